@@ -1,0 +1,56 @@
+#pragma once
+
+#include <tilehal/core/config.hpp>
+
+#include <cstdint>
+
+namespace tilehal::inline TILEHAL_ABI {
+
+/// What a write does to a field's bits.
+enum class write_effect : std::uint8_t {
+  stores,
+  one_clears,
+  one_sets,
+  one_toggles,
+  zero_clears,
+  zero_sets,
+  zero_toggles,
+  clears, ///< any write clears the field
+  sets,   ///< any write sets the field
+  acts,   ///< any write stores, and also starts something, as a queue's does
+};
+
+/// What a read does besides giving the value.
+enum class read_effect : std::uint8_t {
+  none,
+  clears,
+  sets,
+  modifies, ///< the field changes in some other way
+  external, ///< something else changes: a FIFO advances, a lock is taken
+};
+
+/// How software may use a field.
+struct access_kind {
+  bool readable = true;
+  bool writable = true;
+  write_effect on_write = write_effect::stores;
+  read_effect on_read = read_effect::none;
+  bool once = false; ///< only the first write after a reset counts
+
+  friend constexpr bool operator==(const access_kind&, const access_kind&) = default;
+};
+
+/// Whether writing 0 leaves the field as it is.
+constexpr bool spared_by_zero(access_kind access) {
+  return access.on_write == write_effect::one_clears || access.on_write == write_effect::one_sets ||
+         access.on_write == write_effect::one_toggles;
+}
+
+/// Whether writing all ones leaves the field as it is.
+constexpr bool spared_by_one(access_kind access) {
+  return access.on_write == write_effect::zero_clears ||
+         access.on_write == write_effect::zero_sets ||
+         access.on_write == write_effect::zero_toggles;
+}
+
+}

@@ -1,0 +1,18 @@
+#pragma once
+
+/// The release that these headers belong to, as major * 10000 + minor * 100 + patch.
+#define TILEHAL_VERSION 100
+
+/// The inline namespace of everything that can fail. It differs between builds with and without
+/// exceptions, so the linker never gives one of them the other's way of failing.
+#if defined(__cpp_exceptions)
+#define TILEHAL_ABI throwing
+#else
+#define TILEHAL_ABI handling
+#endif
+
+/// Marks a step on the way to a bus access: it leaves no call behind, even at -O0.
+#define TILEHAL_INLINE [[gnu::always_inline]] inline
+
+/// Marks a failure path, which stays out of its caller's code.
+#define TILEHAL_COLD [[gnu::cold, gnu::noinline]] inline

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <tilehal/core/integer.hpp>
+
+#include <cstdint>
+
+// Plain data, shared by builds with and without exceptions.
+namespace tilehal {
+
+/// A column or row number. It takes any integer without wrapping it: one beyond 64 signed bits
+/// becomes the largest, which is on no grid.
+class ordinate {
+public:
+  constexpr ordinate() = default;
+
+  template <integer T>
+  TILEHAL_INLINE constexpr ordinate(T value)
+      : value_{detail::in_range(value, INT64_MIN, INT64_MAX)
+                   ? static_cast<std::int64_t>(+static_cast<detail::number_t<T>>(value))
+                   : INT64_MAX} {}
+
+  TILEHAL_INLINE constexpr operator std::int64_t() const { return value_; }
+
+private:
+  std::int64_t value_ = 0;
+};
+
+/// The position of a tile, in the numbers that the manual uses.
+struct coord {
+  ordinate column;
+  ordinate row;
+
+  friend constexpr bool operator==(coord a, coord b) {
+    return a.column == b.column && a.row == b.row;
+  }
+};
+
+}

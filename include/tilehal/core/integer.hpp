@@ -1,0 +1,83 @@
+#pragma once
+
+#include <tilehal/core/config.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+namespace tilehal::inline TILEHAL_ABI {
+
+/// What a value, an index or a coordinate may be made of: an integer, `std::byte`, or an unscoped
+/// enum, which C code uses for plain constants.
+template <class T>
+concept integer = std::is_integral_v<T> || std::is_same_v<T, std::byte> ||
+                  (std::is_enum_v<T> && std::is_convertible_v<T, int>);
+
+namespace detail {
+
+template <class T> struct number_type {
+  using type = T;
+};
+template <> struct number_type<char> {
+  using type = unsigned char;
+};
+template <class T>
+  requires std::is_enum_v<T>
+struct number_type<T> : number_type<std::underlying_type_t<T>> {};
+
+/// The arithmetic type that `T` counts as. `char` is unsigned on every target.
+template <class T> using number_t = typename number_type<T>::type;
+
+/// The smallest unsigned type with at least `Bits` bits, up to 64.
+template <unsigned Bits>
+using uint_t = std::conditional_t<
+    (Bits <= 8), std::uint8_t,
+    std::conditional_t<(Bits <= 16), std::uint16_t,
+                       std::conditional_t<(Bits <= 32), std::uint32_t, std::uint64_t>>>;
+
+/// A word with its lowest `count` bits set; all of them from 64 on.
+constexpr std::uint64_t low_bits(unsigned count) {
+  return count >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << count) - 1;
+}
+
+/// How many bits `value` needs.
+constexpr unsigned bits_needed(std::uint64_t value) {
+  return value == 0 ? 0 : 64 - static_cast<unsigned>(__builtin_clzll(value));
+}
+
+template <integer T> TILEHAL_INLINE constexpr bool is_negative(T value) {
+  if constexpr (std::is_signed_v<number_t<T>>)
+    return static_cast<number_t<T>>(value) < 0;
+  else
+    return false;
+}
+
+/// Whether `minimum <= value <= maximum`, as numbers, with nothing narrowed first.
+template <integer T>
+TILEHAL_INLINE constexpr bool in_range(T value, std::int64_t minimum, std::uint64_t maximum) {
+  const auto number = static_cast<number_t<T>>(value);
+  if (is_negative(number))
+    return static_cast<std::common_type_t<number_t<T>, std::int64_t>>(number) >= minimum;
+  const auto positive = static_cast<std::common_type_t<number_t<T>, std::uint64_t>>(number);
+  return positive <= static_cast<decltype(positive)>(maximum) &&
+         (minimum <= 0 ||
+          static_cast<std::uint64_t>(positive) >= static_cast<std::uint64_t>(minimum));
+}
+
+/// Whether every value of type `T` lies in the range.
+template <integer T> constexpr bool always_in_range(std::int64_t minimum, std::uint64_t maximum) {
+  using number = number_t<T>;
+  if constexpr (sizeof(number) > 8) {
+    return false;
+  } else if constexpr (std::is_signed_v<number>) {
+    const std::uint64_t largest = low_bits(8 * sizeof(number) - 1);
+    return minimum <= -static_cast<std::int64_t>(largest) - 1 && largest <= maximum;
+  } else {
+    return minimum <= 0 &&
+           low_bits(std::is_same_v<number, bool> ? 1 : 8 * sizeof(number)) <= maximum;
+  }
+}
+
+}
+}

@@ -1,0 +1,169 @@
+#pragma once
+
+#include <tilehal/core/access_kind.hpp>
+#include <tilehal/core/axis.hpp>
+#include <tilehal/core/spec.hpp>
+#include <tilehal/core/wide.hpp>
+#include <tilehal/description/diagnostic.hpp>
+#include <tilehal/description/text.hpp>
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+// A device as its source states it, defects included. Every reader fills this model, and `.regs`
+// can spell all of it. Each `string_view` points to a literal or into the device's `texts`.
+namespace tilehal::inline TILEHAL_ABI::description {
+
+/// What every named part has.
+struct item {
+  std::string_view name{};       ///< the manual's spelling; "%s" marks an array's index
+  std::string_view summary{};    ///< the manual's description
+  std::string_view identifier{}; ///< replaces `name` as the source of the C++ name, if not empty
+  bool omitted = false;          ///< defective: `list` shows it, checks and headers leave it out
+  location where{};
+};
+
+/// The elements of an array. With no labels, they are labelled with their indices.
+struct array_shape {
+  std::uint32_t count = 0;  ///< 0 for what is no array
+  std::uint64_t stride = 0; ///< in bytes; for fields, in bits
+  std::uint32_t first = 0;  ///< the index of the first element; 0 where there are labels
+  std::vector<std::string_view> labels{};
+
+  /// How many times the thing exists.
+  [[nodiscard]] constexpr std::uint32_t instances() const { return count == 0 ? 1 : count; }
+};
+
+/// How an access kind is known.
+enum class evidence : std::uint8_t { stated, inferred, unknown };
+
+/// A named value. A default's `value` is one that no other enumerator names.
+struct enumerator : item {
+  std::uint64_t value = 0;
+  std::uint64_t dont_care = 0;
+  bool is_default = false;
+  enum_usage usage = enum_usage::both;
+};
+
+/// Enumerators that several fields share, as one C++ type.
+struct enumeration : item {
+  std::vector<enumerator> enumerators{};
+};
+
+struct field : item {
+  std::uint32_t lsb = 0;
+  std::uint32_t bits = 1;
+  access_kind access{};
+  evidence access_evidence = evidence::stated;
+  bool minus_one = false;
+  bool is_signed = false;
+  bool alternate = false; ///< a second view of bits that another field has
+  bool locked = false;    ///< defective: no call may write it
+  write_limit limit = write_limit::none;
+  std::uint64_t minimum = 0;
+  std::uint64_t maximum = 0;
+  array_shape array{};
+  std::vector<enumerator> enumerators{};
+  std::string_view shared_enum{}; ///< the name of a device's enumeration, in place of the above
+};
+
+/// A register, a memory window or a cluster.
+struct member : item {
+  bool is_cluster = false;
+  std::uint64_t offset = 0; ///< from its cluster or module
+  array_shape array{};
+  bool alternate = false; ///< a second view of addresses that another member has
+
+  std::vector<member> members{}; ///< a cluster's; all below are a register's
+
+  std::uint32_t width = 32;
+  std::uint32_t access_width = 0; ///< 0: one access, of the width rounded up
+  std::uint64_t window = 0;       ///< the bytes of a memory window
+  register_bits reset{};
+  register_bits reset_unknown{}; ///< bits whose value after a reset is not defined
+  access_kind access{};          ///< counts only where there are no fields
+  evidence access_evidence = evidence::stated;
+  bool locked = false; ///< defective: no call may write it
+  std::vector<field> fields{};
+};
+
+struct interrupt : item {
+  std::uint32_t number = 0;
+};
+
+/// A peripheral, or one kind of module of a tiled array.
+struct module : item {
+  placement place{};
+  std::string_view like{}; ///< the name of a module with members, whose layout this one shares
+  std::vector<member> members{};
+  std::vector<interrupt> interrupts{};
+  bool alternate = false; ///< a second view of addresses that another module has
+};
+
+struct device : item {
+  std::vector<enumeration> enumerations{};
+  std::vector<module> modules{};
+  text_pool texts{};
+};
+
+/// What a reader gives back. The device is whole only if `found` has no error.
+struct reading {
+  device result{};
+  diagnostics found{};
+
+  [[nodiscard]] constexpr bool ok() const { return first_error(found) == nullptr; }
+};
+
+/// The entry of `items` with this exact name, or null.
+template <class Items>
+  requires std::derived_from<typename Items::value_type, item>
+constexpr auto find_named(Items& items, std::string_view name) -> decltype(items.data()) {
+  for (auto& each : items)
+    if (each.name == name)
+      return &each;
+  return nullptr;
+}
+
+/// The module that holds the members of `instance`: itself, or the one that it is like.
+constexpr const module& layout_of(const device& chip, const module& instance) {
+  const module* owner = instance.like.empty() ? nullptr : find_named(chip.modules, instance.like);
+  return owner != nullptr ? *owner : instance;
+}
+
+/// The enumerators of `named`, its own or shared.
+constexpr const std::vector<enumerator>& enumerators_of(const device& chip, const field& named) {
+  const enumeration* shared =
+      named.shared_enum.empty() ? nullptr : find_named(chip.enumerations, named.shared_enum);
+  return shared != nullptr ? shared->enumerators : named.enumerators;
+}
+
+/// The width of one bus access to a register.
+constexpr std::uint32_t word_bits(const member& reg) {
+  if (reg.access_width != 0)
+    return reg.access_width;
+  return reg.width <= 8 ? 8 : reg.width <= 16 ? 16 : reg.width <= 32 ? 32 : 64;
+}
+
+/// How many addresses one register or window takes.
+constexpr std::uint64_t byte_size(const member& reg) {
+  const std::uint64_t word = word_bits(reg);
+  return reg.window != 0 ? reg.window : (reg.width + word - 1) / word * (word / 8);
+}
+
+/// The manual's name for the element at `position` (from 0) of an array; otherwise `name` itself.
+constexpr text element_name(std::string_view name, const array_shape& array,
+                            std::uint32_t position) {
+  const std::size_t mark = array.count == 0 ? name.npos : name.find("%s");
+  if (mark == name.npos)
+    return text{name};
+  text result{name.substr(0, mark)};
+  if (array.labels.empty())
+    result << std::uint64_t{array.first} + position;
+  else
+    result << array.labels[position];
+  result << name.substr(mark + 2);
+  return result;
+}
+
+}

@@ -1,0 +1,22 @@
+find_package(doctest REQUIRED)
+
+add_library(test_support STATIC support/main.cpp support/files.cpp)
+tilehal_own_target(test_support)
+target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_definitions(test_support
+  PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS
+  PRIVATE TILEHAL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC doctest::doctest)
+
+# tilehal_add_test(<name> <source>...): a doctest program that CTest knows as <name>. Its target is
+# test_<name>, with each dot an underscore. Exit status 77 reports a skip.
+function(tilehal_add_test name)
+  string(REPLACE "." "_" target "test_${name}")
+  add_executable(${target} ${ARGN})
+  tilehal_own_target(${target})
+  target_link_libraries(${target} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND ${target})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
+tilehal_add_folders("${CMAKE_CURRENT_SOURCE_DIR}")
