@@ -1,0 +1,105 @@
+#pragma once
+
+#include <tilehal/core/config.hpp>
+#include <tilehal/core/failure.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+namespace tilehal::inline TILEHAL_ABI {
+
+namespace detail {
+
+/// An address type that can hold more than this target's pointers.
+template <class T>
+concept beyond_pointers = std::is_integral_v<T> && sizeof(T) > sizeof(std::uintptr_t);
+
+/// `T` as the target of one exact access.
+template <class T> struct exact_word {
+  static_assert(std::is_unsigned_v<T>, "tilehal::direct: a bus word is an unsigned integer");
+  static_assert(sizeof(T) <= sizeof(std::uintptr_t),
+                "tilehal::direct: this target would split an access this wide; give the register "
+                "an access-width");
+  using pointer = volatile T*;
+};
+
+/// `address` as a pointer's value. Fails unless `count` words from there on are within reach.
+template <class T, beyond_pointers Address>
+TILEHAL_INLINE std::uintptr_t reachable(Address address, std::size_t count = 1) {
+  const std::uint64_t bytes = count == 0 ? 1 : std::uint64_t{count} * sizeof(T);
+  require(bytes - 1 <= UINTPTR_MAX, "direct", "the block is larger than the address space");
+  require_in_range("direct: address", address, 0, UINTPTR_MAX - (bytes - 1));
+  return static_cast<std::uintptr_t>(address);
+}
+
+}
+
+/// The backend for firmware: an address is a pointer, and an access is one volatile load or store
+/// of exactly its width. An address beyond the target's pointers is a failure, never cut short.
+struct direct {
+  /// Handles on this bus hold a pointer, and reach it through the static members below.
+  using memory = direct;
+
+  /// The widest access that the target makes in one piece. A wider one does not compile.
+  static constexpr unsigned widest_access = 8 * sizeof(std::uintptr_t);
+
+  /// Loads the word at `address`.
+  template <class T> TILEHAL_INLINE static T read(std::uintptr_t address) {
+    return *reinterpret_cast<typename detail::exact_word<T>::pointer>(address);
+  }
+
+  /// Stores `value` at `address`.
+  template <class T> TILEHAL_INLINE static void write(std::uintptr_t address, T value) {
+    *reinterpret_cast<typename detail::exact_word<T>::pointer>(address) = value;
+  }
+
+  /// Loads `count` words from `address` up, with one access each.
+  template <class T>
+  TILEHAL_INLINE static void read_block(std::uintptr_t address, T* words, std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i)
+      words[i] = read<T>(address + i * sizeof(T));
+  }
+
+  /// Stores `count` words from `address` up, with one access each.
+  template <class T>
+  TILEHAL_INLINE static void write_block(std::uintptr_t address, const T* words,
+                                         std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i)
+      write<T>(address + i * sizeof(T), words[i]);
+  }
+
+  /// Completes every earlier access, to RAM or to a device, before any later one begins. It does
+  /// not clean or invalidate caches.
+  TILEHAL_INLINE static void barrier() {
+#if defined(__x86_64__)
+    __asm__ volatile("mfence" ::: "memory"); // orders streaming and write-combined stores too
+#elif defined(__aarch64__) || (defined(__arm__) && (__ARM_ARCH >= 7 || __ARM_ARCH_PROFILE == 'M'))
+    __asm__ volatile("dsb sy" ::: "memory");
+#elif defined(__riscv)
+    __asm__ volatile("fence iorw, iorw" ::: "memory");
+#else
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+#endif
+  }
+
+  /// The same four accesses with a 64-bit address on a 32-bit target, which is checked first.
+  template <class T, detail::beyond_pointers Address>
+  TILEHAL_INLINE static T read(Address address) {
+    return read<T>(detail::reachable<T>(address));
+  }
+  template <class T, detail::beyond_pointers Address>
+  TILEHAL_INLINE static void write(Address address, T value) {
+    write<T>(detail::reachable<T>(address), value);
+  }
+  template <class T, detail::beyond_pointers Address>
+  TILEHAL_INLINE static void read_block(Address address, T* words, std::size_t count) {
+    read_block<T>(detail::reachable<T>(address, count), words, count);
+  }
+  template <class T, detail::beyond_pointers Address>
+  TILEHAL_INLINE static void write_block(Address address, const T* words, std::size_t count) {
+    write_block<T>(detail::reachable<T>(address, count), words, count);
+  }
+};
+
+}
