@@ -1,0 +1,122 @@
+#pragma once
+
+#include <tilehal/backend/decode.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <ostream>
+#include <string>
+#include <utility>
+
+namespace tilehal::inline TILEHAL_ABI {
+
+/// What a traced bus was asked to do.
+enum class bus_action : std::uint8_t { read, write, write_masked, poll, barrier };
+
+/// One access to a traced bus. A block gives one for each word.
+struct bus_event : bus_word {
+  bus_action action = bus_action::barrier;
+};
+
+/// One line for `event`, with no newline: the action, address and value, then what they mean.
+inline std::string describe(const address_map& map, const bus_event& event) {
+  if (event.action == bus_action::barrier)
+    return "barrier";
+  std::string line = event.writing                      ? "write "
+                     : event.action == bus_action::poll ? "poll  "
+                                                        : "read  ";
+  line += hex(event.address) + ' ' + hex(event.value, event.bits / 4);
+  if (event.action == bus_action::write_masked || event.action == bus_action::poll)
+    line += " mask " + hex(event.mask, event.bits / 4);
+  const std::optional<decoded_word> meaning = decode_word(map, event);
+  return line + "  " + (meaning ? meaning->text() : "(no register)");
+}
+
+/// A backend that passes each access on to `Bus`, which it borrows, and reports it. A read is
+/// reported once it has its value. A write is reported first, so that the last line of a log names
+/// the one that failed or hung. It has exactly the optional members that `Bus` has.
+template <class Bus>
+  requires requires(Bus& bus) { bus.template read<std::uint32_t>(std::uint64_t{}); }
+class trace {
+public:
+  /// Receives each event.
+  using observer = std::function<void(const bus_event&)>;
+
+  /// Prints a line an access to `out`, by the names of `modules`: a device, a module, a mock's
+  /// `map()`, or several in braces.
+  trace(Bus& bus, address_map modules, std::ostream& out)
+      : trace{bus, [map = std::move(modules), &out](const bus_event& event) {
+                out << describe(map, event) << '\n' << std::flush;
+              }} {}
+
+  /// Calls `report` for each access.
+  trace(Bus& bus, observer report) : bus_{&bus}, report_{std::move(report)} {}
+
+  template <class T> T read(std::uint64_t address) {
+    const T value = bus_->template read<T>(address);
+    note(bus_action::read, address, value);
+    return value;
+  }
+
+  template <class T>
+  void write(std::uint64_t address, T value)
+    requires requires(Bus& bus) { bus.template write<T>(address, value); }
+  {
+    note(bus_action::write, address, value);
+    bus_->template write<T>(address, value);
+  }
+
+  void barrier()
+    requires requires(Bus& bus) { bus.barrier(); }
+  {
+    report_({});
+    bus_->barrier();
+  }
+
+  template <class T>
+  void read_block(std::uint64_t address, T* words, std::size_t count)
+    requires requires(Bus& bus) { bus.template read_block<T>(address, words, count); }
+  {
+    bus_->template read_block<T>(address, words, count);
+    for (std::size_t i = 0; i < count; ++i)
+      note(bus_action::read, address + i * sizeof(T), words[i]);
+  }
+
+  template <class T>
+  void write_block(std::uint64_t address, const T* words, std::size_t count)
+    requires requires(Bus& bus) { bus.template write_block<T>(address, words, count); }
+  {
+    for (std::size_t i = 0; i < count; ++i)
+      note(bus_action::write, address + i * sizeof(T), words[i]);
+    bus_->template write_block<T>(address, words, count);
+  }
+
+  template <class T>
+  void write_masked(std::uint64_t address, T mask, T value)
+    requires requires(Bus& bus) { bus.template write_masked<T>(address, mask, value); }
+  {
+    note(bus_action::write_masked, address, value, mask);
+    bus_->template write_masked<T>(address, mask, value);
+  }
+
+  template <class T>
+  [[nodiscard]] bool poll_masked(std::uint64_t address, T mask, T value, std::uint64_t attempts)
+    requires requires(Bus& bus) { bus.template poll_masked<T>(address, mask, value, attempts); }
+  {
+    note(bus_action::poll, address, value, mask);
+    return bus_->template poll_masked<T>(address, mask, value, attempts);
+  }
+
+private:
+  template <class T>
+  void note(bus_action action, std::uint64_t address, T value, T mask = static_cast<T>(-1)) {
+    const bool writing = action == bus_action::write || action == bus_action::write_masked;
+    report_({{address, 8 * sizeof(T), writing, value, mask}, action});
+  }
+
+  Bus* bus_;
+  observer report_;
+};
+
+}
