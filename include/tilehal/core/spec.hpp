@@ -46,7 +46,8 @@ struct field_spec {
   access_kind access{};
   bool minus_one = false; ///< it stores its actual value less one
   bool is_signed = false;
-  bool reserved = false; ///< the manual calls it Reserved
+  bool reserved = false; ///< the manual calls it Reserved, or it is defective: it has no C++ name
+  bool locked = false;   ///< defective: no call may name it in a write
   write_limit limit = write_limit::none;
   std::uint64_t minimum = 0; ///< with `write_limit::range`
   std::uint64_t maximum = 0;

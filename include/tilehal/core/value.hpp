@@ -1,0 +1,60 @@
+#pragma once
+
+#include <tilehal/core/config.hpp>
+
+#include <type_traits>
+
+// What a caller says about a value, an index or a tile that the compiler cannot check.
+namespace tilehal::inline TILEHAL_ABI {
+
+/// What `checked` gives.
+template <class T> struct checked_value {
+  T value;
+};
+
+/// What `masked` gives.
+template <class T> struct masked_value {
+  T value;
+};
+
+/// What `actual` gives.
+template <class T> struct actual_value {
+  T value;
+};
+
+/// Asks for a run-time check: the call fails, before it touches the bus, unless `value` fits.
+template <class T>
+  requires std::is_trivially_copyable_v<T>
+[[nodiscard]] TILEHAL_INLINE constexpr checked_value<T> checked(T value) {
+  return {value};
+}
+
+/// Asks for no check: a value is cut to its field's bits, and an index or a tile wraps around.
+template <class T>
+  requires std::is_trivially_copyable_v<T>
+[[nodiscard]] TILEHAL_INLINE constexpr masked_value<T> masked(T value) {
+  return {value};
+}
+
+/// Marks the value that is meant, for a field that stores it less one. On any other field it
+/// changes nothing. `read(actual(field))` goes the other way.
+template <class T>
+  requires std::is_trivially_copyable_v<T>
+[[nodiscard]] TILEHAL_INLINE constexpr actual_value<T> actual(T value) {
+  return {value};
+}
+
+/// `actual(checked(n))` is `checked(actual(n))`.
+template <class T>
+[[nodiscard]] TILEHAL_INLINE constexpr checked_value<actual_value<T>>
+actual(checked_value<T> given) {
+  return {{given.value}};
+}
+
+/// `actual(masked(n))` is `masked(actual(n))`.
+template <class T>
+[[nodiscard]] TILEHAL_INLINE constexpr masked_value<actual_value<T>> actual(masked_value<T> given) {
+  return {{given.value}};
+}
+
+}

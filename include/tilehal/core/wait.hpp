@@ -1,0 +1,42 @@
+#pragma once
+
+#include <tilehal/core/config.hpp>
+
+#include <cstdint>
+#include <type_traits>
+
+namespace tilehal::inline TILEHAL_ABI {
+
+/// What ends a wait that does not succeed. A wait asks `expired()` after each failed look, so it
+/// always looks once.
+template <class T>
+concept wait_bound = std::is_copy_constructible_v<T> && requires(T& bound) {
+  requires std::is_same_v<decltype(bound.expired()), bool>;
+};
+
+/// Bounds a wait by the number of looks that it may take.
+struct attempts {
+  std::uint32_t count;
+
+  TILEHAL_INLINE constexpr bool expired() { return count <= 1 || --count == 0; }
+};
+
+/// Whether a wait saw its condition before its bound ran out.
+struct [[nodiscard]] wait_result {
+  bool met;
+
+  TILEHAL_INLINE constexpr explicit operator bool() const { return met; }
+  [[nodiscard]] constexpr bool timed_out() const { return !met; }
+};
+
+/// Calls `condition()` until it holds or `bound` expires.
+template <wait_bound Bound, class Condition>
+  requires std::is_invocable_r_v<bool, Condition&>
+constexpr wait_result wait_until(Bound bound, Condition condition) {
+  while (!condition())
+    if (bound.expired())
+      return {false};
+  return {true};
+}
+
+}

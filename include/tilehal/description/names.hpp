@@ -1,0 +1,210 @@
+#pragma once
+
+#include <tilehal/description/limits.hpp>
+#include <tilehal/description/model.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+// From the manual's names to C++ identifiers. Users' code depends on these rules, so they and the
+// list of reserved words never change.
+namespace tilehal::inline TILEHAL_ABI::description {
+
+namespace detail {
+
+/// C++'s keywords, and the lower-case macros of compilers and C libraries. Sorted.
+// clang-format off
+inline constexpr std::string_view reserved_words[] = {
+    "alignas", "alignof", "and", "and_eq", "asm", "assert", "auto", "bitand", "bitor", "bool",
+    "break", "case", "catch", "char", "char16_t", "char32_t", "char8_t", "class", "co_await",
+    "co_return", "co_yield", "compl", "concept", "const", "const_cast", "consteval", "constexpr",
+    "constinit", "continue", "contract_assert", "d_fileno", "decltype", "default", "delete", "do",
+    "double", "dynamic_cast", "else", "enum", "errno", "explicit", "export", "extern", "false",
+    "float", "for", "friend", "goto", "h_addr", "h_errno", "i386", "if", "inline", "int", "linux",
+    "long", "math_errhandling", "mips", "mutable", "namespace", "new", "noexcept", "not", "not_eq",
+    "nullptr", "operator", "or", "or_eq", "private", "protected", "public", "register",
+    "reinterpret_cast", "requires", "return", "s6_addr", "sa_handler", "sa_sigaction",
+    "sched_priority", "short", "si_addr", "si_band", "si_fd", "si_int", "si_pid", "si_ptr",
+    "si_status", "si_uid", "si_value", "signed", "sizeof", "sparc", "st_atime", "st_ctime",
+    "st_mtime", "static", "static_assert", "static_cast", "stderr", "stdin", "stdout", "struct",
+    "sun", "switch", "template", "this", "thread_local", "throw", "true", "try", "typedef",
+    "typeid", "typename", "typeof", "union", "unix", "unsigned", "using", "virtual", "void",
+    "volatile", "wchar_t", "while", "xor", "xor_eq",
+};
+// clang-format on
+
+constexpr char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c; }
+
+/// FNV-1a of `name` in lower case. Sorting by it is cheaper than by text, most of all in a
+/// compiler.
+constexpr std::uint64_t name_hash(std::string_view name) {
+  std::uint64_t hash = 0xCBF2'9CE4'8422'2325;
+  for (const char *at = name.data(), *end = at + name.size(); at != end; ++at)
+    hash = (hash ^ static_cast<unsigned char>(to_lower(*at))) * 0x100'0000'01B3;
+  return hash;
+}
+
+}
+
+constexpr bool equal_ignoring_case(std::string_view a, std::string_view b) {
+  return a.size() == b.size() && std::equal(a.begin(), a.end(), b.begin(), [](char x, char y) {
+           return detail::to_lower(x) == detail::to_lower(y);
+         });
+}
+
+/// Whether the manual calls this field Reserved, with or without a number: it gets no C++ name.
+constexpr bool is_reserved(const field& named) {
+  return named.identifier.empty() && named.name.size() >= 8 &&
+         equal_ignoring_case(named.name.substr(0, 8), "reserved") &&
+         named.name.find_first_not_of("_0123456789", 8) == named.name.npos;
+}
+
+/// The identifier for `name`: in lower case, without square brackets, and with one `_` for each run
+/// of other characters inside it. A leading digit gains a `v`, and a reserved word a trailing `_`.
+constexpr text identifier(std::string_view name) {
+  text result;
+  char last = '\0';
+  bool gap = false, only_underscore = false;
+  for (const char given : name) {
+    const char c = detail::to_lower(given);
+    const bool digit = c >= '0' && c <= '9';
+    if (!digit && c != '_' && (c < 'a' || c > 'z')) {
+      gap = gap || (c != '[' && c != ']');
+      continue;
+    }
+    if (only_underscore && c == '_') // names that begin with two belong to the compiler
+      continue;
+    if (last == '\0' && digit)
+      result << 'v';
+    else if (gap && last != '\0' && last != '_' && c != '_')
+      result << '_';
+    only_underscore = last == '\0' && c == '_';
+    result << (last = c);
+    gap = false;
+  }
+  if (last == '\0' || only_underscore)
+    return text{"unnamed"};
+  if (std::binary_search(std::begin(detail::reserved_words), std::end(detail::reserved_words),
+                         result.view()))
+    result << '_';
+  return result;
+}
+
+/// An array's name without its index: "DMA_BD%s_2D_Y" gives "DMA_BD_2D_Y", and "Lock_%s" "Lock".
+constexpr text without_index(std::string_view name) {
+  const std::size_t mark = name.find("%s");
+  if (mark == name.npos)
+    return text{name};
+  std::string_view before = name.substr(0, mark), after = name.substr(mark + 2);
+  if (before.ends_with('[') && after.starts_with(']')) {
+    before.remove_suffix(1);
+    after.remove_prefix(1);
+  }
+  if (before.ends_with('_') && (after.empty() || after.starts_with('_')))
+    before.remove_suffix(1);
+  else if (before.empty() && after.starts_with('_'))
+    after.remove_prefix(1);
+  return text{before, after};
+}
+
+/// A C++ name in a module, cluster, register or enum.
+struct scope_name {
+  std::uint32_t index;    ///< of the item that it names
+  std::uint32_t position; ///< of the element that it names, or `whole`
+  text spelling;
+  bool renamed = false; ///< it gained a number, because another name has its identifier
+
+  static constexpr std::uint32_t whole = 0xFFFF'FFFF;
+};
+
+namespace detail {
+
+template <std::derived_from<item> Item> constexpr bool has_cpp_name(const Item& named) {
+  if constexpr (std::same_as<Item, field>)
+    return !named.omitted && !is_reserved(named);
+  else
+    return !named.omitted;
+}
+
+/// The array of `named`; null if it is none.
+template <std::derived_from<item> Item> constexpr const array_shape* array_of(const Item& named) {
+  if constexpr (requires { named.array; })
+    return named.array.count != 0 ? &named.array : nullptr;
+  else
+    return nullptr;
+}
+
+/// A name to tell from others: by its hash, and among equals by its rank.
+struct name_key {
+  std::uint64_t hash;
+  std::uint32_t rank;
+  std::uint32_t entry;
+
+  friend constexpr bool operator<(const name_key& a, const name_key& b) {
+    return a.hash != b.hash   ? a.hash < b.hash
+           : a.rank != b.rank ? a.rank < b.rank
+                              : a.entry < b.entry;
+  }
+};
+
+/// Gives each name that repeats one of a better rank the lowest free "_2", "_3" and so on.
+constexpr void make_unique(std::vector<scope_name>& names, std::vector<name_key> keys) {
+  std::sort(keys.data(), keys.data() + keys.size());
+  const auto taken = [&](std::uint64_t hash) {
+    const auto found = std::lower_bound(keys.begin(), keys.end(), name_key{hash, 0, 0});
+    return found != keys.end() && found->hash == hash;
+  };
+  for (std::size_t i = 1, number = 1; i < keys.size(); ++i) {
+    if (keys[i].hash != keys[i - 1].hash) {
+      number = 1;
+      continue;
+    }
+    scope_name& name = names[keys[i].entry];
+    text numbered;
+    do
+      numbered = text{name.spelling, '_', ++number};
+    while (taken(name_hash(numbered)));
+    name.spelling = std::move(numbered);
+    name.renamed = true;
+  }
+}
+
+}
+
+/// The unique identifiers of `items`, in their order, each array followed by its elements. Where
+/// two want one identifier, a plain item comes before an element, an element before an array, and
+/// otherwise the first. Omitted items and Reserved fields get none.
+template <std::derived_from<item> Item>
+constexpr std::vector<scope_name> name_scope(const std::vector<Item>& items) {
+  std::vector<scope_name> names;
+  std::vector<detail::name_key> keys;
+  names.reserve(items.size());
+  keys.reserve(items.size());
+  const auto add = [&](std::uint32_t index, std::uint32_t position, std::string_view name,
+                       std::uint32_t rank) {
+    names.push_back({index, position, identifier(name)});
+    keys.push_back(
+        {detail::name_hash(names.back().spelling), rank, static_cast<std::uint32_t>(keys.size())});
+  };
+  for (std::uint32_t i = 0; i < items.size(); ++i) {
+    const Item& each = items[i];
+    if (!detail::has_cpp_name(each))
+      continue;
+    const array_shape* array = detail::array_of(each);
+    if (!each.identifier.empty())
+      add(i, scope_name::whole, each.identifier, 0);
+    else if (array == nullptr)
+      add(i, scope_name::whole, each.name, 0);
+    else
+      add(i, scope_name::whole, without_index(each.name), 2);
+    if (array != nullptr && array->count <= limits::named_elements)
+      for (std::uint32_t position = 0; position < array->count; ++position)
+        add(i, position, element_name(each.name, *array, position), 1);
+  }
+  detail::make_unique(names, std::move(keys));
+  return names;
+}
+
+}
