@@ -1,0 +1,36 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+file(GLOB devices CONFIGURE_DEPENDS devices/*.regs)
+set(embedded "${CMAKE_CURRENT_BINARY_DIR}/generated/builtin_devices.cpp")
+add_custom_command(OUTPUT "${embedded}"
+  COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${embedded}" "-DDEVICES=${devices}"
+          -P "${CMAKE_CURRENT_SOURCE_DIR}/embed-devices.cmake"
+  DEPENDS ${devices} embed-devices.cmake
+  COMMENT "Embedding the built-in devices"
+  VERBATIM)
+set_source_files_properties("${embedded}" PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/main.cpp")
+add_library(tilehal_codegen STATIC ${sources} "${embedded}")
+target_include_directories(tilehal_codegen PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(tilehal_codegen
+  PUBLIC tilehal::tilehal fmt::fmt
+  PRIVATE CLI11::CLI11 pugixml::pugixml nlohmann_json::nlohmann_json)
+
+add_executable(tilehal_cli main.cpp)
+add_executable(tilehal::cli ALIAS tilehal_cli)
+set_target_properties(tilehal_cli PROPERTIES OUTPUT_NAME tilehal)
+target_compile_definitions(tilehal_cli PRIVATE TILEHAL_RELEASE="${PROJECT_VERSION}")
+target_link_libraries(tilehal_cli PRIVATE tilehal_codegen)
+
+# The command runs in its users' builds, so it is optimised even when no build type is chosen.
+foreach(target tilehal_codegen tilehal_cli)
+  tilehal_own_target(${target})
+  target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2>)
+endforeach()
+# Parsing a dozen words takes no time, whereas optimising CLI11 does.
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)

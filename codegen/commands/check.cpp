@@ -1,0 +1,55 @@
+#include "command_line.hpp"
+#include "load.hpp"
+#include "output.hpp"
+
+#include <fmt/core.h>
+
+namespace codegen {
+namespace {
+
+using namespace description;
+
+struct totals {
+  std::uint64_t registers = 0;
+  std::uint64_t fields = 0;
+
+  void add(const std::vector<member>& members, std::uint64_t copies) {
+    for (const member& each : members) {
+      if (each.omitted)
+        continue;
+      const std::uint64_t instances = copies * each.array.instances();
+      add(each.members, instances);
+      registers += each.is_cluster ? 0 : instances;
+      for (const field& part : each.fields)
+        fields += part.omitted ? 0 : instances * part.array.instances();
+    }
+  }
+};
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+}
+
+void run_check(command_line& line) {
+  input_options inputs;
+  line.example("tilehal check nrf51.svd --overlay nrf51.overlay --strict");
+  line.inputs(inputs);
+  line.parse();
+  const device chip = load(inputs);
+
+  std::uint64_t modules = 0;
+  totals total;
+  for (const module& each : chip.modules) {
+    if (each.omitted)
+      continue;
+    ++modules;
+    total.add(layout_of(chip, each).members, 1);
+  }
+  write_standard_output(fmt::format("ok: {}, {}, {}\n", counted(modules, "module"),
+                                    counted(total.registers, "register"),
+                                    counted(total.fields, "field")));
+}
+
+}

@@ -1,0 +1,135 @@
+#include "command_line.hpp"
+#include "load.hpp"
+#include "output.hpp"
+#include "printable.hpp"
+
+#include <tilehal/description/access_words.hpp>
+#include <tilehal/description/limits.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace codegen {
+namespace {
+
+using namespace description;
+
+/// One field of a layout. Every instance and tile repeats it, so its text is made once.
+struct row {
+  std::uint64_t offset;
+  std::string cells; ///< between the address and the name
+  std::string path;  ///< the name, after the module's
+};
+
+class lister {
+public:
+  explicit lister(bool tsv) : tsv_{tsv} {}
+
+  void print(const device& chip) {
+    for (const module& each : chip.modules)
+      address_width_ = std::max(address_width_, address_text(each, each.place.highest()).size());
+    buffer_ = tsv_ ? "address\twidth\tlsb\tbits\taccess\tname\n"
+                   : fmt::format("{:{}}  width  bits     access        name\n", "address",
+                                 address_width_);
+    for (const module& each : chip.modules) {
+      rows_.clear();
+      elements_ = 0;
+      add_members(layout_of(chip, each).members, 0, "");
+      each.place.for_each_tile([&](tilehal::coord tile) { print_instance(each, tile); });
+    }
+    write_standard_output(buffer_);
+  }
+
+private:
+  /// The checks pass over omitted parts, so they may be past the limit.
+  void count(const item& expanded) {
+    if (++elements_ > limits::expanded_elements)
+      throw std::runtime_error{fmt::format("{} expands past the limit on registers and fields",
+                                           printable(expanded.name))};
+  }
+
+  void add_members(const std::vector<member>& members, std::uint64_t base,
+                   const std::string& path) {
+    for (const member& each : members) {
+      for (std::uint32_t i = 0; i < each.array.instances(); ++i) {
+        count(each);
+        const std::uint64_t offset = base + each.offset + i * each.array.stride;
+        const std::string name = path + '.' + printable(element_name(each.name, each.array, i));
+        if (each.is_cluster)
+          add_members(each.members, offset, name);
+        else
+          add_register(each, offset, name);
+      }
+    }
+  }
+
+  void add_register(const member& reg, std::uint64_t offset, const std::string& path) {
+    if (reg.fields.empty())
+      rows_.push_back({offset, cells(reg, 0, reg.width, reg.access), path});
+    for (const field& each : reg.fields) {
+      for (std::uint32_t i = 0; i < each.array.instances(); ++i) {
+        count(each);
+        rows_.push_back({offset,
+                         cells(reg, each.lsb + i * each.array.stride, each.bits, each.access),
+                         path + '.' + printable(element_name(each.name, each.array, i))});
+      }
+    }
+  }
+
+  [[nodiscard]] std::string cells(const member& reg, std::uint64_t lsb, std::uint32_t bits,
+                                  tilehal::access_kind access) const {
+    if (tsv_)
+      return fmt::format("\t{}\t{}\t{}\t{}\t", reg.width, lsb, bits, access_words(access).view());
+    const std::string span = reg.window != 0 ? "window"
+                             : bits == 1     ? fmt::format("{}", lsb)
+                                             : fmt::format("{}:{}", lsb + bits - 1, lsb);
+    return fmt::format("  {:5}  {:7}  {:12}  ", reg.width, span, access_words(access).view());
+  }
+
+  [[nodiscard]] std::string address_text(const module& owner, std::uint64_t address) const {
+    return fmt::format("{}{:#x}", owner.place.relative && !tsv_ ? "base+" : "", address);
+  }
+
+  void print_instance(const module& owner, tilehal::coord tile) {
+    std::string name = printable(owner.name);
+    if (owner.place.tiled)
+      name += fmt::format("[{},{}]", tile.column, tile.row);
+    std::string address;
+    const row* previous = nullptr;
+    for (const row& each : rows_) {
+      if (previous == nullptr || previous->offset != each.offset) {
+        address = address_text(owner, owner.place.address_of(tile) + each.offset);
+        if (!tsv_ && address.size() < address_width_)
+          address.resize(address_width_, ' ');
+      }
+      previous = &each;
+      buffer_.append(address).append(each.cells).append(name).append(each.path) += '\n';
+      if (buffer_.size() >= 1 << 16) {
+        write_standard_output(buffer_);
+        buffer_.clear();
+      }
+    }
+  }
+
+  bool tsv_;
+  std::size_t address_width_ = 10;
+  std::uint64_t elements_ = 0;
+  std::vector<row> rows_;
+  std::string buffer_;
+};
+
+}
+
+void run_list(command_line& line) {
+  input_options inputs;
+  bool tsv = false;
+  line.example("tilehal list nrf51.svd | grep UART0");
+  line.example("tilehal list aie1 --tsv");
+  line.inputs(inputs);
+  line.flag("--tsv", tsv, "Print tab-separated columns: address width lsb bits access name");
+  line.parse();
+  lister{tsv}.print(load(inputs));
+}
+
+}
