@@ -1,0 +1,120 @@
+#pragma once
+
+#include <tilehal/ckernel/detail/binding.hpp>
+#include <tilehal/ckernel/detail/errors.hpp>
+#include <tilehal/core/failure.hpp>
+#include <tilehal/tile/format.hpp>
+
+#include <cstdint>
+
+namespace ckernel::inline TILEHAL_ABI {
+
+/// A circular buffer: a ring of `pages` pages at `address` in the engine's memory.
+struct buffer_config {
+  std::uint32_t address;
+  std::uint32_t page_bytes; ///< often a tile; a row or a whole block will do as well
+  std::uint32_t pages;
+  data_format format;
+};
+
+namespace detail {
+inline namespace TILEHAL_CKERNEL_BINDING {
+
+inline std::uint32_t bytes_of(const char* subject, const circular_buffer& buffer,
+                              std::uint32_t pages) {
+  tilehal::require_in_range(subject, pages, 0, buffer.size / buffer.page_bytes);
+  return pages * buffer.page_bytes;
+}
+
+/// Lets pages move until `available()` reaches `bytes`. False as soon as that stops helping.
+TILEHAL_INLINE bool wait_for(std::uint32_t id, std::uint32_t bytes, auto available) {
+  for (std::uint32_t before = available(); before < bytes; before = available()) {
+    move_pages(engine(), id);
+    if (available() <= before)
+      return false;
+  }
+  return true;
+}
+
+}
+}
+
+inline namespace TILEHAL_CKERNEL_BINDING {
+
+/// Sets buffer `cb` up, empty. In tt-metal the host program does this. Two buffers may share
+/// memory, unless one call reads the one and writes the other.
+inline void cb_configure(std::uint32_t cb, const buffer_config& config) {
+  const memory_limits memory = detail::engine().memory();
+  tilehal::require_in_range("cb_configure: cb", cb, 0, buffer_count - 1);
+  tilehal::require(tilehal::datum_bits(config.format) != 0, "cb_configure: format",
+                   "it is no data_format");
+  tilehal::require_in_range("cb_configure: address", config.address, memory.first, memory.end - 1);
+  const std::uint32_t space = memory.end - config.address;
+  tilehal::require_in_range("cb_configure: page_bytes (up to the end of memory)", config.page_bytes,
+                            1, space);
+  tilehal::require_in_range("cb_configure: pages (up to the end of memory)", config.pages, 1,
+                            space / config.page_bytes);
+  detail::require_aligned("cb_configure: address", config.address, memory.alignment);
+  detail::require_aligned("cb_configure: page_bytes", config.page_bytes, memory.alignment);
+  detail::state().buffers[cb] = {.address = config.address,
+                                 .size = config.pages * config.page_bytes,
+                                 .page_bytes = config.page_bytes,
+                                 .format = config.format};
+}
+
+/// Makes sure that `pages` pages are free. Fails if nothing would ever free them.
+inline void cb_reserve_back(std::uint32_t cb, std::uint32_t pages) {
+  const auto& buffer = detail::state().buffer("cb_reserve_back: cb", cb);
+  const std::uint32_t bytes = detail::bytes_of("cb_reserve_back: pages", buffer, pages);
+  tilehal::require(detail::wait_for(cb, bytes, [&] { return buffer.room(); }), "cb_reserve_back",
+                   "it would wait for ever: too few pages are free, and nothing pops any");
+}
+
+/// Hands `pages` free pages, now written, to the buffer's consumer.
+inline void cb_push_back(std::uint32_t cb, std::uint32_t pages) {
+  auto& state = detail::state();
+  auto& buffer = state.buffer("cb_push_back: cb", cb);
+  tilehal::require_in_range("cb_push_back: pages", pages, 0, buffer.room() / buffer.page_bytes);
+  const std::uint32_t bytes = pages * buffer.page_bytes;
+  buffer.filled += bytes;
+  buffer.pushed += bytes;
+  buffer.packed = 0;
+}
+
+/// Makes sure that `pages` pages are waiting. Fails if nothing would ever push them.
+inline void cb_wait_front(std::uint32_t cb, std::uint32_t pages) {
+  const auto& buffer = detail::state().buffer("cb_wait_front: cb", cb);
+  const std::uint32_t bytes = detail::bytes_of("cb_wait_front: pages", buffer, pages);
+  tilehal::require(detail::wait_for(cb, bytes, [&] { return buffer.filled; }), "cb_wait_front",
+                   "it would wait for ever: too few pages are waiting, and nothing pushes any");
+}
+
+/// Frees the oldest `pages` pages.
+inline void cb_pop_front(std::uint32_t cb, std::uint32_t pages) {
+  auto& buffer = detail::state().buffer("cb_pop_front: cb", cb);
+  tilehal::require_in_range("cb_pop_front: pages", pages, 0, buffer.filled / buffer.page_bytes);
+  const std::uint32_t bytes = pages * buffer.page_bytes;
+  buffer.front = buffer.after_front(bytes);
+  buffer.filled -= bytes;
+}
+
+/// The address of the first free page, where a producer writes.
+[[nodiscard]] inline std::uint32_t get_write_ptr(std::uint32_t cb) {
+  const auto& buffer = detail::state().buffer("get_write_ptr: cb", cb);
+  return buffer.address + buffer.after_front(buffer.filled);
+}
+
+/// The address of the oldest page, where a consumer reads.
+[[nodiscard]] inline std::uint32_t get_read_ptr(std::uint32_t cb) {
+  const auto& buffer = detail::state().buffer("get_read_ptr: cb", cb);
+  return buffer.address + buffer.front;
+}
+
+/// How many pages are waiting.
+[[nodiscard]] inline std::uint32_t cb_pages_waiting(std::uint32_t cb) {
+  const auto& buffer = detail::state().buffer("cb_pages_waiting: cb", cb);
+  return buffer.filled / buffer.page_bytes;
+}
+
+}
+}

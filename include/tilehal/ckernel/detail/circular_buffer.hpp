@@ -1,0 +1,69 @@
+#pragma once
+
+#include <tilehal/core/failure.hpp>
+#include <tilehal/tile/format.hpp>
+
+#include <cstdint>
+
+namespace ckernel::inline TILEHAL_ABI::detail {
+
+/// A ring of pages in an engine's memory. It counts bytes; all zeros means "not configured".
+struct circular_buffer {
+  std::uint32_t address = 0;
+  std::uint32_t size = 0;
+  std::uint32_t page_bytes = 0;
+  std::uint32_t front = 0;  ///< the offset of the oldest page
+  std::uint32_t filled = 0; ///< pushed and not yet popped
+  std::uint32_t packed = 0; ///< written behind the filled part since the last push
+  std::uint32_t pushed = 0; ///< ever, modulo 2^32
+  tilehal::data_format format = {};
+
+  [[nodiscard]] constexpr std::uint32_t room() const { return size - filled; }
+
+  /// The offset of the byte that lies `bytes` after the front.
+  [[nodiscard]] constexpr std::uint32_t after_front(std::uint32_t bytes) const {
+    return (front + bytes) % size;
+  }
+
+  [[nodiscard]] constexpr bool overlaps(const circular_buffer& other) const {
+    return address < other.address + other.size && other.address < address + size;
+  }
+
+  /// The address of `bytes` bytes that start `skip` after the front. Hardware cannot follow the
+  /// ring, so they must not wrap.
+  [[nodiscard]] std::uint32_t run_at(const char* subject, std::uint32_t skip,
+                                     std::uint32_t bytes) const {
+    const std::uint32_t offset = after_front(skip);
+    tilehal::require(bytes <= size - offset, subject,
+                     "the data would run past the buffer's end; make the buffer a whole number "
+                     "of blocks");
+    return address + offset;
+  }
+
+  /// The same, for bytes that must have been pushed.
+  [[nodiscard]] std::uint32_t input_at(const char* subject, std::uint32_t skip,
+                                       std::uint32_t bytes) const {
+    tilehal::require(skip + bytes <= filled, subject,
+                     "the buffer holds less than the call reads; cb_wait_front comes first");
+    return run_at(subject, skip, bytes);
+  }
+
+  /// The same, for free bytes that start `skip` after the last pushed page.
+  [[nodiscard]] std::uint32_t output_at(const char* subject, std::uint32_t skip,
+                                        std::uint32_t bytes) const {
+    tilehal::require(skip + bytes <= room(), subject,
+                     "the buffer has less room than the call writes; cb_reserve_back comes first, "
+                     "and cb_push_back after");
+    return run_at(subject, filled + skip, bytes);
+  }
+
+  /// The bytes of a tile. Tiles lie back to back, which a page with padding would belie.
+  [[nodiscard]] std::uint32_t tile_step(const char* subject) const {
+    const std::uint32_t bytes = tilehal::tile_bytes(format);
+    tilehal::require(page_bytes < bytes || page_bytes % bytes == 0, subject,
+                     "a page larger than a tile must hold a whole number of tiles");
+    return bytes;
+  }
+};
+
+}

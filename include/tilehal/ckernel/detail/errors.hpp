@@ -1,0 +1,96 @@
+#pragma once
+
+#include <tilehal/ckernel/detail/circular_buffer.hpp>
+#include <tilehal/ckernel/engine.hpp>
+#include <tilehal/core/failure.hpp>
+#include <tilehal/tile/format.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ckernel::inline TILEHAL_ABI::detail {
+
+/// A line of text, built without a heap and cut when it is full.
+class message {
+public:
+  message& operator<<(const char* text) {
+    for (; *text != '\0' && length_ + 1 < sizeof text_; ++text)
+      text_[length_++] = *text;
+    return *this;
+  }
+  message& operator<<(data_format format) { return *this << tilehal::format_name(format); }
+  message& operator<<(std::uint32_t number) {
+    if (number >= 10)
+      *this << number / 10;
+    const char digit[] = {static_cast<char>('0' + number % 10), '\0'};
+    return *this << digit;
+  }
+
+  [[nodiscard]] const char* c_str() {
+    text_[length_] = '\0';
+    return text_;
+  }
+
+private:
+  char text_[224];
+  std::size_t length_ = 0;
+};
+
+/// Fails, and lists the outputs that `converts(formats)` accepts for this input.
+template <class Converts>
+[[noreturn]] TILEHAL_COLD void fail_conversion(const char* subject, format_pair formats,
+                                               Converts converts) {
+  message text;
+  text << "the engine cannot turn " << formats.input << " into " << formats.output << "; from "
+       << formats.input << " it gives";
+  bool any = false;
+  for (const data_format output : tilehal::data_formats) {
+    if (converts(format_pair{formats.input, output})) {
+      text << (any ? ", " : " ") << output;
+      any = true;
+    }
+  }
+  tilehal::fail(subject, (text << (any ? "" : " nothing")).c_str());
+}
+
+/// The engine's largest block for `formats`. Fails if it cannot convert them.
+template <class Engine>
+std::uint32_t require_conversion(const char* subject, Engine& engine, format_pair formats) {
+  const std::uint32_t largest = engine.max_block(formats);
+  if (largest == 0)
+    fail_conversion(subject, formats, [&](format_pair f) { return engine.max_block(f) != 0; });
+  return largest;
+}
+
+[[noreturn]] TILEHAL_COLD void fail_format(const char* subject, data_format found,
+                                           data_format expected) {
+  message text;
+  text << "the buffer holds " << found << ", but the init in force is for " << expected;
+  tilehal::fail(subject, text.c_str());
+}
+
+/// Fails unless a buffer has the format that the hardware was set up for.
+TILEHAL_INLINE void require_format(const char* subject, data_format found, data_format expected) {
+  if (found != expected)
+    fail_format(subject, found, expected);
+}
+
+[[noreturn]] TILEHAL_COLD void fail_alignment(const char* subject, std::uint32_t value,
+                                              std::uint32_t alignment) {
+  message text;
+  text << value << " is misaligned: the engine needs a multiple of " << alignment;
+  tilehal::fail(subject, text.c_str());
+}
+
+TILEHAL_INLINE void require_aligned(const char* subject, std::uint32_t value,
+                                    std::uint32_t alignment) {
+  if (value % alignment != 0)
+    fail_alignment(subject, value, alignment);
+}
+
+TILEHAL_INLINE void require_apart(const char* subject, const circular_buffer& input,
+                                  const circular_buffer& output) {
+  tilehal::require(!input.overlaps(output), subject, "the buffers overlap, and must share no byte");
+}
+
+}

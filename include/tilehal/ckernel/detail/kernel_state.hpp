@@ -1,0 +1,67 @@
+#pragma once
+
+#include <tilehal/ckernel/detail/circular_buffer.hpp>
+#include <tilehal/ckernel/engine.hpp>
+#include <tilehal/core/failure.hpp>
+
+#include <cstdint>
+
+namespace ckernel::inline TILEHAL_ABI {
+
+/// Buffer ids run from 0 to one less than this.
+inline constexpr std::uint32_t buffer_count = 32;
+
+namespace detail {
+
+enum class operation : std::uint8_t { none, tilize, copy, reduce };
+
+/// Pages that are still to be read, although the kernel may pop them first.
+struct page_claim {
+  const circular_buffer* buffer = nullptr;
+  std::uint32_t pushed = 0; ///< the buffer's count when the claim was made
+  std::uint32_t room = 0;   ///< how much can be pushed before the claimed pages are used again
+
+  [[nodiscard]] bool intact() const { return buffer->pushed - pushed <= room; }
+};
+
+/// A block that `unpack_tilizeA_B_block` was given. Each face is unpacked only when its math is
+/// next, since one instruction stream would deadlock otherwise.
+struct pending_block {
+  std::uint32_t faces_left = 0;
+  std::uint32_t faces_done = 0;
+  std::uint32_t source = 0;
+  std::uint32_t operand = 0;
+  page_claim claims[2]; ///< on the source and on the operand
+  bool same_operand = false;
+  bool whole_tile = false;
+};
+
+/// All that the calls remember for one engine. It starts as zeros, so it takes no room in an image.
+struct kernel_state {
+  operation current = operation::none;
+  format_pair formats;
+  bool dst_acquired = false;
+  bool untilize_ready = false;
+  data_format scaler_format = {};
+  std::uint32_t block = 0; ///< as given to the init in force
+  reduce_setup reduce;
+  pending_block pending;
+  circular_buffer buffers[buffer_count];
+
+  /// The configured buffer `id`; `subject` names the call and the argument.
+  circular_buffer& buffer(const char* subject, std::uint32_t id) {
+    tilehal::require_in_range(subject, id, 0, buffer_count - 1);
+    tilehal::require(buffers[id].size != 0, subject, "cb_configure has not set this buffer up");
+    return buffers[id];
+  }
+
+  /// Forgets the init in force. A new one counts only once the engine has taken it.
+  void leave_operation() {
+    current = operation::none;
+    untilize_ready = false;
+    pending.faces_left = 0;
+  }
+};
+
+}
+}

@@ -1,0 +1,117 @@
+#pragma once
+
+#include <tilehal/core/config.hpp>
+#include <tilehal/tile/format.hpp>
+
+#include <concepts>
+#include <cstdint>
+
+// What the ckernel calls ask of the hardware. The calls check every argument first, so an engine
+// gets only jobs that lie in its memory, are aligned, and keep to the limits that it states.
+// Addresses are in bytes, in the engine's own memory.
+namespace ckernel::inline TILEHAL_ABI {
+
+using tilehal::data_format;
+
+/// Where an engine's buffers may lie.
+struct memory_limits {
+  std::uint32_t first = 0;
+  std::uint32_t end = 0;       ///< one past the last byte
+  std::uint32_t alignment = 1; ///< of addresses and page sizes; a power of two
+};
+
+/// The formats that an operation reads and writes.
+struct format_pair {
+  data_format input = data_format::Float32;
+  data_format output = data_format::Float32;
+
+  friend constexpr bool operator==(format_pair, format_pair) = default;
+};
+
+/// Turns 32 rows of 32 * `block` datums at `source` into `block` tiles at `destination`.
+struct tilize_job {
+  format_pair formats;       ///< as given to `begin_tilize`
+  std::uint32_t block;       ///< at most the one given to `begin_tilize`
+  std::uint32_t source;      ///< the rows follow each other with no gap
+  std::uint32_t destination; ///< shares no byte with the source
+};
+
+/// An engine that can tilize.
+///   memory()             where buffers may lie
+///   max_block(formats)   the largest block; 0 if the engine cannot convert these formats
+///   begin_tilize(f, n)   prepares for jobs of up to n tiles, whatever ran before
+///   tilize(job)          returns once the tiles are in memory, and fails on a timeout
+///   end_tilize(next)     undoes `begin_tilize`; `next` is what plain tile copies will use
+/// It may also have `move_pages(id)`, which is called when a kernel would wait on that buffer.
+template <class E>
+concept tilize_engine =
+    requires(E& engine, format_pair formats, std::uint32_t block, const tilize_job& job) {
+      { engine.memory() } -> std::same_as<memory_limits>;
+      { engine.max_block(formats) } -> std::same_as<std::uint32_t>;
+      engine.begin_tilize(formats, block);
+      engine.tilize(job);
+      engine.end_tilize(formats);
+    };
+
+/// How a reduction combines a column. An average is a sum whose scaler is 1 / count.
+enum class PoolType : std::uint8_t { SUM, AVG, MAX };
+
+/// What the rows of a face hold where no input row lands.
+enum class face_fill : std::uint8_t { none, zero, most_negative };
+
+/// The shape of the input of a reduction.
+struct reduce_setup {
+  format_pair formats;
+  std::uint32_t row_pitch = 0; ///< bytes from one input row to the next
+  std::uint32_t faces = 0;     ///< of each tile, 1 to 4
+  std::uint32_t face_rows = 0; ///< 1 to 16
+  face_fill fill = face_fill::none;
+};
+
+/// Brings one face of input, and its part of the second operand, towards the matrix unit.
+struct unpack_job {
+  std::uint32_t source;  ///< the face's first datum
+  std::uint32_t operand; ///< the tile of the second operand
+  std::uint32_t face;    ///< 0 to 3, in order within a tile
+  bool same_operand;     ///< every face pairs with face 0 of the operand, and not with its own
+  bool whole_tile;       ///< a tile's faces go over together, after the last, with zero fill
+};
+
+/// Writes one row of `tiles` tiles of Dst, side by side, to `destination`.
+struct pack_row_job {
+  std::uint32_t first_tile;
+  std::uint32_t tiles;
+  std::uint32_t faces_across; ///< 2, or 1 for tiles that are 16 datums wide
+  std::uint32_t row;          ///< 0 to 31
+  std::uint32_t destination;
+};
+
+/// An engine that also has Tensix's destination register, Dst, and can reduce into it. A call that
+/// reads or writes memory returns when it is done with that memory, except for `unpack`.
+///   dst_tiles(formats)          how many tiles Dst holds in a plain copy
+///   reduce_tiles(f, scaler)     the same in a reduction; 0 if it cannot use these formats
+///   begin_copy, begin_reduce    prepare, whatever ran before, and leave Dst as it is
+///   clear_dst()                 empties Dst
+///   copy_tile(source, tile)     a tile from memory into Dst
+///   unpack(job)                 its math is pushed before the next `unpack`
+///   reduce_face(type, tile, f)  the math for the face just unpacked
+///   finish()                    returns when all that was started is done
+///   pack_tile(tile, address), pack_row(job)   from Dst into memory
+template <class E>
+concept dst_engine = tilize_engine<E> && requires(E& engine, format_pair formats,
+                                                  std::uint32_t number, const reduce_setup& setup,
+                                                  const unpack_job& face, const pack_row_job& row) {
+  { engine.dst_tiles(formats) } -> std::same_as<std::uint32_t>;
+  { engine.reduce_tiles(formats, data_format{}) } -> std::same_as<std::uint32_t>;
+  engine.begin_copy(formats);
+  engine.begin_reduce(setup);
+  engine.clear_dst();
+  engine.copy_tile(number, number);
+  engine.unpack(face);
+  engine.reduce_face(PoolType::MAX, number, number);
+  engine.finish();
+  engine.pack_tile(number, number);
+  engine.pack_row(row);
+};
+
+}

@@ -1,0 +1,51 @@
+#include "logging_engine.hpp"
+#include "one_block.hpp"
+
+#include <doctest/doctest.h>
+
+#include <latch>
+#include <thread>
+
+TEST_CASE("files that bind different engines link together") {
+  logging_engine engine;
+  const ckernel::scoped_engine bound{engine};
+  tilize_one_block(0x3000, 3);
+  CHECK(tilize_on_first(1).source == 0x1000);
+  CHECK(tilize_on_second(2).source == 0x2000);
+  CHECK(engine.jobs == 1);
+  CHECK(ckernel::get_read_ptr(0) == 0x3000);
+}
+
+TEST_CASE("a call with no engine says so") {
+  CHECK_THROWS_WITH(ckernel::tilize_init(0, 1, 16), doctest::Contains("ckernel::scoped_engine"));
+}
+
+TEST_CASE("scopes nest") {
+  logging_engine outer;
+  logging_engine inner;
+  const ckernel::scoped_engine bound{outer};
+  tilize_one_block(0x1000, 1);
+  {
+    const ckernel::scoped_engine nested{inner};
+    CHECK_THROWS_WITH(ckernel::cb_push_back(0, 1), doctest::Contains("cb_configure has not set"));
+    tilize_one_block(0x2000, 2);
+  }
+  CHECK(ckernel::get_read_ptr(0) == 0x1000);
+  CHECK(outer.last.block == 1);
+  CHECK(inner.last.block == 2);
+}
+
+TEST_CASE("each thread has its own engine") {
+  logging_engine engines[2];
+  std::latch both_bound{2};
+  const auto run = [&](std::uint32_t i) {
+    const ckernel::scoped_engine bound{engines[i]};
+    both_bound.arrive_and_wait();
+    tilize_one_block(0x1000 * (i + 1), i + 1);
+  };
+  std::thread other{run, 1};
+  run(0);
+  other.join();
+  CHECK(engines[0].last.source == 0x1000);
+  CHECK(engines[1].last.source == 0x2000);
+}

@@ -1,0 +1,12 @@
+#include "logging_engine.hpp"
+
+// The other file has an engine of the same name and type.
+static constinit logging_engine engine;
+
+#define TILEHAL_CKERNEL_ENGINE engine
+#include "one_block.hpp"
+
+ckernel::tilize_job tilize_on_second(std::uint32_t block) {
+  tilize_one_block(0x2000, block);
+  return engine.last;
+}
