@@ -1,23 +1,15 @@
 #pragma once
 
+#include <tilehal/backend/hex.hpp>
 #include <tilehal/backend/module_list.hpp>
 #include <tilehal/backend/register_search.hpp>
 
 #include <cstdint>
-#include <cstdio>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace tilehal::inline TILEHAL_ABI {
-
-/// `value` as "0x" and at least `digits` lower-case digits.
-inline std::string hex(std::uint64_t value, unsigned digits = 1) {
-  char text[24];
-  std::snprintf(text, sizeof text, "0x%0*llx", static_cast<int>(digits < 16 ? digits : 16),
-                static_cast<unsigned long long>(value));
-  return text;
-}
 
 /// Finds what lives at an address, among some modules. Their tables must outlive it, and it must
 /// outlive the sites that it gives.
@@ -40,7 +32,7 @@ public:
     std::vector<register_site> ordered;
     for (const bool alternate : {false, true})
       for (const register_site& each : found)
-        if (each.alternate == alternate)
+        if (each.node->alternate == alternate)
           ordered.push_back(each);
     return ordered;
   }

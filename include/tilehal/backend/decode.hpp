@@ -8,18 +8,6 @@
 
 namespace tilehal::inline TILEHAL_ABI {
 
-/// `value` as "0x" and the digits of `bits` bits, or more if it needs them.
-inline std::string hex(const register_bits& value, unsigned bits) {
-  const unsigned digits = (bits + 3) / 4;
-  unsigned top = register_bits::word_count - 1;
-  while (top > 0 && value.words[top] == 0 && digits <= 16 * top)
-    --top;
-  std::string text = hex(value.words[top], digits > 16 * top ? digits - 16 * top : 1);
-  while (top-- > 0)
-    text += hex(value.words[top], 16).substr(2);
-  return text;
-}
-
 /// One field, or one element of an array of fields, with its part of a register's value.
 struct decoded_field {
   const field_spec* spec;
@@ -38,7 +26,7 @@ struct decoded_field {
       return '-' + std::to_string((0 - low) & detail::low_bits(spec->bits));
     if (spec->bits <= 16 || (spec->is_signed && spec->bits <= 64))
       return std::to_string(low);
-    return hex(value, 1);
+    return to_hex(value, 1);
   }
 
   /// The value with its meaning: "1 (ONCE)", "15 (actual 16)", "-2".
@@ -51,25 +39,6 @@ struct decoded_field {
   }
 };
 
-namespace detail {
-
-inline const char* enumerator_for(const layout_spec& layout, const field_spec& field,
-                                  std::uint64_t value, bool writing) {
-  const char* fallback = nullptr;
-  for (std::uint32_t i = 0; i < field.enumerators; ++i) {
-    const enumerator_spec& each = layout.enumerators[field.first_enumerator + i];
-    if (each.usage == (writing ? enum_usage::read : enum_usage::write))
-      continue;
-    if (((each.value ^ value) & ~each.dont_care) == 0)
-      return each.name;
-    if (each.is_default)
-      fallback = each.name;
-  }
-  return fallback;
-}
-
-}
-
 /// Splits `value` into every field of a register, in the description's order. `writing` chooses
 /// between enumerators that name only values read or only values written.
 inline std::vector<decoded_field> decode_fields(const register_site& site,
@@ -81,8 +50,10 @@ inline std::vector<decoded_field> decode_fields(const register_site& site,
     for (std::uint32_t position = 0; position < field.array.instances(); ++position) {
       const auto lsb = static_cast<unsigned>(field.lsb + position * field.array.stride);
       const register_bits part = (value >> lsb) & register_bits::mask(0, field.bits);
-      fields.push_back({&field, detail::spelled(field.name, field.array, position), lsb, part,
-                        detail::enumerator_for(layout, field, part.words[0], writing)});
+      const enumerator_spec* named = enumerator_of(layout, field, part.words[0],
+                                                   writing ? enum_usage::write : enum_usage::read);
+      fields.push_back({&field, {}, lsb, part, named != nullptr ? named->name : nullptr});
+      append_element_name(fields.back().name, field.name, field.array, position);
     }
   }
   return fields;
@@ -97,12 +68,31 @@ struct bus_word {
   std::uint64_t mask = ~std::uint64_t{0}; ///< the bits of `value` that count
 };
 
+/// The fields of `site` that lie wholly within `word`, which is one of its words. A window has
+/// none.
+inline std::vector<decoded_field> fields_in_word(const register_site& site, const bus_word& word) {
+  if (site.node->window != 0)
+    return {};
+  const auto shift = static_cast<unsigned>(8 * (word.address - site.address));
+  const register_bits known = register_bits{word.mask & detail::low_bits(word.bits)} << shift;
+  std::vector<decoded_field> fields =
+      decode_fields(site, register_bits{word.value} << shift, word.writing);
+  std::erase_if(fields,
+                [&](const decoded_field& each) { return (each.mask() & known) != each.mask(); });
+  return fields;
+}
+
+/// The name of `site`, with "+0x10" after it for a word of a window or a later word of a register.
+inline std::string word_name(const register_site& site, std::uint64_t address) {
+  const std::uint64_t offset = address - site.address;
+  return offset == 0 && site.node->window == 0 ? site.name() : site.name() + '+' + to_hex(offset);
+}
+
 /// What a word on the bus means.
 struct decoded_word {
   register_site site;
-  std::string name; ///< the site's, with "+0x10" after it for a later word of it
-  /// The fields that lie wholly in the word and suit its direction. Reserved ones appear only if
-  /// they are not 0, and a window has none.
+  std::string name; ///< as `word_name` gives it
+  /// Those in the word that suit its direction, and reserved ones that are not 0.
   std::vector<decoded_field> fields;
 
   /// "uart0.CONFIG HWFC=1 PARITY=7 (Included)"
@@ -120,19 +110,10 @@ inline std::optional<decoded_word> decode_word(const address_map& map, const bus
   const std::optional<register_site> site = map.find(word.address, word.bits, word.writing);
   if (!site)
     return std::nullopt;
-  const std::uint64_t offset = word.address - site->address;
-  decoded_word result{*site, site->name(), {}};
-  if (offset != 0 || site->node->window != 0)
-    result.name += '+' + hex(offset);
-  if (site->node->window != 0)
-    return result;
-  const auto shift = static_cast<unsigned>(8 * offset);
-  const register_bits known = register_bits{word.mask & detail::low_bits(word.bits)} << shift;
-  for (const decoded_field& each :
-       decode_fields(*site, register_bits{word.value} << shift, word.writing)) {
+  decoded_word result{*site, word_name(*site, word.address), {}};
+  for (const decoded_field& each : fields_in_word(*site, word)) {
     const bool suits = word.writing ? each.spec->access.writable : each.spec->access.readable;
-    const bool telling = each.spec->reserved ? each.value != register_bits{} : suits;
-    if (telling && (each.mask() & known) == each.mask())
+    if (each.spec->reserved ? each.value != register_bits{} : suits)
       result.fields.push_back(each);
   }
   return result;

@@ -30,7 +30,7 @@ public:
 
   /// A read on the bus.
   template <std::unsigned_integral T> T read(std::uint64_t address) {
-    const auto& port = file_.at(address, 8 * sizeof(T), "read");
+    const detail::port port = file_.at(address, 8 * sizeof(T), "read");
     ++reads_;
     return static_cast<T>(observed_ ? observed_read(port, address, 8 * sizeof(T)) : port.read());
   }
@@ -54,8 +54,9 @@ public:
   /// Sets the word at `address` as the hardware would, read-only bits too. Nothing sees it.
   template <std::unsigned_integral T = std::uint64_t>
   void poke(std::uint64_t address, std::type_identity_t<T> value) {
-    const auto& port = file_.at(address, "poke");
-    require(value <= port.all, "mock: poke", "the value is wider than the word at that address");
+    const detail::port port = file_.at(address, "poke");
+    require(value <= port.shape->all, "mock: poke",
+            "the value is wider than the word at that address");
     port.set(value);
   }
 
@@ -104,8 +105,7 @@ private:
     return hooks_[address];
   }
 
-  std::uint64_t observed_read(const detail::register_file::port& port, std::uint64_t address,
-                              unsigned bits) {
+  std::uint64_t observed_read(detail::port port, std::uint64_t address, unsigned bits) {
     std::optional<std::uint64_t> answer;
     for (device_model* model : models_)
       if (const auto given = model->on_read(address, bits))

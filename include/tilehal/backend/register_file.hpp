@@ -1,10 +1,11 @@
 #pragma once
 
+#include <tilehal/backend/port_table.hpp>
 #include <tilehal/backend/view_cache.hpp>
-#include <tilehal/backend/word_behaviour.hpp>
 #include <tilehal/core/failure.hpp>
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <utility>
@@ -14,42 +15,6 @@ namespace tilehal::inline TILEHAL_ABI::detail {
 /// The state of a mock: only what has been touched, found with one hash look-up.
 class register_file {
 public:
-  /// Eight aligned bytes, which every view of them shares.
-  struct cell {
-    std::uint64_t held = 0;
-    std::uint64_t reset = 0;
-    std::uint64_t spent = 0; ///< write-once bits that have had their write
-  };
-
-  /// One address at one width.
-  struct port {
-    cell* bytes;
-    unsigned shift; ///< of the word within its cell
-    std::uint64_t all;
-    word_behaviour behaviour;
-
-    [[nodiscard]] TILEHAL_INLINE std::uint64_t get() const { return (bytes->held >> shift) & all; }
-    TILEHAL_INLINE void set(std::uint64_t value) const {
-      bytes->held = (bytes->held & ~(all << shift)) | ((value & all) << shift);
-    }
-    [[nodiscard]] TILEHAL_INLINE std::uint64_t read() const {
-      const std::uint64_t held = get();
-      if (const std::uint64_t after = behaviour.after_read(held); after != held)
-        set(after);
-      return held & ~behaviour.hidden;
-    }
-    TILEHAL_INLINE void write(std::uint64_t value) const {
-      const std::uint64_t held = get();
-      std::uint64_t after = behaviour.after_write(held, value);
-      if (behaviour.once != 0) [[unlikely]] {
-        const std::uint64_t frozen = behaviour.once & (bytes->spent >> shift);
-        after = (after & ~frozen) | (held & frozen);
-        bytes->spent |= behaviour.once << shift;
-      }
-      set(after);
-    }
-  };
-
   explicit register_file(address_map map) : views_{std::move(map)} {}
   register_file(register_file&&) = default;
   register_file& operator=(register_file&&) = default;
@@ -57,25 +22,23 @@ public:
   [[nodiscard]] const address_map& map() const { return views_.map(); }
 
   /// The port for an access. Fails, naming the `action`, if the description does not allow one.
-  TILEHAL_INLINE const port& at(std::uint64_t address, unsigned bits, const char* action) {
-    auto& ports = ports_[__builtin_ctz(bits / 8)];
-    const auto known = ports.find(address);
-    if (known != ports.end()) [[likely]]
-      return known->second;
-    return ports.emplace(address, make_port(address, bits, action)).first->second;
+  TILEHAL_INLINE port at(std::uint64_t address, unsigned bits, const char* action) {
+    port_table& ports = ports_[__builtin_ctz(bits / 8)];
+    const port known = ports.find(address);
+    return known.bytes != nullptr ? known : add_port(ports, address, bits, action);
   }
 
   /// The port at the width of whichever register has a word at `address`.
-  const port& at(std::uint64_t address, const char* action) {
-    if (const auto known = own_width_.find(address); known != own_width_.end())
-      return *known->second;
+  port at(std::uint64_t address, const char* action) {
+    if (const port known = own_width_.find(address); known.bytes != nullptr)
+      return known;
     const std::vector<register_site>& views = views_.views_at(address);
     unsigned bits = views.empty() ? 8 : views.front().node->word_bits;
     for (const register_site& each : views)
       if (address % (bits / 8) != 0)
         bits = each.node->word_bits;
-    const port& found = at(address, bits, action);
-    own_width_.emplace(address, &found);
+    const port found = at(address, bits, action);
+    own_width_.add(address, found);
     return found;
   }
 
@@ -85,16 +48,19 @@ public:
   }
 
 private:
-  [[gnu::noinline]] port make_port(std::uint64_t address, unsigned bits, const char* action) {
+  [[gnu::noinline]] port add_port(port_table& ports, std::uint64_t address, unsigned bits,
+                                  const char* action) {
     const std::vector<register_site>& views = views_.views_at(address);
     bool has_width = false;
     for (const register_site& each : views)
       has_width = has_width || each.node->word_bits == bits;
     if (!has_width || address % (bits / 8) != 0)
       refuse(views, address, bits, action, has_width);
-    const word_behaviour behaviour = behaviour_of(views, address, bits);
-    return {&cell_at(address & ~std::uint64_t{7}), static_cast<unsigned>(address % 8) * 8,
-            low_bits(bits), behaviour};
+    const word_shape shape{static_cast<unsigned>(address % 8) * 8, low_bits(bits),
+                           behaviour_of(views, address, bits)};
+    const port added{&cell_at(address & ~std::uint64_t{7}), &*shapes_.insert(shape).first};
+    ports.add(address, added);
+    return added;
   }
 
   cell& cell_at(std::uint64_t address) {
@@ -119,7 +85,7 @@ private:
 
   [[noreturn]] void refuse(const std::vector<register_site>& views, std::uint64_t address,
                            unsigned bits, const char* action, bool has_width) const {
-    const std::string what = std::string{action} + " at " + hex(address);
+    const std::string what = std::string{action} + " at " + to_hex(address);
     if (views.empty())
       fail("mock", (what + ": no register is there" + surroundings(address)).c_str());
     const register_site& site = views.front();
@@ -142,15 +108,16 @@ private:
             offset - module.layout.begin >= nearest)
           return;
         nearest = offset - module.layout.begin;
-        text = " (offset " + hex(offset) + " of " + tile_name(module, tile) + ')';
+        text = " (offset " + to_hex(offset) + " of " + tile_name(module, tile) + ')';
       });
     return text;
   }
 
   view_cache views_;
   std::unordered_map<std::uint64_t, cell> cells_;
-  std::unordered_map<std::uint64_t, port> ports_[4]; ///< by width
-  std::unordered_map<std::uint64_t, const port*> own_width_;
+  std::set<word_shape> shapes_;
+  port_table ports_[4]; ///< by width
+  port_table own_width_;
 };
 
 }

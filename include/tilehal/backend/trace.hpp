@@ -26,9 +26,9 @@ inline std::string describe(const address_map& map, const bus_event& event) {
   std::string line = event.writing                      ? "write "
                      : event.action == bus_action::poll ? "poll  "
                                                         : "read  ";
-  line += hex(event.address) + ' ' + hex(event.value, event.bits / 4);
+  line += to_hex(event.address) + ' ' + to_hex(event.value, event.bits);
   if (event.action == bus_action::write_masked || event.action == bus_action::poll)
-    line += " mask " + hex(event.mask, event.bits / 4);
+    line += " mask " + to_hex(event.mask, event.bits);
   const std::optional<decoded_word> meaning = decode_word(map, event);
   return line + "  " + (meaning ? meaning->text() : "(no register)");
 }

@@ -2,22 +2,27 @@
 
 #include <tilehal/backend/register_search.hpp>
 
+#include <compare>
 #include <cstdint>
 #include <vector>
 
 namespace tilehal::inline TILEHAL_ABI::detail {
 
-/// What reads and writes do to each bit of one bus word, as masks.
+/// What reads and writes do to each bit of one bus word, as masks over its eight aligned bytes.
 struct word_behaviour {
   /// What writing one value to a bit does: it becomes `(old & keep) ^ flip`.
   struct effect {
     std::uint64_t keep = ~std::uint64_t{0};
     std::uint64_t flip = 0;
+
+    friend auto operator<=>(const effect&, const effect&) = default;
   };
 
   std::uint64_t hidden = 0; ///< write-only bits, which read as 0
   std::uint64_t once = 0;
   effect on_read, on_zero, on_one;
+
+  friend auto operator<=>(const word_behaviour&, const word_behaviour&) = default;
 
   [[nodiscard]] TILEHAL_INLINE std::uint64_t after_read(std::uint64_t held) const {
     return (held & on_read.keep) ^ on_read.flip;
@@ -81,16 +86,17 @@ inline std::uint64_t bits_in_word(const field_spec& field, unsigned shift, unsig
 inline word_behaviour behaviour_of(const std::vector<register_site>& views, std::uint64_t address,
                                    unsigned bits) {
   word_behaviour result;
+  const auto place = static_cast<unsigned>(address % 8) * 8;
   std::uint64_t readable = 0, written = 0;
   const auto each_field = [&](auto visit) {
     for (const register_site& site : views) {
       if (site.node->word_bits != bits)
         continue;
       if (site.node->fields == 0)
-        visit(access_kind{}, low_bits(bits));
+        visit(access_kind{}, low_bits(bits) << place);
       for (std::uint32_t i = 0; i < site.node->fields; ++i) {
         const field_spec& field = site.module->layout.fields[site.node->first_field + i];
-        visit(field.access, bits_in_word(field, bit_in_register(site, address), bits));
+        visit(field.access, bits_in_word(field, bit_in_register(site, address), bits) << place);
       }
     }
   };

@@ -1,0 +1,40 @@
+# Compiles SOURCE with COMPILER and FLAGS. Each function stores_S_loads_L must touch memory with S
+# instructions that match STORE, L that match LOAD and none besides; *_barrier must have BARRIER.
+cmake_minimum_required(VERSION 3.25)
+separate_arguments(FLAGS)
+execute_process(
+  COMMAND "${COMPILER}" -std=c++20 -O3 -ffreestanding -fno-exceptions ${FLAGS} "-I${INCLUDE}" -S -o -
+          "${SOURCE}"
+  OUTPUT_VARIABLE assembly COMMAND_ERROR_IS_FATAL ANY)
+string(REPLACE "[" "(" assembly "${assembly}")
+string(REPLACE "]" ")" assembly "${assembly}")
+string(REPLACE ";" "," assembly "${assembly}")
+string(REPLACE "\n" ";" lines "${assembly}")
+
+set(functions "")
+foreach(line IN LISTS lines)
+  if(line MATCHES "^(stores_[a-z_0-9]+):")
+    set(name ${CMAKE_MATCH_1})
+    list(APPEND functions ${name})
+  elseif(line MATCHES "^\t${STORE}")
+    list(APPEND ${name}_stores x)
+  elseif(line MATCHES "^\t${LOAD}")
+    list(APPEND ${name}_loads x)
+  elseif(line MATCHES "^\t${BARRIER}")
+    set(${name}_suffix _barrier)
+  elseif(line MATCHES "^\t([a-z].*\\(|(call|bl|ldm|stm)[a-z]*\t)" AND NOT line MATCHES "^\tlea")
+    message(FATAL_ERROR "${name} has an access that is not one plain word: ${line}\n${assembly}")
+  endif()
+endforeach()
+
+list(LENGTH functions count)
+if(NOT count EQUAL 4)
+  message(FATAL_ERROR "found only: ${functions}\n${assembly}")
+endif()
+foreach(name IN LISTS functions)
+  list(LENGTH ${name}_stores stores)
+  list(LENGTH ${name}_loads loads)
+  if(NOT name STREQUAL "stores_${stores}_loads_${loads}${${name}_suffix}")
+    message(FATAL_ERROR "${name} has ${stores} stores and ${loads} loads\n${assembly}")
+  endif()
+endforeach()

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <tilehal/core/error.hpp>
+#include <tilehal/core/spec.hpp>
+
+#include <string>
+#include <vector>
+
+/// The tables of a `.regs` text without its first two lines. They last as long as the program.
+const std::vector<tilehal::module_spec>& described(const std::string& modules);
+
+/// The message with which `action` fails; empty if it does not.
+template <class Action> std::string failure_of(Action action) {
+  try {
+    action();
+  } catch (const tilehal::error& error) {
+    return error.what();
+  }
+  return "";
+}
+
+#define FAILURE(...) failure_of([&] { static_cast<void>(__VA_ARGS__); })
