@@ -1,0 +1,220 @@
+#pragma once
+
+#include <tilehal/core/config.hpp>
+#include <tilehal/tensix/model/datums.hpp>
+#include <tilehal/tensix/model/shared_state.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+
+namespace tilehal::inline TILEHAL_ABI::tensix::model::detail {
+
+/// The matrix unit: SrcA and SrcB to Dst. Its sums are exact until each is rounded into Dst; the
+/// hardware's own rounding is not documented.
+class matrix_unit {
+public:
+  explicit matrix_unit(shared_state& state) : state_(state) {}
+
+  /// MOVA2D.
+  void move(std::uint32_t instruction) {
+    start(instruction, 0xFF7F'A3FF);
+    state_.report.refuse_if(!bit(instruction, 13), "a move of one row");
+    const std::uint32_t* a =
+        rows(state_.src_a.bank_for_matrix(), bits(instruction, 22, 17) + a_row_, 8);
+    const std::uint32_t format = bits(use(word::alu_formats), 20, 17);
+    const bool long_exponent = has_long_exponent(format);
+    if (!long_exponent && format != fp16 && format != fp8)
+      state_.report.stop("not modelled: a move of format %u", format);
+    const bool keep_zero_exponents = bit(use(word::alu_zero_flag), 0);
+    const unsigned first = first_dst_row(instruction, 8);
+    for (unsigned row = 0; row < 8; ++row) {
+      dst_row result{};
+      for (std::uint32_t& datum : result.datums) {
+        datum = keep_zero_exponents ? *a++ : flushed(*a++);
+        datum = long_exponent ? to_dst_order(datum) : fp16_to_dst_order(datum);
+      }
+      state_.dst.write(matrix, first + row, format == tf32, result);
+    }
+    step(instruction);
+  }
+
+  /// ELWADD.
+  void add(std::uint32_t instruction) {
+    start(instruction, 0xFFC1'83FF);
+    const operands in = take_operands(8, true);
+    state_.report.refuse_if(!in.integers && phase_ != 0, "an addition outside multiply phase 0");
+    const unsigned first = first_dst_row(instruction, 8);
+    for (unsigned row = 0; row < 8; ++row) {
+      dst_row result{};
+      for (unsigned i = 0; i < row_datums; ++i) {
+        const std::uint32_t a = in.a[row * row_datums + i];
+        const std::uint32_t b = in.b[row * row_datums + i];
+        result.datums[i] =
+            to_dst_order(in.integers ? integer_sum(a, b) : in.round(value_of(a) + value_of(b)));
+      }
+      state_.dst.write(matrix, first + row, in.wide, result);
+    }
+    finish(instruction);
+  }
+
+  /// GMPOOL.
+  void max_pool(std::uint32_t instruction) {
+    const operands in = start_pool(instruction);
+    const unsigned first = first_dst_row(instruction, 4);
+    dst_row result = state_.dst.read(matrix, first, in.wide, ~0U);
+    for (unsigned i = 0; i < row_datums; ++i) {
+      state_.report.refuse_if(in.b[i] != 0x3F80'0000, "a maximum with a scaler other than 1.0");
+      std::uint32_t best = from_dst_order(result.datums[i]) & 0xFFFF'E000;
+      for (unsigned row = 0; row < 16; ++row)
+        if (const std::uint32_t datum = in.a[row * row_datums + i];
+            value_of(datum) > value_of(best))
+          best = flushed(datum);
+      result.datums[i] = to_dst_order(best);
+    }
+    for (unsigned row = 0; row < 4; ++row)
+      state_.dst.write(matrix, first + row, in.wide, row == 0 ? result : dst_row{});
+    finish(instruction);
+  }
+
+  /// GAPOOL: four rows of SrcB times SrcA, in one multiply phase, added to Dst.
+  void sum_pool(std::uint32_t instruction) {
+    const operands in = start_pool(instruction);
+    const unsigned first = first_dst_row(instruction, 4);
+    double a[16 * row_datums];
+    for (unsigned i = 0; i < 16 * row_datums; ++i)
+      a[i] = phase_part(in.a[i] & 0xFFFF'C000, 0xFFF8'0000, bit(phase_, 0));
+    for (unsigned row = 0; row < 4; ++row) {
+      double b[row_datums];
+      for (unsigned k = 0; k < row_datums; ++k)
+        b[k] = phase_part(in.b[row * row_datums + k], 0xFFFE'0000, bit(phase_, 1));
+      dst_row result = state_.dst.read(matrix, first + row, in.wide, 0);
+      for (unsigned i = 0; i < row_datums; ++i) {
+        double sum = value_of(from_dst_order(result.datums[i]));
+        for (unsigned k = 0; k < row_datums; ++k)
+          sum += b[k] * a[k * row_datums + i];
+        result.datums[i] = to_dst_order(in.round(sum));
+      }
+      state_.dst.write(matrix, first + row, in.wide, result);
+    }
+    finish(instruction);
+  }
+
+  /// ZEROACC.
+  void clear(std::uint32_t instruction) {
+    const bool all = bit(instruction, 19);
+    state_.report.refuse_if(!bit(instruction, 20), "clearing less than half of Dst");
+    start(instruction, all ? 0xFF38'0000 : 0xFF30'0001);
+    state_.dst.clear(bit(instruction, 0) ? dst_rows / 2 : 0, all ? dst_rows : dst_rows / 2);
+  }
+
+  /// SETRWC.
+  void set_counters(std::uint32_t instruction) {
+    start(instruction, 0xFFC3'FFCF);
+    a_row_ = bit(instruction, 0) ? bits(instruction, 9, 6) : a_row_;
+    b_row_ = bit(instruction, 1) ? bits(instruction, 13, 10) : b_row_;
+    dst_row_ = bit(instruction, 2) ? bits(instruction, 17, 14) : dst_row_;
+    phase_ = bit(instruction, 3) ? 0 : phase_;
+    release(instruction);
+  }
+
+  /// INCRWC.
+  void step_counters(std::uint32_t instruction) {
+    start(instruction, 0xFF03'FFC0);
+    a_row_ = (a_row_ + bits(instruction, 9, 6)) % 64;
+    b_row_ = (b_row_ + bits(instruction, 13, 10)) % 64;
+    dst_row_ = (dst_row_ + bits(instruction, 17, 14)) % dst_rows;
+  }
+
+private:
+  struct operands {
+    const std::uint32_t* a;
+    const std::uint32_t* b;
+    bool integers;
+    bool wide;
+
+    [[nodiscard]] std::uint32_t round(double value) const { return rounded(value, wide ? 23 : 7); }
+  };
+
+  std::uint32_t use(unsigned index) { return state_.config.use(matrix, index); }
+
+  void start(std::uint32_t instruction, std::uint32_t known_bits) {
+    state_.report.refuse_other_bits(instruction, known_bits);
+    state_.order.start(matrix);
+  }
+
+  operands start_pool(std::uint32_t instruction) {
+    start(instruction, 0xFFC9'83FF);
+    state_.report.refuse_if(!bit(instruction, 19), "pooling without bit 19");
+    return take_operands(16, false);
+  }
+
+  operands take_operands(unsigned a_rows, bool integers_allowed) {
+    const std::uint32_t* a = rows(state_.src_a.bank_for_matrix(), a_row_, a_rows);
+    const std::uint32_t* b = rows(state_.src_b.bank_for_matrix(), b_row_, 8);
+    const std::uint32_t formats = use(word::alu_formats);
+    const bool integers = bit(formats, 31);
+    state_.report.refuse_if(integers && !integers_allowed, "pooling of integers");
+    for (const std::uint32_t format : {bits(formats, 20, 17), bits(formats, 24, 21)})
+      if (integers ? format != int8 : format < tf32 || format > bfp4)
+        state_.report.stop("not modelled: %s math on format %u", integers ? "integer" : "float",
+                           format);
+    return {a, b, integers, integers || bit(formats, 29)};
+  }
+
+  const std::uint32_t* rows(const std::uint32_t* bank, unsigned first, unsigned count) const {
+    state_.report.refuse_if(first % count != 0 || first >= 64, "a misaligned or wrapped Src row");
+    return bank + std::size_t{first} * row_datums;
+  }
+
+  [[nodiscard]] unsigned first_dst_row(std::uint32_t instruction, unsigned count) const {
+    const unsigned first = bits(instruction, 9, 0) + dst_row_;
+    state_.report.refuse_if(first % count != 0, "a misaligned Dst row");
+    return first;
+  }
+
+  /// The multipliers are narrow: a phase takes the `upper` bits of a datum, or the rest.
+  static double phase_part(std::uint32_t datum, std::uint32_t upper, bool rest) {
+    return rest ? value_of(datum) - value_of(datum & upper) : value_of(datum & upper);
+  }
+
+  /// Integers are a sign and a magnitude, in Src and in Dst.
+  static std::uint32_t integer_sum(std::uint32_t a, std::uint32_t b) {
+    int sum = 0;
+    for (const std::uint32_t datum : {a, b})
+      sum += (bit(datum, 31) ? -1 : 1) * static_cast<int>(bits(datum, 22, 13));
+    return sum < 0 ? sign_bit | static_cast<std::uint32_t>(-sum) : static_cast<std::uint32_t>(sum);
+  }
+
+  void release(std::uint32_t instruction) {
+    if (bit(instruction, 22))
+      state_.src_a.give_to_unpacker();
+    if (bit(instruction, 23))
+      state_.src_b.give_to_unpacker();
+  }
+
+  /// Applies the instruction's address mode.
+  void step(std::uint32_t instruction) {
+    const unsigned mode = bits(instruction, 16, 15);
+    const std::uint32_t source =
+        state_.config.address_mode(thread_register::source_modes + 2 * mode);
+    const std::uint32_t dst = state_.config.address_mode(thread_register::dst_modes + mode);
+    a_row_ = bit(source, 7) ? 0 : (a_row_ + bits(source, 5, 0)) % 64;
+    b_row_ = bit(source, 15) ? 0 : (b_row_ + bits(source, 13, 8)) % 64;
+    dst_row_ = bit(dst, 11) ? 0 : (dst_row_ + bits(dst, 9, 0)) % dst_rows;
+    phase_ = bit(dst, 15) ? 0 : (phase_ + bits(dst, 14, 13)) % 4;
+  }
+
+  void finish(std::uint32_t instruction) {
+    release(instruction);
+    step(instruction);
+  }
+
+  shared_state& state_;
+  unsigned a_row_ = 0;
+  unsigned b_row_ = 0;
+  unsigned dst_row_ = 0;
+  unsigned phase_ = 0;
+};
+
+}

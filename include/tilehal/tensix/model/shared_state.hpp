@@ -1,0 +1,28 @@
+#pragma once
+
+#include <tilehal/core/config.hpp>
+#include <tilehal/tensix/model/configuration.hpp>
+#include <tilehal/tensix/model/dst_file.hpp>
+#include <tilehal/tensix/model/l1_memory.hpp>
+#include <tilehal/tensix/model/ordering.hpp>
+#include <tilehal/tensix/model/reporter.hpp>
+#include <tilehal/tensix/model/source_file.hpp>
+
+namespace tilehal::inline TILEHAL_ABI::tensix::model::detail {
+
+/// What more than one unit touches. Its parts refer to each other, so it stays where it is.
+struct shared_state {
+  shared_state() = default;
+  shared_state(const shared_state&) = delete;
+  shared_state& operator=(const shared_state&) = delete;
+
+  reporter report;
+  ordering order;
+  configuration config{report, order};
+  l1_memory l1{report, order};
+  source_file src_a{report, order, unpacker0};
+  source_file src_b{report, order, unpacker1};
+  dst_file dst{report, order};
+};
+
+}
