@@ -1,0 +1,187 @@
+#pragma once
+
+#include <tilehal/core/wide.hpp>
+#include <tilehal/description/model.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <utility>
+
+// A saved page as lines and cells. The loops use raw pointers, which the compiler evaluates several
+// times faster than the members of `string_view`.
+namespace tilehal::inline TILEHAL_ABI::description::detail::page {
+
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
+constexpr bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
+constexpr bool is_word(char c) { return is_lower(c) || is_upper(c) || is_digit(c) || c == '_'; }
+constexpr char lowered(char c) { return is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c; }
+
+/// What may stand between two cells of a tidied line.
+constexpr bool is_gap(char c) { return c == ' ' || c == '|' || c == '\t'; }
+
+/// The value of a hexadecimal digit, or 16.
+constexpr unsigned digit_value(char c) {
+  return static_cast<unsigned>(c >= '0' && c <= '9'   ? c - '0'
+                               : c >= 'A' && c <= 'F' ? c - 'A' + 10
+                               : c >= 'a' && c <= 'f' ? c - 'a' + 10
+                                                      : 16);
+}
+
+constexpr std::string_view between(const char* from, const char* to) {
+  return {from, static_cast<std::size_t>(to - from)};
+}
+
+/// `cell` without the gaps around it.
+constexpr std::string_view trimmed(std::string_view cell) {
+  const char *from = cell.data(), *to = from + cell.size();
+  while (from != to && is_gap(*from))
+    ++from;
+  while (from != to && is_gap(to[-1]))
+    --to;
+  return between(from, to);
+}
+
+/// If `rest` starts with `word`, drops it and the gap after it.
+constexpr bool take(std::string_view& rest, std::string_view word) {
+  const char *at = rest.data(), *end = at + rest.size();
+  for (const char *wanted = word.data(), *last = wanted + word.size(); wanted != last;)
+    if (at == end || *at++ != *wanted++)
+      return false;
+  while (at != end && is_gap(*at))
+    ++at;
+  rest = between(at, end);
+  return true;
+}
+
+/// What follows the first `word` in `line`; a view with null data if there is none.
+constexpr std::string_view after(std::string_view line, std::string_view word) {
+  const char first = word[0];
+  for (const char *at = line.data(), *end = at + line.size(); at != end; ++at)
+    if (*at == first)
+      if (std::string_view rest = between(at, end); take(rest, word))
+        return rest;
+  return {};
+}
+
+/// Adds a digit to the right of `value`. False if the result does not fit.
+constexpr bool append_digit(register_bits& value, unsigned digit, unsigned base) {
+  std::uint64_t carry = digit;
+  for (std::uint64_t& word : value.words) {
+    const std::uint64_t low = (word & 0xFFFF'FFFF) * base + carry;
+    const std::uint64_t high = (word >> 32) * base + (low >> 32);
+    word = (high << 32) | (low & 0xFFFF'FFFF);
+    carry = high >> 32;
+  }
+  return carry == 0;
+}
+
+/// Drops a leading "0x" from `digits`, and gives their base.
+constexpr unsigned take_base(std::string_view& digits) {
+  if (digits.size() < 3 || digits[0] != '0' || lowered(digits[1]) != 'x')
+    return 10;
+  digits.remove_prefix(2);
+  return 16;
+}
+
+/// Reads a cell that is one decimal or "0x" number.
+constexpr bool read_number(std::string_view cell, register_bits& value) {
+  const unsigned base = take_base(cell);
+  value = {};
+  for (const char c : cell)
+    if (c != '_' && (digit_value(c) >= base || !append_digit(value, digit_value(c), base)))
+      return false;
+  return !cell.empty() && cell[0] != '_';
+}
+
+/// The bytes of the no-break, thin or zero-width space or byte-order mark at `at`, or 0.
+constexpr std::size_t odd_space_size(const char* at, const char* end) {
+  const std::string_view rest = between(at, end);
+  for (const std::string_view space :
+       {"\xC2\xA0", "\xE2\x80\x89", "\xE2\x80\x8B", "\xE2\x80\xAF", "\xEF\xBB\xBF"})
+    if (rest.starts_with(space))
+      return space.size();
+  return 0;
+}
+
+/// A place in a page, and the reading that is being built from it.
+struct cursor {
+  const char* at;
+  const char* end;
+  std::string_view file;
+  reading& out;
+  std::uint32_t next_line = 1; ///< the number of the line that starts at `at`
+  std::uint32_t number = 0;    ///< the number of `line`
+  std::string_view line{};     ///< with plain spaces, and no gaps around it
+
+  /// Moves to the next line that says something. False at the end, where `line` is empty.
+  constexpr bool advance() {
+    for (line = {}; at != end && line.empty();) {
+      const char* const from = at;
+      const char* to = at;
+      bool plain = true, rule = true;
+      for (const char* const stop = end; to != stop && *to != '\n' && *to != '\r'; ++to) {
+        plain = plain && (*to & 0x80) == 0;
+        rule = rule && (*to == '-' || *to == ':' || is_gap(*to));
+      }
+      const std::uint32_t current = next_line;
+      pass_line_end(to);
+      if (rule)
+        continue;
+      const std::string_view whole = plain ? between(from, to) : with_plain_spaces(from, to);
+      line = trimmed(whole);
+      number = line.empty() ? number : current;
+    }
+    return !line.empty();
+  }
+
+  /// Moves past the line end at `from`.
+  constexpr void pass_line_end(const char* from) {
+    at = from;
+    if (at != end && *at++ == '\r' && at != end && *at == '\n')
+      ++at;
+    ++next_line;
+  }
+
+  /// Whether the text stops within `line`, with no line end.
+  [[nodiscard]] constexpr bool stops_within_line() const {
+    return at == end && end[-1] != '\n' && end[-1] != '\r' && number + 1 == next_line;
+  }
+
+  [[nodiscard]] constexpr location here() const { return {file, number == 0 ? 1 : number, 1}; }
+
+  /// Reports an error, and gives false.
+  constexpr bool fail_at(location where, std::string_view kind, text message) {
+    out.found.push_back({severity::error, kind, where, std::move(message)});
+    return false;
+  }
+  constexpr bool fail(std::string_view kind, text message) {
+    return fail_at(here(), kind, std::move(message));
+  }
+  constexpr bool cut_short(std::string_view how) {
+    return fail("page-cut-short", text{"the page is cut short: ", how});
+  }
+
+  /// Adds `line` to a description that runs over several lines.
+  constexpr void continue_summary(text& summary) const {
+    if (!summary.view().empty())
+      summary << ' ';
+    summary << line;
+  }
+
+private:
+  constexpr std::string_view with_plain_spaces(const char* from, const char* to) {
+    text result;
+    for (bool within_character = false; from != to;) {
+      // A lone 0xA0 is the no-break space of Latin-1; after another high byte it is UTF-8.
+      const std::size_t space = *from == '\xA0' && !within_character ? 1 : odd_space_size(from, to);
+      within_character = space == 0 && (*from & 0x80) != 0;
+      result << (space != 0 ? ' ' : *from);
+      from += space != 0 ? space : 1;
+    }
+    return out.result.texts.keep(std::move(result));
+  }
+};
+
+}
