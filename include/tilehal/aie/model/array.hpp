@@ -1,0 +1,184 @@
+#pragma once
+
+#include <tilehal/aie/model/registers.hpp>
+#include <tilehal/aie/model/shape.hpp>
+#include <tilehal/aie/model/stalls.hpp>
+#include <tilehal/backend/device_model.hpp>
+#include <tilehal/core/coord.hpp>
+#include <tilehal/core/failure.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace tilehal::inline TILEHAL_ABI::aie::model {
+
+/// How an `array` starts and runs.
+struct options {
+  /// Starts with every clock on. After a real boot every column is gated.
+  bool clocks_on = false;
+  /// The steps that pass after each bus access. With 0, time passes only in `array::run`.
+  unsigned steps_per_access = 8;
+  /// Leaves registers that are not modelled to the mock, instead of refusing them.
+  bool ignore_other_registers = false;
+};
+
+/// The data memories, DMA, locks, stream switches, clock gates and performance counters of an AI
+/// Engine array, to attach to a mock. It learns of the driver through bus traffic alone.
+///
+/// Time passes in steps, in each of which a channel moves at most one word. A step is no clock
+/// cycle. What would hang hardware stalls here, and `stalls` says why. What is not modelled fails
+/// by name, as does an access to a tile whose clock is gated.
+class array final : public device_model {
+public:
+  explicit array(const shape& of, const options& chosen = {})
+      : shape_{of}, options_{chosen}, tiles_{of, chosen.clocks_on} {}
+
+  void on_write(std::uint64_t address, std::uint64_t value, unsigned bits) override {
+    if (const std::optional<place> at = locate(address, bits)) {
+      store(*at, static_cast<std::uint32_t>(value));
+      run(options_.steps_per_access);
+    }
+  }
+
+  std::optional<std::uint64_t> on_read(std::uint64_t address, unsigned bits) override {
+    const std::optional<place> at = locate(address, bits);
+    if (!at)
+      return {};
+    const std::optional<std::uint32_t> word = load(*at);
+    run(options_.steps_per_access);
+    return word;
+  }
+
+  /// Lets `count` steps pass with no bus access.
+  void run(std::uint64_t count) {
+    const std::uint64_t end = steps_ + count;
+    while (steps_ != end && !tiles_.awake().empty()) {
+      ++steps_;
+      if (!step())
+        tiles_.let_idle_tiles_sleep();
+    }
+    steps_ = end;
+  }
+
+  /// How many steps have passed.
+  [[nodiscard]] std::uint64_t steps() const { return steps_; }
+
+  /// One line for each channel that has work and is held up, with the cause.
+  [[nodiscard]] std::vector<std::string> stalls() {
+    std::vector<std::string> lines;
+    for (detail::tile* const owner : tiles_.awake())
+      for (detail::channel& each : owner->channels)
+        if (const std::string problem = channel_problem(tiles_, *owner, each); !problem.empty())
+          lines.push_back(owner->name() + " " + each.name() + ": " + problem);
+    return lines;
+  }
+
+  /// A tile's data memory, reached with no bus access and no passing of time.
+  [[nodiscard]] std::span<std::uint32_t> memory(coord where) {
+    require_in_range("AI Engine model: column", std::int64_t{where.column}, 0, shape_.columns - 1);
+    require_in_range("AI Engine model: row", std::int64_t{where.row}, 1, shape_.rows() - 1);
+    detail::tile& owner =
+        *tiles_.find(static_cast<unsigned>(where.column), static_cast<unsigned>(where.row));
+    return {owner.memory(), owner.kind->memory_words};
+  }
+
+private:
+  struct place {
+    unsigned column;
+    detail::tile* owner; // null in the shim row
+    std::uint32_t offset;
+  };
+
+  /// Gives nothing for an address outside the array, which is some other device's.
+  std::optional<place> locate(std::uint64_t address, unsigned bits) {
+    const std::uint64_t relative = address - shape_.base;
+    const auto row = static_cast<unsigned>(relative >> shape_.row_shift() & 31);
+    if (relative >> shape_.column_shift() >= shape_.columns || row >= shape_.rows())
+      return {};
+    const auto column = static_cast<unsigned>(relative >> shape_.column_shift());
+    const place at{column, tiles_.find(column, row),
+                   static_cast<std::uint32_t>(relative & ((1U << shape_.row_shift()) - 1))};
+    if (bits != 32 || at.offset % 4 != 0)
+      detail::refuse(name(at), "an access other than an aligned 32-bit word");
+    if (at.owner != nullptr && !at.owner->clocked)
+      fail(("AI Engine model, " + name(at)).c_str(),
+           "its clock is gated; ungate it before any access");
+    return at;
+  }
+
+  void store(const place& at, std::uint32_t value) {
+    if (is_memory(at)) {
+      at.owner->memory()[at.offset / 4] = value;
+    } else if (is_shim_clock(at)) {
+      tiles_.shim_clock(at.column) = value;
+      tiles_.spread_clock(at.column);
+    } else if (at.owner != nullptr && store_register(tiles_, *at.owner, at.offset, value)) {
+      tiles_.wake(*at.owner);
+    } else {
+      meet_other_register(at);
+    }
+  }
+
+  std::optional<std::uint32_t> load(const place& at) {
+    if (is_memory(at))
+      return at.owner->memory()[at.offset / 4];
+    if (is_shim_clock(at))
+      return tiles_.shim_clock(at.column);
+    if (at.owner != nullptr)
+      if (const std::optional<std::uint32_t> word = load_register(*at.owner, at.offset))
+        return word;
+    meet_other_register(at);
+    return {};
+  }
+
+  /// Says whether any word or channel moved.
+  bool step() {
+    constexpr unsigned core_disabled = 29;
+    bool moved = false;
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows as words reach other tiles
+    for (std::size_t n = 0; n < tiles_.awake().size(); ++n) {
+      detail::tile& owner = *tiles_.awake()[n];
+      moved = step_switch(tiles_, owner) || moved;
+      if (owner.memory_runs()) {
+        for (detail::channel& each : owner.channels)
+          moved = (each.busy() && detail::dma{tiles_, owner, each}.step()) || moved;
+        if (owner.memory_counters.armed())
+          owner.memory_counters.step();
+      }
+      if (owner.core_counters.armed() && owner.core_runs()) {
+        owner.core_counters.raise(core_disabled);
+        owner.core_counters.step();
+      }
+    }
+    return moved;
+  }
+
+  static bool is_memory(const place& at) {
+    return at.owner != nullptr && at.offset / 4 < at.owner->kind->memory_words;
+  }
+
+  [[nodiscard]] bool is_shim_clock(const place& at) const {
+    return at.owner == nullptr &&
+           at.offset == (shape_.family == generation::aie1 ? 0x36040 : 0xFFF20);
+  }
+
+  void meet_other_register(const place& at) const {
+    if (!options_.ignore_other_registers)
+      detail::refuse(name(at), "the register at offset " + detail::hex(at.offset));
+  }
+
+  static std::string name(const place& at) {
+    return at.owner != nullptr ? at.owner->name()
+                               : "shim tile (" + std::to_string(at.column) + ",0)";
+  }
+
+  shape shape_;
+  options options_;
+  detail::grid tiles_;
+  std::uint64_t steps_ = 0;
+};
+
+}

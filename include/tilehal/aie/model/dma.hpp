@@ -1,0 +1,207 @@
+#pragma once
+
+#include <tilehal/aie/model/locks.hpp>
+#include <tilehal/aie/model/streams.hpp>
+
+#include <cstdint>
+#include <string>
+#include <utility>
+
+namespace tilehal::inline TILEHAL_ABI::aie::model::detail {
+
+/// One DMA channel at work. For each descriptor it acquires the lock, moves the words, releases
+/// the lock, and goes on to the next descriptor or the next entry of its queue.
+class dma {
+public:
+  dma(grid& tiles, tile& owner, channel& which) : tiles_{tiles}, owner_{owner}, state_{which} {}
+
+  /// A store to the channel's control register. Reset drops all of its work (inferred).
+  void control(std::uint32_t value) {
+    if (!owner_.kind->is_aie1 && (value & 0x3'0018) != 0)
+      refuse(name(), bit(value, 4)   ? "compression"
+                     : bit(value, 3) ? "out-of-order mode"
+                                     : "finish on TLAST");
+    if (bit(value, 1))
+      state_ = {.to_stream = state_.to_stream, .number = state_.number};
+    state_.control = value;
+  }
+
+  /// A store to its start queue, which holds four entries.
+  void enqueue(std::uint32_t value) {
+    if (!owner_.kind->is_aie1 && bit(value, 31))
+      refuse(name(), "a task-complete token");
+    if (bit(state_.control, 1))
+      return;
+    if (state_.queue.size() == 4)
+      state_.overflow = true;
+    else
+      state_.queue.push_back({bits(value, owner_.kind->is_mem_tile ? 5 : 3, 0),
+                              owner_.kind->is_aie1 ? 1 : bits(value, 23, 16) + 1});
+  }
+
+  /// AIE-ML's channels have no enable bit.
+  [[nodiscard]] bool enabled() const { return !owner_.kind->is_aie1 || bit(state_.control, 0); }
+
+  /// Does one step's work, if it can. Says whether it did.
+  bool step() {
+    if (!enabled())
+      return false;
+    switch (state_.next) {
+      case phase::idle: return take_task();
+      case phase::load: return load();
+      case phase::acquire: return take_lock();
+      case phase::move: return state_.moved == state_.loaded.length ? finish() : move_word();
+      case phase::stopped: break;
+    }
+    return false;
+  }
+
+  /// The tile that holds word or lock `index`, of which each tile has `count`; null if it is out
+  /// of reach. A mem tile numbers its west neighbour's first, then its own, then its east
+  /// neighbour's, and only channels 0 to 3 reach those (AM020).
+  [[nodiscard]] tile* holder(std::uint64_t index, std::uint32_t count) const {
+    const std::uint64_t nth = index / count;
+    if (nth == (owner_.kind->is_mem_tile ? 1 : 0))
+      return &owner_;
+    if (!owner_.kind->is_mem_tile || nth > 2 || state_.number > 3)
+      return nullptr;
+    tile* const beside = tiles_.neighbour(owner_, nth == 0 ? side::west : side::east);
+    return beside != nullptr && beside->memory_runs() ? beside : nullptr;
+  }
+
+  [[nodiscard]] std::string name() const { return owner_.name() + " " + state_.name(); }
+
+private:
+  bool take_task() {
+    if (state_.queue.empty())
+      return false;
+    state_.running = state_.queue.front();
+    state_.queue.erase(state_.queue.begin());
+    raise(owner_.kind->events.start_task);
+    return go_to(state_.running.first);
+  }
+
+  bool go_to(unsigned descriptor) {
+    state_.descriptor = descriptor;
+    state_.next = phase::load;
+    return true;
+  }
+
+  bool load() {
+    const tile_kind& kind = *owner_.kind;
+    if (kind.is_mem_tile && state_.descriptor / 24 != state_.number % 2)
+      return stop(fault::unavailable,
+                  "is out of reach: even channels have BDs 0 to 23, odd ones 24 to 47");
+    std::uint32_t* const words = owner_.descriptors[state_.descriptor];
+    state_.loaded = kind.is_aie1       ? load_aie1(words)
+                    : kind.is_mem_tile ? load_mem_tile(words, state_.to_stream)
+                                       : load_aie_ml(words, state_.to_stream);
+    if (!state_.loaded.valid)
+      return stop(fault::invalid, "is not valid");
+    if (state_.loaded.unmodelled != nullptr)
+      give_up(state_.loaded.unmodelled);
+    state_.moved = 0;
+    state_.next = phase::acquire;
+    return true;
+  }
+
+  bool take_lock() {
+    if (const lock_use use = state_.loaded.acquire; use.enabled) {
+      tile* const where = holder(use.id, owner_.kind->locks);
+      if (where == nullptr)
+        return stop_at_lock(use.id);
+      if (!acquire(*where, use.id % owner_.kind->locks, use.value))
+        return wait(owner_.kind->events.lock_stall);
+    }
+    state_.waiting = false;
+    state_.next = phase::move;
+    raise(owner_.kind->events.start_bd);
+    return true;
+  }
+
+  bool move_word() {
+    const unsigned slave = owner_.kind->slaves.index({side::dma, state_.number});
+    word_queue& incoming = owner_.at_s2mm[state_.number];
+    if (state_.to_stream ? !slave_accepts(owner_, slave) : incoming.empty())
+      return wait(owner_.kind->events.stream_stall);
+
+    std::uint32_t zero = 0;
+    std::uint32_t* word = &zero;
+    if (const std::uint64_t address = state_.loaded.address(state_.moved); address != padding) {
+      tile* const where = holder(address, owner_.kind->memory_words);
+      if (where == nullptr && !owner_.kind->is_mem_tile)
+        give_up("address " + hex(4 * address) + ", past the data memory,");
+      if (where == nullptr)
+        return stop(fault::memory, "cannot reach address " + hex(4 * address));
+      word = where->memory() + address % owner_.kind->memory_words;
+    }
+    if (state_.to_stream)
+      send(owner_, slave, *word);
+    else
+      *word = incoming.pop();
+    ++state_.moved;
+    state_.waiting = false;
+    return true;
+  }
+
+  bool finish() {
+    if (const lock_use use = state_.loaded.release; use.enabled) {
+      tile* const where = holder(use.id, owner_.kind->locks);
+      if (where == nullptr)
+        return stop_at_lock(use.id);
+      release(*where, use.id % owner_.kind->locks, use.value);
+    }
+    raise(owner_.kind->events.finished_bd);
+    if (state_.loaded.use_next)
+      return go_to(state_.loaded.next);
+    if (--state_.running.runs != 0)
+      return go_to(state_.running.first);
+    state_.next = phase::idle;
+    raise(owner_.kind->events.finished_task);
+    if (state_.queue.empty())
+      raise(owner_.kind->events.idle);
+    return true;
+  }
+
+  bool wait(unsigned event) {
+    state_.waiting = true;
+    raise(event);
+    return false;
+  }
+
+  /// Only a reset gets the channel going again.
+  bool stop(fault error, const std::string& why) {
+    state_.next = phase::stopped;
+    state_.waiting = false;
+    state_.error = error;
+    state_.why_stopped = "BD " + std::to_string(state_.descriptor) + " " + why;
+    return true;
+  }
+
+  bool stop_at_lock(unsigned id) {
+    return stop(fault::lock, "cannot reach lock " + std::to_string(id));
+  }
+
+  [[noreturn]] void give_up(const std::string& what) {
+    stop(fault::none, "asks for what is not modelled");
+    refuse(name() + ", BD " + std::to_string(state_.descriptor), what);
+  }
+
+  /// Raises this channel's event of the group that starts at `first`.
+  void raise(unsigned first) {
+    if (first == 0 || !owner_.memory_counters.armed())
+      return;
+    for (unsigned slot = state_.to_stream ? 2 : 0, end = slot + 2; slot < end; ++slot) {
+      const unsigned selected =
+          owner_.kind->is_mem_tile ? bits(owner_.event_channels, 8 * slot + 2, 8 * slot) : slot % 2;
+      if (selected == state_.number)
+        owner_.memory_counters.raise(first + slot);
+    }
+  }
+
+  grid& tiles_;
+  tile& owner_;
+  channel& state_;
+};
+
+}

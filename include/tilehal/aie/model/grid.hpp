@@ -1,0 +1,84 @@
+#pragma once
+
+#include <tilehal/aie/model/shape.hpp>
+#include <tilehal/aie/model/tile.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+namespace tilehal::inline TILEHAL_ABI::aie::model::detail {
+
+/// The tiles above the shim row, made when first used, and the clock gates that lead to them.
+class grid {
+public:
+  grid(const shape& of, bool clocks_on)
+      : shape_{of}, tiles_(std::size_t{of.columns} * of.rows()),
+        shim_clocks_(of.columns, flag(of.family == generation::aie1, 1) | flag(clocks_on, 0)) {}
+
+  /// The tile at a position, or null in the shim row and off the array.
+  tile* find(unsigned column, unsigned row) {
+    if (column >= shape_.columns || row == 0 || row >= shape_.rows())
+      return nullptr;
+    std::unique_ptr<tile>& found = slot(column, row);
+    if (!found) {
+      const tile_kind& kind = shape_.family == generation::aie1 ? aie1_tile
+                              : row <= shape_.mem_tile_rows     ? aie_ml_mem_tile
+                                                                : aie_ml_tile;
+      found = std::make_unique<tile>(kind, column, row);
+      spread_clock(column);
+    }
+    return found.get();
+  }
+
+  tile* neighbour(const tile& of, side towards) {
+    return find(of.column + (towards == side::east) - (towards == side::west),
+                of.row + (towards == side::north) - (towards == side::south));
+  }
+
+  /// Tile_Clock_Control of an AIE1 shim tile, or Column_Clock_Control of an AIE-ML one.
+  std::uint32_t& shim_clock(unsigned column) { return shim_clocks_[column]; }
+
+  /// Works out which tiles of a column have a clock. Bit 0 in the shim lets it into the column; on
+  /// AIE1, bit 1 in each tile passes it on to the tile above.
+  void spread_clock(unsigned column) {
+    const bool chained = shape_.family == generation::aie1;
+    bool on = bit(shim_clocks_[column], 0) && (!chained || bit(shim_clocks_[column], 1));
+    for (unsigned row = 1; row < shape_.rows(); ++row)
+      if (tile* const here = slot(column, row).get()) {
+        here->clocked = on;
+        on = on && (!chained || bit(here->clock_control, 1));
+      }
+  }
+
+  /// Lets time pass for a tile, until `let_idle_tiles_sleep` finds nothing going on in it.
+  void wake(tile& which) {
+    if (!std::exchange(which.awake, true))
+      awake_.push_back(&which);
+  }
+
+  void let_idle_tiles_sleep() {
+    std::erase_if(awake_, [](tile* which) {
+      which->awake =
+          which->occupied != 0 || which->memory_counters.armed() || which->core_counters.armed();
+      for (const channel& each : which->channels)
+        which->awake = which->awake || each.busy();
+      return !which->awake;
+    });
+  }
+
+  /// May grow while it is walked, as words reach other tiles.
+  [[nodiscard]] const std::vector<tile*>& awake() const { return awake_; }
+
+private:
+  std::unique_ptr<tile>& slot(unsigned column, unsigned row) {
+    return tiles_[std::size_t{column} * shape_.rows() + row];
+  }
+
+  shape shape_;
+  std::vector<std::unique_ptr<tile>> tiles_;
+  std::vector<std::uint32_t> shim_clocks_;
+  std::vector<tile*> awake_;
+};
+
+}

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <tilehal/aie/model/grid.hpp>
+
+#include <bit>
+#include <cstdint>
+#include <string>
+
+// The stream switch, for circuits. A word leaves a slave once every master that it feeds can take
+// it; a slave that is off, or feeds nothing, holds its sender up (inferred).
+namespace tilehal::inline TILEHAL_ABI::aie::model::detail {
+
+constexpr bool leads_to_neighbour(side group) {
+  return group >= side::south && group <= side::east;
+}
+
+/// The neighbour's port at the other end of a wire.
+constexpr port facing(port near) {
+  switch (near.group) {
+    case side::south: return {side::north, near.number};
+    case side::north: return {side::south, near.number};
+    case side::west: return {side::east, near.number};
+    default: return {side::west, near.number};
+  }
+}
+
+/// AIE-ML's switches are not full crossbars: a stream that leaves by the side that it came from,
+/// or passes through a mem tile, keeps its number (mlir-aie's target model).
+constexpr bool is_wired(const tile_kind& kind, port slave, port master) {
+  const bool through_mem_tile =
+      kind.is_mem_tile && leads_to_neighbour(slave.group) && leads_to_neighbour(master.group);
+  return kind.is_aie1 || slave.number == master.number ||
+         (slave.group != master.group && !through_mem_tile);
+}
+
+inline void configure_master(tile& owner, unsigned index, std::uint32_t value) {
+  const tile_kind& kind = *owner.kind;
+  const port master = kind.masters.at(index);
+  const unsigned slave = bits(value, 4, 0);
+  if (bit(value, 31) && bit(value, 30))
+    refuse(owner.name(), "packet switching at master " + master.name());
+  if (bit(value, 31) &&
+      (slave >= kind.slaves.total() || !is_wired(kind, kind.slaves.at(slave), master)))
+    fail(("AI Engine model, " + owner.name()).c_str(),
+         ("the switch has no wire from slave " +
+          (slave < kind.slaves.total() ? kind.slaves.at(slave).name() : std::to_string(slave)) +
+          " to master " + master.name())
+             .c_str());
+  owner.fed_by[bits(owner.masters[index], 4, 0)] &= ~(1U << index);
+  owner.fed_by[slave] |= flag(bit(value, 31), index);
+  owner.masters[index] = value;
+}
+
+inline void configure_slave(tile& owner, unsigned index, std::uint32_t value) {
+  if (bit(value, 31) && bit(value, 30))
+    refuse(owner.name(), "packet switching at slave " + owner.kind->slaves.at(index).name());
+  owner.slaves[index] = value;
+}
+
+inline bool slave_is_on(const tile& owner, unsigned slave) {
+  return owner.switch_runs() && bit(owner.slaves[slave], 31);
+}
+
+inline bool slave_accepts(const tile& owner, unsigned slave) {
+  return slave_is_on(owner, slave) && !owner.at_slave[slave].full();
+}
+
+inline void send(tile& owner, unsigned slave, std::uint32_t word) {
+  owner.at_slave[slave].push(word);
+  owner.occupied |= 1U << slave;
+}
+
+inline bool master_accepts(grid& tiles, const tile& owner, port master) {
+  if (master.group == side::dma)
+    return owner.at_s2mm[master.number].empty();
+  if (master.group == side::core)
+    return false;
+  if (!leads_to_neighbour(master.group))
+    refuse(owner.name(), "a stream into master " + master.name());
+  if (master.group == side::south && owner.row == 1)
+    refuse(owner.name(), "a stream into the shim row");
+  const tile* const next = tiles.neighbour(owner, master.group);
+  return next != nullptr && slave_accepts(*next, next->kind->slaves.index(facing(master)));
+}
+
+/// The lowest master of a set.
+inline port first_master(const tile& owner, std::uint32_t set) {
+  return owner.kind->masters.at(static_cast<unsigned>(std::countr_zero(set)));
+}
+
+/// Moves one word on from each slave that can. Says whether any moved.
+inline bool step_switch(grid& tiles, tile& owner) {
+  bool moved = false;
+  for (std::uint32_t waiting = owner.occupied; waiting != 0; waiting &= waiting - 1) {
+    const auto slave = static_cast<unsigned>(std::countr_zero(waiting));
+    bool ready = owner.fed_by[slave] != 0 && slave_is_on(owner, slave);
+    for (std::uint32_t set = owner.fed_by[slave]; ready && set != 0; set &= set - 1)
+      ready = master_accepts(tiles, owner, first_master(owner, set));
+    if (!ready)
+      continue;
+
+    moved = true;
+    const std::uint32_t word = owner.at_slave[slave].pop();
+    owner.occupied &= ~flag(owner.at_slave[slave].empty(), slave);
+    for (std::uint32_t set = owner.fed_by[slave]; set != 0; set &= set - 1) {
+      const port master = first_master(owner, set);
+      if (master.group == side::dma) {
+        owner.at_s2mm[master.number].push(word);
+        continue;
+      }
+      tile& next = *tiles.neighbour(owner, master.group);
+      send(next, next.kind->slaves.index(facing(master)), word);
+      tiles.wake(next);
+    }
+  }
+  return moved;
+}
+
+}
