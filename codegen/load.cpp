@@ -1,10 +1,14 @@
 #include "load.hpp"
 
+#include "defects/repair.hpp"
 #include "sources.hpp"
+#include "svd/reader.hpp"
 
-#include <tilehal/description/check.hpp>
+#include <tilehal/description/merge.hpp>
+#include <tilehal/description/page_reader.hpp>
 #include <tilehal/description/regs_reader.hpp>
 
+#include <algorithm>
 #include <iterator>
 
 namespace codegen {
@@ -13,9 +17,12 @@ namespace {
 using namespace description;
 
 reading read_text(source_format format, std::string_view content, std::string_view file) {
-  if (format == source_format::regs)
-    return read_regs(content, file);
-  throw std::runtime_error{"this build cannot read " + std::string{file}};
+  switch (format) {
+    case source_format::regs: return read_regs(content, file);
+    case source_format::page: return read_page(content, file);
+    case source_format::svd: return read_svd(content, file);
+    default: throw std::runtime_error{"this build cannot read " + std::string{file}};
+  }
 }
 
 }
@@ -23,19 +30,24 @@ reading read_text(source_format format, std::string_view content, std::string_vi
 device load(const input_options& options) {
   diagnostics found;
   device chip;
+  std::set<std::string_view> vendor_files;
   for (const source& each : find_sources(options.inputs, found)) {
     const std::string_view file = chip.texts.keep(each.name);
+    if (each.format != source_format::regs)
+      vendor_files.insert(file);
     reading read = each.builtin_text.empty() ? read_text(each.format, read_file(each.name), file)
                                              : read_text(each.format, each.builtin_text, file);
+    const bool whole = read.ok();
     std::ranges::move(read.found, std::back_inserter(found));
-    read.result.texts.absorb(std::move(chip.texts));
-    if (!chip.modules.empty() || !options.overlays.empty())
-      throw std::runtime_error{"this build reads one input, and no overlay"};
-    chip = std::move(read.result);
+    if (whole)
+      merge(chip, std::move(read.result), found);
+    else
+      chip.texts.absorb(std::move(read.result.texts)); // its diagnostics point into them
   }
+  if (!options.overlays.empty())
+    throw std::runtime_error{"this build reads no overlay"};
   if (first_error(found) == nullptr)
-    for (finding& each : check(chip))
-      found.push_back(std::move(each));
+    repair_defects(chip, vendor_files, found);
   report(found, options);
   return chip;
 }

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <tilehal/description/model.hpp>
+
+#include <deque>
+
+// An SVD file as a tree of parts whose properties are still text.
+namespace codegen::svd {
+
+using namespace tilehal::description;
+
+/// The XML elements that describe a part.
+enum class part : std::uint8_t {
+  device,
+  peripheral,
+  interrupt,
+  cluster,
+  reg,
+  field,
+  value_set,   ///< enumeratedValues
+  index_names, ///< dimArrayIndex
+  value,       ///< enumeratedValue
+};
+
+/// The XML elements that give a property of a part, in three runs by what a doubt about one costs.
+enum class tag : std::uint8_t {
+  // Where a part lies, or what it stands for: the part is left out.
+  base_address,
+  address_offset,
+  size,
+  dim,
+  dim_increment,
+  dim_index,
+  bit_offset,
+  bit_width,
+  lsb,
+  msb,
+  bit_range,
+  value,
+  is_default,
+  usage,
+  // What an access does: the part is locked.
+  access,
+  modified_write_values,
+  read_action,
+  write_as_read,
+  use_enumerated_values,
+  minimum,
+  maximum,
+  // The rest.
+  name,
+  description,
+  reset_value,
+  reset_mask,
+  alternate,
+  alternate_group,
+  header_enum_name,
+  address_unit_bits,
+  bus_width,
+};
+
+struct property {
+  tag which;
+  bool ambiguous = false; ///< given again, with another value
+  std::uint32_t line = 0;
+  std::string_view spelling{}; ///< of the tag
+  std::string_view content{};  ///< trimmed, with each run of white space made one space
+};
+
+/// Whether `given` belongs to a `<writeConstraint>`.
+constexpr bool is_constraint(const property& given) {
+  return given.which >= tag::write_as_read && given.which <= tag::maximum;
+}
+
+struct element {
+  part kind;
+  bool orphan = false; ///< its `derivedFrom` names nothing
+  location where{};
+  std::string_view derived_from{};
+  element* parent = nullptr;
+  const element* base = nullptr;
+  std::vector<property> properties{};
+  std::vector<element*> children{};
+
+  [[nodiscard]] const property* find(tag which) const {
+    for (const property& each : properties)
+      if (each.which == which)
+        return &each;
+    return nullptr;
+  }
+
+  /// A property's text; empty if it is not given.
+  [[nodiscard]] std::string_view content(tag which) const {
+    const property* given = find(which);
+    return given != nullptr ? given->content : std::string_view{};
+  }
+
+  [[nodiscard]] std::string_view name() const { return content(tag::name); }
+};
+
+/// Every part of a file, in the file's order. The first is the device.
+using element_tree = std::deque<element>;
+
+}
