@@ -2,30 +2,50 @@ cmake_minimum_required(VERSION 3.25)
 project(tilehal VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "Type-safe register access for tiled accelerators and their firmware")
 
-# A cross build cannot run the command that it would build.
+# A cross build cannot run the command that it would build: tilehal_generate makes one for the host.
 if(CMAKE_CROSSCOMPILING)
   set(native OFF)
 else()
   set(native ON)
 endif()
 option(TILEHAL_BUILD_CLI "Build the tilehal command" ${native})
-option(TILEHAL_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
-option(TILEHAL_BUILD_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
-option(TILEHAL_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND TILEHAL_BUILD_CLI AND native)
+  set(everything ON)
+else()
+  set(everything OFF)
+endif()
+option(TILEHAL_BUILD_TESTS "Build the tests" ${everything})
+option(TILEHAL_BUILD_BENCH "Build the benchmarks" ${everything})
+option(TILEHAL_BUILD_EXAMPLES "Build the examples" ${everything})
+option(TILEHAL_INSTALL "Add tilehal's install rules" ${PROJECT_IS_TOP_LEVEL})
 
 include(GNUInstallDirs)
+include(cmake/tilehal-hana.cmake)
 include(cmake/tilehal-generate.cmake)
 include(cmake/project-targets.cmake)
 
-find_package(Boost 1.74 REQUIRED CONFIG)
+tilehal_find_hana(hana missing)
+if(missing)
+  message(FATAL_ERROR "${missing}")
+endif()
 
 add_library(tilehal INTERFACE)
 add_library(tilehal::tilehal ALIAS tilehal)
 target_include_directories(tilehal INTERFACE
-  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
-  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+target_include_directories(tilehal SYSTEM INTERFACE "$<BUILD_INTERFACE:${hana}>")
 target_compile_features(tilehal INTERFACE cxx_std_20)
-target_link_libraries(tilehal INTERFACE Boost::headers)
+
+# Tenstorrent's own include paths, for kernels that must compile unchanged.
+add_library(tilehal_vendor INTERFACE)
+add_library(tilehal::vendor ALIAS tilehal_vendor)
+set_target_properties(tilehal_vendor PROPERTIES EXPORT_NAME vendor)
+target_include_directories(tilehal_vendor INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/tilehal/vendor>"
+  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/tilehal/vendor>")
+target_link_libraries(tilehal_vendor INTERFACE tilehal)
 
 if(TILEHAL_BUILD_TESTS)
   enable_testing()
@@ -41,4 +61,10 @@ if(TILEHAL_BUILD_EXAMPLES)
 endif()
 if(TILEHAL_BUILD_BENCH)
   tilehal_add_folders(bench)
+endif()
+if(TILEHAL_INSTALL)
+  include(cmake/install.cmake)
+endif()
+if(TILEHAL_INSTALL AND PROJECT_IS_TOP_LEVEL)
+  include(cmake/packages.cmake)
 endif()
