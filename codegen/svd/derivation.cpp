@@ -60,6 +60,11 @@ bool inherits(const element& heir, const element& base, const property& given) {
   return heir.name().empty() || heir.name().find("%s") != std::string_view::npos;
 }
 
+void require_short_chain(const element& heir, std::size_t links) {
+  if (links > limits::derivation_depth)
+    refuse_past_limit(heir, limits::derivation_depth, "links in a chain of derivedFrom");
+}
+
 class resolver {
 public:
   resolver(copy_budget& budget, defect_log& log) : budget_{budget}, log_{log} {}
@@ -70,8 +75,7 @@ public:
     if (std::ranges::find(open_, &heir) != open_.end())
       refuse_cycle(heir);
     open_.push_back(&heir);
-    if (open_.size() > limits::derivation_depth)
-      refuse_past_limit(heir, limits::derivation_depth, "steps of derivedFrom to later parts");
+    require_short_chain(heir, open_.size());
 
     if (element* base = find_base(heir)) {
       resolve(*base);
@@ -129,7 +133,7 @@ private:
         if (element* base = arrive(*child, rest, heir))
           return base;
     for (element* array : names["%s"]) {
-      budget_.spend(1, heir);
+      budget_.spend_step(heir);
       if (stem(array->name()) == first || is_element_of(*array, first))
         if (element* base = arrive(*array, rest, heir))
           return base;
@@ -138,7 +142,7 @@ private:
   }
 
   element* arrive(element& reached, std::string_view rest, const element& heir) {
-    budget_.spend(1, heir);
+    budget_.spend_step(heir);
     if (!rest.empty())
       return follow(reached, rest, heir);
     return reached.kind == heir.kind && &reached != &heir ? &reached : nullptr;
@@ -174,6 +178,8 @@ private:
 
   void inherit(element& heir, const element& base) {
     heir.base = &base;
+    heir.generation = base.generation + 1;
+    require_short_chain(heir, heir.generation);
     heir.orphan = base.orphan;
     std::vector<property> inherited;
     for (const property& given : base.properties)

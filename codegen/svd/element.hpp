@@ -74,7 +74,8 @@ constexpr bool is_constraint(const property& given) {
 
 struct element {
   part kind;
-  bool orphan = false; ///< its `derivedFrom` names nothing
+  bool orphan = false;          ///< its `derivedFrom` names nothing
+  std::uint32_t generation = 0; ///< how many bases stand behind it
   location where{};
   std::string_view derived_from{};
   element* parent = nullptr;

@@ -119,7 +119,7 @@ private:
     const auto& [source, inherited] = instances_[index];
     std::vector<std::size_t>& owners = owners_[&origin_of_registers(*source)];
     for (const std::size_t owner : owners) {
-      budget_.spend(1, *source);
+      budget_.spend_step(*source);
       if (instances_[owner].inherited == inherited) {
         target.like = chip_.modules[owner].name;
         return;

@@ -182,6 +182,12 @@ TEST_CASE("a file past a limit is refused before it is expanded") {
   CHECK(with_registers(nested).kinds() == "");
   CHECK(with_registers(cluster("C", 0, nested)).kinds() == "limit!");
 
+  std::string chain = reg("R0", 0);
+  for (int link = 1; link <= int{limits::derivation_depth}; ++link)
+    chain += reg(std::string{text{'R', link, "<R", link - 1}.view()}, 4 * link);
+  CHECK(with_registers(chain).kinds() == "");
+  CHECK(with_registers(chain + reg("LAST<R256", 0x1000)).kinds() == "limit!");
+
   // Each cluster holds ten copies of the one before it: 10^12 registers from 10 kB.
   std::string copies = cluster("L0", 0, reg("R", 0));
   for (int level = 1; level <= 12; ++level) {

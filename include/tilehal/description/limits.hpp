@@ -7,14 +7,14 @@
 /// What a description may hold. Past any of these it is refused before anything is expanded.
 namespace tilehal::inline TILEHAL_ABI::description::limits {
 
-inline constexpr std::uint64_t file_bytes = std::uint64_t{256} << 20;
+inline constexpr std::uint64_t file_bytes = std::uint64_t{512} << 20;
 inline constexpr std::uint32_t cluster_depth = 16;
 inline constexpr std::uint32_t array_elements = 1u << 16;
 inline constexpr std::uint32_t axis_number = 1023; ///< the highest column or row
 /// Registers and fields of a device, with arrays expanded, and each layout and grid counted once.
 inline constexpr std::uint64_t expanded_elements = 4'000'000;
 inline constexpr std::uint32_t peripherals = 16'384; ///< of an SVD file, with arrays expanded
-/// Links of an SVD file's `derivedFrom` chain that each name a later part.
+/// Links in one chain of an SVD file's `derivedFrom`.
 inline constexpr std::uint32_t derivation_depth = 256;
 /// An SVD file may have this many parts, copies included, and one more for every so many bytes.
 inline constexpr std::uint64_t derived_copies = 250'000;

@@ -1,0 +1,157 @@
+#include "support/files.hpp"
+
+#include <tilehal/description/limits.hpp>
+
+#include <doctest/doctest.h>
+
+#include <unistd.h>
+
+#include <sstream>
+
+namespace {
+
+support::outcome command(std::vector<std::string> words) {
+  words.insert(words.begin(), TILEHAL_COMMAND_PATH);
+  return support::run(words);
+}
+
+int occurrences(const std::string& text, const std::string& part) {
+  int count = 0;
+  for (std::size_t at = 0; (at = text.find(part, at)) != text.npos; ++at)
+    ++count;
+  return count;
+}
+
+std::string regs(const std::string& body) { return "tilehal 1\n" + body; }
+
+/// An SVD file with a register on each line from the second, of 8 bits and with this reset value.
+std::string svd(const std::vector<std::string>& names, const std::string& reset = "0") {
+  std::string xml = "<device><name>D</name><size>8</size><resetValue>" + reset +
+                    "</resetValue><peripherals><peripheral><name>P</name>"
+                    "<baseAddress>0</baseAddress><registers>";
+  for (std::size_t i = 0; i < names.size(); ++i)
+    xml += "\n<register><name>" + names[i] + "</name><addressOffset>" + std::to_string(i) +
+           "</addressOffset></register>";
+  return xml + "</registers></peripheral></peripherals></device>";
+}
+
+}
+
+TEST_CASE("the version, and an example in the help of every subcommand") {
+  CHECK(command({"--version"}).output.starts_with("tilehal 0."));
+  const support::outcome help = command({"--help"});
+  CHECK(help.status == 0);
+  std::istringstream lines{help.output.substr(help.output.find("Subcommands:\n") + 13)};
+  int subcommands = 0;
+  for (std::string line; std::getline(lines, line) && !line.empty(); ++subcommands) {
+    const std::string name = line.substr(2, line.find(' ', 2) - 2);
+    const support::outcome own = command({name, "--help"});
+    CHECK(own.status == 0);
+    CHECK_MESSAGE(occurrences(own.output, "Example:\n  tilehal " + name + " ") == 1, name);
+  }
+  CHECK(subcommands >= 2);
+}
+
+TEST_CASE("bad usage gives status 2") {
+  for (const std::vector<std::string>& words : std::vector<std::vector<std::string>>{
+           {}, {"lsit"}, {"list"}, {"list", "aie1", "--csv"}, {"list", "aie1", "--overlay"}}) {
+    const support::outcome result = command(words);
+    CHECK(result.status == 2);
+    CHECK(result.output.empty());
+    CHECK(occurrences(result.errors, "--help") == 1);
+  }
+}
+
+TEST_CASE("an input that cannot be read gives status 1 and the cause") {
+  const support::scratch_folder folder;
+  const std::string huge = folder.write("huge.svd", "");
+  REQUIRE(truncate(huge.c_str(), tilehal::description::limits::file_bytes + 1) == 0);
+  folder.write("empty/notes.md", "");
+  const std::pair<std::string, std::string> cases[] = {
+      {folder.path("absent.svd"), "absent.svd: No such file"},
+      {"aie9", "the built-in devices are: aie1"},
+      {folder.write("chip.svd.xz", "x"), "unpack"},
+      {folder.path("empty"), "holds no .regs"},
+      {huge, "past the limit"},
+      {folder.write("cut.svd", "<device>\n<name>"), "cut.svd:2: error:"},
+      {folder.write("bad.regs", regs("module m at 0\n  register r at 2\n")),
+       "bad.regs:3:12: error:"}};
+  for (const auto& [input, cause] : cases) {
+    const support::outcome result = command({"list", input});
+    CHECK(result.status == 1);
+    CHECK(result.output.empty());
+    CHECK_MESSAGE(occurrences(result.errors, cause) == 1, result.errors);
+  }
+}
+
+TEST_CASE("list has a row for each field of each instance and tile") {
+  const support::scratch_folder folder;
+  const std::string input = folder.write("d.regs", regs(R"(
+module Grid at 0x1000
+  columns 0,2 stride 0x100
+  rows 1 stride 0x10
+  register Mem at 0 window 8
+module A at 0x40
+  cluster CH{L,R} at 0 stride 4
+    register CSR at 0 width 16
+      1:0 Flag{0..1} w1c stride 2
+      40 "Too\x09far" ro rclear omitted
+module B at base+0x80 like A
+)"));
+  const support::outcome tsv = command({"list", input, "--tsv"});
+  CHECK(tsv.output.starts_with("address\twidth\tlsb\tbits\taccess\tname\n"
+                               "0x1010\t32\t0\t32\trw\tGrid[0,1].Mem\n"
+                               "0x1210\t32\t0\t32\trw\tGrid[2,1].Mem\n"
+                               "0x40\t16\t0\t2\tw1c\tA.CHL.CSR.Flag0\n"
+                               "0x40\t16\t2\t2\tw1c\tA.CHL.CSR.Flag1\n"
+                               "0x40\t16\t40\t1\tro rclear\tA.CHL.CSR.Too\\x09far\n"
+                               "0x44\t16\t0\t2\tw1c\tA.CHR.CSR.Flag0\n"));
+  CHECK(occurrences(tsv.output, "\n") == 15);
+  CHECK(occurrences(tsv.output, "\n0x84\t16\t2\t2\tw1c\tB.CHR.CSR.Flag1\n") == 1);
+  const std::string table = command({"list", input}).output;
+  CHECK(occurrences(table, "\n0x1210         32  window   rw            Grid[2,1].Mem\n") == 1);
+  CHECK(occurrences(table, "\nbase+0x84      16  3:2      w1c           B.CHR.CSR.Flag1\n") == 1);
+}
+
+TEST_CASE("a folder's files are merged, each once, whatever their format") {
+  const support::scratch_folder folder;
+  const std::string first = folder.write("my chip/A.SVD", svd({"R"}));
+  folder.write("my chip/b.regs", regs("module Q at 0x10\n  register S at 0\n"));
+  folder.write("my chip/._b.regs", "resource fork");
+  folder.write("my chip/page.html", "");
+  const support::outcome result = command({"check", folder.path("my chip"), first, "--strict"});
+  CHECK(result.status == 0);
+  CHECK(result.output == "ok: 2 modules, 2 registers, 0 fields\n");
+  CHECK(occurrences(result.errors, "page.html") == 1);
+}
+
+TEST_CASE("repeated warnings are summed up, and --strict makes them errors") {
+  const support::scratch_folder folder;
+  const std::string input = folder.write("d.svd", svd({"A", "B", "C", "D", "E"}, "0x100"));
+  const support::outcome lenient = command({"check", input});
+  CHECK(lenient.status == 0);
+  CHECK(lenient.errors.starts_with(input + ":2: warning: "));
+  CHECK(occurrences(lenient.errors, "[reset-too-wide]\n") == 4);
+  CHECK(occurrences(lenient.errors, "2 more of this kind") == 1);
+  CHECK(occurrences(command({"check", input, "--all-warnings"}).errors, input) == 5);
+  const support::outcome strict = command({"list", "--strict", input});
+  CHECK(strict.status == 1);
+  CHECK(strict.output.empty());
+  CHECK(strict.errors.starts_with(input + ":2: error: "));
+}
+
+TEST_CASE("check suggests an overlay for set, clear and toggle registers") {
+  const support::scratch_folder folder;
+  const std::string input =
+      folder.write("d.svd", svd({"OUT", "OUTSET", "OUTCLR", "OUT_TGL", "OFF", "OFFSET", "RESET",
+                                 "ISER0", "ICER0", "INTCLR"}));
+  const std::string report = command({"check", input}).output;
+  CHECK(occurrences(report, "\nset ") == 5);
+  for (const std::string line :
+       {"OUTSET w1s", "OUTCLR w1c", "OUT_TGL w1t", "ISER0 w1s", "ICER0 w1c"})
+    CHECK(occurrences(report, "\nset P." + line) == 1);
+}
+
+TEST_CASE("a built-in device is read by its name") {
+  CHECK(occurrences(command({"check", "aie1", "--strict"}).output, " 1095 registers") == 1);
+}
