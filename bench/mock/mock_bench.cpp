@@ -46,6 +46,14 @@ void unordered_map_lookup(benchmark::State& state) {
   measure(state, [&](std::uint64_t address) { benchmark::DoNotOptimize(+words[address]); });
 }
 
+void unordered_map_store(benchmark::State& state) {
+  std::unordered_map<std::uint64_t, std::uint32_t> words;
+  measure(state, [&](std::uint64_t address) {
+    words[address] = static_cast<std::uint32_t>(address);
+    benchmark::ClobberMemory();
+  });
+}
+
 void mock_read(benchmark::State& state) {
   tilehal::mock bus{grid};
   measure(state, [&](std::uint64_t address) {
@@ -64,5 +72,6 @@ void mock_write(benchmark::State& state) {
 }
 
 BENCHMARK(unordered_map_lookup)->Arg(128)->Arg(4096)->Arg(51200);
+BENCHMARK(unordered_map_store)->Arg(128)->Arg(4096)->Arg(51200);
 BENCHMARK(mock_read)->Arg(128)->Arg(4096)->Arg(51200);
 BENCHMARK(mock_write)->Arg(128)->Arg(4096)->Arg(51200);

@@ -151,3 +151,15 @@ TEST_CASE("hexadecimal text keeps the zeros within a wide value") {
   CHECK(tilehal::to_hex({1, 2}) == "0x20000000000000001");
   CHECK(tilehal::to_hex(1, 72) == "0x000000000000000001");
 }
+
+TEST_CASE("among views of one address, the bits in no field choose, as an opcode does") {
+  const tilehal::address_map map{described(R"(
+module queue at 0
+  register WORD at 0 wo
+  register MOVE at 0 wo alternate reset 0x1000_0000
+    7:0 To
+  register WAIT at 0 wo alternate reset 0x2000_0000
+    7:0 Cycles)")};
+  CHECK(decode_word(map, {0, 32, true, 0x2000'0005})->text() == "queue.WAIT Cycles=5");
+  CHECK(decode_word(map, {0, 32, true, 0x3000'0005})->text() == "queue.WORD");
+}

@@ -37,13 +37,15 @@ public:
     return ordered;
   }
 
-  /// The view that best explains an access: the first with its width, then with its direction.
+  /// The view that best explains an access: the first with its width, then with its direction,
+  /// then with the most marks of its value.
   [[nodiscard]] std::optional<register_site> find(std::uint64_t address, unsigned bits,
-                                                  bool writing) const {
+                                                  bool writing, std::uint64_t value = 0) const {
     std::optional<register_site> best;
     int best_score = -1;
     for (const register_site& each : views_at(address)) {
-      const int score = (each.node->word_bits == bits ? 2 : 0) + (each.allows(writing) ? 1 : 0);
+      const int score = (each.node->word_bits == bits ? 256 : 0) +
+                        (each.allows(writing) ? 128 : 0) + static_cast<int>(each.marks_of(value));
       if (score > best_score) {
         best = each;
         best_score = score;

@@ -82,6 +82,14 @@ inline std::vector<decoded_field> fields_in_word(const register_site& site, cons
   return fields;
 }
 
+/// Whether a line about an access should have `field`: it suits the direction, or it is reserved
+/// and not 0.
+inline bool tells_something(const decoded_field& field, bool writing) {
+  if (field.spec->reserved)
+    return field.value != register_bits{};
+  return writing ? field.spec->access.writable : field.spec->access.readable;
+}
+
 /// The name of `site`, with "+0x10" after it for a word of a window or a later word of a register.
 inline std::string word_name(const register_site& site, std::uint64_t address) {
   const std::uint64_t offset = address - site.address;
@@ -91,9 +99,8 @@ inline std::string word_name(const register_site& site, std::uint64_t address) {
 /// What a word on the bus means.
 struct decoded_word {
   register_site site;
-  std::string name; ///< as `word_name` gives it
-  /// Those in the word that suit its direction, and reserved ones that are not 0.
-  std::vector<decoded_field> fields;
+  std::string name;                  ///< as `word_name` gives it
+  std::vector<decoded_field> fields; ///< those in the word that tell something
 
   /// "uart0.CONFIG HWFC=1 PARITY=7 (Included)"
   [[nodiscard]] std::string text() const {
@@ -107,13 +114,13 @@ struct decoded_word {
 
 /// Decodes `word`; nothing if `map` has no register at its address.
 inline std::optional<decoded_word> decode_word(const address_map& map, const bus_word& word) {
-  const std::optional<register_site> site = map.find(word.address, word.bits, word.writing);
+  const std::optional<register_site> site =
+      map.find(word.address, word.bits, word.writing, word.value);
   if (!site)
     return std::nullopt;
   decoded_word result{*site, word_name(*site, word.address), {}};
   for (const decoded_field& each : fields_in_word(*site, word)) {
-    const bool suits = word.writing ? each.spec->access.writable : each.spec->access.readable;
-    if (each.spec->reserved ? each.value != register_bits{} : suits)
+    if (tells_something(each, word.writing))
       result.fields.push_back(each);
   }
   return result;

@@ -9,6 +9,19 @@
 
 namespace tilehal::inline TILEHAL_ABI {
 
+namespace detail {
+
+/// The bits of `field`, or of all its elements, that lie in the `bits` from `shift` up.
+inline std::uint64_t bits_in_word(const field_spec& field, unsigned shift, unsigned bits) {
+  register_bits mask;
+  for (std::uint32_t i = 0; i < field.array.instances(); ++i)
+    mask |=
+        register_bits::mask(static_cast<unsigned>(field.lsb + i * field.array.stride), field.bits);
+  return (mask >> shift).words[0] & low_bits(bits);
+}
+
+}
+
 /// "uart0", or "memory[3,2]" for a module on a grid.
 inline std::string tile_name(const module_spec& module, coord tile) {
   if (!module.where.tiled)
@@ -35,6 +48,18 @@ struct register_site {
         return true;
     }
     return node->fields == 0;
+  }
+
+  /// How many bits that are in no field mark `value` as meant for this view, as an opcode does: 0
+  /// unless they all equal those of its reset value, and some of those are set.
+  [[nodiscard]] unsigned marks_of(std::uint64_t value) const {
+    std::uint64_t fixed = detail::low_bits(node->word_bits);
+    for (std::uint32_t i = 0; i < node->fields; ++i)
+      fixed &= ~detail::bits_in_word(module->layout.fields[node->first_field + i], 0, 64);
+    const std::uint64_t marks = node->reset.words[0] & fixed;
+    return marks != 0 && marks == (value & fixed)
+               ? static_cast<unsigned>(__builtin_popcountll(fixed))
+               : 0;
   }
 };
 

@@ -71,15 +71,6 @@ inline unsigned bit_in_register(const register_site& site, std::uint64_t address
   return static_cast<unsigned>((address - site.address) % bytes) * 8;
 }
 
-/// The bits of `field`, or of all its elements, that lie in the `bits` from `shift` up.
-inline std::uint64_t bits_in_word(const field_spec& field, unsigned shift, unsigned bits) {
-  register_bits mask;
-  for (std::uint32_t i = 0; i < field.array.instances(); ++i)
-    mask |=
-        register_bits::mask(static_cast<unsigned>(field.lsb + i * field.array.stride), field.bits);
-  return (mask >> shift).words[0] & low_bits(bits);
-}
-
 /// The behaviour of the word at `address`, from those `views` that have its width. For each bit,
 /// the first field that can be read rules reads, and the first that can be written rules writes.
 /// A bit that one view only reads and another only writes is two bits, and the write is not kept.

@@ -1,0 +1,94 @@
+#include "records.hpp"
+
+#include "output.hpp"
+#include "printable.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace codegen::bringup {
+namespace {
+
+using tilehal::to_hex;
+
+std::string painted(const char* style, const std::string& text) {
+  static const bool colour = [] {
+    const char *const refused = std::getenv("NO_COLOR"), *const terminal = std::getenv("TERM");
+    return isatty(STDOUT_FILENO) != 0 && (refused == nullptr || *refused == '\0') &&
+           (terminal == nullptr || std::string_view{terminal} != "dumb");
+  }();
+  return colour ? fmt::format("\033[{}m{}\033[0m", style, text) : text;
+}
+
+/// The one field of a register that states none adds nothing, unless it has a meaning.
+bool worth_showing(const decoded_field& field) {
+  return !field.name.empty() || field.text() != field.number();
+}
+
+}
+
+std::string record::name() const {
+  if (!site)
+    return "(no register)";
+  if (on_any_tile)
+    return site->module->name + ('.' + site->path);
+  return skipped.empty() ? word_name(*site, address) : site->name();
+}
+
+std::string bold(const std::string& text) { return painted("1", text); }
+
+std::string highlighted(const std::string& text) { return painted("33", text); }
+
+std::string bit_span(const decoded_field& field) {
+  if (field.spec->bits == 1)
+    return std::to_string(field.lsb);
+  return fmt::format("{}:{}", field.lsb + field.spec->bits - 1, field.lsb);
+}
+
+std::string as_block(const record& entry) {
+  std::string text =
+      (entry.on_any_tile ? "" : to_hex(entry.address) + "  ") + bold(printable(entry.name()));
+  if (!entry.skipped.empty())
+    return text + " skipped: " + entry.skipped + '\n';
+  text += " = " + to_hex(entry.value, entry.bits);
+  text += entry.reset ? ", reset " + to_hex(*entry.reset, entry.bits) + '\n' : "\n";
+  std::size_t width = 0;
+  for (const decoded_field& each : entry.fields)
+    width = std::max(width, each.name.size());
+  for (const decoded_field& each : entry.fields) {
+    if (!worth_showing(each))
+      continue;
+    const bool at_reset = (entry.site->node->reset & each.mask()) >> each.lsb == each.value;
+    const std::string value = printable(each.text());
+    text += fmt::format("  {:>7}  {:{}} = {}\n", bit_span(each), printable(each.name), width,
+                        at_reset ? value : highlighted(value));
+  }
+  return text;
+}
+
+std::string as_line(const record& entry) {
+  std::string text = entry.action.empty() ? "" : fmt::format("{:6}", entry.action);
+  text += to_hex(entry.address) + ' ' + to_hex(entry.value, entry.bits);
+  if (entry.kept)
+    text += " | (read & " + to_hex(*entry.kept, entry.bits) + ')';
+  text += "  " + bold(printable(entry.name()));
+  for (const decoded_field& each : entry.fields)
+    if (worth_showing(each))
+      text += printable(' ' + each.name + '=' + each.text());
+  return text + '\n';
+}
+
+void record_printer::print(const std::string& result) {
+  write_standard_output((!json_ ? "" : empty_ ? "[\n" : ",\n") + result);
+  empty_ = false;
+}
+
+void record_printer::close() const {
+  if (json_)
+    write_standard_output(empty_ ? "[]\n" : "\n]\n");
+}
+
+}

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "catalog.hpp"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+// What the commands report, and how: as text, or as the elements of one JSON array.
+namespace codegen::bringup {
+
+/// One register with a value, or with the reason why it has none.
+struct record {
+  std::optional<register_site> site; ///< nothing where no register is at the address
+  std::uint64_t address = 0;
+  unsigned bits = 0; ///< of `value`
+  register_bits value{};
+  std::vector<decoded_field> fields{};
+  std::string action{};                 ///< "read", "write" or empty
+  std::string skipped{};                ///< why it was not read; `value` then means nothing
+  std::optional<register_bits> reset{}; ///< to show beside the value
+  std::optional<register_bits> kept{};  ///< bits that a dry run would take from a read
+  bool on_any_tile = false;             ///< no tile was chosen, so it has no address
+
+  [[nodiscard]] std::string name() const;
+};
+
+/// `text` in bold if standard output is a terminal and NO_COLOR is not set; else as it is.
+std::string bold(const std::string& text);
+
+/// `text` in yellow, likewise.
+std::string highlighted(const std::string& text);
+
+/// "7", or "15:8".
+std::string bit_span(const decoded_field& field);
+
+/// A heading line, then a line a field.
+std::string as_block(const record& entry);
+
+/// One line, as a trace prints it.
+std::string as_line(const record& entry);
+
+/// One JSON object.
+std::string as_json(const record& entry);
+
+/// One JSON object that describes a register.
+std::string description_as_json(const catalog& device, const match& found);
+
+/// Prints results as they come: as text, or as a JSON array with an element a line.
+class record_printer {
+public:
+  explicit record_printer(bool json, std::string (*as_text)(const record&) = as_block)
+      : json_{json}, as_text_{as_text} {}
+
+  void print(const record& entry) { print(json_ ? as_json(entry) : as_text_(entry)); }
+
+  /// Prints a result that is in the right form already.
+  void print(const std::string& result);
+
+  /// Ends the array.
+  void close() const;
+
+private:
+  bool json_;
+  std::string (*as_text_)(const record&);
+  bool empty_ = true;
+};
+
+}

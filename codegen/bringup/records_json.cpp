@@ -1,0 +1,117 @@
+#include "records.hpp"
+#include "tile_choice.hpp"
+
+#include <tilehal/description/access_words.hpp>
+
+#include <nlohmann/json.hpp>
+
+namespace codegen::bringup {
+namespace {
+
+using json = nlohmann::ordered_json;
+using tilehal::to_hex;
+
+/// Many readers of JSON hold no more bits of a number than these.
+constexpr unsigned exact_bits = 53;
+
+std::string text_of(const json& object) {
+  return object.dump(-1, ' ', false, json::error_handler_t::replace);
+}
+
+json field_object(const decoded_field& field) {
+  json object;
+  object["name"] = field.name;
+  object["lsb"] = field.lsb;
+  object["bits"] = unsigned{field.spec->bits};
+  return object;
+}
+
+json field_with_value(const decoded_field& field) {
+  json object = field_object(field);
+  object["hex"] = to_hex(field.value);
+  if (field.spec->bits <= exact_bits) {
+    const long long value = std::stoll(field.number(), nullptr, 0);
+    object["value"] = value;
+    if (field.spec->minus_one)
+      object["actual"] = value + 1;
+  }
+  if (field.enumerator != nullptr)
+    object["enum"] = field.enumerator;
+  return object;
+}
+
+}
+
+std::string as_json(const record& entry) {
+  json object;
+  if (!entry.action.empty())
+    object["action"] = entry.action;
+  if (!entry.on_any_tile)
+    object["address"] = to_hex(entry.address);
+  if (entry.site) {
+    object["name"] = entry.name();
+    object["module"] = entry.site->module->name;
+    if (entry.site->module->where.tiled && !entry.on_any_tile) {
+      object["column"] = std::int64_t{entry.site->tile.column};
+      object["row"] = std::int64_t{entry.site->tile.row};
+    }
+    object["register"] = entry.site->path;
+  }
+  if (!entry.skipped.empty()) {
+    object["skipped"] = entry.skipped;
+    return text_of(object);
+  }
+  object["value"] = to_hex(entry.value, entry.bits);
+  if (entry.reset)
+    object["reset"] = to_hex(*entry.reset, entry.bits);
+  if (entry.kept)
+    object["kept"] = to_hex(*entry.kept, entry.bits);
+  json& fields = object["fields"] = json::array();
+  for (const decoded_field& each : entry.fields)
+    fields.push_back(field_with_value(each));
+  return text_of(object);
+}
+
+std::string description_as_json(const catalog& device, const match& found) {
+  const register_site& site = found.site;
+  json object;
+  object["name"] = found.name();
+  object["module"] = site.module->name;
+  object["register"] = site.path;
+  object["summary"] = std::string{device.source_of(site).summary};
+  object["address"] = to_hex(site.address);
+  object["relative"] = device.lacks_base(*site.module);
+  if (site.module->where.tiled) {
+    object["column"] = std::int64_t{site.tile.column};
+    object["row"] = std::int64_t{site.tile.row};
+    object["columns"] = numbers_of(site.module->where.columns);
+    object["rows"] = numbers_of(site.module->where.rows);
+  }
+  object["width"] = unsigned{site.node->width};
+  object["access_width"] = unsigned{site.node->word_bits};
+  object["reset"] = to_hex(site.node->reset, site.node->width);
+  if (site.node->window != 0)
+    object["window"] = to_hex(site.node->window);
+  json& fields = object["fields"] = json::array();
+  for (const decoded_field& each : decode_fields(site, site.node->reset, false)) {
+    if (!found.wants(each))
+      continue;
+    json field = field_object(each);
+    field["access"] = std::string{tilehal::description::access_words(each.spec->access).view()};
+    field["minus_one"] = each.spec->minus_one;
+    field["signed"] = each.spec->is_signed;
+    field["reset"] = to_hex(each.value);
+    field["summary"] = device.summary_of(site, each);
+    json& values = field["enumerators"] = json::array();
+    for (std::uint32_t i = 0; i < each.spec->enumerators; ++i) {
+      const auto& named = site.module->layout.enumerators[each.spec->first_enumerator + i];
+      json& value = values.emplace_back();
+      value["name"] = named.name;
+      value["hex"] = to_hex(named.value);
+    }
+    fields.push_back(std::move(field));
+  }
+  return text_of(object);
+}
+
+}

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "command_line.hpp"
+
+#include <tilehal/core/wide.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace codegen::bringup {
+
+/// The arguments that every bring-up command takes.
+struct request {
+  input_options inputs;
+  std::vector<std::string> operands; ///< the words after the inputs
+  std::string tile;
+  std::string base;
+  bool json = false;
+
+  /// Declares them after whatever else `line` has, and parses it. The help calls the operands
+  /// `name`. They begin at the first word after the first input that names no file or built-in.
+  void parse(command_line& line, const std::string& name, const std::string& help,
+             presence need = presence::required);
+};
+
+/// `word` as a number of up to 256 bits: decimal, 0x or 0b. Nothing if it is none.
+std::optional<tilehal::register_bits> wide_number(std::string_view word);
+
+/// The value of an option that takes a 64-bit number; 0 if `word` is empty. Throws `usage_error`.
+std::uint64_t number_option(std::string_view option, const std::string& word);
+
+}
