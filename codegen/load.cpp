@@ -1,8 +1,10 @@
 #include "load.hpp"
 
 #include "defects/repair.hpp"
+#include "overlay/overlay.hpp"
 #include "sources.hpp"
 #include "svd/reader.hpp"
+#include "json/reader.hpp"
 
 #include <tilehal/description/merge.hpp>
 #include <tilehal/description/page_reader.hpp>
@@ -21,8 +23,9 @@ reading read_text(source_format format, std::string_view content, std::string_vi
     case source_format::regs: return read_regs(content, file);
     case source_format::page: return read_page(content, file);
     case source_format::svd: return read_svd(content, file);
-    default: throw std::runtime_error{"this build cannot read " + std::string{file}};
+    case source_format::json: break;
   }
+  return read_json(content, file);
 }
 
 }
@@ -44,8 +47,9 @@ device load(const input_options& options) {
     else
       chip.texts.absorb(std::move(read.result.texts)); // its diagnostics point into them
   }
-  if (!options.overlays.empty())
-    throw std::runtime_error{"this build reads no overlay"};
+  for (const std::string& file : options.overlays)
+    if (first_error(found) == nullptr)
+      apply_overlay(chip, read_file(file), file, found);
   if (first_error(found) == nullptr)
     repair_defects(chip, vendor_files, found);
   report(found, options);

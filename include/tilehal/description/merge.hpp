@@ -139,6 +139,11 @@ constexpr void join(module& kept, module& other, diagnostics& found) {
 
 }
 
+/// Whether two registers, clusters or fields state the same, their summaries aside.
+template <std::derived_from<item> Item> constexpr bool same_facts(Item one, const Item& other) {
+  return detail::merging::agree(one, other);
+}
+
 /// Adds `from` to `into`. Modules of one name become one module. The result is the same whatever
 /// the order of the inputs, and a part that both state alike counts once. One that they state
 /// differently adds an error to `found`.

@@ -131,11 +131,11 @@ private:
     const std::string_view beyond = digits.substr(run, 2);
     const bool own_cell =
         !row.touching && (beyond.starts_with('|') || beyond.starts_with('\t') || beyond == " |");
-    const register_bits expected = (reg_.reset >> result.lsb) & register_bits::mask(0, result.bits);
+    const register_bits expected = reset_of(reg_, result);
     const bool padded = base == 16 && digits.starts_with("00000000");
     register_bits value;
     for (std::size_t size = 1;
-         size <= run && append_digit(value, digit_value(digits[size - 1]), base); ++size)
+         size <= run && push_digit(value, base, digit_value(digits[size - 1])); ++size)
       if (value == expected && (own_cell ? size == run : !padded || size >= 8)) {
         row.tail = trimmed(digits.substr(size));
         return true;
@@ -145,10 +145,7 @@ private:
                            text{"where the reset value of ", result.name,
                                 " ends is unclear: no "
                                 "reading of it agrees with the register's Reset Value"});
-    page_.out.found.push_back({severity::warning, "reset-conflict", result.where,
-                               text{"the reset value of ", result.name,
-                                    " disagrees with the "
-                                    "register's Reset Value, which is used"}});
+    page_.out.found.push_back(reset_conflict(result));
     row.tail = trimmed(digits.substr(run));
     return true;
   }

@@ -70,7 +70,7 @@ private:
     std::string_view value;
     if (!read_value(label, value))
       return false;
-    return (read_number(value, number) && (number >> bits) == register_bits{}) ||
+    return (read_cell_number(value, number) && fits(number, bits)) ||
            page_.fail("page-number",
                       text{label, " \"", value, "\" is not a number of up to ", bits, " bits"});
   }

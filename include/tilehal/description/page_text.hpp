@@ -2,6 +2,7 @@
 
 #include <tilehal/core/wide.hpp>
 #include <tilehal/description/model.hpp>
+#include <tilehal/description/numbers.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -20,14 +21,6 @@ constexpr char lowered(char c) { return is_upper(c) ? static_cast<char>(c - 'A' 
 
 /// What may stand between two cells of a tidied line.
 constexpr bool is_gap(char c) { return c == ' ' || c == '|' || c == '\t'; }
-
-/// The value of a hexadecimal digit, or 16.
-constexpr unsigned digit_value(char c) {
-  return static_cast<unsigned>(c >= '0' && c <= '9'   ? c - '0'
-                               : c >= 'A' && c <= 'F' ? c - 'A' + 10
-                               : c >= 'a' && c <= 'f' ? c - 'a' + 10
-                                                      : 16);
-}
 
 constexpr std::string_view between(const char* from, const char* to) {
   return {from, static_cast<std::size_t>(to - from)};
@@ -65,18 +58,6 @@ constexpr std::string_view after(std::string_view line, std::string_view word) {
   return {};
 }
 
-/// Adds a digit to the right of `value`. False if the result does not fit.
-constexpr bool append_digit(register_bits& value, unsigned digit, unsigned base) {
-  std::uint64_t carry = digit;
-  for (std::uint64_t& word : value.words) {
-    const std::uint64_t low = (word & 0xFFFF'FFFF) * base + carry;
-    const std::uint64_t high = (word >> 32) * base + (low >> 32);
-    word = (high << 32) | (low & 0xFFFF'FFFF);
-    carry = high >> 32;
-  }
-  return carry == 0;
-}
-
 /// Drops a leading "0x" from `digits`, and gives their base.
 constexpr unsigned take_base(std::string_view& digits) {
   if (digits.size() < 3 || digits[0] != '0' || lowered(digits[1]) != 'x')
@@ -85,14 +66,12 @@ constexpr unsigned take_base(std::string_view& digits) {
   return 16;
 }
 
-/// Reads a cell that is one decimal or "0x" number.
-constexpr bool read_number(std::string_view cell, register_bits& value) {
-  const unsigned base = take_base(cell);
-  value = {};
-  for (const char c : cell)
-    if (c != '_' && (digit_value(c) >= base || !append_digit(value, digit_value(c), base)))
-      return false;
-  return !cell.empty() && cell[0] != '_';
+/// Reads a cell that is one number.
+constexpr bool read_cell_number(std::string_view cell, register_bits& value) {
+  const auto pattern = parse_pattern(cell);
+  if (pattern)
+    value = pattern->value;
+  return pattern && fits(pattern->dont_care, 0);
 }
 
 /// The bytes of the no-break, thin or zero-width space or byte-order mark at `at`, or 0.

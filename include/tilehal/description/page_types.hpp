@@ -75,6 +75,16 @@ constexpr bool says_minus_one(std::string_view summary) {
   return false;
 }
 
+/// The part of its register's reset value that a field has.
+constexpr register_bits reset_of(const member& reg, const field& part) {
+  return (reg.reset >> part.lsb) & register_bits::mask(0, part.bits);
+}
+
+constexpr diagnostic reset_conflict(const field& part) {
+  return {severity::warning, "reset-conflict", part.where,
+          text{"the reset value of ", part.name, " disagrees with its register's, which is used"}};
+}
+
 /// Gives a register its width. These buses carry 32 bits at a time, so that is the access width of
 /// a register too wide for one access.
 constexpr void set_width(member& reg, std::uint32_t width) {

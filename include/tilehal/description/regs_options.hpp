@@ -38,10 +38,8 @@ constexpr void for_each_in_list(std::string_view list, Visit visit) {
   }
 }
 
-/// Takes a name. With `array`, "{0..15}" or "{A,B}" in it makes an array, whose stride is left 0.
-constexpr void read_name(line_words& words, item& named, array_shape* array = nullptr) {
-  named.where = words.here();
-  const word given = words.take("a name");
+/// Reads `given` as a name. With `array`, "{0..15}" or "{A,B}" in it makes an array, whose stride is left 0.
+constexpr void spell_name(line_words& words, const word& given, item& named, array_shape* array) {
   const std::size_t open = given.raw.find('{');
   if (given.raw.empty())
     return words.error("a name cannot be empty");
@@ -75,6 +73,25 @@ constexpr void read_name(line_words& words, item& named, array_shape* array = nu
     words.error("an array's name cannot have %s before its index");
   named.name = words.texts().keep(
       text{before, "%s", words.unescaped(given.raw.substr(close + 1), given.quoted)});
+}
+
+/// Takes a name, as `spell_name` reads it.
+constexpr void read_name(line_words& words, item& named, array_shape* array = nullptr) {
+  named.where = words.here();
+  spell_name(words, words.take("a name"), named, array);
+}
+
+/// Takes "MSB:LSB" or "BIT".
+constexpr void read_bits(line_words& words, field& target) {
+  const std::string_view bits = words.take("bits such as 7:0").raw;
+  const std::size_t colon = bits.find(':');
+  const std::uint64_t msb = words.number_in(bits.substr(0, colon), "a bit", INT32_MAX);
+  const std::uint64_t lsb =
+      colon == bits.npos ? msb : words.number_in(bits.substr(colon + 1), "a bit", INT32_MAX);
+  if (lsb > msb)
+    return words.error("bits are written highest first: ", lsb, ':', msb);
+  target.lsb = static_cast<std::uint32_t>(lsb);
+  target.bits = static_cast<std::uint32_t>(msb - lsb + 1);
 }
 
 /// Takes an option that any named line may have, or its summary.

@@ -225,7 +225,7 @@ private:
     if (words_.peek().raw.empty() || digit_value(words_.peek().raw[0]) > 9)
       return unexpected("a field's bits, such as 7:0");
     field& target = owner.fields.emplace_back();
-    read_bits(target);
+    read_bits(words_, target);
     read_name(words_, target, &target.array);
     access_reader access;
     bool has_stride = false;
@@ -245,18 +245,6 @@ private:
     if (reset)
       fold_reset(owner, owner_has_reset, target, *reset);
     read_children([&] { read_enumerator_line(target.enumerators); });
-  }
-
-  constexpr void read_bits(field& target) {
-    const std::string_view bits = words_.take("").raw;
-    const std::size_t colon = bits.find(':');
-    const std::uint64_t msb = words_.number_in(bits.substr(0, colon), "a bit", INT32_MAX);
-    const std::uint64_t lsb =
-        colon == bits.npos ? msb : words_.number_in(bits.substr(colon + 1), "a bit", INT32_MAX);
-    if (lsb > msb)
-      return words_.error("bits are written highest first: ", lsb, ':', msb);
-    target.lsb = static_cast<std::uint32_t>(lsb);
-    target.bits = static_cast<std::uint32_t>(msb - lsb + 1);
   }
 
   /// The model keeps one reset value for each register.

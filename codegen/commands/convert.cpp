@@ -1,0 +1,19 @@
+#include "command_line.hpp"
+#include "load.hpp"
+#include "output.hpp"
+#include "regs/writer.hpp"
+
+namespace codegen {
+
+void run_convert(command_line& line) {
+  input_options inputs;
+  std::string output;
+  line.example("tilehal convert nrf51.svd --overlay nrf51.overlay -o nrf51.regs");
+  line.example("tilehal convert saved-pages/");
+  line.inputs(inputs);
+  line.option("-o,--output", "FILE", output, "Write this file, not standard output");
+  line.parse();
+  write_file(output, write_regs(load(inputs)));
+}
+
+}

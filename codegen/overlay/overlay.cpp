@@ -1,0 +1,92 @@
+#include "overlay/overlay.hpp"
+
+#include "overlay/rule.hpp"
+
+#include <tilehal/description/regs_options.hpp>
+
+namespace codegen {
+namespace {
+
+using namespace overlay;
+
+bool read_version(context& rule) {
+  line_words& words = rule.words;
+  if (!words.accept("tilehal") || !words.accept("overlay"))
+    words.error("an overlay begins with 'tilehal overlay 1'");
+  const std::uint64_t version = words.number("the format's version");
+  if (version == 0 || version > overlay_version)
+    words.error("this is overlay version ", version, "; this tilehal reads up to ",
+                overlay_version);
+  const bool known = !words.failed();
+  return rule.finish() && known;
+}
+
+/// `enum NAME`, with enumerators under it. It replaces an enum of the same name.
+void apply_enum(context& rule) {
+  enumeration added;
+  read_name(rule.words, added);
+  read_options(rule.words, added, "an enum", [] { return false; });
+  if (!rule.finish([&] { added.enumerators.push_back(read_enumerator(rule.words)); }))
+    return;
+  enumeration* known = find_named(rule.chip.enumerations, added.name);
+  (known != nullptr ? *known : rule.chip.enumerations.emplace_back()) = std::move(added);
+}
+
+/// `place MODULE at ADDRESS`, with a grid under it or none.
+void apply_place(context& rule) {
+  line_words& words = rule.words;
+  tilehal::placement place;
+  rule.read_path();
+  if (rule.path().size() != 1)
+    words.error("only a module has a place; move a register with 'set PATH at OFFSET'");
+  words.expect("at");
+  read_address(words, place);
+  unsigned columns = 0, rows = 0;
+  const bool sound = rule.finish([&] {
+    if (columns == 0 && words.accept("columns")) {
+      place.columns = read_axis(words);
+      ++columns;
+    } else if (rows == 0 && words.accept("rows")) {
+      place.rows = read_axis(words);
+      ++rows;
+    } else {
+      words.error("found '", words.take("").raw, "', expected columns or rows, once each");
+    }
+  });
+  if (sound && columns != rows)
+    return rule.refuse("syntax", "a grid needs both 'columns' and 'rows'");
+  place.tiled = columns != 0;
+  if (sound)
+    for (const target& each : rule.targets())
+      if (each.is_module())
+        each.in_module->place = place;
+}
+
+}
+
+void apply_overlay(device& chip, std::string_view source, std::string_view file,
+                   diagnostics& found) {
+  const std::size_t earlier = found.size();
+  context rule{chip, source, file, found};
+  rule.start();
+  if (found.size() != earlier || !read_version(rule))
+    return;
+  constexpr std::pair<std::string_view, void (*)(context&)> rules[] = {
+      {"set", apply_set},       {"unset", apply_unset}, {"rename", apply_rename},
+      {"delete", apply_delete}, {"fold", apply_fold},   {"place", apply_place},
+      {"enum", apply_enum}};
+  while (rule.more()) {
+    const auto* known = std::begin(rules);
+    while (known != std::end(rules) && !rule.words.accept(known->first))
+      ++known;
+    if (known != std::end(rules)) {
+      known->second(rule);
+    } else {
+      rule.words.error("found '", rule.words.take("").raw,
+                       "', expected set, unset, rename, delete, fold, place or enum");
+      rule.finish();
+    }
+  }
+}
+
+}

@@ -1,0 +1,181 @@
+#include "overlay/path.hpp"
+
+#include <tilehal/description/limits.hpp>
+#include <tilehal/description/names.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace codegen::overlay {
+namespace {
+
+bool matches(const step& choices, std::string_view name) {
+  return std::ranges::any_of(
+      choices, [&](const std::string& each) { return match(each, name).has_value(); });
+}
+
+bool is_any_depth(const step& choices) { return choices.size() == 1 && choices[0] == "**"; }
+
+/// The parts one level below `outer`; the modules if it is empty.
+std::vector<target> children(device& chip, const target& outer) {
+  std::vector<target> below;
+  if (outer.in_module == nullptr) {
+    for (module& each : chip.modules)
+      below.push_back({&each});
+  } else if (outer.is_field()) {
+    for (enumerator& each : outer.in_field->enumerators)
+      below.push_back({outer.in_module, outer.in_member, outer.in_field, &each});
+  } else if (outer.is_register()) {
+    for (field& each : outer.in_member->fields)
+      below.push_back({outer.in_module, outer.in_member, &each});
+  } else if (outer.in_field == nullptr) {
+    for (member& each : outer.members(chip))
+      below.push_back(
+          {.in_module = outer.in_module, .in_member = &each, .cluster = outer.in_member});
+  }
+  return below;
+}
+
+/// The array that `part` is, if any.
+const array_shape* array_of(const target& part) {
+  return part.is_member()  ? &part.in_member->array
+         : part.is_field() ? &part.in_field->array
+                           : nullptr;
+}
+
+std::string shown(std::string_view name) {
+  std::string result{name};
+  if (const std::size_t mark = result.find("%s"); mark != result.npos)
+    result.replace(mark, 2, "{}");
+  return result;
+}
+
+}
+
+item& target::named() const {
+  if (in_enumerator != nullptr)
+    return *in_enumerator;
+  if (in_field != nullptr)
+    return *in_field;
+  return in_member != nullptr ? static_cast<item&>(*in_member) : *in_module;
+}
+
+std::vector<member>& target::members(device& chip) const {
+  if (in_member != nullptr)
+    return in_member->members;
+  return chip.modules[static_cast<std::size_t>(&layout_of(chip, *in_module) - chip.modules.data())]
+      .members;
+}
+
+std::vector<std::string_view> split_outside_braces(std::string_view spelling, char mark) {
+  std::vector<std::string_view> parts;
+  std::size_t start = 0;
+  bool within = false;
+  for (std::size_t i = 0; i <= spelling.size(); ++i) {
+    if (i == spelling.size() || (spelling[i] == mark && !within)) {
+      parts.push_back(spelling.substr(start, i - start));
+      start = i + 1;
+    } else if (spelling[i] == '{' || spelling[i] == '}') {
+      within = spelling[i] == '{';
+    }
+  }
+  return parts;
+}
+
+std::vector<step> read_steps(line_words& words, const word& path) {
+  constexpr std::size_t deepest = limits::cluster_depth + 4; // module, register, field, enumerator
+  std::vector<step> steps;
+  for (const std::string_view level : split_outside_braces(path.raw, '.')) {
+    step& choices = steps.emplace_back();
+    for (const std::string_view choice : split_outside_braces(level, '|')) {
+      const std::size_t open = choice.find('{'), close = choice.find('}', open);
+      if (choice.empty())
+        words.error("a path is names with dots between them, such as TIM2.SR.UIF");
+      std::string& pattern = choices.emplace_back(
+          words.unescaped(close == choice.npos ? choice : choice.substr(0, open), path.quoted));
+      if (close != choice.npos)
+        pattern.append("%s").append(words.unescaped(choice.substr(close + 1), path.quoted));
+    }
+  }
+  if (steps.size() > deepest)
+    words.error("a path has at most ", deepest, " levels");
+  return steps;
+}
+
+std::optional<std::vector<std::string_view>> match(std::string_view pattern,
+                                                   std::string_view name) {
+  // Only the latest `*` ever needs to take more, which keeps this from being exponential.
+  std::vector<std::string_view> stars;
+  std::size_t p = 0, n = 0, after_star = 0, star_start = 0;
+  while (n != name.size() || p != pattern.size()) {
+    if (p != pattern.size() && pattern[p] == '*') {
+      after_star = ++p;
+      stars.push_back(name.substr(star_start = n, 0));
+    } else if (p != pattern.size() && n != name.size() &&
+               (pattern[p] == '?' ||
+                equal_ignoring_case(pattern.substr(p, 1), name.substr(n, 1)))) {
+      ++p;
+      ++n;
+    } else if (!stars.empty() && star_start + stars.back().size() != name.size()) {
+      stars.back() = name.substr(star_start, stars.back().size() + 1);
+      p = after_star;
+      n = star_start + stars.back().size();
+    } else {
+      return std::nullopt;
+    }
+  }
+  return stars;
+}
+
+std::vector<target> select(device& chip, const std::vector<step>& path) {
+  std::vector<target> reached{target{}};
+  for (const step& choices : path) {
+    const bool any_depth = is_any_depth(choices);
+    std::vector<target> next = any_depth ? reached : std::vector<target>{};
+    std::unordered_set<const item*> seen; // modules that share a layout lead to the same parts
+    for (const target& each : next)
+      seen.insert(each.in_module == nullptr ? nullptr : &each.named());
+    const std::vector<target>& outers = any_depth ? next : reached;
+    for (std::size_t i = 0; i != outers.size(); ++i) // `next` grows meanwhile
+      for (const target& each : children(chip, outers[i]))
+        if (matches(choices, each.named().name) && seen.insert(&each.named()).second)
+          next.push_back(each);
+    reached = std::move(next);
+  }
+  std::erase_if(reached, [](const target& each) { return each.in_module == nullptr; });
+  return reached;
+}
+
+std::string explain_no_match(device& chip, std::vector<step> path) {
+  step missing;
+  std::vector<target> outers;
+  while (!path.empty() && outers.empty()) {
+    missing = std::move(path.back());
+    path.pop_back();
+    outers = select(chip, path);
+  }
+  if (outers.empty())
+    outers.emplace_back();
+  std::string known;
+  std::size_t count = 0;
+  for (const target& outer : outers)
+    for (const target& each : children(chip, outer)) {
+      const std::string_view name = each.named().name;
+      const array_shape* array = array_of(each);
+      for (std::uint32_t i = 0; array && i < std::min(array->count, limits::named_elements); ++i)
+        if (matches(missing, element_name(name, *array, i)))
+          return fmt::format("{} is an element, and a rule takes the whole array, {}",
+                             element_name(name, *array, i).view(), shown(name));
+      if (&outer == outers.data() && ++count <= 8)
+        known += (count == 1 ? "" : ", ") + shown(name);
+    }
+  const target& first = outers.front();
+  return fmt::format("{} has no {}{}{}{}",
+                     first.in_module == nullptr ? "the device" : shown(first.named().name),
+                     shown(missing.front()), count == 0 ? "" : "; it has ", known,
+                     count > 8 ? fmt::format(" and {} more", count - 8) : "");
+}
+
+}

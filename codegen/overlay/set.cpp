@@ -1,0 +1,227 @@
+#include "overlay/rule.hpp"
+
+#include <tilehal/description/check_fields.hpp>
+#include <tilehal/description/regs_options.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+
+namespace codegen::overlay {
+namespace {
+
+using tilehal::access_kind;
+using tilehal::register_bits;
+using tilehal::write_limit;
+
+/// The options of a `set` rule.
+struct changes {
+  field given{}; ///< the switches, the item's options, the limit and the enumerators
+  access_reader access{};
+  bool has_bits = false;
+  std::optional<register_bits> reset{}, reset_unknown{};
+  std::optional<std::uint64_t> offset{}, stride{}, window{};
+  std::optional<std::uint32_t> width{}, access_width{};
+
+  template <class T>
+  static bool read(line_words& words, std::string_view key, std::optional<T>& to) {
+    T number{};
+    if (!read_number(words, key, number))
+      return false;
+    to = number;
+    return true;
+  }
+
+  bool read_option(line_words& words) {
+    if (words.accept("bits")) {
+      read_bits(words, given);
+      has_bits = true;
+    } else if (words.accept("reset")) {
+      reset = words.wide_number("a reset value");
+    } else if (words.accept("reset-unknown")) {
+      reset_unknown = words.wide_number("a mask");
+    } else {
+      return read(words, "at", offset) || read(words, "stride", stride) ||
+             read(words, "window", window) || read(words, "width", width) ||
+             read(words, "access-width", access_width) || access.read(words) ||
+             read_field_option(words, given);
+    }
+    return true;
+  }
+
+  [[nodiscard]] bool has_access() const {
+    return access.stated() || access.basis != evidence::stated;
+  }
+
+  /// Whether every option is one that `part` can have.
+  [[nodiscard]] bool suits(const target& part) const {
+    const bool of_field = has_bits || given.minus_one || given.is_signed ||
+                          given.limit != write_limit::none || !given.shared_enum.empty() ||
+                          !given.enumerators.empty();
+    const bool of_register = width || access_width || window || reset_unknown;
+    const bool of_either = has_access() || reset || given.locked;
+    const bool is_array = part.is_member() ? part.in_member->array.count != 0
+                                           : part.is_field() && part.in_field->array.count != 0;
+    return (!of_field || part.is_field()) && (!of_register || part.is_register()) &&
+           (!of_either || part.is_field() || part.is_register()) && (!offset || part.is_member()) &&
+           (!stride || is_array) && (!given.alternate || part.in_enumerator == nullptr);
+  }
+
+  /// With rw, ro or wo the words replace the access. Without, they add to it.
+  void apply_access(access_kind& kind, evidence& basis) const {
+    const access_kind& stated = access.access;
+    if (!has_access())
+      return;
+    basis = access.basis;
+    if (access.has_direction)
+      kind = stated;
+    if (!access.has_direction && stated.on_write != tilehal::write_effect::stores) {
+      kind.on_write = stated.on_write;
+      kind.writable = true;
+    }
+    if (stated.on_read != tilehal::read_effect::none)
+      kind.on_read = stated.on_read;
+    kind.once = kind.once || stated.once;
+  }
+
+  void apply_to(member& reg) const {
+    reg.offset = offset.value_or(reg.offset);
+    reg.array.stride = stride.value_or(reg.array.stride);
+    reg.window = window.value_or(reg.window);
+    reg.width = width.value_or(reg.width);
+    reg.access_width = access_width.value_or(reg.access_width);
+    reg.reset = reset.value_or(reg.reset);
+    reg.reset_unknown = reset_unknown.value_or(reset ? register_bits{} : reg.reset_unknown);
+    reg.alternate = reg.alternate || given.alternate;
+    reg.locked = reg.locked || given.locked;
+    apply_access(reg.access, reg.access_evidence);
+    // A write effect for a whole register does not make its read-only fields writable.
+    const bool spare_read_only =
+        !access.has_direction && access.access.on_write != tilehal::write_effect::stores &&
+        std::ranges::any_of(reg.fields, [](const field& each) { return each.access.writable; });
+    for (field& each : reg.fields) {
+      const access_kind before = each.access;
+      apply_access(each.access, each.access_evidence);
+      if (spare_read_only && !before.writable) {
+        each.access.writable = false;
+        each.access.on_write = before.on_write;
+      }
+    }
+  }
+
+  void apply_to(field& part) const {
+    if (has_bits) {
+      part.lsb = given.lsb;
+      part.bits = given.bits;
+    }
+    if (given.limit != write_limit::none) {
+      part.limit = given.limit;
+      part.minimum = given.minimum;
+      part.maximum = given.maximum;
+    }
+    part.array.stride = stride.value_or(part.array.stride);
+    part.minus_one = part.minus_one || given.minus_one;
+    part.is_signed = part.is_signed || given.is_signed;
+    part.alternate = part.alternate || given.alternate;
+    part.locked = part.locked || given.locked;
+    apply_access(part.access, part.access_evidence);
+    if (!given.shared_enum.empty() || !given.enumerators.empty()) {
+      part.shared_enum = given.shared_enum;
+      part.enumerators = given.enumerators;
+    }
+  }
+
+  /// The model keeps one reset value for each register.
+  [[nodiscard]] bool apply_reset(member& reg, const field& part) const {
+    if (!fits(*reset, part.bits) || !detail::lies_within(part, tilehal::max_register_bits))
+      return false;
+    reg.reset &= ~detail::field_mask(part);
+    reg.reset_unknown &= ~detail::field_mask(part);
+    for (std::uint32_t i = 0; i < part.array.instances(); ++i)
+      reg.reset |= *reset << static_cast<unsigned>(part.lsb + i * part.array.stride);
+    return true;
+  }
+};
+
+void apply_changes(context& rule, const changes& asked, const target& part) {
+  item& named = part.named();
+  named.summary = asked.given.summary.empty() ? named.summary : asked.given.summary;
+  named.identifier = asked.given.identifier.empty() ? named.identifier : asked.given.identifier;
+  named.omitted = named.omitted || asked.given.omitted;
+  if (part.is_module())
+    part.in_module->alternate = part.in_module->alternate || asked.given.alternate;
+  if (part.is_member())
+    asked.apply_to(*part.in_member);
+  if (part.is_field())
+    asked.apply_to(*part.in_field);
+  if (part.is_field() && asked.reset && !asked.apply_reset(*part.in_member, *part.in_field))
+    rule.refuse("overlay-misfit", fmt::format("the reset value does not fit {}", named.name));
+}
+
+/// Takes one switch of `part` back. False if it has no such switch.
+bool unset(const target& part, std::string_view option) {
+  field* const bits = part.is_field() ? part.in_field : nullptr;
+  if (option == "omitted")
+    part.named().omitted = false;
+  else if (option == "alternate" && part.in_enumerator == nullptr)
+    (bits               ? bits->alternate
+     : part.is_member() ? part.in_member->alternate
+                        : part.in_module->alternate) = false;
+  else if (option == "locked" && (bits || part.is_register()))
+    (bits ? bits->locked : part.in_member->locked) = false;
+  else if (bits && (option == "minus-one" || option == "signed"))
+    (option == "signed" ? bits->is_signed : bits->minus_one) = false;
+  else if (bits && (option == "range" || option == "enumerated" || option == "as-read"))
+    bits->limit = write_limit::none;
+  else if (!bits || option != "enum")
+    return false;
+  else {
+    bits->shared_enum = {};
+    bits->enumerators.clear();
+  }
+  return true;
+}
+
+}
+
+void apply_set(context& rule) {
+  changes asked;
+  rule.read_path();
+  const bool has_options = !rule.words.at_end();
+  read_options(rule.words, asked.given, "set", [&] { return asked.read_option(rule.words); });
+  if (!rule.finish([&] { asked.given.enumerators.push_back(read_enumerator(rule.words)); }))
+    return;
+  if (!has_options && asked.given.enumerators.empty())
+    return rule.refuse("syntax", "'set' needs options, or enumerators under it");
+  const std::vector<target> parts = rule.targets();
+  bool applied = parts.empty();
+  for (const target& each : parts)
+    if (asked.suits(each)) {
+      apply_changes(rule, asked, each);
+      applied = true;
+    }
+  if (!applied)
+    rule.refuse("overlay-misfit", fmt::format("{} cannot take these options: they are for another "
+                                              "kind of part",
+                                              parts.front().named().name));
+}
+
+void apply_unset(context& rule) {
+  rule.read_path();
+  std::vector<std::string_view> options;
+  do
+    options.push_back(rule.words.take("an option to take back").raw);
+  while (!rule.words.at_end());
+  const std::vector<target> parts = rule.finish() ? rule.targets() : std::vector<target>{};
+  for (const std::string_view option : options) {
+    bool applied = parts.empty();
+    for (const target& each : parts)
+      applied = unset(each, option) || applied;
+    if (!applied)
+      rule.refuse("overlay-misfit", fmt::format("{} has no option '{}' to take back",
+                                                parts.front().named().name, option));
+  }
+}
+
+}

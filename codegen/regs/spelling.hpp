@@ -1,0 +1,27 @@
+#pragma once
+
+#include <tilehal/description/model.hpp>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+// How `.regs` spells single words.
+namespace codegen::regs {
+
+/// `text` in quotes, with escapes for what would end them or the line.
+std::string quoted(std::string_view text);
+
+/// A name as one word, in quotes only if it needs them. An array's has its `{0..3}` or `{A,B}`.
+std::string name_word(std::string_view name, const tilehal::description::array_shape& array = {});
+
+/// A number in hexadecimal, with `_` between groups of four if it has more than five digits.
+std::string hex_word(const tilehal::register_bits& number);
+
+/// An enumerator's value: in binary if it has bits that do not matter.
+std::string value_word(const tilehal::description::enumerator& named);
+
+/// The numbers of an axis: "0..49", "2..3,6..7,10".
+std::string set_word(const tilehal::axis& along);
+
+}
