@@ -28,7 +28,6 @@ public:
   void example(const std::string& call);
 
   /// Declares the positional INPUT..., with `--overlay`, `--strict` and `--all-warnings`.
-  /// A required positional that is declared later takes the last word.
   void inputs(input_options& options);
 
   /// Declares an option without a value.

@@ -119,8 +119,7 @@ private:
     if (faulty.like.empty() || (fault.kind != "misaligned" && fault.kind != "unknown-module"))
       return std::nullopt;
     const auto saved = layouts_.find(&faulty);
-    faulty.members =
-        saved != layouts_.end() ? std::move(saved->second) : layout_of(chip_, faulty).members;
+    faulty.members = saved != layouts_.end() ? saved->second : layout_of(chip_, faulty).members;
     return text{"it no longer shares the layout of ", std::exchange(faulty.like, {})};
   }
 

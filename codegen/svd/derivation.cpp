@@ -220,7 +220,8 @@ copy_budget::copy_budget(std::uint64_t file_bytes)
     : limit_{limits::derived_copies + file_bytes / limits::bytes_per_derived_copy} {}
 
 void copy_budget::spend(std::uint64_t count, const element& culprit) {
-  if ((spent_ += count) > limit_)
+  spent_ += count;
+  if (spent_ > limit_)
     refuse_past_limit(culprit, limit_, "parts, copies included, for a file of this size");
 }
 

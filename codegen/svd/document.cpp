@@ -147,6 +147,9 @@ element_tree parse_document(std::string_view xml, std::string_view file, text_po
   if (parsed.status == pugi::status_out_of_memory)
     throw std::bad_alloc{};
   line_table lines{xml, parsed.encoding};
+  if (!parsed && parsed.encoding == pugi::encoding_utf8 && xml.find('\0') != xml.npos)
+    refuse("xml", {file, lines.line(static_cast<std::ptrdiff_t>(xml.find('\0')))},
+           text{"the file has a null byte: it is damaged, or not text"});
   if (!parsed)
     refuse("xml", {file, lines.line(parsed.offset)},
            text{"the XML is not well-formed, or is cut short: ", parsed.description()});

@@ -4,6 +4,7 @@
 #include "svd/number.hpp"
 
 #include <tilehal/description/check_fields.hpp>
+#include <tilehal/description/limits.hpp>
 
 #include <algorithm>
 
@@ -74,9 +75,10 @@ std::optional<bit_span> derived_bits(part_reader& reader) {
   std::vector<const element*> bases;
   for (const element* each = &reader.source; each->base && !stands_alone(*each); each = each->base)
     bases.push_back(each->base);
+  std::ranges::reverse(bases);
   std::optional<bit_span> span;
-  for (auto base = bases.rbegin(); base != bases.rend(); ++base) {
-    part_reader base_reader{**base, reader.texts, reader.log};
+  for (const element* base : bases) {
+    part_reader base_reader{*base, reader.texts, reader.log};
     span = read_bits(base_reader, span);
     reader.omitted = reader.omitted || base_reader.omitted;
   }
@@ -159,6 +161,8 @@ void drop_replaced(member& reg, std::size_t from_base) {
 
 void read_fields(part_reader& reg, const defaults& inherited, member& target) {
   const std::vector<element*>& children = reg.source.children;
+  if (children.size() > limits::fields_per_register)
+    refuse_past_limit(reg.source, limits::fields_per_register, "fields in a register");
   target.fields.reserve(children.size());
   std::size_t from_base = 0; // these come first
   for (const element* child : children) {

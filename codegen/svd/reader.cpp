@@ -157,7 +157,9 @@ tilehal::description::reading read_svd(std::string_view xml, std::string_view fi
   } catch (refusal& refused) {
     out.found = {std::move(refused.cause)};
   }
-  std::ranges::stable_sort(out.found, {}, [](const diagnostic& each) { return each.where.line; });
+  std::ranges::sort(out.found, {}, [](const diagnostic& each) {
+    return std::pair{each.where.line, each.message.view()};
+  });
   return out;
 }
 

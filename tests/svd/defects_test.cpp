@@ -149,6 +149,8 @@ TEST_CASE("what is no SVD is refused, with the line") {
   const loaded cut{whole.substr(0, whole.size() - 50)};
   CHECK(cut.kinds() == "xml!");
   CHECK(cut.found.at(0).where.line == 4);
+  CHECK(loaded{std::string{whole}.insert(30, 1, '\0')}.found.at(0).message.view().starts_with(
+      "the file has a null byte"));
   CHECK(loaded{""}.kinds() == "xml!");
   CHECK(loaded{whole + whole}.kinds() == "xml!");
   CHECK(loaded{"<html><body/></html>"}.kinds() == "not-svd!");
@@ -175,6 +177,11 @@ TEST_CASE("a file past a limit is refused before it is expanded") {
   CHECK(with_registers(cluster("C%s", 0, dim("64k", 1 << 18) + reg("R%s", 0, dim("64k", 4))))
             .kinds() == "limit!");
   CHECK(loaded{file(peripheral("P%s", 0, reg("R", 0), dim("20000", 4)))}.kinds() == "limit!");
+
+  std::string fields;
+  for (unsigned count = 0; count <= limits::fields_per_register; ++count)
+    fields += bits("F", "0:0");
+  CHECK(with_registers(reg("R", 0, fields)).kinds() == "limit!");
 
   std::string nested = reg("R", 0);
   for (unsigned depth = 0; depth < limits::cluster_depth; ++depth)

@@ -13,7 +13,8 @@ inline constexpr std::uint32_t array_elements = 1u << 16;
 inline constexpr std::uint32_t axis_number = 1023; ///< the highest column or row
 /// Registers and fields of a device, with arrays expanded, and each layout and grid counted once.
 inline constexpr std::uint64_t expanded_elements = 4'000'000;
-inline constexpr std::uint32_t peripherals = 16'384; ///< of an SVD file, with arrays expanded
+inline constexpr std::uint32_t peripherals = 16'384;       ///< of an SVD file, with arrays expanded
+inline constexpr std::uint32_t fields_per_register = 1024; ///< in an SVD file
 /// Links in one chain of an SVD file's `derivedFrom`.
 inline constexpr std::uint32_t derivation_depth = 256;
 /// An SVD file may have this many parts, copies included, and one more for every so many bytes.
