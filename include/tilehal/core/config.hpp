@@ -7,6 +7,8 @@
 /// exceptions, so the linker never gives one of them the other's way of failing.
 #if defined(__cpp_exceptions)
 #define TILEHAL_ABI throwing
+#elif defined(TILEHAL_NO_FAILURE_TEXT)
+#define TILEHAL_ABI terse
 #else
 #define TILEHAL_ABI handling
 #endif

@@ -30,6 +30,11 @@ struct coord {
   ordinate column;
   ordinate row;
 
+  /// A constant converts to a tile of any grid that has it.
+  template <class Tile>
+ requires requires { typename Tile::checks_constant_coord; }
+ consteval operator Tile() const { return Tile::from_constant(*this); }
+
   friend constexpr bool operator==(coord a, coord b) {
     return a.column == b.column && a.row == b.row;
   }

@@ -8,9 +8,20 @@
 
 namespace tilehal::inline TILEHAL_ABI {
 
-/// Ends the current call: throws `error` where exceptions exist, and otherwise calls the handler.
-/// In a constant expression, reaching any `fail` is a compile error.
-[[noreturn]] TILEHAL_COLD void fail(const failure& cause) {
+// Firmware that is short of flash defines TILEHAL_NO_FAILURE_TEXT. Every check still runs, but all
+// share one text. The macro changes nothing where exceptions exist.
+#if defined(TILEHAL_NO_FAILURE_TEXT) && !defined(__cpp_exceptions)
+#define TILEHAL_FAILURE_PATH TILEHAL_INLINE
+inline constexpr bool failure_texts = false;
+#else
+#define TILEHAL_FAILURE_PATH TILEHAL_COLD
+/// Whether a failure says what failed.
+inline constexpr bool failure_texts = true;
+#endif
+
+namespace detail {
+
+[[noreturn]] TILEHAL_INLINE void raise(const failure& cause) {
 #if defined(__cpp_exceptions)
   throw error{cause};
 #else
@@ -20,15 +31,31 @@ namespace tilehal::inline TILEHAL_ABI {
 #endif
 }
 
+[[noreturn]] TILEHAL_COLD void fail_without_text() {
+  static constexpr failure cause{"tilehal", "a check failed"};
+  raise(cause);
+}
+
+}
+
+/// Ends the current call: throws `error` where exceptions exist, and otherwise calls the handler.
+/// In a constant expression, reaching any `fail` is a compile error.
+[[noreturn]] TILEHAL_FAILURE_PATH void fail(const failure& cause) {
+  if constexpr (failure_texts)
+    detail::raise(cause);
+  else
+    detail::fail_without_text();
+}
+
 /// Fails with the text "subject: problem".
-[[noreturn]] TILEHAL_COLD void fail(const char* subject, const char* problem) {
+[[noreturn]] TILEHAL_FAILURE_PATH void fail(const char* subject, const char* problem) {
   fail(failure{subject, problem, 0, false, 0, 0});
 }
 
 /// Fails with the text "subject = value is outside minimum..maximum".
 template <integer T, integer Minimum, integer Maximum>
-[[noreturn]] TILEHAL_COLD void fail_out_of_range(const char* subject, T value, Minimum minimum,
-                                                 Maximum maximum) {
+[[noreturn]] TILEHAL_FAILURE_PATH void fail_out_of_range(const char* subject, T value,
+                                                         Minimum minimum, Maximum maximum) {
   const bool negative = detail::is_negative(value);
   const auto low_word = static_cast<std::uint64_t>(+static_cast<detail::number_t<T>>(value));
   if (!detail::in_range(value, INT64_MIN, UINT64_MAX))
@@ -36,6 +63,8 @@ template <integer T, integer Minimum, integer Maximum>
   fail(failure{subject, nullptr, negative ? 0 - low_word : low_word, negative,
                static_cast<std::int64_t>(minimum), static_cast<std::uint64_t>(maximum)});
 }
+
+#undef TILEHAL_FAILURE_PATH
 
 /// Fails unless `minimum <= value <= maximum`. The maximum must not be negative.
 template <integer T, integer Minimum, integer Maximum>

@@ -57,8 +57,9 @@ template <integer T> TILEHAL_INLINE constexpr bool is_negative(T value) {
 template <integer T>
 TILEHAL_INLINE constexpr bool in_range(T value, std::int64_t minimum, std::uint64_t maximum) {
   const auto number = static_cast<number_t<T>>(value);
-  if (is_negative(number))
-    return static_cast<std::common_type_t<number_t<T>, std::int64_t>>(number) >= minimum;
+  if constexpr (std::is_signed_v<number_t<T>>)
+    if (number < 0)
+      return static_cast<std::common_type_t<number_t<T>, std::int64_t>>(number) >= minimum;
   const auto positive = static_cast<std::common_type_t<number_t<T>, std::uint64_t>>(number);
   return positive <= static_cast<decltype(positive)>(maximum) &&
          (minimum <= 0 ||

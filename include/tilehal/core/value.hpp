@@ -10,11 +10,20 @@ namespace tilehal::inline TILEHAL_ABI {
 /// What `checked` gives.
 template <class T> struct checked_value {
   T value;
+
+  /// Converts to an aggregate, which can have no constructor for it: a tile, for one.
+  template <class Target>
+ requires requires(checked_value given) { Target::from_checked(given); }
+ TILEHAL_INLINE constexpr operator Target() const { return Target::from_checked(*this); }
 };
 
 /// What `masked` gives.
 template <class T> struct masked_value {
   T value;
+
+  template <class Target>
+ requires requires(masked_value given) { Target::from_masked(given); }
+ TILEHAL_INLINE constexpr operator Target() const { return Target::from_masked(*this); }
 };
 
 /// What `actual` gives.

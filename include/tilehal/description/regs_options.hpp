@@ -135,6 +135,22 @@ constexpr bool read_number(line_words& words, std::string_view keyword, T& value
 
 /// Collects the access words of one line.
 struct access_reader {
+private:
+  template <class Effect, std::size_t Count>
+  static constexpr bool read_effect_word(line_words& words, const std::string_view (&table)[Count],
+                                         Effect& effect) {
+    for (std::size_t i = 1; i < Count; ++i) {
+      if (!words.accept(table[i]))
+        continue;
+      if (effect != Effect{})
+        words.error("'", table[i], "' contradicts '", table[static_cast<std::size_t>(effect)], "'");
+      effect = static_cast<Effect>(i);
+      return true;
+    }
+    return false;
+  }
+
+public:
   access_kind access{};
   evidence basis = evidence::stated;
   bool has_direction = false;
@@ -169,20 +185,6 @@ struct access_reader {
     return true;
   }
 
-private:
-  template <class Effect, std::size_t Count>
-  static constexpr bool read_effect_word(line_words& words, const std::string_view (&table)[Count],
-                                         Effect& effect) {
-    for (std::size_t i = 1; i < Count; ++i) {
-      if (!words.accept(table[i]))
-        continue;
-      if (effect != Effect{})
-        words.error("'", table[i], "' contradicts '", table[static_cast<std::size_t>(effect)], "'");
-      effect = static_cast<Effect>(i);
-      return true;
-    }
-    return false;
-  }
 };
 
 /// Takes "ADDRESS", "base" or "base+OFFSET".

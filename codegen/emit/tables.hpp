@@ -1,0 +1,15 @@
+#pragma once
+
+#include <tilehal/description/tables.hpp>
+
+#include <string>
+
+namespace codegen {
+
+/// Appends the class template `Tables`, whose `layout` equals `tables.spec()`.
+void emit_tables(std::string& out, const tilehal::description::layout_tables& tables);
+
+/// The braced initializer of a placement.
+std::string placement_initializer(const tilehal::placement& where);
+
+}

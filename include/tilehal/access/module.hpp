@@ -1,0 +1,124 @@
+#pragma once
+
+#include <tilehal/access/place.hpp>
+#include <tilehal/core/bounded.hpp>
+#include <tilehal/core/failure.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+namespace tilehal::inline TILEHAL_ABI {
+
+/// Says where a module lies, and what the manual calls it.
+template <class T>
+concept module_site = requires {
+  static_cast<const char*>(T::name);
+  static_cast<placement>(T::where);
+};
+
+/// A layout in its place. Its members are the layout's registers.
+template <class Registers, module_site Site> struct Module : Registers {};
+
+/// All modules of a device. A mock, a trace or `name_at` takes it.
+template <class... Modules> struct Device_of {};
+
+/// A module with a base that was given at run time; see `based`.
+template <class M> struct based_module {
+  std::uint64_t address; ///< takes the place of the description's
+};
+
+namespace detail {
+
+template <class T> struct module_traits {};
+template <class Registers, class Site> struct module_traits<Module<Registers, Site>> {
+  using registers = Registers;
+  using site = Site;
+  using scope = place_of<Registers>;
+  static constexpr placement where = Site::where;
+  static constexpr bool has_base = false;
+};
+template <class M> struct module_traits<based_module<M>> : module_traits<M> {
+  static constexpr bool has_base = true;
+};
+
+template <class M> using traits_of = module_traits<std::remove_cvref_t<M>>;
+template <class M> inline constexpr const layout_spec& layout_in = traits_of<M>::scope::tables::layout;
+
+/// The offset of a layout's last byte.
+template <class M> inline constexpr std::uint64_t last_offset = layout_in<M>.end == 0 ? 0 : layout_in<M>.end - 1;
+
+/// The distance from a module's address to its last byte, over all of its tiles.
+template <class M>
+inline constexpr std::uint64_t module_reach = traits_of<M>::where.highest() - traits_of<M>::where.address + last_offset<M>;
+
+constexpr std::uint64_t widest_word_bytes(const layout_spec& layout) {
+  unsigned bits = 8;
+  for (std::uint32_t i = 0; i < layout.node_count; ++i)
+    bits = layout.nodes[i].word_bits > bits ? layout.nodes[i].word_bits : bits;
+  return bits / 8;
+}
+
+template <class Site> struct base_name {
+  static constexpr void append(text_sink auto& out) {
+    append_text(out, Site::name);
+    append_text(out, ": base");
+  }
+};
+
+}
+
+/// A module, or `based(module, base)`.
+template <class T>
+concept any_module = requires { typename detail::traits_of<T>::site; };
+
+/// The type of a module that has the layout of `M`, given as `decltype(module)`, at `Site`.
+template <any_module M, module_site Site>
+using instance = Module<typename detail::traits_of<M>::registers, Site>;
+
+/// `module` at a base that is known only at run time. The base is added to a description's
+/// `base+OFFSET`, and replaces any other address. Fails if it is misaligned or leaves no room.
+template <class Registers, class Site, integer Base>
+[[nodiscard]] TILEHAL_INLINE constexpr based_module<Module<Registers, Site>>
+based(Module<Registers, Site> /*module*/, Base base) {
+  using M = Module<Registers, Site>;
+  constexpr std::uint64_t offset = Site::where.relative ? Site::where.address : 0;
+  constexpr std::uint64_t word = detail::widest_word_bytes(detail::layout_in<M>);
+  constexpr std::uint64_t skew = (Site::where.address - offset) % word;
+  constexpr const char* name = detail::subject<detail::base_name<Site>>::name;
+  require_in_range(name, base, 0, UINT64_MAX - offset - detail::module_reach<M>);
+  require(static_cast<std::uint64_t>(base) % word == skew, name, "it is not aligned to the registers");
+  return {static_cast<std::uint64_t>(base) + offset};
+}
+
+/// A module's name, registers and place, as tables.
+template <any_module M> constexpr module_spec spec_of([[maybe_unused]] const M& module) {
+  using traits = detail::traits_of<M>;
+  module_spec spec{traits::site::name, detail::layout_in<M>, traits::where};
+  if constexpr (traits::has_base) {
+    spec.where.address = module.address;
+    spec.where.relative = false;
+  }
+  return spec;
+}
+
+/// A contiguous range of `Count` module tables.
+template <std::size_t Count> struct module_list {
+  module_spec modules[Count == 0 ? 1 : Count];
+
+  [[nodiscard]] constexpr const module_spec* data() const { return modules; }
+  [[nodiscard]] constexpr std::size_t size() const { return Count; }
+  [[nodiscard]] constexpr const module_spec* begin() const { return modules; }
+  [[nodiscard]] constexpr const module_spec* end() const { return modules + Count; }
+};
+
+/// The tables of one module, or of all of a device's.
+template <any_module M> constexpr module_list<1> modules_of(const M& module) {
+  return {{spec_of(module)}};
+}
+template <class... Modules>
+constexpr module_list<sizeof...(Modules)> modules_of(Device_of<Modules...> /*device*/) {
+  return {{spec_of(Modules{})...}};
+}
+
+}

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <tilehal/access/address.hpp>
+#include <tilehal/access/bus.hpp>
+#include <tilehal/access/handle.hpp>
+
+#include <cstdint>
+#include <type_traits>
+
+namespace tilehal::inline TILEHAL_ABI {
+
+namespace detail {
+
+template <class Bus>
+concept locating = requires(Bus& bus, std::uint64_t address) { bus.locate(address, address); };
+
+/// A bus on which an address is itself the pointer.
+template <class Bus>
+concept identity_mapped = reached_by_pointer<Bus> && !locating<Bus>;
+
+template <class Given, class M> struct open_verdict {
+  using bus = std::remove_reference_t<Given>;
+  static_assert(std::is_lvalue_reference_v<Given>,
+                "tilehal: a handle borrows its bus, so the bus cannot be a temporary");
+  static_assert(!identity_mapped<bus> || traits_of<M>::has_base ||
+                    traits_of<M>::where.address + module_reach<M> <= UINTPTR_MAX,
+                "tilehal: this module lies beyond the pointers of this target");
+};
+
+template <class M, class Bus>
+TILEHAL_INLINE constexpr basic_handle<Bus, typename traits_of<M>::scope> handle_at([[maybe_unused]] Bus& bus, std::uint64_t origin) {
+  using result = basic_handle<Bus, typename traits_of<M>::scope>;
+  using anchor = typename anchor_choice<Bus>::type;
+  if constexpr (!reached_by_pointer<Bus>) {
+    return result{anchor{&bus, origin}};
+  } else if constexpr (locating<Bus>) {
+    constexpr std::uint64_t first = layout_in<M>.begin;
+    return result{anchor{bus.locate(origin + first, origin + last_offset<M>) - static_cast<std::uintptr_t>(first)}};
+  } else {
+    if constexpr (traits_of<M>::has_base && UINTPTR_MAX < UINT64_MAX)
+      require_in_range("direct: address", origin + last_offset<M>, 0, UINTPTR_MAX);
+    return result{anchor{static_cast<std::uintptr_t>(origin)}};
+  }
+}
+
+}
+
+/// A handle on a module that has no grid.
+template <class Given, any_module M>
+  requires backend<std::remove_reference_t<Given>>
+[[nodiscard]] TILEHAL_INLINE constexpr auto open([[maybe_unused]] Given&& bus, [[maybe_unused]] M module) {
+  using Bus = typename detail::open_verdict<Given, M>::bus;
+  static_assert(detail::locatable<M, false>::accepted);
+  if constexpr (detail::identity_mapped<Bus> && !detail::traits_of<M>::has_base) {
+    constexpr auto address = static_cast<std::uintptr_t>(detail::traits_of<M>::where.address);
+    using anchor = detail::fixed_anchor<typename Bus::memory, address>;
+    return basic_handle<Bus, typename detail::traits_of<M>::scope, anchor>{anchor{}};
+  } else {
+    return detail::handle_at<M>(bus, detail::origin(module));
+  }
+}
+
+/// A handle on one tile of a module: `{.column = 3, .row = 2}`, `checked(coord)`, or one of
+/// `tiles(module)`.
+template <class Given, any_module M>
+  requires backend<std::remove_reference_t<Given>>
+[[nodiscard]] TILEHAL_INLINE constexpr auto open(Given&& bus, M module, tile_of<M> tile) {
+  using Bus = typename detail::open_verdict<Given, M>::bus;
+  static_assert(detail::locatable<M, true>::accepted);
+  return detail::handle_at<M, Bus>(bus, detail::origin(module, tile));
+}
+
+}

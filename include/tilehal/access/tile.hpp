@@ -1,0 +1,140 @@
+#pragma once
+
+#include <tilehal/access/module.hpp>
+#include <tilehal/core/axis.hpp>
+#include <tilehal/core/bounded.hpp>
+#include <tilehal/core/coord.hpp>
+
+#include <cstdint>
+#include <type_traits>
+
+namespace tilehal::inline TILEHAL_ABI {
+
+namespace detail {
+
+void tile_is_off_the_grid();
+
+/// The numbers of an axis, whatever its stride.
+constexpr axis numbers_of(axis along) { return {along.first, along.last, 0, along.gaps}; }
+
+constexpr bool includes(axis outer, axis inner) {
+  for (std::uint32_t number = inner.first; number <= inner.last; ++number)
+    if (inner.contains(number) && !outer.contains(number))
+      return false;
+  return true;
+}
+
+/// Vouches for a number that came from walking an axis.
+struct walked {
+  std::uint32_t number;
+};
+
+template <class T>
+concept ordinate_like = integer<T> || std::is_same_v<T, ordinate>;
+
+template <class T, axis Axis>
+concept always_on = integer<T> && Axis.gaps == 0 && always_in_range<T>(Axis.first, Axis.last);
+
+template <ordinate_like T> TILEHAL_INLINE constexpr auto as_integer(T number) {
+  if constexpr (integer<T>)
+    return +static_cast<number_t<T>>(number);
+  else
+    return static_cast<std::int64_t>(number);
+}
+
+}
+
+/// A column or row that is known to be on `Axis`. It is made as a `bounded` is.
+template <axis Axis, bool IsColumn> class on_axis {
+  static constexpr const char* name = IsColumn ? "tile: column" : "tile: row";
+
+public:
+  template <detail::ordinate_like T>
+    requires(!detail::always_on<T, Axis>)
+  consteval on_axis(const T& constant)
+      : number_{static_cast<std::uint32_t>(
+            detail::as_integer(detail::a_run_time_value_must_say_checked_or_masked(constant)))} {
+    if (!Axis.contains(ordinate{constant}))
+      detail::tile_is_off_the_grid();
+  }
+
+  template <detail::always_on<Axis> T>
+  TILEHAL_INLINE constexpr on_axis(T number) : number_{static_cast<detail::number_t<T>>(number)} {}
+
+  template <detail::ordinate_like T>
+  TILEHAL_INLINE constexpr on_axis(checked_value<T> given)
+      : number_{static_cast<std::uint32_t>(detail::as_integer(given.value))} {
+    require_in_range(name, detail::as_integer(given.value), Axis.first, Axis.last);
+    if constexpr (Axis.gaps != 0)
+      require(Axis.contains(number_), name, "the grid has a gap there");
+  }
+
+  /// Wraps around the axis. A number that lands in a gap becomes the first.
+  template <detail::ordinate_like T>
+  TILEHAL_INLINE constexpr on_axis(masked_value<T> given)
+      : number_{static_cast<std::uint32_t>(
+            detail::wrapped<Axis.first, Axis.last>(detail::as_integer(given.value)))} {
+    if (Axis.gaps != 0 && !Axis.contains(number_))
+      number_ = Axis.first;
+  }
+
+  template <axis Other>
+    requires(detail::includes(Axis, Other))
+  TILEHAL_INLINE constexpr on_axis(on_axis<Other, IsColumn> narrower) : number_{narrower.value()} {}
+
+  template <std::int64_t Low, std::uint64_t High, class Subject>
+    requires(Axis.gaps == 0 && Low >= Axis.first && High <= Axis.last)
+  TILEHAL_INLINE constexpr on_axis(bounded<Low, High, Subject> number) : number_{number.value()} {}
+
+  TILEHAL_INLINE constexpr explicit on_axis(detail::walked given) : number_{given.number} {}
+
+  [[nodiscard]] TILEHAL_INLINE constexpr std::uint32_t value() const { return number_; }
+  TILEHAL_INLINE constexpr operator std::uint32_t() const { return number_; }
+
+private:
+  std::uint32_t number_;
+};
+
+/// A tile that is known to be on a grid. It is made from `{.column = 3, .row = 2}` or a constant
+/// `coord`, which the compiler checks, from `checked(coord)` or `masked(coord)`, or from a tile of
+/// a grid that this one includes.
+template <axis Columns, axis Rows> struct grid_tile {
+  on_axis<Columns, true> column;
+  on_axis<Rows, false> row;
+
+  TILEHAL_INLINE constexpr operator coord() const { return {column.value(), row.value()}; }
+
+  template <axis WiderColumns, axis WiderRows>
+    requires(detail::includes(WiderColumns, Columns) && detail::includes(WiderRows, Rows))
+  TILEHAL_INLINE constexpr operator grid_tile<WiderColumns, WiderRows>() const {
+    return {column, row};
+  }
+
+  // `coord`, `checked` and `masked` convert through these.
+  using checks_constant_coord = void;
+  static constexpr grid_tile from_constant(const coord& constant) {
+    const coord tile = detail::a_run_time_value_must_say_checked_or_masked(constant);
+    if (!Columns.contains(tile.column) || !Rows.contains(tile.row))
+      detail::tile_is_off_the_grid();
+    return {checked(tile.column), checked(tile.row)};
+  }
+  template <class T>
+    requires std::is_convertible_v<T, coord>
+  TILEHAL_INLINE static constexpr grid_tile from_checked(checked_value<T> given) {
+    const coord tile = given.value;
+    return {checked(tile.column), checked(tile.row)};
+  }
+  template <class T>
+    requires std::is_convertible_v<T, coord>
+  TILEHAL_INLINE static constexpr grid_tile from_masked(masked_value<T> given) {
+    const coord tile = given.value;
+    return {masked(tile.column), masked(tile.row)};
+  }
+};
+
+/// A tile of a module's grid, for `decltype(module)`. As a parameter it checks a driver's callers.
+template <any_module M>
+using tile_of = grid_tile<detail::numbers_of(detail::traits_of<M>::where.columns),
+                          detail::numbers_of(detail::traits_of<M>::where.rows)>;
+
+}
