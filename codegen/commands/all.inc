@@ -1,4 +1,5 @@
 // The subcommands. TILEHAL_COMMAND(x, ...) needs `void codegen::run_x(command_line&)`, in x.cpp.
+TILEHAL_COMMAND(generate, "Write C++ headers for typed access")
 TILEHAL_COMMAND(list, "Print every field of every instance and tile")
 TILEHAL_COMMAND(check, "Report a description's defects, and side effects that look unmarked")
 TILEHAL_COMMAND(convert, "Write any inputs as one .regs file")

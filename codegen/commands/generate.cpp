@@ -13,7 +13,8 @@ void run_generate(command_line& line) {
   line.example("tilehal generate DMA_BD4_2D_Y.txt Performance_Ctrl1.txt --name versal -o include");
   line.inputs(inputs);
   line.option("--name", "NAME", name, "The namespace, and the header's name", presence::required);
-  line.option("-o,--output", "DIR", folder, "Gets NAME.hpp, and NAME/<module>.hpp for each module", presence::required);
+  line.option("-o,--output", "DIR", folder, "Gets NAME.hpp, and NAME/<module>.hpp for each module",
+              presence::required);
   line.parse();
   if (const std::string problem = problem_with_name(name); !problem.empty())
     throw usage_error{"--name " + printable(name) + ": " + problem};

@@ -28,7 +28,9 @@ std::string title(const item& named, const array_shape& array, std::uint32_t pos
 
 void add_access(std::string& facts, tilehal::access_kind access, evidence basis, bool locked) {
   facts.append(", ").append(access_words(access).view());
-  facts += basis == evidence::inferred ? " (inferred)" : basis == evidence::unknown ? " (unknown)" : "";
+  facts += basis == evidence::inferred  ? " (inferred)"
+           : basis == evidence::unknown ? " (unknown)"
+                                        : "";
   facts += locked ? ", locked" : "";
 }
 
@@ -45,17 +47,21 @@ std::string with_summary(std::string facts, std::string_view summary) {
 
 std::string comment_on(const module& module) {
   const tilehal::placement& where = module.place;
-  std::string facts = fmt::format("{}: at {}{:#x}", module.name, where.relative ? "base+" : "", where.address);
+  std::string facts =
+      fmt::format("{}: at {}{:#x}", module.name, where.relative ? "base+" : "", where.address);
   if (where.tiled)
-    facts += fmt::format(", columns {}..{}{}, rows {}..{}{}", where.columns.first, where.columns.last,
-                         where.columns.gaps != 0 ? " with gaps" : "", where.rows.first,
-                         where.rows.last, where.rows.gaps != 0 ? " with gaps" : "");
+    facts +=
+        fmt::format(", columns {}..{}{}, rows {}..{}{}", where.columns.first, where.columns.last,
+                    where.columns.gaps != 0 ? " with gaps" : "", where.rows.first, where.rows.last,
+                    where.rows.gaps != 0 ? " with gaps" : "");
   return with_summary(std::move(facts), module.summary);
 }
 
 std::string comment_on(const member& member, std::uint32_t position) {
-  const std::uint64_t offset = member.offset + (is_element(position) ? position * member.array.stride : 0);
-  std::string facts = title(member, member.array, position).append(": offset ").append(number_literal(offset));
+  const std::uint64_t offset =
+      member.offset + (is_element(position) ? position * member.array.stride : 0);
+  std::string facts =
+      title(member, member.array, position).append(": offset ").append(number_literal(offset));
   if (member.array.count != 0 && !is_element(position))
     facts.append(", stride ").append(number_literal(member.array.stride));
   if (member.window != 0) {
@@ -70,8 +76,10 @@ std::string comment_on(const member& member, std::uint32_t position) {
 }
 
 std::string comment_on(const field& field, const member& reg, std::uint32_t position) {
-  const auto lsb = static_cast<unsigned>(field.lsb + (is_element(position) ? position * field.array.stride : 0));
-  std::string facts = title(field, field.array, position).append(field.bits == 1 ? ": bit " : ": bits ");
+  const auto lsb =
+      static_cast<unsigned>(field.lsb + (is_element(position) ? position * field.array.stride : 0));
+  std::string facts =
+      title(field, field.array, position).append(field.bits == 1 ? ": bit " : ": bits ");
   if (field.bits != 1)
     facts.append(fmt::format_int{lsb + field.bits - 1}.c_str()) += ':';
   facts += fmt::format_int{lsb}.c_str();
@@ -79,7 +87,9 @@ std::string comment_on(const field& field, const member& reg, std::uint32_t posi
   if (whole_array)
     facts += fmt::format(" and up, stride {}", field.array.stride);
   add_access(facts, field.access, field.access_evidence, field.locked || reg.locked);
-  facts += field.minus_one ? ", stores its actual value less one" : field.is_signed ? ", signed" : "";
+  facts += field.minus_one   ? ", stores its actual value less one"
+           : field.is_signed ? ", signed"
+                             : "";
   if (field.limit == tilehal::write_limit::range)
     facts += fmt::format(", from {} to {}", field.minimum, field.maximum);
   if (!whole_array)

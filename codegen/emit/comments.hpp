@@ -13,6 +13,7 @@ namespace description = tilehal::description;
 
 std::string comment_on(const description::module& module);
 std::string comment_on(const description::member& member, std::uint32_t position);
-std::string comment_on(const description::field& field, const description::member& reg, std::uint32_t position);
+std::string comment_on(const description::field& field, const description::member& reg,
+                       std::uint32_t position);
 
 }

@@ -26,11 +26,20 @@ void emit_enum(std::string& out, std::string_view name, const std::vector<enumer
       if ((named.usage == tilehal::enum_usage::write) != only_written)
         continue;
       append_comment(body, "    ", comment_text(named.summary));
-      body.append("    ").append(each.spelling.view()).append(" = ").append(number_literal(named.value)).append(",\n");
+      body.append("    ")
+          .append(each.spelling.view())
+          .append(" = ")
+          .append(number_literal(named.value))
+          .append(",\n");
     }
     if (!body.empty())
-      out += fmt::format("  enum class {0} : ::std::uint{1}_t {{\n{2}  }};\n  using enum {0};\n", type,
-                         bits <= 8 ? 8 : bits <= 16 ? 16 : bits <= 32 ? 32 : 64, body);
+      out +=
+          fmt::format("  enum class {0} : ::std::uint{1}_t {{\n{2}  }};\n  using enum {0};\n", type,
+                      bits <= 8    ? 8
+                      : bits <= 16 ? 16
+                      : bits <= 32 ? 32
+                                   : 64,
+                      body);
   }
   out += "};\n";
 }

@@ -18,16 +18,18 @@ std::vector<description::scope_name> identifiers_of(const std::vector<Item>& ite
   std::vector<description::scope_name> names = description::name_scope(items);
   for (const description::scope_name& each : names)
     if (each.renamed)
-      found.push_back({description::severity::warning, "renamed", items[each.index].where,
-                       description::text{"another name has the identifier of ", items[each.index].name,
-                                         ", so in C++ it is ", each.spelling}});
+      found.push_back(
+          {description::severity::warning, "renamed", items[each.index].where,
+           description::text{"another name has the identifier of ", items[each.index].name,
+                             ", so in C++ it is ", each.spelling}});
   return names;
 }
 
 /// Whether any enumerator is not omitted.
 bool has_enumerators(const std::vector<description::enumerator>& enumerators);
 
-/// Appends the class `name`, which a `tilehal::Field` of up to `bits` bits takes its enumerators from.
+/// Appends the class `name`, which a `tilehal::Field` of up to `bits` bits takes its enumerators
+/// from.
 void emit_enum(std::string& out, std::string_view name,
                const std::vector<description::enumerator>& enumerators, std::uint32_t bits,
                description::diagnostics& found);

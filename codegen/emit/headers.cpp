@@ -32,11 +32,17 @@ std::string preamble() {
 }
 
 /// A header that holds `body` in the device's namespace, after any `includes` of its neighbours.
+/// GCC takes an enumerator that has the name of a module for a shadow.
 std::string header(std::string_view name, std::string_view includes, std::string_view body) {
-  std::string out = preamble() + fmt::format("#include <tilehal/access/generated.hpp>\n\n"
-                     "#if TILEHAL_VERSION < {}\n#error \"this header needs tilehal {} or later\"\n#else\n\n"
-                     "{}{}namespace {} {{\n", oldest_library, oldest_release, includes, includes.empty() ? "" : "\n", name);
-  return out.append(body).append("}\n\n#endif\n");
+  std::string out =
+      preamble() +
+      fmt::format(
+          "#include <tilehal/access/generated.hpp>\n\n"
+          "#if TILEHAL_VERSION < {}\n#error \"this header needs tilehal {} or later\"\n#else\n\n"
+          "{}{}#pragma GCC diagnostic push\n#pragma GCC diagnostic ignored "
+          "\"-Wshadow\"\n\nnamespace {} {{\n",
+          oldest_library, oldest_release, includes, includes.empty() ? "" : "\n", name);
+  return out.append(body).append("}\n\n#pragma GCC diagnostic pop\n#endif\n");
 }
 
 std::string include(std::string_view path) { return fmt::format("#include \"{}\"\n", path); }
@@ -44,7 +50,8 @@ std::string include(std::string_view path) { return fmt::format("#include \"{}\"
 class device_emitter {
 public:
   device_emitter(const device& chip, std::string_view name, diagnostics& found)
-      : chip_{chip}, name_{name}, found_{found}, tables_{chip}, modules_{identifiers_of(chip.modules, found)} {
+      : chip_{chip}, name_{name}, found_{found}, tables_{chip},
+        modules_{identifiers_of(chip.modules, found)} {
     for (std::size_t i = 0; i < modules_.size(); ++i)
       if (chip.modules[modules_[i].index].like.empty())
         layout_owners_.push_back(i);
@@ -59,12 +66,15 @@ public:
   }
 
 private:
-  [[nodiscard]] std::string_view identifier_of(std::size_t module) const { return modules_[module].spelling; }
+  [[nodiscard]] std::string_view identifier_of(std::size_t module) const {
+    return modules_[module].spelling;
+  }
 
   [[nodiscard]] std::string file_of(std::size_t module) const {
     const std::string_view stem = identifier_of(module);
-    return stem.size() <= longest_file_stem ? fmt::format("{}.hpp", stem)
-                                            : fmt::format("{}-{}.hpp", stem.substr(0, longest_file_stem), module);
+    return stem.size() <= longest_file_stem
+               ? fmt::format("{}.hpp", stem)
+               : fmt::format("{}-{}.hpp", stem.substr(0, longest_file_stem), module);
   }
 
   void emit_shared_enums() {
@@ -80,11 +90,13 @@ private:
         return !each.omitted && each.usage != tilehal::enum_usage::write;
       });
       append_comment(aliases, "", comment_text(shared.summary));
-      aliases += fmt::format("using {} = Detail::{}::{};\n", name.spelling.view(), type, is_read ? "Value" : "Written");
+      aliases += fmt::format("using {} = Detail::{}::{};\n", name.spelling.view(), type,
+                             is_read ? "Value" : "Written");
     }
     if (!body.empty())
       files_[fmt::format("{}/{}", name_, shared_enums_file)] = header(
-          name_, "", fmt::format("namespace Detail {{\n{}\n}}\n\nnamespace Enums {{\n{}}}\n", body, aliases));
+          name_, "",
+          fmt::format("namespace Detail {{\n{}\n}}\n\nnamespace Enums {{\n{}}}\n", body, aliases));
   }
 
   /// A shared enum must hold its own values, and any value of a field that uses it.
@@ -103,7 +115,8 @@ private:
   void emit_module(std::size_t index) {
     const module& source = chip_.modules[modules_[index].index];
     const std::size_t layout = tables_.layout_index(index), owner = layout_owners_[layout];
-    std::string includes, body = fmt::format("namespace Detail::Module_{} {{\n\n", identifier_of(index));
+    std::string includes,
+        body = fmt::format("namespace Detail::Module_{} {{\n\n", identifier_of(index));
     if (owner != index)
       includes = include(file_of(owner));
     else if (emit_layout(body, tables_.layouts()[layout], shared_, found_))
@@ -116,7 +129,8 @@ private:
                         "using Type = tilehal::Module<Registers, Site>;\n\n}}\n\n",
                         string_literal(source.name), placement_initializer(source.place));
     append_comment(body, "", comment_on(source));
-    body += fmt::format("inline constexpr Detail::Module_{0}::Type {0}{{}};\n\n", identifier_of(index));
+    body +=
+        fmt::format("inline constexpr Detail::Module_{0}::Type {0}{{}};\n\n", identifier_of(index));
     files_[fmt::format("{}/{}", name_, file_of(index))] = header(name_, includes, body);
   }
 
@@ -140,7 +154,9 @@ private:
     std::string includes, body = "\n" + interrupts();
     if (!shared_.empty())
       includes = include(fmt::format("{}/{}", name_, shared_enums_file));
-    append_comment(body, "", comment_text(fmt::format("Every module, for a mock or a trace. {}", chip_.summary)));
+    append_comment(
+        body, "",
+        comment_text(fmt::format("Every module, for a mock or a trace. {}", chip_.summary)));
     body += "inline constexpr tilehal::Device_of<";
     for (std::size_t i = 0; i < modules_.size(); ++i) {
       includes += include(fmt::format("{}/{}", name_, file_of(i)));
@@ -173,7 +189,8 @@ std::string problem_with_name(std::string_view name) {
   return "";
 }
 
-std::map<std::string, std::string> emit_headers(const device& chip, std::string_view name, diagnostics& found) {
+std::map<std::string, std::string> emit_headers(const device& chip, std::string_view name,
+                                                diagnostics& found) {
   return device_emitter{chip, name, found}.emit();
 }
 

@@ -63,7 +63,8 @@ private:
       }
       append_comment(body, "  ", comment_on(each, name.position));
       body.append("  static constexpr const ").append(type).append("<tilehal::place<Self, ");
-      body.append(fmt::format_int{node}.c_str()).append(position_argument(each.array, name.position)) += '>';
+      body.append(fmt::format_int{node}.c_str())
+          .append(position_argument(each.array, name.position)) += '>';
       if (!each.is_cluster && each.window == 0 && each.fields.empty())
         body += fmt::format(", {}", tables_.nodes[node].first_field);
       body.append(">& ").append(name.spelling.view()).append("{};\n");
@@ -77,7 +78,8 @@ private:
     if (!each.is_cluster && each.fields.empty())
       return "tilehal::Field";
     const char* base = each.is_cluster ? "Cluster" : "Register";
-    const std::string body = each.is_cluster ? members(each.members, node + 1, path) : fields(each, node, path);
+    const std::string body =
+        each.is_cluster ? members(each.members, node + 1, path) : fields(each, node, path);
     std::string name = unique_class(base, path);
     emit_class(name, base, body);
     return name;
@@ -95,9 +97,14 @@ private:
       }
       const std::string position = position_argument(each.array, name.position);
       append_comment(body, "  ", comment_on(each, reg, name.position));
-      body.append("  static constexpr tilehal::Field<Self, ").append(fmt::format_int{index}.c_str());
+      body.append("  static constexpr tilehal::Field<Self, ")
+          .append(fmt::format_int{index}.c_str());
       body.append(position.empty() && !names.empty() ? ", 0" : position);
-      body.append(names.empty() ? "" : ", ").append(names).append("> ").append(name.spelling.view()).append("{};\n");
+      body.append(names.empty() ? "" : ", ")
+          .append(names)
+          .append("> ")
+          .append(name.spelling.view())
+          .append("{};\n");
     }
     return body;
   }

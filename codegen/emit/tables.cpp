@@ -38,7 +38,11 @@ public:
   void choice(std::string_view name, Enum value, std::string_view type,
               std::initializer_list<std::string_view> names) {
     if (value != Enum{})
-      member(name).append("tilehal::").append(type).append("::").append(names.begin()[static_cast<int>(value)]);
+      member(name)
+          .append("tilehal::")
+          .append(type)
+          .append("::")
+          .append(names.begin()[static_cast<int>(value)]);
   }
 
 private:
@@ -65,7 +69,8 @@ void add_access(initializer& row, access_kind access) {
   kind.choice("on_write", access.on_write, "write_effect",
               {"stores", "one_clears", "one_sets", "one_toggles", "zero_clears", "zero_sets",
                "zero_toggles", "clears", "sets", "acts"});
-  kind.choice("on_read", access.on_read, "read_effect", {"none", "clears", "sets", "modifies", "external"});
+  kind.choice("on_read", access.on_read, "read_effect",
+              {"none", "clears", "sets", "modifies", "external"});
   kind.flag("once", access.once);
 }
 
@@ -143,10 +148,11 @@ void emit_tables(std::string& out, const description::layout_tables& tables) {
   const auto array_or_null = [](const auto& rows, const char* name) {
     return rows.empty() ? "nullptr" : name;
   };
-  out += fmt::format("  static constexpr typename Rows::layout layout{{{}, {}, {}, {}, {}, {}}};\n}};\n",
-                     array_or_null(tables.nodes, "nodes"), tables.nodes.size(),
-                     array_or_null(tables.fields, "fields"), array_or_null(tables.enumerators, "enumerators"),
-                     number_literal(tables.begin), number_literal(tables.end));
+  out += fmt::format(
+      "  static constexpr typename Rows::layout layout{{{}, {}, {}, {}, {}, {}}};\n}};\n",
+      array_or_null(tables.nodes, "nodes"), tables.nodes.size(),
+      array_or_null(tables.fields, "fields"), array_or_null(tables.enumerators, "enumerators"),
+      number_literal(tables.begin), number_literal(tables.end));
 }
 
 std::string placement_initializer(const placement& where) {

@@ -15,10 +15,12 @@ namespace detail {
 
 /// Stops the compiler unless a call gives exactly what a module needs to be located.
 template <bool Tiled, bool GivesTile, bool LacksBase> struct location_verdict {
-  static_assert(GivesTile || !Tiled,
-                "tilehal: this module has a grid, so a tile must be given: {.column = c, .row = r}");
+  static_assert(
+      GivesTile || !Tiled,
+      "tilehal: this module has a grid, so a tile must be given: {.column = c, .row = r}");
   static_assert(!GivesTile || Tiled, "tilehal: this module has no grid, so it takes no tile");
-  static_assert(!LacksBase, "tilehal: this module's base is given at run time: pass based(module, base)");
+  static_assert(!LacksBase,
+                "tilehal: this module's base is given at run time: pass based(module, base)");
   static constexpr bool accepted = true;
 };
 
@@ -49,7 +51,8 @@ template <any_module M, class Place> TILEHAL_INLINE constexpr std::uint64_t offs
 }
 
 /// The offset of an array's element in the array's own scope.
-template <class Place> TILEHAL_INLINE constexpr std::uint64_t element_offset(place_index<Place> index) {
+template <class Place>
+TILEHAL_INLINE constexpr std::uint64_t element_offset(place_index<Place> index) {
   constexpr std::uint64_t stride = Place::node.array.stride;
   constexpr std::uint32_t first = Place::node.array.first;
   return Place::start + (index.value() - first) * stride;
@@ -70,7 +73,8 @@ concept in_array = Place::scope::is_array;
 
 /// The address of a register, window or cluster; for a field, its register's.
 template <any_module M, class Place>
-[[nodiscard]] TILEHAL_INLINE constexpr std::uint64_t address(M module, const Part<Place>& /*part*/) {
+[[nodiscard]] TILEHAL_INLINE constexpr std::uint64_t address(M module,
+                                                             const Part<Place>& /*part*/) {
   static_assert(detail::locatable<M, false>::accepted);
   return detail::origin(module) + detail::offset_in<M, Place>();
 }

@@ -62,7 +62,8 @@ template <reached_by_pointer Bus> struct anchor_choice<Bus> {
 };
 
 /// Reads the register at `Place`, lowest word first.
-template <class Place, class Anchor> TILEHAL_INLINE constexpr value_word<Place> load(Anchor anchor) {
+template <class Place, class Anchor>
+TILEHAL_INLINE constexpr value_word<Place> load(Anchor anchor) {
   using word = bus_word<Place>;
   using whole = value_word<Place>;
   constexpr auto offset = static_cast<typename Anchor::address>(Place::offset);
@@ -95,9 +96,11 @@ TILEHAL_INLINE constexpr void store(Anchor anchor, value_word<Place> value) {
 
 /// Replaces the bits of `mask` in the register at `Place` with those of `value`.
 template <class Place, class Anchor>
-TILEHAL_INLINE constexpr void store_masked(Anchor anchor, value_word<Place> mask, value_word<Place> value) {
+TILEHAL_INLINE constexpr void store_masked(Anchor anchor, value_word<Place> mask,
+                                           value_word<Place> value) {
   if constexpr (Place::node.words() == 1)
-    write_masked(*anchor.bus, anchor.base + static_cast<typename Anchor::address>(Place::offset), mask, value);
+    write_masked(*anchor.bus, anchor.base + static_cast<typename Anchor::address>(Place::offset),
+                 mask, value);
   else
     store<Place>(anchor, static_cast<value_word<Place>>((load<Place>(anchor) & ~mask) | value));
 }

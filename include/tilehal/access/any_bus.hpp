@@ -20,7 +20,9 @@ class any_bus {
     void (*read_block)(void*, std::uint64_t, T*, std::size_t);
     void (*write_block)(void*, std::uint64_t, const T*, std::size_t);
   };
-  struct calls : word_calls<std::uint8_t>, word_calls<std::uint16_t>, word_calls<std::uint32_t>,
+  struct calls : word_calls<std::uint8_t>,
+                 word_calls<std::uint16_t>,
+                 word_calls<std::uint32_t>,
                  word_calls<std::uint64_t> {
     void (*barrier)(void*);
   };
@@ -43,7 +45,9 @@ class any_bus {
   template <class Bus, class T>
   static constexpr word_calls<T> word_calls_of{
       [](void* bus, std::uint64_t at) -> T { return restore<Bus, T>(bus).template read<T>(at); },
-      [](void* bus, std::uint64_t at, T value) { restore<Bus, T>(bus).template write<T>(at, value); },
+      [](void* bus, std::uint64_t at, T value) {
+        restore<Bus, T>(bus).template write<T>(at, value);
+      },
       [](void* bus, std::uint64_t at, T mask, T value) {
         detail::write_masked(restore<Bus, T>(bus), at, mask, value);
       },
@@ -55,18 +59,22 @@ class any_bus {
       }};
 
   template <class Bus>
-  static constexpr calls calls_of{word_calls_of<Bus, std::uint8_t>, word_calls_of<Bus, std::uint16_t>,
-                                  word_calls_of<Bus, std::uint32_t>, word_calls_of<Bus, std::uint64_t>,
-                                  [](void* bus) { detail::barrier(*static_cast<Bus*>(bus)); }};
+  static constexpr calls calls_of{
+      word_calls_of<Bus, std::uint8_t>, word_calls_of<Bus, std::uint16_t>,
+      word_calls_of<Bus, std::uint32_t>, word_calls_of<Bus, std::uint64_t>,
+      [](void* bus) { detail::barrier(*static_cast<Bus*>(bus)); }};
 
   template <class T> [[nodiscard]] const word_calls<T>& at_width() const { return *calls_; }
 
 public:
   template <class Bus>
-    requires(!std::is_same_v<Bus, any_bus> && !std::is_const_v<Bus> && readable_bus<Bus> && writable_bus<Bus>)
+    requires(!std::is_same_v<Bus, any_bus> && !std::is_const_v<Bus> && readable_bus<Bus> &&
+             writable_bus<Bus>)
   constexpr explicit any_bus(Bus& bus) : bus_{&bus}, calls_{&calls_of<Bus>} {}
 
-  template <class T> T read(std::uint64_t address) const { return at_width<T>().read(bus_, address); }
+  template <class T> T read(std::uint64_t address) const {
+    return at_width<T>().read(bus_, address);
+  }
   template <class T> void write(std::uint64_t address, T value) const {
     at_width<T>().write(bus_, address, value);
   }
@@ -78,7 +86,8 @@ public:
   template <class T> void read_block(std::uint64_t address, T* words, std::size_t count) const {
     at_width<T>().read_block(bus_, address, words, count);
   }
-  template <class T> void write_block(std::uint64_t address, const T* words, std::size_t count) const {
+  template <class T>
+  void write_block(std::uint64_t address, const T* words, std::size_t count) const {
     at_width<T>().write_block(bus_, address, words, count);
   }
   void barrier() const { calls_->barrier(bus_); }

@@ -43,7 +43,8 @@ TILEHAL_INLINE constexpr void read_block(Bus& bus, Address address, T* words, st
 }
 
 template <class T, class Bus, class Address>
-TILEHAL_INLINE constexpr void write_block(Bus& bus, Address address, const T* words, std::size_t count) {
+TILEHAL_INLINE constexpr void write_block(Bus& bus, Address address, const T* words,
+                                          std::size_t count) {
   if constexpr (requires { bus.write_block(address, words, count); })
     bus.write_block(address, words, count);
   else
@@ -52,7 +53,8 @@ TILEHAL_INLINE constexpr void write_block(Bus& bus, Address address, const T* wo
 }
 
 template <class T, class Bus, class Address, wait_bound Bound>
-TILEHAL_INLINE constexpr wait_result poll_masked(Bus& bus, Address address, T mask, T value, Bound bound) {
+TILEHAL_INLINE constexpr wait_result poll_masked(Bus& bus, Address address, T mask, T value,
+                                                 Bound bound) {
   if constexpr (std::is_same_v<Bound, attempts> &&
                 requires { bus.template poll_masked<T>(address, mask, value, 1u); })
     return {bus.template poll_masked<T>(address, mask, value, bound.count)};

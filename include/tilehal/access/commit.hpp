@@ -14,8 +14,9 @@ template <class Update, class Anchor, class... A>
 TILEHAL_INLINE constexpr void commit(Anchor anchor, A... all) {
   using word = typename Update::word;
   if constexpr (Update::reads)
-    store_masked<typename Update::place>(anchor, static_cast<word>(static_cast<word>(~Update::keep) | Update::mask(all...)),
-                                         Update::filled(all...));
+    store_masked<typename Update::place>(
+        anchor, static_cast<word>(static_cast<word>(~Update::keep) | Update::mask(all...)),
+        Update::filled(all...));
   else
     store<typename Update::place>(anchor, Update::filled(all...));
 }

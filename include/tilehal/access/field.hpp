@@ -33,7 +33,8 @@ template <class Traits> inline constexpr bool is_assignment<assignment<Traits>> 
 
 /// Stops the compiler with the reason why a field cannot take a `T`.
 template <class Traits, class T> struct refused_value {
-  static_assert(!std::is_enum_v<T>, "tilehal: this enum is not the one that the field is written with");
+  static_assert(!std::is_enum_v<T>,
+                "tilehal: this enum is not the one that the field is written with");
   static_assert(std::is_enum_v<T>, "tilehal: a field takes an integer or its own enum, bare or "
                                    "inside checked, masked or actual");
   using type = assignment<Traits>;
@@ -60,7 +61,8 @@ template <class Traits> struct field_element {
   TILEHAL_INLINE constexpr assignment<Traits> operator=(T value) const {
     return {static_cast<word>(detail::encode<Traits>(value) << (Traits::lsb + distance)), mask()};
   }
-  template <detail::foreign_value<Traits> T> constexpr assignment<Traits> operator=(const T&) const {
+  template <detail::foreign_value<Traits> T>
+  constexpr assignment<Traits> operator=(const T&) const {
     return typename detail::refused_value<Traits, T>::type{};
   }
 
@@ -86,13 +88,17 @@ struct Field : Part<Place>, Names {
   TILEHAL_INLINE constexpr assignment<Traits> operator=(T value) const {
     using Word = typename Traits::word;
     // The common case is spelled out, since each nested call costs flash at -O0.
-    if constexpr (requires { requires detail::is_masked<T> && std::is_unsigned_v<decltype(T::value)>; })
-      return {static_cast<Word>((static_cast<Word>(value.value) & Traits::low_mask) << Traits::lsb)};
+    if constexpr (requires {
+                    requires detail::is_masked<T> && std::is_unsigned_v<decltype(T::value)>;
+                  })
+      return {
+          static_cast<Word>((static_cast<Word>(value.value) & Traits::low_mask) << Traits::lsb)};
     else
       return {static_cast<Word>(detail::encode<Traits>(value) << Traits::lsb)};
   }
 
-  template <detail::foreign_value<Traits> T> constexpr assignment<Traits> operator=(const T&) const {
+  template <detail::foreign_value<Traits> T>
+  constexpr assignment<Traits> operator=(const T&) const {
     return typename detail::refused_value<Traits, T>::type{};
   }
 };

@@ -41,11 +41,13 @@ struct field_traits {
   static constexpr unsigned lsb = spec.lsb + (is_array ? 0 : Position * stride);
   static constexpr bool minus_one = spec.minus_one;
   static constexpr bool is_signed = spec.is_signed;
-  static constexpr bool only_enumerated = spec.limit == write_limit::enumerated && spec.enumerators != 0;
+  static constexpr bool only_enumerated =
+      spec.limit == write_limit::enumerated && spec.enumerators != 0;
 
   using word = value_word<Place>;
   using number = typename with_sign<bits_t<bits>, is_signed>::type;
-  using value = typename value_enum<Names, std::conditional_t<bits == 1 && !is_signed, bool, number>>::type;
+  using value =
+      typename value_enum<Names, std::conditional_t<bits == 1 && !is_signed, bool, number>>::type;
   using actual = std::conditional_t<minus_one, uint_t<bits + 1>, value>;
 
   /// The field's bits, moved down to bit 0.
@@ -84,7 +86,8 @@ template <class Field> struct enum_table {
   static constexpr const enumerator_spec* find(std::uint64_t value, enum_usage usage) {
     constexpr std::uint32_t count = Field::spec.enumerators;
     return enumerator_of({.enumerators = table.all},
-                         {.name = nullptr, .lsb = 0, .bits = 0, .enumerators = count}, value, usage);
+                         {.name = nullptr, .lsb = 0, .bits = 0, .enumerators = count}, value,
+                         usage);
   }
 };
 
@@ -105,14 +108,17 @@ constexpr enum_summary summarize_enum(const layout_spec& layout, const field_spe
 }
 
 template <class Field>
-inline constexpr enum_summary enum_summary_of = summarize_enum(Field::place::tables::layout, Field::spec);
+inline constexpr enum_summary enum_summary_of =
+    summarize_enum(Field::place::tables::layout, Field::spec);
 
 /// The value of a field whose bits are the low ones of `low`, with none above them set.
-template <class Field> TILEHAL_INLINE constexpr typename Field::value decode(typename Field::word low) {
+template <class Field>
+TILEHAL_INLINE constexpr typename Field::value decode(typename Field::word low) {
   using value = typename Field::value;
   if constexpr (std::is_enum_v<value>) {
     if constexpr (enum_summary_of<Field>.patterns) {
-      const auto* named = enum_table<Field>::find(static_cast<std::uint64_t>(low), enum_usage::read);
+      const auto* named =
+          enum_table<Field>::find(static_cast<std::uint64_t>(low), enum_usage::read);
       if (named != nullptr)
         return static_cast<value>(named->value);
     }

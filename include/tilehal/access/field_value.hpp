@@ -39,8 +39,8 @@ concept enum_of = std::is_enum_v<T> &&
 
 /// A number or enumerator that a field can be given, if it fits.
 template <class T, class Field>
-concept bare_value = integer<T> || is_bounded<T> || enum_of<T, Field> ||
-                     (wide_bits<T> != 0 && Field::bits > 64);
+concept bare_value =
+    integer<T> || is_bounded<T> || enum_of<T, Field> || (wide_bits<T> != 0 && Field::bits > 64);
 
 /// The same, with or without `actual`.
 template <class T, class Field>
@@ -59,9 +59,11 @@ template <class T, class Field, unsigned Excess = 0> constexpr bool type_always_
   else if constexpr (wide_bits<T> != 0)
     return wide_bits<T> <= Field::bits;
   else if constexpr (is_bounded<T>)
-    return !Field::only_enumerated && T::minimum >= Field::minimum + Excess && T::maximum <= Field::maximum + Excess;
+    return !Field::only_enumerated && T::minimum >= Field::minimum + Excess &&
+           T::maximum <= Field::maximum + Excess;
   else
-    return !Field::only_enumerated && always_in_range<T>(Field::minimum + Excess, Field::maximum + Excess);
+    return !Field::only_enumerated &&
+           always_in_range<T>(Field::minimum + Excess, Field::maximum + Excess);
 }
 
 /// A value that needs no compile-time check: it says what to do, or its type always fits.
@@ -101,7 +103,8 @@ template <class Field, class T> TILEHAL_INLINE constexpr typename Field::word st
 }
 
 /// `stored` for a value that is known to fit. Only a sign or a cast enum leaves bits to clear.
-template <class Field, class T> TILEHAL_INLINE constexpr typename Field::word stored_exactly(T given) {
+template <class Field, class T>
+TILEHAL_INLINE constexpr typename Field::word stored_exactly(T given) {
   if constexpr (is_actual<T> && !Field::minus_one)
     return stored_exactly<Field>(given.value);
   else if constexpr (Field::is_signed || enum_of<T, Field>)
@@ -157,7 +160,8 @@ template <class Field> struct constant {
   template <constant_value<Field> T>
   consteval constant(const T& given)
       : bits{static_cast<typename Field::word>(
-            stored_exactly<Field>(a_run_time_value_must_say_checked_or_masked(given)) << Field::lsb)} {
+            stored_exactly<Field>(a_run_time_value_must_say_checked_or_masked(given))
+            << Field::lsb)} {
     const auto number = number_in(given);
     if constexpr (wide_bits<decltype(number_in(given))> != 0) {
       if (!wide_value_fits<Field>(number))

@@ -14,16 +14,17 @@ namespace tilehal::inline TILEHAL_ABI {
 namespace detail {
 
 template <class Scope, class Field>
-inline constexpr mistake field_read_mistake = first_mistake(
-    scope_mistake<Scope, typename Field::place>, read_mistake<Field>);
+inline constexpr mistake field_read_mistake =
+    first_mistake(scope_mistake<Scope, typename Field::place>, read_mistake<Field>);
 
 template <class Scope, class Place>
 inline constexpr mistake whole_read_mistake = first_mistake(
     scope_mistake<Scope, Place>, mistake_if(!classes_of<Place>.readable, mistake::write_only));
 
 template <class Scope, class Place>
-inline constexpr mistake write_back_mistake = first_mistake(
-    scope_mistake<Scope, Place>, as_mistake(plan_write_back(Place::tables::layout, Place::node).problem));
+inline constexpr mistake write_back_mistake =
+    first_mistake(scope_mistake<Scope, Place>,
+                  as_mistake(plan_write_back(Place::tables::layout, Place::node).problem));
 
 template <class Place>
 concept is_register = !Place::node.is_cluster() && Place::node.window == 0;
@@ -74,7 +75,8 @@ public:
   }
 
   /// A whole register, from one read.
-  template <class Place> TILEHAL_INLINE constexpr snapshot<Place> read(Register<Place> /*reg*/) const {
+  template <class Place>
+  TILEHAL_INLINE constexpr snapshot<Place> read(Register<Place> /*reg*/) const {
     static_cast<void>(detail::verdict<detail::whole_read_mistake<Scope, Place>>::accepted);
     return snapshot<Place>{detail::load<Place>(anchor_)};
   }
@@ -87,8 +89,9 @@ public:
 
   /// Clears exactly the flags that are set in `seen`. Ordinary bits get the values in `seen`.
   template <class Place> TILEHAL_INLINE constexpr void acknowledge(snapshot<Place> seen) const {
-    static_assert(detail::classes_of<Place>.clearable != register_bits{},
-                  "tilehal: this register has no flags that a write clears; an overlay can mark them");
+    static_assert(
+        detail::classes_of<Place>.clearable != register_bits{},
+        "tilehal: this register has no flags that a write clears; an overlay can mark them");
     if constexpr (detail::verdict<detail::write_back_mistake<Scope, Place>>::accepted)
       detail::store<Place>(anchor_, seen.clearing_flags());
   }
@@ -105,7 +108,9 @@ public:
       update::require_distinct(first, rest...);
       const auto mask = update::mask(first, rest...), wanted = update::bits(first, rest...);
       if constexpr (place::node.words() == 1)
-        return detail::poll_masked(*anchor_.bus, anchor_.base + static_cast<typename Anchor::address>(place::offset), mask, wanted, bound);
+        return detail::poll_masked(
+            *anchor_.bus, anchor_.base + static_cast<typename Anchor::address>(place::offset), mask,
+            wanted, bound);
       else
         return wait_until(bound, [&] { return (detail::load<place>(anchor_) & mask) == wanted; });
     } else {
@@ -148,8 +153,9 @@ public:
 
   /// Stores raw bits, whatever the register's description allows: flags are not spared.
   template <detail::is_register Place>
-  TILEHAL_INLINE constexpr void unsafe_write(const Part<Place>& /*reg*/,
-                                             std::type_identity_t<detail::raw_word<Place>> raw) const {
+  TILEHAL_INLINE constexpr void
+  unsafe_write(const Part<Place>& /*reg*/,
+               std::type_identity_t<detail::raw_word<Place>> raw) const {
     if constexpr (in_scope<Place>::accepted)
       detail::store<Place>(anchor_, raw.bits);
   }

@@ -4,6 +4,7 @@
 #include <tilehal/core/bounded.hpp>
 
 #include <cstdint>
+#include <type_traits>
 
 namespace tilehal::inline TILEHAL_ABI {
 
@@ -22,7 +23,8 @@ using array_index = bounded<First, std::uint64_t{First} + (Count == 0 ? 0 : Coun
                             subject<index_name<Writer>>>;
 
 template <class Place>
-using place_index = array_index<Place::node.array.first, Place::node.array.count, place_name<Place>>;
+using place_index = std::type_identity_t<
+    array_index<Place::node.array.first, Place::node.array.count, place_name<Place>>>;
 
 }
 

@@ -43,14 +43,17 @@ template <class M> struct module_traits<based_module<M>> : module_traits<M> {
 };
 
 template <class M> using traits_of = module_traits<std::remove_cvref_t<M>>;
-template <class M> inline constexpr const layout_spec& layout_in = traits_of<M>::scope::tables::layout;
+template <class M>
+inline constexpr const layout_spec& layout_in = traits_of<M>::scope::tables::layout;
 
 /// The offset of a layout's last byte.
-template <class M> inline constexpr std::uint64_t last_offset = layout_in<M>.end == 0 ? 0 : layout_in<M>.end - 1;
+template <class M>
+inline constexpr std::uint64_t last_offset = layout_in<M>.end == 0 ? 0 : layout_in<M>.end - 1;
 
 /// The distance from a module's address to its last byte, over all of its tiles.
 template <class M>
-inline constexpr std::uint64_t module_reach = traits_of<M>::where.highest() - traits_of<M>::where.address + last_offset<M>;
+inline constexpr std::uint64_t module_reach =
+    traits_of<M>::where.highest() - traits_of<M>::where.address + last_offset<M>;
 
 constexpr std::uint64_t widest_word_bytes(const layout_spec& layout) {
   unsigned bits = 8;
@@ -87,7 +90,8 @@ based(Module<Registers, Site> /*module*/, Base base) {
   constexpr std::uint64_t skew = (Site::where.address - offset) % word;
   constexpr const char* name = detail::subject<detail::base_name<Site>>::name;
   require_in_range(name, base, 0, UINT64_MAX - offset - detail::module_reach<M>);
-  require(static_cast<std::uint64_t>(base) % word == skew, name, "it is not aligned to the registers");
+  require(static_cast<std::uint64_t>(base) % word == skew, name,
+          "it is not aligned to the registers");
   return {static_cast<std::uint64_t>(base) + offset};
 }
 

@@ -28,14 +28,16 @@ template <class Given, class M> struct open_verdict {
 };
 
 template <class M, class Bus>
-TILEHAL_INLINE constexpr basic_handle<Bus, typename traits_of<M>::scope> handle_at([[maybe_unused]] Bus& bus, std::uint64_t origin) {
+TILEHAL_INLINE constexpr basic_handle<Bus, typename traits_of<M>::scope>
+handle_at([[maybe_unused]] Bus& bus, std::uint64_t origin) {
   using result = basic_handle<Bus, typename traits_of<M>::scope>;
   using anchor = typename anchor_choice<Bus>::type;
   if constexpr (!reached_by_pointer<Bus>) {
     return result{anchor{&bus, origin}};
   } else if constexpr (locating<Bus>) {
     constexpr std::uint64_t first = layout_in<M>.begin;
-    return result{anchor{bus.locate(origin + first, origin + last_offset<M>) - static_cast<std::uintptr_t>(first)}};
+    return result{anchor{bus.locate(origin + first, origin + last_offset<M>) -
+                         static_cast<std::uintptr_t>(first)}};
   } else {
     if constexpr (traits_of<M>::has_base && UINTPTR_MAX < UINT64_MAX)
       require_in_range("direct: address", origin + last_offset<M>, 0, UINTPTR_MAX);
@@ -48,7 +50,8 @@ TILEHAL_INLINE constexpr basic_handle<Bus, typename traits_of<M>::scope> handle_
 /// A handle on a module that has no grid.
 template <class Given, any_module M>
   requires backend<std::remove_reference_t<Given>>
-[[nodiscard]] TILEHAL_INLINE constexpr auto open([[maybe_unused]] Given&& bus, [[maybe_unused]] M module) {
+[[nodiscard]] TILEHAL_INLINE constexpr auto open([[maybe_unused]] Given&& bus,
+                                                 [[maybe_unused]] M module) {
   using Bus = typename detail::open_verdict<Given, M>::bus;
   static_assert(detail::locatable<M, false>::accepted);
   if constexpr (detail::identity_mapped<Bus> && !detail::traits_of<M>::has_base) {

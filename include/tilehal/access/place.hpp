@@ -79,7 +79,8 @@ template <class Place> using bus_word = uint_t<Place::node.word_bits>;
 
 /// Whether two places are one register, or elements of one array.
 template <class A, class B>
-concept same_register = std::is_same_v<typename A::tables, typename B::tables> && A::index == B::index;
+concept same_register =
+    std::is_same_v<typename A::tables, typename B::tables> && A::index == B::index;
 
 template <class Place> struct place_name {
   static constexpr void append(text_sink auto& out) {

@@ -60,8 +60,10 @@ public:
   template <field_assignment First, field_assignment... Rest>
   TILEHAL_INLINE constexpr snapshot& set(First first, Rest... rest) {
     using named = detail::place_assigned<First>;
-    static_assert(detail::same_register<named, Place>, "tilehal: this field is of another register");
-    if constexpr (detail::verdict<detail::mistake_in<detail::intent::set, First, Rest...>>::accepted) {
+    static_assert(detail::same_register<named, Place>,
+                  "tilehal: this field is of another register");
+    if constexpr (detail::verdict<
+                      detail::mistake_in<detail::intent::set, First, Rest...>>::accepted) {
       using update = detail::update<detail::intent::set, named, First, Rest...>;
       update::require_distinct(first, rest...);
       const word mask = update::mask(first, rest...);
@@ -94,7 +96,9 @@ public:
     return static_cast<word>(snapshot{raw_}.sparing_flags() ^ (raw_ & clearable));
   }
 
-  friend constexpr bool operator==(const snapshot& a, const snapshot& b) { return a.raw_ == b.raw_; }
+  friend constexpr bool operator==(const snapshot& a, const snapshot& b) {
+    return a.raw_ == b.raw_;
+  }
 
 private:
   word raw_;
@@ -108,8 +112,10 @@ template <class Reg> using snapshot_of = snapshot<detail::place_of<Reg>>;
 /// Read-only fields may be named, to build a value for a test.
 template <field_assignment First, field_assignment... Rest>
 [[nodiscard]] TILEHAL_INLINE constexpr typename First::field::word pack(First first, Rest... rest) {
-  if constexpr (detail::verdict<detail::mistake_in<detail::intent::value, First, Rest...>>::accepted) {
-    using update = detail::update<detail::intent::value, detail::place_assigned<First>, First, Rest...>;
+  if constexpr (detail::verdict<
+                    detail::mistake_in<detail::intent::value, First, Rest...>>::accepted) {
+    using update =
+        detail::update<detail::intent::value, detail::place_assigned<First>, First, Rest...>;
     update::require_distinct(first, rest...);
     return update::filled(first, rest...);
   } else {
@@ -125,7 +131,8 @@ unpack(const Part<Place>& /*reg*/, std::type_identity_t<detail::raw_word<Place>>
 }
 
 /// A snapshot of `reg` as a reset leaves it.
-template <class Place> [[nodiscard]] constexpr snapshot<Place> reset_value(const Part<Place>& /*reg*/) {
+template <class Place>
+[[nodiscard]] constexpr snapshot<Place> reset_value(const Part<Place>& /*reg*/) {
   constexpr auto raw = static_cast<detail::value_word<Place>>(Place::node.reset);
   return snapshot<Place>{raw};
 }

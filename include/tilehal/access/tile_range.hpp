@@ -52,7 +52,8 @@ public:
     std::uint32_t column_ = 0, row_ = 0, first_row_ = 0, last_row_ = 0;
   };
 
-  constexpr tile_range(grid_tile<Columns, Rows> first, grid_tile<Columns, Rows> last) : first_{first}, last_{last} {}
+  constexpr tile_range(grid_tile<Columns, Rows> first, grid_tile<Columns, Rows> last)
+      : first_{first}, last_{last} {}
 
   [[nodiscard]] constexpr iterator begin() const {
     const bool empty = first_.column > last_.column || first_.row > last_.row;
@@ -77,7 +78,8 @@ template <any_module M>
 /// Every tile of `module`.
 template <any_module M> [[nodiscard]] constexpr auto tiles(M module) {
   constexpr placement where = detail::traits_of<M>::where;
-  constexpr tile_of<M> first{where.columns.first, where.rows.first}, last{where.columns.last, where.rows.last};
+  constexpr tile_of<M> first{where.columns.first, where.rows.first},
+      last{where.columns.last, where.rows.last};
   return tiles(module, first, last);
 }
 

@@ -30,8 +30,8 @@ template <class... Groups> struct first_places<boost::hana::tuple<Groups...>> {
 
 /// One entry for each run of equal places.
 template <class First, class... Rest> struct runs_of {
-  using type =
-      typename first_places<decltype(boost::hana::group(boost::hana::tuple_t<First, Rest...>))>::type;
+  using type = typename first_places<decltype(boost::hana::group(
+      boost::hana::tuple_t<First, Rest...>))>::type;
 };
 template <class First, class... Rest>
   requires(std::is_same_v<First, Rest> && ...)

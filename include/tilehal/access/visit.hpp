@@ -19,7 +19,8 @@ constexpr void for_each_field(const snapshot<Place>& value, Visit&& visit) {
   hana::for_each(hana::range_c<std::uint32_t, first, first + Place::node.fields>, [&](auto index) {
     using traits = detail::field_traits<Place, decltype(index)::value, any_element, No_names>;
     constexpr field_spec spec = traits::spec;
-    for (std::uint32_t position = 0; !spec.reserved && position < spec.array.instances(); ++position) {
+    for (std::uint32_t position = 0; !spec.reserved && position < spec.array.instances();
+         ++position) {
       fixed_text<127> name;
       append_element_name(name, spec.name, spec.array, position);
       visit(name.c_str(), value[field_element<traits>{position * traits::stride}]);

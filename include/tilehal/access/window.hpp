@@ -47,7 +47,8 @@ public:
   /// Fails unless `count` words from here on lie in the window.
   TILEHAL_INLINE constexpr void require_room(std::size_t count) const {
     constexpr std::uint64_t size = Place::node.window;
-    require(count <= (size - bytes_) / word_bytes, name::name, "the block runs past the window's end");
+    require(count <= (size - bytes_) / word_bytes, name::name,
+            "the block runs past the window's end");
   }
 
 private:
@@ -68,7 +69,8 @@ public:
   using word = detail::bus_word<Place>;
   using offset = detail::window_offset<Place>;
   /// A word, checked as a field's value is.
-  using value = bounded<0, detail::low_bits(8 * sizeof(word)), detail::subject<detail::place_name<Place>>>;
+  using value =
+      bounded<0, detail::low_bits(8 * sizeof(word)), detail::subject<detail::place_name<Place>>>;
   static constexpr std::uint64_t size_bytes = Place::node.window;
 
   TILEHAL_INLINE constexpr explicit window_view(Anchor anchor) : anchor_{anchor} {}
@@ -108,7 +110,8 @@ public:
 
   /// Reads one word until its bits in `mask` equal `wanted`, or `bound` expires.
   template <wait_bound Bound>
-  TILEHAL_INLINE constexpr wait_result poll(Bound bound, offset at, value mask, value wanted) const {
+  TILEHAL_INLINE constexpr wait_result poll(Bound bound, offset at, value mask,
+                                            value wanted) const {
     static_cast<void>(needs<bits.readable, mistake::write_only>::accepted);
     return detail::poll_masked(*anchor_.bus, address(at), static_cast<word>(mask),
                                static_cast<word>(wanted), bound);

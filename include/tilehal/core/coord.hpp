@@ -32,8 +32,10 @@ struct coord {
 
   /// A constant converts to a tile of any grid that has it.
   template <class Tile>
- requires requires { typename Tile::checks_constant_coord; }
- consteval operator Tile() const { return Tile::from_constant(*this); }
+    requires requires { typename Tile::checks_constant_coord; }
+  consteval operator Tile() const {
+    return Tile::from_constant(*this);
+  }
 
   friend constexpr bool operator==(coord a, coord b) {
     return a.column == b.column && a.row == b.row;

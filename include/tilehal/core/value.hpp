@@ -13,8 +13,10 @@ template <class T> struct checked_value {
 
   /// Converts to an aggregate, which can have no constructor for it: a tile, for one.
   template <class Target>
- requires requires(checked_value given) { Target::from_checked(given); }
- TILEHAL_INLINE constexpr operator Target() const { return Target::from_checked(*this); }
+    requires requires(checked_value given) { Target::from_checked(given); }
+  TILEHAL_INLINE constexpr operator Target() const {
+    return Target::from_checked(*this);
+  }
 };
 
 /// What `masked` gives.
@@ -22,8 +24,10 @@ template <class T> struct masked_value {
   T value;
 
   template <class Target>
- requires requires(masked_value given) { Target::from_masked(given); }
- TILEHAL_INLINE constexpr operator Target() const { return Target::from_masked(*this); }
+    requires requires(masked_value given) { Target::from_masked(given); }
+  TILEHAL_INLINE constexpr operator Target() const {
+    return Target::from_masked(*this);
+  }
 };
 
 /// What `actual` gives.

@@ -184,7 +184,6 @@ public:
       return read_switch(words, "once", access.once);
     return true;
   }
-
 };
 
 /// Takes "ADDRESS", "base" or "base+OFFSET".
