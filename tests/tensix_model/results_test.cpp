@@ -1,9 +1,12 @@
 #include "sequences.hpp"
 
+#include <tilehal/tile/tilize.hpp>
+
 #include <doctest/doctest.h>
 
 #include <bit>
 #include <cmath>
+#include <cstring>
 
 using namespace raw;
 
@@ -44,13 +47,15 @@ pooling pooling_of(const recorded::recording& r) {
           r.noted_number("dst32") != 0};
 }
 
+path path_of(const recorded::recording& r) {
+  return {hardware_code(r.format("in_format")), r.noted_number("reg"), r.noted_number("mid"),
+          hardware_code(r.format("out_format")), r["in_format"] == "UInt8"};
+}
+
 program program_of(const recorded::recording& r) {
   const std::string& operation = r["operation"];
   if (operation == "tilize")
-    return tilize({hardware_code(r.format("in_format")), r.noted_number("reg"),
-                   r.noted_number("mid"), hardware_code(r.format("out_format")),
-                   r["in_format"] == "UInt8"},
-                  r.number("block"));
+    return tilize(path_of(r), r.number("block"));
   if (operation == "srca_faces")
     return pooling_of(r).copy_faces();
   if (operation == "zero_srca_add")
@@ -220,4 +225,22 @@ TEST_CASE("L1 is little-endian memory for loads and stores of each width") {
   CHECK(core.on_read(0x100, 32) == 0x1122'AA44U);
   CHECK(core.on_read(0x102, 16) == 0x1122U);
   CHECK(core.on_read(coprocessor::l1_bytes - 1, 8) == 0U);
+}
+
+TEST_CASE("the model and host tilize, which share no code, agree on every 16-bit pattern") {
+  for (const recorded::recording& r : recorded::recordings()) {
+    if (r["operation"] != "tilize" || r.number("block") > 2)
+      continue;
+    INFO(r["name"]);
+    const tilehal::tiling shape{32, 2048, r.format("in_format"), r.format("out_format"), r.rule()};
+    const uint32_t size = datum_bytes(shape.matrix_format);
+    bytes matrix(shape.matrix_bytes());
+    for (uint32_t i = 0; i < 0x1'0000; ++i) {
+      const uint32_t datum = (i * 37 << 16 | (i * 40503 & 0xFFFF)) >> (32 - 8 * size);
+      std::memcpy(&matrix[std::size_t{i} * size], &datum, size);
+    }
+    bytes tiles(shape.tiled_bytes());
+    tilehal::tilize(shape, matrix, tiles, {.path = tilehal::vector_path::plain});
+    CHECK(result_of(tilize(path_of(r), 64), tiles.size(), matrix) == tiles);
+  }
 }

@@ -2,6 +2,7 @@
 
 #include <support/files.hpp>
 #include <tilehal/tile/format.hpp>
+#include <tilehal/tile/numbers.hpp>
 
 #include <cstdint>
 #include <stdexcept>
@@ -41,6 +42,14 @@ struct recording {
 
   [[nodiscard]] std::uint32_t noted_number(const std::string& key) const {
     return static_cast<std::uint32_t>(std::stoul(note(key)));
+  }
+
+  /// The rule that the register formats of a tilize recording stand for.
+  [[nodiscard]] tilehal::number_rule rule() const {
+    using enum tilehal::number_rule;
+    if (noted_number("mid") == hardware_code(tilehal::data_format::Bfp8_b))
+      return twice;
+    return noted_number("reg") == hardware_code(format("in_format")) ? device : truncating;
   }
 
   /// The file "in", "b" or "out".

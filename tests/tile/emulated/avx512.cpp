@@ -1,0 +1,16 @@
+// Runs with no operating system on Bochs, which emulates AVX-512 where QEMU does not. boot.S starts
+// it and supplies the C library functions that it needs. Bochs is slow, so the passes are few.
+
+#include <tile/path_comparison.hpp>
+
+/// Gives the line that boot.S prints.
+extern "C" const char* run_comparison() {
+  comparison::against_plain avx512{tilehal::vector_path::avx512};
+  if (tilehal::best_vector_path() != tilehal::vector_path::avx512)
+    return "AVX-512 was not chosen\n";
+  if (!avx512.all_patterns(1))
+    return "AVX-512 differs on a 16-bit pattern\n";
+  if (!avx512.random_matrices(6))
+    return "AVX-512 differs on a random matrix\n";
+  return "AVX-512 equals the plain code\n";
+}
