@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tilehal/ckernel/buffer_config.hpp>
 #include <tilehal/ckernel/detail/binding.hpp>
 #include <tilehal/ckernel/detail/errors.hpp>
 #include <tilehal/core/failure.hpp>
@@ -8,14 +9,6 @@
 #include <cstdint>
 
 namespace ckernel::inline TILEHAL_ABI {
-
-/// A circular buffer: a ring of `pages` pages at `address` in the engine's memory.
-struct buffer_config {
-  std::uint32_t address;
-  std::uint32_t page_bytes; ///< often a tile; a row or a whole block will do as well
-  std::uint32_t pages;
-  data_format format;
-};
 
 namespace detail {
 inline namespace TILEHAL_CKERNEL_BINDING {

@@ -87,7 +87,7 @@ struct pack_row_job {
 };
 
 /// An engine that also has Tensix's destination register, Dst, and can reduce into it. A call that
-/// reads or writes memory returns when it is done with that memory, except for `unpack`.
+/// reads or writes memory returns when it is done with that memory.
 ///   dst_tiles(formats)          how many tiles Dst holds in a plain copy
 ///   reduce_tiles(f, scaler)     the same in a reduction; 0 if it cannot use these formats
 ///   begin_copy, begin_reduce    prepare, whatever ran before, and leave Dst as it is
@@ -95,7 +95,6 @@ struct pack_row_job {
 ///   copy_tile(source, tile)     a tile from memory into Dst
 ///   unpack(job)                 its math is pushed before the next `unpack`
 ///   reduce_face(type, tile, f)  the math for the face just unpacked
-///   finish()                    returns when all that was started is done
 ///   pack_tile(tile, address), pack_row(job)   from Dst into memory
 template <class E>
 concept dst_engine = tilize_engine<E> && requires(E& engine, format_pair formats,
@@ -109,7 +108,6 @@ concept dst_engine = tilize_engine<E> && requires(E& engine, format_pair formats
   engine.copy_tile(number, number);
   engine.unpack(face);
   engine.reduce_face(PoolType::MAX, number, number);
-  engine.finish();
   engine.pack_tile(number, number);
   engine.pack_row(row);
 };

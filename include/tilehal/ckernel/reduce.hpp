@@ -54,9 +54,10 @@ inline void begin_reduce(std::uint32_t icb0, std::uint32_t icb1, std::uint32_t b
   tilehal::require_in_range("tilizeA_B_reduce_init: num_faces", faces, 1, tilehal::faces_per_tile);
   tilehal::require_in_range("tilizeA_B_reduce_init: face_r_dim", rows, 1, tilehal::face_height);
   const format_pair formats{input.format, output.format};
-  if (part.reduce_tiles(formats, input.format) == 0)
+  require_or(part.reduce_tiles(formats, input.format) != 0, [&] {
     fail_conversion("tilizeA_B_reduce_init: icb0 and ocb", formats,
                     [&](format_pair f) { return part.reduce_tiles(f, f.input) != 0; });
+  });
   const std::uint32_t tiles = part.reduce_tiles(formats, scaler.format);
   tilehal::require(tiles != 0, "tilizeA_B_reduce_init: icb1_scaler",
                    "the engine cannot pair this format with that of icb0");
@@ -161,7 +162,6 @@ inline void reduce_tile(PoolType type, std::uint32_t tile, std::uint32_t faces) 
   auto& part = dst("reduce_tile_math");
   for (std::uint32_t i = 0; i < faces; ++i)
     part.reduce_face(type, tile, unpack_face());
-  part.finish(); // the kernel may now pop the input
 }
 
 }
@@ -208,8 +208,8 @@ void reduce_tile_math(std::uint32_t idst, std::uint32_t num_faces = 4) {
 }
 
 /// For math of your own in place of `reduce_tile_math`: unpacks the block's next face, or with
-/// `zero_srcA` its next tile. Push the math that releases it before calling again, and let the
-/// engine finish before popping the input. The vendor has no such call.
+/// `zero_srcA` its next tile. Push the math that releases it before calling again. The vendor has
+/// no such call.
 inline void unpack_next() {
   detail::dst("unpack_next");
   detail::require_pending("unpack_next");

@@ -14,7 +14,7 @@ namespace detail {
 
 template <class Engine> class dst_adapter final : public any_dst {
 public:
-  explicit dst_adapter(Engine& engine) : engine_{engine} {}
+  explicit dst_adapter(Engine& borrowed) : engine_{borrowed} {}
 
   std::uint32_t dst_tiles(format_pair formats) override { return engine_.dst_tiles(formats); }
   std::uint32_t reduce_tiles(format_pair formats, data_format scaler) override {
@@ -30,7 +30,6 @@ public:
   void reduce_face(PoolType type, std::uint32_t tile, std::uint32_t face) override {
     engine_.reduce_face(type, tile, face);
   }
-  void finish() override { engine_.finish(); }
   void pack_tile(std::uint32_t tile, std::uint32_t destination) override {
     engine_.pack_tile(tile, destination);
   }
@@ -46,13 +45,13 @@ struct no_dst {
 
 }
 
-/// Sends this thread's ckernel calls to `engine` for as long as it lives. It starts with no buffer
+/// Sends this thread's ckernel calls to an engine for as long as it lives. It starts with no buffer
 /// configured and no init in force. Scopes nest, and threads do not see each other's.
 template <tilize_engine Engine> class scoped_engine final : detail::any_engine {
 public:
-  /// Borrows `engine`.
-  explicit scoped_engine(Engine& engine)
-      : engine_{engine}, dst_{engine}, outer_{detail::this_threads_engine} {
+  /// The engine must outlive the scope.
+  explicit scoped_engine(Engine& borrowed)
+      : engine_{borrowed}, dst_{borrowed}, outer_{detail::this_threads_engine} {
     detail::this_threads_engine = this;
   }
 

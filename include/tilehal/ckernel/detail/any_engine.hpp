@@ -18,7 +18,6 @@ public:
   virtual void copy_tile(std::uint32_t source, std::uint32_t tile) = 0;
   virtual void unpack(const unpack_job& job) = 0;
   virtual void reduce_face(PoolType type, std::uint32_t tile, std::uint32_t face) = 0;
-  virtual void finish() = 0;
   virtual void pack_tile(std::uint32_t tile, std::uint32_t destination) = 0;
   virtual void pack_row(const pack_row_job& job) = 0;
 

@@ -36,6 +36,16 @@ private:
   std::size_t length_ = 0;
 };
 
+/// Calls `fail` unless `condition` holds. A build without failure texts builds no message.
+TILEHAL_INLINE void require_or(bool condition, auto fail) {
+  if constexpr (tilehal::failure_texts) {
+    if (!condition)
+      fail();
+  } else {
+    tilehal::require(condition, "", "");
+  }
+}
+
 /// Fails, and lists the outputs that `converts(formats)` accepts for this input.
 template <class Converts>
 [[noreturn]] TILEHAL_COLD void fail_conversion(const char* subject, format_pair formats,
@@ -57,8 +67,9 @@ template <class Converts>
 template <class Engine>
 std::uint32_t require_conversion(const char* subject, Engine& engine, format_pair formats) {
   const std::uint32_t largest = engine.max_block(formats);
-  if (largest == 0)
+  require_or(largest != 0, [&] {
     fail_conversion(subject, formats, [&](format_pair f) { return engine.max_block(f) != 0; });
+  });
   return largest;
 }
 
@@ -71,8 +82,7 @@ std::uint32_t require_conversion(const char* subject, Engine& engine, format_pai
 
 /// Fails unless a buffer has the format that the hardware was set up for.
 TILEHAL_INLINE void require_format(const char* subject, data_format found, data_format expected) {
-  if (found != expected)
-    fail_format(subject, found, expected);
+  require_or(found == expected, [&] { fail_format(subject, found, expected); });
 }
 
 [[noreturn]] TILEHAL_COLD void fail_alignment(const char* subject, std::uint32_t value,
@@ -84,8 +94,7 @@ TILEHAL_INLINE void require_format(const char* subject, data_format found, data_
 
 TILEHAL_INLINE void require_aligned(const char* subject, std::uint32_t value,
                                     std::uint32_t alignment) {
-  if (value % alignment != 0)
-    fail_alignment(subject, value, alignment);
+  require_or(value % alignment == 0, [&] { fail_alignment(subject, value, alignment); });
 }
 
 TILEHAL_INLINE void require_apart(const char* subject, const circular_buffer& input,

@@ -1,0 +1,22 @@
+// The kernel as firmware for core T0.
+
+#include <tilehal/devices/wormhole/l1.hpp>
+#include <tilehal/tensix/engine.hpp>
+
+static constinit tilehal::direct bus;
+static constinit tilehal::tensix::engine engine{bus};
+
+#define TILEHAL_CKERNEL_ENGINE engine
+#include "kernel.hpp"
+
+[[noreturn]] static void end(std::uint32_t status) {
+  tilehal::open(bus, wormhole::l1).window(wormhole::l1.memory).write(status_address, status);
+  for (;;)
+    __asm__ volatile("");
+}
+
+extern "C" void firmware_main() {
+  tilehal::set_failure_handler([](const tilehal::failure&) { end(status_failed); });
+  tilize_kernel(*reinterpret_cast<const job*>(job_address));
+  end(status_done);
+}
