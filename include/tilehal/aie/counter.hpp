@@ -1,0 +1,133 @@
+#pragma once
+
+#include <tilehal/aie/layout.hpp>
+
+#include <cstdint>
+
+namespace tilehal::inline TILEHAL_ABI::aie {
+
+namespace detail {
+
+/// Control register N. Some modules say Ctrl, and others Control.
+template <unsigned N> constexpr auto counter_control(auto layout) {
+  constexpr bool is_ctrl = requires { layout.performance_ctrl0; };
+  if constexpr (is_ctrl && N == 0)
+    return layout.performance_ctrl0;
+  else if constexpr (is_ctrl && N == 1)
+    return layout.performance_ctrl1;
+  else if constexpr (is_ctrl)
+    return layout.performance_ctrl2;
+  else if constexpr (N == 0)
+    return layout.performance_control0;
+  else if constexpr (N == 1)
+    return layout.performance_control1;
+  else
+    return layout.performance_control2;
+}
+
+/// Counter N's count and threshold. Where their fields are named apart, they form no array.
+template <unsigned N> constexpr auto counter_register(auto layout, auto pick) {
+  if constexpr (N == 0)
+    return pick(layout.performance_counter0, layout.performance_counter0_event_value);
+  else if constexpr (N == 1)
+    return pick(layout.performance_counter1, layout.performance_counter1_event_value);
+  else if constexpr (N == 2)
+    return pick(layout.performance_counter2, layout.performance_counter2_event_value);
+  else
+    return pick(layout.performance_counter3, layout.performance_counter3_event_value);
+}
+
+}
+
+/// One 32-bit performance counter of a module. It takes that module's events, and no other's.
+template <backend Bus, class Layout> class counter {
+  static constexpr Layout map{};
+
+public:
+  /// How many counters the module has.
+  static constexpr unsigned count = requires { map.performance_counter3; } ? 4 : 2;
+
+  using id = number<0, count - 1, "counter">;
+  using event = event_of<Layout>;
+  using count_value = number<0, UINT32_MAX, "count">;
+
+  TILEHAL_AIE_FOLD constexpr counter(handle<Bus, Layout> registers, id which)
+      : registers_{registers}, id_{which} {}
+
+  /// Counts the cycles from `start` to `stop`. If the two are the same, it is understood to count
+  /// the times that the event occurs.
+  TILEHAL_AIE_FOLD constexpr void set_events(event start, event stop) const {
+    with_id([&]<unsigned N>() {
+      constexpr auto control = detail::counter_control<N / 2>(map);
+      registers_.modify(control.cnt_start_event[N] = start, control.cnt_stop_event[N] = stop);
+    });
+  }
+
+  /// Zeroes the count whenever `reset` occurs.
+  constexpr void set_reset_event(event reset) const {
+    registers_.modify(detail::counter_control<count / 2>(map).cnt_reset_event[id_] = reset);
+  }
+
+  /// Raises the counter's own event, PERF_CNT_n, when the count comes to `value`.
+  constexpr void set_threshold(count_value value) const {
+    with_id([&]<unsigned N>() {
+      constexpr auto threshold =
+          detail::counter_register<N>(map, [](auto, auto reg) { return reg; });
+      registers_.write(unpack(threshold, value));
+    });
+  }
+
+  /// The count.
+  [[nodiscard]] constexpr std::uint32_t read() const {
+    return with_id([&]<unsigned N>() { return registers_.read(count_register<N>()).raw(); });
+  }
+
+  /// Replaces the count.
+  constexpr void write(count_value value) const {
+    with_id([&]<unsigned N>() { registers_.write(unpack(count_register<N>(), value)); });
+  }
+
+private:
+  template <unsigned N> static constexpr auto count_register() {
+    return detail::counter_register<N>(map, [](auto reg, auto) { return reg; });
+  }
+
+  /// Calls `act<id>()`. A branch to constant masks costs less than shifting them into place.
+  template <unsigned N = 0, class Act> TILEHAL_AIE_FOLD constexpr auto with_id(Act act) const {
+    if constexpr (N + 1 < count)
+      if (id_ != N)
+        return with_id<N + 1>(act);
+    return act.template operator()<N>();
+  }
+
+  handle<Bus, Layout> registers_;
+  id id_;
+};
+
+/// Counts the array's clock cycles during its own life, on a counter that it takes over. At its
+/// end it stores them in `cycles`, and stops the counter.
+template <backend Bus, class Layout> class [[nodiscard]] cycle_count {
+  using event = event_of<Layout>;
+
+public:
+  constexpr cycle_count(counter<Bus, Layout> used, std::uint32_t& cycles)
+      : counter_{used}, cycles_{&cycles} {
+    counter_.set_reset_event(event::none);
+    counter_.write(0);
+    counter_.set_events(event::true_, event::none);
+  }
+
+  cycle_count(const cycle_count&) = delete;
+  cycle_count& operator=(const cycle_count&) = delete;
+
+  constexpr ~cycle_count() {
+    *cycles_ = counter_.read();
+    counter_.set_events(event::none, event::true_);
+  }
+
+private:
+  counter<Bus, Layout> counter_;
+  std::uint32_t* cycles_;
+};
+
+}

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <tilehal/aie/layout.hpp>
+#include <tilehal/aie/ports.hpp>
+
+#include <cstdint>
+#include <type_traits>
+
+namespace tilehal::inline TILEHAL_ABI::aie {
+
+/// An AI Engine array: a type that has its modules, each on its own grid, and its generation's
+/// descriptors, events and routes. An NPU's object also holds its `base`.
+template <class T>
+concept device = any_module<decltype(T::core_module)> && any_module<decltype(T::memory_module)> &&
+                 any_module<decltype(T::pl_module)> && any_module<decltype(T::noc_module)> &&
+                 requires { typename T::descriptor; };
+
+/// A device with mem tiles: AIE-ML or AIE2P.
+template <class T>
+concept ml_device = device<T> && any_module<decltype(T::mem_tile_module)>;
+
+/// Where a device has each kind of tile. As `tile_of`, it takes `{.column = 3, .row = 2}`,
+/// `checked(coord)`, or one of `tiles(module)`.
+template <device Device> using compute_position = tile_of<decltype(Device::core_module)>;
+template <ml_device Device> using mem_position = tile_of<decltype(Device::mem_tile_module)>;
+template <device Device> using shim_position = tile_of<decltype(Device::pl_module)>;
+template <device Device> using noc_position = tile_of<decltype(Device::noc_module)>;
+
+/// One of a device's modules at the device's address, for `open` and `address`.
+template <device Device, any_module M>
+[[nodiscard]] TILEHAL_INLINE constexpr auto placed([[maybe_unused]] const Device& chip, M module) {
+  if constexpr (requires { chip.base; })
+    return based(module, chip.base);
+  else
+    return module;
+}
+
+/// The tables of a device's modules, so that a mock, a trace or `name_at` takes the device.
+template <device Device> [[nodiscard]] constexpr auto modules_of(const Device& chip) {
+  const auto list = [&](auto... modules) {
+    return module_list<sizeof...(modules)>{{spec_of(placed(chip, modules))...}};
+  };
+  if constexpr (ml_device<Device>)
+    return list(chip.core_module, chip.memory_module, chip.pl_module, chip.noc_module,
+                chip.mem_tile_module);
+  else
+    return list(chip.core_module, chip.memory_module, chip.pl_module, chip.noc_module);
+}
+
+}

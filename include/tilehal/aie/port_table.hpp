@@ -1,0 +1,56 @@
+#pragma once
+
+#include <tilehal/aie/ports.hpp>
+#include <tilehal/core/spec.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace tilehal::inline TILEHAL_ABI::aie::detail {
+
+/// The inputs or the outputs of a switch. Those of one kind have consecutive port numbers.
+struct port_table {
+  static constexpr std::size_t kinds = static_cast<std::size_t>(port_kind::trace) + 1;
+
+  std::uint8_t first[kinds]{};
+  std::uint8_t count[kinds]{};
+
+  /// Reads the ports from the labels of their registers' array, such as "DMA0,DMA1,Tile_Ctrl".
+  consteval explicit port_table(const array_spec& array) {
+    const char* label = array.labels;
+    for (std::uint8_t number = 0; number < array.count; ++number) {
+      const std::size_t kind = kind_in(label);
+      if (count[kind]++ == 0)
+        first[kind] = number;
+      while (*label != '\0' && *label++ != ',') {
+      }
+    }
+  }
+
+  [[nodiscard]] TILEHAL_INLINE constexpr bool has(port wanted) const {
+    const auto kind = static_cast<std::size_t>(wanted.kind);
+    return kind < kinds && static_cast<std::uint64_t>(wanted.number) < count[kind];
+  }
+
+  /// The number of a port that it has.
+  [[nodiscard]] TILEHAL_INLINE constexpr std::uint32_t number_of(port known) const {
+    return first[static_cast<std::size_t>(known.kind)] + static_cast<std::uint32_t>(known.number);
+  }
+
+private:
+  /// The first kind whose word is in the text from `label` on.
+  static consteval std::size_t kind_in(const char* label) {
+    const char* const words[kinds] = {"Core", "DMA",   "Ctrl", "FIFO", "South",
+                                      "West", "North", "East", "Trace"};
+    for (;; ++label)
+      for (std::size_t kind = 0; kind < kinds; ++kind) {
+        std::size_t same = 0;
+        while (words[kind][same] != '\0' && words[kind][same] == label[same])
+          ++same;
+        if (words[kind][same] == '\0')
+          return kind;
+      }
+  }
+};
+
+}

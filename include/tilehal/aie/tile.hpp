@@ -1,0 +1,159 @@
+#pragma once
+
+#include <tilehal/aie/clock.hpp>
+#include <tilehal/aie/core.hpp>
+#include <tilehal/aie/counter.hpp>
+#include <tilehal/aie/device.hpp>
+#include <tilehal/aie/dma.hpp>
+#include <tilehal/aie/memory.hpp>
+#include <tilehal/aie/stream_switch.hpp>
+
+#include <cstdint>
+#include <type_traits>
+
+// A tile is a small value, as a handle is: it borrows its bus, and keeps nothing of the hardware's
+// state. Making one touches no register.
+namespace tilehal::inline TILEHAL_ABI::aie {
+
+/// A tile with a core, data memory, DMA, locks and a switch.
+template <backend Bus, device Device>
+class compute_tile
+    : public dma_unit<Bus, typename Device::descriptor>,
+      public switch_unit<Bus, layout_of<decltype(Device::core_module)>, Device::compute_routes> {
+  using core_layout = layout_of<decltype(Device::core_module)>;
+  using memory_layout = layout_of<decltype(Device::memory_module)>;
+  using core_counters = aie::counter<Bus, core_layout>;
+  using memory_counters = aie::counter<Bus, memory_layout>;
+
+public:
+  static constexpr std::uint32_t memory_bytes = data_memory<Bus, memory_layout>::size_bytes;
+
+  TILEHAL_AIE_FOLD constexpr compute_tile(Bus& bus, const Device& chip,
+                                          std::type_identity_t<compute_position<Device>> where)
+      : compute_tile::dma_unit{open(bus, placed(chip, chip.memory_module), where)},
+        compute_tile::switch_unit{open(bus, placed(chip, chip.core_module), where)} {}
+
+  /// Plain handles on its two modules, for the registers that no operation covers.
+  [[nodiscard]] constexpr auto core_registers() const { return this->switch_module(); }
+  [[nodiscard]] constexpr auto memory_registers() const { return this->dma_module(); }
+
+  /// Its core.
+  [[nodiscard]] constexpr auto core() const {
+    return core_control<Bus, core_layout>{core_registers()};
+  }
+
+  /// Its data memory.
+  [[nodiscard]] constexpr auto memory() const {
+    return data_memory<Bus, memory_layout>{memory_registers()};
+  }
+
+  /// One of the core module's four counters.
+  [[nodiscard]] TILEHAL_AIE_FOLD constexpr core_counters
+  core_counter(typename core_counters::id id) const {
+    return {this->switch_module(), id};
+  }
+
+  /// One of the memory module's two counters.
+  [[nodiscard]] TILEHAL_AIE_FOLD constexpr memory_counters
+  memory_counter(typename memory_counters::id id) const {
+    return {this->dma_module(), id};
+  }
+
+  /// Makes an event occur, in the module that it belongs to.
+  constexpr void raise(typename Device::core_event event) const {
+    core_registers().write(Device::core_module.event_generate.event = event);
+  }
+  constexpr void raise(typename Device::memory_event event) const {
+    memory_registers().write(Device::memory_module.event_generate.event = event);
+  }
+};
+
+/// What a mem tile and a shim share: one module has their switch, counters and events.
+template <backend Bus, class Layout, route_rule Rule>
+class coreless_tile : public switch_unit<Bus, Layout, Rule> {
+  using counters = aie::counter<Bus, Layout>;
+
+public:
+  TILEHAL_AIE_FOLD constexpr explicit coreless_tile(handle<Bus, Layout> module)
+      : coreless_tile::switch_unit{module} {}
+
+  /// A plain handle on that module, for the registers that no operation covers.
+  [[nodiscard]] constexpr auto registers() const { return this->switch_module(); }
+
+  /// One of its counters: four in a mem tile, and two in a shim.
+  [[nodiscard]] TILEHAL_AIE_FOLD constexpr counters counter(typename counters::id id) const {
+    return {this->switch_module(), id};
+  }
+
+  /// Makes an event occur.
+  constexpr void raise(event_of<Layout> event) const {
+    registers().write(detail::map<Layout>.event_generate.event = event);
+  }
+};
+
+/// A tile with 512 KiB of memory, six channels each way, 64 locks and a switch.
+template <backend Bus, ml_device Device>
+class mem_tile
+    : public dma_unit<Bus, typename Device::mem_descriptor>,
+      public coreless_tile<Bus, layout_of<decltype(Device::mem_tile_module)>, routes::mem_tile> {
+  using layout = layout_of<decltype(Device::mem_tile_module)>;
+
+public:
+  static constexpr std::uint32_t memory_bytes = data_memory<Bus, layout>::size_bytes;
+
+  TILEHAL_AIE_FOLD constexpr mem_tile(Bus& bus, const Device& chip,
+                                      std::type_identity_t<mem_position<Device>> where)
+      : mem_tile::dma_unit{open(bus, placed(chip, chip.mem_tile_module), where)},
+        mem_tile::coreless_tile{this->dma_module()} {}
+
+  /// Its data memory. Byte 0 of it is `descriptor::own_memory` to a descriptor.
+  [[nodiscard]] constexpr auto memory() const {
+    return data_memory<Bus, layout>{this->registers()};
+  }
+};
+
+/// A tile of row 0, in any column.
+template <backend Bus, device Device>
+class shim_tile
+    : public coreless_tile<Bus, layout_of<decltype(Device::pl_module)>, Device::shim_routes> {
+public:
+  TILEHAL_AIE_FOLD constexpr shim_tile(Bus& bus, const Device& chip,
+                                       std::type_identity_t<shim_position<Device>> where)
+      : shim_tile::coreless_tile{open(bus, placed(chip, chip.pl_module), where)} {}
+};
+
+/// A shim in a column that has a NoC module, and so has locks and DMA to host memory.
+template <backend Bus, device Device>
+class noc_tile : public dma_unit<Bus, typename Device::shim_descriptor>,
+                 public shim_tile<Bus, Device> {
+public:
+  TILEHAL_AIE_FOLD constexpr noc_tile(Bus& bus, const Device& chip,
+                                      std::type_identity_t<noc_position<Device>> where)
+      : noc_tile::dma_unit{open(bus, placed(chip, chip.noc_module), where)},
+        noc_tile::shim_tile{bus, chip, where} {}
+
+  /// A plain handle on the NoC module; `registers` gives the PL module.
+  [[nodiscard]] constexpr auto noc_registers() const { return this->dma_module(); }
+
+  /// A shim's switch has no DMA ports. This lets the DMA feed input south 3 (from MM2S 0) or
+  /// south 7 (from MM2S 1), in place of programmable logic.
+  template <unsigned N>
+  constexpr void feed_from_dma(fixed_port<port_kind::south, N> /*input*/) const {
+    static_assert(N == 3 || N == 7, "tilehal: a shim's DMA feeds inputs south 3 and south 7 only");
+    constexpr auto mux = Device::noc_module.mux_config;
+    if constexpr (N == 3)
+      noc_registers().modify(mux.south3 = mux.south3.dma);
+    else
+      noc_registers().modify(mux.south7 = mux.south7.dma);
+  }
+
+  /// Lets the DMA take output south 2 (to S2MM 0) or south 3 (to S2MM 1).
+  template <unsigned N>
+  constexpr void drain_to_dma(fixed_port<port_kind::south, N> /*output*/) const {
+    static_assert(N == 2 || N == 3, "tilehal: a shim's DMA takes outputs south 2 and south 3 only");
+    constexpr auto links = Device::noc_module.demux_config.south;
+    noc_registers().modify(links[N] = links.dma);
+  }
+};
+
+}
