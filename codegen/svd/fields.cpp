@@ -88,10 +88,13 @@ std::optional<bit_span> derived_bits(part_reader& reader) {
 /// Takes the `<writeConstraint>` that `reader` has, and tells whether it has one.
 bool read_constraint(part_reader& reader, field& target) {
   const auto minimum = reader.number(tag::minimum), maximum = reader.number(tag::maximum);
-  if (minimum || maximum) {
+  if (minimum && maximum && *minimum > *maximum) {
+    reader.doubt("bad-range", *reader.source.find(tag::minimum), text{"is above the maximum"});
+  } else if (minimum || maximum) {
     target.limit = write_limit::range;
     target.minimum = minimum.value_or(0);
-    target.maximum = maximum.value_or(tilehal::detail::low_bits(target.bits));
+    target.maximum =
+        maximum.value_or(std::max(target.minimum, tilehal::detail::low_bits(target.bits)));
   } else if (reader.is_set(tag::use_enumerated_values)) {
     target.limit = write_limit::enumerated;
   } else if (reader.is_set(tag::write_as_read)) {
