@@ -1,0 +1,28 @@
+# Each test uses tilehal as a stranger's project would, from an installed prefix that has moved.
+if(NOT TILEHAL_INSTALL OR NOT TILEHAL_BUILD_CLI)
+  return()
+endif()
+
+find_program(TILEHAL_CORTEX_M_CXX arm-none-eabi-g++)
+find_program(TILEHAL_PKG_CONFIG pkg-config)
+
+set(prefix "${CMAKE_CURRENT_BINARY_DIR}/moved prefix")
+function(add_consumer_test name)
+  add_test(NAME consumer.${name}
+    COMMAND "${CMAKE_COMMAND}" "-DBUILD=${PROJECT_BINARY_DIR}" "-DPREFIX=${prefix}"
+      "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/${name} work" "-DGENERATOR=${CMAKE_GENERATOR}"
+      "-DCXX=${CMAKE_CXX_COMPILER}" "-DVERSION=${PROJECT_VERSION}" "-DCONFIG=$<CONFIG>"
+      -P "${CMAKE_CURRENT_SOURCE_DIR}/${name}.cmake")
+  set_tests_properties(consumer.${name} PROPERTIES ${ARGN})
+endfunction()
+
+add_consumer_test(install FIXTURES_SETUP installed)
+foreach(name host regenerate cortex_m pkg_config)
+  add_consumer_test(${name} FIXTURES_REQUIRED installed)
+endforeach()
+if(NOT TILEHAL_CORTEX_M_CXX)
+  set_tests_properties(consumer.cortex_m PROPERTIES DISABLED TRUE)
+endif()
+if(NOT TILEHAL_PKG_CONFIG)
+  set_tests_properties(consumer.pkg_config PROPERTIES DISABLED TRUE)
+endif()
