@@ -12,9 +12,12 @@ endif()
 if(TILEHAL_BUILD_TESTS)
   set(firmware "${CMAKE_CURRENT_BINARY_DIR}/tilize_firmware")
   add_test(NAME example.wormhole_simulator COMMAND example_wormhole_simulator "${firmware}.bin")
+  add_test(NAME example.wormhole_firmware
+    COMMAND "${CMAKE_COMMAND}" "-DFIRMWARE=${firmware}" "-DOBJDUMP=${RISCV_OBJDUMP}" -DLIMIT=2048
+      -P "${CMAKE_CURRENT_SOURCE_DIR}/check-image.cmake")
   set_tests_properties(example.wormhole_simulator PROPERTIES SKIP_RETURN_CODE 77)
   if(NOT WORMHOLE_FIRMWARE_TOOLS)
-    set_tests_properties(example.wormhole_simulator
+    set_tests_properties(example.wormhole_simulator example.wormhole_firmware
       PROPERTIES DISABLED TRUE)
   endif()
 endif()

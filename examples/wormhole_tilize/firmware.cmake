@@ -3,9 +3,10 @@
 
 find_program(RISCV_CXX riscv64-unknown-elf-g++)
 find_program(RISCV_OBJCOPY riscv64-unknown-elf-objcopy)
+find_program(RISCV_OBJDUMP riscv64-unknown-elf-objdump)
 file(GLOB riscv_cxx_folders /usr/riscv64-linux-gnu/include/c++/*)
 find_path(RISCV_CXX_HEADERS concepts PATHS ${riscv_cxx_folders} NO_DEFAULT_PATH)
-if(RISCV_CXX AND RISCV_OBJCOPY AND RISCV_CXX_HEADERS)
+if(RISCV_CXX AND RISCV_OBJCOPY AND RISCV_OBJDUMP AND RISCV_CXX_HEADERS)
   set(WORMHOLE_FIRMWARE_TOOLS TRUE)
 else()
   set(WORMHOLE_FIRMWARE_TOOLS FALSE)

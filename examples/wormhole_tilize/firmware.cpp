@@ -3,8 +3,11 @@
 #include <tilehal/devices/wormhole/l1.hpp>
 #include <tilehal/tensix/engine.hpp>
 
+constexpr auto only_path =
+    tilehal::tensix::path_for(tilehal::data_format::Float16_b, tilehal::data_format::Float16_b);
+
 static constinit tilehal::direct bus;
-static constinit tilehal::tensix::engine engine{bus};
+static constinit tilehal::tensix::engine<tilehal::direct, only_path> engine{bus};
 
 #define TILEHAL_CKERNEL_ENGINE engine
 #include "kernel.hpp"

@@ -1,6 +1,5 @@
 #include "logging_engine.hpp"
 
-// The other file has an engine of the same name and type.
 static constinit logging_engine engine;
 
 #define TILEHAL_CKERNEL_ENGINE engine

@@ -45,7 +45,7 @@ inline void tilize_then_copy(const kernel_case& c) {
   tile_regs_release();
 }
 
-/// Packs the first `block` tiles of Dst as rows, one tile at a time.
+/// Packs the first `block` tiles of Dst as rows.
 template <std::uint32_t Most = 16>
 void pack_rows(std::uint32_t block, std::uint32_t rows, std::uint32_t faces) {
   if (block == Most) {

@@ -8,6 +8,7 @@
 
 #include <cstdint>
 #include <map>
+#include <utility>
 #include <vector>
 
 using namespace ckernel;
@@ -166,6 +167,26 @@ TEST_CASE_FIXTURE(rig, "Float16_b takes the words that ran on the simulator, and
             {41, 0x100},     {45, 0x400},  {52, 0x15},    {53, 0x10001}, {56, 0},
             {57, 0xBFFF},    {58, 0x551},  {60, 0x40225}, {61, 1},       {64, 0x1FFF},
             {72, 0x40},      {74, 0x10},   {86, 0x551},   {98, 0x551},   {126, 0x551}});
+}
+
+TEST_CASE_FIXTURE(rig, "an engine with one path stores the same words, and refuses other formats") {
+  const auto stores_of_a_kernel = [this] {
+    bus.pushes.clear();
+    bus.words.clear();
+    cb_configure(in32, {0x30000, 4096, 2, Float32});
+    cb_configure(out, {0xC0000, 2048, 2, Float16_b});
+    cb_push_back(in32, 2);
+    tilize_init(in32, 2, out);
+    tilize_block(in32, 2, out);
+    return std::pair{bus.pushes, bus.words};
+  };
+  const auto general = stores_of_a_kernel();
+  tensix::engine<watched_bus, tensix::path_for(Float32, Float16_b)> narrow{bus};
+  const scoped_engine inner{narrow};
+  CHECK(stores_of_a_kernel() == general);
+  cb_configure(out32, {0xD0000, 4096, 2, Float32});
+  CHECK_THROWS_WITH(tilize_init(in32, 2, out32),
+                    doctest::Contains("from Float32 it gives Float16_b"));
 }
 
 TEST_CASE_FIXTURE(rig, "uninit restores the unpacker, and _with_dt changes its format") {

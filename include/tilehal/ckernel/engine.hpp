@@ -21,7 +21,7 @@ struct memory_limits {
 };
 
 /// The formats that an operation reads and writes.
-struct format_pair {
+struct alignas(2) format_pair {
   data_format input = data_format::Float32;
   data_format output = data_format::Float32;
 

@@ -31,7 +31,7 @@ TILEHAL_INLINE void begin_tilize(const argument_names& names, std::uint32_t icb,
   const format_pair formats{input.format, output.format};
   tilehal::require_in_range(names.block, block, 1,
                             require_conversion(names.formats, engine(), formats));
-  const std::uint32_t input_tiles = input.size / tilehal::tile_bytes(input.format);
+  const std::uint32_t input_tiles = input.size / input.tile_bytes;
   const std::uint32_t output_tiles = output.size / output.tile_step(names.output);
   tilehal::require_in_range(names.capacity, block, 1,
                             input_tiles < output_tiles ? input_tiles : output_tiles);
@@ -106,8 +106,7 @@ inline void tilize_block(std::uint32_t icb, std::uint32_t block, std::uint32_t o
   detail::require_format("tilize_block: ocb", output.format, kernel.formats.output);
   detail::require_apart("tilize_block: icb and ocb", input, output);
   const std::uint32_t written = block * output.tile_step("tilize_block: ocb");
-  const std::uint32_t source =
-      input.input_at("tilize_block: icb", 0, block * tilehal::tile_bytes(input.format));
+  const std::uint32_t source = input.input_at("tilize_block: icb", 0, block * input.tile_bytes);
   const std::uint32_t destination = output.output_at("tilize_block: ocb", output.packed, written);
 
   detail::engine().tilize({kernel.formats, block, source, destination});

@@ -17,7 +17,12 @@ namespace tilehal::inline TILEHAL_ABI::tensix {
 /// `ckernel::dst_engine`, whose header states what each member does; the calls check the arguments.
 ///
 /// No member leaves an unpack or a pack running, so the next may store a new address at once.
-template <class Bus> class engine {
+///
+/// It chooses among all format paths at run time. Firmware that needs just one can name it, as in
+/// `engine<direct, path_for(Float16_b, Float16_b)>`, and shed the code for the rest.
+template <class Bus, format_path... Only>
+  requires(sizeof...(Only) <= 1)
+class engine {
 public:
   /// Borrows `t0_bus`, which has the addresses that T0 sees. It touches no register.
   constexpr explicit engine(Bus& t0_bus, kernel_options chosen = {})
@@ -35,45 +40,51 @@ public:
   /// The row pitch sets the limit: it has 12 bits.
   [[nodiscard]] constexpr std::uint32_t max_block(ckernel::format_pair formats) const {
     constexpr std::uint32_t max_pitch = ((1 << 12) - 1) * line_bytes;
-    return find_path(formats, options_) == nullptr ? 0 : max_pitch / row_pitch(formats.input, 1);
+    const format_path* found = find(formats);
+    return found == nullptr ? 0 : max_pitch / row_pitch(found->input, 1);
   }
 
   void begin_tilize(ckernel::format_pair formats, std::uint32_t block) {
-    begin(*find_path(formats, options_), detail::tilize_geometry(row_pitch(formats.input, block)));
+    select(formats);
+    begin(row_pitch(path().input, block));
   }
 
-  void tilize(const ckernel::tilize_job& job) {
-    const std::uint32_t step = row_pitch(path_.input, 1);
-    if (step * job.block != shape_.row_pitch) {
-      shape_.row_pitch = step * job.block;
-      detail::set_unpack_mode(core_, path_, shape_.row_pitch);
+  TILEHAL_INLINE void tilize(const ckernel::tilize_job& job) {
+    const std::uint32_t step = row_pitch(path().input, 1);
+    const std::uint32_t output_step = tile_bytes(is_fixed ? fixed_path.output : path_.output);
+    if (step * job.block != row_pitch_) {
+      row_pitch_ = step * job.block;
+      detail::set_unpack_mode(core_, path(), row_pitch_);
     }
     for (std::uint32_t tile = 0; tile < job.block; ++tile)
-      tilize_tile(job.source + tile * step, job.destination + tile * tile_bytes(path_.output));
-    if (path_.has(format_path::to_dst))
-      detail::end_unpacking_to_dst(core_, path_, shape_);
+      tilize_tile(job.source + tile * step, job.destination + tile * output_step);
+    if (path().has(format_path::to_dst))
+      detail::end_unpacking_to_dst(core_, path(), geometry());
   }
 
   void end_tilize(ckernel::format_pair next) { begin_copy(next); }
 
   [[nodiscard]] constexpr std::uint32_t dst_tiles(ckernel::format_pair formats) const {
-    return tiles_of(find_path(formats, options_));
+    return tiles_of(find(formats));
   }
 
   [[nodiscard]] constexpr std::uint32_t reduce_tiles(ckernel::format_pair formats,
                                                      data_format scaler) const {
-    return scaler == formats.input ? tiles_of(find_reduce_path(formats, options_)) : 0;
+    const bool usable = scaler == formats.input && find(formats) != nullptr;
+    return usable ? tiles_of(find_reduce_path(formats, options_)) : 0;
   }
 
   void begin_copy(ckernel::format_pair formats) {
-    begin(*find_path(formats, options_), detail::face_geometry);
+    select(formats);
+    begin(0);
   }
 
   void begin_reduce(const ckernel::reduce_setup& setup) {
-    format_path path = *find_reduce_path(setup.formats, options_);
-    path.input = path.unpacked = setup.formats.input;
-    path.flags &= format_path::wide_dst;
-    begin(path, {setup.row_pitch, setup.face_rows * face_width, face_datums, face_width});
+    format_path reduce = *find_reduce_path(setup.formats, options_);
+    reduce.input = reduce.unpacked = setup.formats.input;
+    reduce.flags &= format_path::wide_dst;
+    detail::set_up(core_, reduce,
+                   {setup.row_pitch, setup.face_rows * face_width, face_datums, face_width});
     detail::set_up_second_operand(core_, setup.formats.input);
     faces_ = static_cast<std::uint8_t>(setup.faces);
     fill_ = setup.fill;
@@ -85,17 +96,17 @@ public:
   }
 
   void copy_tile(std::uint32_t source, std::uint32_t tile) {
-    const bool to_dst = path_.has(format_path::to_dst);
+    const bool to_dst = path().has(format_path::to_dst);
     detail::read_from(core_, source);
     if (to_dst)
       core_.config.write(cfg.unpack_output.datum =
                              masked(detail::first_row_datum + tile * tile_datums));
-    detail::unpack_tile(core_, path_, faces_per_tile);
+    detail::unpack_tile(core_, path(), faces_per_tile);
     if (!to_dst)
-      detail::move_to_dst(core_, path_, tile * dst_tile_rows);
+      detail::move_to_dst(core_, path(), tile * dst_tile_rows);
     core_.drain();
     if (to_dst)
-      detail::end_unpacking_to_dst(core_, path_, shape_);
+      detail::end_unpacking_to_dst(core_, path(), geometry());
   }
 
   void unpack(const ckernel::unpack_job& job) {
@@ -165,19 +176,45 @@ private:
     return path->has(format_path::wide_dst) ? 8 : 16;
   }
 
-  void begin(const format_path& path, const detail::geometry& shape) {
-    path_ = path;
-    shape_ = shape;
-    detail::set_up(core_, path_, shape_);
+  static constexpr bool is_fixed = sizeof...(Only) == 1;
+  static constexpr format_path fixed_path{Only...};
+
+  [[nodiscard]] TILEHAL_INLINE constexpr const format_path*
+  find(ckernel::format_pair formats) const {
+    if constexpr (is_fixed)
+      return formats == ckernel::format_pair{fixed_path.input, fixed_path.output} ? &fixed_path
+                                                                                  : nullptr;
+    else
+      return find_path(formats, options_);
+  }
+
+  TILEHAL_INLINE void select(ckernel::format_pair formats) {
+    if constexpr (!is_fixed)
+      path_ = *find(formats);
+  }
+
+  /// The path of the tilize or copy that is set up.
+  [[nodiscard]] TILEHAL_INLINE const format_path& path() const {
+    return is_fixed ? fixed_path : path_;
+  }
+
+  [[nodiscard]] TILEHAL_INLINE detail::geometry geometry() const {
+    return row_pitch_ != 0 ? detail::tilize_geometry(row_pitch_) : detail::face_geometry;
+  }
+
+  /// Sets the selected path up for rows `pitch` bytes apart, or with 0 for tiles.
+  void begin(std::uint32_t pitch) {
+    row_pitch_ = pitch;
+    detail::set_up(core_, path(), geometry());
   }
 
   void tilize_tile(std::uint32_t source, std::uint32_t destination) {
-    const bool to_dst = path_.has(format_path::to_dst);
+    const bool to_dst = path().has(format_path::to_dst);
     detail::read_from(core_, source);
     detail::write_to(core_, destination);
-    detail::unpack_tile(core_, path_, 2);
+    detail::unpack_tile(core_, path(), 2);
     if (!to_dst)
-      detail::move_to_dst(core_, path_, 0);
+      detail::move_to_dst(core_, path(), 0);
     constexpr auto wait = op.stallwait;
     core_.thread.write(wait.hold = wait.hold.pack, wait.unpacker0_idle = to_dst,
                        wait.matrix_idle = !to_dst);
@@ -203,7 +240,7 @@ private:
   format_path path_{};
   std::uint8_t faces_ = 0;
   ckernel::face_fill fill_ = ckernel::face_fill::none;
-  detail::geometry shape_{};
+  std::uint32_t row_pitch_ = 0;
 };
 
 }

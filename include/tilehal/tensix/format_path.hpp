@@ -2,6 +2,7 @@
 
 #include <tilehal/ckernel/engine.hpp>
 #include <tilehal/core/config.hpp>
+#include <tilehal/core/failure.hpp>
 #include <tilehal/tile/format.hpp>
 
 #include <cstdint>
@@ -87,6 +88,14 @@ constexpr const format_path* find_path(ckernel::format_pair formats, kernel_opti
         (path.flags & unwanted) == 0)
       return &path;
   return nullptr;
+}
+
+/// The same as a constant, for an engine that has only this path. It does not compile if there is
+/// none.
+consteval format_path path_for(data_format input, data_format output, kernel_options options = {}) {
+  const format_path* path = find_path({input, output}, options);
+  require(path != nullptr, "path_for", "the engine cannot convert these formats");
+  return *path;
 }
 
 /// The path whose packer half a reduction uses: it starts from the format of the results in Dst.

@@ -16,6 +16,7 @@ struct circular_buffer {
   std::uint32_t filled = 0; ///< pushed and not yet popped
   std::uint32_t packed = 0; ///< written behind the filled part since the last push
   std::uint32_t pushed = 0; ///< ever, modulo 2^32
+  std::uint16_t tile_bytes = 0;
   tilehal::data_format format = {};
 
   [[nodiscard]] constexpr std::uint32_t room() const { return size - filled; }
@@ -59,10 +60,9 @@ struct circular_buffer {
 
   /// The bytes of a tile. Tiles lie back to back, which a page with padding would belie.
   [[nodiscard]] std::uint32_t tile_step(const char* subject) const {
-    const std::uint32_t bytes = tilehal::tile_bytes(format);
-    tilehal::require(page_bytes < bytes || page_bytes % bytes == 0, subject,
+    tilehal::require(page_bytes < tile_bytes || page_bytes % tile_bytes == 0, subject,
                      "a page larger than a tile must hold a whole number of tiles");
-    return bytes;
+    return tile_bytes;
   }
 };
 

@@ -41,9 +41,15 @@ constexpr geometry tilize_geometry(std::uint32_t row_pitch) {
 inline constexpr geometry face_geometry{0, face_datums, face_datums, face_width};
 
 /// The bytes that a datum counts for in a stride. The hardware reads them off the format's code.
-constexpr std::uint32_t stride_bytes(data_format format) {
+TILEHAL_INLINE constexpr std::uint32_t stride_bytes(data_format format) {
   const std::uint32_t size_class = hardware_code(format) % 4;
   return size_class < 2 ? 4 >> size_class : 1;
+}
+
+/// The lines of shared exponents in a tile: a byte for each face row, in the outputs that have any.
+TILEHAL_INLINE constexpr std::uint32_t exponent_lines(data_format output) {
+  const bool shared = output == data_format::Bfp8_b || output == data_format::Bfp4_b;
+  return shared ? exponent_bytes(data_format::Bfp8_b) / line_bytes : 0;
 }
 
 template <class Bus>
@@ -56,7 +62,8 @@ TILEHAL_INLINE void set_unpack_mode(const port<Bus>& core, const format_path& pa
 
 /// What unpacker 0 reads, and where it sends it. The thread must be idle.
 template <class Bus>
-void route_unpacker(const port<Bus>& core, const format_path& path, const geometry& shape) {
+TILEHAL_INLINE void route_unpacker(const port<Bus>& core, const format_path& path,
+                                   const geometry& shape) {
   const bool to_dst = path.has(format_path::to_dst);
   core.config.write(cfg.unpack0_input.format = masked(hardware_code(path.input)),
                     cfg.unpack0_input.uncompressed = true);
@@ -102,8 +109,7 @@ TILEHAL_INLINE void set_up_packers(const port<Bus>& core, const format_path& pat
   core.config.write(cfg.pack_read.wide = path.has(format_path::wide_dst),
                     cfg.pack_read.is_unsigned = path.has(format_path::is_unsigned));
   core.config.write(cfg.pack_edge.columns = (1 << face_width) - 1);
-  core.config.write(cfg.pack_sections.exponent_lines =
-                        masked(exponent_bytes(path.output) / line_bytes));
+  core.config.write(cfg.pack_sections.exponent_lines = masked(exponent_lines(path.output)));
   core.config.write(
       cfg.pack0_counters.face_rows = face_height, cfg.pack1_counters.face_rows = face_height,
       cfg.pack2_counters.face_rows = face_height, cfg.pack3_counters.face_rows = face_height);
@@ -125,7 +131,7 @@ TILEHAL_INLINE void set_up_packers(const port<Bus>& core, const format_path& pat
 /// Writes all that tilizing or copying depends on, so that nothing is kept from the operation
 /// before. Words that it leaves out must be zero, as they are after a reset.
 template <class Bus>
-void set_up(const port<Bus>& core, const format_path& path, const geometry& shape) {
+TILEHAL_INLINE void set_up(const port<Bus>& core, const format_path& path, const geometry& shape) {
   core.drain();
   set_up_matrix_unit(core, path);
   set_up_packers(core, path, shape);

@@ -49,6 +49,7 @@ TILEHAL_INLINE void move_to_dst(const port<Bus>& core, const format_path& path,
     core.thread.write(bank.srcb = true, bank.action = bank.action.fill_zero);
     core.thread.write(bank.srcb = true, bank.action = bank.action.hand_over);
   }
+#pragma GCC unroll 1 // GCC would unroll even at -Os, into more bytes
   for (std::uint32_t row = 0; row < dst_tile_rows; row += math_rows) {
     if (by_adding) {
       core.thread.write(op.elwadd.dst_row = masked(first_row + row));
