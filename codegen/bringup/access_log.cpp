@@ -123,7 +123,7 @@ private:
 
   std::uint64_t number(const std::string& word) const {
     const bool plain = is_prefixed(word) || radix_ == 10;
-    if (!plain && radix_ == 0 && word.size() > 1)
+    if (!plain && radix_ == 0 && word.size() > 1 && word[0] != '-')
       refuse("'" + word + "' could be decimal or hexadecimal; say which with --radix 10 or 16");
     const bool binary = radix_ == 10 && word.starts_with("0b");
     const auto value = tilehal::description::parse_number(plain ? word : "0x" + word);

@@ -49,7 +49,7 @@ inline record skipped_record(const match& found, const std::string& reason) {
   return {.site = found.site,
           .address = found.site.address + found.offset.value_or(0),
           .skipped = reason,
-          .on_any_tile = found.tiles.size() > 1};
+          .general_name = found.tiles.size() > 1 ? found.name() : ""};
 }
 
 /// Reads `where`, and decodes the readable fields that `found` asks for. Reserved ones appear only

@@ -33,8 +33,8 @@ bool worth_showing(const decoded_field& field) {
 std::string record::name() const {
   if (!site)
     return "(no register)";
-  if (on_any_tile)
-    return site->module->name + ('.' + site->path);
+  if (!general_name.empty())
+    return general_name;
   return skipped.empty() ? word_name(*site, address) : site->name();
 }
 
@@ -49,8 +49,8 @@ std::string bit_span(const decoded_field& field) {
 }
 
 std::string as_block(const record& entry) {
-  std::string text =
-      (entry.on_any_tile ? "" : to_hex(entry.address) + "  ") + bold(printable(entry.name()));
+  std::string text = (entry.general_name.empty() ? to_hex(entry.address) + "  " : "") +
+                     bold(printable(entry.name()));
   if (!entry.skipped.empty())
     return text + " skipped: " + entry.skipped + '\n';
   text += " = " + to_hex(entry.value, entry.bits);

@@ -20,7 +20,8 @@ struct record {
   std::string skipped{};                ///< why it was not read; `value` then means nothing
   std::optional<register_bits> reset{}; ///< to show beside the value
   std::optional<register_bits> kept{};  ///< bits that a dry run would take from a read
-  bool on_any_tile = false;             ///< no tile was chosen, so it has no address
+  std::string
+      general_name{}; ///< set where it stands for several tiles or instances, with no address
 
   [[nodiscard]] std::string name() const;
 };

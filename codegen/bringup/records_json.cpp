@@ -46,12 +46,12 @@ std::string as_json(const record& entry) {
   json object;
   if (!entry.action.empty())
     object["action"] = entry.action;
-  if (!entry.on_any_tile)
+  if (entry.general_name.empty())
     object["address"] = to_hex(entry.address);
   if (entry.site) {
     object["name"] = entry.name();
     object["module"] = entry.site->module->name;
-    if (entry.site->module->where.tiled && !entry.on_any_tile) {
+    if (entry.site->module->where.tiled && entry.general_name.empty()) {
       object["column"] = std::int64_t{entry.site->tile.column};
       object["row"] = std::int64_t{entry.site->tile.row};
     }

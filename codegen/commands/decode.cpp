@@ -9,6 +9,8 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 namespace codegen {
 namespace {
 
@@ -56,7 +58,12 @@ record decode_value(const catalog& device, const std::string& name, const std::s
   const std::optional<register_bits> value = wide_number(word);
   if (!value)
     throw usage_error{"'" + word + "' is no decimal, 0x or 0b number"};
-  const match found = device.find_one(name, written);
+  const std::vector<match> all = device.find(name);
+  const bool instances =
+      all.size() > 1 && std::all_of(all.begin(), all.end(), [&](const match& each) {
+        return each.site.node == all[0].site.node && each.site.path == all[0].site.path;
+      });
+  const match found = instances ? all[0] : device.find_one(name, written);
   const register_site& site = found.site;
   const std::uint64_t address = site.address + found.offset.value_or(0);
   if (address != site.address && description::fits(*value, 64))
@@ -64,7 +71,7 @@ record decode_value(const catalog& device, const std::string& name, const std::s
   if (!description::fits(*value, site.node->words() * site.node->word_bits))
     refuse_width("", *value, site.node->width, found.name());
   record entry{site, address, site.node->width, *value};
-  entry.on_any_tile = found.tiles.size() > 1;
+  entry.general_name = instances ? site.path : found.tiles.size() > 1 ? found.name() : "";
   for (const decoded_field& each : decode_fields(site, *value, written))
     if (found.wants(each) && (!each.spec->reserved || each.value != register_bits{}))
       entry.fields.push_back(each);

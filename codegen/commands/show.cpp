@@ -21,8 +21,8 @@ constexpr std::uint32_t most_enumerators = 16; ///< more are listed only for a f
 std::string diagram(const std::vector<decoded_field>& fields, unsigned width) {
   std::string text, numbers, rule, names;
   const auto end_row = [&] {
-    text += fmt::format("\n  {}\n  {}+\n  {}|\n  {}+\n", numbers.erase(numbers.size() - 1), rule,
-                        names, rule);
+    text += fmt::format("\n  {}\n  {}+\n  {}|\n  {}+\n",
+                        numbers.erase(numbers.find_last_not_of(' ') + 1), rule, names, rule);
     numbers = rule = names = "";
   };
   const auto add_box = [&](unsigned msb, unsigned lsb, const std::string& name) {

@@ -1,0 +1,203 @@
+#include "assignments.hpp"
+
+#include "failure.hpp"
+#include "printable.hpp"
+#include "spelling.hpp"
+
+#include <tilehal/access/write_plan.hpp>
+#include <tilehal/description/numbers.hpp>
+
+#include <fmt/core.h>
+
+namespace codegen::bringup {
+namespace {
+
+namespace description = tilehal::description;
+using tilehal::write_problem;
+
+[[noreturn]] void refuse(const std::string& subject, const std::string& problem) {
+  throw std::runtime_error{printable(subject + ": " + problem)};
+}
+
+void require_none(write_problem problem, const std::string& subject, const char* culprit = "") {
+  constexpr const char* advice = "; name that field too, or reset the others with --no-read";
+  switch (problem) {
+    case write_problem::none: return;
+    case write_problem::read_only: refuse(subject, "it is read-only");
+    case write_problem::locked:
+      refuse(subject, "it is reserved, or locked because its description is defective");
+    case write_problem::only_as_read: refuse(subject, "it may only be written as it was read");
+    case write_problem::read_has_effect:
+      refuse(subject, fmt::format("keeping its other fields takes a read, which has a side effect "
+                                  "on {}; name them all, or reset them with --no-read",
+                                  culprit));
+    case write_problem::kept_bit_unreadable:
+      refuse(subject,
+             *culprit == '\0'
+                 ? "it cannot be read, so its other bits cannot be kept; use --no-read"
+                 : fmt::format("{} cannot be read, so it cannot be kept{}", culprit, advice));
+    case write_problem::no_harmless_value:
+      refuse(subject, fmt::format("any write changes {}{}", culprit, advice));
+  }
+}
+
+/// The value that `word` names among those that may be written to `field`.
+std::uint64_t enumerator_value(const tilehal::layout_spec& layout, const tilehal::field_spec& field,
+                               const std::string& word, const std::string& subject) {
+  const tilehal::enumerator_spec* best = nullptr;
+  suggestions nearest{word};
+  for (std::uint32_t i = 0; i < field.enumerators; ++i) {
+    const tilehal::enumerator_spec& each = layout.enumerators[field.first_enumerator + i];
+    if (each.usage == tilehal::enum_usage::read)
+      continue;
+    nearest.consider(each.name);
+    if (word == each.name || (best == nullptr && fit_of(word, each.name) == fit::whole_in_any_case))
+      best = &each;
+  }
+  if (best == nullptr)
+    refuse(subject,
+           "'" + word + "' is neither a number nor one of its named values" + nearest.text());
+  return best->value;
+}
+
+/// The bits, from bit 0, that `word` stores in `field`.
+register_bits stored_value(const tilehal::layout_spec& layout, const tilehal::field_spec& field,
+                           std::string word, const std::string& subject) {
+  const bool is_actual = word.starts_with("actual(") && word.ends_with(')');
+  const unsigned excess = is_actual && field.minus_one ? 1 : 0;
+  if (is_actual)
+    word = word.substr(7, word.size() - 8);
+  const bool negative = word.starts_with('-');
+  const std::optional<register_bits> number = wide_number(word.substr(negative ? 1 : 0));
+  if (!number && !is_actual)
+    return enumerator_value(layout, field, word, subject);
+  if (!number || (field.bits > 64 && (negative || !description::fits(*number, field.bits))))
+    refuse(subject, fmt::format("'{}' is no number of at most {} bits", word, field.bits));
+  if (field.bits > 64)
+    return *number;
+
+  const bool ranged = field.limit == tilehal::write_limit::range;
+  const std::uint64_t largest =
+      register_bits::mask(0, field.bits - (field.is_signed ? 1u : 0u)).words[0];
+  const std::uint64_t minimum = ranged ? field.minimum : 0,
+                      maximum = ranged ? field.maximum : largest;
+  const bool has_negatives = field.is_signed && !ranged;
+  const std::uint64_t size = number->words[0];
+  const bool fits = negative && size != 0 ? has_negatives && size - 1 <= largest
+                                          : size >= minimum + excess && size - excess <= maximum;
+  if (!fits || !description::fits(*number, 64))
+    refuse(subject, fmt::format("{} is outside {}{}..{}", word, has_negatives ? "-" : "",
+                                has_negatives ? largest + 1 : minimum + excess, maximum + excess));
+  const register_bits stored =
+      register_bits{(negative ? 0 - size : size) - excess} & register_bits::mask(0, field.bits);
+  if (field.limit == tilehal::write_limit::enumerated && field.enumerators != 0 &&
+      enumerator_of(layout, field, stored.words[0], tilehal::enum_usage::write) == nullptr)
+    refuse(subject, word + " is none of its named values");
+  return stored;
+}
+
+void add_bits(planned_write& write, const register_bits& mask, const register_bits& bits,
+              const std::string& subject) {
+  if ((write.named & mask) != register_bits{})
+    refuse(subject, "its bits are given twice");
+  write.named |= mask;
+  write.value |= bits;
+}
+
+/// A register's whole value is stored as it is, like the library's `unsafe_write`.
+void assign_whole(planned_write& write, const std::vector<decoded_field>& fields,
+                  const std::string& word) {
+  const register_site& site = write.found.site;
+  const std::string subject = write.found.name();
+  for (const decoded_field& each : fields)
+    if (each.spec->locked)
+      require_none(write_problem::locked, subject);
+  if (!classify_bits(site.module->layout, *site.node).writable)
+    require_none(write_problem::read_only, subject);
+  const std::optional<register_bits> value = wide_number(word);
+  if (!value || !description::fits(*value, site.node->width))
+    refuse(subject, fmt::format("'{}' is no number of at most {} bits", word, site.node->width));
+  add_bits(write, ~register_bits{}, *value, subject);
+}
+
+void assign(planned_write& write, const match& target, const std::string& word) {
+  const std::vector<decoded_field> fields = decode_fields(target.site, {}, true);
+  if (target.fields.empty() && !fields.at(0).name.empty())
+    return assign_whole(write, fields, word);
+  for (const decoded_field& each : fields) {
+    if (!target.wants(each))
+      continue;
+    const std::string subject = target.name() + (each.name.empty() ? "" : '.' + each.name);
+    require_none(problem_of_naming(*each.spec), subject);
+    return add_bits(write, each.mask(),
+                    stored_value(target.site.module->layout, *each.spec, word, subject) << each.lsb,
+                    subject);
+  }
+}
+
+struct assignment {
+  std::string name, value;
+};
+
+/// A name alone is the register of the fields after it, or takes the number after it.
+std::vector<assignment> assignments_in(const std::vector<std::string>& words) {
+  std::vector<assignment> all;
+  std::string scope;
+  bool pending = false;
+  for (const std::string& word : words) {
+    const std::size_t equals = word.rfind('=');
+    if (equals != word.npos) {
+      const std::string name = word.substr(0, equals);
+      const bool in_scope = !scope.empty() && name.find('.') == name.npos;
+      all.push_back({in_scope ? scope + '.' + name : name, word.substr(equals + 1)});
+    } else if (pending) {
+      all.push_back({std::exchange(scope, ""), word});
+    } else {
+      scope = word;
+    }
+    pending = equals == word.npos && !pending;
+  }
+  if (pending)
+    throw usage_error{"'" + scope + "' has no value: give FIELD=VALUE after it, or a value"};
+  return all;
+}
+
+void complete(planned_write& write, bool as_modify) {
+  if (write.named == ~register_bits{}) // a whole value, with the bits that are in no field
+    return;
+  const register_site& site = write.found.site;
+  const tilehal::write_plan plan = (as_modify ? tilehal::plan_modify : tilehal::plan_write)(
+      site.module->layout, *site.node, write.named);
+  require_none(plan.problem, write.found.name(), plan.culprit != nullptr ? plan.culprit->name : "");
+  write.value |= plan.fill;
+  write.keep = plan.keep & register_bits::mask(0, site.node->words() * site.node->word_bits);
+  write.reads = plan.reads;
+}
+
+}
+
+std::vector<planned_write> plan_writes(const catalog& device, const std::vector<std::string>& words,
+                                       bool as_modify) {
+  std::vector<planned_write> writes;
+  for (const auto& [name, value] : assignments_in(words)) {
+    const match target = device.find_one(name, true);
+    if (!target.spelt_out)
+      refuse(name, "write takes the name of a register or field, not a pattern or a module");
+    const std::uint64_t offset = target.access_offset();
+    const auto is_same = [&](const planned_write& each) {
+      return each.found.site.address + each.offset == target.site.address + offset &&
+             each.found.site.node == target.site.node && each.found.tiles == target.tiles;
+    };
+    if (writes.empty() || !is_same(writes.back())) {
+      if (std::any_of(writes.begin(), writes.end(), is_same))
+        refuse(target.name(), "one register's assignments must be next to each other");
+      writes.push_back({target, offset});
+    }
+    assign(writes.back(), target, value);
+  }
+  for (planned_write& each : writes)
+    complete(each, as_modify);
+  return writes;
+}
+
+}

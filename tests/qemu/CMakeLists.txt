@@ -1,0 +1,39 @@
+# qemu.cortex_m, which runs run-firmware.cmake, is declared beside its firmware in examples/microbit.
+find_program(TILEHAL_QEMU_X86 qemu-system-x86_64)
+find_program(TILEHAL_CPIO cpio)
+find_program(TILEHAL_APT_GET apt-get)
+
+# The guest runs this build's own programs, with their libraries and sanitizers.
+if(NOT (TILEHAL_QEMU_X86 AND TILEHAL_CPIO AND TILEHAL_APT_GET AND TARGET tilehal_cli AND
+        CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64))
+  add_test(NAME qemu.devmem COMMAND false)
+  set_tests_properties(qemu.devmem PROPERTIES DISABLED ON)
+  return()
+endif()
+
+add_executable(qemu_guest_init init.cpp)
+target_compile_options(qemu_guest_init PRIVATE ${TILEHAL_WARNINGS} -fno-sanitize=all)
+target_link_options(qemu_guest_init PRIVATE -static -fno-sanitize=all)
+
+add_executable(qemu_guest_tests guest.cpp guest_test.cpp)
+tilehal_own_target(qemu_guest_tests)
+tilehal_generate(qemu_guest_tests NAME edu INPUTS edu.regs STRICT)
+target_link_libraries(qemu_guest_tests PRIVATE test_support)
+
+set(kernel "${CMAKE_CURRENT_BINARY_DIR}/kernel")
+set(initrd "${CMAKE_CURRENT_BINARY_DIR}/initrd")
+tilehal_add_test(qemu.devmem devmem_test.cpp)
+add_dependencies(test_qemu_devmem qemu_guest_init qemu_guest_tests tilehal_cli)
+target_compile_definitions(test_qemu_devmem PRIVATE
+  QEMU="${TILEHAL_QEMU_X86}" KERNEL="${kernel}/vmlinuz" INITRD="${initrd}")
+
+add_test(NAME qemu.kernel COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${kernel}"
+  -P "${CMAKE_CURRENT_SOURCE_DIR}/unpack-kernel.cmake")
+add_test(NAME qemu.initrd COMMAND "${CMAKE_COMMAND}" "-DKERNEL=${kernel}" "-DOUTPUT=${initrd}"
+  "-DINIT=$<TARGET_FILE:qemu_guest_init>" "-DTESTS=$<TARGET_FILE:qemu_guest_tests>"
+  "-DCOMMAND=$<TARGET_FILE:tilehal_cli>" "-DDESCRIPTION=${CMAKE_CURRENT_SOURCE_DIR}/edu.regs"
+  "-DCPIO=${TILEHAL_CPIO}" -P "${CMAKE_CURRENT_SOURCE_DIR}/pack-initrd.cmake")
+set_tests_properties(qemu.kernel qemu.initrd PROPERTIES SKIP_REGULAR_EXPRESSION "^Skipped: ")
+set_tests_properties(qemu.kernel PROPERTIES FIXTURES_SETUP guest_kernel)
+set_tests_properties(qemu.initrd PROPERTIES FIXTURES_REQUIRED guest_kernel FIXTURES_SETUP guest)
+set_tests_properties(qemu.devmem PROPERTIES FIXTURES_REQUIRED guest)
