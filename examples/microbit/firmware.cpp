@@ -47,7 +47,8 @@ bool timers_are_apart() {
 void microbit::run() {
   tilehal::set_failure_handler(on_failure);
   const auto console = open_console();
-  if (!console.send("uart: ok\n") || !console.send(pins_follow() ? "gpio: ok\n" : "gpio: wrong\n") ||
+  if (!console.send("uart: ok\n") ||
+      !console.send(pins_follow() ? "gpio: ok\n" : "gpio: wrong\n") ||
       !console.send(timers_are_apart() ? "timers: ok\n" : "timers: wrong\n"))
     stop(1);
 

@@ -66,7 +66,7 @@ bool with_a_model_and_a_trace() {
   tilehal::trace traced{bus, board::Device, log};
   const std::optional<int> celsius = measure(traced, 2);
   std::cout << log.str();
-  return celsius == 21 && bus.reads() == 4 &&
+  return celsius == 21 && bus.reads() == 5 &&
          log.str().starts_with("write 0x40000000 0x00000102  sensor.CONTROL Channel=2 Start=1\n");
 }
 
