@@ -20,3 +20,6 @@ template <class Action> std::string failure_of(Action action) {
 }
 
 #define FAILURE(...) failure_of([&] { static_cast<void>(__VA_ARGS__); })
+
+/// The same, as doctest's `Contains` takes it.
+#define MESSAGE_OF(...) doctest::String(FAILURE(__VA_ARGS__).c_str())

@@ -30,9 +30,6 @@ std::string counting(u64 size) {
   return bytes;
 }
 
-/// The message of a failure, as doctest's `Contains` takes it.
-#define MESSAGE_OF(...) doctest::String(FAILURE(__VA_ARGS__).c_str())
-
 template <class Bus>
 concept can_write = requires(Bus& bus) { bus.template write<u32>(0, 0); } ||
                     requires(Bus& bus, u32* words) { bus.template write_block<u32>(0, words, 1); };

@@ -25,8 +25,9 @@ std::map<section, std::string> sections_of(const std::string& trace) {
     unsigned size = 0;
     if (!line.ends_with("'edu-mmio'"))
       continue;
-    REQUIRE(std::sscanf(line.c_str() + line.find(" addr "), " addr %" SCNx64 " value %" SCNx64 " size %u",
-                        &address, &value, &size) == 3);
+    REQUIRE(std::sscanf(line.c_str() + line.find(" addr "),
+                        " addr %" SCNx64 " value %" SCNx64 " size %u", &address, &value,
+                        &size) == 3);
     const bool writing = line.find("ops_write") != line.npos;
     const std::uint64_t offset = address % 0x10'0000;
     if (writing && offset == 4 && value >> 16 == static_cast<std::uint32_t>(section::end) >> 16) {
@@ -51,12 +52,37 @@ TEST_CASE("the guest's tests pass, and the device saw exactly the promised acces
     std::exit(77);
   }
   const support::scratch_folder folder;
-  const support::outcome guest = support::run(
-      {"timeout", "280", QEMU, "-accel", "tcg", "-M", "pc", "-m", "768", "-nic", "none",
-       "-nodefaults", "-display", "none", "-serial", "stdio", "-no-reboot", "-device", "edu,addr=4,dma_mask=0xffffffff",
-       "-device", "nvme,addr=5,serial=1", "-kernel", KERNEL, "-initrd", INITRD, "-append",
-       "console=ttyS0 quiet panic=-1 tilehal_guest=1", "-trace", "memory_region_ops_*", "-D",
-       folder.path("trace")});
+  const support::outcome guest = support::run({"timeout",
+                                               "280",
+                                               QEMU,
+                                               "-accel",
+                                               "tcg",
+                                               "-M",
+                                               "pc",
+                                               "-m",
+                                               "768",
+                                               "-nic",
+                                               "none",
+                                               "-nodefaults",
+                                               "-display",
+                                               "none",
+                                               "-serial",
+                                               "stdio",
+                                               "-no-reboot",
+                                               "-device",
+                                               "edu,addr=4,dma_mask=0xffffffff",
+                                               "-device",
+                                               "nvme,addr=5,serial=1",
+                                               "-kernel",
+                                               KERNEL,
+                                               "-initrd",
+                                               INITRD,
+                                               "-append",
+                                               "console=ttyS0 quiet panic=-1 tilehal_guest=1",
+                                               "-trace",
+                                               "memory_region_ops_*",
+                                               "-D",
+                                               folder.path("trace")});
   INFO(guest.output, guest.errors);
   REQUIRE(guest.output.find("guest status: 0.") != std::string::npos);
   REQUIRE(guest.output.find("0 failed | 0 skipped") != std::string::npos);

@@ -37,7 +37,8 @@ public:
   const int number;
 };
 
-/// These tests poke at physical memory and lock the kernel down, so a real machine must not run them.
+/// These tests poke at physical memory and lock the kernel down, so a real machine must not run
+/// them.
 [[gnu::constructor]] void refuse_outside_the_guest() {
   if (file{"/proc/cmdline", O_RDONLY}.start().find("tilehal_guest=1") == std::string::npos) {
     std::fputs("This program runs only in the guest of the test qemu.devmem.\n", stderr);

@@ -147,18 +147,21 @@ TEST_CASE("the command reads, writes and dumps") {
   }
   {
     const guest::marked witness{section::command_dry_run};
-    CHECK(command({"write", "/edu.regs", "STATUS.Interrupt=1", "--dry-run", "--pci", guest::function})
-              .status == 0);
+    CHECK(
+        command({"write", "/edu.regs", "STATUS.Interrupt=1", "--dry-run", "--pci", guest::function})
+            .status == 0);
   }
   CHECK(command({"dump", "/edu.regs", "--uio", "/dev/uio0"})
             .output.find("edu.DMA_COUNT = 0x0000000100000002") != std::string::npos);
 
   // edu has no FIFO, so this description says that one of its registers is one.
-  guest::put("/tmp/fifo.regs", "tilehal 1\ndevice d\nmodule m at 0\n register ID at 0\n register FIFO "
-                               "at 8 rexternal\n register STATUS at 0x20\n register ACK at 0x64 wo\n");
+  guest::put("/tmp/fifo.regs",
+             "tilehal 1\ndevice d\nmodule m at 0\n register ID at 0\n register FIFO "
+             "at 8 rexternal\n register STATUS at 0x20\n register ACK at 0x64 wo\n");
   const guest::marked witness{section::command_dump};
-  CHECK(command({"dump", "/tmp/fifo.regs", "--pci", guest::function})
-            .output.find("m.FIFO skipped") != std::string::npos);
+  CHECK(
+      command({"dump", "/tmp/fifo.regs", "--pci", guest::function}).output.find("m.FIFO skipped") !=
+      std::string::npos);
 }
 
 TEST_CASE("each refusal says what to do") {
