@@ -115,6 +115,13 @@ struct Field<Place, Index, any_element, Names> : Part<Place>, Names {
     return {static_cast<unsigned>(index.value() - first) * Traits::stride};
   }
 
+  /// An enumerator by name, in a description that the compiler has read.
+  template <class Key>
+    requires requires(Key key) { Names{}[key]; }
+  constexpr auto operator[](Key key) const {
+    return Names{}[key];
+  }
+
   template <class T> constexpr assignment<Traits> operator=(const T&) const {
     static_assert(sizeof(T) == 0, "tilehal: this is an array of fields: pick one, as in pin[3]");
     return {};

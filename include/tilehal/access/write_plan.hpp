@@ -71,7 +71,7 @@ struct bit_classes {
 constexpr bit_classes classify_bits(const layout_spec& layout, const node_spec& reg,
                                     const register_bits& named = {}) {
   bit_classes bits;
-  register_bits described;
+  register_bits described, ordinary;
   const register_bits unnamed = ~named;
   for (std::uint32_t i = 0; i < reg.fields; ++i) {
     const field_spec& field = layout.fields[reg.first_field + i];
@@ -95,11 +95,16 @@ constexpr bit_classes classify_bits(const layout_spec& layout, const node_spec& 
     if (access.on_write == write_effect::one_clears || access.on_write == write_effect::zero_clears)
       bits.clearable |= mask;
     (!is_flag ? bits.kept : spared_by_zero(access) ? bits.zeros : bits.ones) |= mask;
+    if (!is_flag && !field.reserved)
+      ordinary |= mask;
     if (!is_flag && !access.readable && !field.reserved) {
       bits.unreadable = &field;
       bits.keepable = false;
     }
   }
+  // Where two views of a bit disagree on what spares it, nothing does.
+  const register_bits disputed = (ordinary & (bits.zeros | bits.ones)) | (bits.zeros & bits.ones);
+  bits.harmless = bits.harmless && disputed == register_bits{};
   bits.kept |= register_bits::mask(0, reg.width) & ~described;
   return bits;
 }

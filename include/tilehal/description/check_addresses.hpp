@@ -113,22 +113,7 @@ struct placed_module {
 /// Compares two modules, or the tiles of one. Tiles at the same distance from each other overlap
 /// alike, so each distance is tried once.
 class overlap_search {
-public:
-  constexpr overlap_search(const placed_module& a, const placed_module& b)
-      : sides_{side{a}, side{b}} {}
-
-  constexpr void report_first(findings& found) {
-    const bool self = sides_[0].instance == sides_[1].instance;
-    for_each_near_pair(
-        &side::outer, {sides_[0].instance->place.address, sides_[1].instance->place.address},
-        {sides_[0].line_reach(), sides_[1].line_reach()}, false, [&](origins line, bool same_line) {
-          return for_each_near_pair(
-              &side::inner, line, {sides_[0].bytes->last, sides_[1].bytes->last}, self && same_line,
-              [&](origins tile, bool) { return report_shared_byte(tile, self, found); });
-        });
-  }
-
-private:
+  // First in the class: Clang evaluates only a member template that is defined before its use.
   struct side : placed_module {
     axis outer = instance->place.columns; ///< the axis with the longer stride
     axis inner = instance->place.rows;
@@ -174,6 +159,22 @@ private:
     return false;
   }
 
+public:
+  constexpr overlap_search(const placed_module& a, const placed_module& b)
+      : sides_{side{a}, side{b}} {}
+
+  constexpr void report_first(findings& found) {
+    const bool self = sides_[0].instance == sides_[1].instance;
+    for_each_near_pair(
+        &side::outer, {sides_[0].instance->place.address, sides_[1].instance->place.address},
+        {sides_[0].line_reach(), sides_[1].line_reach()}, false, [&](origins line, bool same_line) {
+          return for_each_near_pair(
+              &side::inner, line, {sides_[0].bytes->last, sides_[1].bytes->last}, self && same_line,
+              [&](origins tile, bool) { return report_shared_byte(tile, self, found); });
+        });
+  }
+
+private:
   constexpr bool report_shared_byte(origins at, bool self, findings& found) const {
     const std::vector<extent>&in_a = sides_[0].bytes->extents, &in_b = sides_[1].bytes->extents;
     for (auto a = in_a.begin(), b = in_b.begin(); a != in_a.end() && b != in_b.end();) {

@@ -1,0 +1,215 @@
+#pragma once
+
+#include <tilehal/core/lookup.hpp>
+#include <tilehal/description/check.hpp>
+#include <tilehal/description/names.hpp>
+#include <tilehal/description/tables.hpp>
+
+#include <cstdint>
+#include <string_view>
+
+// What is allocated in the compiler cannot outlive one evaluation, so a parsed description is
+// copied into arrays. They have a fixed capacity, which spares a first parse just to count.
+namespace tilehal::inline TILEHAL_ABI::embed::detail {
+
+template <class T, std::uint32_t Capacity> struct fixed_list {
+  // A union leaves the unused entries unbuilt, which a compiler would otherwise spend time on.
+  union slot {
+    char unused{};
+    T value;
+  };
+  slot slots[Capacity]{};
+  std::uint32_t size = 0;
+  bool overflowed = false;
+
+  constexpr void push_back(const T& value) {
+    if (size == Capacity)
+      overflowed = true;
+    else
+      slots[size++] = slot{.value = value};
+  }
+  constexpr const T& operator[](std::uint32_t index) const { return slots[index].value; }
+};
+
+/// A row of a table, with its strings as offsets into the pool.
+template <class Spec> struct frozen_row {
+  Spec spec;
+  std::uint32_t name;
+  std::uint32_t labels;      ///< 0 for none
+  std::uint32_t shared_enum; ///< for a field: one more than the device's enum that it uses, or 0
+};
+
+/// Where one layout's rows lie among those of all layouts.
+struct frozen_layout {
+  std::uint32_t first_node, nodes, first_field, fields, first_enumerator, enumerators;
+  std::uint64_t begin, end;
+};
+
+struct frozen_module {
+  std::uint32_t name;
+  std::uint32_t layout;
+  placement where;
+};
+
+/// What a name is looked up in.
+struct scope_id {
+  enum kind_of : std::uint8_t { device, layout, node, enumeration } kind;
+  std::uint32_t layout_index = 0;
+  std::uint32_t index = 0; ///< of a node, or of an enum's first enumerator
+
+  friend constexpr bool operator==(const scope_id&, const scope_id&) = default;
+};
+
+/// An identifier, and the row of the tables that it names.
+struct directory_entry {
+  scope_id scope;
+  std::uint64_t hash;
+  std::uint32_t row;
+  std::uint32_t position;
+};
+
+/// A whole description, or its first error.
+struct frozen {
+  fixed_text<200> error{};
+  std::uint32_t error_line = 0;
+
+  fixed_text<16384> pool{};
+  fixed_list<frozen_module, 32> modules{};
+  fixed_list<frozen_layout, 32> layouts{};
+  fixed_list<frozen_row<node_spec>, 256> nodes{};
+  fixed_list<frozen_row<field_spec>, 512> fields{};
+  fixed_list<frozen_row<enumerator_spec>, 512> enumerators{};
+  fixed_list<directory_entry, 2048> directory{};
+};
+
+class freezer {
+  template <class Spec> constexpr frozen_row<Spec> row_of(Spec spec) {
+    frozen_row<Spec> row{spec, keep(spec.name), 0, 0};
+    row.spec.name = nullptr;
+    if constexpr (requires { spec.array; }) {
+      row.labels = spec.array.labels == nullptr ? 0 : keep(spec.array.labels);
+      row.spec.array.labels = nullptr;
+    }
+    return row;
+  }
+
+  /// Lists the identifiers of `items`. `row_of_item` gives each one's row, and is called in order.
+  template <class Item, std::invocable<const Item&> Row>
+  constexpr void list(scope_id scope, const std::vector<Item>& items, Row row_of_item) {
+    std::uint32_t row = 0;
+    for (const description::scope_name& name : description::name_scope(items)) {
+      const bool whole = name.position == description::scope_name::whole;
+      row = whole ? row_of_item(items[name.index]) : row;
+      const bool is_array = description::detail::array_of(items[name.index]) != nullptr;
+      out_->directory.push_back({scope, description::detail::name_hash(name.spelling), row,
+                                 !whole     ? name.position
+                                 : is_array ? any_element
+                                            : 0});
+    }
+  }
+
+  /// Lists items whose rows follow each other from `row` on.
+  template <class Item>
+  constexpr void list_in_order(scope_id scope, const std::vector<Item>& items, std::uint32_t row) {
+    list(scope, items, [&](const Item&) { return row++; });
+  }
+
+  /// Lists items that are among `sources`, from `row` on.
+  template <class Item>
+  constexpr void list_among(scope_id scope, const std::vector<Item>& items,
+                            const std::vector<const Item*>& sources, std::uint32_t row) {
+    list(scope, items, [&](const Item& each) {
+      while (sources[row] != &each)
+        ++row;
+      return row;
+    });
+  }
+
+public:
+  constexpr freezer(const description::device& chip, frozen& out) : chip_{&chip}, out_{&out} {}
+
+  constexpr void freeze() {
+    const description::tables tables{*chip_};
+    out_->pool.push_back('\0');
+    for (std::size_t i = 0; i < tables.modules().size(); ++i)
+      out_->modules.push_back({keep(tables.modules()[i].name),
+                               static_cast<std::uint32_t>(tables.layout_index(i)),
+                               tables.modules()[i].where});
+    list_in_order({scope_id::device}, chip_->modules, 0);
+    for (const description::layout_tables& layout : tables.layouts())
+      add(layout);
+    if (out_->pool.length == sizeof out_->pool.characters - 1 || out_->modules.overflowed ||
+        out_->nodes.overflowed || out_->fields.overflowed || out_->enumerators.overflowed ||
+        out_->directory.overflowed)
+      append_text(out_->error, "too large to embed: use tilehal generate");
+  }
+
+private:
+  constexpr std::uint32_t keep(const char* name) {
+    const auto offset = static_cast<std::uint32_t>(out_->pool.length);
+    append_text(out_->pool, name);
+    out_->pool.push_back('\0');
+    return offset;
+  }
+
+  constexpr void add(const description::layout_tables& layout) {
+    const std::uint32_t index = out_->layouts.size;
+    const auto count = [](const auto& rows) { return static_cast<std::uint32_t>(rows.size()); };
+    out_->layouts.push_back({out_->nodes.size, count(layout.nodes), out_->fields.size,
+                             count(layout.fields), out_->enumerators.size,
+                             count(layout.enumerators), layout.begin, layout.end});
+    list_among({scope_id::layout, index}, layout.source->members, layout.node_sources, 0);
+    for (std::uint32_t i = 0; i < layout.nodes.size(); ++i) {
+      const description::member& source = *layout.node_sources[i];
+      out_->nodes.push_back(row_of(layout.nodes[i]));
+      if (source.is_cluster)
+        list_among({scope_id::node, index, i}, source.members, layout.node_sources, i);
+      else
+        list_among({scope_id::node, index, i}, source.fields, layout.field_sources,
+                   layout.nodes[i].first_field);
+    }
+    for (const enumerator_spec& each : layout.enumerators)
+      out_->enumerators.push_back(row_of(each));
+
+    std::uint32_t enumerators_listed = 0;
+    for (std::uint32_t i = 0; i < layout.fields.size(); ++i) {
+      const field_spec& spec = layout.fields[i];
+      frozen_row<field_spec> row = row_of(spec);
+      if (spec.enumerators != 0) {
+        const description::field& source = *layout.field_sources[i];
+        for (std::uint32_t shared = 0; shared < chip_->enumerations.size(); ++shared)
+          if (chip_->enumerations[shared].name == source.shared_enum)
+            row.shared_enum = shared + 1;
+        if (spec.first_enumerator == enumerators_listed) {
+          list_in_order({scope_id::enumeration, index, spec.first_enumerator},
+                        description::enumerators_of(*chip_, source), spec.first_enumerator);
+          enumerators_listed += spec.enumerators;
+        }
+      }
+      out_->fields.push_back(row);
+    }
+  }
+
+  const description::device* chip_;
+  frozen* out_;
+};
+
+/// Checks what was read, as the command does, and copies it out.
+constexpr frozen freeze(description::reading read) {
+  frozen out;
+  if (read.ok())
+    for (description::finding& fault : description::check(read.result))
+      read.found.push_back(std::move(fault));
+  for (const description::diagnostic& each : read.found)
+    if (each.level == description::severity::error) {
+      out.error_line = each.where.line;
+      const description::text message{each.where.file, each.message};
+      for (const char character : message.view())
+        out.error.push_back(character);
+      return out;
+    }
+  freezer{read.result, out}.freeze();
+  return out;
+}
+
+}

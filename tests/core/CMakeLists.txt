@@ -1,0 +1,1 @@
+tilehal_add_test(core core_test.cpp)

@@ -1,0 +1,4 @@
+// expect: not the one that the field is written with
+#include "mistakes.hpp"
+
+void mistake() { uart.write(u.limits.gate = u.limits.gate.shut); }
