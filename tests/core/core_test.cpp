@@ -5,6 +5,7 @@
 #include <doctest/doctest.h>
 
 #include <bitset>
+#include <ostream>
 #include <random>
 #include <string>
 

@@ -98,7 +98,8 @@ public:
 
   /// Reads one register until all the given fields have the given values, or `bound` expires.
   template <wait_bound Bound, field_assignment First, field_assignment... Rest>
-  TILEHAL_INLINE constexpr wait_result poll(Bound bound, First first, Rest... rest) const {
+  [[nodiscard]] TILEHAL_INLINE constexpr wait_result poll(Bound bound, First first,
+                                                          Rest... rest) const {
     using place = detail::place_assigned<First>;
     using update = detail::update<intent::value, place, First, Rest...>;
     if constexpr (detail::verdict<detail::first_mistake(

@@ -60,6 +60,12 @@ TILEHAL_INLINE constexpr bool in_range(T value, std::int64_t minimum, std::uint6
   if constexpr (std::is_signed_v<number_t<T>>)
     if (number < 0)
       return static_cast<std::common_type_t<number_t<T>, std::int64_t>>(number) >= minimum;
+  // In 32 bits, a check shares its subtraction with a minus-one field, and needs no 64-bit code.
+  if constexpr (sizeof(number) <= 4)
+    if (maximum <= UINT32_MAX)
+      return static_cast<std::uint32_t>(number) <= static_cast<std::uint32_t>(maximum) &&
+             (minimum <= 0 ||
+              static_cast<std::uint32_t>(number) >= static_cast<std::uint32_t>(minimum));
   const auto positive = static_cast<std::common_type_t<number_t<T>, std::uint64_t>>(number);
   return positive <= static_cast<decltype(positive)>(maximum) &&
          (minimum <= 0 ||

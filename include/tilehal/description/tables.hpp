@@ -171,7 +171,7 @@ private:
 class tables {
 public:
   constexpr explicit tables(const device& chip) {
-    std::vector<std::size_t> layout_at(chip.modules.size());
+    std::vector<std::size_t> layout_at(chip.modules.size(), 0);
     layouts_.reserve(chip.modules.size());
     for (std::size_t i = 0; i < chip.modules.size(); ++i)
       if (!chip.modules[i].omitted && chip.modules[i].like.empty()) {

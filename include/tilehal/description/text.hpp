@@ -3,6 +3,7 @@
 #include <tilehal/core/config.hpp>
 
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 #include <utility>
@@ -15,22 +16,37 @@ struct hex {
   std::uint64_t value;
 };
 
-/// A string built from parts: `text{"bit ", 31, " of ", hex{offset}}`. It stands in for
-/// `std::string`, which Clang cannot evaluate at compile time with GCC 12's library.
+/// A string built from parts: `text{"bit ", 31, " of ", hex{offset}}`. Clang cannot evaluate
+/// GCC 12's `std::string` at compile time, and a `vector<char>` takes ten times the steps.
 class text {
 public:
   constexpr text() = default;
-
-  template <class... Parts> explicit constexpr text(const Parts&... parts) {
-    (*this << ... << parts);
+  constexpr text(const text& other) { *this << other.view(); }
+  constexpr text(text&& other) noexcept
+      : data_{other.data_}, size_{other.size_}, capacity_{other.capacity_} {
+    other.data_ = nullptr;
+    other.size_ = other.capacity_ = 0;
   }
+  constexpr text& operator=(text other) noexcept {
+    std::swap(data_, other.data_);
+    size_ = other.size_;
+    capacity_ = other.capacity_;
+    return *this;
+  }
+  constexpr ~text() { delete[] data_; }
 
   constexpr text& operator<<(std::string_view part) {
-    characters_.insert(characters_.end(), part.data(), part.data() + part.size());
+    const std::size_t count = part.size();
+    const char* const old = size_ + count > capacity_ ? grow(count) : nullptr;
+    copy(data_ + size_, part.data(), count);
+    size_ += count;
+    delete[] old; // only now, since `part` may have been in it
     return *this;
   }
   constexpr text& operator<<(char part) {
-    characters_.push_back(part);
+    if (size_ == capacity_)
+      delete[] grow(1);
+    data_[size_++] = part;
     return *this;
   }
   constexpr text& operator<<(hex part) { return (*this << "0x").digits(part.value, 16); }
@@ -39,39 +55,70 @@ public:
     return std::cmp_less(part, 0) ? (*this << '-').digits(0 - bits, 10) : digits(bits, 10);
   }
 
-  [[nodiscard]] constexpr std::string_view view() const {
-    return {characters_.data(), characters_.size()};
+  template <class... Parts>
+    requires(sizeof...(Parts) != 0)
+  explicit constexpr text(const Parts&... parts) {
+    (*this << ... << parts);
   }
-  constexpr operator std::string_view() const { return view(); }
+
+  [[nodiscard]] constexpr std::string_view view() const { return {data_, size_}; }
+  constexpr operator std::string_view() const { return {data_, size_}; }
 
 private:
+  static constexpr void copy(char* to, const char* from, std::size_t count) {
+    if (std::is_constant_evaluated())
+      for (const char* const end = from + count; from != end;)
+        *to++ = *from++;
+    else if (count != 0)
+      __builtin_memcpy(to, from, count);
+  }
+
+  /// Makes room for `more` characters, and gives the old buffer for the caller to delete.
+  constexpr char* grow(std::size_t more) {
+    char* const old = data_;
+    capacity_ = 2 * size_ + more + 24;
+    data_ = new char[capacity_];
+    copy(data_, old, size_);
+    return old;
+  }
+
   constexpr text& digits(std::uint64_t value, unsigned base) {
     if (value >= base)
       digits(value / base, base);
     return *this << "0123456789abcdef"[value % base];
   }
 
-  friend class text_pool;
-  std::vector<char> characters_;
+  char* data_ = nullptr;
+  std::size_t size_ = 0;
+  std::size_t capacity_ = 0;
 };
 
 /// Owns the characters that a description's `string_view`s point to. Moving it keeps them valid.
 class text_pool {
 public:
   constexpr text_pool() = default;
-  constexpr text_pool(text_pool&&) = default;
-  constexpr text_pool& operator=(text_pool&&) = default;
+  constexpr text_pool(text_pool&& other) noexcept
+      : newest_{std::exchange(other.newest_, nullptr)} {}
+  constexpr text_pool& operator=(text_pool other) noexcept {
+    std::swap(newest_, other.newest_);
+    return *this;
+  }
+  constexpr ~text_pool() {
+    while (newest_ != nullptr)
+      delete std::exchange(newest_, newest_->older);
+  }
 
   /// Takes over `buffer`, whose characters stay where they are.
   constexpr char* adopt(std::vector<char> buffer) {
-    return buffers_.emplace_back(std::move(buffer)).data();
+    newest_ = new entry{{}, newest_, std::move(buffer)};
+    return newest_->adopted.data();
   }
 
   /// A lasting copy of `value`. A null character follows it.
   constexpr std::string_view keep(text value) {
     const std::size_t size = value.view().size();
-    value << '\0';
-    return {adopt(std::move(value.characters_)), size};
+    newest_ = new entry{std::move(value << '\0'), newest_};
+    return {newest_->characters.view().data(), size};
   }
   constexpr std::string_view keep(std::string_view value) { return keep(text{value}); }
 
@@ -82,12 +129,20 @@ public:
 
   /// Takes over all that `other` owns.
   constexpr void absorb(text_pool other) {
-    for (auto& buffer : other.buffers_)
-      buffers_.push_back(std::move(buffer));
+    while (other.newest_ != nullptr) {
+      entry* const moved = std::exchange(other.newest_, other.newest_->older);
+      moved->older = std::exchange(newest_, moved);
+    }
   }
 
 private:
-  std::vector<std::vector<char>> buffers_;
+  struct entry {
+    text characters;
+    entry* older;
+    std::vector<char> adopted{};
+  };
+
+  entry* newest_ = nullptr;
 };
 
 }
