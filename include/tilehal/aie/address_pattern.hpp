@@ -45,7 +45,8 @@ struct loop_pair {
 
 private:
   /// The highest word that is really visited, found one step of `y` at a time.
-  static constexpr std::uint32_t highest(free_loop x, free_loop y, std::uint32_t words) {
+  [[gnu::noinline, gnu::cold]] static constexpr std::uint32_t highest(free_loop x, free_loop y,
+                                                                      std::uint32_t words) {
     std::uint32_t best = 0;
     for (std::uint32_t first = 0; first < words; first += y.increment) {
       const std::uint32_t end = words - first < y.increment ? words : first + y.increment;

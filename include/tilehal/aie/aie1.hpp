@@ -1,5 +1,8 @@
 #pragma once
 
+// First, so that the compiler's report of a mistake has a short chain of includes.
+#include <tilehal/tilehal.hpp>
+
 #include <tilehal/aie/aie1_descriptor.hpp>
 #include <tilehal/aie/tile.hpp>
 #include <tilehal/devices/aie1.hpp>

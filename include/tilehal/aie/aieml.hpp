@@ -1,5 +1,8 @@
 #pragma once
 
+// First, so that the compiler's report of a mistake has a short chain of includes.
+#include <tilehal/tilehal.hpp>
+
 #include <tilehal/aie/ml_device.hpp>
 #include <tilehal/devices/aieml.hpp>
 

@@ -65,8 +65,8 @@ template <backend Bus, class Layout, direction Way> class channel {
   static constexpr bool is_shim = requires { control.pause_mem; };
 
 public:
-  constexpr channel(handle<Bus, Layout> registers, channel_id<Layout> id)
-      : registers_{registers}, id_{id} {}
+  constexpr channel(handle<Bus, Layout> own_registers, channel_id<Layout> own_id)
+      : registers_{own_registers}, id_{own_id} {}
 
   /// Adds the chain that begins at `first` to the queue. In a mem tile, even channels take
   /// descriptors 0 to 23, and odd ones the rest. A shim first lets stores to host memory land.

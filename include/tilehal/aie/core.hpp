@@ -12,7 +12,7 @@ template <backend Bus, class Layout> class core_control {
   static constexpr bool done_by_event = !requires { map.core_processor_bus; };
 
 public:
-  constexpr explicit core_control(handle<Bus, Layout> registers) : registers_{registers} {}
+  constexpr explicit core_control(handle<Bus, Layout> own_registers) : registers_{own_registers} {}
 
   /// Holds the core in reset, and lets it go.
   constexpr void hold_reset() const { registers_.modify(map.core_control.reset = true); }

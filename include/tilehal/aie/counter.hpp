@@ -51,8 +51,8 @@ public:
   using event = event_of<Layout>;
   using count_value = number<0, UINT32_MAX, "count">;
 
-  TILEHAL_AIE_FOLD constexpr counter(handle<Bus, Layout> registers, id which)
-      : registers_{registers}, id_{which} {}
+  TILEHAL_AIE_FOLD constexpr counter(handle<Bus, Layout> own_registers, id own_id)
+      : registers_{own_registers}, id_{own_id} {}
 
   /// Counts the cycles from `start` to `stop`. If the two are the same, it is understood to count
   /// the times that the event occurs.
@@ -110,8 +110,8 @@ template <backend Bus, class Layout> class [[nodiscard]] cycle_count {
   using event = event_of<Layout>;
 
 public:
-  constexpr cycle_count(counter<Bus, Layout> used, std::uint32_t& cycles)
-      : counter_{used}, cycles_{&cycles} {
+  constexpr cycle_count(counter<Bus, Layout> taken_counter, std::uint32_t& cycles_out)
+      : counter_{taken_counter}, cycles_{&cycles_out} {
     counter_.set_reset_event(event::none);
     counter_.write(0);
     counter_.set_events(event::true_, event::none);
@@ -120,7 +120,7 @@ public:
   cycle_count(const cycle_count&) = delete;
   cycle_count& operator=(const cycle_count&) = delete;
 
-  constexpr ~cycle_count() {
+  constexpr ~cycle_count() noexcept(false) {
     *cycles_ = counter_.read();
     counter_.set_events(event::none, event::true_);
   }

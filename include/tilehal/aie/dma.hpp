@@ -22,7 +22,8 @@ public:
   static constexpr std::uint32_t channels = channel_id<layout>::maximum + 1;
   static constexpr std::uint32_t locks = lock_id::maximum + 1;
 
-  TILEHAL_AIE_FOLD constexpr explicit dma_unit(handle<Bus, layout> module) : module_{module} {}
+  TILEHAL_AIE_FOLD constexpr explicit dma_unit(handle<Bus, layout> own_module)
+      : module_{own_module} {}
 
   /// Stores every word of a descriptor, or fails with none stored; see `encode`.
   TILEHAL_AIE_FOLD constexpr void write_descriptor(descriptor_id<layout> id,

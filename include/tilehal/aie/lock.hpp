@@ -15,8 +15,8 @@ template <backend Bus, class Layout> class binary_lock {
 public:
   using id = number<0, detail::count_of(map.lock_acquire_nv) - 1, "lock">;
 
-  constexpr binary_lock(handle<Bus, Layout> registers, id which)
-      : registers_{registers}, id_{which} {}
+  constexpr binary_lock(handle<Bus, Layout> own_registers, id own_id)
+      : registers_{own_registers}, id_{own_id} {}
 
   /// Waits until the lock is free and has `value`, and takes it.
   constexpr wait_result acquire(wait_bound auto bound, lock_value value = any_value) const {
@@ -59,8 +59,8 @@ template <backend Bus, class Layout> class semaphore {
 public:
   using id = number<0, detail::count_of(map.lock_value) - 1, "lock">;
 
-  constexpr semaphore(handle<Bus, Layout> registers, id which)
-      : registers_{registers}, id_{which} {}
+  constexpr semaphore(handle<Bus, Layout> own_registers, id own_id)
+      : registers_{own_registers}, id_{own_id} {}
 
   /// With -n, waits for a count of at least n, and takes n. Otherwise waits for a count of `value`.
   constexpr wait_result acquire(wait_bound auto bound, semaphore_value value) const {

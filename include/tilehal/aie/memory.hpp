@@ -19,7 +19,7 @@ public:
   using byte_address = number<0, size_bytes - 1, "address">;
   using word_address = bytes<0, size_bytes - 4, "address">;
 
-  constexpr explicit data_memory(handle<Bus, Layout> registers) : registers_{registers} {}
+  constexpr explicit data_memory(handle<Bus, Layout> own_registers) : registers_{own_registers} {}
 
   /// Stores `data` at any alignment. A word that it covers in part is read first, and the rest of
   /// that word is written back.

@@ -37,7 +37,8 @@ template <backend Bus, class Layout, route_rule Rule> class switch_unit {
   static constexpr detail::port_table outputs{spec_of(output).array};
 
 public:
-  TILEHAL_AIE_FOLD constexpr explicit switch_unit(handle<Bus, Layout> module) : module_{module} {}
+  TILEHAL_AIE_FOLD constexpr explicit switch_unit(handle<Bus, Layout> own_module)
+      : module_{own_module} {}
 
   /// Whether the switch has both ports, and can join them.
   [[nodiscard]] static constexpr bool can_connect(port from, port to) {
@@ -73,18 +74,27 @@ protected:
   }
 
 private:
+  /// The tables come from the arrays, so a number that they give needs no second check.
+  template <class Array>
+  TILEHAL_AIE_FOLD static constexpr index_of<Array> known_index(Array /*array*/,
+                                                                std::uint32_t number) {
+    if (number > index_of<Array>::maximum)
+      __builtin_unreachable();
+    return checked(number);
+  }
+
   template <class From> TILEHAL_AIE_FOLD static constexpr auto input_number(From from) {
     if constexpr (detail::is_fixed_port<From>)
       static_cast<void>(detail::route_verdict<inputs.has(From::value), true, true>::accepted);
     require(inputs.has(from.value), "input", "the switch has no such port");
-    return index_of<decltype(input)>{checked(inputs.number_of(from.value))};
+    return known_index(input, inputs.number_of(from.value));
   }
 
   template <class To> TILEHAL_AIE_FOLD static constexpr auto output_number(To to) {
     if constexpr (detail::is_fixed_port<To>)
       static_cast<void>(detail::route_verdict<true, outputs.has(To::value), true>::accepted);
     require(outputs.has(to.value), "output", "the switch has no such port");
-    return index_of<decltype(output)>{checked(outputs.number_of(to.value))};
+    return known_index(output, outputs.number_of(to.value));
   }
 
   handle<Bus, Layout> module_;

@@ -28,10 +28,13 @@ class compute_tile
 public:
   static constexpr std::uint32_t memory_bytes = data_memory<Bus, memory_layout>::size_bytes;
 
-  TILEHAL_AIE_FOLD constexpr compute_tile(Bus& bus, const Device& chip,
-                                          std::type_identity_t<compute_position<Device>> where)
-      : compute_tile::dma_unit{open(bus, placed(chip, chip.memory_module), where)},
-        compute_tile::switch_unit{open(bus, placed(chip, chip.core_module), where)} {}
+  TILEHAL_AIE_FOLD constexpr compute_tile(
+      Bus& borrowed_bus, const Device& of_device,
+      std::type_identity_t<compute_position<Device>> at_position)
+      : compute_tile::dma_unit{open(borrowed_bus, placed(of_device, of_device.memory_module),
+                                    at_position)},
+        compute_tile::switch_unit{
+            open(borrowed_bus, placed(of_device, of_device.core_module), at_position)} {}
 
   /// Plain handles on its two modules, for the registers that no operation covers.
   [[nodiscard]] constexpr auto core_registers() const { return this->switch_module(); }
@@ -74,8 +77,8 @@ class coreless_tile : public switch_unit<Bus, Layout, Rule> {
   using counters = aie::counter<Bus, Layout>;
 
 public:
-  TILEHAL_AIE_FOLD constexpr explicit coreless_tile(handle<Bus, Layout> module)
-      : coreless_tile::switch_unit{module} {}
+  TILEHAL_AIE_FOLD constexpr explicit coreless_tile(handle<Bus, Layout> own_module)
+      : coreless_tile::switch_unit{own_module} {}
 
   /// A plain handle on that module, for the registers that no operation covers.
   [[nodiscard]] constexpr auto registers() const { return this->switch_module(); }
@@ -101,9 +104,10 @@ class mem_tile
 public:
   static constexpr std::uint32_t memory_bytes = data_memory<Bus, layout>::size_bytes;
 
-  TILEHAL_AIE_FOLD constexpr mem_tile(Bus& bus, const Device& chip,
-                                      std::type_identity_t<mem_position<Device>> where)
-      : mem_tile::dma_unit{open(bus, placed(chip, chip.mem_tile_module), where)},
+  TILEHAL_AIE_FOLD constexpr mem_tile(Bus& borrowed_bus, const Device& of_device,
+                                      std::type_identity_t<mem_position<Device>> at_position)
+      : mem_tile::dma_unit{open(borrowed_bus, placed(of_device, of_device.mem_tile_module),
+                                at_position)},
         mem_tile::coreless_tile{this->dma_module()} {}
 
   /// Its data memory. Byte 0 of it is `descriptor::own_memory` to a descriptor.
@@ -117,9 +121,10 @@ template <backend Bus, device Device>
 class shim_tile
     : public coreless_tile<Bus, layout_of<decltype(Device::pl_module)>, Device::shim_routes> {
 public:
-  TILEHAL_AIE_FOLD constexpr shim_tile(Bus& bus, const Device& chip,
-                                       std::type_identity_t<shim_position<Device>> where)
-      : shim_tile::coreless_tile{open(bus, placed(chip, chip.pl_module), where)} {}
+  TILEHAL_AIE_FOLD constexpr shim_tile(Bus& borrowed_bus, const Device& of_device,
+                                       std::type_identity_t<shim_position<Device>> at_position)
+      : shim_tile::coreless_tile{
+            open(borrowed_bus, placed(of_device, of_device.pl_module), at_position)} {}
 };
 
 /// A shim in a column that has a NoC module, and so has locks and DMA to host memory.
@@ -127,10 +132,11 @@ template <backend Bus, device Device>
 class noc_tile : public dma_unit<Bus, typename Device::shim_descriptor>,
                  public shim_tile<Bus, Device> {
 public:
-  TILEHAL_AIE_FOLD constexpr noc_tile(Bus& bus, const Device& chip,
-                                      std::type_identity_t<noc_position<Device>> where)
-      : noc_tile::dma_unit{open(bus, placed(chip, chip.noc_module), where)},
-        noc_tile::shim_tile{bus, chip, where} {}
+  TILEHAL_AIE_FOLD constexpr noc_tile(Bus& borrowed_bus, const Device& of_device,
+                                      std::type_identity_t<noc_position<Device>> at_position)
+      : noc_tile::dma_unit{open(borrowed_bus, placed(of_device, of_device.noc_module),
+                                at_position)},
+        noc_tile::shim_tile{borrowed_bus, of_device, at_position} {}
 
   /// A plain handle on the NoC module; `registers` gives the PL module.
   [[nodiscard]] constexpr auto noc_registers() const { return this->dma_module(); }

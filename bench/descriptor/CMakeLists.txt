@@ -1,0 +1,1 @@
+tilehal_add_benchmark(descriptor descriptor.cpp)

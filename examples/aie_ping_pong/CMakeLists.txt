@@ -1,0 +1,1 @@
+tilehal_add_example(aie_ping_pong main.cpp)
