@@ -17,9 +17,9 @@ if(TILEHAL_BUILD_CLI)
   endif()
 endif()
 
-# Before 1.0, a minor release may break what used the one before.
+# What works with one release works with every later one.
 write_basic_package_version_file(tilehal-config-version.cmake
-  COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+  COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 install(FILES
     cmake/tilehal-config.cmake cmake/tilehal-generate.cmake cmake/tilehal-hana.cmake
     "${PROJECT_BINARY_DIR}/tilehal-config-version.cmake"
