@@ -42,18 +42,30 @@ bool is_numeric(const std::string& word) {
   return is_prefixed(word) || word.find_first_not_of("0123456789abcdef_-") == word.npos;
 }
 
+std::string direction_in(const std::string& word) {
+  if (word == "r" || word == "rd" || word == "read" || word.ends_with("_read"))
+    return "read";
+  if (word == "w" || word == "wr" || word == "write" || word.ends_with("_write"))
+    return "write";
+  return word == "poll" ? word : "";
+}
+
+/// The direction comes before the numbers, since a decoded field after them may be called W.
 std::string action_of(const words& line) {
-  for (const std::string& word : line) {
-    if (is_prefixed(word) && &word != line.data())
-      break;
-    if (word == "r" || word == "rd" || word == "read" || word.ends_with("_read"))
-      return "read";
-    if (word == "w" || word == "wr" || word == "write" || word.ends_with("_write"))
-      return "write";
-    if (word == "poll")
-      return word;
-  }
+  for (auto word = line.begin(); word != line.end() && !is_prefixed(*word); ++word)
+    if (!direction_in(*word).empty())
+      return direction_in(*word);
   return "";
+}
+
+/// A row of just a direction and two numbers may have its columns in any order.
+words with_direction_first(words line) {
+  const auto direction = std::find_if(line.begin(), line.end(), [](const std::string& word) {
+    return !direction_in(word).empty();
+  });
+  if (line.size() == 3 && direction != line.end())
+    std::rotate(line.begin(), direction, direction + 1);
+  return line;
 }
 
 class log_reader {
@@ -150,7 +162,7 @@ access_log read_access_log(std::string_view text, const std::string& file, unsig
   log_reader reader{file, radix};
   while (!text.empty()) {
     const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
-    reader.read_line(words_of(text.substr(0, end)));
+    reader.read_line(with_direction_first(words_of(text.substr(0, end))));
     text.remove_prefix(std::min(end + (text.substr(end, 2) == "\r\n" ? 2 : 1), text.size()));
   }
   if (reader.log.accesses.empty())

@@ -61,7 +61,7 @@ std::string as_block(const record& entry) {
   for (const decoded_field& each : entry.fields) {
     if (!worth_showing(each))
       continue;
-    const bool at_reset = (entry.site->node->reset & each.mask()) >> each.lsb == each.value;
+    const bool at_reset = (entry.site->node->reset & each.mask()) == (each.value << each.lsb);
     const std::string value = printable(each.text());
     text += fmt::format("  {:>7}  {:{}} = {}\n", bit_span(each), printable(each.name), width,
                         at_reset ? value : highlighted(value));

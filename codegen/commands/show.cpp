@@ -109,8 +109,9 @@ std::string description_of(const catalog& device, const match& found) {
   text += diagram(fields, found.site.node->width) + '\n';
 
   std::erase_if(fields, [&](const decoded_field& each) { return !found.wants(each); });
-  std::stable_sort(fields.begin(), fields.end(),
-                   [](const auto& a, const auto& b) { return a.lsb > b.lsb; });
+  std::sort(fields.begin(), fields.end(), [](const auto& a, const auto& b) {
+    return a.lsb != b.lsb ? a.lsb > b.lsb : a.spec < b.spec;
+  });
   std::size_t name_width = 0, traits_width = 0;
   for (const decoded_field& each : fields) {
     name_width = std::max(name_width, each.name.size());

@@ -81,6 +81,7 @@ TEST_CASE("a log reads the same however it was saved") {
   for (const std::string& log : {
            expected,
            std::string{"W 0x2580 0x1201\nR 0x1008 0x141"},
+           std::string{"0x2580,0x1201,W\n0x1008,R,0x141\n"},
            std::string{
                "\xEF\xBB\xBFw 0X2580: 0X1201\r\n\r\n# a note\r\nr\t0x1008\xC2\xA0= 0x141\r\n"},
            std::string{"op;value;address\n\"write\";0x1201;0x2580\nread;0x141;0x1008\n"},
