@@ -1,15 +1,17 @@
 #include "defects/repair.hpp"
 
+#include "defects/contested_fields.hpp"
+#include "defects/identifiers.hpp"
+
 #include <tilehal/description/check.hpp>
 
 #include <map>
 #include <optional>
-#include <unordered_map>
 
 namespace codegen {
 namespace {
 
-using namespace tilehal::description;
+using namespace defects;
 using tilehal::register_bits;
 
 /// A finding points into the device that is being repaired, which is not const.
@@ -18,23 +20,6 @@ template <class Part> Part& writable(const Part* named) { return const_cast<Part
 bool is_enumerator(const part& named) {
   return named.named != named.in_module && named.named != named.in_member &&
          named.named != named.in_field && named.in_field != nullptr;
-}
-
-/// The bits that two fields both read or both write. A read-only field over a write-only one, as
-/// in a UART's data register, leaves no doubt.
-register_bits contested_bits(const member& reg) {
-  register_bits read, written, contested;
-  for (const field& each : reg.fields) {
-    if (each.omitted || each.alternate || is_reserved(each) ||
-        !detail::lies_within(each, reg.width))
-      continue;
-    const register_bits mask = detail::field_mask(each), none;
-    contested |=
-        mask & ((each.access.readable ? read : none) | (each.access.writable ? written : none));
-    read |= each.access.readable ? mask : none;
-    written |= each.access.writable ? mask : none;
-  }
-  return contested;
 }
 
 /// Mends what one run of the checks found. Each repair gives the words that say what it did, or
@@ -55,8 +40,10 @@ public:
       if (fault.kind == "misaligned" && fault.subject.named == fault.subject.in_module)
         layouts_[fault.subject.in_module] = layout_of(chip, *fault.subject.in_module).members;
     }
-    if (!identifiers_.empty())
-      choose_identifiers();
+    if (identifiers_.empty())
+      return;
+    choose_identifiers(chip.enumerations, identifiers_, chip.texts);
+    choose_identifiers(chip.modules, identifiers_, chip.texts);
   }
 
   outcome repair(const finding& fault) {
@@ -158,11 +145,7 @@ private:
   void lock_contested(member& reg) const {
     for (field& each : reg.fields)
       each.omitted = each.omitted || copies_.contains(&each);
-    const register_bits contested = contested_bits(reg);
-    for (field& each : reg.fields)
-      if (!each.omitted && !each.alternate && each.access.writable && !is_reserved(each) &&
-          detail::lies_within(each, reg.width) && (detail::field_mask(each) & contested) != 0)
-        each.locked = true;
+    lock_contested_fields(reg);
   }
 
   text rename(const finding& fault) {
@@ -179,36 +162,8 @@ private:
     return words;
   }
 
-  /// Picks the identifiers that the header would give, for the parts whose names repeat.
-  void choose_identifiers() {
-    choose_in(chip_.enumerations);
-    choose_in(chip_.modules);
-  }
-
-  template <std::derived_from<item> Item> void choose_in(const std::vector<Item>& scope) {
-    bool affected = false;
-    for (const Item& each : scope) {
-      affected = affected || identifiers_.contains(&each);
-      if constexpr (requires { each.members; })
-        choose_in(each.members);
-      if constexpr (requires { each.fields; })
-        choose_in(each.fields);
-      if constexpr (requires { each.enumerators; })
-        choose_in(each.enumerators);
-    }
-    if (!affected)
-      return;
-    for (scope_name& name : name_scope(scope)) {
-      const Item& each = scope[name.index];
-      const auto wanted = identifiers_.find(&each);
-      if (wanted != identifiers_.end() && name.position == scope_name::whole &&
-          (name.renamed || detail::array_of(each) != nullptr))
-        wanted->second = chip_.texts.keep(std::move(name.spelling));
-    }
-  }
-
   device& chip_;
-  std::unordered_map<const item*, std::string_view> identifiers_;
+  identifier_map identifiers_;
   std::map<const module*, std::vector<member>> layouts_;
   std::set<const item*> copies_;
   std::set<const member*> contested_;

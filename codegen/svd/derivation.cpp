@@ -1,12 +1,11 @@
 #include "svd/derivation.hpp"
 
-#include "svd/number.hpp"
+#include "svd/inheritance.hpp"
 
 #include <tilehal/description/limits.hpp>
 
 #include <algorithm>
 #include <unordered_map>
-#include <unordered_set>
 
 namespace codegen::svd {
 namespace {
@@ -32,32 +31,11 @@ bool is_element_of(const element& array, std::string_view name) {
          (label.size() == 1 && labels.find('-') != labels.npos);
 }
 
-std::optional<std::uint64_t> offset_of(const element& placed) {
-  const auto parsed = parse_number(placed.content(tag::address_offset));
-  return parsed ? parsed->narrow() : std::nullopt;
-}
-
 /// A set of values may carry the name of the one that it copies; any other part would be its own
 /// base.
 bool names_itself(const element& heir) {
   return heir.kind != part::value_set &&
          (heir.derived_from == heir.name() || heir.derived_from == path_of(heir).view());
-}
-
-/// Whether `heir`, as the file states it, takes over `given` from its base.
-bool inherits(const element& heir, const element& base, const property& given) {
-  if (heir.find(given.which) != nullptr ||
-      (given.which >= tag::bit_offset && given.which <= tag::bit_range))
-    return false;
-  if (is_constraint(given))
-    return std::ranges::none_of(heir.properties, is_constraint);
-  if (given.which == tag::alternate)
-    return heir.kind != part::peripheral;
-  if (given.which < tag::dim || given.which > tag::dim_index)
-    return true;
-  if (heir.find(tag::dim) != nullptr)
-    return given.which != tag::dim_index || heir.content(tag::dim) == base.content(tag::dim);
-  return heir.name().empty() || heir.name().find("%s") != std::string_view::npos;
 }
 
 void require_short_chain(const element& heir, std::size_t links) {
@@ -79,7 +57,8 @@ public:
 
     if (element* base = find_base(heir)) {
       resolve(*base);
-      inherit(heir, *base);
+      require_short_chain(heir, base->generation + 1);
+      inherit(heir, *base, budget_);
     } else if (names_itself(heir)) {
       refuse_cycle(heir);
     } else {
@@ -176,65 +155,12 @@ private:
     }
   }
 
-  void inherit(element& heir, const element& base) {
-    heir.base = &base;
-    heir.generation = base.generation + 1;
-    require_short_chain(heir, heir.generation);
-    heir.orphan = base.orphan;
-    std::vector<property> inherited;
-    for (const property& given : base.properties)
-      if (inherits(heir, base, given))
-        inherited.push_back(given);
-    heir.properties.insert(heir.properties.end(), inherited.begin(), inherited.end());
-
-    // A part's own children join its base's, in place of those with their names or offsets. A
-    // field's own sets of values, which need no names, replace them all.
-    std::unordered_set<std::string_view> names;
-    std::unordered_set<std::optional<std::uint64_t>> offsets;
-    for (const element* child : heir.children) {
-      if (child->kind != part::interrupt)
-        names.insert(child->name());
-      if (offset_of(*child) && !child->find(tag::alternate) && !child->find(tag::alternate_group))
-        offsets.insert(offset_of(*child));
-    }
-    if (heir.kind == part::field && !names.empty())
-      return;
-    budget_.spend(base.children.size(), heir);
-    std::vector<element*> kept;
-    for (element* child : base.children)
-      if (child->kind != part::interrupt && !names.contains(child->name()) &&
-          (offsets.empty() || !offsets.contains(offset_of(*child))))
-        kept.push_back(child);
-    heir.children.insert(heir.children.begin(), kept.begin(), kept.end());
-  }
-
   copy_budget& budget_;
   defect_log& log_;
   std::vector<const element*> open_;
   std::unordered_map<const element*, index> children_, descendants_;
 };
 
-}
-
-copy_budget::copy_budget(std::uint64_t file_bytes)
-    : limit_{limits::derived_copies + file_bytes / limits::bytes_per_derived_copy} {}
-
-void copy_budget::spend(std::uint64_t count, const element& culprit) {
-  spent_ += count;
-  if (spent_ > limit_)
-    refuse_past_limit(culprit, limit_, "parts, copies included, for a file of this size");
-}
-
-void copy_budget::spend_on_tree(const element& top, std::uint32_t clusters) {
-  if (top.kind == part::cluster && ++clusters > limits::cluster_depth)
-    refuse_past_limit(top, limits::cluster_depth, "levels of clusters, through derivedFrom");
-  // A long text counts as several parts, since every copy repeats it.
-  std::uint64_t text_bytes = 0;
-  for (const property& given : top.properties)
-    text_bytes += given.content.size() * (given.which == tag::dim_index ? 8 : 1);
-  spend(1 + text_bytes / 256, top);
-  for (const element* child : top.children)
-    spend_on_tree(*child, clusters);
 }
 
 void resolve_derivations(element_tree& tree, copy_budget& budget, defect_log& log) {

@@ -150,6 +150,35 @@ TEST_CASE("check suggests an overlay for set, clear and toggle registers") {
   for (const std::string line :
        {"OUTSET w1s", "OUTCLR w1c", "OUT_TGL w1t", "ISER0 w1s", "ICER0 w1c"})
     CHECK(occurrences(report, "\nset P." + line) == 1);
+
+  const std::string overlay = folder.write("d.overlay", report.substr(report.find('\n')));
+  CHECK(command({"check", "--overlay", overlay, input}).output ==
+        "ok: 1 module, 10 registers, 0 fields\n");
+  CHECK(occurrences(command({"list", input, "--overlay", overlay, "--tsv"}).output,
+                    "w1c\tP.OUTCLR") == 1);
+}
+
+TEST_CASE("an overlay corrects a defect before it is repaired") {
+  const support::scratch_folder folder;
+  const std::string input = folder.write("d.svd", svd({"A"}, "0x100"));
+  const std::string overlay = folder.write("d.overlay", "tilehal overlay 1\nset P.A width 16\n");
+  const support::outcome result = command({"check", input, "--overlay", overlay, "--strict"});
+  CHECK(result.status == 0);
+  CHECK(result.errors == "");
+}
+
+TEST_CASE(
+    "a name in an SVD file cannot leave the output folder, and a refused file changes nothing") {
+  const support::scratch_folder folder;
+  std::string xml = svd({"A"});
+  xml.replace(xml.find(">P<"), 3, ">../../x<");
+  const std::vector<std::string> generate{"generate", folder.write("d.svd", xml), "--name", "d",
+                                          "-o",       folder.path("out")};
+  REQUIRE(command(generate).status == 0);
+  const std::string header = support::read_file(folder.path("out/d/x.hpp"));
+  folder.write("d.svd", xml.substr(0, xml.size() / 2));
+  CHECK(command(generate).status == 1);
+  CHECK(support::read_file(folder.path("out/d/x.hpp")) == header);
 }
 
 TEST_CASE("a built-in device is read by its name") {

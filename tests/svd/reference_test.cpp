@@ -59,8 +59,8 @@ std::string run_well(const std::vector<std::string>& command) {
 
 void compile(const support::scratch_folder& folder, const std::vector<std::string>& arguments) {
   std::vector<std::string> command{
-      COMPILER,     "-std=gnu++20",    "-I" + support::source_path("include"),
-      "-idirafter", HANA_DIR, "-I" + folder.path()};
+      COMPILER,     "-std=gnu++20", "-I" + support::source_path("include"),
+      "-idirafter", HANA_DIR,       "-I" + folder.path()};
   command.insert(command.end(),
                  {"-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror"});
   command.insert(command.end(), arguments.begin(), arguments.end());
@@ -91,7 +91,7 @@ TEST_CASE("each case matches its table, compiles, and passes its further checks"
   const support::scratch_folder folder;
   std::string program = support::read_file(support::source_path("tests/svd/further_checks.inc"));
   for (const auto& [name, files] : entries_in("cases"))
-    program += check_entry(name, files, folder, sample::use::accesses);
+    program += check_entry(name, files, folder, sample::use::members);
   compile(folder, {folder.write("cases.cpp", program), "-o", folder.path("cases")});
   run_well({folder.path("cases")});
 

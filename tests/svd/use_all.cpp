@@ -19,7 +19,7 @@ public:
       out_ << "void use_" << name << '_' << each.index
            << "(tilehal::direct& bus, [[maybe_unused]] unsigned x) {\n"
            << "  [[maybe_unused]] auto h = tilehal::open(bus, " << module_ << ");\n";
-      if (instance.like.empty() && depth_ != use::modules)
+      if (instance.like.empty() && depth_ == use::members)
         use_members(instance.members, module_, text{"h"}, instance.place.address, true);
       out_ << "}\n";
     }
@@ -75,10 +75,7 @@ private:
     }
   }
 
-  void access(const text& call) {
-    if (depth_ == use::accesses)
-      out_ << "  static_cast<void>(" << call << ");\n";
-  }
+  void access(const text& call) { out_ << "  static_cast<void>(" << call << ");\n"; }
 
   use depth_;
   text module_;

@@ -8,9 +8,8 @@ namespace sample {
 
 /// How hard a program leans on a header.
 enum class use {
-  modules,  ///< opens each module
-  names,    ///< names each register, field and enumerator, and asserts addresses and bits
-  accesses, ///< also reads and writes each field that allows it
+  modules, ///< opens each module
+  members, ///< also reads and writes each field, and asserts each address, bit and enumerator
 };
 
 /// The source of a program that uses every member of the header `name`.hpp, made from `chip`.
