@@ -151,7 +151,7 @@ constexpr void merge(device& into, device from, diagnostics& found) {
   if (!from.name.empty() && (into.name.empty() || from.name < into.name))
     static_cast<item&>(into) = from;
   else if (from.name == into.name)
-    detail::merging::agree_as_items(into, from);
+    detail::merging::keep_fuller(into.summary, from.summary);
   into.texts.absorb(std::move(from.texts));
   detail::merging::join_lists(into.enumerations, from.enumerations, found);
   detail::merging::join_lists(into.modules, from.modules, found);

@@ -49,7 +49,7 @@ private:
         return page_.fail("page-layout", text{"a second page starts here; give each its own file"});
       } else if (starts_like_row(page_.line, open_ended_)) {
         return page_.cut_short(text{'"', page_.line, "\" is only the start of a field's row"});
-      } else if (rows_.empty()) {
+      } else if (rows_.empty() || is_garbled_row(page_.line)) {
         return page_.fail("page-row", text{"expected a field's name, bits, type, reset value and "
                                            "description on one line"});
       } else {

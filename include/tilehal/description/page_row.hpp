@@ -42,7 +42,8 @@ constexpr bool read_head(std::string_view head, row_cells& row) {
   row.top = between(digits, to);
   row.name = trimmed(between(from, digits));
   row.touching = digits != from && !is_gap(digits[-1]);
-  return !row.name.empty();
+  return !row.name.empty() && row.name.find_first_of("|\t") == row.name.npos &&
+         (!row.touching || is_word(row.name.back()) || row.name.back() == ']');
 }
 
 /// Drops the long form of a type from `rest`, whose words are not known: it ends with its cell, or
@@ -61,27 +62,32 @@ constexpr void skip_unknown_long_form(std::string_view& rest) {
 constexpr row_match match_at(std::string_view line, std::size_t split, row_cells& row) {
   std::string_view rest = trimmed(line.substr(split));
   row.code = leading_code(rest);
-  if (row.code.empty() || !read_head(line.substr(0, split), row))
+  if (row.code.empty() || row.code == "x" || !read_head(line.substr(0, split), row))
     return row_match::none;
   row.type = type_at(rest);
-  const bool spaced = rest.substr(row.code.size()).starts_with(' ');
+  const std::string_view next = rest.substr(row.code.size());
   take(rest, row.code);
   const bool whole =
       row.type != nullptr && !row.type->long_form.empty() && take(rest, row.type->long_form);
   const bool in_cells = line.find_first_of("|\t") < split;
+  if (!in_cells && row.name.find(' ') != row.name.npos) // prose
+    return row_match::none;
   if (!whole)
     skip_unknown_long_form(rest);
   row.tail = rest;
   if (whole)
     return row_match::long_form;
-  // Prose has a space in what would be the name, or no reset value after what would be the type.
-  if ((!in_cells && row.name.find(' ') != row.name.npos) || is_digit(row.name[0]) || rest.empty() ||
-      !(is_digit(rest[0]) || lowered(rest[0]) == 'x'))
+  // Prose has no reset value after what would be the type.
+  if (is_digit(row.name[0]) || rest.empty() || !(is_digit(rest[0]) || lowered(rest[0]) == 'x'))
     return row_match::none;
   if (row.type != nullptr)
     return row_match::bare_code;
-  const bool tabular = in_cells || (!spaced && !is_gap(line[split]) &&
-                                    (!row.touching || !row.low.empty() || row.top.size() > 1));
+  const bool run_together = !next.starts_with(' ') && !is_gap(line[split]) &&
+                            (!row.touching || !row.low.empty() || row.top.size() > 1);
+  const bool spaced = rest.starts_with("0x")
+                          ? !row.name.starts_with("Bit") && !row.name.starts_with("bit")
+                          : !row.touching && !next.empty() && is_upper(next[0]);
+  const bool tabular = in_cells || run_together || spaced;
   return tabular ? row_match::unknown_type : row_match::none;
 }
 
@@ -101,6 +107,23 @@ constexpr row_match match_row(std::string_view line, row_cells& row) {
     }
   }
   return best;
+}
+
+/// Whether `line`, which is no row, has what only a row has: a type's long form, five cells, or a
+/// name that runs into bits.
+constexpr bool is_garbled_row(std::string_view line) {
+  for (const access_type& type : access_types)
+    if (!type.long_form.empty() && after(line, text{type.code, type.long_form}).data() != nullptr)
+      return true;
+  std::size_t size = 0, bars = 0;
+  while (size != line.size() && is_word(line[size]))
+    ++size;
+  for (const char each : line)
+    bars += each == '|' ? 1 : 0;
+  const bool has_bits = size > 2 && size + 1 < line.size() && !is_digit(line[0]) &&
+                        is_digit(line[size - 2]) && is_digit(line[size - 1]) && line[size] == ':' &&
+                        is_digit(line[size + 1]);
+  return has_bits || bars >= 4;
 }
 
 /// Whether `line`, which is no row, could be the start of one. Bits must show unless `alone`

@@ -48,7 +48,7 @@ public:
       } else if (words_.accept("device")) {
         if (!chip.name.empty())
           words_.error("the device is already named");
-        read_plain(chip, "a device");
+        read_device(chip);
         more_ = words_.next_line();
       } else {
         unexpected("device, enum or module; a module's lines are indented under it");
@@ -96,6 +96,14 @@ private:
   constexpr void read_plain(item& named, std::string_view line_kind) {
     read_name(words_, named);
     read_options(words_, named, line_kind, [] { return false; });
+  }
+
+  /// A device alone may have a summary without a name.
+  constexpr void read_device(device& chip) {
+    if (!words_.peek().quoted || !words_.peek().raw.empty())
+      return read_plain(chip, "a device");
+    words_.take("");
+    read_options(words_, chip, "a device", [] { return false; });
   }
 
   constexpr void read_enumerator_line(std::vector<enumerator>& into) {

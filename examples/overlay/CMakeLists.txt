@@ -1,0 +1,7 @@
+if(NOT TARGET tilehal_cli)
+  return()
+endif()
+
+tilehal_add_example(overlay spare_flags.cpp)
+tilehal_generate(example_overlay NAME shipped INPUTS stm32_timer.svd)
+tilehal_generate(example_overlay NAME corrected INPUTS stm32_timer.svd OVERLAYS stm32_timer.overlay)
