@@ -5,6 +5,10 @@ endif()
 add_library(microbit_drivers INTERFACE)
 tilehal_generate(microbit_drivers NAME nrf51 INPUTS nrf51.regs STRICT)
 
+# Never built: it gives editors and clang-tidy the flags for these sources.
+add_library(microbit_sources OBJECT EXCLUDE_FROM_ALL firmware.cpp startup.cpp)
+target_link_libraries(microbit_sources PRIVATE microbit_drivers)
+
 # The firmware has its own compiler, whichever one builds the rest.
 find_program(TILEHAL_ARM_CXX arm-none-eabi-g++)
 set(image "${CMAKE_CURRENT_BINARY_DIR}/microbit.elf")
@@ -33,6 +37,7 @@ if(TILEHAL_BUILD_TESTS)
   add_test(NAME qemu.cortex_m COMMAND "${CMAKE_COMMAND}" "-DIMAGE=${image}"
     "-DQEMU=${TILEHAL_QEMU_ARM}" "-DREADELF=${TILEHAL_ARM_READELF}"
     -P "${PROJECT_SOURCE_DIR}/tests/qemu/run-firmware.cmake")
+  set_tests_properties(qemu.cortex_m PROPERTIES LABELS own-compiler)
   if(NOT (TILEHAL_ARM_CXX AND TILEHAL_ARM_READELF AND TILEHAL_QEMU_ARM))
     set_tests_properties(qemu.cortex_m PROPERTIES DISABLED ON)
   endif()

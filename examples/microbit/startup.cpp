@@ -12,6 +12,11 @@ extern "C" [[noreturn]] void reset() {
 
 namespace {
 
+/// Asks the debugger for a service. The arguments are in r0 and r1 already, where it looks.
+[[gnu::naked]] void semihost(std::uint32_t /*operation*/, const void* /*block*/) {
+  __asm__("bkpt 0xab; bx lr");
+}
+
 [[noreturn]] void fault() { microbit::stop(99); }
 
 [[gnu::used, gnu::section(".vectors")]] void (*const vectors[])() = {reset, fault, fault};
@@ -22,5 +27,5 @@ void microbit::stop(std::uint32_t status) {
   // Arm semihosting: SYS_EXIT_EXTENDED, with the reason "application exit".
   const std::uint32_t block[] = {0x20026, status};
   for (;;)
-    __asm__ volatile("movs r0, #0x20; mov r1, %0; bkpt 0xab" : : "r"(block) : "r0", "r1", "memory");
+    semihost(0x20, block);
 }

@@ -1,4 +1,5 @@
-tilehal_add_test(backend described.cpp mock_test.cpp trace_test.cpp mapped_test.cpp)
+tilehal_add_test(backend described.cpp mock_test.cpp trace_test.cpp mapped_test.cpp
+  mapped_tilize_test.cpp)
 
 add_executable(test_backend_no_exceptions no_exceptions.cpp)
 tilehal_own_target(test_backend_no_exceptions)
@@ -16,6 +17,7 @@ function(add_exact_access_test target program flags store load barrier)
     "-DINCLUDE=${PROJECT_SOURCE_DIR}/include"
     "-DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/exact_accesses.cpp"
     -P "${CMAKE_CURRENT_SOURCE_DIR}/check-accesses.cmake")
+  set_tests_properties(backend.exact.${target} PROPERTIES LABELS own-compiler)
   if(NOT TILEHAL_${target}_CXX)
     set_tests_properties(backend.exact.${target} PROPERTIES DISABLED ON)
   endif()
@@ -33,3 +35,19 @@ if(EXISTS "${riscv}/c++/12")
 else()
   add_exact_access_test(riscv riscv64-linux-gnu-g++ "" "sw\t" "lw\t" "fence iorw, iorw")
 endif()
+
+set(compile "${TILEHAL_cortex_m_CXX}" -std=c++20 -Os -mthumb -mcpu=cortex-m4 -ffreestanding
+  -fno-exceptions "-I${PROJECT_SOURCE_DIR}/include" -S -o -
+  "${CMAKE_CURRENT_SOURCE_DIR}/narrow_target.cpp")
+add_test(NAME backend.too_wide COMMAND ${compile} -DTOO_WIDE)
+add_test(NAME backend.too_far COMMAND ${compile})
+set_tests_properties(backend.too_wide PROPERTIES PASS_REGULAR_EXPRESSION "would split an access")
+set_tests_properties(backend.too_far PROPERTIES PASS_REGULAR_EXPRESSION "bl\t[_A-Za-z0-9]*fail")
+set_tests_properties(backend.too_wide backend.too_far PROPERTIES LABELS own-compiler)
+if(NOT TILEHAL_cortex_m_CXX)
+  set_tests_properties(backend.too_wide backend.too_far PROPERTIES DISABLED ON)
+endif()
+
+# Never built: it gives editors and clang-tidy the flags for these sources.
+add_library(backend_cross_sources OBJECT EXCLUDE_FROM_ALL exact_accesses.cpp narrow_target.cpp)
+tilehal_own_target(backend_cross_sources)

@@ -37,3 +37,4 @@ set_tests_properties(qemu.kernel qemu.initrd PROPERTIES SKIP_REGULAR_EXPRESSION 
 set_tests_properties(qemu.kernel PROPERTIES FIXTURES_SETUP guest_kernel)
 set_tests_properties(qemu.initrd PROPERTIES FIXTURES_REQUIRED guest_kernel FIXTURES_SETUP guest)
 set_tests_properties(qemu.devmem PROPERTIES FIXTURES_REQUIRED guest)
+set_tests_properties(qemu.kernel qemu.initrd qemu.devmem PROPERTIES LABELS own-compiler)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tilehal/access/write_plan.hpp>
 #include <tilehal/core/config.hpp>
 #include <tilehal/core/lookup.hpp>
 
@@ -13,11 +14,7 @@ namespace detail {
 
 /// The bits of `field`, or of all its elements, that lie in the `bits` from `shift` up.
 inline std::uint64_t bits_in_word(const field_spec& field, unsigned shift, unsigned bits) {
-  register_bits mask;
-  for (std::uint32_t i = 0; i < field.array.instances(); ++i)
-    mask |=
-        register_bits::mask(static_cast<unsigned>(field.lsb + i * field.array.stride), field.bits);
-  return (mask >> shift).words[0] & low_bits(bits);
+  return (mask_of(field) >> shift).words[0] & low_bits(bits);
 }
 
 }
