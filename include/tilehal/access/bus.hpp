@@ -25,9 +25,14 @@ concept backend = readable_bus<Bus> || writable_bus<Bus>;
 // Each optional member of a backend, or what stands in for it.
 namespace detail {
 
+template <class Bus, class T>
+concept masking_bus = requires(Bus& bus, std::uint64_t address, T bits) {
+  bus.template write_masked<T>(address, bits, bits);
+};
+
 template <class T, class Bus, class Address>
 TILEHAL_INLINE constexpr void write_masked(Bus& bus, Address address, T mask, T value) {
-  if constexpr (requires { bus.template write_masked<T>(address, mask, value); })
+  if constexpr (masking_bus<Bus, T>)
     bus.template write_masked<T>(address, mask, value);
   else
     bus.template write<T>(address, static_cast<T>((bus.template read<T>(address) & ~mask) | value));

@@ -54,7 +54,14 @@ public:
   template <field_assignment... A>
     requires(sizeof...(A) != 0)
   TILEHAL_INLINE constexpr void write(A... all) const {
-    if constexpr (verdict_on<intent::write, A...>::accepted)
+    using call = detail::call_plan<intent::write, Anchor, A...>;
+    if constexpr (!verdict_on<intent::write, A...>::accepted)
+      return;
+    else if constexpr (call::is_one_word)
+      anchor_.bus->template write<typename call::word>(
+          anchor_.base + call::offset,
+          static_cast<typename call::word>((call::fill | ... | all.bits)));
+    else
       detail::commit_all<intent::write>(detail::registers_assigned<A...>{}, anchor_, all...);
   }
 
@@ -63,7 +70,17 @@ public:
   template <field_assignment... A>
     requires(sizeof...(A) != 0)
   TILEHAL_INLINE constexpr void modify(A... all) const {
-    if constexpr (verdict_on<intent::modify, A...>::accepted)
+    using call = detail::call_plan<intent::modify, Anchor, A...>;
+    using word = typename call::word;
+    if constexpr (!verdict_on<intent::modify, A...>::accepted)
+      return;
+    else if constexpr (call::is_one_word && call::reads_then_writes)
+      anchor_.bus->template write<word>(
+          anchor_.base + call::offset,
+          static_cast<word>(
+              (anchor_.bus->template read<word>(anchor_.base + call::offset) & call::keep) |
+              (call::fill | ... | all.bits)));
+    else
       detail::commit_all<intent::modify>(detail::registers_assigned<A...>{}, anchor_, all...);
   }
 
