@@ -1,0 +1,124 @@
+// Rules that the source tree as a whole keeps.
+#include "support/files.hpp"
+
+#include <doctest/doctest.h>
+
+#include <filesystem>
+#include <map>
+#include <set>
+#include <sstream>
+#include <string>
+#include <vector>
+
+namespace fs = std::filesystem;
+
+namespace {
+
+/// The content of each file below `folder`, by its path from there.
+std::map<std::string, std::string> files_below(const fs::path& folder) {
+  std::map<std::string, std::string> files;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator{folder})
+    if (entry.is_regular_file())
+      files[entry.path().lexically_relative(folder)] = support::read_file(entry.path());
+  return files;
+}
+
+std::vector<std::string> lines_of(const std::string& content) {
+  std::vector<std::string> lines;
+  std::istringstream stream{content};
+  for (std::string line; std::getline(stream, line);)
+    lines.push_back(line);
+  return lines;
+}
+
+std::string without_indentation(const std::vector<std::string>& lines) {
+  std::string joined = "\n";
+  for (const std::string& line : lines)
+    joined += line.substr(std::min(line.find_first_not_of(' '), line.size())) + '\n';
+  return joined;
+}
+
+std::string top_folder(const std::string& path) { return path.substr(0, path.find('/')); }
+
+std::map<std::string, std::string> manual() {
+  std::map<std::string, std::string> pages;
+  for (auto& [name, content] : files_below(support::source_path("docs")))
+    pages["docs/" + name] = std::move(content);
+  for (const char* name : {"README.md", "CONTRIBUTING.md"})
+    pages[name] = support::read_file(support::source_path(name));
+  return pages;
+}
+
+}
+
+TEST_CASE("the checked-in device headers are what the generator gives") {
+  const support::scratch_folder fresh;
+  for (const auto& entry : fs::directory_iterator{support::source_path("codegen/devices")})
+    REQUIRE(support::run({TILEHAL_COMMAND, "generate", entry.path(), "--strict", "--name",
+                          entry.path().stem(), "-o", fresh.path()}).status == 0);
+  auto checked_in = files_below(support::source_path("include/tilehal/devices"));
+  const auto generated = files_below(fresh.path());
+  CHECK(checked_in.size() == generated.size());
+  for (const auto& entry : generated) {
+    const bool same = checked_in[entry.first] == entry.second;
+    CHECK_MESSAGE(same, entry.first, " is stale: run scripts/regenerate");
+  }
+}
+
+TEST_CASE("each folder of the library includes only what the architecture allows") {
+  const std::set<std::string> below_engines{"description", "access", "embed", "backend", "devices", "tile", "ckernel"};
+  const std::map<std::string, std::set<std::string>> allowed{
+      {"core", {}}, {"description", {}}, {"access", {}}, {"tile", {}},
+      {"embed", {"description", "access"}}, {"backend", {"description", "access"}},
+      {"devices", {"access"}}, {"ckernel", {"tile"}}, {"vendor", {"ckernel", "tile"}},
+      {"aie", below_engines}, {"tensix", below_engines}};
+  const std::string ours = "#include <tilehal/";
+  for (const auto& entry : files_below(support::source_path("include/tilehal"))) {
+    const std::string& path = entry.first;
+    const std::string from = top_folder(path);
+    for (const std::string& line : lines_of(entry.second)) {
+      if (from == path || !line.starts_with(ours))
+        continue;
+      const std::string included = line.substr(ours.size());
+      const std::string to = included == "tilehal.hpp>" ? "backend" : top_folder(included);
+      CHECK_MESSAGE((to == from || to == "core" || allowed.at(from).contains(to)), path, ": ", line);
+      // A model that checks a driver shares nothing with it, nor with its map.
+      if (path.starts_with(from + "/model/"))
+        CHECK_MESSAGE((to != "devices" && (to != from || included.starts_with(from + "/model/"))), path, ": ", line);
+    }
+  }
+}
+
+TEST_CASE("every C++ sample in the manual is a piece of a program that the tests run") {
+  const std::string mark = "<!-- from: ";
+  for (const auto& page : manual()) {
+    const std::vector<std::string> lines = lines_of(page.second);
+    for (std::size_t i = 1; i < lines.size(); ++i) {
+      if (lines[i] != "```cpp")
+        continue;
+      const std::string& origin = lines[i - 1];
+      INFO(page.first, ":", i + 1);
+      REQUIRE(origin.starts_with(mark));
+      std::vector<std::string> sample;
+      while (lines.at(++i) != "```")
+        sample.push_back(lines[i]);
+      const std::string source = support::read_file(
+          support::source_path(origin.substr(mark.size(), origin.rfind(" -->") - mark.size())));
+      CHECK(without_indentation(lines_of(source)).find(without_indentation(sample)) != std::string::npos);
+    }
+  }
+}
+
+TEST_CASE("every link between the manual's pages leads somewhere, and the README lists them all") {
+  const auto pages = manual();
+  for (const auto& page : pages) {
+    const std::string& text = page.second;
+    for (std::size_t at = text.find("]("); at != text.npos; at = text.find("](", at + 1)) {
+      const std::string target = text.substr(at + 2, text.find_first_of("#)", at) - at - 2);
+      if (target.ends_with(".md") && !target.starts_with("http"))
+        CHECK_MESSAGE(fs::exists(fs::path{support::source_path(page.first)}.parent_path() / target), page.first, ": ", target);
+    }
+    if (page.first != "README.md")
+      CHECK_MESSAGE(pages.at("README.md").find('(' + page.first + ')') != text.npos, page.first);
+  }
+}
