@@ -39,10 +39,7 @@ public:
   constexpr footprint build() {
     add(owner_->members, 0, false);
     std::vector<extent>& extents = result_.extents;
-    std::sort(
-        extents.data(), extents.data() + extents.size(), [](const extent& a, const extent& b) {
-          return a.first != b.first ? a.first < b.first : a.reg->where.line < b.reg->where.line;
-        });
+    sort_by_first(extents);
     for (std::size_t i = 1, furthest = 0; i < extents.size(); ++i) {
       if (extents[i].first <= extents[furthest].last && is_new(*extents[i].reg))
         report(*found_, "register-overlap", part_in(*extents[i].reg), " overlaps ",
@@ -61,9 +58,10 @@ private:
 
   /// Whether `faulty` has not been reported lately. The elements of an array come close together.
   constexpr bool is_new(const member& faulty) {
-    const std::size_t recent = std::min<std::size_t>(found_->size(), 256);
-    return std::none_of(found_->end() - static_cast<std::ptrdiff_t>(recent), found_->end(),
-                        [&](const finding& each) { return each.subject.named == &faulty; });
+    for (std::size_t i = found_->size(); i != 0 && found_->size() - i < 256; --i)
+      if ((*found_)[i - 1].subject.named == &faulty)
+        return false;
+    return true;
   }
 
   constexpr void add(const std::vector<member>& members, std::uint64_t base, bool alternate) {
@@ -136,7 +134,7 @@ class overlap_search {
   constexpr bool for_each_near_pair(axis side::* which, origins base, origins reach, bool skip_same,
                                     Visit visit) const {
     const axis &along_a = sides_[0].*which, &along_b = sides_[1].*which;
-    std::vector<std::pair<std::uint64_t, bool>> tried;
+    std::vector<sort_key> pairs; // their distance, whether they are one position, and the first
     for (std::uint32_t i = along_a.first; i <= along_a.last; ++i) {
       const std::uint64_t a = base.a + i * along_a.stride;
       std::uint64_t j = along_b.first;
@@ -147,14 +145,17 @@ class overlap_search {
         if (b + reach.b < a || (skip_same && i == j) || !along_a.contains(i) ||
             !along_b.contains(static_cast<std::int64_t>(j)))
           continue;
-        const std::pair distance{b - a, i == j};
-        const auto place = std::lower_bound(tried.begin(), tried.end(), distance);
-        if (place != tried.end() && *place == distance)
-          continue;
-        tried.insert(place, distance);
-        if (visit(origins{a, b}, i == j))
-          return true;
+        pairs.push_back({b - a, i == j, i});
       }
+    }
+    sort(pairs);
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+      const sort_key& pair = pairs[i];
+      const bool tried =
+          i != 0 && pairs[i - 1].value == pair.value && pairs[i - 1].rank == pair.rank;
+      const std::uint64_t a = base.a + pair.entry * along_a.stride;
+      if (!tried && visit(origins{a, a + pair.value}, pair.rank != 0))
+        return true;
     }
     return false;
   }
@@ -219,24 +220,27 @@ constexpr void place_module(const module& instance, const module& layout, const 
 
 /// Reports tiles and modules that share a byte.
 constexpr void check_module_overlaps(std::vector<placed_module> placed, findings& found) {
-  std::sort(placed.data(), placed.data() + placed.size(),
-            [](const placed_module& a, const placed_module& b) {
-              return a.first != b.first ? a.first < b.first : a.instance < b.instance;
-            });
-  std::vector<placed_module> open; // earlier modules that reach this far and overlap no other
-  for (const placed_module& each : placed) {
+  sort_by_first(placed);
+  // The first `open` entries are the earlier modules that reach this far and overlap no other.
+  std::size_t open = 0;
+  for (const placed_module each : placed) {
     if (each.instance->place.tiled)
       overlap_search{each, each}.report_first(found);
     if (each.instance->alternate)
       continue;
-    std::erase_if(open, [&](const placed_module& earlier) { return earlier.last < each.first; });
-    const std::size_t before = found.size();
-    for (const placed_module& earlier : open)
-      if (found.size() == before &&
-          earlier.instance->place.relative == each.instance->place.relative)
-        overlap_search{earlier, each}.report_first(found);
-    if (found.size() == before)
-      open.push_back(each);
+ const std::size_t before = found.size();
+ std::size_t still_open = 0;
+ for (std::size_t i = 0; i < open; ++i) {
+ const placed_module earlier = placed[i];
+ if (earlier.last < each.first)
+ continue;
+ placed[still_open++] = earlier;
+ if (found.size() == before && earlier.instance->place.relative == each.instance->place.relative)
+ overlap_search{earlier, each}.report_first(found);
+ }
+ open = still_open;
+ if (found.size() == before)
+ placed[open++] = each;
   }
 }
 

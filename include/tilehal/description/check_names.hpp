@@ -26,7 +26,7 @@ constexpr void check_repeated_names(const std::vector<Item>& items, const part& 
                                     findings& found) {
   if (items.empty() || (items.size() == 1 && array_of(items[0]) == nullptr))
     return;
-  std::vector<name_key> keys;
+  std::vector<sort_key> keys;
   keys.reserve(items.size());
   for (std::uint32_t i = 0; i < items.size(); ++i) {
     const Item& each = items[i];
@@ -39,11 +39,11 @@ constexpr void check_repeated_names(const std::vector<Item>& items, const part& 
       for (std::uint32_t position = 0; position < array->count; ++position)
         keys.push_back({name_hash(element_name(each.name, *array, position)), 0, i});
   }
-  std::sort(keys.data(), keys.data() + keys.size());
+  sort(keys);
 
   std::vector<std::uint32_t> repeats; // for each item, one more than the index of its earlier twin
   for (std::size_t i = 1, first = 0; i < keys.size(); ++i) {
-    if (keys[i].hash != keys[first].hash) {
+    if (keys[i].value != keys[first].value) {
       first = i;
       continue;
     }

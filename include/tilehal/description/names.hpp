@@ -2,6 +2,7 @@
 
 #include <tilehal/description/limits.hpp>
 #include <tilehal/description/model.hpp>
+#include <tilehal/description/ordering.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -136,28 +137,16 @@ template <std::derived_from<item> Item> constexpr const array_shape* array_of(co
     return nullptr;
 }
 
-/// A name to tell from others: by its hash, and among equals by its rank.
-struct name_key {
-  std::uint64_t hash;
-  std::uint32_t rank;
-  std::uint32_t entry;
-
-  friend constexpr bool operator<(const name_key& a, const name_key& b) {
-    return a.hash != b.hash   ? a.hash < b.hash
-           : a.rank != b.rank ? a.rank < b.rank
-                              : a.entry < b.entry;
-  }
-};
-
 /// Gives each name that repeats one of a better rank the lowest free "_2", "_3" and so on.
-constexpr void make_unique(std::vector<scope_name>& names, std::vector<name_key> keys) {
-  std::sort(keys.data(), keys.data() + keys.size());
+constexpr void make_unique(std::vector<scope_name>& names, std::vector<sort_key> keys) {
+  sort(keys);
   const auto taken = [&](std::uint64_t hash) {
-    const auto found = std::lower_bound(keys.begin(), keys.end(), name_key{hash, 0, 0});
-    return found != keys.end() && found->hash == hash;
+    const auto found =
+        std::lower_bound(keys.data(), keys.data() + keys.size(), sort_key{hash, 0, 0});
+    return found != keys.data() + keys.size() && found->value == hash;
   };
   for (std::size_t i = 1, number = 1; i < keys.size(); ++i) {
-    if (keys[i].hash != keys[i - 1].hash) {
+    if (keys[i].value != keys[i - 1].value) {
       number = 1;
       continue;
     }
@@ -179,7 +168,7 @@ constexpr void make_unique(std::vector<scope_name>& names, std::vector<name_key>
 template <std::derived_from<item> Item>
 constexpr std::vector<scope_name> name_scope(const std::vector<Item>& items) {
   std::vector<scope_name> names;
-  std::vector<detail::name_key> keys;
+  std::vector<detail::sort_key> keys;
   names.reserve(items.size());
   keys.reserve(items.size());
   const auto add = [&](std::uint32_t index, std::uint32_t position, std::string_view name,
