@@ -18,7 +18,9 @@ void modify_run_time(unsigned period) {
   TIMER_CTRL = (TIMER_CTRL & ~0x1FFF0000u) | (period & 0x1FFFu) << 16;
 }
 
-void modify_beside_flag(unsigned level) { TIMER_STATUS = (TIMER_STATUS & ~0x10Fu) | (level & 0xFu); }
+void modify_beside_flag(unsigned level) {
+  TIMER_STATUS = (TIMER_STATUS & ~0x10Fu) | (level & 0xFu);
+}
 
 unsigned read_field() { return TIMER_CTRL >> 16 & 0x1FFFu; }
 

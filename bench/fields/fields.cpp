@@ -26,9 +26,12 @@ struct y_bits {
 };
 
 constexpr auto pack_tilehal = [](input in) {
-  return tilehal::pack(y.y_increment = masked(in.a), y.y_wrap = masked(in.b), y.y_offset = masked(in.c));
+  return tilehal::pack(y.y_increment = masked(in.a), y.y_wrap = masked(in.b),
+                       y.y_offset = masked(in.c));
 };
-constexpr auto pack_masks = [](input in) { return (in.a & 0xFF) << 24 | (in.b & 0xFF) << 16 | (in.c & 0x1FFF); };
+constexpr auto pack_masks = [](input in) {
+  return (in.a & 0xFF) << 24 | (in.b & 0xFF) << 16 | (in.c & 0x1FFF);
+};
 constexpr auto pack_bitfields = [](input in) {
   return std::bit_cast<std::uint32_t>(y_bits{in.c & 0x1FFF, 0, in.b & 0xFF, in.a & 0xFF});
 };
@@ -37,7 +40,9 @@ constexpr auto unpack_tilehal = [](input in) {
   const auto value = tilehal::unpack(y, in.c);
   return std::uint32_t{value[y.y_increment]} * value[y.y_wrap] + value[y.y_offset];
 };
-constexpr auto unpack_masks = [](input in) { return (in.c >> 24) * (in.c >> 16 & 0xFF) + (in.c & 0x1FFF); };
+constexpr auto unpack_masks = [](input in) {
+  return (in.c >> 24) * (in.c >> 16 & 0xFF) + (in.c & 0x1FFF);
+};
 constexpr auto unpack_bitfields = [](input in) {
   const auto value = std::bit_cast<y_bits>(in.c);
   return std::uint32_t{value.increment} * value.wrap + value.offset;
@@ -70,7 +75,8 @@ void measure(benchmark::State& state, auto operation, auto baseline) {
 }
 
 void add(const char* name, auto operation, auto baseline) {
-  benchmark::RegisterBenchmark(name, [=](benchmark::State& state) { measure(state, operation, baseline); });
+  benchmark::RegisterBenchmark(
+      name, [=](benchmark::State& state) { measure(state, operation, baseline); });
 }
 
 [[maybe_unused]] const bool registered = [] {

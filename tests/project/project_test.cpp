@@ -55,7 +55,8 @@ TEST_CASE("the checked-in device headers are what the generator gives") {
   const support::scratch_folder fresh;
   for (const auto& entry : fs::directory_iterator{support::source_path("codegen/devices")})
     REQUIRE(support::run({TILEHAL_COMMAND, "generate", entry.path(), "--strict", "--name",
-                          entry.path().stem(), "-o", fresh.path()}).status == 0);
+                          entry.path().stem(), "-o", fresh.path()})
+                .status == 0);
   auto checked_in = files_below(support::source_path("include/tilehal/devices"));
   const auto generated = files_below(fresh.path());
   CHECK(checked_in.size() == generated.size());
@@ -66,12 +67,19 @@ TEST_CASE("the checked-in device headers are what the generator gives") {
 }
 
 TEST_CASE("each folder of the library includes only what the architecture allows") {
-  const std::set<std::string> below_engines{"description", "access", "embed", "backend", "devices", "tile", "ckernel"};
-  const std::map<std::string, std::set<std::string>> allowed{
-      {"core", {}}, {"description", {}}, {"access", {}}, {"tile", {}},
-      {"embed", {"description", "access"}}, {"backend", {"description", "access"}},
-      {"devices", {"access"}}, {"ckernel", {"tile"}}, {"vendor", {"ckernel", "tile"}},
-      {"aie", below_engines}, {"tensix", below_engines}};
+  const std::set<std::string> below_engines{"description", "access", "embed",  "backend",
+                                            "devices",     "tile",   "ckernel"};
+  const std::map<std::string, std::set<std::string>> allowed{{"core", {}},
+                                                             {"description", {}},
+                                                             {"access", {}},
+                                                             {"tile", {}},
+                                                             {"embed", {"description", "access"}},
+                                                             {"backend", {"description", "access"}},
+                                                             {"devices", {"access"}},
+                                                             {"ckernel", {"tile"}},
+                                                             {"vendor", {"ckernel", "tile"}},
+                                                             {"aie", below_engines},
+                                                             {"tensix", below_engines}};
   const std::string ours = "#include <tilehal/";
   for (const auto& entry : files_below(support::source_path("include/tilehal"))) {
     const std::string& path = entry.first;
@@ -81,10 +89,12 @@ TEST_CASE("each folder of the library includes only what the architecture allows
         continue;
       const std::string included = line.substr(ours.size());
       const std::string to = included == "tilehal.hpp>" ? "backend" : top_folder(included);
-      CHECK_MESSAGE((to == from || to == "core" || allowed.at(from).contains(to)), path, ": ", line);
+      CHECK_MESSAGE((to == from || to == "core" || allowed.at(from).contains(to)), path, ": ",
+                    line);
       // A model that checks a driver shares nothing with it, nor with its map.
       if (path.starts_with(from + "/model/"))
-        CHECK_MESSAGE((to != "devices" && (to != from || included.starts_with(from + "/model/"))), path, ": ", line);
+        CHECK_MESSAGE((to != "devices" && (to != from || included.starts_with(from + "/model/"))),
+                      path, ": ", line);
     }
   }
 }
@@ -104,7 +114,8 @@ TEST_CASE("every C++ sample in the manual is a piece of a program that the tests
         sample.push_back(lines[i]);
       const std::string source = support::read_file(
           support::source_path(origin.substr(mark.size(), origin.rfind(" -->") - mark.size())));
-      CHECK(without_indentation(lines_of(source)).find(without_indentation(sample)) != std::string::npos);
+      CHECK(without_indentation(lines_of(source)).find(without_indentation(sample)) !=
+            std::string::npos);
     }
   }
 }
@@ -116,7 +127,8 @@ TEST_CASE("every link between the manual's pages leads somewhere, and the README
     for (std::size_t at = text.find("]("); at != text.npos; at = text.find("](", at + 1)) {
       const std::string target = text.substr(at + 2, text.find_first_of("#)", at) - at - 2);
       if (target.ends_with(".md") && !target.starts_with("http"))
-        CHECK_MESSAGE(fs::exists(fs::path{support::source_path(page.first)}.parent_path() / target), page.first, ": ", target);
+        CHECK_MESSAGE(fs::exists(fs::path{support::source_path(page.first)}.parent_path() / target),
+                      page.first, ": ", target);
     }
     if (page.first != "README.md")
       CHECK_MESSAGE(pages.at("README.md").find('(' + page.first + ')') != text.npos, page.first);

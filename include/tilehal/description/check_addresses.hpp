@@ -228,19 +228,20 @@ constexpr void check_module_overlaps(std::vector<placed_module> placed, findings
       overlap_search{each, each}.report_first(found);
     if (each.instance->alternate)
       continue;
- const std::size_t before = found.size();
- std::size_t still_open = 0;
- for (std::size_t i = 0; i < open; ++i) {
- const placed_module earlier = placed[i];
- if (earlier.last < each.first)
- continue;
- placed[still_open++] = earlier;
- if (found.size() == before && earlier.instance->place.relative == each.instance->place.relative)
- overlap_search{earlier, each}.report_first(found);
- }
- open = still_open;
- if (found.size() == before)
- placed[open++] = each;
+    const std::size_t before = found.size();
+    std::size_t still_open = 0;
+    for (std::size_t i = 0; i < open; ++i) {
+      const placed_module earlier = placed[i];
+      if (earlier.last < each.first)
+        continue;
+      placed[still_open++] = earlier;
+      if (found.size() == before &&
+          earlier.instance->place.relative == each.instance->place.relative)
+        overlap_search{earlier, each}.report_first(found);
+    }
+    open = still_open;
+    if (found.size() == before)
+      placed[open++] = each;
   }
 }
 
