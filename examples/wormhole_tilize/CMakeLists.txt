@@ -16,8 +16,13 @@ if(TILEHAL_BUILD_TESTS)
     COMMAND "${CMAKE_COMMAND}" "-DFIRMWARE=${firmware}" "-DOBJDUMP=${RISCV_OBJDUMP}" -DLIMIT=2048
       -P "${CMAKE_CURRENT_SOURCE_DIR}/check-image.cmake")
   set_tests_properties(example.wormhole_simulator PROPERTIES SKIP_RETURN_CODE 77)
+  set_tests_properties(example.wormhole_firmware PROPERTIES LABELS own-compiler)
   if(NOT WORMHOLE_FIRMWARE_TOOLS)
     set_tests_properties(example.wormhole_simulator example.wormhole_firmware
       PROPERTIES DISABLED TRUE)
   endif()
 endif()
+
+# Never built: it gives editors and clang-tidy the firmware's flags.
+add_library(tilize_firmware_source OBJECT EXCLUDE_FROM_ALL firmware.cpp)
+tilehal_own_target(tilize_firmware_source)

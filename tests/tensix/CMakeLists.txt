@@ -28,3 +28,7 @@ if(WORMHOLE_FIRMWARE_TOOLS)
 else()
   set_tests_properties(${simulated} PROPERTIES DISABLED TRUE)
 endif()
+
+# Never built: it gives editors and clang-tidy the firmware's flags.
+add_library(case_firmware_source OBJECT EXCLUDE_FROM_ALL case_firmware.cpp)
+tilehal_own_target(case_firmware_source)
