@@ -10,7 +10,7 @@ list(TRANSFORM Boost_INCLUDE_DIRS PREPEND -idirafter OUTPUT_VARIABLE boost_flags
 add_test(NAME aie.cost
   COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/cost/measure.sh" "${CMAKE_CURRENT_BINARY_DIR}/cost"
     "-I${PROJECT_SOURCE_DIR}/include" ${boost_flags})
-set_tests_properties(aie.cost PROPERTIES SKIP_RETURN_CODE 77)
+set_tests_properties(aie.cost PROPERTIES SKIP_RETURN_CODE 77 LABELS own-compiler)
 
 # Gives those sources the project's warnings, as firmware compiles them.
 add_library(aie_freestanding OBJECT cost/operations.cpp cost/main.cpp freestanding.cpp)

@@ -18,12 +18,13 @@ struct port_table {
   /// Reads the ports from the labels of their registers' array, such as "DMA0,DMA1,Tile_Ctrl".
   consteval explicit port_table(const array_spec& array) {
     const char* label = array.labels;
-    for (std::uint8_t number = 0; number < array.count; ++number) {
+    for (std::uint32_t number = 0; number < array.count; ++number) {
       const std::size_t kind = kind_in(label);
       if (count[kind]++ == 0)
-        first[kind] = number;
-      while (*label != '\0' && *label++ != ',') {
-      }
+        first[kind] = static_cast<std::uint8_t>(number);
+      while (*label != '\0' && *label != ',')
+        ++label;
+      ++label;
     }
   }
 
