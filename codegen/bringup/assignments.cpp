@@ -149,7 +149,7 @@ std::vector<assignment> assignments_in(const std::vector<std::string>& words) {
     if (equals != word.npos) {
       const std::string name = word.substr(0, equals);
       const bool in_scope = !scope.empty() && name.find('.') == name.npos;
-      all.push_back({in_scope ? scope + '.' + name : name, word.substr(equals + 1)});
+      all.push_back({in_scope ? fmt::format("{}.{}", scope, name) : name, word.substr(equals + 1)});
     } else if (pending) {
       all.push_back({std::exchange(scope, ""), word});
     } else {

@@ -109,8 +109,13 @@ void run_decode(command_line& line) {
   const std::size_t equals = words[0].rfind('=');
   if (words.size() == 1 && equals != std::string::npos && access(words[0].c_str(), F_OK) != 0)
     words = {words[0].substr(0, equals), words[0].substr(equals + 1)};
-  if (words.size() > 2 || (words.size() == 1 && wide_number(words[0])))
+  if (words.size() > 2)
     throw usage_error{"give a register or address and then its value, or give one log"};
+  if (words.size() == 1 && words[0] != "-" && access(words[0].c_str(), F_OK) != 0)
+    throw std::runtime_error{printable("there is no log '" + words[0] +
+                                       "'; if that is a register, give its value after it")};
+  if (words.size() == 1 && !asked.tile.empty())
+    throw usage_error{"a log's addresses have their own tiles, so leave out --tile"};
   const catalog device{asked};
   if (words.size() == 1)
     return decode_log(device, words[0], static_cast<unsigned>(number_option("--radix", radix)),

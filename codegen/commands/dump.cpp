@@ -59,9 +59,9 @@ public:
     std::string text =
         bold(printable(found_.name() + (found_.fields.empty() ? "" : '.' + found_.fields[0]))) +
         '\n' + heading + '\n';
-    for (auto row = cells_.rbegin(); row != cells_.rend(); ++row) {
-      text += fmt::format("{:>10}", row->first);
-      for (const auto& [column, cell] : row->second)
+    for (const auto& [row, cells] : cells_) {
+      text += fmt::format("{:>10}", row);
+      for (const auto& [column, cell] : cells)
         text += fmt::format(" {:>{}}", cell, width);
       text += '\n';
     }
@@ -71,7 +71,7 @@ public:
 private:
   const match& found_;
   std::set<std::int64_t> columns_;
-  std::map<std::int64_t, std::map<std::int64_t, std::string>> cells_;
+  std::map<std::int64_t, std::map<std::int64_t, std::string>, std::greater<>> cells_;
 };
 
 std::vector<planned_read> plan_dump(const catalog& device, const request& asked, bool as_grid) {

@@ -58,8 +58,10 @@ public:
   tilehal::wait_result send(const char* text) const {
     for (; *text != '\0'; ++text) {
       port_.write(regs.events_txdrdy = 0, regs.txd.txd = *text);
-      if (!port_.poll(tilehal::attempts{1'000'000}, regs.events_txdrdy = 1))
-        return {false};
+      const tilehal::wait_result sent =
+          port_.poll(tilehal::attempts{1'000'000}, regs.events_txdrdy = 1);
+      if (!sent)
+        return sent;
     }
     return {true};
   }

@@ -16,7 +16,8 @@ constexpr auto sensor = board::sensor;
 std::optional<int> measure(auto& bus, unsigned channel) {
   auto unit = tilehal::open(bus, sensor);
   unit.write(sensor.control.channel = tilehal::checked(channel), sensor.control.start = true);
-  if (!unit.poll(tilehal::attempts{10}, sensor.status.done = true))
+  const tilehal::wait_result done = unit.poll(tilehal::attempts{10}, sensor.status.done = true);
+  if (!done)
     return std::nullopt;
   unit.modify(sensor.status.done = true); // clears it, and spares Overheated
   return unit.read(sensor.result.celsius);
@@ -46,7 +47,9 @@ public:
   }
 
   std::optional<std::uint64_t> on_read(std::uint64_t address, unsigned /*bits*/) override {
-    if (address == status && looks_left_ > 0 && --looks_left_ == 0) {
+    if (address != status || looks_left_ == 0)
+      return std::nullopt;
+    if (--looks_left_ == 0) {
       bus_.poke(result, 21);
       bus_.poke(status, 1);
     }

@@ -73,6 +73,7 @@ TEST_CASE("decode splits a value by name or by address") {
         "\n]\n");
   CHECK(failed_with(on_chip("decode", {"uart0.PIN[0]", "0x10000"}), 1, "does not fit the 16 bits"));
   CHECK(failed_with(on_chip("decode", {"uart0.CTRL", "ff"}), 2, "'ff' is no"));
+  CHECK(failed_with(on_chip("decode", {"uart0.CTRL"}), 1, "give its value after it"));
 }
 
 TEST_CASE("a log reads the same however it was saved") {
