@@ -81,8 +81,9 @@ value parse(std::string_view text) {
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
     throw fault{1, "the file is UTF-16; save it as UTF-8"};
   builder events;
-  nlohmann::json::sax_parse(line_counter{text.data(), &events.line},
-                            line_counter{text.data() + text.size(), &events.line}, &events);
+  const char *const first = text.data(), *const last = first + text.size();
+  nlohmann::json::sax_parse(line_counter{first, &events.line}, line_counter{last, &events.line},
+                            &events);
   return std::move(events.root);
 }
 

@@ -138,8 +138,8 @@ std::vector<target> select(device& chip, const std::vector<step>& path) {
     for (const target& each : next)
       seen.insert(each.in_module == nullptr ? nullptr : &each.named());
     const std::vector<target>& outers = any_depth ? next : reached;
-    for (std::size_t i = 0; i != outers.size(); ++i) // `next` grows meanwhile
-      for (const target& each : children(chip, outers[i]))
+    for (std::size_t done = 0; done != outers.size();) // `next` grows meanwhile
+      for (const target& each : children(chip, outers[done++]))
         if (matches(choices, each.named().name) && seen.insert(&each.named()).second)
           next.push_back(each);
     reached = std::move(next);

@@ -90,7 +90,7 @@ TEST_CASE("hostile names and summaries stay text in the headers, and in their fo
                (path.starts_with(name + "/") && path.rfind('/') == name.size())));
       folder.write(path, content);
     }
-    program += sample::program_using_all(chip, name, sample::use::names);
+    program += sample::program_using_all(chip, name, sample::use::members);
   }
   const support::outcome compiled = support::run(
       {COMPILER, "-std=c++20", "-fsyntax-only", "-Wall", "-Wextra", "-Werror",

@@ -1,18 +1,23 @@
-# libFuzzer targets for the readers; docs/pages.md says how to run them. They need Clang, and are
-# built only when asked for.
-if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" OR NOT TARGET tilehal_cli)
+# libFuzzer targets for the readers; docs/pages.md says how to run them. They are built only when
+# asked for.
+if(NOT TARGET tilehal_cli)
   return()
 endif()
 
 find_package(fmt REQUIRED)
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+set(writer "${PROJECT_SOURCE_DIR}/codegen/regs")
 foreach(reader page regs)
-  add_executable(fuzz_${reader} EXCLUDE_FROM_ALL fuzzer.cpp
-    "${PROJECT_SOURCE_DIR}/codegen/regs/spelling.cpp" "${PROJECT_SOURCE_DIR}/codegen/regs/writer.cpp")
-  tilehal_own_target(fuzz_${reader})
-  target_include_directories(fuzz_${reader} PRIVATE "${PROJECT_SOURCE_DIR}/codegen")
-  target_compile_definitions(fuzz_${reader} PRIVATE READER=read_${reader} _GLIBCXX_ASSERTIONS)
-  target_compile_options(fuzz_${reader} PRIVATE -O1 -gline-tables-only ${sanitizers})
-  target_link_options(fuzz_${reader} PRIVATE ${sanitizers})
-  target_link_libraries(fuzz_${reader} PRIVATE fmt::fmt)
+  set(target fuzz_${reader})
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+    add_executable(${target} EXCLUDE_FROM_ALL fuzzer.cpp "${writer}/spelling.cpp" "${writer}/writer.cpp")
+    target_compile_options(${target} PRIVATE -O1 -gline-tables-only ${sanitizers})
+    target_link_options(${target} PRIVATE ${sanitizers})
+  else() # only Clang has libFuzzer, but the linter still needs the flags
+    add_library(${target} OBJECT EXCLUDE_FROM_ALL fuzzer.cpp)
+  endif()
+  tilehal_own_target(${target})
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/codegen")
+  target_compile_definitions(${target} PRIVATE READER=read_${reader} _GLIBCXX_ASSERTIONS)
+  target_link_libraries(${target} PRIVATE fmt::fmt)
 endforeach()

@@ -30,8 +30,8 @@ std::string assertions_for(const std::string& page, std::size_t& count) {
        ++each, ++count) {
     const std::smatch& found = *each;
     const std::string module = identifier(found[3].matched ? title[2] : found[2]);
-    out += "static_assert(tilehal::address(MODULE(" + module + "), REGISTER(" + module + ", " +
-           identifier(title[1]) + ")";
+    out.append("static_assert(tilehal::address(MODULE(").append(module).append("), REGISTER(");
+    out.append(module).append(", ").append(identifier(title[1])).append(")");
     if (found[3].matched)
       out += ", {.column = " + found.str(4) + ", .row = " + found.str(5) + "}";
     out += ") == " + found.str(1) + ");\n";

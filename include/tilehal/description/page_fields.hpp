@@ -89,8 +89,7 @@ private:
       }
     }
     const auto name_with = [&](std::size_t size) {
-      return row.touching ? between(row.name.data(), row.top.data() + row.top.size() - size)
-                          : row.name;
+      return std::string_view{row.name.data(), row.name.size() + row.top.size() - size};
     };
     const auto top_with = [&](std::size_t size) { return row.top.substr(row.top.size() - size); };
     const std::uint32_t top = bit_number(top_with(chosen));

@@ -39,8 +39,9 @@ constexpr std::string_view trimmed(std::string_view cell) {
 /// If `rest` starts with `word`, drops it and the gap after it.
 constexpr bool take(std::string_view& rest, std::string_view word) {
   const char *at = rest.data(), *end = at + rest.size();
-  for (const char *wanted = word.data(), *last = wanted + word.size(); wanted != last;)
-    if (at == end || *at++ != *wanted++)
+  for (const char *wanted = word.data(), *last = wanted + word.size(); wanted != last;
+       ++wanted, ++at)
+    if (at == end || *at != *wanted)
       return false;
   while (at != end && is_gap(*at))
     ++at;
@@ -117,8 +118,8 @@ struct cursor {
 
   /// Moves past the line end at `from`.
   constexpr void pass_line_end(const char* from) {
-    at = from;
-    if (at != end && *at++ == '\r' && at != end && *at == '\n')
+    at = from == end ? end : from + 1;
+    if (at != end && *from == '\r' && *at == '\n')
       ++at;
     ++next_line;
   }

@@ -43,10 +43,11 @@ inline constexpr access_type access_types[] = {
 
 /// The lower-case letters that `rest` starts with.
 constexpr std::string_view leading_code(std::string_view rest) {
-  const char *to = rest.data(), *const end = to + rest.size();
+  const char *const from = rest.data(), *const end = from + rest.size();
+  const char* to = from;
   while (to != end && is_lower(*to))
     ++to;
-  return between(rest.data(), to);
+  return between(from, to);
 }
 
 /// The type whose code `rest` starts with, or null.
