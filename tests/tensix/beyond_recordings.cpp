@@ -168,6 +168,40 @@ void check_wide_row(machine run) {
   CHECK(first_difference(run({wide})[0], tilized(wide.input, 2)) == -1);
 }
 
+/// `count` Float16_b numbers of either sign, spread over `binades` binades.
+std::string scattered(std::minstd_rand& random, std::size_t count, unsigned binades) {
+  std::string bytes;
+  while (bytes.size() < 2 * count) {
+    const auto datum = random() % 2 << 15 | (0x3E00 + random() % (binades << 7));
+    bytes += {static_cast<char>(datum), static_cast<char>(datum >> 8)};
+  }
+  return bytes;
+}
+
+}
+
+TEST_CASE("simulator: the model rounds sums as the simulator does") {
+  std::minstd_rand random{1};
+  std::vector<trial> trials;
+  for (std::uint32_t i = 0; i < 96; ++i) {
+    kernel_case c{.kind = case_kind::reduce_sum, .fill = face_fill::zero, .reload = i % 5 < 3};
+    c.options = {.fp32_dest_acc = i % 2 == 0,
+                 .fidelity = static_cast<tensix::math_fidelity>(i / 2 % 4)};
+    c.faces = 1 + i / 8 % 4;
+    c.rows = 1 + static_cast<std::uint32_t>(random() % 16);
+    const std::uint32_t chunks = 1 + i / 32;
+    const std::size_t width = c.faces == 1 ? 16 : 32;
+    const std::size_t datums = chunks * width * (c.faces > 2 ? 16 + c.rows : c.rows);
+    const unsigned binades = i % 3 == 0 ? 24 : 4;
+    trial sum{c, scattered(random, datums, binades), scattered(random, 1024, binades)};
+    const data_format output = c.options.fp32_dest_acc ? Float32 : Float16_b;
+    sum.place(Float16_b, output, width * datum_bytes(output), chunks);
+    trials.push_back(sum);
+  }
+  const std::vector<std::string> expected = run_on_simulator(trials);
+  const std::vector<std::string> found = run_on_model(trials);
+  for (std::size_t i = 0; i < trials.size(); ++i)
+    CHECK_MESSAGE(first_difference(found[i], expected[i]) == -1, "trial ", i);
 }
 
 #define ON_BOTH(name, check)                                                                       \

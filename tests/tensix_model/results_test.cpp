@@ -5,7 +5,6 @@
 #include <doctest/doctest.h>
 
 #include <bit>
-#include <cmath>
 #include <cstring>
 
 using namespace raw;
@@ -64,23 +63,6 @@ program program_of(const recorded::recording& r) {
   return pooling_of(r).reduce();
 }
 
-/// The matrix unit's rounding is its own, so a sum is held to a share of its terms' magnitudes.
-void check_sums(const recorded::recording& r, const bytes& got, const bytes& expected) {
-  const pooling shape = pooling_of(r);
-  const bytes a = r.file("in");
-  const bytes b = r.file("b");
-  const double share = shape.wide ? 0.0002 : shape.phases == 1 ? 0.05 : 0.012;
-  const std::size_t size = shape.wide ? 4 : 2;
-  for (uint32_t column = 0; column < shape.width(); ++column) {
-    double magnitudes = 0;
-    for (uint32_t row = 0; row < shape.chunks * shape.chunk_rows; ++row)
-      if (const uint32_t k = row % shape.chunk_rows % 16; k < shape.rows)
-        magnitudes += std::abs(number_at(a, row * shape.width() + column) * number_at(b, k));
-    CHECK(std::abs(number_at(got, column, size) - number_at(expected, column, size)) <=
-          share * magnitudes);
-  }
-}
-
 void uninit(program& p, uint32_t format) {
   p.cfg(60, format + 0x20).cfg(74, 256).push({0x5E23FC00});
 }
@@ -107,10 +89,7 @@ TEST_CASE("the model gives the simulator's output for every recording") {
     const bytes expected = r.file("out");
     const bytes got = result_of(program_of(r), expected.size(), r.file("in"),
                                 r["operation"] == "tilize" ? bytes{} : r.file("b"));
-    if (r["name"].starts_with("sum_") || r["name"].starts_with("avg_"))
-      check_sums(r, got, expected);
-    else
-      CHECK(got == expected);
+    CHECK(got == expected);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <tilehal/core/config.hpp>
 #include <tilehal/tensix/model/datums.hpp>
+#include <tilehal/tensix/model/dot_product.hpp>
 #include <tilehal/tensix/model/shared_state.hpp>
 
 #include <cstddef>
@@ -10,8 +11,7 @@
 
 namespace tilehal::inline TILEHAL_ABI::tensix::model::detail {
 
-/// The matrix unit: SrcA and SrcB to Dst. Its sums are exact until each is rounded into Dst; the
-/// hardware's own rounding is not documented.
+/// The matrix unit: SrcA and SrcB to Dst.
 class matrix_unit {
 public:
   explicit matrix_unit(shared_state& state) : state_(state) {}
@@ -81,20 +81,17 @@ public:
   void sum_pool(std::uint32_t instruction) {
     const operands in = start_pool(instruction);
     const unsigned first = first_dst_row(instruction, 4);
-    double a[16 * row_datums];
+    factor columns[row_datums][16];
     for (unsigned i = 0; i < 16 * row_datums; ++i)
-      a[i] = phase_part(in.a[i] & 0xFFFF'C000, 0xFFF8'0000, bit(phase_, 0));
+      columns[i % row_datums][i / row_datums] = factor::of(in.a[i], a_bits, bit(phase_, 0));
     for (unsigned row = 0; row < 4; ++row) {
-      double b[row_datums];
+      factor b[row_datums];
       for (unsigned k = 0; k < row_datums; ++k)
-        b[k] = phase_part(in.b[row * row_datums + k], 0xFFFE'0000, bit(phase_, 1));
+        b[k] = factor::of(in.b[row * row_datums + k], b_bits, bit(phase_, 1));
       dst_row result = state_.dst.read(matrix, first + row, in.wide, 0);
-      for (unsigned i = 0; i < row_datums; ++i) {
-        double sum = value_of(from_dst_order(result.datums[i]));
-        for (unsigned k = 0; k < row_datums; ++k)
-          sum += b[k] * a[k * row_datums + i];
-        result.datums[i] = to_dst_order(in.round(sum));
-      }
+      for (unsigned i = 0; i < row_datums; ++i)
+        result.datums[i] = to_dst_order(
+            in.round(dot_product(columns[i], b, from_dst_order(result.datums[i]), in.wide)));
       state_.dst.write(matrix, first + row, in.wide, result);
     }
     finish(instruction);
@@ -127,6 +124,10 @@ public:
   }
 
 private:
+  /// The multipliers are narrow: a phase takes this many bits of SrcA, and of SrcB.
+  static constexpr unsigned a_bits = 5;
+  static constexpr unsigned b_bits = 7;
+
   struct operands {
     const std::uint32_t* a;
     const std::uint32_t* b;
@@ -171,11 +172,6 @@ private:
     const unsigned first = bits(instruction, 9, 0) + dst_row_;
     state_.report.refuse_if(first % count != 0, "a misaligned Dst row");
     return first;
-  }
-
-  /// The multipliers are narrow: a phase takes the `upper` bits of a datum, or the rest.
-  static double phase_part(std::uint32_t datum, std::uint32_t upper, bool rest) {
-    return rest ? value_of(datum) - value_of(datum & upper) : value_of(datum & upper);
   }
 
   /// Integers are a sign and a magnitude, in Src and in Dst.
