@@ -76,6 +76,12 @@ public:
                      number_at(expected_, column, formats_.output)) <= bound * magnitudes(column));
   }
 
+  /// With no fill, the rows that a face lacks hold what the operation before left there.
+  [[nodiscard]] bool needs_fresh_tile() const {
+    const kernel_case& c = run.kernel;
+    return c.fill == face_fill::none && c.rows < face_height && c.kind != case_kind::whole_tiles;
+  }
+
   std::string name;
   trial run;
 
@@ -104,6 +110,8 @@ private:
   /// Finds the options that give the recorded path, the defaults first.
   void set_up_tilize() {
     kernel_case& c = run.kernel;
+    if (c.faces != faces_per_tile || c.rows != face_height)
+      throw std::runtime_error{"tilize_block makes only whole tiles"};
     run.place(formats_.input, formats_.output, std::size_t{c.block} * tile_bytes(formats_.output));
     for (const int choice : {0, 1, 2}) {
       c.options = {.float32_through_src_a = choice == 1, .bfp8_rounds_twice = choice == 2};
@@ -169,7 +177,8 @@ void check_recordings(machine run, bool exactly) {
   const std::vector<std::string> outputs = run(backwards);
   for (std::size_t i = 0; i < all.size(); ++i) {
     INFO(all[i].name, ", after other operations");
-    all[i].check(outputs[all.size() - 1 - i], exactly);
+    if (!all[i].needs_fresh_tile())
+      all[i].check(outputs[all.size() - 1 - i], exactly);
   }
   MESSAGE(all.size(), " of ", index.size(), " recordings ran");
 }
