@@ -35,6 +35,27 @@ TEST_CASE("scopes nest") {
   CHECK(inner.last.block == 2);
 }
 
+TEST_CASE("an inner scope ends the init of an outer one, if they share their engine") {
+  logging_engine engine;
+  logging_engine other;
+  const ckernel::scoped_engine bound{engine};
+  tilize_one_block(0x1000, 1);
+  ckernel::tilize_init(0, 1, 16);
+  const auto tilize_again = [] {
+    ckernel::cb_configure(16, {0x10000, 2048, 1, ckernel::data_format::Float16_b});
+    ckernel::tilize_block(0, 1, 16);
+  };
+  {
+    const ckernel::scoped_engine between{other};
+  }
+  CHECK_NOTHROW(tilize_again());
+  {
+    const ckernel::scoped_engine between{other};
+    const ckernel::scoped_engine nested{engine};
+  }
+  CHECK_THROWS_WITH(tilize_again(), doctest::Contains("no tilize_init is in force"));
+}
+
 TEST_CASE("each thread has its own engine") {
   logging_engine engines[2];
   std::latch both_bound{2};

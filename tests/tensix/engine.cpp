@@ -337,6 +337,35 @@ TEST_CASE_FIXTURE(rig, "bad reductions are refused before any store") {
   CHECK_REFUSED(sum(), "popped and filled again");
 }
 
+TEST_CASE_FIXTURE(rig, "a tile of Dst is not read in another format than it was written in") {
+  start_copy(in, out);
+  copy_tile(in, 0, 0);
+  copy_tile_init(in32);
+  CHECK_REFUSED(pack_tile(0, out), "pack_tile: the tile was written under another init");
+  copy_tile(in32, 0, 1);
+  pack_tile(1, out);
+  pack_untilize_dest_init<2>(out);
+  CHECK_REFUSED(pack_untilize_dest<2>(out, 1, 0, 1, 2), "written under another init");
+  copy_tile_init(in);
+  CHECK_REFUSED(pack_tile(0, out), "written under another init"); // the wide tile may lie over it
+  tile_regs_release();
+
+  engine.set_options({.fp32_dest_acc = true});
+  after_sum();
+  tilize_uninit(in, out);
+  CHECK_REFUSED(pack_tile(0, out), "written under another init");
+  copy_tile(in, 0, 0);
+  tilizeA_B_reduce_init(in, scaler, 1, out, 2);
+  unpack_tilizeA_B_block(in, scaler, 1, 0, 2);
+  CHECK_REFUSED(sum(), "reduce_tile_math: the tile was written under another init");
+  tile_regs_release();
+
+  engine.set_options({});
+  after_sum();
+  tilize_uninit(in, out); // with 16 bits on both sides, the result can still be packed
+  CHECK_NOTHROW(pack_tile(0, out));
+}
+
 TEST_CASE_FIXTURE(rig, "misuse of Dst is refused before any store") {
   CHECK_REFUSED(pack_tile(0, out), "no init is in force");
   CHECK_REFUSED(tile_regs_release(), "tile_regs_acquire comes first");

@@ -22,17 +22,17 @@ TILEHAL_INLINE void begin_copy(format_pair formats) {
   kernel.formats = formats;
 }
 
-/// How many tiles Dst holds. Fails unless the kernel has Dst, and an init that uses it.
-inline std::uint32_t acquired_tiles(const char* call) {
+/// Dst's layout. Fails unless the kernel has Dst, and an init that uses it.
+inline dst_layout acquired_layout(const char* call) {
   auto& part = dst(call);
   const kernel_state& kernel = state();
   tilehal::require(kernel.current != operation::tilize, call, "tilize_uninit comes first");
   tilehal::require(kernel.current != operation::none, call,
                    "no init is in force; compute_kernel_hw_startup comes first");
   tilehal::require(kernel.dst_acquired, call, "tile_regs_acquire comes first");
-  return kernel.current == operation::reduce
-             ? part.reduce_tiles(kernel.formats, kernel.scaler_format)
-             : part.dst_tiles(kernel.formats);
+  return {kernel.formats.input, kernel.current == operation::reduce
+                                    ? part.reduce_tiles(kernel.formats, kernel.scaler_format)
+                                    : part.dst_tiles(kernel.formats)};
 }
 
 }
@@ -64,6 +64,7 @@ inline void tile_regs_acquire() {
   tilehal::require(!detail::state().dst_acquired, "tile_regs_acquire",
                    "it would wait for ever: tile_regs_release has not given Dst back");
   dst.clear_dst();
+  detail::state().dst = {};
   detail::state().dst_acquired = true;
 }
 
@@ -106,18 +107,19 @@ inline void copy_tile_to_dst_init_short(std::uint32_t cb) { copy_tile_init(cb); 
 /// Copies a waiting tile of `in_cb`, counted from the front, into Dst.
 inline void copy_tile(std::uint32_t in_cb, std::uint32_t in_tile_index,
                       std::uint32_t dst_tile_index) {
-  const std::uint32_t tiles = detail::acquired_tiles("copy_tile");
+  const auto layout = detail::acquired_layout("copy_tile");
   auto& kernel = detail::state();
   const auto& input = kernel.buffer("copy_tile: in_cb", in_cb);
   tilehal::require(kernel.current == detail::operation::copy, "copy_tile",
                    "a reduction is set up; copy_tile_init or tilize_uninit comes first");
   detail::require_format("copy_tile: in_cb", input.format, kernel.formats.input);
-  tilehal::require_in_range("copy_tile: dst_tile_index", dst_tile_index, 0, tiles - 1);
+  tilehal::require_in_range("copy_tile: dst_tile_index", dst_tile_index, 0, layout.tiles - 1);
   const std::uint32_t step = input.tile_step("copy_tile: in_cb");
   tilehal::require(input.filled >= step, "copy_tile: in_cb", "no tile is waiting");
   tilehal::require_in_range("copy_tile: in_tile_index", in_tile_index, 0, input.filled / step - 1);
   const std::uint32_t source = input.input_at("copy_tile: in_cb", in_tile_index * step, step);
   detail::dst("copy_tile").copy_tile(source, dst_tile_index);
+  kernel.dst.write(layout, dst_tile_index);
 }
 
 /// Packs a tile of Dst into `ocb`: after those written since its last push, or with
@@ -125,11 +127,12 @@ inline void copy_tile(std::uint32_t in_cb, std::uint32_t in_tile_index,
 template <bool out_of_order_output = false>
 void pack_tile(std::uint32_t dst_tile_index, std::uint32_t ocb,
                std::uint32_t output_tile_index = 0) {
-  const std::uint32_t tiles = detail::acquired_tiles("pack_tile");
+  const auto layout = detail::acquired_layout("pack_tile");
   auto& kernel = detail::state();
   auto& output = kernel.buffer("pack_tile: ocb", ocb);
   detail::require_format("pack_tile: ocb", output.format, kernel.formats.output);
-  tilehal::require_in_range("pack_tile: dst_tile_index", dst_tile_index, 0, tiles - 1);
+  tilehal::require_in_range("pack_tile: dst_tile_index", dst_tile_index, 0, layout.tiles - 1);
+  kernel.dst.require_readable("pack_tile", layout, dst_tile_index);
   const std::uint32_t step = output.tile_step("pack_tile: ocb");
   std::uint32_t skip = output.packed;
   if constexpr (out_of_order_output) {

@@ -88,7 +88,7 @@ struct pack_row_job {
 
 /// An engine that also has Tensix's destination register, Dst, and can reduce into it. A call that
 /// reads or writes memory returns when it is done with that memory.
-///   dst_tiles(formats)          how many tiles Dst holds in a plain copy
+///   dst_tiles(formats)          how many tiles Dst holds in a plain copy; at most 32
 ///   reduce_tiles(f, scaler)     the same in a reduction; 0 if it cannot use these formats
 ///   begin_copy, begin_reduce    prepare, whatever ran before, and leave Dst as it is
 ///   clear_dst()                 empties Dst

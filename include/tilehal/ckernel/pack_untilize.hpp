@@ -39,7 +39,8 @@ inline void begin_untilize(std::uint32_t ocb, std::uint32_t face_rows, std::uint
 }
 
 inline void untilize(std::uint32_t ocb, const untilize_shape& shape) {
-  const std::uint32_t tiles = acquired_tiles("pack_untilize_dst");
+  const dst_layout layout = acquired_layout("pack_untilize_dst");
+  const std::uint32_t tiles = layout.tiles;
   kernel_state& kernel = state();
   const circular_buffer& output = kernel.buffer("pack_untilize_dst: ocb", ocb);
   tilehal::require(kernel.untilize_ready, "pack_untilize_dst", "its init is not in force");
@@ -59,6 +60,8 @@ inline void untilize(std::uint32_t ocb, const untilize_shape& shape) {
                             tiles - shape.down * shape.across);
   tilehal::require_in_range("pack_untilize_dst: block_c_index", shape.part, 0,
                             shape.full_across / shape.across - 1);
+  for (std::uint32_t tile = 0; tile < shape.down * shape.across; ++tile)
+    kernel.dst.require_readable("pack_untilize_dst", layout, shape.first_tile + tile);
 
   const std::uint32_t faces_across = shape.faces == 1 ? 1 : 2;
   const std::uint32_t tile_rows = shape.face_rows * (shape.faces / faces_across);

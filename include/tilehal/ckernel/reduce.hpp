@@ -149,9 +149,9 @@ inline std::uint32_t unpack_face() {
 }
 
 inline void reduce_tile(PoolType type, std::uint32_t tile, std::uint32_t faces) {
-  const std::uint32_t tiles = acquired_tiles("reduce_tile_math");
-  const kernel_state& kernel = state();
-  tilehal::require_in_range("reduce_tile_math: idst", tile, 0, tiles - 1);
+  const dst_layout layout = acquired_layout("reduce_tile_math");
+  kernel_state& kernel = state();
+  tilehal::require_in_range("reduce_tile_math: idst", tile, 0, layout.tiles - 1);
   require_pending("reduce_tile_math");
   tilehal::require_in_range("reduce_tile_math: num_faces (as in its init)", faces,
                             kernel.reduce.faces, kernel.reduce.faces);
@@ -159,6 +159,8 @@ inline void reduce_tile(PoolType type, std::uint32_t tile, std::uint32_t faces) 
                    "a block unpacked with zero_srcA is for whole-tile math");
   tilehal::require(kernel.pending.faces_done % faces == 0, "reduce_tile_math",
                    "unpack_next has taken a part of this tile");
+  kernel.dst.require_readable("reduce_tile_math", layout, tile);
+  kernel.dst.write(layout, tile);
   auto& part = dst("reduce_tile_math");
   for (std::uint32_t i = 0; i < faces; ++i)
     part.reduce_face(type, tile, unpack_face());
@@ -213,7 +215,8 @@ void reduce_tile_math(std::uint32_t idst, std::uint32_t num_faces = 4) {
 inline void unpack_next() {
   detail::dst("unpack_next");
   detail::require_pending("unpack_next");
-  const auto& kernel = detail::state();
+  auto& kernel = detail::state();
+  kernel.dst = {}; // the caller's math may write any tile
   for (auto n = kernel.pending.whole_tile ? kernel.reduce.faces : 1; n != 0; --n)
     detail::unpack_face();
 }

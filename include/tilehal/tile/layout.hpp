@@ -9,10 +9,12 @@
 // right. Each face is row-major, and so are the tiles of a matrix.
 namespace tilehal::inline TILEHAL_ABI {
 
+/// A face's size, in datums.
 inline constexpr std::uint32_t face_height = 16;
 inline constexpr std::uint32_t face_width = 16;
 inline constexpr std::uint32_t face_datums = face_height * face_width;
 
+/// A tile's size, in datums and in faces.
 inline constexpr std::uint32_t tile_height = 32;
 inline constexpr std::uint32_t tile_width = 32;
 inline constexpr std::uint32_t tile_datums = tile_height * tile_width;

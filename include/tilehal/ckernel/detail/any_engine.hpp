@@ -39,8 +39,11 @@ public:
   virtual any_dst* dst() = 0;
 
   mutable kernel_state state; ///< the calls change it even when the scope is declared const
+  const void* const identity; ///< the engine's address
+  any_engine* const outer;    ///< the scope that this one lies in, or null
 
 protected:
+  any_engine(const void* borrowed, any_engine* enclosing) : identity{borrowed}, outer{enclosing} {}
   ~any_engine() = default;
 };
 

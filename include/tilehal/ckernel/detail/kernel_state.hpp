@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tilehal/ckernel/detail/circular_buffer.hpp>
+#include <tilehal/ckernel/detail/dst_contents.hpp>
 #include <tilehal/ckernel/engine.hpp>
 #include <tilehal/core/failure.hpp>
 
@@ -47,6 +48,7 @@ struct kernel_state {
   reduce_setup reduce;
   pending_block pending;
   circular_buffer buffers[buffer_count];
+  dst_contents dst;
 
   /// The configured buffer `id`; `subject` names the call and the argument.
   circular_buffer& buffer(const char* subject, std::uint32_t id) {
