@@ -59,6 +59,11 @@ return bits;
 }
 ();
 
+struct plain_block_bus : bare_bus {
+  void read_block(u64, u32*, std::size_t) {}
+};
+
+static_assert(members<trace<plain_block_bus>> == 0b1010000);
 static_assert(members<trace<read_only_bus>> == 0b0000000);
 static_assert(members<trace<bare_bus>> == 0b1000000);
 static_assert(members<trace<full_bus>> == 0b1111110);

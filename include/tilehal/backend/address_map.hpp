@@ -15,9 +15,10 @@ namespace tilehal::inline TILEHAL_ABI {
 /// outlive the sites that it gives.
 class address_map {
 public:
-  /// Fails if a module needs a run-time base and no `base_address` is among `sources`.
+  /// Fails if a module needs a run-time base and no `base_address` is among them.
   template <module_source... Sources>
-  address_map(const Sources&... sources) : modules_{detail::placed_modules(sources...)} {}
+  address_map(const Sources&... module_sources)
+      : modules_{detail::placed_modules(module_sources...)} {}
 
   /// The modules, each at its absolute address.
   [[nodiscard]] const std::vector<module_spec>& modules() const { return modules_; }

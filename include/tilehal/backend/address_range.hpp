@@ -62,10 +62,10 @@ template <module_source... Sources>
 address_range range_of_tiles(coord first, coord last, const Sources&... sources) {
   address_range all = detail::no_addresses;
   for (const module_spec& each : detail::placed_modules(sources...))
-    each.where.for_each_tile([&](coord tile) {
-      if (each.where.tiled && first.column <= tile.column && tile.column <= last.column &&
-          first.row <= tile.row && tile.row <= last.row)
-        all = all | detail::registers_of(each, tile);
+    each.where.for_each_tile([&](coord each_tile) {
+      if (each.where.tiled && first.column <= each_tile.column && each_tile.column <= last.column &&
+          first.row <= each_tile.row && each_tile.row <= last.row)
+        all = all | detail::registers_of(each, each_tile);
     });
   require(all != detail::no_addresses, "range_of_tiles", "no tile lies in that rectangle");
   return all;

@@ -12,10 +12,11 @@ class deadline {
 public:
   using clock = std::chrono::steady_clock;
 
-  /// Ends `timeout` from now. One too long for the clock never ends.
+  /// Ends `time_allowed` from now. One too long for the clock never ends.
   template <class Rep, class Period>
-  explicit deadline(std::chrono::duration<Rep, Period> timeout) : end_{clock::now()} {
-    const std::chrono::duration<double> wanted = timeout, most = clock::time_point::max() - end_;
+  explicit deadline(std::chrono::duration<Rep, Period> time_allowed) : end_{clock::now()} {
+    const std::chrono::duration<double> wanted = time_allowed,
+                                        most = clock::time_point::max() - end_;
     if (wanted >= most / 2)
       end_ = clock::time_point::max();
     else if (wanted.count() > 0)

@@ -42,17 +42,18 @@ public:
   /// Maps all of a BAR, a UIO map or a file. A failure says what to do about it.
   template <map_source Source>
     requires(!std::is_same_v<Source, dev_mem>)
-  explicit basic_mapped(const Source& source)
-      : window_{detail::map_window(detail::open_source(source, Writable), {}, Writable)} {}
+  explicit basic_mapped(const Source& what_to_map)
+      : window_{detail::map_window(detail::open_source(what_to_map, Writable), {}, Writable)} {}
 
-  /// Maps just `range`, which may start and end anywhere; see `range_of`.
+  /// Maps just one range, which may start and end anywhere; see `range_of`.
   template <map_source Source>
-  basic_mapped(const Source& source, address_range range)
-      : window_{detail::map_window(detail::open_source(source, Writable), range, Writable)} {}
+  basic_mapped(const Source& what_to_map, address_range wanted_range)
+      : window_{detail::map_window(detail::open_source(what_to_map, Writable), wanted_range,
+                                   Writable)} {}
 
-  /// Takes over the mapping. Every access to `other` then fails.
-  basic_mapped(basic_mapped&& other) noexcept : window_{std::move(other.window_)} {
-    other.window_.range = detail::no_addresses;
+  /// Takes over the mapping. Every access to `moved_from` then fails.
+  basic_mapped(basic_mapped&& moved_from) noexcept : window_{std::move(moved_from.window_)} {
+    moved_from.window_.range = detail::no_addresses;
   }
   basic_mapped& operator=(basic_mapped&& other) noexcept {
     basic_mapped taken{std::move(other)};

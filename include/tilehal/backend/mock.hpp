@@ -26,7 +26,7 @@ public:
   /// A mock of any mix of devices, modules and tables, which must outlive it.
   template <module_source... Sources>
     requires(sizeof...(Sources) > 0)
-  explicit mock(const Sources&... sources) : file_{address_map{sources...}} {}
+  explicit mock(const Sources&... module_sources) : file_{address_map{module_sources...}} {}
 
   /// A read on the bus.
   template <std::unsigned_integral T> T read(std::uint64_t address) {

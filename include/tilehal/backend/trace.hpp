@@ -33,6 +33,19 @@ inline std::string describe(const address_map& map, const bus_event& event) {
   return line + "  " + (meaning ? meaning->text() : "(no register)");
 }
 
+namespace detail {
+
+struct line_printer {
+  address_map map;
+  std::ostream* out;
+
+  void operator()(const bus_event& event) const {
+    *out << describe(map, event) << '\n' << std::flush;
+  }
+};
+
+}
+
 /// A backend that passes each access on to `Bus`, which it borrows, and reports it. A read is
 /// reported once it has its value. A write is reported first, so that the last line of a log names
 /// the one that failed or hung. It has exactly the optional members that `Bus` has.
@@ -43,15 +56,14 @@ public:
   /// Receives each event.
   using observer = std::function<void(const bus_event&)>;
 
-  /// Prints a line an access to `out`, by the names of `modules`: a device, a module, a mock's
-  /// `map()`, or several in braces.
-  trace(Bus& bus, address_map modules, std::ostream& out)
-      : trace{bus, [map = std::move(modules), &out](const bus_event& event) {
-                out << describe(map, event) << '\n' << std::flush;
-              }} {}
+  /// Prints a line an access to a stream, by the names of some modules: a device, a module, a
+  /// mock's `map()`, or several in braces.
+  trace(Bus& traced_bus, address_map known_modules, std::ostream& line_stream)
+      : trace{traced_bus, detail::line_printer{std::move(known_modules), &line_stream}} {}
 
-  /// Calls `report` for each access.
-  trace(Bus& bus, observer report) : bus_{&bus}, report_{std::move(report)} {}
+  /// Calls an observer for each access.
+  trace(Bus& traced_bus, observer event_observer)
+      : bus_{&traced_bus}, report_{std::move(event_observer)} {}
 
   template <class T> T read(std::uint64_t address) {
     const T value = bus_->template read<T>(address);
@@ -76,20 +88,20 @@ public:
 
   template <class T>
   void read_block(std::uint64_t address, T* words, std::size_t count)
-    requires requires(Bus& bus) { bus.template read_block<T>(address, words, count); }
+    requires requires(Bus& bus) { bus.read_block(address, words, count); }
   {
-    bus_->template read_block<T>(address, words, count);
+    bus_->read_block(address, words, count);
     for (std::size_t i = 0; i < count; ++i)
       note(bus_action::read, address + i * sizeof(T), words[i]);
   }
 
   template <class T>
   void write_block(std::uint64_t address, const T* words, std::size_t count)
-    requires requires(Bus& bus) { bus.template write_block<T>(address, words, count); }
+    requires requires(Bus& bus) { bus.write_block(address, words, count); }
   {
     for (std::size_t i = 0; i < count; ++i)
       note(bus_action::write, address + i * sizeof(T), words[i]);
-    bus_->template write_block<T>(address, words, count);
+    bus_->write_block(address, words, count);
   }
 
   template <class T>
