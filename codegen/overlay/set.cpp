@@ -51,7 +51,7 @@ struct changes {
   }
 
   [[nodiscard]] bool has_access() const {
-    return access.stated() || access.basis != evidence::stated;
+    return access.stated() || access.plain_read || access.basis != evidence::stated;
   }
 
   /// Whether every option is one that `part` can have.
@@ -80,7 +80,7 @@ struct changes {
       kind.on_write = stated.on_write;
       kind.writable = true;
     }
-    if (stated.on_read != tilehal::read_effect::none)
+    if (stated.on_read != tilehal::read_effect::none || access.plain_read)
       kind.on_read = stated.on_read;
     kind.once = kind.once || stated.once;
   }

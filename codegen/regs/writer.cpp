@@ -144,7 +144,7 @@ private:
       add_if(each.alternate, "alternate");
       finish(each);
       write_members(each.members, depth + 1);
-      write_fields(each.fields, depth + 1);
+      write_fields(each, depth + 1);
     }
   }
 
@@ -165,7 +165,8 @@ private:
   }
 
   /// Bits and names stand in columns, as in a manual's table.
-  void write_fields(const std::vector<field>& fields, std::size_t depth) {
+  void write_fields(const member& reg, std::size_t depth) {
+    const std::vector<field>& fields = reg.fields;
     constexpr std::size_t widest_column = 32;
     std::size_t bits_size = 0, name_size = 0;
     for (const field& each : fields) {
@@ -179,14 +180,17 @@ private:
     for (const field& each : fields) {
       start(depth, padded(bits_word(each), bits_size),
             padded(name_word(each.name, each.array), name_size));
-      add_field_options(each);
+      add_field_options(each, reg);
       finish(each);
       write_enumerators(each.enumerators, depth + 1);
     }
   }
 
-  void add_field_options(const field& each) {
+  void add_field_options(const field& each, const member& reg) {
     add_access(each.access, each.access_evidence);
+    add_if(each.access.on_read == tilehal::read_effect::none &&
+               reg.access.on_read != tilehal::read_effect::none,
+           "rnone");
     if (each.array.count != 0)
       add("stride", std::to_string(each.array.stride));
     add_if(each.minus_one, "minus-one");

@@ -123,3 +123,13 @@ TEST_CASE("the stored files of version 1 list as they did") {
                       folder + "every_construct.overlay", "--tsv"})
             .output == support::read_file(folder + "overlaid.tsv"));
 }
+
+TEST_CASE("a field keeps its register's read effect unless it states another, or rnone") {
+  const std::string head = "tilehal 1\n\nmodule M at 0x0\n  register FIFO at 0x0 rw rexternal\n";
+  CHECK(
+      codegen::write_regs(
+          read_regs(head + "    0 A rw\n    1 B w1c\n    2 C ro rclear\n    3 D rnone\n").result) ==
+      head + "    0 A rw rexternal\n    1 B w1c rexternal\n    2 C ro rclear\n    3 D rw rnone\n");
+  CHECK(support::error_of(read_regs(head + "    0 A rnone rset\n").found) ==
+        "5 syntax: 'rnone' contradicts the line's read effect");
+}

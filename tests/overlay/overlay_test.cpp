@@ -119,6 +119,8 @@ TEST_CASE("a side effect adds to the access, and rw, ro or wo replaces it") {
   CHECK(effect("set TIM2.SR.BUSY rclear inferred") == "8 BUSY ro rclear inferred; ");
   CHECK(effect("set **.GO w1s") == "register GO at 0x0 wo w1s; ");
   CHECK(effect("set **.GO wo") == "register GO at 0x0 wo; ");
+  CHECK(effect("set TIM2.CCR4 rset\nset TIM2.CCR4.VALUE rnone") ==
+        "register CCR4 at 0x20 rw rset; 7:0 VALUE rw rnone; ");
 }
 
 TEST_CASE("set and unset change enums, numbers and switches") {

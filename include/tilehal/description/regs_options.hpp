@@ -38,7 +38,8 @@ constexpr void for_each_in_list(std::string_view list, Visit visit) {
   }
 }
 
-/// Reads `given` as a name. With `array`, "{0..15}" or "{A,B}" in it makes an array, whose stride is left 0.
+/// Reads `given` as a name. With `array`, "{0..15}" or "{A,B}" in it makes an array, whose stride
+/// is left 0.
 constexpr void spell_name(line_words& words, const word& given, item& named, array_shape* array) {
   const std::size_t open = given.raw.find('{');
   if (given.raw.empty())
@@ -154,6 +155,7 @@ public:
   access_kind access{};
   evidence basis = evidence::stated;
   bool has_direction = false;
+  bool plain_read = false; ///< "rnone": the read has no effect, whatever the register's has
 
   /// Whether the line had a word of `access`.
   [[nodiscard]] constexpr bool stated() const { return has_direction || access != access_kind{}; }
@@ -174,8 +176,14 @@ public:
     }
     if (next[0] == 'w')
       return read_effect_word(words, write_effect_words, access.on_write);
-    if (next[0] == 'r')
-      return read_effect_word(words, read_effect_words, access.on_read);
+    if (next[0] == 'r') {
+      const bool known = words.accept("rnone")
+                             ? (plain_read = true)
+                             : read_effect_word(words, read_effect_words, access.on_read);
+      if (plain_read && access.on_read != read_effect::none)
+        words.error("'rnone' contradicts the line's read effect");
+      return known;
+    }
     if (words.accept("inferred"))
       basis = evidence::inferred;
     else if (words.accept("unknown"))

@@ -248,6 +248,8 @@ private:
     });
     require_stride_of_array(target.array, has_stride);
     target.access = access.stated() ? access.access : owner.access;
+    if (access.access.on_read == read_effect::none) // a read is always of the whole register
+      target.access.on_read = access.plain_read ? read_effect::none : owner.access.on_read;
     target.access_evidence =
         access.stated() || access.basis != evidence::stated ? access.basis : owner.access_evidence;
     if (reset)
