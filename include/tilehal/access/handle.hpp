@@ -149,8 +149,11 @@ public:
   at(const Part<Place>& /*array*/, detail::place_index<Place> index) const {
     static_assert(Place::is_array, "tilehal: at takes an array of registers or clusters");
     static_cast<void>(in_scope<typename Place::parent>::accepted);
-    return basic_handle<Bus, Place>{anchor_.moved_by(
-        static_cast<typename Anchor::address>(detail::element_offset<Place>(index)))};
+    // The constant comes last, so that arrays with one index and stride share the first sum.
+    using address = typename Anchor::address;
+    constexpr auto start = static_cast<address>(Place::start);
+    const auto step = static_cast<address>(detail::element_offset<Place>(index) - Place::start);
+    return basic_handle<Bus, Place>{anchor_.moved_by(step).moved_by(start)};
   }
 
   /// The words of a memory window.
