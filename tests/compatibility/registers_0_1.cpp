@@ -20,8 +20,7 @@ using tilehal::checked;
 using tilehal::masked;
 
 // A program's own globals must not make the library's headers warn under -Wshadow.
-extern int bus, tile, value, first, last, given, number, raw, anchor, constant, modules, out,
-    source, range;
+extern int bus, tile, value, first, last, count, mask, column, modules, out, source, range;
 
 namespace {
 

@@ -123,13 +123,13 @@ template <class Described>
   named_address result;
   bool settled = false;
   for (const module_spec& module : modules_of(described))
-    for_each_register_at(module, address, [&](coord tile, const node_path& path) {
-      if (settled || (result && path.node->alternate))
+    for_each_register_at(module, address, [&](coord its_tile, const node_path& its_path) {
+      if (settled || (result && its_path.node->alternate))
         return;
-      result = {.found = true, .tile = tile};
+      result = {.found = true, .tile = its_tile};
       append_text(result.module, module.name);
-      append_path_name(result.name, path);
-      settled = !path.node->alternate;
+      append_path_name(result.name, its_path);
+      settled = !its_path.node->alternate;
     });
   return result;
 }

@@ -44,25 +44,27 @@ class any_bus {
 
   template <class Bus, class T>
   static constexpr word_calls<T> word_calls_of{
-      [](void* bus, std::uint64_t at) -> T { return restore<Bus, T>(bus).template read<T>(at); },
-      [](void* bus, std::uint64_t at, T value) {
-        restore<Bus, T>(bus).template write<T>(at, value);
+      [](void* erased, std::uint64_t at) -> T {
+        return restore<Bus, T>(erased).template read<T>(at);
       },
-      [](void* bus, std::uint64_t at, T mask, T value) {
-        detail::write_masked(restore<Bus, T>(bus), at, mask, value);
+      [](void* erased, std::uint64_t at, T bits) {
+        restore<Bus, T>(erased).template write<T>(at, bits);
       },
-      [](void* bus, std::uint64_t at, T* words, std::size_t count) {
-        detail::read_block(restore<Bus, T>(bus), at, words, count);
+      [](void* erased, std::uint64_t at, T replaced, T bits) {
+        detail::write_masked(restore<Bus, T>(erased), at, replaced, bits);
       },
-      [](void* bus, std::uint64_t at, const T* words, std::size_t count) {
-        detail::write_block(restore<Bus, T>(bus), at, words, count);
+      [](void* erased, std::uint64_t at, T* words, std::size_t word_count) {
+        detail::read_block(restore<Bus, T>(erased), at, words, word_count);
+      },
+      [](void* erased, std::uint64_t at, const T* words, std::size_t word_count) {
+        detail::write_block(restore<Bus, T>(erased), at, words, word_count);
       }};
 
   template <class Bus>
   static constexpr calls calls_of{
       word_calls_of<Bus, std::uint8_t>, word_calls_of<Bus, std::uint16_t>,
       word_calls_of<Bus, std::uint32_t>, word_calls_of<Bus, std::uint64_t>,
-      [](void* bus) { detail::barrier(*static_cast<Bus*>(bus)); }};
+      [](void* erased) { detail::barrier(*static_cast<Bus*>(erased)); }};
 
   template <class T> [[nodiscard]] const word_calls<T>& at_width() const { return *calls_; }
 
@@ -70,7 +72,7 @@ public:
   template <class Bus>
     requires(!std::is_same_v<Bus, any_bus> && !std::is_const_v<Bus> && readable_bus<Bus> &&
              writable_bus<Bus>)
-  constexpr explicit any_bus(Bus& bus) : bus_{&bus}, calls_{&calls_of<Bus>} {}
+  constexpr explicit any_bus(Bus& borrowed) : bus_{&borrowed}, calls_{&calls_of<Bus>} {}
 
   template <class T> T read(std::uint64_t address) const {
     return at_width<T>().read(bus_, address);

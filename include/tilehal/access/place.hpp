@@ -99,9 +99,9 @@ struct character_count {
 
 template <class Writer> constexpr auto spell() {
   constexpr std::size_t length = [] {
-    character_count counter;
-    Writer::append(counter);
-    return counter.count;
+    character_count counted;
+    Writer::append(counted);
+    return counted.count;
   }();
   fixed_text<length> written;
   Writer::append(written);

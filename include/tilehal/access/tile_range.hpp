@@ -46,14 +46,14 @@ public:
 
   private:
     friend tile_range;
-    constexpr iterator(std::uint32_t column, std::uint32_t first_row, std::uint32_t last_row)
-        : column_{column}, row_{first_row}, first_row_{first_row}, last_row_{last_row} {}
+    constexpr iterator(std::uint32_t at_column, std::uint32_t first_row, std::uint32_t last_row)
+        : column_{at_column}, row_{first_row}, first_row_{first_row}, last_row_{last_row} {}
 
     std::uint32_t column_ = 0, row_ = 0, first_row_ = 0, last_row_ = 0;
   };
 
-  constexpr tile_range(grid_tile<Columns, Rows> first, grid_tile<Columns, Rows> last)
-      : first_{first}, last_{last} {}
+  constexpr tile_range(grid_tile<Columns, Rows> first_corner, grid_tile<Columns, Rows> last_corner)
+      : first_{first_corner}, last_{last_corner} {}
 
   [[nodiscard]] constexpr iterator begin() const {
     const bool empty = first_.column > last_.column || first_.row > last_.row;

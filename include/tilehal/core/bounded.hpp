@@ -73,7 +73,7 @@ public:
 
   template <integer T>
     requires(detail::always_in_range<T>(Minimum, Maximum))
-  TILEHAL_INLINE constexpr bounded(T value) : value_{convert(value)} {}
+  TILEHAL_INLINE constexpr bounded(T given) : value_{convert(given)} {}
 
   template <std::int64_t Low, std::uint64_t High, class Other>
     requires(Low >= Minimum && High <= Maximum)

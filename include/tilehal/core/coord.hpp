@@ -14,9 +14,9 @@ public:
   constexpr ordinate() = default;
 
   template <integer T>
-  TILEHAL_INLINE constexpr ordinate(T value)
-      : value_{detail::in_range(value, INT64_MIN, INT64_MAX)
-                   ? static_cast<std::int64_t>(+static_cast<detail::number_t<T>>(value))
+  TILEHAL_INLINE constexpr ordinate(T given)
+      : value_{detail::in_range(given, INT64_MIN, INT64_MAX)
+                   ? static_cast<std::int64_t>(+static_cast<detail::number_t<T>>(given))
                    : INT64_MAX} {}
 
   TILEHAL_INLINE constexpr operator std::int64_t() const { return value_; }

@@ -149,11 +149,11 @@ template <class Visit>
   requires std::is_invocable_v<Visit&, coord, const node_path&>
 constexpr void for_each_register_at(const module_spec& module, std::uint64_t address,
                                     Visit&& visit) {
-  module.where.for_each_tile([&](coord tile) {
-    const std::uint64_t origin = module.where.address_of(tile), offset = address - origin;
+  module.where.for_each_tile([&](coord each_tile) {
+    const std::uint64_t origin = module.where.address_of(each_tile), offset = address - origin;
     if (address < origin || offset < module.layout.begin || offset >= module.layout.end)
       return;
-    auto visit_in_tile = [&](const node_path& path) { visit(tile, path); };
+    auto visit_in_tile = [&](const node_path& path) { visit(each_tile, path); };
     detail::visit_nodes(module.layout.nodes, module.layout.node_count, nullptr, offset, offset,
                         visit_in_tile);
   });

@@ -75,7 +75,7 @@ struct node_spec {
   [[nodiscard]] constexpr unsigned words() const { return (width + word_bits - 1u) / word_bits; }
   /// How many addresses one register or window takes.
   [[nodiscard]] constexpr std::uint64_t bytes() const {
-    return window != 0 ? window : words() * (word_bits / 8u);
+    return window != 0 ? window : std::uint64_t{words()} * (word_bits / 8u);
   }
 };
 

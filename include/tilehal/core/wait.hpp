@@ -18,7 +18,12 @@ concept wait_bound = std::is_copy_constructible_v<T> && requires(T& bound) {
 struct attempts {
   std::uint32_t count;
 
-  TILEHAL_INLINE constexpr bool expired() { return count <= 1 || --count == 0; }
+  TILEHAL_INLINE constexpr bool expired() {
+    if (count <= 1)
+      return true;
+    --count;
+    return false;
+  }
 };
 
 /// Whether a wait saw its condition before its bound ran out.
