@@ -167,3 +167,21 @@ TEST_CASE_FIXTURE(rig, "any_bus makes the accesses that its bus would get") {
   CHECK(behind.log.size() == 9);
   CHECK(behind.log == bus.log);
 }
+
+namespace {
+
+struct watching : tilehal::direct {
+  std::uint64_t last_address = 0;
+  template <class T> void write(std::uint64_t address, T /*value*/) { last_address = address; }
+};
+
+constexpr tilehal::direct constant_bus;
+[[maybe_unused]] constexpr direct_uart on_constant_bus = tilehal::open(constant_bus, u);
+
+}
+
+TEST_CASE("a backend that derives from direct is still called") {
+  watching bus;
+  tilehal::open(bus, u).write(u.cc1 = 1);
+  CHECK(bus.last_address == uart_at + 0x50);
+}

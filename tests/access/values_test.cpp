@@ -135,3 +135,27 @@ TEST_CASE("for_each_field visits fields and elements in order") {
   tilehal::for_each_field(unpack(u.pins, 0x4), note);
   CHECK(seen.starts_with("Mode0=0 Mode1=1 Mode2=0 "));
 }
+
+TEST_CASE("a constant needs no capture, and the library's own numbers are values") {
+  constexpr unsigned five = 5;
+  CHECK([] { return pack(y.y_wrap = five) + tilehal::bounded<0, 9>{five}; }() == 0x5'0005);
+
+  const tilehal::tile_of<decltype(mem)> here{.column = five, .row = 2};
+  const tilehal::coord above{.column = here.column, .row = here.row + 1};
+  CHECK(pack(y.y_wrap = here.column, y.y_offset = checked(above.row)) == 0x5'0003);
+  CHECK(pack(u.ctrl.bits = masked(tilehal::bounded<0, 99>{18})) == 0x8000'0020);
+}
+
+TEST_CASE("a field of more than 64 bits takes a 128-bit integer whole") {
+  __extension__ using huge = unsigned __int128;
+  const auto payload = [](auto given) {
+    return unpack(u.huge, pack(u.huge.payload = given))[u.huge.payload];
+  };
+  const huge value = huge{0xAB} << 64 | 1;
+  CHECK(payload(checked(value)) == tilehal::wide<128>{1, 0xAB});
+  CHECK(payload(masked(value)) == tilehal::wide<128>{1, 0xAB});
+  CHECK(payload(masked(-1)) == tilehal::wide<128>::mask(0, 120));
+  CHECK(pack(u.huge.payload = huge{1} << 100) == tilehal::wide<128>::mask(108, 1));
+  CHECK_THROWS(payload(checked(huge{1} << 120)));
+  CHECK_THROWS(payload(checked(-1)));
+}

@@ -163,3 +163,13 @@ TEST_CASE_FIXTURE(rig, "a window takes words and blocks within its bounds") {
   CHECK_THROWS(data.read_block(0, words.data(), SIZE_MAX / 2 + 2));
   CHECK(bus.log.empty());
 }
+
+TEST_CASE_FIXTURE(rig, "poll waits for what read would give") {
+  constexpr auto limits = u.limits;
+  constexpr tilehal::attempts once{1};
+  bus.memory[uart_at + 0x24] = 0x1500;
+  CHECK(uart.poll(once, limits.ratio = limits.ratio.fast, limits.gate = limits.gate.ajar));
+  CHECK(!uart.poll(once, limits.ratio = limits.ratio.other));
+  CHECK(!uart.poll(once, limits.gate = limits.gate.shut));
+  CHECK(uart.read(tilehal::register_of(limits.gate)).raw() == 0x1500);
+}

@@ -47,6 +47,9 @@ TEST_CASE("bounded checks, wraps and widens") {
   CHECK_THROWS_WITH(small{checked(-7)}, "channel = -7 is outside 1..6");
   CHECK_THROWS(small{checked((std::uint64_t{1} << 32) + 1)});
   CHECK(small{masked(7)} == 1u);
+  CHECK(small{masked(-1)} == 5u);
+  CHECK(small{masked((std::uint64_t{6} << 40) + 2)} == 2u);
+  CHECK(bounded<-2, 2>{masked(INT64_MIN)} == 2);
   CHECK(bounded<-64, 63>{masked(64)} == -64);
   CHECK(bounded<0, 255>{small{3}} == 3u);
   CHECK(bounded<0, 255>{static_cast<char>(0xF0)} == 0xF0u);

@@ -1,4 +1,4 @@
-// expect: not the one that the field is written with
+// expect: not the field's own enum
 #include "mistakes.hpp"
 
 void mistake() { uart.write(u.ctrl.parity = u.ctrl.speed.fast); }

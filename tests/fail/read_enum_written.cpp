@@ -1,4 +1,4 @@
-// expect: not the one that the field is written with
+// expect: names a value that is only read
 #include "mistakes.hpp"
 
 void mistake() { uart.write(u.limits.gate = u.limits.gate.shut); }

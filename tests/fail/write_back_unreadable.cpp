@@ -1,4 +1,4 @@
-// expect: cannot be read, so it cannot be kept
+// expect: no snapshot can be written back
 #include "mistakes.hpp"
 
 void mistake() { uart.write(uart.read(u.key)); }

@@ -52,7 +52,16 @@ template <class Memory, std::uintptr_t Base> struct fixed_anchor {
 };
 
 template <class Bus>
-concept reached_by_pointer = requires { typename Bus::memory; };
+concept locating = requires(Bus& bus, std::uint64_t address) { bus.locate(address, address); };
+
+/// A bus on which an address is itself the pointer. It names itself, so a class that derives from
+/// it to watch its accesses is none.
+template <class Bus>
+concept identity_mapped = std::is_same_v<typename Bus::memory, std::remove_const_t<Bus>>;
+
+template <class Bus>
+concept reached_by_pointer =
+    identity_mapped<Bus> || (locating<Bus> && requires { typename Bus::memory; });
 
 template <class Bus> struct anchor_choice {
   using type = bus_anchor<Bus>;

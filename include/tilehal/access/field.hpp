@@ -33,12 +33,15 @@ template <class Traits> inline constexpr bool is_assignment<assignment<Traits>> 
 
 /// Stops the compiler with the reason why a field cannot take a `T`.
 template <class Traits, class T> struct refused_value {
-  static_assert(!std::is_enum_v<T>,
-                "tilehal: this enum is not the one that the field is written with");
+  static_assert(!std::is_enum_v<T>, "tilehal: this is not the field's own enum");
   static_assert(std::is_enum_v<T>, "tilehal: a field takes an integer or its own enum, bare or "
                                    "inside checked, masked or actual");
   using type = assignment<Traits>;
 };
+
+template <class Traits, class T>
+using assignment_from =
+    assignment<std::conditional_t<is_only_read<T, Traits>(), compared<Traits>, Traits>>;
 
 template <class T, class Traits>
 concept foreign_value = !run_time_value<T, Traits> && !constant_value<T, Traits>;
@@ -58,7 +61,7 @@ template <class Traits> struct field_element {
     return {static_cast<word>(value.bits << distance), mask()};
   }
   template <detail::run_time_value<Traits> T>
-  TILEHAL_INLINE constexpr assignment<Traits> operator=(T value) const {
+  TILEHAL_INLINE constexpr detail::assignment_from<Traits, T> operator=(T value) const {
     return {static_cast<word>(detail::encode<Traits>(value) << (Traits::lsb + distance)), mask()};
   }
   template <detail::foreign_value<Traits> T>
@@ -85,11 +88,12 @@ struct Field : Part<Place>, Names {
 
   /// `checked(x)`, `masked(x)`, or a value whose type always fits.
   template <detail::run_time_value<Traits> T>
-  TILEHAL_INLINE constexpr assignment<Traits> operator=(T value) const {
+  TILEHAL_INLINE constexpr detail::assignment_from<Traits, T> operator=(T value) const {
     using Word = typename Traits::word;
     // The common case is spelled out, since each nested call costs flash at -O0.
     if constexpr (requires {
-                    requires detail::is_masked<T> && std::is_unsigned_v<decltype(T::value)>;
+                    requires detail::is_masked<T> && std::is_unsigned_v<decltype(T::value)> &&
+                                 std::is_integral_v<Word>;
                   })
       return {
           static_cast<Word>((static_cast<Word>(value.value) & Traits::low_mask) << Traits::lsb)};
@@ -171,6 +175,18 @@ TILEHAL_INLINE constexpr value_of<T> extract(Word word, [[maybe_unused]] T selec
         static_cast<Word>(word >> (field::lsb + selector.distance) & field::low_mask));
   else
     return decode<field>(static_cast<Word>(word >> field::lsb & field::low_mask));
+}
+
+/// Whether a field of `word` reads as the value in `wanted` does: one enumerator may name both.
+template <class Traits>
+constexpr bool reads_as(typename Traits::word word, assignment<Traits> wanted) {
+  using whole = typename Traits::word;
+  unsigned lsb = Traits::lsb;
+  if constexpr (Traits::is_array)
+    while (static_cast<whole>(wanted.mask >> lsb & whole{1}) == whole{})
+      lsb += Traits::stride;
+  return decode<Traits>(static_cast<whole>(word >> lsb & Traits::low_mask)) ==
+         decode<Traits>(static_cast<whole>(wanted.bits >> lsb));
 }
 
 }

@@ -36,6 +36,7 @@ struct field_traits {
   static constexpr std::uint32_t position = Position;
   static constexpr const field_spec& spec = Place::tables::layout.fields[Index];
   static constexpr bool is_array = Position == any_element;
+  static constexpr bool only_compared = false;
   static constexpr unsigned bits = spec.bits;
   static constexpr unsigned stride = static_cast<unsigned>(spec.array.stride);
   static constexpr unsigned lsb = spec.lsb + (is_array ? 0 : Position * stride);
@@ -67,6 +68,11 @@ struct field_traits {
       out.push_back('.');
     append_element_name(out, spec.name, spec.array, Position);
   }
+};
+
+/// A field that was given an enumerator that is only read: it can be polled for, but not written.
+template <class Field> struct compared : Field {
+  static constexpr bool only_compared = true;
 };
 
 /// A field's enumerators without their names, small enough to be searched at run time.

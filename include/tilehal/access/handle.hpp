@@ -22,9 +22,10 @@ inline constexpr mistake whole_read_mistake = first_mistake(
     scope_mistake<Scope, Place>, mistake_if(!classes_of<Place>.readable, mistake::write_only));
 
 template <class Scope, class Place>
-inline constexpr mistake write_back_mistake =
-    first_mistake(scope_mistake<Scope, Place>,
-                  as_mistake(plan_write_back(Place::tables::layout, Place::node).problem));
+inline constexpr mistake write_back_mistake = first_mistake(
+    scope_mistake<Scope, Place>, mistake_if(!classes_of<Place>.writable, mistake::read_only),
+    mistake_if(plan_write_back(Place::tables::layout, Place::node).problem != write_problem::none,
+               mistake::unsafe_write_back));
 
 template <class Place>
 concept is_register = !Place::node.is_cluster() && Place::node.window == 0;
@@ -125,7 +126,13 @@ public:
                       detail::read_mistake<typename Rest::field>...)>::accepted) {
       update::require_distinct(first, rest...);
       const auto mask = update::mask(first, rest...), wanted = update::bits(first, rest...);
-      if constexpr (place::node.words() == 1)
+      if constexpr ((detail::enum_summary_of<typename First::field>.patterns || ... ||
+                     detail::enum_summary_of<typename Rest::field>.patterns))
+        return wait_until(bound, [&] {
+          const auto seen = detail::load<place>(anchor_);
+          return (detail::reads_as(seen, first) && ... && detail::reads_as(seen, rest));
+        });
+      else if constexpr (place::node.words() == 1)
         return detail::poll_masked(
             *anchor_.bus, anchor_.base + static_cast<typename Anchor::address>(place::offset), mask,
             wanted, bound);

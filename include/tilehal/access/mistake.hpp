@@ -25,6 +25,8 @@ enum class mistake : std::uint8_t {
   several_registers,
   write_only,
   needs_snapshot,
+  only_read_enumerator,
+  unsafe_write_back,
 };
 
 constexpr mistake as_mistake(write_problem problem) { return static_cast<mistake>(problem); }
@@ -81,6 +83,11 @@ template <mistake M> struct verdict {
   static_assert(M != mistake::needs_snapshot,
                 "tilehal: reading this register has a side effect; read it whole, once, and take "
                 "its fields from the snapshot");
+  static_assert(M != mistake::only_read_enumerator,
+                "tilehal: this enumerator names a value that is only read");
+  static_assert(M != mistake::unsafe_write_back,
+                "tilehal: this register has a field that cannot be read, or that any write "
+                "changes, so no snapshot can be written back; use write or modify");
   static constexpr bool accepted = M == mistake::none;
 };
 

@@ -11,15 +11,9 @@ namespace tilehal::inline TILEHAL_ABI {
 
 namespace detail {
 
-template <class Bus>
-concept locating = requires(Bus& bus, std::uint64_t address) { bus.locate(address, address); };
-
-/// A bus on which an address is itself the pointer.
-template <class Bus>
-concept identity_mapped = reached_by_pointer<Bus> && !locating<Bus>;
-
 template <class Given, class M> struct open_verdict {
-  using bus = std::remove_reference_t<Given>;
+  using given = std::remove_reference_t<Given>;
+  using bus = std::conditional_t<reached_by_pointer<given>, std::remove_const_t<given>, given>;
   static_assert(std::is_lvalue_reference_v<Given>,
                 "tilehal: a handle borrows its bus, so the bus cannot be a temporary");
   static_assert(!identity_mapped<bus> || traits_of<M>::has_base ||
@@ -27,9 +21,9 @@ template <class Given, class M> struct open_verdict {
                 "tilehal: this module lies beyond the pointers of this target");
 };
 
-template <class M, class Bus>
+template <class M, class Bus, class Given>
 TILEHAL_INLINE constexpr basic_handle<Bus, typename traits_of<M>::scope>
-handle_at([[maybe_unused]] Bus& bus, std::uint64_t origin) {
+handle_at([[maybe_unused]] Given& bus, std::uint64_t origin) {
   using result = basic_handle<Bus, typename traits_of<M>::scope>;
   using anchor = typename anchor_choice<Bus>::type;
   if constexpr (!reached_by_pointer<Bus>) {
@@ -59,7 +53,7 @@ template <class Given, any_module M>
     using anchor = detail::fixed_anchor<typename Bus::memory, address>;
     return basic_handle<Bus, typename detail::traits_of<M>::scope, anchor>{anchor{}};
   } else {
-    return detail::handle_at<M>(bus, detail::origin(module));
+    return detail::handle_at<M, Bus>(bus, detail::origin(module));
   }
 }
 

@@ -3,6 +3,7 @@
 #include <tilehal/access/field.hpp>
 #include <tilehal/access/update.hpp>
 
+#include <concepts>
 #include <type_traits>
 
 // A register's value away from the bus. All of it works in constant expressions.
@@ -28,8 +29,11 @@ template <class Place> struct raw_word {
   using whole = whole_register<Place>;
   value_word<Place> bits;
 
-  template <constant_value<whole> T>
-  consteval raw_word(const T& given) : bits{constant<whole>{given}.bits} {}
+  template <constant_value<whole> T, class... None>
+  consteval raw_word(T given, None...) : bits{encode_constant<whole>(given)} {}
+  template <variable T>
+    requires constant_value<T, whole>
+  consteval raw_word(T& given) : raw_word{a_run_time_value_must_say_checked_or_masked(given)} {}
   template <run_time_value<whole> T>
   TILEHAL_INLINE constexpr raw_word(T given) : bits{encode<whole>(given)} {}
 };
@@ -46,7 +50,9 @@ template <class Place> class snapshot {
 public:
   using word = detail::value_word<Place>;
 
-  TILEHAL_INLINE constexpr explicit snapshot(word raw) : raw_{raw} {}
+  /// Takes exactly a `word`; `unpack` checks any other value.
+  template <std::same_as<word> Word>
+  TILEHAL_INLINE constexpr explicit snapshot(Word whole_word) : raw_{whole_word} {}
 
   /// A field of the value. `value[actual(field)]` gives a minus-one field's actual value.
   template <field_selector T>

@@ -49,14 +49,22 @@ template <axis Axis, bool IsColumn> class on_axis {
   static constexpr const char* name = IsColumn ? "tile: column" : "tile: row";
 
 public:
-  template <detail::ordinate_like T>
+  using value_type = std::uint32_t;
+  static constexpr std::int64_t minimum = Axis.first;
+  static constexpr std::uint64_t maximum = Axis.last;
+
+  template <detail::ordinate_like T, class... None>
     requires(!detail::always_on<T, Axis>)
-  consteval on_axis(const T& constant)
-      : number_{static_cast<std::uint32_t>(
-            detail::as_integer(detail::a_run_time_value_must_say_checked_or_masked(constant)))} {
+  consteval on_axis(T constant, None...)
+      : number_{static_cast<std::uint32_t>(detail::as_integer(constant))} {
     if (!Axis.contains(ordinate{constant}))
       detail::tile_is_off_the_grid();
   }
+
+  template <detail::variable T>
+    requires(detail::ordinate_like<T> && !detail::always_on<T, Axis>)
+  consteval on_axis(T& given)
+      : on_axis{detail::a_run_time_value_must_say_checked_or_masked(given)} {}
 
   template <detail::always_on<Axis> T>
   TILEHAL_INLINE constexpr on_axis(T number) : number_{static_cast<detail::number_t<T>>(number)} {}

@@ -134,6 +134,8 @@ constexpr mistake mistake_in_runs(place_list<Places...>) {
       mistake_if(sizeof...(Places) > 1 && (Intent == intent::set || Intent == intent::value),
                  mistake::several_registers),
       (Intent == intent::value ? mistake::none : as_mistake(problem_of_naming(A::field::spec)))...,
+      mistake_if(Intent != intent::value && (A::field::only_compared || ...),
+                 mistake::only_read_enumerator),
       as_mistake(update<Intent, Places, A...>::plan.problem)...);
 }
 

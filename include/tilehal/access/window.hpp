@@ -29,11 +29,16 @@ template <class Place> class window_offset {
   using number = typename any_byte::value_type;
 
 public:
-  template <integer T>
-  consteval window_offset(const T& constant) : bytes_{any_byte{constant}.value()} {
+  template <integer T, class... None>
+  consteval window_offset(T constant, None...)
+      : bytes_{any_byte{+static_cast<number_t<T>>(constant)}.value()} {
     if (bytes_ % word_bytes != 0)
       offset_is_not_aligned_to_the_windows_words();
   }
+  template <variable T>
+    requires integer<T>
+  consteval window_offset(T& given)
+      : window_offset{a_run_time_value_must_say_checked_or_masked(given)} {}
   template <class T>
   TILEHAL_INLINE constexpr window_offset(checked_value<T> given) : bytes_{any_byte{given}.value()} {
     require(bytes_ % word_bytes == 0, name::name, "it is not aligned to the window's words");
@@ -88,8 +93,10 @@ public:
   /// Replaces the bits of `mask` in one word with those of `given`.
   TILEHAL_INLINE constexpr void write_masked(offset at, value mask, value given) const {
     if constexpr (needs<bits.writable, mistake::read_only>::accepted &&
-                  needs<bits.readable, mistake::kept_bit_unreadable>::accepted &&
-                  needs<!bits.has_read_effect, mistake::read_has_effect>::accepted)
+                      needs<bits.readable, mistake::kept_bit_unreadable>::accepted &&
+                      needs < bits.harmless && (bits.zeros | bits.ones) == register_bits{},
+                  mistake::no_harmless_value > ::accepted &&
+                      needs<!bits.has_read_effect, mistake::read_has_effect>::accepted)
       detail::write_masked(*anchor_.bus, address(at), static_cast<word>(mask),
                            static_cast<word>(given & mask));
   }

@@ -17,9 +17,25 @@ void constant_is_negative();
 void constant_is_below_its_range();
 void constant_is_too_large();
 
-/// Reads a value that the caller did not mark. For a variable, the compiler's error names this.
+/// A variable that is not const, and so cannot be a constant. A constructor that takes one by
+/// reference comes before its twin that takes a constant by value, which ends in an empty pack.
+/// By value, a lambda need not capture the constant.
+template <class T>
+concept variable = !std::is_const_v<T>;
+
+/// Reads a variable that the caller did not mark, so that the compiler's error names this.
 template <class T> constexpr T a_run_time_value_must_say_checked_or_masked(const T& value) {
   return value;
+}
+
+/// `value` modulo `count`, from 0 up even for a negative value.
+template <integer T> TILEHAL_INLINE constexpr std::uint64_t residue(T value, std::uint64_t count) {
+  const auto number = +static_cast<number_t<T>>(value);
+  using whole = std::conditional_t<(sizeof number > 8), decltype(number), std::uint64_t>;
+  if (is_negative(number))
+    return count - 1 -
+           static_cast<std::uint64_t>(static_cast<whole>(~number) % static_cast<whole>(count));
+  return static_cast<std::uint64_t>(static_cast<whole>(number) % static_cast<whole>(count));
 }
 
 /// `value` if it is in `Minimum..Maximum`, and otherwise one of its members, by wrapping around.
@@ -27,13 +43,14 @@ template <std::int64_t Minimum, std::uint64_t Maximum, integer T>
 TILEHAL_INLINE constexpr std::uint64_t wrapped(T value) {
   constexpr auto lowest = static_cast<std::uint64_t>(Minimum);
   constexpr std::uint64_t span = Maximum - lowest;
-  using word = std::conditional_t<(span < UINT32_MAX), std::uint32_t, std::uint64_t>;
-  const auto above = static_cast<word>(static_cast<word>(+static_cast<number_t<T>>(value)) -
-                                       static_cast<word>(lowest));
-  if constexpr (span == UINT64_MAX)
-    return lowest + above;
-  else
-    return lowest + above % static_cast<word>(span + 1);
+  if constexpr ((span & (span + 1)) == 0) {
+    return lowest +
+           ((static_cast<std::uint64_t>(+static_cast<number_t<T>>(value)) - lowest) & span);
+  } else {
+    constexpr std::uint64_t start = residue(Minimum, span + 1);
+    const std::uint64_t place = residue(value, span + 1);
+    return lowest + (place >= start ? place - start : place + (span + 1 - start));
+  }
 }
 
 /// What a failed check calls a `bounded` that has no name.
@@ -59,10 +76,9 @@ public:
                                             std::int32_t, std::int64_t>,
                          std::conditional_t<(Maximum <= UINT32_MAX), std::uint32_t, std::uint64_t>>;
 
-  template <integer T>
+  template <integer T, class... None>
     requires(!detail::always_in_range<T>(Minimum, Maximum))
-  consteval bounded(const T& constant)
-      : value_{convert(detail::a_run_time_value_must_say_checked_or_masked(constant))} {
+  consteval bounded(T constant, None...) : value_{convert(constant)} {
     if (Minimum >= 0 && detail::is_negative(constant))
       detail::constant_is_negative();
     if (!detail::in_range(constant, INT64_MIN, Maximum) && !detail::is_negative(constant))
@@ -71,23 +87,23 @@ public:
       detail::constant_is_below_its_range();
   }
 
+  template <detail::variable T>
+    requires(integer<T> && !detail::always_in_range<T>(Minimum, Maximum))
+  consteval bounded(T& given)
+      : bounded{detail::a_run_time_value_must_say_checked_or_masked(given)} {}
+
   template <integer T>
     requires(detail::always_in_range<T>(Minimum, Maximum))
   TILEHAL_INLINE constexpr bounded(T given) : value_{convert(given)} {}
 
-  template <std::int64_t Low, std::uint64_t High, class Other>
-    requires(Low >= Minimum && High <= Maximum)
-  TILEHAL_INLINE constexpr bounded(bounded<Low, High, Other> narrower)
-      : value_{convert(narrower.value())} {}
+  template <ranged_number T>
+    requires(T::minimum >= Minimum && T::maximum <= Maximum)
+  TILEHAL_INLINE constexpr bounded(T narrower) : value_{convert(narrower.value())} {}
 
   template <integer T>
   TILEHAL_INLINE constexpr bounded(checked_value<T> given) : value_{convert(given.value)} {
     require_in_range(Subject::name, given.value, Minimum, Maximum);
   }
-
-  template <std::int64_t Low, std::uint64_t High, class Other>
-  TILEHAL_INLINE constexpr bounded(checked_value<bounded<Low, High, Other>> given)
-      : bounded{checked(given.value.value())} {}
 
   template <integer T>
   TILEHAL_INLINE constexpr bounded(masked_value<T> given)

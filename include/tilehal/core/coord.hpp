@@ -11,6 +11,10 @@ namespace tilehal {
 /// becomes the largest, which is on no grid.
 class ordinate {
 public:
+  using value_type = std::int64_t;
+  static constexpr std::int64_t minimum = INT64_MIN;
+  static constexpr std::uint64_t maximum = INT64_MAX;
+
   constexpr ordinate() = default;
 
   template <integer T>
@@ -19,6 +23,9 @@ public:
                    ? static_cast<std::int64_t>(+static_cast<detail::number_t<T>>(given))
                    : INT64_MAX} {}
 
+  template <ranged_number T> TILEHAL_INLINE constexpr ordinate(T given) : ordinate{given.value()} {}
+
+  [[nodiscard]] TILEHAL_INLINE constexpr std::int64_t value() const { return value_; }
   TILEHAL_INLINE constexpr operator std::int64_t() const { return value_; }
 
 private:

@@ -14,6 +14,15 @@ template <class T>
 concept integer = std::is_integral_v<T> || std::is_same_v<T, std::byte> ||
                   (std::is_enum_v<T> && std::is_convertible_v<T, int>);
 
+/// A number that knows its range: a `bounded`, or a tile's column or row.
+template <class T>
+concept ranged_number = requires(T number) {
+  static_cast<std::int64_t>(T::minimum);
+  static_cast<std::uint64_t>(T::maximum);
+  requires integer<typename T::value_type>;
+  number.value();
+};
+
 namespace detail {
 
 template <class T> struct number_type {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tilehal/core/config.hpp>
+#include <tilehal/core/integer.hpp>
 
 #include <type_traits>
 
@@ -35,18 +36,32 @@ template <class T> struct actual_value {
   T value;
 };
 
+namespace detail {
+
+template <class T> struct unwrapping {
+  using type = T;
+};
+template <ranged_number T> struct unwrapping<T> {
+  using type = typename T::value_type;
+};
+
+/// The integer in a ranged number; any other type as it is.
+template <class T> using unwrapped = typename unwrapping<T>::type;
+
+}
+
 /// Asks for a run-time check: the call fails, before it touches the bus, unless `value` fits.
 template <class T>
   requires std::is_trivially_copyable_v<T>
-[[nodiscard]] TILEHAL_INLINE constexpr checked_value<T> checked(T value) {
-  return {value};
+[[nodiscard]] TILEHAL_INLINE constexpr checked_value<detail::unwrapped<T>> checked(T value) {
+  return {static_cast<detail::unwrapped<T>>(value)};
 }
 
 /// Asks for no check: a value is cut to its field's bits, and an index or a tile wraps around.
 template <class T>
   requires std::is_trivially_copyable_v<T>
-[[nodiscard]] TILEHAL_INLINE constexpr masked_value<T> masked(T value) {
-  return {value};
+[[nodiscard]] TILEHAL_INLINE constexpr masked_value<detail::unwrapped<T>> masked(T value) {
+  return {static_cast<detail::unwrapped<T>>(value)};
 }
 
 /// Marks the value that is meant, for a field that stores it less one. On any other field it

@@ -11,8 +11,8 @@ template <std::size_t Size> struct quoted {
   char text[Size]{};
 
   constexpr quoted(const char (&literal)[Size]) : quoted{literal, Size - 1} {}
-  constexpr quoted(const char* characters, std::size_t count) {
-    for (std::size_t i = 0; i < count; ++i)
+  constexpr quoted(const char* characters, std::size_t how_many) {
+    for (std::size_t i = 0; i < how_many; ++i)
       text[i] = characters[i];
   }
 };

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <tilehal/core/spec.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+// Spelling the tables' names, in constant expressions and with no heap.
+namespace tilehal::inline TILEHAL_ABI {
+
+/// Takes text one character at a time, as `std::string` and `fixed_text` do.
+template <class T>
+concept text_sink = requires(T& out) { out.push_back('c'); };
+
+/// A null-terminated string with no heap. Text past `Capacity` is dropped.
+template <std::size_t Capacity> struct fixed_text {
+  char characters[Capacity + 1]{};
+  std::size_t length = 0;
+
+  constexpr void push_back(char character) {
+    if (length < Capacity)
+      characters[length++] = character;
+  }
+  [[nodiscard]] constexpr const char* c_str() const { return characters; }
+
+  friend constexpr bool operator==(const fixed_text& text, const char* other) {
+    std::size_t i = 0;
+    while (i < text.length && text.characters[i] == other[i])
+      ++i;
+    return i == text.length && other[i] == '\0';
+  }
+};
+
+constexpr void append_text(text_sink auto& out, const char* text) {
+  for (; *text != '\0'; ++text)
+    out.push_back(*text);
+}
+
+constexpr void append_decimal(text_sink auto& out, std::uint64_t number) {
+  std::uint64_t unit = 1;
+  while (number / unit >= 10)
+    unit *= 10;
+  for (; unit != 0; unit /= 10)
+    out.push_back(static_cast<char>('0' + number / unit % 10));
+}
+
+/// The position that stands for every element of an array. Its label is "{n}".
+inline constexpr std::uint32_t any_element = 0xFFFF'FFFF;
+
+/// Appends the manual's name for the element at `position` (from 0), or a plain `name` as it is.
+constexpr void append_element_name(text_sink auto& out, const char* name, const array_spec& array,
+                                   std::uint32_t position) {
+  for (; *name != '\0' && (array.count == 0 || name[0] != '%' || name[1] != 's'); ++name)
+    out.push_back(*name);
+  if (*name == '\0')
+    return;
+  if (position == any_element) {
+    append_text(out, "{n}");
+  } else if (array.labels == nullptr) {
+    append_decimal(out, std::uint64_t{array.first} + position);
+  } else {
+    std::uint32_t commas = 0;
+    for (const char* label = array.labels; *label != '\0' && commas <= position; ++label)
+      if (*label == ',')
+        ++commas;
+      else if (commas == position)
+        out.push_back(*label);
+  }
+  append_text(out, name + 2);
+}
+
+}
