@@ -35,7 +35,9 @@ std::string read_file(const std::string& path) {
 }
 
 std::vector<row> parse_tsv(const std::string& content) {
-  std::istringstream lines{content};
+  std::string unix_lines = content;
+  std::erase(unix_lines, '\r');
+  std::istringstream lines{unix_lines};
   std::vector<std::string> names;
   std::vector<row> rows;
   std::string line, cell;

@@ -33,6 +33,7 @@ template <class Entry>
   requires std::same_as<decltype(Entry::first), std::uint64_t>
 constexpr void sort_by_first(std::vector<Entry>& entries) {
   std::vector<sort_key> keys;
+  keys.reserve(entries.size());
   for (std::uint32_t i = 0; i < entries.size(); ++i)
     keys.push_back({entries[i].first, 0, i});
   sort(keys);
