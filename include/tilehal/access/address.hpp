@@ -38,10 +38,19 @@ template <any_module M> TILEHAL_INLINE constexpr std::uint64_t origin([[maybe_un
   }
 }
 
+/// Given two products, GCC factors them into one slower chain; it leaves two shifts side by side.
+template <std::uint64_t Stride> TILEHAL_INLINE constexpr std::uint64_t times(std::uint64_t number) {
+  if constexpr (Stride != 0 && (Stride & (Stride - 1)) == 0)
+    return number << std::integral_constant<unsigned, bits_needed(Stride) - 1>::value;
+  else
+    return number * Stride;
+}
+
 template <any_module M> TILEHAL_INLINE constexpr std::uint64_t origin(M module, tile_of<M> tile) {
   constexpr std::uint64_t column_stride = traits_of<M>::where.columns.stride;
   constexpr std::uint64_t row_stride = traits_of<M>::where.rows.stride;
-  return origin(module) + tile.column.value() * column_stride + tile.row.value() * row_stride;
+  return origin(module) + times<column_stride>(tile.column.value()) +
+         times<row_stride>(tile.row.value());
 }
 
 template <any_module M, class Place> TILEHAL_INLINE constexpr std::uint64_t offset_in() {
@@ -50,12 +59,12 @@ template <any_module M, class Place> TILEHAL_INLINE constexpr std::uint64_t offs
   return Place::offset;
 }
 
-/// The offset of an array's element in the array's own scope.
+/// The distance of an array's element from its first.
 template <class Place>
-TILEHAL_INLINE constexpr std::uint64_t element_offset(place_index<Place> index) {
+TILEHAL_INLINE constexpr std::uint64_t element_distance(place_index<Place> index) {
   constexpr std::uint64_t stride = Place::node.array.stride;
   constexpr std::uint32_t first = Place::node.array.first;
-  return Place::start + (index.value() - first) * stride;
+  return times<stride>(index.value() - first);
 }
 
 template <any_module M, class Place>
@@ -63,7 +72,7 @@ TILEHAL_INLINE constexpr std::uint64_t offset_in(place_index<typename Place::sco
   using array = typename Place::scope;
   static_assert(std::is_same_v<typename array::parent::scope, typename traits_of<M>::scope>,
                 "tilehal: this belongs to another module, or to an array inside an array");
-  return element_offset<array>(index) + Place::offset;
+  return array::start + element_distance<array>(index) + Place::offset;
 }
 
 template <class Place>

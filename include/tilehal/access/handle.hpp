@@ -159,7 +159,7 @@ public:
     // The constant comes last, so that arrays with one index and stride share the first sum.
     using address = typename Anchor::address;
     constexpr auto start = static_cast<address>(Place::start);
-    const auto step = static_cast<address>(detail::element_offset<Place>(index) - Place::start);
+    const auto step = static_cast<address>(detail::element_distance<Place>(index));
     return basic_handle<Bus, Place>{anchor_.moved_by(step).moved_by(start)};
   }
 

@@ -47,7 +47,8 @@ constexpr void check_repeated_names(const std::vector<Item>& items, const part& 
       first = i;
       continue;
     }
-    repeats.resize(items.size(), 0);
+    while (repeats.size() < items.size())
+      repeats.push_back(0);
     repeats[keys[i].entry] = keys[first].entry + 1;
   }
   for (std::size_t i = 0; i < repeats.size(); ++i)

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <utility>
 #include <vector>
 
 namespace tilehal::inline TILEHAL_ABI::description {
@@ -142,9 +141,9 @@ private:
   constexpr run add_enumerators(const field& each) {
     if (each.enumerators.empty() && each.shared_enum.empty())
       return {0, 0};
-    for (const auto& [name, known] : shared_)
-      if (name == each.shared_enum)
-        return known;
+    for (const std::uint32_t user : first_users_)
+      if (out_->field_sources[user]->shared_enum == each.shared_enum)
+        return {out_->fields[user].first_enumerator, out_->fields[user].enumerators};
     run added{static_cast<std::uint32_t>(out_->enumerators.size()), 0};
     for (const enumerator& named : enumerators_of(*chip_, each))
       if (!named.omitted) {
@@ -153,14 +152,14 @@ private:
         ++added.count;
       }
     if (!each.shared_enum.empty())
-      shared_.emplace_back(each.shared_enum, added);
+      first_users_.push_back(static_cast<std::uint32_t>(out_->fields.size()));
     return added;
   }
 
   const device* chip_;
   text_pool* texts_;
   layout_tables* out_;
-  std::vector<std::pair<std::string_view, run>> shared_{};
+  std::vector<std::uint32_t> first_users_{}; ///< for each shared enum, the first field that has it
 };
 
 }
@@ -171,17 +170,16 @@ private:
 class tables {
 public:
   constexpr explicit tables(const device& chip) {
-    std::vector<std::size_t> layout_at(chip.modules.size(), 0);
-    layouts_.reserve(chip.modules.size());
-    for (std::size_t i = 0; i < chip.modules.size(); ++i)
-      if (!chip.modules[i].omitted && chip.modules[i].like.empty()) {
-        layout_at[i] = layouts_.size();
-        detail::layout_builder{chip, texts_, layouts_.emplace_back()}.build(chip.modules[i]);
-      }
+    std::vector<std::uint32_t> layout_at;
+    for (const module& each : chip.modules) {
+      layout_at.push_back(static_cast<std::uint32_t>(layouts_.size()));
+      if (!each.omitted && each.like.empty())
+        detail::layout_builder{chip, texts_, layouts_.emplace_back()}.build(each);
+    }
     for (const module& each : chip.modules)
       if (!each.omitted) {
         const auto owner = static_cast<std::size_t>(&layout_of(chip, each) - chip.modules.data());
-        module_layouts_.push_back(layout_at[owner]);
+        module_layouts_.push_back(std::uint32_t{layout_at[owner]});
         modules_.push_back(
             {texts_.keep(each.name).data(), layouts_[layout_at[owner]].spec(), each.place});
       }
@@ -206,7 +204,7 @@ private:
   text_pool texts_{};
   std::vector<layout_tables> layouts_{};
   std::vector<module_spec> modules_{};
-  std::vector<std::size_t> module_layouts_{};
+  std::vector<std::uint32_t> module_layouts_{};
 };
 
 }

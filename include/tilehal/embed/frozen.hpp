@@ -197,17 +197,18 @@ private:
 /// Checks what was read, as the command does, and copies it out.
 constexpr frozen freeze(description::reading read) {
   frozen out;
+  description::findings faults;
   if (read.ok())
-    for (description::finding& fault : description::check(read.result))
-      read.found.push_back(std::move(fault));
-  for (const description::diagnostic& each : read.found)
-    if (each.level == description::severity::error) {
-      out.error_line = each.where.line;
-      const description::text message{each.where.file, each.message};
-      for (const char character : message.view())
-        out.error.push_back(character);
-      return out;
-    }
+    faults = description::check(read.result);
+  if (!read.ok() || !faults.empty()) {
+    const description::diagnostic* error =
+        faults.empty() ? description::first_error(read.found) : faults.data();
+    out.error_line = error->where.line;
+    const description::text message{error->where.file, error->message};
+    for (const char character : message.view())
+      out.error.push_back(character);
+    return out;
+  }
   freezer{read.result, out}.freeze();
   return out;
 }
