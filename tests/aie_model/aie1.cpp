@@ -138,7 +138,7 @@ TEST_CASE("AIE1: the recorded descriptors") {
   CHECK(send(test.tile(10, 4), 1, 64).back() == 0x13F);
   CHECK(test.tile(10, 4).read(0x1EF00) == 1U << 11);
 
-  CHECK_FAILS(send(test.tile(31, 7), 12, 512), "BD 12: address 0xFFFC, past the data memory,");
+  CHECK_FAILS(send(test.tile(31, 7), 12, 512), "BD 12: address 0xfffc, past the data memory,");
   CHECK_FAILS(send(test.tile(5, 8), 6, 1), "tile (5,8) MM2S 0, BD 6: A/B mode is not modelled");
   std::uint32_t bd = 8;
   for (const char* mode : {"a packet header", "FIFO mode", "interleaving"}) {
@@ -176,6 +176,22 @@ TEST_CASE("AIE1: the other recordings") {
 
   rig lenient{model::vc1902, {.ignore_other_registers = true}};
   CHECK_FALSE(lenient.array.on_read(lenient.tile(6, 0).base + 0x14230, 32).has_value());
+}
+
+TEST_CASE("AIE1: a stall is named where words wait on a route that runs in a circle") {
+  rig test{model::vc1902};
+  const bare_tile left = test.tile(5, 4), right = test.tile(6, 4);
+  connect(left, 2, 21);
+  for (const std::uint32_t master : {2U, 11U, 15U}) // DMA 0, west 0, north 0
+    connect(right, 13, master);
+  linear(left, 0, 0, valid | 3);
+  linear(right, 0, 0, valid | 3);
+  start(left, mm2s, 0);
+  start(right, s2mm, 0);
+  test.settle();
+  connect(left, 21, 21);
+  CHECK(test.settle() == lines{"tile (6,4) S2MM 0: BD 0 has received 0 of 4 words: "
+                               "slave south 0 of tile (6,5) is off"});
 }
 
 TEST_CASE("AIE1: a stream reaches each neighbour, and a broadcast waits for the slowest") {

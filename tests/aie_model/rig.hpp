@@ -65,8 +65,8 @@ struct rig {
   /// Replays what AMD's driver did in a scenario, and gives the steps whose polls never ended.
   /// `alter` may change a row, or drop it by giving false.
   template <class Alter> lines replay(const std::string& scenario, Alter alter) {
-    static const std::vector<support::row> rows =
-        support::parse_tsv(support::read_file(support::reference_path("ai-engine/traces.tsv")));
+    static const std::vector<support::row> rows = support::parse_tsv(
+        support::read_file(support::source_path("tests/reference/ai-engine/traces.tsv")));
     lines endless;
     unsigned played = 0;
     for (const support::row& recorded : rows)

@@ -42,8 +42,8 @@ TEST_CASE_FIXTURE(aie1_rig, "AIE1: the descriptors of one tile are those that AM
   tilize_init(0, 1, 16);
   CHECK(tilizes(0, 1, 16, narrow));
   unsigned compared = 0;
-  for (const support::row& row :
-       support::parse_tsv(support::read_file(support::reference_path("ai-engine/traces.tsv"))))
+  for (const support::row& row : support::parse_tsv(
+           support::read_file(support::source_path("tests/reference/ai-engine/traces.tsv"))))
     if (row.at("scenario") == "a30" && row.at("op") != "mask_poll") {
       CAPTURE(row.at("register"));
       CHECK(bus.peek(std::stoull(row.at("address"), nullptr, 16)) ==

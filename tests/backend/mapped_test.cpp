@@ -4,6 +4,7 @@
 #include <support/files.hpp>
 #include <tilehal/backend/deadline.hpp>
 #include <tilehal/backend/mapped.hpp>
+#include <tilehal/backend/uio_interrupt.hpp>
 #include <tilehal/core/wait.hpp>
 
 #include <doctest/doctest.h>
@@ -160,6 +161,13 @@ TEST_CASE("a UIO map's in-page offset is added once, whichever way its driver st
     source.map = 0;
     CHECK(MESSAGE_OF(mapped{source}) == Contains("no such map"));
   }
+}
+
+TEST_CASE("an interrupt refuses a file that is not a UIO device, and leaves it whole") {
+  const support::scratch_folder folder;
+  const std::string path = folder.write("memory", counting(16));
+  CHECK(MESSAGE_OF(tilehal::uio_interrupt{path}) == Contains("is not a UIO device"));
+  CHECK(support::read_file(path) == counting(16));
 }
 
 TEST_CASE("a barred range is put down to RAM, or to the innermost owner") {

@@ -116,6 +116,7 @@ TEST_CASE("through UIO, with interrupts") {
   const handle device = tilehal::open(bus, tilehal::based(regs, 0));
   check_device(device, section::uio);
 
+  CHECK(MESSAGE_OF(tilehal::uio_interrupt{"/dev/null"}) == Contains("is not a UIO device"));
   tilehal::uio_interrupt interrupt{"/dev/uio0"};
   device.modify(regs.status.interrupt = true);
   for (std::uint32_t round = 1; round <= 3; ++round) {

@@ -33,7 +33,8 @@ constexpr void pass_clock_up(Bus& bus, const Device& chip, compute_position<Devi
 
 }
 
-/// Turns on every clock that a tile needs, and turns none off. Tiles are gated after boot.
+/// Opens the column's gate, and on AIE1 those of the tiles below; it closes none. Tiles are gated
+/// after boot. The gates of a tile's own modules are open after a reset, and are left alone.
 template <backend Bus, device Device>
 constexpr void ungate_clock(Bus& bus, const Device& chip,
                             std::type_identity_t<gated_position<Device>> tile) {

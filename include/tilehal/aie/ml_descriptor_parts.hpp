@@ -59,7 +59,8 @@ template <std::uint64_t Max> struct margins {
   friend constexpr bool operator==(const margins&, const margins&) = default;
 };
 
-/// A mem tile's padding. The descriptor's length counts it.
+/// A mem tile's padding. The descriptor's length counts it. Only MM2S pads, so the memory check
+/// of a padded descriptor does not hold for S2MM.
 struct padding_steps {
   margins<63> d0{};
   margins<31> d1{};

@@ -73,6 +73,7 @@ public:
   TILEHAL_INLINE constexpr bytes(masked_value<T> given)
       : units_{masked(static_cast<value_type>(given.value) / Unit)} {}
 
+  /// The size in units of `Unit` bytes, and in bytes.
   [[nodiscard]] TILEHAL_INLINE constexpr unit_count units() const { return units_; }
   [[nodiscard]] TILEHAL_INLINE constexpr value_type value() const {
     return value_type{units_.value()} * Unit;

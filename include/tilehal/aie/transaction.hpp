@@ -25,7 +25,8 @@ struct operation {
 
 /// A backend that keeps a list of up to `Capacity` operations instead of doing them. It works in
 /// constant expressions, so firmware can hold a whole configuration as data. A wait is recorded
-/// with its `attempts`, and reports success. What needs an answer from the hardware fails.
+/// with its `attempts`, and reports success. What needs an answer from the hardware fails. So
+/// does a call that overfills the list, which then holds the first part of that call.
 template <std::size_t Capacity> class transaction {
   using action = operation::action;
 

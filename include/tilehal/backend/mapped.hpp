@@ -71,22 +71,26 @@ public:
     return window_.pointer + static_cast<std::uintptr_t>(first - window_.range.first);
   }
 
+  /// One load.
   template <std::unsigned_integral T> [[nodiscard]] T read(std::uint64_t address) const {
     return direct::read<T>(words_at<T>(address, 1));
   }
 
+  /// One store.
   template <std::unsigned_integral T>
     requires Writable
   void write(std::uint64_t address, T value) {
     direct::write<T>(words_at<T>(address, 1), value);
   }
 
+  /// A load for each word, once the whole block has been checked.
   template <std::unsigned_integral T>
   void read_block(std::uint64_t address, T* words, std::size_t count) const {
     if (count != 0)
       direct::read_block<T>(words_at<T>(address, count), words, count);
   }
 
+  /// A store for each word, likewise.
   template <std::unsigned_integral T>
     requires Writable
   void write_block(std::uint64_t address, const T* words, std::size_t count) {

@@ -5,6 +5,7 @@
 #include <tilehal/core/wait.hpp>
 
 #include <poll.h>
+#include <sys/stat.h>
 
 #include <chrono>
 #include <climits>
@@ -14,13 +15,15 @@
 namespace tilehal::inline TILEHAL_ABI {
 
 /// The interrupt of a UIO device. It sees those that arrive after it is made, so make it before
-/// starting the work. The kernel masks each one that arrives: acknowledge it in the device, and the
-/// next `wait` unmasks it.
+/// starting the work. The generic drivers mask each one that arrives: acknowledge it in the device,
+/// and the next `wait` unmasks it. Keep it until DMA has ended, since uio_pci_generic turns bus
+/// mastering off whenever its device is closed.
 class uio_interrupt {
 public:
-  /// Opens `device`, such as "/dev/uio0", and unmasks its interrupt.
+  /// Opens `device`, such as "/dev/uio0", and unmasks its interrupt. Any other file is refused.
   explicit uio_interrupt(const std::string& device)
       : name_{device}, file_{detail::open_uio(device, true)} {
+    require_uio();
     unmask();
   }
 
@@ -36,6 +39,16 @@ public:
   [[nodiscard]] std::uint32_t count() const { return count_; }
 
 private:
+  [[nodiscard]] std::string folder() const { return "/sys/class/uio/" + detail::real_name(name_); }
+
+  /// Unmasking is a write, which would change the first word of any other file.
+  void require_uio() const {
+    struct stat facts{};
+    if (::fstat(file_.number(), &facts) != 0 || !S_ISCHR(facts.st_mode) ||
+        !detail::exists(folder()))
+      detail::refuse(name_, "it is not a UIO device; see /sys/class/uio for those there are");
+  }
+
   bool arrives_within(deadline::clock::duration time) {
     const auto milliseconds = std::chrono::ceil<std::chrono::milliseconds>(time).count();
     pollfd watched{file_.number(), POLLIN, 0};
@@ -54,7 +67,7 @@ private:
     if (::write(file_.number(), &on, sizeof on) != sizeof on) {
       if (errno != ENOSYS) // the driver has no such control
         refuse();
-      const std::string function = "/sys/class/uio/" + detail::real_name(name_) + "/device";
+      const std::string function = folder() + "/device";
       if (detail::real_name(function + "/driver") == "uio_pci_generic")
         unmask_intx(function + "/config");
     }

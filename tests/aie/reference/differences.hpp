@@ -24,19 +24,36 @@ inline bus_rows ungating(bool is_aie1, std::uint64_t base, std::uint64_t column,
   return rows;
 }
 
-/// aie-rt gives the shims of AIE-ML and AIE2P a second trace input, at an address where neither its
-/// own register list nor the manual has a register. tilehal refuses it.
-inline bool is_refused(step& input, bool is_aie1) {
-  return !is_aie1 && input.integer("/row") == 0 && input.text("/op") == "connect" &&
-         input.text("/slave") == "TRACE" && input.integer("/slave_port") == 1;
+/// Whether a step uses a part of a shim that aie-rt accepts and the device lacks.
+inline bool is_refused(step& input, const std::string& generation) {
+  if (input.integer("/row") != 0)
+    return false;
+  const std::string op = input.text("/op");
+
+  // aie-rt gives the shims of AIE-ML and AIE2P a second trace input, at an address where neither
+  // its own register list nor the manual has a register.
+  if (op == "connect")
+    return generation != "aie1" && input.text("/slave") == "TRACE" &&
+           input.integer("/slave_port") == 1;
+
+  // aie-rt finds a NoC module in half of the columns. The Versal parts have fewer.
+  constexpr std::int64_t vc1902[] = {2, 3, 6, 7, 10, 11, 18, 19, 26, 27, 34, 35, 42, 43, 46, 47};
+  constexpr std::int64_t ve2802[] = {2, 3, 6, 7, 14, 15, 22, 23, 30, 31, 34, 35};
+  const auto lacks = [&](const auto& columns) {
+    return std::count(std::begin(columns), std::end(columns), input.integer("/col")) == 0;
+  };
+  return (op == "bd" || op.starts_with("lock_") || input.has("/dir")) &&
+         (generation == "aie1" ? lacks(vc1902) : generation == "aieml" && lacks(ve2802));
 }
 
 /// The rows that tilehal must give for a step, given those that aie-rt gave.
-inline bus_rows with_differences(bus_rows rows, step& input, bool is_aie1, std::uint64_t base) {
+inline bus_rows with_differences(bus_rows rows, step& input, const std::string& generation,
+                                 std::uint64_t base) {
+  const bool is_aie1 = generation == "aie1";
   const std::string op = input.text("/op");
   const auto row = static_cast<std::uint64_t>(input.integer("/row"));
 
-  if (is_refused(input, is_aie1))
+  if (is_refused(input, generation))
     return {};
 
   // aie-rt also disables the input, which cuts off every other output that it feeds.

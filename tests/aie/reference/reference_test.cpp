@@ -79,12 +79,12 @@ std::string check_recording(const std::string& folder) {
       INFO(label);
       step input{scenario.at("steps").at(number - 1)};
       bus_rows ours;
-      if (is_refused(input, generation == "aie1"))
+      if (is_refused(input, generation))
         CHECK_THROWS_AS(run_step(input, generation, base), tilehal::error);
       else
         CHECK_NOTHROW(ours = run_step(input, generation, base));
       const bus_rows& theirs = rows[number];
-      CHECK(text_of(ours) == text_of(with_differences(theirs, input, generation == "aie1", base)));
+      CHECK(text_of(ours) == text_of(with_differences(theirs, input, generation, base)));
       note_missing(theirs, ours, label + ": without aie-rt's row", notes);
       note_missing(ours, theirs, label + ": with our row", notes);
       rows.erase(number);
@@ -103,6 +103,15 @@ TEST_CASE("the reference scenarios give aie-rt's accesses") {
 
 TEST_CASE("random operations on every kind of tile give aie-rt's accesses") {
   check_recording(support::source_path("tests/aie/recording"));
+}
+
+TEST_CASE("a recording that uses a NoC module which the device lacks differs, and still runs") {
+  const support::scratch_folder folder;
+  folder.write("scenarios.json", R"([{"name": "a", "gen": "aie1", "steps": [
+    {"op": "lock_release", "col": 14, "row": 0, "id": 4, "value": 1}]}])");
+  folder.write("traces.tsv", "scenario\tstep\top\taddress\tmask\tvalue\n"
+                             "a\t1\tmask_poll\t0x20007014230\t0x1\t0x1\n");
+  CHECK(check_recording(folder.path()) == "a step 1: without aie-rt's row 1\n");
 }
 
 // a26 is not here: its masked write gives 0 to the other write-1-to-clear flag, as `modify` does.

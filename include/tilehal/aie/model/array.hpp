@@ -4,6 +4,7 @@
 #include <tilehal/aie/model/shape.hpp>
 #include <tilehal/aie/model/stalls.hpp>
 #include <tilehal/backend/device_model.hpp>
+#include <tilehal/backend/hex.hpp>
 #include <tilehal/core/coord.hpp>
 #include <tilehal/core/failure.hpp>
 
@@ -33,9 +34,11 @@ struct options {
 /// by name, as does an access to a tile whose clock is gated.
 class array final : public device_model {
 public:
+  /// An array as after boot, with every memory zero.
   explicit array(const shape& of, const options& chosen = {})
       : shape_{of}, options_{chosen}, tiles_{of, chosen.clocks_on} {}
 
+  /// The accesses that a mock passes on. Those outside the array are left to it.
   void on_write(std::uint64_t address, std::uint64_t value, unsigned bits) override {
     if (const std::optional<place> at = locate(address, bits)) {
       store(*at, static_cast<std::uint32_t>(value));
@@ -167,7 +170,7 @@ private:
 
   void meet_other_register(const place& at) const {
     if (!options_.ignore_other_registers)
-      detail::refuse(name(at), "the register at offset " + detail::hex(at.offset));
+      detail::refuse(name(at), "the register at offset " + to_hex(at.offset));
   }
 
   static std::string name(const place& at) {

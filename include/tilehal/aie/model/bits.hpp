@@ -3,8 +3,6 @@
 #include <tilehal/core/config.hpp>
 
 #include <cstdint>
-#include <cstdio>
-#include <string>
 
 // The model takes words apart by itself: a fault in the typed maps must not hide in it too.
 namespace tilehal::inline TILEHAL_ABI::aie::model::detail {
@@ -27,12 +25,6 @@ constexpr int signed7(std::uint32_t word, unsigned bottom) {
 /// Whether `offset` is one of the `bytes` addresses from `first` on.
 constexpr bool within(std::uint32_t offset, std::uint32_t first, std::uint32_t bytes) {
   return offset - first < bytes;
-}
-
-inline std::string hex(std::uint64_t value) {
-  char text[19];
-  std::snprintf(text, sizeof text, "0x%llX", static_cast<unsigned long long>(value));
-  return text;
 }
 
 }

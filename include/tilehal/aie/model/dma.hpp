@@ -2,6 +2,7 @@
 
 #include <tilehal/aie/model/locks.hpp>
 #include <tilehal/aie/model/streams.hpp>
+#include <tilehal/backend/hex.hpp>
 
 #include <cstdint>
 #include <string>
@@ -130,9 +131,9 @@ private:
     if (const std::uint64_t address = state_.loaded.address(state_.moved); address != padding) {
       tile* const where = holder(address, owner_.kind->memory_words);
       if (where == nullptr && !owner_.kind->is_mem_tile)
-        give_up("address " + hex(4 * address) + ", past the data memory,");
+        give_up("address " + to_hex(4 * address) + ", past the data memory,");
       if (where == nullptr)
-        return stop(fault::memory, "cannot reach address " + hex(4 * address));
+        return stop(fault::memory, "cannot reach address " + to_hex(4 * address));
       word = where->memory() + address % owner_.kind->memory_words;
     }
     if (state_.to_stream)

@@ -31,7 +31,14 @@ inline std::string partner_problem(grid& tiles, tile& owner, channel& partner) {
   return state != nullptr ? engine.name() + state : "";
 }
 
-inline std::string downstream_problem(grid& tiles, tile& owner, unsigned slave) {
+/// A slave has one feeder, so a route that runs in a circle comes back to the queue where the
+/// search began, `origin`.
+inline std::string downstream_problem(grid& tiles, tile& owner, unsigned slave,
+                                      const word_queue* origin = nullptr) {
+  if (origin == &owner.at_slave[slave])
+    return "";
+  if (origin == nullptr)
+    origin = &owner.at_slave[slave];
   std::string problem = slave_problem(owner, slave);
   if (problem.empty() && owner.fed_by[slave] == 0)
     return "slave " + owner.kind->slaves.at(slave).name() + " of " + owner.name() +
@@ -43,7 +50,7 @@ inline std::string downstream_problem(grid& tiles, tile& owner, unsigned slave) 
     if (master.group == side::dma)
       problem = partner_problem(tiles, owner, owner.channels[master.number]);
     else if (next != nullptr)
-      problem = downstream_problem(tiles, *next, next->kind->slaves.index(facing(master)));
+      problem = downstream_problem(tiles, *next, next->kind->slaves.index(facing(master)), origin);
     else
       problem = "nothing takes words from master " + master.name() + " of " + owner.name();
   }
