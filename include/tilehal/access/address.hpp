@@ -38,19 +38,12 @@ template <any_module M> TILEHAL_INLINE constexpr std::uint64_t origin([[maybe_un
   }
 }
 
-/// Given two products, GCC factors them into one slower chain; it leaves two shifts side by side.
-template <std::uint64_t Stride> TILEHAL_INLINE constexpr std::uint64_t times(std::uint64_t number) {
-  if constexpr (Stride != 0 && (Stride & (Stride - 1)) == 0)
-    return number << std::integral_constant<unsigned, bits_needed(Stride) - 1>::value;
-  else
-    return number * Stride;
-}
-
 template <any_module M> TILEHAL_INLINE constexpr std::uint64_t origin(M module, tile_of<M> tile) {
-  constexpr std::uint64_t column_stride = traits_of<M>::where.columns.stride;
-  constexpr std::uint64_t row_stride = traits_of<M>::where.rows.stride;
-  return origin(module) + times<column_stride>(tile.column.value()) +
-         times<row_stride>(tile.row.value());
+  // Most grids span less than 4 GiB, and 32-bit arithmetic is shorter on every target.
+  using distance = uint_t<(module_reach<M> <= UINT32_MAX ? 32 : 64)>;
+  constexpr auto column_stride = static_cast<distance>(traits_of<M>::where.columns.stride);
+  constexpr auto row_stride = static_cast<distance>(traits_of<M>::where.rows.stride);
+  return origin(module) + (tile.column.value() * column_stride + tile.row.value() * row_stride);
 }
 
 template <any_module M, class Place> TILEHAL_INLINE constexpr std::uint64_t offset_in() {
@@ -59,12 +52,17 @@ template <any_module M, class Place> TILEHAL_INLINE constexpr std::uint64_t offs
   return Place::offset;
 }
 
-/// The distance of an array's element from its first.
+/// The distance of an array's element from its first. A shift where it can be: GCC factors a
+/// product together with its neighbours into one slower chain.
 template <class Place>
 TILEHAL_INLINE constexpr std::uint64_t element_distance(place_index<Place> index) {
   constexpr std::uint64_t stride = Place::node.array.stride;
   constexpr std::uint32_t first = Place::node.array.first;
-  return times<stride>(index.value() - first);
+  const std::uint64_t steps = index.value() - first;
+  if constexpr (stride != 0 && (stride & (stride - 1)) == 0)
+    return steps << std::integral_constant<unsigned, bits_needed(stride) - 1>::value;
+  else
+    return steps * stride;
 }
 
 template <any_module M, class Place>
