@@ -68,6 +68,17 @@ words with_direction_first(words line) {
   return line;
 }
 
+/// Whether a line has, before `label`, two numbers and then a register's dotted name, as a trace
+/// does. What follows those is the register's fields, which may well be called ADDR and DATA.
+bool is_decoded_before(const words& line, words::const_iterator label) {
+  const auto pair = std::adjacent_find(line.begin(), label, [](const auto& a, const auto& b) {
+    return is_prefixed(a) && is_prefixed(b);
+  });
+  return std::any_of(pair, label, [](const std::string& word) {
+    return word.find('.') != word.npos && word.find_first_not_of("0123456789.") != word.npos;
+  });
+}
+
 class log_reader {
 public:
   log_reader(const std::string& file, unsigned radix) : file_{file}, radix_{radix} {}
@@ -115,7 +126,8 @@ private:
       });
     };
     const auto address = after(is_address_label), value = after(is_value_label);
-    if (address == line.end() || value == line.end())
+    if (address == line.end() || value == line.end() ||
+        is_decoded_before(line, std::min(address, value)))
       return false;
     log.accesses.push_back({number_, action_of(line), number(address[1]), number(value[1])});
     return true;

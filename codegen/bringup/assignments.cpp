@@ -60,6 +60,19 @@ std::uint64_t enumerator_value(const tilehal::layout_spec& layout, const tilehal
   return best->value;
 }
 
+/// Vendors call values `0010` or `16`. Such a word is refused where name and number differ.
+void require_one_meaning(const tilehal::layout_spec& layout, const tilehal::field_spec& field,
+                         const std::string& word, const register_bits& number,
+                         const std::string& subject) {
+  for (std::uint32_t i = 0; i < field.enumerators; ++i) {
+    const tilehal::enumerator_spec& each = layout.enumerators[field.first_enumerator + i];
+    if (each.usage != tilehal::enum_usage::read && word == each.name && number != each.value)
+      refuse(subject, fmt::format("'{}' is a number, and also the name of the value {:#x}; give "
+                                  "the one that you mean with 0x or 0b",
+                                  word, each.value));
+  }
+}
+
 /// The bits, from bit 0, that `word` stores in `field`.
 register_bits stored_value(const tilehal::layout_spec& layout, const tilehal::field_spec& field,
                            std::string word, const std::string& subject) {
@@ -71,6 +84,8 @@ register_bits stored_value(const tilehal::layout_spec& layout, const tilehal::fi
   const std::optional<register_bits> number = wide_number(word.substr(negative ? 1 : 0));
   if (!number && !is_actual)
     return enumerator_value(layout, field, word, subject);
+  if (number && !is_actual && !negative)
+    require_one_meaning(layout, field, word, *number, subject);
   if (!number || (field.bits > 64 && (negative || !description::fits(*number, field.bits))))
     refuse(subject, fmt::format("'{}' is no number of at most {} bits", word, field.bits));
   if (field.bits > 64)

@@ -122,7 +122,7 @@ std::uint64_t match::access_offset() const {
   if (site.node->window != 0 && !offset)
     refuse(name() + " is a memory window: name a word of it, such as " + site.path + "+0x0");
   const unsigned bytes = site.node->words() * (site.node->word_bits / 8u);
-  if (offset.value_or(0) % bytes != 0 || offset.value_or(0) > site.node->bytes() - bytes)
+  if (offset.value_or(0) % bytes != 0)
     refuse(name() + " has no word at offset " + to_hex(*offset) + ": they are " +
            std::to_string(bytes) + " bytes apart, below " + to_hex(site.node->bytes()));
   return offset.value_or(0);
@@ -167,6 +167,9 @@ std::vector<match> catalog::find(const std::string& operand) const {
       continue;
     each.site = each.on(each.tiles.front());
     each.tile_named = !choice.text().empty() || !each.site.module->where.tiled;
+    if (offset && *offset >= each.site.node->bytes())
+      refuse(each.name() + " has no word at offset " + to_hex(*offset) + ": it has " +
+             to_hex(each.site.node->bytes()) + " bytes");
     each.offset = offset;
     each.spelt_out = each.spelt_out && name.find_first_of("*?") == name.npos;
     found.push_back(std::move(each));

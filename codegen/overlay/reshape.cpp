@@ -172,6 +172,9 @@ void apply_rename(context& rule) {
                                      name.empty() ? "a character"
                                      : was_array  ? "{} for its index"
                                                   : "no index; 'fold' makes arrays"));
+    // `like` finds a module by its name, so a second of that name could lend the wrong layout.
+    if (each.is_module() && name != named.name && find_named(rule.chip.modules, name) != nullptr)
+      return rule.refuse("overlay-misfit", fmt::format("there is a module {} already", name));
     const std::string_view kept = rule.chip.texts.keep(name);
     if (each.is_module())
       for (module& other : rule.chip.modules)

@@ -64,6 +64,11 @@ std::optional<bit_span> read_bits(part_reader& reader, std::optional<bit_span> b
   if (const property* range = reader.use(tag::bit_range))
     if (const auto span = read_bit_range(reader, *range))
       state(*span);
+  // Half of a style places nothing by itself, but can still contradict the rest.
+  if (stated)
+    state({lsb.value_or(stated->lsb), width.value_or(stated->bits)});
+  if (stated && msb)
+    state({stated->lsb, *msb + 1 - stated->lsb});
   return stated ? stated : base;
 }
 

@@ -99,6 +99,19 @@ TEST_CASE("a log reads the same however it was saved") {
         "0x4 0x1  (no register)\nwrite 0x1008 0x00000007  uart0.TX\n");
 }
 
+TEST_CASE("fields called ADDR and DATA in a trace are not taken for labels") {
+  for (const char* line : {"write 0x2580 0x00001201  node[1,1].STATE DATA=3 ADDR=5\n",
+                           "[ 1.25] write 0x2580 0x1201  i2c.CMD Address=85 Value=3\n",
+                           "0x8000 0x8004 1.25 write addr 0x2580 value 0x1201\n"})
+    CHECK(decode_log(line).output ==
+          "write 0x2580 0x00001201  node[1,1].STATE Mode=1 (RUN) Count=18\n");
+}
+
+TEST_CASE("an offset past a register does not reach its neighbour") {
+  CHECK(failed_with(on_chip("decode", {"uart0.CTRL+4", "5"}), 1, "no word at offset 0x4"));
+  CHECK(failed_with(on_chip("show", {"uart0.CTRL+4"}), 1, "no word at offset 0x4"));
+}
+
 TEST_CASE("a log that could be read two ways is refused at its line") {
   CHECK(failed_with(decode_log("0x1000 0x1\n0x1000 10\n"), 1, "bus.log:2: '10' could be decimal"));
   CHECK(failed_with(decode_log("0x1000 0x1 0x2\n"), 1, "bus.log:1: it has more than two numbers"));

@@ -12,6 +12,23 @@ TEST_CASE("write keeps the other fields, and takes enumerators, signs and actual
                              "Stop=15 (actual 16) Trim=-8 Level=3\n"));
 }
 
+TEST_CASE("a number that is also the name of another value is refused") {
+  const support::scratch_folder folder;
+  const std::string chip = folder.write("chip.regs", R"(tilehal 1
+module clock at 0
+  register CFG at 0
+    3:0 DIV
+      1 "0001"
+      2 "0010"
+)");
+  const auto write = [&](const char* assignment) {
+    return support::run({TILEHAL_CLI, "write", chip, assignment, "--mock"});
+  };
+  CHECK(failed_with(write("DIV=0010"), 1, "also the name of the value 0x2"));
+  CHECK(write("DIV=0b0010").output.ends_with("DIV=2 (0010)\n"));
+  CHECK(write("DIV=0001").output.ends_with("DIV=1 (0001)\n"));
+}
+
 TEST_CASE("write spares flags of both kinds") {
   const memory_file memory;
   memory.set(0x1004, 0b0010);

@@ -144,6 +144,7 @@ TEST_CASE("renaming and deleting keep shared layouts whole") {
   CHECK(effect("rename *.S* NEW_*") == "register NEW_R at 0x0; ");
   CHECK(effect("rename TIM2 T") ==
         "module T at 0x1000; module TIM3 at 0x2000 like T; module TIM4 at 0x3000 like T; ");
+  CHECK(effect("rename TIM2 TIM4") == Contains("there is a module TIM4 already"));
   CHECK(effect("delete TIM2") == "module TIM3 at 0x2000; module TIM4 at 0x3000 like TIM3; 2 fewer");
   CHECK(effect("delete TIM3.CCR?") == "8 fewer");
   CHECK(effect("delete TIM2.**.VALUE|CCR1") ==
