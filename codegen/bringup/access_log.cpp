@@ -50,9 +50,11 @@ std::string direction_in(const std::string& word) {
   return word == "poll" ? word : "";
 }
 
-/// The direction comes before the numbers, since a decoded field after them may be called W.
-std::string action_of(const words& line) {
-  for (auto word = line.begin(); word != line.end() && !is_prefixed(*word); ++word)
+/// The direction comes before the access's numbers, which start no earlier than `start`, since a
+/// decoded field after them may be called W.
+std::string action_of(const words& line, words::const_iterator start) {
+  const auto numbers = std::find_if(start, line.end(), is_prefixed);
+  for (auto word = line.begin(); word != numbers; ++word)
     if (!direction_in(*word).empty())
       return direction_in(*word);
   return "";
@@ -96,7 +98,8 @@ public:
         return is_numeric(a) && is_numeric(b);
       });
     if (first == line.end() || !(has_prefixed(line) || line.end() - first <= 3) ||
-        (!has_prefixed(line) && first - line.begin() > (action_of(line).empty() ? 0 : 2)))
+        (!has_prefixed(line) &&
+         first - line.begin() > (action_of(line, line.begin()).empty() ? 0 : 2)))
       return other(line);
     if (first + 1 == line.end() || !is_numeric(first[1]))
       refuse("'" + *first + "' has no value after it");
@@ -104,8 +107,8 @@ public:
     if (!rest.empty() && (is_prefixed(rest[0]) || (!has_prefixed(line) && is_numeric(rest[0]))))
       refuse("it has more than two numbers; keep the address and the value, or label them "
              "'addr' and 'value'");
-    logged_access access{number_, action_of(line), number(first[value_first_ ? 1 : 0]),
-                         number(first[value_first_ ? 0 : 1])};
+    logged_access access{number_, action_of(line, line.begin()),
+                         number(first[value_first_ ? 1 : 0]), number(first[value_first_ ? 0 : 1])};
     if (rest.size() >= 2 && rest[0] == "mask" && is_prefixed(rest[1]))
       access.mask = number(rest[1]);
     log.accesses.push_back(access);
@@ -129,7 +132,8 @@ private:
     if (address == line.end() || value == line.end() ||
         is_decoded_before(line, std::min(address, value)))
       return false;
-    log.accesses.push_back({number_, action_of(line), number(address[1]), number(value[1])});
+    log.accesses.push_back(
+        {number_, action_of(line, std::min(address, value)), number(address[1]), number(value[1])});
     return true;
   }
 
