@@ -72,9 +72,9 @@ void apply_overlay(device& chip, std::string_view source, std::string_view file,
   if (found.size() != earlier || !read_version(rule))
     return;
   constexpr std::pair<std::string_view, void (*)(context&)> rules[] = {
-      {"set", apply_set},       {"unset", apply_unset}, {"rename", apply_rename},
-      {"delete", apply_delete}, {"fold", apply_fold},   {"place", apply_place},
-      {"enum", apply_enum}};
+      {"set", apply_set},       {"unset", apply_unset},   {"add", apply_add},
+      {"rename", apply_rename}, {"delete", apply_delete}, {"fold", apply_fold},
+      {"place", apply_place},   {"enum", apply_enum}};
   while (rule.more()) {
     const auto* known = std::begin(rules);
     while (known != std::end(rules) && !rule.words.accept(known->first))
@@ -83,7 +83,7 @@ void apply_overlay(device& chip, std::string_view source, std::string_view file,
       known->second(rule);
     } else {
       rule.words.error("found '", rule.words.take("").raw,
-                       "', expected set, unset, rename, delete, fold, place or enum");
+                       "', expected set, unset, add, rename, delete, fold, place or enum");
       rule.finish();
     }
   }

@@ -50,6 +50,7 @@ private:
 };
 
 void apply_set(context& rule);
+void apply_add(context& rule);
 void apply_unset(context& rule);
 void apply_rename(context& rule);
 void apply_delete(context& rule);

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 
 namespace codegen::overlay {
@@ -15,7 +16,7 @@ using tilehal::access_kind;
 using tilehal::register_bits;
 using tilehal::write_limit;
 
-/// The options of a `set` rule.
+/// The options of a `set` or `add` rule.
 struct changes {
   field given{}; ///< the switches, the item's options, the limit and the enumerators
   access_reader access{};
@@ -159,6 +160,12 @@ void apply_changes(context& rule, const changes& asked, const target& part) {
     rule.refuse("overlay-misfit", fmt::format("the reset value does not fit {}", named.name));
 }
 
+/// Reads the rest of a rule: its options, and the enumerators under it.
+bool read_changes(context& rule, std::string_view keyword, changes& asked) {
+  read_options(rule.words, asked.given, keyword, [&] { return asked.read_option(rule.words); });
+  return rule.finish([&] { asked.given.enumerators.push_back(read_enumerator(rule.words)); });
+}
+
 /// Takes one switch of `part` back. False if it has no such switch.
 bool unset(const target& part, std::string_view option) {
   field* const bits = part.is_field() ? part.in_field : nullptr;
@@ -189,8 +196,7 @@ void apply_set(context& rule) {
   changes asked;
   rule.read_path();
   const bool has_options = !rule.words.at_end();
-  read_options(rule.words, asked.given, "set", [&] { return asked.read_option(rule.words); });
-  if (!rule.finish([&] { asked.given.enumerators.push_back(read_enumerator(rule.words)); }))
+  if (!read_changes(rule, "set", asked))
     return;
   if (!has_options && asked.given.enumerators.empty())
     return rule.refuse("syntax", "'set' needs options, or enumerators under it");
@@ -205,6 +211,32 @@ void apply_set(context& rule) {
     rule.refuse("overlay-misfit", fmt::format("{} cannot take these options: they are for another "
                                               "kind of part",
                                               parts.front().named().name));
+}
+
+void apply_add(context& rule) {
+  field added;
+  changes asked;
+  rule.read_path();
+  read_name(rule.words, added, &added.array);
+  if (!read_changes(rule, "add", asked))
+    return;
+  if (!asked.has_bits || (added.array.count != 0) != asked.stride.has_value())
+    return rule.refuse("syntax", "'add' needs 'bits MSB:LSB', and 'stride N' for an array alone");
+  std::vector<target> holders = rule.targets();
+  if (std::erase_if(holders, std::not_fn(&target::is_register)) != 0 && holders.empty())
+    return rule.refuse("overlay-misfit", "'add' gives a field to a register, and this is none");
+  for (target each : holders) {
+    member& reg = *each.in_member;
+    if (find_named(reg.fields, added.name) != nullptr)
+      return rule.refuse("overlay-misfit",
+                         fmt::format("{} has a field {} already", reg.name, added.name));
+    added.access = reg.access;
+    added.access_evidence = reg.access_evidence;
+    each.in_field = &reg.fields.emplace_back(added);
+    if (!asked.suits(each))
+      return rule.refuse("overlay-misfit", "a field cannot take these options");
+    apply_changes(rule, asked, each);
+  }
 }
 
 void apply_unset(context& rule) {

@@ -138,6 +138,19 @@ TEST_CASE("set and unset change enums, numbers and switches") {
         "module TIM3 at base+0x8 like TIM2; columns 1,3 stride 0x100; rows 0 stride 0x0; ");
 }
 
+TEST_CASE("a missing field is added once to each register that the path names") {
+  CHECK(effect("add TIM*.SR CC5IF bits 16 w0c") == "16 CC5IF w0c; ");
+  CHECK(effect("add TIM2.CH{}.GO NOW bits 0") == "0 NOW wo wclear; ");
+  CHECK(effect("add TIM2.CCR4 M{0..1} bits 9:8 stride 2\n  3 ALL") ==
+        "9:8 M{0..1} rw stride 2; 3 ALL; ");
+  CHECK(effect("add TIM2.SR UIF bits 3") == Contains("SR has a field UIF already"));
+  CHECK(effect("add TIM2.SR NEW") == Contains("needs 'bits"));
+  CHECK(effect("add TIM2.SR NEW{0..1} bits 4") == Contains("'stride N'"));
+  CHECK(effect("add TIM2.SR NEW bits 4 width 8") == Contains("cannot take these options"));
+  CHECK(effect("add TIM2.CH{} NEW bits 4") == Contains("this is none"));
+  CHECK(effect("add TIM2.CR NEW bits 4") == Contains("matches nothing"));
+}
+
 TEST_CASE("renaming and deleting keep shared layouts whole") {
   CHECK(effect("rename *.SR.CC*IF CAPTURE*") == "1 CAPTURE1 rw; 2 CAPTURE2 rw; ");
   CHECK(effect("rename *.SR *_STATUS") == Contains("more * than"));
