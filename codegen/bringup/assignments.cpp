@@ -91,20 +91,16 @@ register_bits stored_value(const tilehal::layout_spec& layout, const tilehal::fi
   if (field.bits > 64)
     return *number;
 
-  const bool ranged = field.limit == tilehal::write_limit::range;
-  const std::uint64_t largest =
-      register_bits::mask(0, field.bits - (field.is_signed ? 1u : 0u)).words[0];
-  const std::uint64_t minimum = ranged ? field.minimum : 0,
-                      maximum = ranged ? field.maximum : largest;
-  const bool has_negatives = field.is_signed && !ranged;
-  const std::uint64_t size = number->words[0];
-  const bool fits = negative && size != 0 ? has_negatives && size - 1 <= largest
-                                          : size >= minimum + excess && size - excess <= maximum;
+  const std::int64_t least = field.least() + excess;
+  const std::uint64_t greatest = field.greatest() + excess, size = number->words[0];
+  const std::uint64_t bits = negative ? 0 - size : size;
+  const auto below_zero = static_cast<std::int64_t>(bits);
+  const bool fits = negative
+                        ? below_zero <= 0 && tilehal::detail::in_range(below_zero, least, greatest)
+                        : tilehal::detail::in_range(size, least, greatest);
   if (!fits || !description::fits(*number, 64))
-    refuse(subject, fmt::format("{} is outside {}{}..{}", word, has_negatives ? "-" : "",
-                                has_negatives ? largest + 1 : minimum + excess, maximum + excess));
-  const register_bits stored =
-      register_bits{(negative ? 0 - size : size) - excess} & register_bits::mask(0, field.bits);
+    refuse(subject, fmt::format("{} is outside {}..{}", word, least, greatest));
+  const register_bits stored = register_bits{bits - excess} & register_bits::mask(0, field.bits);
   if (field.limit == tilehal::write_limit::enumerated && field.enumerators != 0 &&
       enumerator_of(layout, field, stored.words[0], tilehal::enum_usage::write) == nullptr)
     refuse(subject, word + " is none of its named values");

@@ -55,12 +55,8 @@ struct field_traits {
   static constexpr word low_mask = static_cast<word>(register_bits::mask(0, bits));
 
   /// What may be stored.
-  static constexpr std::int64_t minimum =
-      spec.limit == write_limit::range ? static_cast<std::int64_t>(spec.minimum)
-      : is_signed                      ? -static_cast<std::int64_t>(low_bits(bits - 1)) - 1
-                                       : 0;
-  static constexpr std::uint64_t maximum =
-      spec.limit == write_limit::range ? spec.maximum : low_bits(is_signed ? bits - 1 : bits);
+  static constexpr std::int64_t minimum = spec.least();
+  static constexpr std::uint64_t maximum = spec.greatest();
 
   static constexpr void append(text_sink auto& out) {
     place_name<Place>::append(out);

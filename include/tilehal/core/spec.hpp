@@ -3,6 +3,7 @@
 #include <tilehal/core/access_kind.hpp>
 #include <tilehal/core/axis.hpp>
 #include <tilehal/core/config.hpp>
+#include <tilehal/core/integer.hpp>
 #include <tilehal/core/wide.hpp>
 
 #include <cstdint>
@@ -54,6 +55,16 @@ struct field_spec {
   std::uint32_t first_enumerator = 0; ///< in the layout's table
   std::uint32_t enumerators = 0;
   array_spec array{};
+
+  /// The least and the greatest number that may be stored, as far as 64 bits can say.
+  [[nodiscard]] constexpr std::int64_t least() const {
+    if (limit == write_limit::range)
+      return static_cast<std::int64_t>(minimum);
+    return is_signed ? -static_cast<std::int64_t>(detail::low_bits(bits - 1u)) - 1 : 0;
+  }
+  [[nodiscard]] constexpr std::uint64_t greatest() const {
+    return limit == write_limit::range ? maximum : detail::low_bits(is_signed ? bits - 1u : bits);
+  }
 };
 
 /// A register, a memory window or a cluster. A cluster's members follow it in the table.
