@@ -6,6 +6,8 @@
 #include <tilehal/backend/mapped.hpp>
 #include <tilehal/backend/uio_interrupt.hpp>
 #include <tilehal/core/wait.hpp>
+#include <tilehal/embed/regs.hpp>
+#include <tilehal/tilehal.hpp>
 
 #include <doctest/doctest.h>
 
@@ -14,6 +16,7 @@
 namespace {
 
 using namespace std::chrono_literals;
+using namespace tilehal::literals;
 using doctest::Contains;
 using tilehal::address_range;
 using tilehal::mapped;
@@ -83,6 +86,17 @@ TEST_CASE("a raw access outside the range, or misaligned, is an error and writes
   CHECK(MESSAGE_OF(bus.locate(0x100, 0x200)) == Contains("outside"));
   CHECK(MESSAGE_OF(bus.write<u64>(0x104, 0)) == Contains("misaligned for a 64-bit access"));
   CHECK(support::read_file(path) == counting(page));
+}
+
+TEST_CASE("a handle is refused where the origin would misalign a 64-bit register") {
+  static constexpr char text[] = "tilehal 1\nmodule CLOCK at 0x10\n  register NOW at 0 width 64\n";
+  constexpr auto clock = tilehal::embed::regs<text>["clock"_name];
+  const support::scratch_folder folder;
+  const std::string path = folder.write("memory", counting(32));
+  mapped aligned{plain_file{path, 8}}, skewed{plain_file{path, 4}};
+  CHECK(tilehal::open(aligned, clock).read(clock["now"_name]) == 0xC'0000'0008);
+  CHECK(FAILURE(tilehal::open(skewed, clock)) ==
+        "CLOCK: the mapping's origin misaligns its widest registers");
 }
 
 TEST_CASE("a move keeps pointers valid, and leaves nothing behind") {

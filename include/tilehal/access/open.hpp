@@ -30,8 +30,12 @@ handle_at([[maybe_unused]] Given& bus, std::uint64_t origin) {
     return result{anchor{&bus, origin}};
   } else if constexpr (locating<Bus>) {
     constexpr std::uint64_t first = layout_in<M>.begin;
-    return result{anchor{bus.locate(origin + first, origin + last_offset<M>) -
-                         static_cast<std::uintptr_t>(first)}};
+    constexpr std::uint64_t word = widest_word_bytes(layout_in<M>);
+    const std::uintptr_t pointer =
+        bus.locate(origin + first, origin + last_offset<M>) - static_cast<std::uintptr_t>(first);
+    require((pointer - origin) % word == 0, traits_of<M>::site::name,
+            "the mapping's origin misaligns its widest registers");
+    return result{anchor{pointer}};
   } else {
     if constexpr (traits_of<M>::has_base && UINTPTR_MAX < UINT64_MAX)
       require_in_range("direct: address", origin + last_offset<M>, 0, UINTPTR_MAX);
