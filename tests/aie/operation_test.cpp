@@ -206,6 +206,19 @@ TEST_CASE("a cycle count reads its counter at the end of its scope, and stops it
   CHECK(bus.peek(tile_7_3 + 0x14008) == 125);
 }
 
+TEST_CASE("a cycle count on a failing bus reports the first failure") {
+  mock bus{versal};
+  const aie::compute_tile tile{bus, versal, {.column = 7, .row = 3}};
+  bus.on_read(tile_7_3 + 0x31028, [](auto...) -> std::uint64_t { tilehal::fail("bus", "gone"); });
+  const auto timed = [&](bool work_fails) {
+    std::uint32_t cycles = 0;
+    const aie::cycle_count timing{tile.core_counter(2), cycles};
+    tilehal::require(!work_fails, "work", "failed");
+  };
+  CHECK_THROWS_WITH(timed(false), "bus: gone");
+  CHECK_THROWS_WITH(timed(true), "work: failed");
+}
+
 TEST_CASE("clocks are gated only when asked") {
   mock bus{versal};
   aie::gate_clocks_above(bus, versal, {.column = 7, .row = 3});

@@ -3,6 +3,11 @@
 #include <tilehal/aie/layout.hpp>
 
 #include <cstdint>
+#include <type_traits>
+
+#if defined(__cpp_exceptions)
+#include <exception>
+#endif
 
 namespace tilehal::inline TILEHAL_ABI::aie {
 
@@ -120,12 +125,29 @@ public:
   cycle_count(const cycle_count&) = delete;
   cycle_count& operator=(const cycle_count&) = delete;
 
+  /// A failure of the bus is thrown from here, unless another is already leaving the scope.
   constexpr ~cycle_count() noexcept(false) {
+#if defined(__cpp_exceptions)
+    try {
+      finish();
+    } catch (...) {
+      if (std::uncaught_exceptions() == unwinding_)
+        throw;
+    }
+#else
+    finish();
+#endif
+  }
+
+private:
+  constexpr void finish() const {
     *cycles_ = counter_.read();
     counter_.set_events(event::none, event::true_);
   }
 
-private:
+#if defined(__cpp_exceptions)
+  int unwinding_ = std::is_constant_evaluated() ? 0 : std::uncaught_exceptions();
+#endif
   counter<Bus, Layout> counter_;
   std::uint32_t* cycles_;
 };
