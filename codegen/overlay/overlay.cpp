@@ -32,7 +32,7 @@ void apply_enum(context& rule) {
   (known != nullptr ? *known : rule.chip.enumerations.emplace_back()) = std::move(added);
 }
 
-/// `place MODULE at ADDRESS`, with a grid under it or none.
+/// `place MODULE at ADDRESS`, with a grid under it, or else the one that the module has.
 void apply_place(context& rule) {
   line_words& words = rule.words;
   tilehal::placement place;
@@ -55,11 +55,17 @@ void apply_place(context& rule) {
   });
   if (sound && columns != rows)
     return rule.refuse("syntax", "a grid needs both 'columns' and 'rows'");
+  if (!sound)
+    return;
   place.tiled = columns != 0;
-  if (sound)
-    for (const target& each : rule.targets())
-      if (each.is_module())
-        each.in_module->place = place;
+  for (const target& each : rule.targets()) {
+    if (!each.is_module())
+      continue;
+    tilehal::placement& moved = each.in_module->place;
+    moved = place.tiled ? place : moved;
+    moved.address = place.address;
+    moved.relative = place.relative;
+  }
 }
 
 }

@@ -1,7 +1,10 @@
 #include "overlay/path.hpp"
 
+#include "regs/spelling.hpp"
+
 #include <tilehal/description/limits.hpp>
 #include <tilehal/description/names.hpp>
+#include <tilehal/description/regs_options.hpp>
 
 #include <fmt/core.h>
 
@@ -13,10 +16,16 @@ namespace {
 
 bool matches(const step& choices, std::string_view name) {
   return std::ranges::any_of(
-      choices, [&](const std::string& each) { return match(each, name).has_value(); });
+      choices, [&](const choice& each) { return match(each.pattern, name).has_value(); });
 }
 
-bool is_any_depth(const step& choices) { return choices.size() == 1 && choices[0] == "**"; }
+bool matches(const step& choices, const target& part) {
+  return std::ranges::any_of(choices, [&](const choice& each) {
+    return match(each.pattern, part.named().name) && each.suits(part.array());
+  });
+}
+
+bool is_any_depth(const step& choices) { return choices.size() == 1 && choices[0].pattern == "**"; }
 
 /// The parts one level below `outer`; the modules if it is empty.
 std::vector<target> children(device& chip, const target& outer) {
@@ -38,11 +47,21 @@ std::vector<target> children(device& chip, const target& outer) {
   return below;
 }
 
-/// The array that `part` is, if any.
-const array_shape* array_of(const target& part) {
-  return part.is_member()  ? &part.in_member->array
-         : part.is_field() ? &part.in_field->array
-                           : nullptr;
+choice read_choice(line_words& words, const word& given) {
+  const std::string_view raw = given.raw;
+  const std::size_t open = raw.find('{'), close = raw.find('}', open);
+  if (raw.empty())
+    words.error("a path is names with dots between them, such as TIM2.SR.UIF");
+  choice result{
+      std::string{words.unescaped(close == raw.npos ? raw : raw.substr(0, open), given.quoted)}};
+  if (close == raw.npos)
+    return result;
+  result.pattern.append("%s").append(words.unescaped(raw.substr(close + 1), given.quoted));
+  if (item unused; close != open + 1)
+    spell_name(words, given, unused, &result.indices);
+  return result;
+}
+
 }
 
 std::string shown(std::string_view name) {
@@ -52,6 +71,20 @@ std::string shown(std::string_view name) {
   return result;
 }
 
+bool choice::suits(const array_shape* array) const {
+  if (indices.count == 0)
+    return true;
+  if (array == nullptr || array->count != indices.count)
+    return false;
+  const bool numbered = indices.labels.empty() && array->labels.empty();
+  for (std::uint32_t i = 0; i < (numbered ? 1 : indices.count); ++i)
+    if (!equal_ignoring_case(element_name("%s", indices, i), element_name("%s", *array, i)))
+      return false;
+  return true;
+}
+
+const array_shape* target::array() const {
+  return is_member() ? &in_member->array : is_field() ? &in_field->array : nullptr;
 }
 
 item& target::named() const {
@@ -89,15 +122,8 @@ std::vector<step> read_steps(line_words& words, const word& path) {
   std::vector<step> steps;
   for (const std::string_view level : split_outside_braces(path.raw, '.')) {
     step& choices = steps.emplace_back();
-    for (const std::string_view choice : split_outside_braces(level, '|')) {
-      const std::size_t open = choice.find('{'), close = choice.find('}', open);
-      if (choice.empty())
-        words.error("a path is names with dots between them, such as TIM2.SR.UIF");
-      std::string& pattern = choices.emplace_back(
-          words.unescaped(close == choice.npos ? choice : choice.substr(0, open), path.quoted));
-      if (close != choice.npos)
-        pattern.append("%s").append(words.unescaped(choice.substr(close + 1), path.quoted));
-    }
+    for (const std::string_view each : split_outside_braces(level, '|'))
+      choices.push_back(read_choice(words, {each, path.quoted, path.column}));
   }
   if (steps.size() > deepest)
     words.error("a path has at most ", deepest, " levels");
@@ -140,7 +166,7 @@ std::vector<target> select(device& chip, const std::vector<step>& path) {
     const std::vector<target>& outers = any_depth ? next : reached;
     for (std::size_t done = 0; done != outers.size();) // `next` grows meanwhile
       for (const target& each : children(chip, outers[done++]))
-        if (matches(choices, each.named().name) && seen.insert(&each.named()).second)
+        if (matches(choices, each) && seen.insert(&each.named()).second)
           next.push_back(each);
     reached = std::move(next);
   }
@@ -163,7 +189,9 @@ std::string explain_no_match(device& chip, std::vector<step> path) {
   for (const target& outer : outers)
     for (const target& each : children(chip, outer)) {
       const std::string_view name = each.named().name;
-      const array_shape* array = array_of(each);
+      const array_shape* array = each.array();
+      if (array != nullptr && array->count != 0 && matches(missing, name))
+        return fmt::format("a rule takes the whole array, {}", regs::name_word(name, *array));
       for (std::uint32_t i = 0; array && i < std::min(array->count, limits::named_elements); ++i)
         if (matches(missing, element_name(name, *array, i)))
           return fmt::format("{} is an element, and a rule takes the whole array, {}",
@@ -174,7 +202,7 @@ std::string explain_no_match(device& chip, std::vector<step> path) {
   const target& first = outers.front();
   return fmt::format("{} has no {}{}{}{}",
                      first.in_module == nullptr ? "the device" : shown(first.named().name),
-                     shown(missing.front()), count == 0 ? "" : "; it has ", known,
+                     shown(missing.front().pattern), count == 0 ? "" : "; it has ", known,
                      count > 8 ? fmt::format(" and {} more", count - 8) : "");
 }
 

@@ -155,10 +155,10 @@ void apply_rename(context& rule) {
     item& named = each.named();
     std::optional<std::vector<std::string_view>> stars;
     for (auto choice = rule.path().back().begin(); !stars; ++choice)
-      stars = match(*choice, named.name);
+      stars = match(choice->pattern, named.name);
     std::string name;
     std::size_t used = 0;
-    for (const char letter : steps[0][0])
+    for (const char letter : steps[0][0].pattern)
       if (letter != '*')
         name += letter;
       else if (used < stars->size())
@@ -172,6 +172,8 @@ void apply_rename(context& rule) {
                                      name.empty() ? "a character"
                                      : was_array  ? "{} for its index"
                                                   : "no index; 'fold' makes arrays"));
+    if (!steps[0][0].suits(each.array()))
+      return rule.refuse("overlay-misfit", "'rename' keeps an array's indices; write {} for them");
     // `like` finds a module by its name, so a second of that name could lend the wrong layout.
     if (each.is_module() && name != named.name && find_named(rule.chip.modules, name) != nullptr)
       return rule.refuse("overlay-misfit", fmt::format("there is a module {} already", name));
@@ -201,6 +203,8 @@ void apply_fold(context& rule) {
 
   folder folding{rule, pattern.name, shape};
   const std::vector<target> holders = rule.targets();
+  if (rule.path().size() == 1) // it names modules, but changes their registers
+    rule.note_sharing(holders);
   std::unordered_set<const void*> layouts;
   for (const target& each : holders)
     if (each.is_register())

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <unordered_set>
 
 namespace codegen::overlay {
 
@@ -55,14 +55,17 @@ std::vector<target> context::targets() {
   return parts;
 }
 
-/// A rule for one module's registers also changes those of the modules that share its layout.
 void context::note_sharing(const std::vector<target>& parts) {
-  const std::vector<target> named = select(chip, {path_.front()});
-  const module& layout = layout_of(chip, *parts.front().in_module);
+  std::unordered_set<const module*> named, changed;
+  std::unordered_set<std::string_view> layouts;
+  for (const target& each : select(chip, {path_.front()}))
+    named.insert(each.in_module);
+  for (const target& each : parts)
+    if (changed.insert(each.in_module).second)
+      layouts.insert(layout_of(chip, *each.in_module).name);
   std::string others;
   for (const module& each : chip.modules)
-    if ((&each == &layout || each.like == layout.name) &&
-        std::ranges::find(named, &each, &target::in_module) == named.end())
+    if (layouts.contains(each.like.empty() ? each.name : each.like) && !named.contains(&each))
       others.append(others.empty() ? "" : ", ").append(each.name);
   if (!others.empty())
     found_.push_back({severity::note, "overlay-shared", where_,

@@ -32,6 +32,10 @@ public:
   /// The parts that the path names. Reports an error if there are none.
   std::vector<target> targets();
 
+  /// Notes the modules that the path does not name, but that share a layout with one of `parts`.
+  /// `targets` does so itself for parts below a module.
+  void note_sharing(const std::vector<target>& parts);
+
   /// Reports that the rule cannot be applied.
   void refuse(std::string_view kind, const std::string& message);
 
@@ -40,7 +44,6 @@ public:
 
 private:
   bool end_line();
-  void note_sharing(const std::vector<target>& parts);
 
   diagnostics& found_;
   bool more_ = false;

@@ -62,8 +62,7 @@ struct changes {
                           !given.enumerators.empty();
     const bool of_register = width || access_width || window || reset_unknown;
     const bool of_either = has_access() || reset || given.locked;
-    const bool is_array = part.is_member() ? part.in_member->array.count != 0
-                                           : part.is_field() && part.in_field->array.count != 0;
+    const bool is_array = part.array() != nullptr && part.array()->count != 0;
     return (!of_field || part.is_field()) && (!of_register || part.is_register()) &&
            (!of_either || part.is_field() || part.is_register()) && (!offset || part.is_member()) &&
            (!stride || is_array) && (!given.alternate || part.in_enumerator == nullptr);
@@ -169,6 +168,10 @@ bool read_changes(context& rule, std::string_view keyword, changes& asked) {
 /// Takes one switch of `part` back. False if it has no such switch.
 bool unset(const target& part, std::string_view option) {
   field* const bits = part.is_field() ? part.in_field : nullptr;
+  const write_limit limit = option == "range"        ? write_limit::range
+                            : option == "enumerated" ? write_limit::enumerated
+                            : option == "as-read"    ? write_limit::as_read
+                                                     : write_limit::none;
   if (option == "omitted")
     part.named().omitted = false;
   else if (option == "alternate" && part.in_enumerator == nullptr)
@@ -179,8 +182,8 @@ bool unset(const target& part, std::string_view option) {
     (bits ? bits->locked : part.in_member->locked) = false;
   else if (bits && (option == "minus-one" || option == "signed"))
     (option == "signed" ? bits->is_signed : bits->minus_one) = false;
-  else if (bits && (option == "range" || option == "enumerated" || option == "as-read"))
-    bits->limit = write_limit::none;
+  else if (bits && limit != write_limit::none)
+    bits->limit = bits->limit == limit ? write_limit::none : bits->limit;
   else if (!bits || option != "enum")
     return false;
   else {

@@ -181,3 +181,39 @@ TEST_CASE("a rule that reaches other modules through their shared layout says so
   REQUIRE(read.found.size() == 1);
   CHECK(read.found[0].message.view() == "this rule also changes TIM2, TIM4, of the same layout");
 }
+
+TEST_CASE("indices in a path name the whole array, or nothing") {
+  for (const char* rule : {"delete TIM2.CH{1}", "set TIM2.CH{0..2}.GO rw", "delete TIM2.CH{1..2}",
+                           "delete TIM2.CH{A,B}", "delete TIM2.X|CH{1}"})
+    CHECK(effect(rule) == Contains("CH{0..1}"));
+  CHECK(effect("delete TIM2.CH{1}") == Contains("2 overlay-no-match"));
+  CHECK(effect("set TIM2.CH{0,1}.GO rw") == "register GO at 0x0 rw; ");
+  CHECK(effect("rename TIM2.CH{} LANE{4..5}") == Contains("2 overlay-misfit"));
+  CHECK(effect("rename TIM2.CH{} LANE{0..1}") == "cluster LANE{0..1} at 0x40 stride 0x8; ");
+}
+
+TEST_CASE("a module that is moved keeps its grid") {
+  CHECK(effect("place TIM3 at 0\n  columns 1,3 stride 0x100\n  rows 0 stride 0\n"
+               "place TIM3 at 0x8000") ==
+        "module TIM3 at 0x8000 like TIM2; columns 1,3 stride 0x100; rows 0 stride 0x0; ");
+}
+
+TEST_CASE("taking one write limit back leaves another") {
+  CHECK(effect("set TIM2.SR.UIF as-read\nunset TIM2.SR.UIF range enumerated") ==
+        "0 UIF rw as-read; ");
+  CHECK(effect("set TIM2.SR.UIF as-read\nunset TIM2.SR.UIF as-read") == "");
+}
+
+TEST_CASE("every module that a rule changes without naming it is noted") {
+  const auto note = [](const std::string& rule) {
+    reading read = read_regs(std::string{chip} + "module A at 0x4000\n  register SR at 0\n" +
+                             "module B at 0x5000 like A\n");
+    codegen::apply_overlay(read.result, "tilehal overlay 1\n" + rule, "overlay", read.found);
+    return doctest::String{read.found.empty() ? ""
+                                              : std::string{read.found[0].message.view()}.c_str()};
+  };
+  CHECK(note("set TIM*|A.SR locked") == Contains("also changes B,"));
+  CHECK(note("fold TIM2.CCR{2..3}") == Contains("also changes TIM3, TIM4,"));
+  CHECK(note("set *.SR locked") == "");
+  CHECK(note("set TIM2 alternate") == "");
+}
