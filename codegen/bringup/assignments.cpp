@@ -160,6 +160,8 @@ std::vector<assignment> assignments_in(const std::vector<std::string>& words) {
     if (equals != word.npos) {
       const std::string name = word.substr(0, equals);
       const bool in_scope = !scope.empty() && name.find('.') == name.npos;
+      if (pending && !in_scope)
+        break;
       all.push_back({in_scope ? fmt::format("{}.{}", scope, name) : name, word.substr(equals + 1)});
     } else if (pending) {
       all.push_back({std::exchange(scope, ""), word});

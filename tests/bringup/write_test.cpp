@@ -105,3 +105,10 @@ TEST_CASE("what the library would refuse is refused before the first store") {
                     1, "before the file"));
   CHECK(memory.bytes() == std::string(0x3000, '\0'));
 }
+
+TEST_CASE("a name that gets no value is not passed over") {
+  const memory_file memory;
+  for (const char* name : {"uart0.GO", "uart1"})
+    CHECK(failed_with(memory.run("write", {name, "uart0.CTRL.Enable=1"}), 2, "has no value"));
+  CHECK(memory.get(0x1000) == 0);
+}
