@@ -1,5 +1,6 @@
 #include "access_log.hpp"
 
+#include "log_words.hpp"
 #include "printable.hpp"
 
 #include <tilehal/description/numbers.hpp>
@@ -7,48 +8,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <stdexcept>
 
 namespace codegen::bringup {
 namespace {
-
-using words = std::vector<std::string>;
-
-/// The words of a line before any comment, in lower case. Bytes beyond ASCII, such as those of a
-/// byte-order mark or a no-break space, separate words as punctuation does.
-words words_of(std::string_view line) {
-  words all(1);
-  for (const char each : line.substr(0, line.find('#'))) {
-    const auto code = static_cast<unsigned char>(each);
-    const bool minus = each == '-' && all.back().empty(); // part of a number, but not of "->"
-    if (std::isalnum(code) != 0 || each == '_' || each == '.' || minus)
-      all.back() += static_cast<char>(std::tolower(code));
-    else if (!all.back().empty())
-      all.emplace_back();
-  }
-  std::erase_if(all, [](const std::string& word) { return word.empty() || word == "-"; });
-  return all;
-}
-
-bool is_address_label(const std::string& word) { return word == "addr" || word == "address"; }
-bool is_value_label(const std::string& word) {
-  return word == "value" || word == "val" || word == "data";
-}
-bool is_prefixed(const std::string& word) {
-  return word.starts_with("0x") || word.starts_with("-0x");
-}
-bool is_numeric(const std::string& word) {
-  return is_prefixed(word) || word.find_first_not_of("0123456789abcdef_-") == word.npos;
-}
-
-std::string direction_in(const std::string& word) {
-  if (word == "r" || word == "rd" || word == "read" || word.ends_with("_read"))
-    return "read";
-  if (word == "w" || word == "wr" || word == "write" || word.ends_with("_write"))
-    return "write";
-  return word == "poll" ? word : "";
-}
 
 /// The direction comes before the access's numbers, which start no earlier than `start`, since a
 /// decoded field after them may be called W.
@@ -60,14 +23,48 @@ std::string action_of(const words& line, words::const_iterator start) {
   return "";
 }
 
-/// A row of just a direction and two numbers may have its columns in any order.
+/// A direction may also stand among the numbers or right after them, but not after a name.
 words with_direction_first(words line) {
-  const auto direction = std::find_if(line.begin(), line.end(), [](const std::string& word) {
-    return !direction_in(word).empty();
-  });
-  if (line.size() == 3 && direction != line.end())
+  const auto direction = std::ranges::find_if(line, is_direction);
+  const auto numbers = std::find_if(line.begin(), direction, is_prefixed);
+  const auto is_no_name = [](const std::string& word) {
+    return is_numeric(word) || is_address_label(word) || is_value_label(word);
+  };
+  if (direction != line.end() &&
+      (numbers != direction ? std::all_of(numbers, direction, is_no_name) : line.size() == 3))
     std::rotate(line.begin(), direction, direction + 1);
   return line;
+}
+
+/// The bits that an access of that many bytes has. An 8 could count bits, and leaves them all.
+std::uint64_t mask_of_size(const std::string& size) {
+  return size == "1" ? 0xFF : size == "2" ? 0xFFFF : size == "4" ? 0xFFFF'FFFF : UINT64_MAX;
+}
+
+/// Where a row of headings puts an access among the cells of the rows below it.
+struct table_columns {
+  char separator;
+  std::size_t count, address, value, size; ///< `size` is `count` if there is no such column
+};
+
+std::optional<table_columns> columns_in(std::string_view headings) {
+  for (const char separator : {'\t', '|', ';', ','}) {
+    const std::vector<words> cells = cells_of(headings, separator);
+    // Two columns of one kind, such as "Old value" and "New value", place nothing.
+    const auto column = [&](bool (*is_label)(const std::string&)) {
+      const auto is_titled = [&](const words& cell) {
+        return cell.size() <= 2 && std::ranges::any_of(cell, is_label);
+      };
+      return std::ranges::count_if(cells, is_titled) != 1
+                 ? cells.size()
+                 : static_cast<std::size_t>(std::ranges::find_if(cells, is_titled) - cells.begin());
+    };
+    const table_columns found{separator, cells.size(), column(is_address_label),
+                              column(is_value_label), column(is_size_label)};
+    if (found.address != found.value && std::max(found.address, found.value) < found.count)
+      return found;
+  }
+  return std::nullopt;
 }
 
 /// Whether a line has, before `label`, two numbers and then a register's dotted name, as a trace
@@ -85,11 +82,10 @@ class log_reader {
 public:
   log_reader(const std::string& file, unsigned radix) : file_{file}, radix_{radix} {}
 
-  void read_line(const words& line) {
+  void read_line(std::string_view text) {
     ++number_;
-    if (line.empty() || line == words{"barrier"})
-      return;
-    if (labelled(line))
+    const words line = with_direction_first(words_of(text));
+    if (line.empty() || line == words{"barrier"} || tabulated(text, line) || labelled(line))
       return;
     // Before the pair there may be a time, a direction or a name.
     auto first = std::find_if(line.begin(), line.end(), is_prefixed);
@@ -100,11 +96,12 @@ public:
     if (first == line.end() || !(has_prefixed(line) || line.end() - first <= 3) ||
         (!has_prefixed(line) &&
          first - line.begin() > (action_of(line, line.begin()).empty() ? 0 : 2)))
-      return other(line);
+      return other(text, line);
     if (first + 1 == line.end() || !is_numeric(first[1]))
       refuse("'" + *first + "' has no value after it");
     const words rest{first + 2, line.end()};
-    if (!rest.empty() && (is_prefixed(rest[0]) || (!has_prefixed(line) && is_numeric(rest[0]))))
+    // After a number with 0x, a word such as ADC is a name.
+    if (!rest.empty() && is_numeric(rest[0]) && (!has_prefixed(line) || rest[0][0] <= '9'))
       refuse("it has more than two numbers; keep the address and the value, or label them "
              "'addr' and 'value'");
     logged_access access{number_, action_of(line, line.begin()),
@@ -121,6 +118,33 @@ private:
     return std::any_of(line.begin(), line.end(), is_prefixed);
   }
 
+  /// Takes a row that has as many cells as the headings above it.
+  bool tabulated(std::string_view text, const words& line) {
+    if (!columns_)
+      return false;
+    const std::vector<words> cells = cells_of(text, columns_->separator);
+    if (cells.size() != columns_->count)
+      return false;
+    const words &address = cells[columns_->address], &value = cells[columns_->value];
+    const auto is_number = [](const words& cell) {
+      return cell.size() == 1 && is_numeric(cell[0]);
+    };
+    if (!is_number(address) && !is_number(value))
+      return false;
+    if (!is_number(address) || !is_number(value))
+      refuse(fmt::format("its {} is no number", is_number(address) ? "value" : "address"));
+    logged_access access{number_, "", number(address[0]), number(value[0])};
+    for (const words& cell : cells)
+      if (access.action.empty() && cell.size() == 1)
+        access.action = direction_in(cell[0]);
+    if (columns_->size != cells.size() && cells[columns_->size].size() == 1)
+      access.mask = mask_of_size(cells[columns_->size][0]);
+    if (access.action.empty()) // it may share a cell
+      access.action = action_of(line, line.begin());
+    log.accesses.push_back(access);
+    return true;
+  }
+
   /// Takes a line such as QEMU's, "... addr 0x10 value 0x1 size 4".
   bool labelled(const words& line) {
     const auto after = [&](bool (*is_label)(const std::string&)) {
@@ -134,24 +158,27 @@ private:
       return false;
     log.accesses.push_back(
         {number_, action_of(line, std::min(address, value)), number(address[1]), number(value[1])});
+    if (const auto size = after(is_size_label); size != line.end())
+      log.accesses.back().mask = mask_of_size(size[1]);
     return true;
   }
 
   /// A row of headings gives the order of the columns.
-  void other(const words& line) {
+  void other(std::string_view text, const words& line) {
     const auto address = std::find_if(line.begin(), line.end(), is_address_label);
     const auto value = std::find_if(line.begin(), line.end(), is_value_label);
     if (has_prefixed(line))
       refuse("it has one number; an access is an address and a value");
-    if (address != line.end() && value != line.end() && line.size() <= 5)
-      value_first_ = value < address;
-    else
-      log.other_lines.push_back(number_);
+    const std::optional<table_columns> columns = columns_in(text);
+    if (address == line.end() || value == line.end() || (!columns && line.size() > 5))
+      return log.other_lines.push_back(number_);
+    value_first_ = value < address;
+    columns_ = columns;
   }
 
   std::uint64_t number(const std::string& word) const {
     const bool plain = is_prefixed(word) || radix_ == 10;
-    if (!plain && radix_ == 0 && word.size() > 1 && word[0] != '-')
+    if (!plain && radix_ == 0 && (word.size() > 1 || word[0] > '9') && word[0] != '-')
       refuse("'" + word + "' could be decimal or hexadecimal; say which with --radix 10 or 16");
     const bool binary = radix_ == 10 && word.starts_with("0b");
     const auto value = tilehal::description::parse_number(plain ? word : "0x" + word);
@@ -168,6 +195,7 @@ private:
   unsigned radix_;
   std::size_t number_ = 0;
   bool value_first_ = false;
+  std::optional<table_columns> columns_;
 };
 
 }
@@ -178,7 +206,7 @@ access_log read_access_log(std::string_view text, const std::string& file, unsig
   log_reader reader{file, radix};
   while (!text.empty()) {
     const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
-    reader.read_line(with_direction_first(words_of(text.substr(0, end))));
+    reader.read_line(text.substr(0, end));
     text.remove_prefix(std::min(end + (text.substr(end, 2) == "\r\n" ? 2 : 1), text.size()));
   }
   if (reader.log.accesses.empty())

@@ -90,6 +90,8 @@ std::string description_as_json(const catalog& device, const match& found) {
   object["width"] = unsigned{site.node->width};
   object["access_width"] = unsigned{site.node->word_bits};
   object["reset"] = to_hex(site.node->reset, site.node->width);
+  if (const register_bits unknown = device.source_of(site).reset_unknown; unknown != 0)
+    object["reset_unknown"] = to_hex(unknown, site.node->width);
   if (site.node->window != 0)
     object["window"] = to_hex(site.node->window);
   json& fields = object["fields"] = json::array();

@@ -78,15 +78,19 @@ record decode_value(const catalog& device, const std::string& name, const std::s
   return entry;
 }
 
-void decode_log(const catalog& device, const std::string& path, unsigned radix, bool json) {
+void decode_log(const catalog& device, const std::string& path, unsigned radix, bool written,
+                bool json) {
   const std::string file = path == "-" ? "<stdin>" : path;
   const access_log log = read_access_log(read_file(path == "-" ? "/dev/stdin" : path), file, radix);
   if (!log.other_lines.empty())
     fmt::print(stderr, "{}:{}: warning: no address and value here; {} such line(s) skipped\n",
                printable(file), log.other_lines[0], log.other_lines.size());
   record_printer out{json, as_line};
-  for (const logged_access& each : log.accesses)
+  for (logged_access each : log.accesses) {
+    if (written && each.action.empty())
+      each.action = "write";
     out.print(decode_access(device, each, fmt::format("{}:{}: ", file, each.line)));
+  }
   out.close();
 }
 
@@ -116,10 +120,12 @@ void run_decode(command_line& line) {
                                        "'; if that is a register, give its value after it")};
   if (words.size() == 1 && !asked.tile.empty())
     throw usage_error{"a log's addresses have their own tiles, so leave out --tile"};
+  if (words.size() == 2 && !radix.empty())
+    throw usage_error{"--radix is for a log; write a single value in decimal, or with 0x or 0b"};
   const catalog device{asked};
   if (words.size() == 1)
     return decode_log(device, words[0], static_cast<unsigned>(number_option("--radix", radix)),
-                      asked.json);
+                      written, asked.json);
   record_printer out{asked.json};
   out.print(decode_value(device, words[0], words[1], written));
   out.close();

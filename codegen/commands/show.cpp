@@ -98,7 +98,10 @@ std::string heading(const catalog& device, const match& found) {
     text += fmt::format(", in {}-bit words", node.word_bits);
   if (node.window != 0)
     text += fmt::format("\n  window   {} bytes", to_hex(node.window));
-  return text + "\n  reset    " + to_hex(node.reset, node.width) + '\n';
+  text += "\n  reset    " + to_hex(node.reset, node.width);
+  if (const register_bits unknown = device.source_of(site).reset_unknown; unknown != 0)
+    text += ", unknown in " + to_hex(unknown, node.width);
+  return text + '\n';
 }
 
 std::string description_of(const catalog& device, const match& found) {
@@ -119,9 +122,10 @@ std::string description_of(const catalog& device, const match& found) {
   }
   for (const decoded_field& each : fields) {
     const std::string summary = printable(device.summary_of(found.site, each));
+    const bool known = (device.source_of(found.site).reset_unknown & each.mask()) == 0;
     text +=
         fmt::format("  {:>7}  {:{}}  {:{}}  reset {}{}{}\n{}", bit_span(each), printable(each.name),
-                    name_width, traits_of(each), traits_width, each.number(),
+                    name_width, traits_of(each), traits_width, known ? each.number() : "?",
                     summary.empty() ? "" : "  ", summary, enumerator_lines(found, each));
   }
   return text;

@@ -123,6 +123,62 @@ TEST_CASE("a log that could be read two ways is refused at its line") {
   CHECK(failed_with(decode_log("booting\n0x1000 0x1\n"), 0, "bus.log:1: warning"));
 }
 
+TEST_CASE("a log's direction is found after its numbers, and among colour codes") {
+  for (const char* log : {"1.25,0x1008,0x7,W\n", "cpu0 0x1008 W 0x7\n", "addr 0x1008 val 0x7 W\n",
+                          "\x1b[1mW\x1b[0m \x1b[1;32m0x1008\x1b[0m 0x7\x1b[K\n"})
+    CHECK(out(decode_log(log)) == "write 0x1008 0x00000007  uart0.TX\n");
+  for (const char* log : {"0x1008 0x7 uart0.RX Op=1 (WRITE)\n", "0x1008 0x7 RX Op=0 W=1\n"})
+    CHECK(decode_log(log).output.starts_with("0x1008"));
+}
+
+TEST_CASE("a table's headings place its columns, however many there are") {
+  for (const char* log : {"time,cpu,op,size,value,address\n1.5,0,W,4,0x1201,0x2580\n",
+                          "Time [s];Bus address;Size;Data;Access type\n1,5;0x2580;4;0x1201;W\n",
+                          "| pc | address | value | op |\n| 0x8000 | 0x2580 | 0x1201 | W |\n"})
+    CHECK(out(decode_log(log)) ==
+          "write 0x2580 0x00001201  node[1,1].STATE Mode=1 (RUN) Count=18\n");
+  for (const char* log :
+       {"address,size,value\n0x2580,4,\n", "address,old value,new value\n0x2580,0x1,0x2\n"})
+    CHECK(failed_with(decode_log(log), 1, "bus.log:2:"));
+}
+
+TEST_CASE("a narrow access tells nothing of the fields above it") {
+  for (const char* log : {"memory_region_ops_write cpu 0 addr 0x2580 value 0x1 size 1 name 'x'\n",
+                          "op,size,addr,value\nW,1,0x2580,0x1\n"})
+    CHECK(out(decode_log(log)) == "write 0x2580 0x00000001  node[1,1].STATE Mode=1 (RUN)\n");
+}
+
+TEST_CASE("no part of a logged number, and no word, is taken for a value") {
+  CHECK(out(decode_log("0x2580 0x0000'1201\n")) == Contains("Count=18"));
+  CHECK(out(decode_log("('0x2580', '0x1201')\n")) == Contains("Count=18"));
+  for (const char* log : {"0x2580 4 17\n", "0x2580 0x0000 1201\n"})
+    CHECK(failed_with(decode_log(log), 1, "bus.log:1: it has more than two numbers"));
+  for (const char* log : {"0x1000 a fault\n", "0x1000 <b>0x3</b>\n"})
+    CHECK(failed_with(decode_log(log), 1, "bus.log:1:"));
+}
+
+TEST_CASE("decode ignores neither --radix nor --written") {
+  CHECK(failed_with(on_chip("decode", {"uart0.CTRL", "10", "--radix", "16"}), 2, "--radix"));
+  CHECK(out(decode_log("0x1008 0x7\nR 0x1008 0x7\n", {"--written"})) ==
+        "write 0x1008 0x00000007  uart0.TX\nread  0x1008 0x00000007  uart0.RX Data=7 Valid=0\n");
+}
+
+TEST_CASE("show gives no reset value where none is defined") {
+  const support::scratch_folder folder;
+  const std::string chip = folder.write("chip.regs", R"(tilehal 1
+module m at 0
+  register R at 0 reset 0x10 reset-unknown 0xF
+    3:0 PINS
+    7:4 MODE
+)");
+  const doctest::String shown = out(support::run({TILEHAL_CLI, "show", chip, "R"}));
+  CHECK(shown == Contains("reset    0x00000010, unknown in 0x0000000f\n"));
+  CHECK(shown == Contains("MODE  rw  reset 1\n"));
+  CHECK(shown == Contains("PINS  rw  reset ?\n"));
+  CHECK(out(support::run({TILEHAL_CLI, "show", chip, "R", "--json"})) ==
+        Contains(R"("reset_unknown":"0x0000000f")"));
+}
+
 TEST_CASE("read gives registers, fields, wide values and words of a window") {
   const memory_file memory;
   memory.set(0x2E80, 0x0701);
