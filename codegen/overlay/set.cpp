@@ -1,6 +1,7 @@
 #include "overlay/rule.hpp"
 
-#include <tilehal/description/check_fields.hpp>
+#include "field_reset.hpp"
+
 #include <tilehal/description/regs_options.hpp>
 
 #include <fmt/core.h>
@@ -131,17 +132,6 @@ struct changes {
       part.enumerators = given.enumerators;
     }
   }
-
-  /// The model keeps one reset value for each register.
-  [[nodiscard]] bool apply_reset(member& reg, const field& part) const {
-    if (!fits(*reset, part.bits) || !detail::lies_within(part, tilehal::max_register_bits))
-      return false;
-    reg.reset &= ~detail::field_mask(part);
-    reg.reset_unknown &= ~detail::field_mask(part);
-    for (std::uint32_t i = 0; i < part.array.instances(); ++i)
-      reg.reset |= *reset << static_cast<unsigned>(part.lsb + i * part.array.stride);
-    return true;
-  }
 };
 
 void apply_changes(context& rule, const changes& asked, const target& part) {
@@ -155,7 +145,8 @@ void apply_changes(context& rule, const changes& asked, const target& part) {
     asked.apply_to(*part.in_member);
   if (part.is_field())
     asked.apply_to(*part.in_field);
-  if (part.is_field() && asked.reset && !asked.apply_reset(*part.in_member, *part.in_field))
+  if (part.is_field() && asked.reset &&
+      !set_field_reset(*part.in_member, *part.in_field, *asked.reset))
     rule.refuse("overlay-misfit", fmt::format("the reset value does not fit {}", named.name));
 }
 

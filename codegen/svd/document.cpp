@@ -65,13 +65,13 @@ private:
         continue;
       }
       const meaning& means = known->second;
-      if (means.gives)
+      if (means.gives && may_state(owner.kind, *means.gives))
         add_property(owner, read_property(child, *means.gives, known->first));
       else if (means.begins && may_hold(owner.kind, *means.begins))
         add_part(child, *means.begins, &owner, clusters);
       else if (means.wraps && wrappers < 2)
         add_children(child, owner, clusters, wrappers + 1);
-      else if (means.begins || means.wraps)
+      else if (means.gives || means.begins || means.wraps)
         add_stranger(child, owner);
     }
   }

@@ -1,5 +1,6 @@
 #include "svd/fields.hpp"
 
+#include "field_reset.hpp"
 #include "svd/enumerators.hpp"
 #include "svd/number.hpp"
 
@@ -109,6 +110,18 @@ bool read_constraint(part_reader& reader, field& target) {
   return std::ranges::any_of(reader.source.properties, is_constraint);
 }
 
+/// SVD gives no field a reset value, but some vendors state it nowhere else.
+void read_reset(part_reader& reader, const element& reg, const field& part, member& owner) {
+  const auto value = reader.number(tag::reset_value, tilehal::detail::low_bits(part.bits));
+  if (!value)
+    return;
+  const bool used = reg.find(tag::reset_value) == nullptr && !part.omitted &&
+                    set_field_reset(owner, part, *value);
+  reader.log.warn("field-reset", reader.source, *reader.source.find(tag::reset_value),
+                  text{"belongs to a register in SVD; ",
+                       used ? "it is used for the field's bits" : "the register's is used"});
+}
+
 void add_field(const element& source, part_reader& reg, const defaults& inherited, member& owner) {
   part_reader reader{source, reg.texts, reg.log};
   field result;
@@ -146,6 +159,7 @@ void add_field(const element& source, part_reader& reg, const defaults& inherite
     result.limit = write_limit::none;
   }
   result.omitted = reader.omitted;
+  read_reset(reader, reg.source, result, owner);
   owner.fields.push_back(std::move(result));
 }
 

@@ -103,4 +103,44 @@ constexpr bool may_hold(part outer, part inner) {
   }
 }
 
+/// Whether a property has any effect on a part of that kind, or on those inside it.
+constexpr bool may_state(part owner, tag which) {
+  const bool is_member = owner == part::cluster || owner == part::reg;
+  const bool has_registers = owner == part::device || owner == part::peripheral || is_member;
+  const bool is_placed = owner == part::peripheral || is_member || owner == part::field;
+  switch (which) {
+    case tag::address_unit_bits:
+    case tag::bus_width: return owner == part::device;
+    case tag::base_address: return owner == part::peripheral;
+    case tag::address_offset:
+    case tag::alternate_group: return is_member;
+    case tag::alternate: return is_member || owner == part::peripheral;
+    case tag::size:
+    case tag::reset_mask: return has_registers;
+    case tag::dim:
+    case tag::dim_increment:
+    case tag::dim_index: return is_placed;
+    case tag::bit_offset:
+    case tag::bit_width:
+    case tag::lsb:
+    case tag::msb:
+    case tag::bit_range: return owner == part::field;
+    case tag::reset_value:
+    case tag::access:
+    case tag::modified_write_values:
+    case tag::read_action: return has_registers || owner == part::field;
+    case tag::write_as_read:
+    case tag::use_enumerated_values:
+    case tag::minimum:
+    case tag::maximum: return owner == part::reg || owner == part::field;
+    case tag::value: return owner == part::value || owner == part::interrupt;
+    case tag::is_default: return owner == part::value;
+    case tag::usage: return owner == part::value_set;
+    case tag::name:
+    case tag::description:
+    case tag::header_enum_name: break;
+  }
+  return true;
+}
+
 }

@@ -209,3 +209,34 @@ TEST_CASE("a file past a limit is refused before it is expanded") {
   }
   CHECK(with_registers(copies).kinds() == "limit!");
 }
+
+TEST_CASE("a property that has no effect where it stands is reported") {
+  for (const std::string& registers :
+       {reg("R", 0, bits("A", "3:0", tag("resetMask", 5))),
+        reg("R", 0, bits("A", "3:0", tag("size", 8))), reg("R", 0, tag("bitWidth", 16)),
+        reg("R", 0, bits("A", "3:0", tag("usage", "read"))),
+        reg("R", 0, bits("A", "3:0", values(value("X", "1") + tag("access", "read-only")))),
+        cluster("C", 0, tag("baseAddress", 64) + reg("R", 0)),
+        tag("addressOffset", 64) + reg("R", 0)})
+    CHECK(with_registers(registers).kinds() == "element-unknown");
+}
+
+TEST_CASE("a field's reset value is used, unless its register states one") {
+  const std::string fields = bits("A", "7:4", tag("resetValue", 3)) +
+                             bits("B%s", "8:8", dim("2", 2) + tag("resetValue", 1));
+  const loaded alone = with_registers(reg("R", 0, fields));
+  CHECK(alone.kinds() == "field-reset field-reset");
+  CHECK(alone.at(0).reset == 0x530);
+  CHECK(alone.at(0).reset_unknown == 0xFFFF'FA0F);
+  CHECK(
+      loaded{file(peripheral("P", 0, reg("R", 0, fields)), tag("resetValue", 0xFF))}.at(0).reset ==
+      0x53F);
+
+  const loaded both = with_registers(reg("R", 0, tag("resetValue", 0x100) + fields));
+  CHECK(both.kinds() == "field-reset field-reset");
+  CHECK(both.at(0).reset == 0x100);
+
+  const loaded wide = with_registers(reg("R", 0, bits("A", "7:4", tag("resetValue", 0x30))));
+  CHECK(wide.kinds() == "bad-number");
+  CHECK(wide.at(0).reset == 0);
+}
