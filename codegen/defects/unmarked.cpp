@@ -1,5 +1,6 @@
 #include "defects/unmarked.hpp"
 
+#include "overlay/path.hpp"
 #include "printable.hpp"
 
 #include <tilehal/description/names.hpp>
@@ -57,16 +58,15 @@ bool is_plain(tilehal::access_kind access) { return access == tilehal::access_ki
 /// A name as a step of an overlay's path.
 std::string step(std::string_view name) {
   std::string result{name};
-  if (const std::size_t mark = result.find("%s"); mark != result.npos)
-    result.replace(mark, 2, "{}");
   // A wildcard stands in for what a bare path cannot spell.
   std::ranges::replace_if(
       result,
       [](char each) {
-        return static_cast<unsigned char>(each) <= ' ' || each == '#' || each == '"';
+        return static_cast<unsigned char>(each) <= ' ' ||
+               std::string_view{"#\".|{}"}.find(each) != std::string_view::npos;
       },
       '?');
-  return result;
+  return overlay::shown(result);
 }
 
 void suggest(const std::string& path, std::string_view effect, const item& source,

@@ -140,6 +140,17 @@ TEST_CASE("repeated warnings are summed up, and --strict makes them errors") {
   CHECK(strict.errors.starts_with(input + ":2: error: "));
 }
 
+TEST_CASE("the overlay that check suggests reaches names with a path's own marks in them") {
+  const support::scratch_folder folder;
+  const std::string input =
+      folder.write("d.svd", svd({"A.SET", "A.CLR", "B", "B|XSET", "B|XCLR", "C{SET}", "C{CLR}"}));
+  const std::string report = command({"check", input}).output;
+  const std::string overlay = folder.write("d.overlay", report.substr(report.find('\n')));
+  const std::string table = command({"list", input, "--overlay", overlay, "--tsv"}).output;
+  CHECK(occurrences(table, "\tw1") == 6);
+  CHECK(occurrences(table, "\trw\tP.B\n") == 1);
+}
+
 TEST_CASE("check suggests an overlay for set, clear and toggle registers") {
   const support::scratch_folder folder;
   const std::string input =
