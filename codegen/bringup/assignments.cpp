@@ -150,8 +150,17 @@ struct assignment {
   std::string name, value;
 };
 
-/// A name alone is the register of the fields after it, or takes the number after it.
-std::vector<assignment> assignments_in(const std::vector<std::string>& words) {
+/// `word`, or if it is an address, the name of the register that starts there.
+std::string as_name(const catalog& device, const std::string& word) {
+  if (!description::parse_number(word))
+    return word;
+  const match found = device.find_one(word, true);
+  return word_name(found.site, found.site.address + found.access_offset());
+}
+
+/// A name or address alone is the register of the fields after it, or takes the number after it.
+std::vector<assignment> assignments_in(const catalog& device,
+                                       const std::vector<std::string>& words) {
   std::vector<assignment> all;
   std::string scope;
   bool pending = false;
@@ -162,7 +171,8 @@ std::vector<assignment> assignments_in(const std::vector<std::string>& words) {
       const bool in_scope = !scope.empty() && name.find('.') == name.npos;
       if (pending && !in_scope)
         break;
-      all.push_back({in_scope ? fmt::format("{}.{}", scope, name) : name, word.substr(equals + 1)});
+      all.push_back({in_scope ? fmt::format("{}.{}", as_name(device, scope), name) : name,
+                     word.substr(equals + 1)});
     } else if (pending) {
       all.push_back({std::exchange(scope, ""), word});
     } else {
@@ -192,7 +202,7 @@ void complete(planned_write& write, bool as_modify) {
 std::vector<planned_write> plan_writes(const catalog& device, const std::vector<std::string>& words,
                                        bool as_modify) {
   std::vector<planned_write> writes;
-  for (const auto& [name, value] : assignments_in(words)) {
+  for (const auto& [name, value] : assignments_in(device, words)) {
     const match target = device.find_one(name, true);
     if (!target.spelt_out)
       refuse(name, "write takes the name of a register or field, not a pattern or a module");

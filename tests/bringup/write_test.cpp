@@ -112,3 +112,10 @@ TEST_CASE("a name that gets no value is not passed over") {
     CHECK(failed_with(memory.run("write", {name, "uart0.CTRL.Enable=1"}), 2, "has no value"));
   CHECK(memory.get(0x1000) == 0);
 }
+
+TEST_CASE("an address stands for the register of the fields after it") {
+  const memory_file memory;
+  CHECK(memory.run("write", {"0x2580", "Mode=RUN", "Count=2"}).status == 0);
+  CHECK(memory.get(0x2580) == 0x201);
+  CHECK(failed_with(memory.run("write", {"0x2581", "Mode=RUN"}), 1, "1 bytes into"));
+}
