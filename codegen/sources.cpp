@@ -1,6 +1,7 @@
 #include "sources.hpp"
 
 #include "builtin_devices.hpp"
+#include "lower_case.hpp"
 
 #include <tilehal/description/limits.hpp>
 
@@ -21,9 +22,7 @@ namespace fs = std::filesystem;
 constexpr std::string_view known_extensions = ".regs, .txt (a saved page), .svd, .xml or .json";
 
 std::optional<source_format> format_of(const fs::path& file) {
-  std::string extension = file.extension();
-  for (char& letter : extension)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  const std::string extension = lower_case(file.extension().native());
   if (extension == ".regs")
     return source_format::regs;
   if (extension == ".txt")

@@ -193,7 +193,7 @@ void complete(planned_write& write, bool as_modify) {
       site.module->layout, *site.node, write.named);
   require_none(plan.problem, write.found.name(), plan.culprit != nullptr ? plan.culprit->name : "");
   write.value |= plan.fill;
-  write.keep = plan.keep & register_bits::mask(0, site.node->words() * site.node->word_bits);
+  write.keep = plan.keep & register_bits::mask(0, 8 * access_bytes(site));
   write.reads = plan.reads;
 }
 

@@ -121,7 +121,7 @@ std::uint64_t match::access_offset() const {
            ", which starts at " + to_hex(site.address));
   if (site.node->window != 0 && !offset)
     refuse(name() + " is a memory window: name a word of it, such as " + site.path + "+0x0");
-  const unsigned bytes = site.node->words() * (site.node->word_bits / 8u);
+  const unsigned bytes = access_bytes(site);
   if (offset.value_or(0) % bytes != 0)
     refuse(name() + " has no word at offset " + to_hex(*offset) + ": they are " +
            std::to_string(bytes) + " bytes apart, below " + to_hex(site.node->bytes()));

@@ -16,6 +16,11 @@ using tilehal::decoded_field;
 using tilehal::register_bits;
 using tilehal::register_site;
 
+/// How many bytes one read or write of `site` covers: a register's words, or one word of a window.
+inline unsigned access_bytes(const register_site& site) {
+  return site.node->words() * (site.node->word_bits / 8u);
+}
+
 /// One register that an operand names, on the tiles that were chosen.
 struct match {
   register_site site;                    ///< on the first of `tiles`

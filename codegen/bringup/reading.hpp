@@ -18,7 +18,7 @@ inline bool read_has_effect(const catalog& device, const place& where) {
         return true;
     return false;
   };
-  const unsigned bytes = where.site.node->words() * (where.site.node->word_bits / 8u);
+  const unsigned bytes = access_bytes(where.site);
   for (unsigned byte = 0; byte < bytes; ++byte)
     for (const register_site& view : device.map().views_at(where.address + byte))
       if (has_effect(view))

@@ -2,6 +2,7 @@
 
 #include "output.hpp"
 #include "printable.hpp"
+#include "regs/spelling.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -42,12 +43,6 @@ std::string bold(const std::string& text) { return painted("1", text); }
 
 std::string highlighted(const std::string& text) { return painted("33", text); }
 
-std::string bit_span(const decoded_field& field) {
-  if (field.spec->bits == 1)
-    return std::to_string(field.lsb);
-  return fmt::format("{}:{}", field.lsb + field.spec->bits - 1, field.lsb);
-}
-
 std::string as_block(const record& entry) {
   std::string text = (entry.general_name.empty() ? to_hex(entry.address) + "  " : "") +
                      bold(printable(entry.name()));
@@ -63,8 +58,8 @@ std::string as_block(const record& entry) {
       continue;
     const bool at_reset = (entry.site->node->reset & each.mask()) == (each.value << each.lsb);
     const std::string value = printable(each.text());
-    text += fmt::format("  {:>7}  {:{}} = {}\n", bit_span(each), printable(each.name), width,
-                        at_reset ? value : highlighted(value));
+    text += fmt::format("  {:>7}  {:{}} = {}\n", regs::bits_word(each.lsb, each.spec->bits),
+                        printable(each.name), width, at_reset ? value : highlighted(value));
   }
   return text;
 }

@@ -32,9 +32,6 @@ std::string bold(const std::string& text);
 /// `text` in yellow, likewise.
 std::string highlighted(const std::string& text);
 
-/// "7", or "15:8".
-std::string bit_span(const decoded_field& field);
-
 /// A heading line, then a line a field.
 std::string as_block(const record& entry);
 

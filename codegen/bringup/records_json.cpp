@@ -1,5 +1,5 @@
 #include "records.hpp"
-#include "tile_choice.hpp"
+#include "regs/spelling.hpp"
 
 #include <tilehal/description/access_words.hpp>
 
@@ -84,8 +84,8 @@ std::string description_as_json(const catalog& device, const match& found) {
   if (site.module->where.tiled) {
     object["column"] = std::int64_t{site.tile.column};
     object["row"] = std::int64_t{site.tile.row};
-    object["columns"] = numbers_of(site.module->where.columns);
-    object["rows"] = numbers_of(site.module->where.rows);
+    object["columns"] = regs::set_word(site.module->where.columns);
+    object["rows"] = regs::set_word(site.module->where.rows);
   }
   object["width"] = unsigned{site.node->width};
   object["access_width"] = unsigned{site.node->word_bits};

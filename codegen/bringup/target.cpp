@@ -54,7 +54,7 @@ public:
   mapped_target(const target_options& options, const std::vector<place>& places) {
     std::map<const module_spec*, tilehal::address_range> ranges;
     for (const place& each : places) {
-      const unsigned bytes = each.site.node->words() * (each.site.node->word_bits / 8u);
+      const unsigned bytes = access_bytes(each.site);
       const tilehal::address_range own{each.address, each.address + bytes - 1};
       auto& range = ranges.try_emplace(each.site.module, own).first->second;
       range = range | own;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "failure.hpp"
+#include "regs/spelling.hpp"
 
 #include <tilehal/core/axis.hpp>
 #include <tilehal/description/numbers.hpp>
@@ -64,27 +65,11 @@ private:
   interval columns_, rows_;
 };
 
-/// The numbers of an axis, as `.regs` spells them: "2..3,6".
-inline std::string numbers_of(const tilehal::axis& axis) {
-  std::string text;
-  for (std::int64_t first = axis.first; first <= axis.last; ++first) {
-    if (!axis.contains(first))
-      continue;
-    std::int64_t last = axis.gaps == 0 ? axis.last : first;
-    while (axis.contains(last + 1))
-      ++last;
-    text += (text.empty() ? "" : ",") + std::to_string(first) +
-            (last == first ? "" : ".." + std::to_string(last));
-    first = last;
-  }
-  return text;
-}
-
 /// "columns 0..49, rows 1..8", or "no grid".
 inline std::string grid_of(const tilehal::placement& where) {
   if (!where.tiled)
     return "no grid";
-  return "columns " + numbers_of(where.columns) + ", rows " + numbers_of(where.rows);
+  return "columns " + regs::set_word(where.columns) + ", rows " + regs::set_word(where.rows);
 }
 
 }

@@ -68,7 +68,7 @@ record decode_value(const catalog& device, const std::string& name, const std::s
   const std::uint64_t address = site.address + found.offset.value_or(0);
   if (address != site.address && description::fits(*value, 64))
     return decode_access(device, {0, written ? "write" : "", address, value->words[0]}, "");
-  if (!description::fits(*value, site.node->words() * site.node->word_bits))
+  if (!description::fits(*value, 8 * access_bytes(site)))
     refuse_width("", *value, site.node->width, found.name());
   record entry{site, address, site.node->width, *value};
   entry.general_name = instances ? site.path : found.tiles.size() > 1 ? found.name() : "";

@@ -2,6 +2,7 @@
 #include "load.hpp"
 #include "output.hpp"
 #include "printable.hpp"
+#include "regs/spelling.hpp"
 
 #include <tilehal/description/access_words.hpp>
 #include <tilehal/description/limits.hpp>
@@ -81,9 +82,7 @@ private:
                                   tilehal::access_kind access) const {
     if (tsv_)
       return fmt::format("\t{}\t{}\t{}\t{}\t", reg.width, lsb, bits, access_words(access).view());
-    const std::string span = reg.window != 0 ? "window"
-                             : bits == 1     ? fmt::format("{}", lsb)
-                                             : fmt::format("{}:{}", lsb + bits - 1, lsb);
+    const std::string span = reg.window != 0 ? "window" : regs::bits_word(lsb, bits);
     return fmt::format("  {:5}  {:7}  {:12}  ", reg.width, span, access_words(access).view());
   }
 

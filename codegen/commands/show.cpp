@@ -1,6 +1,7 @@
 #include "bringup/records.hpp"
 #include "bringup/tile_choice.hpp"
 #include "printable.hpp"
+#include "regs/spelling.hpp"
 
 #include <tilehal/description/access_words.hpp>
 
@@ -123,10 +124,10 @@ std::string description_of(const catalog& device, const match& found) {
   for (const decoded_field& each : fields) {
     const std::string summary = printable(device.summary_of(found.site, each));
     const bool known = (device.source_of(found.site).reset_unknown & each.mask()) == 0;
-    text +=
-        fmt::format("  {:>7}  {:{}}  {:{}}  reset {}{}{}\n{}", bit_span(each), printable(each.name),
-                    name_width, traits_of(each), traits_width, known ? each.number() : "?",
-                    summary.empty() ? "" : "  ", summary, enumerator_lines(found, each));
+    text += fmt::format("  {:>7}  {:{}}  {:{}}  reset {}{}{}\n{}",
+                        regs::bits_word(each.lsb, each.spec->bits), printable(each.name),
+                        name_width, traits_of(each), traits_width, known ? each.number() : "?",
+                        summary.empty() ? "" : "  ", summary, enumerator_lines(found, each));
   }
   return text;
 }

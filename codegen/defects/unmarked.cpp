@@ -1,5 +1,6 @@
 #include "defects/unmarked.hpp"
 
+#include "lower_case.hpp"
 #include "overlay/path.hpp"
 #include "printable.hpp"
 
@@ -24,12 +25,6 @@ struct telling_word {
 constexpr telling_word telling_words[] = {
     {"set", "w1s"}, {"clear", "w1c"}, {"clr", "w1c"},  {"toggle", "w1t"}, {"tgl", "w1t"},
     {"tog", "w1t"}, {"iser", "w1s"},  {"icer", "w1c"}, {"ispr", "w1s"},   {"icpr", "w1c"}};
-
-std::string lower_case(std::string_view name) {
-  std::string lowered{name};
-  std::ranges::transform(lowered, lowered.begin(), detail::to_lower);
-  return lowered;
-}
 
 /// The effect that `name` tells of, if a neighbour is the same register without it or with another.
 std::string_view effect_by_name(const std::string& name,

@@ -5,6 +5,7 @@
 #include "emit/layout.hpp"
 #include "emit/spelling.hpp"
 #include "emit/tables.hpp"
+#include "lower_case.hpp"
 #include "output.hpp"
 
 #include <fmt/format.h>
@@ -178,8 +179,7 @@ private:
 }
 
 std::string problem_with_name(std::string_view name) {
-  std::string lower{name};
-  std::ranges::transform(lower, lower.begin(), description::detail::to_lower);
+  const std::string lower = lower_case(name);
   if (name.size() > longest_file_stem)
     return fmt::format("it is longer than {} characters", longest_file_stem);
   if (lower == "tilehal" || lower == "std" || lower == "boost" || lower == "main")

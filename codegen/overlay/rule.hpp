@@ -52,6 +52,7 @@ private:
   std::vector<step> path_{};
 };
 
+/// Each reads one rule of that keyword and applies it. Mistakes become diagnostics.
 void apply_set(context& rule);
 void apply_add(context& rule);
 void apply_unset(context& rule);

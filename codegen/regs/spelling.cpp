@@ -68,12 +68,22 @@ std::string value_word(const tilehal::description::enumerator& named) {
   return word;
 }
 
+std::string bits_word(std::uint64_t lsb, std::uint32_t bits) {
+  return bits == 1 ? fmt::format("{}", lsb) : fmt::format("{}:{}", lsb + bits - 1, lsb);
+}
+
 std::string set_word(const tilehal::axis& along) {
   std::string word;
-  for (std::int64_t number = along.first; number <= along.last; ++number) {
-    const bool starts = !along.contains(number - 1), ends = !along.contains(number + 1);
-    if (along.contains(number) && (starts || ends))
-      word += fmt::format("{}{}", !starts ? ".." : word.empty() ? "" : ",", number);
+  for (std::int64_t first = along.first; first <= along.last; ++first) {
+    if (!along.contains(first))
+      continue;
+    std::int64_t last = along.gaps == 0 ? along.last : first;
+    while (along.contains(last + 1))
+      ++last;
+    word += fmt::format("{}{}", word.empty() ? "" : ",", first);
+    if (last != first)
+      word += fmt::format("..{}", last);
+    first = last;
   }
   return word;
 }

@@ -21,6 +21,9 @@ std::string hex_word(const tilehal::register_bits& number);
 /// An enumerator's value: in binary if it has bits that do not matter.
 std::string value_word(const tilehal::description::enumerator& named);
 
+/// A field's bits: "7", or "15:8".
+std::string bits_word(std::uint64_t lsb, std::uint32_t bits);
+
 /// The numbers of an axis: "0..49", "2..3,6..7,10".
 std::string set_word(const tilehal::axis& along);
 

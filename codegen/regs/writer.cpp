@@ -38,12 +38,6 @@ struct shared_width {
   }
 };
 
-std::string bits_word(const field& named) {
-  return named.bits == 1
-             ? fmt::format("{}", named.lsb)
-             : fmt::format("{}:{}", std::int64_t{named.lsb} + named.bits - 1, named.lsb);
-}
-
 class writer {
 public:
   std::string write(const device& chip) {
@@ -170,7 +164,7 @@ private:
     constexpr std::size_t widest_column = 32;
     std::size_t bits_size = 0, name_size = 0;
     for (const field& each : fields) {
-      bits_size = std::max(bits_size, bits_word(each).size());
+      bits_size = std::max(bits_size, bits_word(each.lsb, each.bits).size());
       name_size = std::max(name_size, name_word(each.name, each.array).size());
     }
     const auto padded = [](std::string word, std::size_t size) {
@@ -178,7 +172,7 @@ private:
       return word;
     };
     for (const field& each : fields) {
-      start(depth, padded(bits_word(each), bits_size),
+      start(depth, padded(bits_word(each.lsb, each.bits), bits_size),
             padded(name_word(each.name, each.array), name_size));
       add_field_options(each, reg);
       finish(each);
