@@ -45,7 +45,7 @@ inline bool read_range(std::string_view first, std::string_view last,
 }
 
 /// Labels the elements of `array` from a `<dimIndex>`: "3-6", "A-D" or "RX,TX". Rising numbers
-/// become its indices. Gives false, and changes nothing, unless that names each element once.
+/// become its indices. Gives false, and changes nothing, unless each element gets one label.
 inline bool read_dim_index(std::string_view spelling, tilehal::description::array_shape& array) {
   if (const std::size_t dash = spelling.find('-');
       dash != spelling.npos && spelling.find(',') == spelling.npos)
