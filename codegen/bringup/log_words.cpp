@@ -8,7 +8,8 @@ namespace {
 
 /// `line` without its comment and its control sequences, such as "\e[1;32m".
 std::string plain_text(std::string_view line) {
-  std::string text{line.substr(0, line.find('#'))};
+  const bool numbers_rows = line.starts_with("#,") || line.starts_with("#;"); // a table's heading
+  std::string text{line.substr(0, line.find('#', numbers_rows ? 1 : 0))};
   for (std::size_t at = 0; (at = text.find("\x1b[", at)) != text.npos;)
     text.erase(at, std::min(text.find_first_not_of("0123456789;:?", at + 2), text.size()) + 1 - at);
   return text;

@@ -134,6 +134,7 @@ TEST_CASE("a log's direction is found after its numbers, and among colour codes"
 TEST_CASE("a table's headings place its columns, however many there are") {
   for (const char* log : {"time,cpu,op,size,value,address\n1.5,0,W,4,0x1201,0x2580\n",
                           "Time [s];Bus address;Size;Data;Access type\n1,5;0x2580;4;0x1201;W\n",
+                          "#,op,value,address\n1,W,0x1201,0x2580\n",
                           "| pc | address | value | op |\n| 0x8000 | 0x2580 | 0x1201 | W |\n"})
     CHECK(out(decode_log(log)) ==
           "write 0x2580 0x00001201  node[1,1].STATE Mode=1 (RUN) Count=18\n");
