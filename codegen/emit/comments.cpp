@@ -34,9 +34,17 @@ void add_access(std::string& facts, tilehal::access_kind access, evidence basis,
   facts += locked ? ", locked" : "";
 }
 
-void add_reset(std::string& facts, const tilehal::register_bits& reset) {
-  if ((reset >> 64) == tilehal::register_bits{})
+/// The reset value of `bits` bits of `reg`, from `lsb` up.
+void add_reset(std::string& facts, const member& reg, unsigned lsb, unsigned bits) {
+  const auto mask = tilehal::register_bits::mask(0, bits);
+  const auto reset = reg.reset >> lsb & mask, unknown = reg.reset_unknown >> lsb & mask;
+  if (unknown == mask) {
+    facts += ", reset unknown";
+  } else if (((reset | unknown) >> 64) == tilehal::register_bits{}) {
     facts.append(", reset ").append(number_literal(reset.words[0]));
+    if (unknown.words[0] != 0)
+      facts.append(" but unknown in ").append(number_literal(unknown.words[0]));
+  }
 }
 
 std::string with_summary(std::string facts, std::string_view summary) {
@@ -70,7 +78,7 @@ std::string comment_on(const member& member, std::uint32_t position) {
     facts.append(", ").append(fmt::format_int{member.width}.c_str()).append(" bits");
     if (member.fields.empty())
       add_access(facts, member.access, member.access_evidence, member.locked);
-    add_reset(facts, member.reset);
+    add_reset(facts, member, 0, member.width);
   }
   return with_summary(std::move(facts), member.summary);
 }
@@ -93,7 +101,7 @@ std::string comment_on(const field& field, const member& reg, std::uint32_t posi
   if (field.limit == tilehal::write_limit::range)
     facts += fmt::format(", from {} to {}", field.minimum, field.maximum);
   if (!whole_array)
-    add_reset(facts, reg.reset >> lsb & tilehal::register_bits::mask(0, field.bits));
+    add_reset(facts, reg, lsb, field.bits);
   return with_summary(std::move(facts), field.summary);
 }
 

@@ -192,6 +192,20 @@ TEST_CASE(
   CHECK(support::read_file(folder.path("out/d/x.hpp")) == header);
 }
 
+TEST_CASE("a header's comments say which bits of a reset value are unknown") {
+  const support::scratch_folder folder;
+  const std::string input = folder.write("d.regs", regs(R"(module M at 0
+  register R at 0 reset 1 reset-unknown 2
+    0 KNOWN
+    1 OPEN
+)"));
+  REQUIRE(command({"generate", input, "--name", "d", "-o", folder.path()}).status == 0);
+  const std::string header = support::read_file(folder.path("d/m.hpp"));
+  CHECK(occurrences(header, "32 bits, reset 1 but unknown in 2.") == 1);
+  CHECK(occurrences(header, "KNOWN: bit 0, rw, reset 1.") == 1);
+  CHECK(occurrences(header, "OPEN: bit 1, rw, reset unknown.") == 1);
+}
+
 TEST_CASE("a built-in device is read by its name") {
   CHECK(occurrences(command({"check", "aie1", "--strict"}).output, " 1095 registers") == 1);
 }
