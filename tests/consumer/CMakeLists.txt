@@ -3,6 +3,13 @@ if(NOT TILEHAL_INSTALL OR NOT TILEHAL_BUILD_CLI)
   return()
 endif()
 
+# Gives that project's sources our warnings, and clang-tidy their flags.
+add_library(consumer_sources OBJECT project/app.cpp project/firmware.cpp project/kernel.cpp)
+tilehal_own_target(consumer_sources)
+target_link_libraries(consumer_sources PRIVATE tilehal::vendor)
+tilehal_generate(consumer_sources NAME board INPUTS "project/register files"
+  OVERLAYS project/fixes.overlay)
+
 find_program(TILEHAL_CORTEX_M_CXX arm-none-eabi-g++)
 find_program(TILEHAL_PKG_CONFIG pkg-config)
 

@@ -75,7 +75,7 @@ TILEHAL_INLINE constexpr bool in_range(T value, std::int64_t minimum, std::uint6
       return static_cast<std::uint32_t>(number) <= static_cast<std::uint32_t>(maximum) &&
              (minimum <= 0 ||
               static_cast<std::uint32_t>(number) >= static_cast<std::uint32_t>(minimum));
-  const auto positive = static_cast<std::common_type_t<number_t<T>, std::uint64_t>>(number);
+  const auto positive = static_cast<std::common_type_t<number_t<T>, std::uint64_t>>(+number);
   return positive <= static_cast<decltype(positive)>(maximum) &&
          (minimum <= 0 ||
           static_cast<std::uint64_t>(positive) >= static_cast<std::uint64_t>(minimum));
