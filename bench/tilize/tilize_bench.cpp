@@ -83,6 +83,9 @@ const bool registered = [] {
     add("table", "plain_tilize", {10240, 1024, format}, tilize_with(vector_path::plain));
     add("table", "plain_to_bfp8", {10240, 1024, format, data_format::Bfp8_b},
         tilize_with(vector_path::plain));
+    if (is_available(vector_path::avx2))
+      add("table", "avx2_to_bfp8", {10240, 1024, format, data_format::Bfp8_b},
+          tilize_with(vector_path::avx2));
   }
   constexpr std::size_t shapes[][2] = {{32, 32},      {33, 47},     {256, 256},
                                        {1024, 1024},  {1000, 1001}, {100000, 33},
