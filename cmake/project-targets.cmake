@@ -14,9 +14,11 @@ function(tilehal_own_target target)
   target_compile_options(${target} PRIVATE ${TILEHAL_WARNINGS})
 endfunction()
 
-# Adds every folder below `parent` that has a CMakeLists.txt.
+# Adds every folder below `parent` that has a CMakeLists.txt, at any depth. The consumer's project
+# is left out, since its tests build it as a project of its own.
 function(tilehal_add_folders parent)
-  file(GLOB lists CONFIGURE_DEPENDS "${parent}/*/CMakeLists.txt")
+  file(GLOB_RECURSE lists CONFIGURE_DEPENDS "${parent}/*/CMakeLists.txt")
+  list(FILTER lists EXCLUDE REGEX "/consumer/project/CMakeLists\\.txt$")
   foreach(list IN LISTS lists)
     cmake_path(GET list PARENT_PATH folder)
     add_subdirectory("${folder}")

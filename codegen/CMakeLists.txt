@@ -7,8 +7,8 @@ file(GLOB devices CONFIGURE_DEPENDS devices/*.regs)
 set(embedded "${CMAKE_CURRENT_BINARY_DIR}/generated/builtin_devices.cpp")
 add_custom_command(OUTPUT "${embedded}"
   COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${embedded}" "-DDEVICES=${devices}"
-          -P "${CMAKE_CURRENT_SOURCE_DIR}/embed-devices.cmake"
-  DEPENDS ${devices} embed-devices.cmake
+          -P "${CMAKE_CURRENT_SOURCE_DIR}/devices/embed.cmake"
+  DEPENDS ${devices} devices/embed.cmake
   COMMENT "Embedding the built-in devices"
   VERBATIM)
 set_source_files_properties("${embedded}" PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
@@ -33,4 +33,4 @@ foreach(target tilehal_codegen tilehal_cli)
   target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2>)
 endforeach()
 # Parsing a dozen words takes no time, whereas optimising CLI11 does.
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(commands/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -1,7 +1,7 @@
-#include "command_line.hpp"
-#include "failure.hpp"
-#include "output.hpp"
-#include "printable.hpp"
+#include "commands/command_line.hpp"
+#include "support/failure.hpp"
+#include "support/output.hpp"
+#include "support/printable.hpp"
 
 #include <cstdio>
 #include <new>

@@ -1,7 +1,7 @@
 #include "access_log.hpp"
 
 #include "log_words.hpp"
-#include "printable.hpp"
+#include "support/printable.hpp"
 
 #include <tilehal/description/numbers.hpp>
 

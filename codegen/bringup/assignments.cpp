@@ -1,8 +1,8 @@
 #include "assignments.hpp"
 
-#include "failure.hpp"
-#include "printable.hpp"
-#include "spelling.hpp"
+#include "name_matching.hpp"
+#include "support/failure.hpp"
+#include "support/printable.hpp"
 
 #include <tilehal/access/write_plan.hpp>
 #include <tilehal/description/numbers.hpp>

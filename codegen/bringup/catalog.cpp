@@ -1,8 +1,8 @@
 #include "catalog.hpp"
 
-#include "load.hpp"
-#include "printable.hpp"
-#include "spelling.hpp"
+#include "commands/load.hpp"
+#include "name_matching.hpp"
+#include "support/printable.hpp"
 #include "tile_choice.hpp"
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 #include "records.hpp"
 
-#include "output.hpp"
-#include "printable.hpp"
-#include "regs/spelling.hpp"
+#include "support/output.hpp"
+#include "support/printable.hpp"
+#include "write/regs/words.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 #include "records.hpp"
-#include "regs/spelling.hpp"
+#include "write/regs/words.hpp"
 
-#include <tilehal/description/access_words.hpp>
+#include <tilehal/description/regs/access_words.hpp>
 
 #include <nlohmann/json.hpp>
 

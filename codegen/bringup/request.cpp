@@ -1,7 +1,7 @@
 #include "request.hpp"
 
-#include "builtin_devices.hpp"
-#include "failure.hpp"
+#include "devices/builtin_devices.hpp"
+#include "support/failure.hpp"
 
 #include <tilehal/description/numbers.hpp>
 

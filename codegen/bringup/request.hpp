@@ -1,6 +1,6 @@
 #pragma once
 
-#include "command_line.hpp"
+#include "commands/command_line.hpp"
 
 #include <tilehal/core/wide.hpp>
 

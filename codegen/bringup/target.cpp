@@ -1,6 +1,6 @@
 #include "target.hpp"
 
-#include "failure.hpp"
+#include "support/failure.hpp"
 
 #include <tilehal/backend/mapped.hpp>
 #include <tilehal/backend/mock.hpp>

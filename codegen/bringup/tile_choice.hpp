@@ -1,7 +1,7 @@
 #pragma once
 
-#include "failure.hpp"
-#include "regs/spelling.hpp"
+#include "support/failure.hpp"
+#include "write/regs/words.hpp"
 
 #include <tilehal/core/axis.hpp>
 #include <tilehal/description/numbers.hpp>

@@ -1,7 +1,7 @@
-#include "command_line.hpp"
+#include "commands/command_line.hpp"
+#include "commands/load.hpp"
 #include "defects/unmarked.hpp"
-#include "load.hpp"
-#include "output.hpp"
+#include "support/output.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
-#include "command_line.hpp"
-#include "load.hpp"
-#include "output.hpp"
-#include "regs/writer.hpp"
+#include "commands/command_line.hpp"
+#include "commands/load.hpp"
+#include "support/output.hpp"
+#include "write/regs/writer.hpp"
 
 namespace codegen {
 

@@ -1,8 +1,8 @@
 #include "bringup/access_log.hpp"
 #include "bringup/records.hpp"
-#include "failure.hpp"
-#include "printable.hpp"
-#include "sources.hpp"
+#include "read/sources.hpp"
+#include "support/failure.hpp"
+#include "support/printable.hpp"
 
 #include <tilehal/description/numbers.hpp>
 

@@ -1,7 +1,7 @@
 #include "bringup/reading.hpp"
-#include "failure.hpp"
-#include "output.hpp"
-#include "printable.hpp"
+#include "support/failure.hpp"
+#include "support/output.hpp"
+#include "support/printable.hpp"
 
 #include <fmt/core.h>
 

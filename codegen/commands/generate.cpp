@@ -1,9 +1,9 @@
-#include "command_line.hpp"
-#include "emit/headers.hpp"
-#include "failure.hpp"
-#include "load.hpp"
-#include "output.hpp"
-#include "printable.hpp"
+#include "commands/command_line.hpp"
+#include "commands/load.hpp"
+#include "support/failure.hpp"
+#include "support/output.hpp"
+#include "support/printable.hpp"
+#include "write/cpp/headers.hpp"
 
 namespace codegen {
 

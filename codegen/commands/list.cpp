@@ -1,11 +1,11 @@
-#include "command_line.hpp"
-#include "load.hpp"
-#include "output.hpp"
-#include "printable.hpp"
-#include "regs/spelling.hpp"
+#include "commands/command_line.hpp"
+#include "commands/load.hpp"
+#include "support/output.hpp"
+#include "support/printable.hpp"
+#include "write/regs/words.hpp"
 
-#include <tilehal/description/access_words.hpp>
 #include <tilehal/description/limits.hpp>
+#include <tilehal/description/regs/access_words.hpp>
 
 #include <fmt/core.h>
 

@@ -1,5 +1,5 @@
 #include "bringup/reading.hpp"
-#include "printable.hpp"
+#include "support/printable.hpp"
 
 namespace codegen {
 namespace {

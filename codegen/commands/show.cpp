@@ -1,9 +1,9 @@
 #include "bringup/records.hpp"
 #include "bringup/tile_choice.hpp"
-#include "printable.hpp"
-#include "regs/spelling.hpp"
+#include "support/printable.hpp"
+#include "write/regs/words.hpp"
 
-#include <tilehal/description/access_words.hpp>
+#include <tilehal/description/regs/access_words.hpp>
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tilehal/description/check_fields.hpp>
+#include <tilehal/description/check/fields.hpp>
 
 namespace codegen::defects {
 

@@ -1,8 +1,8 @@
 #include "defects/unmarked.hpp"
 
-#include "lower_case.hpp"
 #include "overlay/path.hpp"
-#include "printable.hpp"
+#include "support/lower_case.hpp"
+#include "support/printable.hpp"
 
 #include <tilehal/description/names.hpp>
 

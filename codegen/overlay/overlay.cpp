@@ -2,7 +2,7 @@
 
 #include "overlay/rule.hpp"
 
-#include <tilehal/description/regs_options.hpp>
+#include <tilehal/description/regs/options.hpp>
 
 namespace codegen {
 namespace {

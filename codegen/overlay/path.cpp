@@ -1,10 +1,10 @@
 #include "overlay/path.hpp"
 
-#include "regs/spelling.hpp"
+#include "write/regs/words.hpp"
 
 #include <tilehal/description/limits.hpp>
 #include <tilehal/description/names.hpp>
-#include <tilehal/description/regs_options.hpp>
+#include <tilehal/description/regs/options.hpp>
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tilehal/description/model.hpp>
-#include <tilehal/description/words.hpp>
+#include <tilehal/description/regs/words.hpp>
 
 #include <optional>
 #include <string>

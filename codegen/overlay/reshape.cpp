@@ -4,7 +4,7 @@
 
 #include <tilehal/description/merge.hpp>
 #include <tilehal/description/names.hpp>
-#include <tilehal/description/regs_options.hpp>
+#include <tilehal/description/regs/options.hpp>
 
 #include <fmt/core.h>
 

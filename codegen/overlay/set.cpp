@@ -1,8 +1,8 @@
 #include "overlay/rule.hpp"
 
-#include "field_reset.hpp"
+#include "support/field_reset.hpp"
 
-#include <tilehal/description/regs_options.hpp>
+#include <tilehal/description/regs/options.hpp>
 
 #include <fmt/core.h>
 

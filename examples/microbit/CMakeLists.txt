@@ -36,7 +36,7 @@ if(TILEHAL_BUILD_TESTS)
   find_program(TILEHAL_ARM_READELF arm-none-eabi-readelf)
   add_test(NAME qemu.cortex_m COMMAND "${CMAKE_COMMAND}" "-DIMAGE=${image}"
     "-DQEMU=${TILEHAL_QEMU_ARM}" "-DREADELF=${TILEHAL_ARM_READELF}"
-    -P "${PROJECT_SOURCE_DIR}/tests/qemu/run-firmware.cmake")
+    -P "${PROJECT_SOURCE_DIR}/tests/system/qemu/run-firmware.cmake")
   set_tests_properties(qemu.cortex_m PROPERTIES LABELS own-compiler)
   if(NOT (TILEHAL_ARM_CXX AND TILEHAL_ARM_READELF AND TILEHAL_QEMU_ARM))
     set_tests_properties(qemu.cortex_m PROPERTIES DISABLED ON)

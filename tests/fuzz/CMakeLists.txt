@@ -6,11 +6,11 @@ endif()
 
 find_package(fmt REQUIRED)
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
-set(writer "${PROJECT_SOURCE_DIR}/codegen/regs")
+set(writer "${PROJECT_SOURCE_DIR}/codegen/write/regs")
 foreach(reader page regs)
   set(target fuzz_${reader})
   if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
-    add_executable(${target} EXCLUDE_FROM_ALL fuzzer.cpp "${writer}/spelling.cpp" "${writer}/writer.cpp")
+    add_executable(${target} EXCLUDE_FROM_ALL fuzzer.cpp "${writer}/words.cpp" "${writer}/writer.cpp")
     target_compile_options(${target} PRIVATE -O1 -gline-tables-only ${sanitizers})
     target_link_options(${target} PRIVATE ${sanitizers})
   else() # only Clang has libFuzzer, but the linter still needs the flags

@@ -1,6 +1,6 @@
 // Feeds any bytes to READER, then what it accepts to the writer, the checks and the tables.
 
-#include "regs/writer.hpp"
+#include "write/regs/writer.hpp"
 
 #include <tilehal/description/check.hpp>
 #include <tilehal/description/page_reader.hpp>

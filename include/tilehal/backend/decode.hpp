@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tilehal/backend/address_map.hpp>
+#include <tilehal/backend/lookup/address_map.hpp>
 
 #include <cstdint>
 #include <string>

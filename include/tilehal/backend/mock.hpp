@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tilehal/backend/device_model.hpp>
-#include <tilehal/backend/register_file.hpp>
+#include <tilehal/backend/mock/register_file.hpp>
 
 #include <concepts>
 #include <cstdint>

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <tilehal/description/check_addresses.hpp>
-#include <tilehal/description/check_fields.hpp>
-#include <tilehal/description/check_names.hpp>
-#include <tilehal/description/finding.hpp>
+#include <tilehal/description/check/addresses.hpp>
+#include <tilehal/description/check/fields.hpp>
+#include <tilehal/description/check/finding.hpp>
+#include <tilehal/description/check/names.hpp>
 #include <tilehal/description/limits.hpp>
 
 #include <cstdint>

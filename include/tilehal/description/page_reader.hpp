@@ -2,8 +2,8 @@
 
 #include <tilehal/description/limits.hpp>
 #include <tilehal/description/model.hpp>
-#include <tilehal/description/page_fields.hpp>
-#include <tilehal/description/page_grid.hpp>
+#include <tilehal/description/page/fields.hpp>
+#include <tilehal/description/page/grid.hpp>
 
 #include <cstdint>
 #include <string_view>

@@ -2,8 +2,8 @@
 
 #include <tilehal/description/limits.hpp>
 #include <tilehal/description/model.hpp>
-#include <tilehal/description/regs_options.hpp>
-#include <tilehal/description/words.hpp>
+#include <tilehal/description/regs/options.hpp>
+#include <tilehal/description/regs/words.hpp>
 
 #include <cstdint>
 #include <string_view>

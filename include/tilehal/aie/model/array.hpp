@@ -4,7 +4,7 @@
 #include <tilehal/aie/model/shape.hpp>
 #include <tilehal/aie/model/stalls.hpp>
 #include <tilehal/backend/device_model.hpp>
-#include <tilehal/backend/hex.hpp>
+#include <tilehal/backend/lookup/hex.hpp>
 #include <tilehal/core/coord.hpp>
 #include <tilehal/core/failure.hpp>
 

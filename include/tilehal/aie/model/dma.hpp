@@ -2,7 +2,7 @@
 
 #include <tilehal/aie/model/locks.hpp>
 #include <tilehal/aie/model/streams.hpp>
-#include <tilehal/backend/hex.hpp>
+#include <tilehal/backend/lookup/hex.hpp>
 
 #include <cstdint>
 #include <string>

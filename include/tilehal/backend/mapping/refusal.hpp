@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tilehal/backend/address_range.hpp>
+#include <tilehal/backend/lookup/address_range.hpp>
 #include <tilehal/backend/mapping/system.hpp>
 
 #include <string>

@@ -1,0 +1,123 @@
+#include "read/sources.hpp"
+
+#include "devices/builtin_devices.hpp"
+#include "support/lower_case.hpp"
+
+#include <tilehal/description/limits.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+#include <fstream>
+#include <optional>
+#include <set>
+
+namespace codegen {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view known_extensions = ".regs, .txt (a saved page), .svd, .xml or .json";
+
+std::optional<source_format> format_of(const fs::path& file) {
+  const std::string extension = lower_case(file.extension().native());
+  if (extension == ".regs")
+    return source_format::regs;
+  if (extension == ".txt")
+    return source_format::page;
+  if (extension == ".svd" || extension == ".xml")
+    return source_format::svd;
+  if (extension == ".json")
+    return source_format::json;
+  return std::nullopt;
+}
+
+std::vector<source> folder_sources(const std::string& folder, description::diagnostics& found) {
+  std::error_code error;
+  std::vector<std::string> files;
+  for (const fs::directory_entry& entry : fs::directory_iterator{folder, error})
+    if (!entry.is_directory() && !entry.path().filename().native().starts_with('.'))
+      files.push_back(entry.path());
+  if (error)
+    throw std::system_error{error, "cannot read " + folder};
+  std::ranges::sort(files);
+
+  std::vector<source> sources;
+  for (const std::string& file : files) {
+    if (const auto format = format_of(file))
+      sources.push_back({file, *format});
+    else
+      found.push_back({description::severity::note,
+                       "file-skipped",
+                       {},
+                       description::text{"skipped ", file, ", which is no ", known_extensions}});
+  }
+  if (sources.empty())
+    throw std::runtime_error{fmt::format("{} holds no {} file", folder, known_extensions)};
+  return sources;
+}
+
+std::vector<source> input_sources(const std::string& input, description::diagnostics& found) {
+  // A built-in's name comes first, since generating it leaves a folder of that name behind.
+  std::string builtin_names;
+  for (const builtin_device& device : builtin_devices()) {
+    if (device.name == input)
+      return {{input + ".regs", source_format::regs, device.text}};
+    builtin_names.append(" ").append(device.name);
+  }
+  std::error_code error;
+  if (fs::is_directory(input, error))
+    return folder_sources(input, found);
+  if (const auto format = format_of(input))
+    return {{input, *format}};
+  if (error)
+    throw std::runtime_error{fmt::format("cannot read {}: {}; the built-in devices are:{}", input,
+                                         error.message(), builtin_names)};
+  throw std::runtime_error{fmt::format("{} is of no known format: unpack, save or rename it as {}",
+                                       input, known_extensions)};
+}
+
+}
+
+std::vector<source> find_sources(const std::vector<std::string>& inputs,
+                                 description::diagnostics& found) {
+  std::vector<source> sources;
+  std::set<std::string> seen;
+  for (const std::string& input : inputs) {
+    for (source& each : input_sources(input, found)) {
+      std::error_code absent;
+      const fs::path real = fs::canonical(each.name, absent);
+      if (seen.insert(absent || !each.builtin_text.empty() ? each.name : real.native()).second)
+        sources.push_back(std::move(each));
+    }
+  }
+  return sources;
+}
+
+std::string read_file(const std::string& path) {
+  constexpr std::uint64_t limit = description::limits::file_bytes;
+  const auto refuse_past_limit = [&](std::uint64_t size) {
+    if (size > limit)
+      throw std::runtime_error{fmt::format("{} is past the limit of {} MiB", path, limit >> 20)};
+  };
+  std::string content;
+  std::error_code no_size; // a pipe has none
+  if (const std::uint64_t size = fs::file_size(path, no_size); !no_size) {
+    refuse_past_limit(size);
+    content.reserve(size);
+  }
+  std::ifstream file{path, std::ios::binary};
+  char block[1 << 16];
+  while (file.read(block, sizeof block).gcount() > 0) {
+    const auto size = static_cast<std::size_t>(file.gcount());
+    refuse_past_limit(content.size() + size);
+    content.append(block, size);
+  }
+  if (!file.eof())
+    throw std::system_error{errno, std::generic_category(), "cannot read " + path};
+  return content;
+}
+
+}

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "read/svd/element.hpp"
+
+#include <set>
+#include <string>
+
+namespace codegen::svd {
+
+/// Thrown for a file that cannot be read at all.
+struct refusal {
+  diagnostic cause;
+};
+
+[[noreturn]] void refuse(std::string_view kind, location where, text message);
+
+/// Refuses a file for having more of `what` than `limit`.
+[[noreturn]] void refuse_past_limit(const element& culprit, std::uint64_t limit,
+                                    std::string_view what);
+
+/// The dotted names from the peripheral down to `named`.
+text path_of(const element& named);
+
+/// Whether a part is left out when this property of it is in doubt.
+constexpr bool doubt_omits(tag which) { return which < tag::access; }
+
+/// Whether a part is locked when this property of it is in doubt.
+constexpr bool doubt_locks(tag which) { return which >= tag::access && which < tag::name; }
+
+/// Collects warnings. Each is given once, however often `derivedFrom` copies its part.
+class defect_log {
+public:
+  explicit defect_log(diagnostics& found) : found_{found} {}
+
+  /// Warns with the path of `culprit`, and then `message`.
+  void warn(std::string_view kind, const element& culprit, const text& message);
+
+  /// Warns that `given` has `fault`, and says what that costs its part.
+  void doubt(std::string_view kind, const element& culprit, const property& given,
+             const text& fault, std::string_view otherwise = "it is ignored");
+
+  /// Warns about `given`, on its own line.
+  void warn(std::string_view kind, const element& culprit, const property& given,
+            const text& message);
+
+private:
+  void add(std::string_view kind, const element& culprit, location where, const text& message);
+
+  diagnostics& found_;
+  std::set<std::pair<const element*, std::string>> said_;
+};
+
+}

@@ -1,0 +1,200 @@
+#include "read/svd/fields.hpp"
+
+#include "read/svd/enumerators.hpp"
+#include "read/svd/number.hpp"
+#include "support/field_reset.hpp"
+
+#include <tilehal/description/check/fields.hpp>
+#include <tilehal/description/limits.hpp>
+
+#include <algorithm>
+
+namespace codegen::svd {
+namespace {
+
+using tilehal::write_limit;
+
+constexpr std::uint64_t highest_bit = INT32_MAX / 2;
+
+struct bit_span {
+  std::uint64_t lsb;
+  std::uint64_t bits;
+
+  friend bool operator==(const bit_span&, const bit_span&) = default;
+};
+
+bit_span span_between(part_reader& reader, std::uint64_t msb, std::uint64_t lsb) {
+  if (msb < lsb)
+    reader.omit("bad-bits", text{"its highest bit, ", msb, ", is below its lowest, ", lsb});
+  return {std::min(msb, lsb), std::max(msb, lsb) - std::min(msb, lsb) + 1};
+}
+
+std::optional<bit_span> read_bit_range(part_reader& reader, const property& given) {
+  const auto bit_in = [](std::string_view part) {
+    const std::size_t first = part.find_first_not_of("[ "), last = part.find_last_not_of("] ");
+    const auto parsed = first <= last && last != part.npos
+                            ? parse_number(part.substr(first, last - first + 1))
+                            : std::nullopt;
+    return parsed && parsed->dont_care == 0 ? parsed->narrow().value_or(UINT64_MAX) : UINT64_MAX;
+  };
+  const std::size_t colon = given.content.find(':');
+  const std::uint64_t msb = bit_in(given.content.substr(0, colon));
+  const std::uint64_t lsb =
+      colon == given.content.npos ? msb : bit_in(given.content.substr(colon + 1));
+  if (msb <= highest_bit && lsb <= highest_bit)
+    return span_between(reader, msb, lsb);
+  reader.doubt("bad-bits", given, text{"is not [msb:lsb]"});
+  return std::nullopt;
+}
+
+/// The bits of a field, in any of SVD's three styles. What it leaves unsaid comes from its base.
+std::optional<bit_span> read_bits(part_reader& reader, std::optional<bit_span> base) {
+  std::optional<bit_span> stated;
+  const auto state = [&](bit_span span) {
+    if (stated && *stated != span)
+      reader.omit("bad-bits", text{"gives its bits in two ways that disagree"});
+    stated = stated.value_or(span);
+  };
+  const auto offset = reader.number(tag::bit_offset, highest_bit);
+  const auto width = reader.number(tag::bit_width, highest_bit);
+  if (offset || (width && base))
+    state({offset ? *offset : base->lsb, width.value_or(base ? base->bits : 1)});
+  const auto lsb = reader.number(tag::lsb, highest_bit), msb = reader.number(tag::msb, highest_bit);
+  if ((lsb && msb) || ((lsb || msb) && base))
+    state(span_between(reader, msb ? *msb : base->lsb + base->bits - 1, lsb ? *lsb : base->lsb));
+  if (const property* range = reader.use(tag::bit_range))
+    if (const auto span = read_bit_range(reader, *range))
+      state(*span);
+  // Half of a style places nothing by itself, but can still contradict the rest.
+  if (stated)
+    state({lsb.value_or(stated->lsb), width.value_or(stated->bits)});
+  if (stated && msb)
+    state({stated->lsb, *msb + 1 - stated->lsb});
+  return stated ? stated : base;
+}
+
+std::optional<bit_span> derived_bits(part_reader& reader) {
+  const auto stands_alone = [](const element& each) {
+    return each.find(tag::bit_range) || (each.find(tag::lsb) && each.find(tag::msb)) ||
+           (each.find(tag::bit_offset) && each.find(tag::bit_width));
+  };
+  std::vector<const element*> bases;
+  for (const element* each = &reader.source; each->base && !stands_alone(*each); each = each->base)
+    bases.push_back(each->base);
+  std::ranges::reverse(bases);
+  std::optional<bit_span> span;
+  for (const element* base : bases) {
+    part_reader base_reader{*base, reader.texts, reader.log};
+    span = read_bits(base_reader, span);
+    reader.omitted = reader.omitted || base_reader.omitted;
+  }
+  return read_bits(reader, span);
+}
+
+/// Takes the `<writeConstraint>` that `reader` has, and tells whether it has one.
+bool read_constraint(part_reader& reader, field& target) {
+  const auto minimum = reader.number(tag::minimum), maximum = reader.number(tag::maximum);
+  if (minimum && maximum && *minimum > *maximum) {
+    reader.doubt("bad-range", *reader.source.find(tag::minimum), text{"is above the maximum"});
+  } else if (minimum || maximum) {
+    target.limit = write_limit::range;
+    target.minimum = minimum.value_or(0);
+    target.maximum =
+        maximum.value_or(std::max(target.minimum, tilehal::detail::low_bits(target.bits)));
+  } else if (reader.is_set(tag::use_enumerated_values)) {
+    target.limit = write_limit::enumerated;
+  } else if (reader.is_set(tag::write_as_read)) {
+    target.limit = write_limit::as_read;
+  }
+  target.locked = target.locked || reader.locked;
+  return std::ranges::any_of(reader.source.properties, is_constraint);
+}
+
+/// SVD gives no field a reset value, but some vendors state it nowhere else.
+void read_reset(part_reader& reader, const element& reg, const field& part, member& owner) {
+  const auto value = reader.number(tag::reset_value, tilehal::detail::low_bits(part.bits));
+  if (!value)
+    return;
+  const bool used = reg.find(tag::reset_value) == nullptr && !part.omitted &&
+                    set_field_reset(owner, part, *value);
+  reader.log.warn("field-reset", reader.source, *reader.source.find(tag::reset_value),
+                  text{"belongs to a register in SVD; ",
+                       used ? "it is used for the field's bits" : "the register's is used"});
+}
+
+void add_field(const element& source, part_reader& reg, const defaults& inherited, member& owner) {
+  part_reader reader{source, reg.texts, reg.log};
+  field result;
+  reader.name(result, &result.array);
+  const std::optional<bit_span> span = derived_bits(reader);
+  if (!reader.omitted && (!span || span->bits == 0))
+    reader.omit("bad-bits", text{span ? "has a width of 0" : "does not say which bits it has"});
+
+  const defaults own = reader.refine(inherited);
+  if (!span || span->bits == 0) {
+    // Nobody knows which bits `modify` would have to spare.
+    if (own.access.on_write != tilehal::write_effect::stores) {
+      reg.log.warn("bad-bits", reg.source, text{"has a flag at unknown bits; it is locked"});
+      owner.locked = true;
+    }
+    return;
+  }
+  result.lsb = static_cast<std::uint32_t>(span->lsb);
+  result.bits = static_cast<std::uint32_t>(span->bits);
+  result.access = own.access;
+  result.access_evidence = own.access_evidence;
+  result.locked = own.access_in_doubt || own.effects_in_doubt;
+  if (own.access.writable && !inherited.access.writable && reg.source.find(tag::access) != nullptr)
+    reg.log.warn("writable-in-read-only", source,
+                 text{"is writable, in a read-only register; the field's access is used"});
+
+  result.enumerators = read_enumerators(source, result.bits, reg.texts, reg.log);
+  const bool own_constraint = read_constraint(reader, result);
+  if (!own_constraint)
+    read_constraint(reg, result);
+  if (result.limit == write_limit::enumerated && result.enumerators.empty()) {
+    if (own_constraint)
+      reg.log.warn("no-values", source,
+                   text{"takes only its enumerated values, but has none; it takes any"});
+    result.limit = write_limit::none;
+  }
+  result.omitted = reader.omitted;
+  read_reset(reader, reg.source, result, owner);
+  owner.fields.push_back(std::move(result));
+}
+
+/// A derived register's own fields replace those of its base that have any of their bits.
+void drop_replaced(member& reg, std::size_t from_base) {
+  const auto mask_of = [](const field& each) {
+    return tilehal::description::detail::lies_within(each, tilehal::max_register_bits)
+               ? tilehal::description::detail::field_mask(each)
+               : 0;
+  };
+  const auto own = reg.fields.begin() + static_cast<std::ptrdiff_t>(from_base);
+  tilehal::register_bits taken;
+  for (auto each = own; each != reg.fields.end(); ++each)
+    taken |= mask_of(*each);
+  reg.fields.erase(std::remove_if(reg.fields.begin(), own,
+                                  [&](const field& each) { return (mask_of(each) & taken) != 0; }),
+                   own);
+}
+
+}
+
+void read_fields(part_reader& reg, const defaults& inherited, member& target) {
+  const std::vector<element*>& children = reg.source.children;
+  if (children.size() > limits::fields_per_register)
+    refuse_past_limit(reg.source, limits::fields_per_register, "fields in a register");
+  target.fields.reserve(children.size());
+  std::size_t from_base = 0; // these come first
+  for (const element* child : children) {
+    if (child->kind == part::field)
+      add_field(*child, reg, inherited, target);
+    if (child->parent != &reg.source)
+      from_base = target.fields.size();
+  }
+  if (from_base != 0)
+    drop_replaced(target, from_base);
+}
+
+}

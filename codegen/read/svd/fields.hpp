@@ -1,0 +1,10 @@
+#pragma once
+
+#include "read/svd/part_reader.hpp"
+
+namespace codegen::svd {
+
+/// Gives `target` the fields of the register that `reg` reads, which hands down `inherited`.
+void read_fields(part_reader& reg, const defaults& inherited, member& target);
+
+}

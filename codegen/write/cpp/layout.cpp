@@ -1,0 +1,141 @@
+#include "write/cpp/layout.hpp"
+
+#include "write/cpp/comments.hpp"
+#include "write/cpp/enums.hpp"
+#include "write/cpp/literals.hpp"
+#include "write/cpp/tables.hpp"
+
+#include <fmt/format.h>
+
+#include <unordered_set>
+
+// Every class is a template, and every register a reference, so that a compiler instantiates only
+// the registers that a program uses.
+namespace codegen {
+namespace {
+
+using namespace description;
+
+/// The template argument that picks an element or a whole array, after its comma.
+std::string position_argument(const array_shape& array, std::uint32_t position) {
+  if (array.count == 0)
+    return "";
+  return position == scope_name::whole ? ", tilehal::any_element" : fmt::format(", {}", position);
+}
+
+class layout_emitter {
+public:
+  layout_emitter(std::string& out, const layout_tables& tables, const shared_enum_classes& shared,
+                 diagnostics& found)
+      : out_{out}, tables_{tables}, shared_{shared}, found_{found} {}
+
+  bool emit() {
+    emit_tables(out_, tables_);
+    emit_class("Members", "Layout", members(tables_.source->members, 0, ""));
+    out_ += "\nusing Registers = Members<tilehal::root<Tables<tilehal::table_rows>>>;\n";
+    return uses_shared_;
+  }
+
+private:
+  void emit_class(std::string_view name, std::string_view base, std::string_view body) {
+    out_.append("\ntemplate <class Self> struct ").append(name).append(" : tilehal::").append(base);
+    out_.append("<Self> {\n").append(body).append("};\n");
+  }
+
+  /// Class names join a path with underscores, so two paths can give one name.
+  std::string unique_class(std::string_view kind, std::string_view path) {
+    std::string name = std::string{kind}.append(path);
+    if (!classes_.insert(name).second)
+      name += fmt::format("_N{}", classes_.size() + repeats_++);
+    return name;
+  }
+
+  /// Emits the classes of `all`, whose entries start at `node`, and gives their declarations.
+  std::string members(const std::vector<member>& all, std::uint32_t node, const std::string& path) {
+    std::string body, type;
+    std::uint32_t next = node;
+    for (const scope_name& name : identifiers_of(all, found_)) {
+      const member& each = all[name.index];
+      if (name.position == scope_name::whole) {
+        node = next;
+        next += tables_.nodes[node].descendants + 1;
+        type = class_of(each, node, path + '_' + std::string{name.spelling.view()});
+      }
+      append_comment(body, "  ", comment_on(each, name.position));
+      body.append("  static constexpr const ").append(type).append("<tilehal::place<Self, ");
+      body.append(fmt::format_int{node}.c_str())
+          .append(position_argument(each.array, name.position)) += '>';
+      if (!each.is_cluster && each.window == 0 && each.fields.empty())
+        body += fmt::format(", {}", tables_.nodes[node].first_field);
+      body.append(">& ").append(name.spelling.view()).append("{};\n");
+    }
+    return body;
+  }
+
+  std::string class_of(const member& each, std::uint32_t node, const std::string& path) {
+    if (!each.is_cluster && each.window != 0)
+      return "tilehal::Window";
+    if (!each.is_cluster && each.fields.empty())
+      return "tilehal::Field";
+    const char* base = each.is_cluster ? "Cluster" : "Register";
+    const std::string body =
+        each.is_cluster ? members(each.members, node + 1, path) : fields(each, node, path);
+    std::string name = unique_class(base, path);
+    emit_class(name, base, body);
+    return name;
+  }
+
+  std::string fields(const member& reg, std::uint32_t node, const std::string& path) {
+    std::string body, names;
+    std::uint32_t index = tables_.nodes[node].first_field;
+    for (const scope_name& name : identifiers_of(reg.fields, found_)) {
+      const field& each = reg.fields[name.index];
+      if (name.position == scope_name::whole) {
+        while (tables_.field_sources[index] != &each)
+          ++index;
+        names = enum_of(each, path, name.spelling);
+      }
+      const std::string position = position_argument(each.array, name.position);
+      append_comment(body, "  ", comment_on(each, reg, name.position));
+      body.append("  static constexpr tilehal::Field<Self, ")
+          .append(fmt::format_int{index}.c_str());
+      body.append(position.empty() && !names.empty() ? ", 0" : position);
+      body.append(names.empty() ? "" : ", ")
+          .append(names)
+          .append("> ")
+          .append(name.spelling.view())
+          .append("{};\n");
+    }
+    return body;
+  }
+
+  /// The class with a field's enumerators, emitted first if it is the field's own; empty for none.
+  std::string enum_of(const field& each, const std::string& path, std::string_view spelling) {
+    if (const auto shared = shared_.find(each.shared_enum); shared != shared_.end()) {
+      uses_shared_ = true;
+      return shared->second;
+    }
+    if (!has_enumerators(each.enumerators))
+      return "";
+    std::string name = unique_class("Enum", path + '_' + std::string{spelling});
+    emit_enum(out_ += '\n', name, each.enumerators, each.bits, found_);
+    return name;
+  }
+
+  std::string& out_;
+  const layout_tables& tables_;
+  const shared_enum_classes& shared_;
+  diagnostics& found_;
+  std::unordered_set<std::string> classes_;
+  std::size_t repeats_ = 0;
+  bool uses_shared_ = false;
+};
+
+}
+
+bool emit_layout(std::string& out, const layout_tables& tables, const shared_enum_classes& shared,
+                 diagnostics& found) {
+  return layout_emitter{out, tables, shared, found}.emit();
+}
+
+}

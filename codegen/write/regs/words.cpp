@@ -1,0 +1,91 @@
+#include "write/regs/words.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+
+namespace codegen::regs {
+namespace {
+
+/// `text` for use within quotes, with the characters of `special` as `\xNN` too.
+std::string escaped(std::string_view text, std::string_view special = "") {
+  std::string result;
+  for (const char each : text) {
+    const auto code = static_cast<unsigned char>(each);
+    if (each == '"' || each == '\\' || each == '\n')
+      result.append({'\\', each == '\n' ? 'n' : each});
+    else if (code < 0x20 || code == 0x7f || special.find(each) != special.npos)
+      result += fmt::format("\\x{:02x}", code);
+    else
+      result += each;
+  }
+  return result;
+}
+
+std::string index_list(const tilehal::description::array_shape& array) {
+  if (array.labels.empty())
+    return fmt::format("{}..{}", array.first, std::uint64_t{array.first} + array.count - 1);
+  std::string list;
+  for (const std::string_view label : array.labels)
+    list += escaped(label, "{},.") + ',';
+  list.pop_back();
+  return list;
+}
+
+}
+
+std::string quoted(std::string_view text) { return '"' + escaped(text) + '"'; }
+
+std::string name_word(std::string_view name, const tilehal::description::array_shape& array) {
+  const std::size_t mark = name.find("%s");
+  std::string word = escaped(array.count == 0 ? name : name.substr(0, mark), "{");
+  if (array.count != 0)
+    word += '{' + index_list(array) + '}' +
+            escaped(mark == name.npos ? "" : name.substr(mark + 2), "{");
+  bool bare = !word.empty();
+  for (const char each : word)
+    bare = bare && each != ' ' && each != '#' && each != '\\' && (each & 0x80) == 0;
+  return bare ? word : '"' + word + '"';
+}
+
+std::string hex_word(const tilehal::register_bits& number) {
+  std::string digits;
+  for (unsigned i = number.word_count; i-- != 0;)
+    if (!digits.empty() || number.words[i] != 0 || i == 0)
+      digits += fmt::format("{:0{}X}", number.words[i], digits.empty() ? 1 : 16);
+  if (digits.size() > 5)
+    for (std::size_t at = digits.size(); at > 4;)
+      digits.insert(at -= 4, 1, '_');
+  return "0x" + digits;
+}
+
+std::string value_word(const tilehal::description::enumerator& named) {
+  if (named.dont_care == 0)
+    return named.value < 1024 ? fmt::format("{}", named.value) : hex_word(named.value);
+  std::string word = "0b";
+  for (auto bit = std::bit_floor(named.value | named.dont_care); bit != 0; bit >>= 1)
+    word += (named.dont_care & bit) != 0 ? 'x' : (named.value & bit) != 0 ? '1' : '0';
+  return word;
+}
+
+std::string bits_word(std::uint64_t lsb, std::uint32_t bits) {
+  return bits == 1 ? fmt::format("{}", lsb) : fmt::format("{}:{}", lsb + bits - 1, lsb);
+}
+
+std::string set_word(const tilehal::axis& along) {
+  std::string word;
+  for (std::int64_t first = along.first; first <= along.last; ++first) {
+    if (!along.contains(first))
+      continue;
+    std::int64_t last = along.gaps == 0 ? along.last : first;
+    while (along.contains(last + 1))
+      ++last;
+    word += fmt::format("{}{}", word.empty() ? "" : ",", first);
+    if (last != first)
+      word += fmt::format("..{}", last);
+    first = last;
+  }
+  return word;
+}
+
+}

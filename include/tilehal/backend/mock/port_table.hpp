@@ -1,0 +1,95 @@
+#pragma once
+
+#include <tilehal/backend/mock/word_behaviour.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace tilehal::inline TILEHAL_ABI::detail {
+
+/// Eight aligned bytes of a mock, which every view of them shares.
+struct cell {
+  std::uint64_t held = 0;
+  std::uint64_t reset = 0;
+  std::uint64_t spent = 0; ///< write-once bits that have had their write
+};
+
+/// Where a word lies in its cell, and how it behaves. Words that are alike share one.
+struct word_shape {
+  unsigned shift;
+  std::uint64_t all;
+  word_behaviour behaviour;
+
+  friend auto operator<=>(const word_shape&, const word_shape&) = default;
+};
+
+/// One address of a mock, at one width.
+struct port {
+  cell* bytes = nullptr;
+  const word_shape* shape = nullptr;
+
+  [[nodiscard]] TILEHAL_INLINE std::uint64_t get() const {
+    return (bytes->held >> shape->shift) & shape->all;
+  }
+
+  void set(std::uint64_t value) const { bytes->held ^= (get() ^ value) << shape->shift; }
+
+  [[nodiscard]] TILEHAL_INLINE std::uint64_t read() const {
+    const std::uint64_t held = bytes->held;
+    if (const std::uint64_t after = shape->behaviour.after_read(held); after != held) [[unlikely]]
+      bytes->held = after;
+    return ((held & ~shape->behaviour.hidden) >> shape->shift) & shape->all;
+  }
+
+  TILEHAL_INLINE void write(std::uint64_t value) const {
+    std::uint64_t after = shape->behaviour.after_write(bytes->held, value << shape->shift);
+    if (const std::uint64_t once = shape->behaviour.once; once != 0) [[unlikely]] {
+      after ^= (after ^ bytes->held) & once & bytes->spent;
+      bytes->spent |= once;
+    }
+    bytes->held = after;
+  }
+};
+
+/// Ports by address. Open addressing saves the cache misses of a node-based map, which pays for
+/// the one more that reaching a port's cell takes.
+class port_table {
+public:
+  /// The port of `address`; one with no cell if there is none.
+  [[nodiscard]] TILEHAL_INLINE port find(std::uint64_t address) const {
+    return slots_.empty() ? port{} : slots_[place_of(address)].value;
+  }
+
+  /// Adds the port of an address that has none.
+  void add(std::uint64_t address, port value) {
+    if (2 * ++used_ > slots_.size()) {
+      std::vector<slot> before(slots_.empty() ? 64 : 2 * slots_.size());
+      before.swap(slots_);
+      for (const slot& each : before)
+        if (each.value.bytes != nullptr)
+          slots_[place_of(each.address)] = each;
+    }
+    slots_[place_of(address)] = {address, value};
+  }
+
+private:
+  struct slot {
+    std::uint64_t address = 0;
+    port value;
+  };
+
+  [[nodiscard]] TILEHAL_INLINE std::size_t place_of(std::uint64_t address) const {
+    constexpr std::uint64_t golden_ratio = 0x9E37'79B9'7F4A'7C15;
+    const std::size_t size = slots_.size();
+    auto place = static_cast<std::size_t>((address * golden_ratio) >> (64 - __builtin_ctzll(size)));
+    while (slots_[place].address != address && slots_[place].value.bytes != nullptr)
+      place = (place + 1) & (size - 1);
+    return place;
+  }
+
+  std::vector<slot> slots_; ///< a power of two of them, at most half used
+  std::size_t used_ = 0;
+};
+
+}

@@ -1,0 +1,186 @@
+#pragma once
+
+#include <tilehal/description/model.hpp>
+#include <tilehal/description/page/row.hpp>
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+// The Bit-Field Summary: reads its rows, and settles the digits of run-together cells.
+namespace tilehal::inline TILEHAL_ABI::description::detail::page {
+
+class field_table {
+public:
+  /// `reg` has its width and reset value, and `page` stands on the table's header row.
+  constexpr field_table(cursor& page, member& reg) : page_{page}, reg_{reg} {}
+
+  constexpr bool read() {
+    if (!collect_rows())
+      return false;
+    reg_.fields.reserve(rows_.size());
+    for (row_cells& row : rows_) {
+      field result;
+      result.where = {page_.file, row.line, 1};
+      if (!settle_bits(row, result) || !settle_reset(row, result))
+        return false;
+      result.access = row.type->access;
+      result.access_evidence = row.type->known;
+      result.summary = summary_of(row);
+      result.minus_one = says_minus_one(result.summary);
+      reg_.fields.push_back(std::move(result));
+    }
+    return ends_whole();
+  }
+
+private:
+  constexpr bool collect_rows() {
+    while (page_.advance()) {
+      row_cells row;
+      const row_match match = match_row(page_.line, row);
+      row.line = page_.number;
+      open_ended_ = page_.stops_within_line();
+      if (match == row_match::unknown_type || (match != row_match::none && row.code == "mixed"))
+        return page_.fail("page-type", text{'"', row.code, "\" is not a known type of field"});
+      if (match != row_match::none) {
+        lost_spaces_ = lost_spaces_ || (row.touching && row.top.size() == 1);
+        rows_.push_back(std::move(row));
+      } else if (page_.line.starts_with("Register Name")) {
+        return page_.fail("page-layout", text{"a second page starts here; give each its own file"});
+      } else if (starts_like_row(page_.line, open_ended_)) {
+        return page_.cut_short(text{'"', page_.line, "\" is only the start of a field's row"});
+      } else if (rows_.empty() || is_garbled_row(page_.line)) {
+        return page_.fail("page-row", text{"expected a field's name, bits, type, reset value and "
+                                           "description on one line"});
+      } else {
+        page_.continue_summary(rows_.back().more);
+      }
+    }
+    return !rows_.empty() || page_.cut_short("the table of fields has no rows");
+  }
+
+  /// A bit number; past any register if it has too many digits.
+  static constexpr std::uint32_t bit_number(std::string_view digits) {
+    std::uint32_t value = 0;
+    for (const char digit : digits)
+      value = value > 9999 ? value : value * 10 + digit_value(digit);
+    return value;
+  }
+
+  /// Shares the digits before the colon between the name and the top bit. A one-digit top bit has a
+  /// space before it, so a touching one has two or three. Rows run from the top bit down, which
+  /// rules out readings above the last row, and favours the one just below it.
+  constexpr bool settle_bits(const row_cells& row, field& result) {
+    const std::uint32_t low = bit_number(row.low);
+    const std::uint32_t ceiling = reg_.fields.empty() ? reg_.width : reg_.fields.back().lsb;
+    std::size_t chosen = row.top.size(), rival = 0;
+    int best = row.touching ? 0 : 1;
+    for (std::size_t size = lost_spaces_ ? 1 : 2;
+         row.touching && size <= 3 && size <= row.top.size(); ++size) {
+      const std::string_view digits = row.top.substr(row.top.size() - size);
+      const std::uint32_t top = bit_number(digits);
+      if ((size > 1 && digits[0] == '0') || top < low || top >= reg_.width)
+        continue;
+      const int fit = top + 1 == ceiling ? 3 : top < ceiling ? 2 : 1;
+      if (fit >= best) {
+        rival = fit == best ? chosen : 0;
+        chosen = size;
+        best = fit;
+      }
+    }
+    const auto name_with = [&](std::size_t size) {
+      return std::string_view{row.name.data(), row.name.size() + row.top.size() - size};
+    };
+    const auto top_with = [&](std::size_t size) { return row.top.substr(row.top.size() - size); };
+    const std::uint32_t top = bit_number(top_with(chosen));
+    if (best == 0 || top < low || top >= max_register_bits)
+      return page_.fail_at(result.where, "page-bits",
+                           text{"the bits of \"", name_with(chosen),
+                                "\" cannot be read as top:low "
+                                "within ",
+                                reg_.width, " bits"});
+    if (rival != 0)
+      return page_.fail_at(result.where, "page-ambiguous",
+                           text{"this row reads two ways: ", name_with(chosen), " with top bit ",
+                                top, ", or ", name_with(rival), " with top bit ", top_with(rival),
+                                "; put a space after the name"});
+    result.name = name_with(chosen);
+    result.lsb = row.low.empty() ? top : low;
+    result.bits = top - result.lsb + 1;
+    return true;
+  }
+
+  /// Drops the reset value from the row's tail. Where it touches a description that starts like a
+  /// digit, the register's own reset value says where it ends.
+  constexpr bool settle_reset(row_cells& row, const field& result) {
+    std::string_view digits = row.tail;
+    const unsigned base = take_base(digits);
+    if (!digits.empty() && lowered(digits[0]) == 'x') {
+      reg_.reset_unknown |= register_bits::mask(result.lsb, result.bits);
+      row.tail = trimmed(digits.substr(1));
+      return true;
+    }
+    std::size_t run = 0;
+    while (run != digits.size() && digit_value(digits[run]) < base)
+      ++run;
+    if (run == 0)
+      return page_.fail_at(
+          result.where, "page-cut-short",
+          text{"the row of ", result.name, " is cut short: it has no reset value"});
+    const std::string_view beyond = digits.substr(run, 2);
+    const bool own_cell =
+        !row.touching && (beyond.starts_with('|') || beyond.starts_with('\t') || beyond == " |");
+    const register_bits expected = reset_of(reg_, result);
+    const bool padded = base == 16 && digits.starts_with("00000000");
+    register_bits value;
+    for (std::size_t size = 1;
+         size <= run && push_digit(value, base, digit_value(digits[size - 1])); ++size)
+      if (value == expected && (own_cell ? size == run : !padded || size >= 8)) {
+        row.tail = trimmed(digits.substr(size));
+        return true;
+      }
+    if (run > 1 && !own_cell)
+      return page_.fail_at(result.where, "page-ambiguous",
+                           text{"where the reset value of ", result.name,
+                                " ends is unclear: no "
+                                "reading of it agrees with the register's Reset Value"});
+    page_.out.found.push_back(reset_conflict(result));
+    row.tail = trimmed(digits.substr(run));
+    return true;
+  }
+
+  constexpr std::string_view summary_of(const row_cells& row) {
+    if (row.more.view().empty())
+      return row.tail;
+    return page_.out.result.texts.keep(
+        text{row.tail, row.tail.empty() ? "" : " ", row.more.view()});
+  }
+
+  /// Nothing marks the end of the table, so this looks for what a cut leaves behind.
+  constexpr bool ends_whole() {
+    const field& last = reg_.fields.back();
+    const std::size_t opened = last.summary.rfind('(');
+    if (open_ended_ && opened != last.summary.npos &&
+        last.summary.find(')', opened) == last.summary.npos)
+      return page_.cut_short(text{"it ends within the description of ", last.name});
+    std::uint32_t lowest = last.lsb;
+    for (const field& each : reg_.fields)
+      lowest = each.lsb < lowest ? each.lsb : lowest;
+    if (lowest == 0)
+      return true;
+    if ((reg_.reset & register_bits::mask(0, lowest)) != register_bits{})
+      return page_.cut_short(text{"the Reset Value has bits below ", lowest, ", but no row has"});
+    page_.out.found.push_back({severity::note, "page-ends-early", page_.here(),
+                               text{"the fields of ", reg_.name, " stop at bit ", lowest,
+                                    "; if the manual lists more, the page is cut short"}});
+    return true;
+  }
+
+  cursor& page_;
+  member& reg_;
+  std::vector<row_cells> rows_;
+  bool lost_spaces_ = false; ///< a one-digit top bit touches its name, so others may too
+  bool open_ended_ = false;  ///< the last line has no line end
+};
+
+}

@@ -1,0 +1,198 @@
+#include "library/description/page/page_builder.hpp"
+#include "overlay/overlay.hpp"
+#include "read/json/reader.hpp"
+#include "read/json/tree.hpp"
+#include "support/files.hpp"
+#include "support/texts.hpp"
+#include "write/regs/writer.hpp"
+
+#include <tilehal/description/check.hpp>
+#include <tilehal/description/page_reader.hpp>
+
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <set>
+
+using namespace tilehal::description;
+using codegen::json::value;
+using support::replaced;
+
+namespace {
+
+const std::string small = R"json({"version": "AM999-1.0", "modules": {
+"core": {"base_address_info": {"description": "The core", "notes": []}, "registers": [
+  {"name": "Control", "offset": "0x0000000010", "width": 32, "reset": "0x00000300",
+   "type": "mixedMixed types. See bit-field details.", "description": "Starts \"it\"", "bit_fields": [
+    {"name": "Steps", "bits": "15:8", "bit_range": [8, 15], "type": "rwNormal read/write",
+     "reset": "0x3", "description": "How many (actual -1)"},
+    {"name": "Done", "bits": "0", "type": "wtcReadable, write a 1 to clear", "reset": "0"}]},
+  {"name": "Wide", "offset": 32, "width": 128, "reset": "0", "type": "roRead-only"}]}}})json";
+
+std::string outcome(const std::string& source) {
+  const reading read = codegen::read_json(source, "file");
+  return read.ok() ? codegen::write_regs(read.result) : support::error_of(read.found);
+}
+
+/// AMD's file. Ends the program as skipped if the reference folder lacks it.
+std::string manual() {
+  const std::string path = support::reference_path("ai-engine/aie_registers_aie2.json.xz");
+  if (access(path.c_str(), F_OK) != 0)
+    std::exit(77);
+  return support::read_file(path);
+}
+
+std::vector<support::row> table(const std::string& name) {
+  return support::parse_tsv(support::read_file(support::reference_path("ai-engine/" + name)));
+}
+
+const value& at(const value& object, std::string_view key) {
+  return *std::ranges::find(object.children, key, &value::key);
+}
+
+std::string type_code(tilehal::access_kind kind) {
+  return kind.on_write == tilehal::write_effect::one_clears ? "wtc"
+         : !kind.writable                                   ? "ro"
+         : !kind.readable                                   ? "wo"
+                                                            : "rw";
+}
+
+/// The manual's name for a module of the tables.
+std::string manual_module(const std::string& name) {
+  return name == "core_module"       ? "core"
+         : name == "memory_module"   ? "memory"
+         : name == "mem_tile_module" ? "memory_tile"
+                                     : "shim";
+}
+
+}
+
+TEST_CASE("the JSON gives modules without addresses") {
+  const std::string expected = R"regs(tilehal 1
+device AM999 "AM999-1.0"
+
+module core at base "The core"
+  register Control at 0x10 reset 0x300 "Starts \"it\""
+    15:8 Steps rw minus-one "How many (actual -1)"
+    0    Done  w1c
+  register Wide at 0x20 width 128 access-width 32 ro
+)regs";
+  CHECK(outcome(small) == expected);
+  CHECK(outcome("\xEF\xBB\xBF" + replaced(small, "\n", "\r\n")) == expected);
+  CHECK(codegen::read_json(small, "").found.empty());
+  CHECK(codegen::read_json(replaced(small, "\"0x3\"", "\"0x4\""), "").found.at(0).kind ==
+        "reset-conflict");
+}
+
+TEST_CASE("a faulty JSON file is refused with its line and the cause") {
+  CHECK(outcome(small.substr(0, small.find("\"Done"))).starts_with("7 json: syntax error"));
+  CHECK(outcome("").starts_with("1 json: syntax error"));
+  CHECK(outcome("{}") == "1 json: this object needs \"modules\", as in AMD's AM025 file");
+  CHECK(outcome(std::string(100'000, '[')) == "1 json: values nest past the limit of 64");
+  CHECK(outcome(replaced(small, "\"offset\": 32", "\"offset\": -32")) ==
+        "8 json: \"-32\" is not a number of up to 64 bits");
+  CHECK(outcome(replaced(small, "\"width\": 128", "\"width\": 128, \"width\": 64")) ==
+        "8 json: \"width\" is given twice");
+  CHECK(outcome(replaced(small, "\"width\": 128", "\"width\": [128]")) ==
+        "8 json: \"width\" must be a string or a number");
+  CHECK(outcome(replaced(small, "[8, 15]", "[8, 14]")) ==
+        "5 json: \"bit_range\" is not [8, 15], as \"bits\" says");
+  CHECK(outcome(replaced(small, "roRead", "wazRead")) ==
+        "8 json: \"wazRead-only\" is not a known type");
+}
+
+TEST_SUITE("reference" * doctest::skip()) {
+
+  TEST_CASE("AMD's JSON has the driver's fields, apart from the recorded disagreements") {
+    const reading read = codegen::read_json(manual(), "file");
+    REQUIRE(read.found.empty());
+    std::map<std::string, std::string> in_manual; // by module, register and field
+    for (const module& owner : read.result.modules)
+      for (const member& reg : owner.members)
+        for (const field& each : reg.fields)
+          if (!is_reserved(each))
+            in_manual[fmt::format("{} {} {}", owner.name, reg.name, each.name)] = fmt::format(
+                "{:#x} {} {} {} {} {:#x}", reg.offset, reg.width, each.lsb, each.bits,
+                type_code(each.access),
+                (reg.reset >> each.lsb & tilehal::register_bits::mask(0, each.bits)).words[0]);
+
+    std::set<std::string> driver_only;
+    std::map<std::string, std::string> manual_resets;
+    for (support::row& row : table("aieml_driver_vs_manual.tsv")) {
+      const std::string reg = manual_module(row["module"]) + ' ' + row["register"];
+      if (row["kind"] == "register only in driver")
+        driver_only.insert(reg);
+      else if (row["kind"] == "reset")
+        manual_resets[reg + ' ' + row["field"]] = row["manual"];
+      else if (row["kind"] == "field only in manual" && row["field"] != "Reserved")
+        CHECK(in_manual.erase(reg + ' ' + row["field"]) == 1);
+    }
+
+    std::size_t compared = 0;
+    for (support::row& row : table("aieml.tsv")) {
+      const std::string reg = manual_module(row["module"]) + ' ' + row["register"];
+      const std::string key = reg + ' ' + row["field"];
+      if (driver_only.contains(reg))
+        continue;
+      CAPTURE(key);
+      const std::string& reset = manual_resets.contains(key) ? manual_resets[key] : row["reset"];
+      CHECK(in_manual[key] == fmt::format("{:#x} {} {} {} {} {:#x}",
+                                          std::stoull(row["offset"], nullptr, 16), row["width"],
+                                          row["lsb"], row["bits"], row["access"],
+                                          std::stoull(reset, nullptr, 16)));
+      compared += in_manual.erase(key);
+    }
+    MESSAGE(compared, " fields compared");
+    CHECK(compared > 6000);
+    CHECK(in_manual.empty());
+  }
+
+  TEST_CASE("each register of AMD's JSON reads back from a run-together page") {
+    const value root = codegen::json::parse(manual());
+    std::size_t compared = 0;
+    for (const value& owner : at(root, "modules").children)
+      for (const value& reg : at(owner, "registers").children) {
+        pages::page page{.name = at(reg, "name").text,
+                         .offset = at(reg, "offset").text,
+                         .addresses = {},
+                         .width = at(reg, "width").text,
+                         .type = at(reg, "type").text,
+                         .reset = at(reg, "reset").text,
+                         .description = at(reg, "description").text,
+                         .fields = {}};
+        std::string expected, actual;
+        for (const value& each : at(reg, "bit_fields").children) {
+          const pages::field_row& row = page.fields.emplace_back(
+              pages::field_row{at(each, "name").text, at(each, "bits").text, at(each, "type").text,
+                               at(each, "reset").text, at(each, "description").text});
+          const std::vector<value>& range = at(each, "bit_range").children;
+          expected +=
+              fmt::format("{} {} {} {} {}\n", row.name, range.at(0).text, range.at(1).text,
+                          row.type.substr(0, row.type.find_first_of("NRW")), row.description);
+        }
+        CAPTURE(page.name);
+        const reading read = read_page(page.text(), "page");
+        REQUIRE(support::error_of(read.found) == "no error");
+        for (const field& each : read.result.modules.at(0).members.at(0).fields)
+          actual += fmt::format("{} {} {} {} {}\n", each.name, each.lsb, each.lsb + each.bits - 1,
+                                type_code(each.access), each.summary);
+        CHECK(actual == expected);
+        ++compared;
+      }
+    MESSAGE(compared, " registers compared");
+    CHECK(compared > 1500);
+  }
+
+  TEST_CASE("the example overlay gives AMD's JSON a grid that passes the checks") {
+    reading read = codegen::read_json(manual(), "file");
+    codegen::apply_overlay(
+        read.result,
+        support::read_file(support::source_path("examples/overlay/am025_ve2802.overlay")),
+        "overlay", read.found);
+    CHECK(support::error_of(read.found) == "no error");
+    CHECK(check(read.result).empty());
+    CHECK(read.result.modules.at(0).place.address_of({1, 3}) == 0x200'0230'0000);
+  }
+}

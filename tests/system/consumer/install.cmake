@@ -1,0 +1,23 @@
+include("${CMAKE_CURRENT_LIST_DIR}/steps.cmake")
+
+file(REMOVE_RECURSE "${PREFIX}")
+if(CONFIG)
+  set(config --config "${CONFIG}")
+endif()
+run("${CMAKE_COMMAND}" --install "${BUILD}" --prefix "${WORK}/first prefix" ${config})
+file(RENAME "${WORK}/first prefix" "${PREFIX}")
+
+run("${PREFIX}/bin/tilehal" --version)
+expect_output("${VERSION}")
+
+file(GLOB_RECURSE package_files "${PREFIX}/*.cmake" "${PREFIX}/*.pc")
+cmake_path(SET checkout NORMALIZE "${CMAKE_CURRENT_LIST_DIR}/../../../")
+foreach(package_file IN LISTS package_files)
+  file(READ "${package_file}" text)
+  foreach(path "${checkout}" "${BUILD}")
+    string(FIND "${text}" "${path}" at)
+    if(NOT at EQUAL -1)
+      message(FATAL_ERROR "${package_file} names ${path}")
+    endif()
+  endforeach()
+endforeach()

@@ -1,5 +1,0 @@
-find_package(Threads REQUIRED)
-tilehal_add_test(tile numbers_test.cpp tilize_test.cpp)
-target_link_libraries(test_tile PRIVATE Threads::Threads)
-
-add_subdirectory(emulated)
