@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tile/recordings.hpp>
+#include "library/tile/recordings.hpp"
 #include <tilehal/tensix/model/coprocessor.hpp>
 
 #include <cstdint>

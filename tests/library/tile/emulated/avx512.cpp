@@ -1,7 +1,7 @@
 // Runs with no operating system on Bochs, which emulates AVX-512 where QEMU does not. boot.S starts
 // it and supplies the C library functions that it needs. Bochs is slow, so the passes are few.
 
-#include <tile/path_comparison.hpp>
+#include "library/tile/path_comparison.hpp"
 
 /// Gives the line that boot.S prints.
 extern "C" const char* run_comparison() {

@@ -1,6 +1,6 @@
 // Built for AArch64 and run under qemu-user.
 
-#include <tile/path_comparison.hpp>
+#include "library/tile/path_comparison.hpp"
 
 int main() {
   comparison::against_plain neon{tilehal::vector_path::neon};
