@@ -66,7 +66,7 @@ int main(int argc, char** argv) {
     std::fputs("tilehal: error: out of memory\n", stderr);
     return 1;
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "tilehal: error: %s\n", error.what());
+    std::fprintf(stderr, "tilehal: error: %s\n", codegen::printable(error.what()).c_str());
     return 1;
   }
 }

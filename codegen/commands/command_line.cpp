@@ -1,6 +1,7 @@
 #include "commands/command_line.hpp"
 
 #include "devices/builtin_devices.hpp"
+#include "read/formats.hpp"
 #include "support/failure.hpp"
 
 #include <CLI/App.hpp>
@@ -8,6 +9,17 @@
 #include <CLI/Formatter.hpp>
 
 namespace codegen {
+namespace {
+
+// CLI11 reads "[a,b]" as a list of two words, with no way to turn that off. A null character, which
+// no argument can hold, hides the closing bracket from it.
+std::string hide_list(const std::string& word) {
+  return word.starts_with('[') && word.ends_with(']') ? word + '\0' : word;
+}
+
+std::string unhide_list(const std::string& word) { return word.substr(0, word.find('\0')); }
+
+}
 
 command_line::command_line(const std::string& name, const std::string& summary,
                            std::vector<std::string> words)
@@ -21,7 +33,7 @@ void command_line::example(const std::string& call) {
 }
 
 void command_line::inputs(input_options& options) {
-  std::string help = "A .regs, .svd, .json or saved .txt page, a folder of them, or a built-in:";
+  std::string help = "A " + input_extensions() + " file, a folder of them, or a built-in:";
   for (const builtin_device& device : builtin_devices())
     help.append(" ").append(device.name);
   option("INPUT", "", options.inputs, help, presence::required);
@@ -37,6 +49,7 @@ void command_line::flag(const std::string& names, bool& given, const std::string
 void command_line::option(const std::string& names, const std::string& placeholder,
                           std::string& value, const std::string& help, presence need) {
   app_->add_option(names, value, help)
+      ->transform(unhide_list)
       ->type_name(placeholder)
       ->required(need == presence::required);
 }
@@ -45,6 +58,7 @@ void command_line::option(const std::string& names, const std::string& placehold
                           std::vector<std::string>& values, const std::string& help,
                           presence need) {
   app_->add_option(names, values, help)
+      ->transform(unhide_list)
       ->type_name(placeholder)
       ->allow_extra_args(!names.starts_with('-'))
       ->required(need == presence::required);
@@ -58,8 +72,10 @@ void command_line::subcommand(const std::string& name, const std::string& summar
 void command_line::version(const std::string& text) { app_->set_version_flag("--version", text); }
 
 void command_line::parse() {
+  std::vector<std::string> reversed;
+  std::transform(words_.rbegin(), words_.rend(), std::back_inserter(reversed), hide_list);
   try {
-    app_->parse(std::vector<std::string>{words_.rbegin(), words_.rend()});
+    app_->parse(reversed);
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0)
       throw early_exit{app_->exit(error)};

@@ -1,5 +1,8 @@
 #include "commands/command_line.hpp"
 #include "commands/load.hpp"
+#include "support/failure.hpp"
+#include "support/field_reset.hpp"
+#include "support/hex.hpp"
 #include "support/output.hpp"
 #include "support/printable.hpp"
 #include "write/regs/words.hpp"
@@ -20,19 +23,20 @@ using namespace description;
 struct row {
   std::uint64_t offset;
   std::string cells; ///< between the address and the name
-  std::string path;  ///< the name, after the module's
+  std::string path;  ///< the name, after the module's, and any reset value
 };
 
 class lister {
 public:
-  explicit lister(bool tsv) : tsv_{tsv} {}
+  lister(bool tsv, bool resets) : tsv_{tsv}, resets_{resets} {}
 
   void print(const device& chip) {
     for (const module& each : chip.modules)
       address_width_ = std::max(address_width_, address_text(each, each.place.highest()).size());
-    buffer_ = tsv_ ? "address\twidth\tlsb\tbits\taccess\tname\n"
-                   : fmt::format("{:{}}  width  bits     access        name\n", "address",
-                                 address_width_);
+    buffer_ =
+        tsv_
+            ? fmt::format("address\twidth\tlsb\tbits\taccess\tname{}\n", resets_ ? "\treset" : "")
+            : fmt::format("{:{}}  width  bits     access        name\n", "address", address_width_);
     for (const module& each : chip.modules) {
       rows_.clear();
       elements_ = 0;
@@ -43,7 +47,7 @@ public:
   }
 
 private:
-  /// The checks pass over omitted parts, so they may be past the limit.
+  /// Applies the limit on size again, because the checks do not count omitted parts.
   void count(const item& expanded) {
     if (++elements_ > limits::expanded_elements)
       throw std::runtime_error{fmt::format("{} expands past the limit on registers and fields",
@@ -67,13 +71,15 @@ private:
 
   void add_register(const member& reg, std::uint64_t offset, const std::string& path) {
     if (reg.fields.empty())
-      rows_.push_back({offset, cells(reg, 0, reg.width, reg.access), path});
+      rows_.push_back(
+          {offset, cells(reg, 0, reg.width, reg.access), path + reset_cell(reg, 0, reg.width)});
     for (const field& each : reg.fields) {
       for (std::uint32_t i = 0; i < each.array.instances(); ++i) {
         count(each);
-        rows_.push_back({offset,
-                         cells(reg, each.lsb + i * each.array.stride, each.bits, each.access),
-                         path + '.' + printable(element_name(each.name, each.array, i))});
+        const std::uint64_t lsb = each.lsb + i * each.array.stride;
+        const std::string name = path + '.' + printable(element_name(each.name, each.array, i));
+        rows_.push_back({offset, cells(reg, lsb, each.bits, each.access),
+                         name + reset_cell(reg, lsb, each.bits)});
       }
     }
   }
@@ -84,6 +90,14 @@ private:
       return fmt::format("\t{}\t{}\t{}\t{}\t", reg.width, lsb, bits, access_words(access).view());
     const std::string span = reg.window != 0 ? "window" : regs::bits_word(lsb, bits);
     return fmt::format("  {:5}  {:7}  {:12}  ", reg.width, span, access_words(access).view());
+  }
+
+  [[nodiscard]] std::string reset_cell(const member& reg, std::uint64_t lsb,
+                                       std::uint32_t bits) const {
+    if (!resets_)
+      return {};
+    const auto reset = reset_of(reg, lsb, bits);
+    return '\t' + (reset ? hex_text(*reset) : "");
   }
 
   [[nodiscard]] std::string address_text(const module& owner, std::uint64_t address) const {
@@ -112,6 +126,7 @@ private:
   }
 
   bool tsv_;
+  bool resets_;
   std::size_t address_width_ = 10;
   std::uint64_t elements_ = 0;
   std::vector<row> rows_;
@@ -122,13 +137,16 @@ private:
 
 void run_list(command_line& line) {
   input_options inputs;
-  bool tsv = false;
+  bool tsv = false, resets = false;
   line.example("tilehal list nrf51.svd | grep UART0");
   line.example("tilehal list aie1 --tsv");
   line.inputs(inputs);
   line.flag("--tsv", tsv, "Print tab-separated columns: address width lsb bits access name");
+  line.flag("--resets", resets, "With --tsv, add a column of reset values");
   line.parse();
-  lister{tsv}.print(load(inputs));
+  if (resets && !tsv)
+    throw usage_error{"--resets needs --tsv"};
+  lister{tsv, resets}.print(load(inputs));
 }
 
 }

@@ -2,15 +2,12 @@
 
 #include "defects/repair.hpp"
 #include "overlay/overlay.hpp"
-#include "read/json/reader.hpp"
 #include "read/sources.hpp"
-#include "read/svd/reader.hpp"
 
 #include <tilehal/description/merge.hpp>
-#include <tilehal/description/page_reader.hpp>
-#include <tilehal/description/regs_reader.hpp>
 
 #include <algorithm>
+#include <deque>
 #include <iterator>
 
 namespace codegen {
@@ -18,42 +15,86 @@ namespace {
 
 using namespace description;
 
-reading read_text(source_format format, std::string_view content, std::string_view file) {
-  switch (format) {
-    case source_format::regs: return read_regs(content, file);
-    case source_format::page: return read_page(content, file);
-    case source_format::svd: return read_svd(content, file);
-    case source_format::json: break;
+/// The sources in order, in groups that each go to one call of a reader.
+std::vector<std::vector<source>> group_by_call(std::vector<source> sources) {
+  std::vector<std::vector<source>> groups;
+  for (source& each : sources) {
+    const auto same_format = [&](const auto& group) { return group[0].format == each.format; };
+    const auto group =
+        each.format->reads_all_at_once ? std::ranges::find_if(groups, same_format) : groups.end();
+    (group != groups.end() ? *group : groups.emplace_back()).push_back(std::move(each));
   }
-  return read_json(content, file);
+  return groups;
 }
 
+class loader {
+public:
+  loader(const input_options& options, std::vector<std::string>& files_read)
+      : options_{options}, files_read_{files_read} {}
+
+  device load() {
+    for (const auto& group : group_by_call(find_sources(options_.inputs, files_read_, found_)))
+      add(group);
+    for (const std::string& file : options_.overlays) {
+      files_read_.push_back(file);
+      if (first_error(found_) == nullptr)
+        apply_overlay(chip_, read_file(file), file, found_);
+    }
+    if (first_error(found_) == nullptr)
+      repair_defects(chip_, vendor_files_, found_);
+    report(found_, options_);
+    return std::move(chip_);
+  }
+
+private:
+  void add(const std::vector<source>& group) {
+    const input_format& format = *group.front().format;
+    std::vector<std::string> included;
+    reading read = read_group(group, included);
+    for (const std::string& file : included) {
+      files_read_.push_back(file);
+      if (format.repaired)
+        vendor_files_.insert(chip_.texts.keep(file));
+    }
+    const bool whole = read.ok();
+    std::ranges::move(read.found, std::back_inserter(found_));
+    if (whole)
+      merge(chip_, std::move(read.result), found_);
+    else
+      chip_.texts.absorb(std::move(read.result.texts)); // its diagnostics point into them
+  }
+
+  reading read_group(const std::vector<source>& group, std::vector<std::string>& included) {
+    std::deque<std::string> contents;
+    std::vector<source_text> files;
+    for (const source& each : group) {
+      files.push_back({chip_.texts.keep(each.name), each.builtin_text});
+      if (each.builtin_text.empty()) {
+        files.back().content = contents.emplace_back(read_file(each.name));
+        files_read_.push_back(each.name);
+      }
+      if (each.format->repaired)
+        vendor_files_.insert(files.back().name);
+    }
+    return group.front().format->read({files, options_, included});
+  }
+
+  const input_options& options_;
+  std::vector<std::string>& files_read_;
+  diagnostics found_;
+  device chip_;
+  std::set<std::string_view> vendor_files_;
+};
+
+}
+
+device load(const input_options& options, std::vector<std::string>& files_read) {
+  return loader{options, files_read}.load();
 }
 
 device load(const input_options& options) {
-  diagnostics found;
-  device chip;
-  std::set<std::string_view> vendor_files;
-  for (const source& each : find_sources(options.inputs, found)) {
-    const std::string_view file = chip.texts.keep(each.name);
-    if (each.format != source_format::regs)
-      vendor_files.insert(file);
-    reading read = each.builtin_text.empty() ? read_text(each.format, read_file(each.name), file)
-                                             : read_text(each.format, each.builtin_text, file);
-    const bool whole = read.ok();
-    std::ranges::move(read.found, std::back_inserter(found));
-    if (whole)
-      merge(chip, std::move(read.result), found);
-    else
-      chip.texts.absorb(std::move(read.result.texts)); // its diagnostics point into them
-  }
-  for (const std::string& file : options.overlays)
-    if (first_error(found) == nullptr)
-      apply_overlay(chip, read_file(file), file, found);
-  if (first_error(found) == nullptr)
-    repair_defects(chip, vendor_files, found);
-  report(found, options);
-  return chip;
+  std::vector<std::string> ignored;
+  return load(options, ignored);
 }
 
 }

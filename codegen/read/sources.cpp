@@ -1,7 +1,6 @@
 #include "read/sources.hpp"
 
 #include "devices/builtin_devices.hpp"
-#include "support/lower_case.hpp"
 
 #include <tilehal/description/limits.hpp>
 
@@ -11,28 +10,12 @@
 #include <cerrno>
 #include <filesystem>
 #include <fstream>
-#include <optional>
 #include <set>
 
 namespace codegen {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::string_view known_extensions = ".regs, .txt (a saved page), .svd, .xml or .json";
-
-std::optional<source_format> format_of(const fs::path& file) {
-  const std::string extension = lower_case(file.extension().native());
-  if (extension == ".regs")
-    return source_format::regs;
-  if (extension == ".txt")
-    return source_format::page;
-  if (extension == ".svd" || extension == ".xml")
-    return source_format::svd;
-  if (extension == ".json")
-    return source_format::json;
-  return std::nullopt;
-}
 
 std::vector<source> folder_sources(const std::string& folder, description::diagnostics& found) {
   std::error_code error;
@@ -45,48 +28,55 @@ std::vector<source> folder_sources(const std::string& folder, description::diagn
   std::ranges::sort(files);
 
   std::vector<source> sources;
+  const auto skip = [&](const std::string& file, const std::string& reason) {
+    found.push_back({description::severity::note,
+                     "file-skipped",
+                     {},
+                     description::text{"skipped ", file, ", which is no ", reason, " file"}});
+  };
   for (const std::string& file : files) {
-    if (const auto format = format_of(file))
-      sources.push_back({file, *format});
+    if (fs::is_other(file, error)) // opening a pipe would wait for a writer
+      skip(file, "regular");
+    else if (const input_format* format = input_format_of(file))
+      sources.push_back({file, format});
     else
-      found.push_back({description::severity::note,
-                       "file-skipped",
-                       {},
-                       description::text{"skipped ", file, ", which is no ", known_extensions}});
+      skip(file, input_extensions());
   }
   if (sources.empty())
-    throw std::runtime_error{fmt::format("{} holds no {} file", folder, known_extensions)};
+    throw std::runtime_error{fmt::format("{} holds no {} file", folder, input_extensions())};
   return sources;
 }
 
-std::vector<source> input_sources(const std::string& input, description::diagnostics& found) {
+std::vector<source> input_sources(const std::string& input, std::vector<std::string>& folders,
+                                  description::diagnostics& found) {
   // A built-in's name comes first, since generating it leaves a folder of that name behind.
   std::string builtin_names;
   for (const builtin_device& device : builtin_devices()) {
     if (device.name == input)
-      return {{input + ".regs", source_format::regs, device.text}};
+      return {{input + ".regs", input_format_of("built-in.regs"), device.text}};
     builtin_names.append(" ").append(device.name);
   }
   std::error_code error;
   if (fs::is_directory(input, error))
-    return folder_sources(input, found);
-  if (const auto format = format_of(input))
-    return {{input, *format}};
+    return folder_sources(folders.emplace_back(input), found);
+  if (const input_format* format = input_format_of(input))
+    return {{input, format}};
   if (error)
     throw std::runtime_error{fmt::format("cannot read {}: {}; the built-in devices are:{}", input,
                                          error.message(), builtin_names)};
   throw std::runtime_error{fmt::format("{} is of no known format: unpack, save or rename it as {}",
-                                       input, known_extensions)};
+                                       input, input_extensions())};
 }
 
 }
 
 std::vector<source> find_sources(const std::vector<std::string>& inputs,
+                                 std::vector<std::string>& folders,
                                  description::diagnostics& found) {
   std::vector<source> sources;
   std::set<std::string> seen;
   for (const std::string& input : inputs) {
-    for (source& each : input_sources(input, found)) {
+    for (source& each : input_sources(input, folders, found)) {
       std::error_code absent;
       const fs::path real = fs::canonical(each.name, absent);
       if (seen.insert(absent || !each.builtin_text.empty() ? each.name : real.native()).second)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "read/formats.hpp"
 #include "support/report.hpp"
 
 #include <string>
@@ -8,19 +9,18 @@
 
 namespace codegen {
 
-/// The formats that the command reads.
-enum class source_format { regs, page, svd, json };
-
 /// One file or built-in device.
 struct source {
   std::string name; ///< as diagnostics give it
-  source_format format;
+  const input_format* format;
   std::string_view builtin_text{}; ///< empty for a file
 };
 
 /// The sources that `inputs` name, each once, with a folder's files in the order of their names.
-/// Notes in `found` what a folder holds besides. Throws if an input is not there or of no format.
+/// Adds each folder to `folders`, and a note to `found` for each file in it that is passed over.
+/// Throws if an input is missing, or is of no known format.
 std::vector<source> find_sources(const std::vector<std::string>& inputs,
+                                 std::vector<std::string>& folders,
                                  description::diagnostics& found);
 
 /// The bytes of a file. Throws if it cannot be read, or is past the limit on size.

@@ -4,6 +4,7 @@
 
 #include <doctest/doctest.h>
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <sstream>
@@ -208,4 +209,72 @@ TEST_CASE("a header's comments say which bits of a reset value are unknown") {
 
 TEST_CASE("a built-in device is read by its name") {
   CHECK(occurrences(command({"check", "aie1", "--strict"}).output, " 1095 registers") == 1);
+}
+
+TEST_CASE("list --resets gives a field's reset value only where all its bits are known") {
+  const support::scratch_folder folder;
+  const std::string input = folder.write("d.regs", regs(R"(module M at 0
+  register R at 0 reset 0xA5 reset-unknown 0x200
+    3:0 N{0..1} stride 4
+    9:8 OPEN
+  register W at 0x10 width 128 access-width 32 reset 0x1_0000_0000_0000_0002
+)"));
+  CHECK(command({"list", input, "--tsv", "--resets"}).output ==
+        "address\twidth\tlsb\tbits\taccess\tname\treset\n"
+        "0x0\t32\t0\t4\trw\tM.R.N0\t0x5\n"
+        "0x0\t32\t4\t4\trw\tM.R.N1\t0xa\n"
+        "0x0\t32\t8\t2\trw\tM.R.OPEN\t\n"
+        "0x10\t128\t0\t128\trw\tM.W\t0x10000000000000002\n");
+}
+
+TEST_CASE("no output replaces an input by any path, but a .regs file may be rewritten") {
+  const support::scratch_folder folder;
+  const std::string input = folder.write("in/v.svd", svd({"A"}));
+  const std::string overlay = folder.write("fix.regs", "tilehal overlay 1\n");
+  REQUIRE(symlink(input.c_str(), folder.path("soft.regs").c_str()) == 0);
+  REQUIRE(link(input.c_str(), folder.path("hard.regs").c_str()) == 0);
+  for (const std::string& output : {input, folder.path("in/../in/v.svd"), folder.path("soft.regs"),
+                                    folder.path("hard.regs"), overlay}) {
+    for (const support::outcome& result :
+         {command({"convert", folder.path("in"), "--overlay", overlay, "-o", output}),
+          command({"generate", input, "--overlay", overlay, "--name", "v", "-o", folder.path("out"),
+                   "--depfile", output})}) {
+      CHECK(result.status == 1);
+      CHECK(occurrences(result.errors, "would destroy the input") == 1);
+    }
+  }
+  CHECK(support::read_file(input) == svd({"A"}));
+
+  const std::string own = folder.write("own.regs", regs("module M at 16\n register R at 0\n"));
+  CHECK(command({"convert", own, "-o", own}).status == 0);
+  CHECK(occurrences(support::read_file(own), "module M at 0x10") == 1);
+}
+
+TEST_CASE("a pipe in a folder is passed over, and a folder's name is never a list") {
+  const support::scratch_folder folder;
+  folder.write("[x,y]/a.svd", svd({"A"}));
+  for (const char* pipe : {"[x,y]/x.txt", "[x,y]/x.xml"})
+    REQUIRE(mkfifo(folder.path(pipe).c_str(), 0600) == 0);
+  const support::outcome result = support::run(
+      {"env", "-C", folder.path(), TILEHAL_COMMAND_PATH, "check", "[x,y]", "--strict"});
+  CHECK(result.output == "ok: 1 module, 1 register, 0 fields\n");
+  CHECK(occurrences(result.errors, "which is no regular file") == 2);
+}
+
+TEST_CASE("a depfile names each folder, file and overlay, escaped as Make needs") {
+  const support::scratch_folder folder;
+  folder.write("my #1/$a.svd", svd({"A"}));
+  folder.write("c:d.overlay", "tilehal overlay 1\n");
+  REQUIRE(
+      support::run({"env", "-C", folder.path(), TILEHAL_COMMAND_PATH, "generate", "my #1",
+                    "--overlay", "c:d.overlay", "--name", "n", "-o", "out", "--depfile", "out/n.d"})
+          .status == 0);
+  CHECK(support::read_file(folder.path("out/n.d")) == R"(out/n.hpp: \
+  my\ \#1 \
+  my\ \#1/$$a.svd \
+  c\:d.overlay
+my\ \#1:
+my\ \#1/$$a.svd:
+c\:d.overlay:
+)");
 }
