@@ -46,24 +46,17 @@ struct no_dst {
 }
 
 /// Sends this thread's ckernel calls to an engine for as long as it lives. It starts with no buffer
-/// configured and no init in force. Threads do not see each other's. Scopes nest; an
-/// outer one on the same engine loses its init and Dst.
+/// configured and no init in force. Threads do not see each other's scopes, and a scope must end on
+/// the thread that made it. Where several live, the newest is bound, and an older one on the same
+/// engine loses its init and Dst.
 template <tilize_engine Engine> class scoped_engine final : detail::any_engine {
 public:
   /// The engine must outlive the scope.
   explicit scoped_engine(Engine& borrowed)
-      : any_engine{&borrowed, detail::this_threads_engine}, engine_{borrowed}, dst_{borrowed} {
-    for (const any_engine* scope = outer; scope != nullptr; scope = scope->outer)
-      if (scope->identity == identity) {
-        scope->state.leave_operation();
-        scope->state.dst_acquired = false;
-      }
-    detail::this_threads_engine = this;
-  }
+      : any_engine{&borrowed}, engine_{borrowed}, dst_{borrowed} {}
 
   scoped_engine(const scoped_engine&) = delete;
   scoped_engine& operator=(const scoped_engine&) = delete;
-  ~scoped_engine() { detail::this_threads_engine = outer; }
 
   /// Stands in for the reader and writer kernels. When `cb_wait_front` or `cb_reserve_back` would
   /// wait, `mover` gets the buffer's id, and may push or pop pages. It is called again for as long

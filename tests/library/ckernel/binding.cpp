@@ -4,6 +4,7 @@
 #include <doctest/doctest.h>
 
 #include <latch>
+#include <memory>
 #include <thread>
 
 TEST_CASE("files that bind different engines link together") {
@@ -33,6 +34,27 @@ TEST_CASE("scopes nest") {
   CHECK(ckernel::get_read_ptr(0) == 0x1000);
   CHECK(outer.last.block == 1);
   CHECK(inner.last.block == 2);
+}
+
+TEST_CASE("the newest living scope is bound, in whatever order scopes end") {
+  using scope = ckernel::scoped_engine<logging_engine>;
+  logging_engine engines[3];
+  auto held = std::make_unique<scope>(engines[0]);
+  held = std::make_unique<scope>(engines[1]); // the first ends after the second has begun
+  tilize_one_block(0x1000, 1);
+  CHECK(engines[1].jobs == 1);
+
+  auto middle = std::make_unique<scope>(engines[0]);
+  auto newest = std::make_unique<scope>(engines[2]);
+  middle.reset();
+  tilize_one_block(0x1000, 1);
+  CHECK(engines[2].jobs == 1);
+  newest.reset();
+  tilize_one_block(0x1000, 1);
+  CHECK(engines[1].jobs == 2);
+  CHECK(engines[0].jobs == 0);
+  held.reset();
+  CHECK_THROWS_WITH(ckernel::tilize_init(0, 1, 16), doctest::Contains("has no engine"));
 }
 
 TEST_CASE("an inner scope ends the init of an outer one, if they share their engine") {

@@ -2,7 +2,7 @@
 #include "edu.hpp"
 #include "guest.hpp"
 
-#include <backend/described.hpp>
+#include "library/backend/described.hpp"
 #include <support/files.hpp>
 #include <tilehal/backend/mapped.hpp>
 #include <tilehal/backend/uio_interrupt.hpp>

@@ -5,6 +5,14 @@
 
 #include <cstdint>
 
+// This lies outside the inline namespace, so builds with and without exceptions share it.
+namespace ckernel::scope_state {
+
+/// How many `scoped_engine`s live on this thread, whichever way their files were built.
+inline thread_local constinit unsigned living = 0;
+
+}
+
 namespace ckernel::inline TILEHAL_ABI::detail {
 
 /// The optional part of an engine, behind virtual calls.
@@ -25,7 +33,13 @@ protected:
   ~any_dst() = default;
 };
 
-/// An engine that is chosen at run time, with the state of its kernel.
+class any_engine;
+
+/// The newest living `scoped_engine` on this thread, or null.
+inline thread_local constinit any_engine* this_threads_engine = nullptr;
+
+/// An engine that is chosen at run time, with the state of its kernel. It is this thread's engine
+/// whenever no newer one lives.
 class any_engine {
 public:
   virtual memory_limits memory() = 0;
@@ -39,15 +53,33 @@ public:
   virtual any_dst* dst() = 0;
 
   mutable kernel_state state; ///< the calls change it even when the scope is declared const
-  const void* const identity; ///< the engine's address
-  any_engine* const outer;    ///< the scope that this one lies in, or null
 
 protected:
-  any_engine(const void* borrowed, any_engine* enclosing) : identity{borrowed}, outer{enclosing} {}
-  ~any_engine() = default;
-};
+  /// An older scope on the same engine loses its init and Dst, which this one will overwrite.
+  explicit any_engine(const void* borrowed)
+      : engine_address_{borrowed}, older_{this_threads_engine} {
+    for (const any_engine* scope = older_; scope != nullptr; scope = scope->older_)
+      if (scope->engine_address_ == engine_address_) {
+        scope->state.leave_operation();
+        scope->state.dst_acquired = false;
+      }
+    this_threads_engine = this;
+    ++scope_state::living;
+  }
 
-/// The engine of the innermost `scoped_engine` on this thread.
-inline thread_local constinit any_engine* this_threads_engine = nullptr;
+  /// Scopes on the heap can end in any order, so this one may be anywhere in the list.
+  ~any_engine() {
+    for (any_engine** link = &this_threads_engine; *link != nullptr; link = &(*link)->older_)
+      if (*link == this) {
+        *link = older_;
+        --scope_state::living;
+        return;
+      }
+  }
+
+private:
+  const void* engine_address_;
+  mutable any_engine* older_; ///< the next older scope that still lives, or null
+};
 
 }

@@ -50,7 +50,10 @@ TILEHAL_INLINE kernel_state& state() { return state_of<::TILEHAL_CKERNEL_ENGINE>
 #else
 inline any_engine& engine() {
   tilehal::require(this_threads_engine != nullptr, "ckernel",
-                   "this thread has no engine; make a ckernel::scoped_engine first");
+                   scope_state::living == 0
+                       ? "this thread has no engine; make a ckernel::scoped_engine first"
+                       : "this kernel and the file that made the ckernel::scoped_engine differ in "
+                         "-fno-exceptions or TILEHAL_NO_FAILURE_TEXT; build both alike");
   return *this_threads_engine;
 }
 inline kernel_state& state() { return engine().state; }
