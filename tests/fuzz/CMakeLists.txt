@@ -1,23 +1,44 @@
-# libFuzzer targets for the readers; docs/pages.md says how to run them. They are built only when
-# asked for.
+# libFuzzer targets; docs/pages.md says how to run them. They are built only when asked for.
 if(NOT TARGET tilehal_cli)
   return()
 endif()
 
-find_package(fmt REQUIRED)
-set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
-set(writer "${PROJECT_SOURCE_DIR}/codegen/write/regs")
-foreach(reader page regs)
-  set(target fuzz_${reader})
-  if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
-    add_executable(${target} EXCLUDE_FROM_ALL fuzzer.cpp "${writer}/words.cpp" "${writer}/writer.cpp")
-    target_compile_options(${target} PRIVATE -O1 -gline-tables-only ${sanitizers})
-    target_link_options(${target} PRIVATE ${sanitizers})
-  else() # only Clang has libFuzzer, but the linter still needs the flags
-    add_library(${target} OBJECT EXCLUDE_FROM_ALL fuzzer.cpp)
+set(sanitizers address,undefined -fno-sanitize-recover=all)
+
+# The command's code again, instrumented. Only Clang has libFuzzer.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  find_package(CLI11 REQUIRED)
+  find_package(fmt REQUIRED)
+  find_package(pugixml REQUIRED)
+  find_package(nlohmann_json REQUIRED)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/codegen/*.cpp")
+  list(FILTER sources EXCLUDE REGEX "/codegen/(main\\.cpp|commands/[^/]*)$")
+  add_library(fuzzed_codegen STATIC EXCLUDE_FROM_ALL ${sources})
+  set_target_properties(fuzzed_codegen PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # linted once already
+  target_include_directories(fuzzed_codegen PUBLIC "$<TARGET_PROPERTY:tilehal_codegen,INCLUDE_DIRECTORIES>")
+  target_compile_definitions(fuzzed_codegen PUBLIC _GLIBCXX_ASSERTIONS)
+  target_compile_options(fuzzed_codegen PUBLIC -O1 -gline-tables-only -fsanitize=fuzzer-no-link,${sanitizers})
+  target_link_options(fuzzed_codegen INTERFACE -fsanitize=fuzzer,${sanitizers})
+  target_link_libraries(fuzzed_codegen
+    PUBLIC tilehal::tilehal fmt::fmt
+    PRIVATE CLI11::CLI11 pugixml::pugixml nlohmann_json::nlohmann_json)
+endif()
+
+# tilehal_add_fuzzer(<name> <source> [<definition>...]): the program fuzz_<name>.
+function(tilehal_add_fuzzer name source)
+  if(TARGET fuzzed_codegen)
+    add_executable(fuzz_${name} EXCLUDE_FROM_ALL ${source})
+    target_link_libraries(fuzz_${name} PRIVATE fuzzed_codegen)
+  else() # nothing to run, but the linter still needs the source's flags
+    add_library(fuzz_${name} OBJECT EXCLUDE_FROM_ALL ${source})
+    target_link_libraries(fuzz_${name} PRIVATE tilehal_codegen)
   endif()
-  tilehal_own_target(${target})
-  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/codegen")
-  target_compile_definitions(${target} PRIVATE READER=read_${reader} _GLIBCXX_ASSERTIONS)
-  target_link_libraries(${target} PRIVATE fmt::fmt)
-endforeach()
+  tilehal_own_target(fuzz_${name})
+  target_compile_definitions(fuzz_${name} PRIVATE ${ARGN})
+endfunction()
+
+# fuzzer.cpp serves any function that takes a file's text and name, and returns a `reading`.
+tilehal_add_fuzzer(page fuzzer.cpp READER=read_page HEADER=<tilehal/description/page_reader.hpp>)
+tilehal_add_fuzzer(regs fuzzer.cpp READER=read_regs HEADER=<tilehal/description/regs_reader.hpp>)
+tilehal_add_fuzzer(svd fuzzer.cpp READER=codegen::read_svd HEADER=<read/svd/reader.hpp>)
+tilehal_add_fuzzer(json fuzzer.cpp READER=codegen::read_json HEADER=<read/json/reader.hpp>)
