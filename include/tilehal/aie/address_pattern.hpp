@@ -18,10 +18,10 @@ struct free_loop {
     return offset * (n / increment % wrap);
   }
 
-  /// The most that it ever adds.
+  /// The largest offset that this loop ever adds.
   [[nodiscard]] TILEHAL_INLINE constexpr std::uint32_t reach() const { return offset * (wrap - 1); }
 
-  /// The most that it adds for words `first..last`.
+  /// The largest offset that it adds for words `first..last` of the stream.
   [[nodiscard]] constexpr std::uint32_t reach(std::uint32_t first, std::uint32_t last) const {
     return first / increment / wrap == last / increment / wrap ? at(last) : reach();
   }
@@ -35,7 +35,8 @@ struct loop_pair {
   /// Where word `n` of the stream lies.
   [[nodiscard]] constexpr std::int64_t at(std::uint32_t n) const { return x.at(n) + y.at(n); }
 
-  /// Whether the first `words` words all lie below `end`. Most patterns do even at full reach.
+  /// Whether the first `words` words all lie below `end`. The quick test assumes that both loops
+  /// reach their largest offset at once; only if that fails is the exact answer worked out.
   [[nodiscard]] TILEHAL_INLINE constexpr bool stays_below(std::uint32_t end,
                                                           std::uint32_t words) const {
     if (x.reach() + y.reach() < end) [[likely]]
@@ -64,7 +65,8 @@ struct nested_loop {
   std::uint64_t before = 0;
   std::uint64_t after = 0;
 
-  /// Takes this loop's position off the stream's position `n`, and leaves the outer loops'.
+  /// Returns this loop's position at word `n` of the stream, and replaces `n` by the number of
+  /// times that this loop has wrapped, which the next loop out takes as its own `n`.
   constexpr std::uint64_t take_position(std::uint64_t& n) const {
     const std::uint64_t period = before + wrap + after;
     const std::uint64_t position = wrap == 0 ? n : n % period;
@@ -82,7 +84,7 @@ struct nested_loop {
 struct loop_nest {
   nested_loop loops[4]{};
 
-  /// The place of a word that is padding.
+  /// What `at` returns for a word of padding, which has no address.
   static constexpr std::int64_t padding = -1;
 
   /// Where word `n` of the stream lies.
@@ -97,8 +99,8 @@ struct loop_nest {
     return static_cast<std::int64_t>(word);
   }
 
-  /// The highest `at(n)` for n in `0..last`, with no walk. At each level it is either in the step
-  /// that the stream ends in, or at the far end of the last whole step before that.
+  /// The highest `at(n)` for n in `0..last`, found without visiting every word. In each loop, the
+  /// highest word is either in the step where the stream ends, or the last of the step before.
   [[nodiscard]] constexpr std::int64_t highest(std::uint64_t last) const {
     std::int64_t best = 0;
     std::uint64_t whole_reach = 0;
@@ -118,7 +120,7 @@ struct loop_nest {
     return best;
   }
 
-  /// Whether all padding is in a place that the stream comes to.
+  /// False if some padding can never be sent, because a loop inside it never wraps.
   [[nodiscard]] constexpr bool padding_is_reached() const {
     bool endless = false;
     for (const nested_loop& loop : loops) {

@@ -11,8 +11,8 @@
 
 namespace tilehal::inline TILEHAL_ABI::aie {
 
-/// The lock that an AIE1 descriptor takes before its transfer and frees after it. Each action is
-/// 0, 1 or `any_value`, and one that is left out does not happen.
+/// The lock that an AIE1 descriptor takes before its transfer and frees after it. `acquire` and
+/// `release` are each 0, 1 or `any_value`. Leave one out to skip that action.
 struct lock_use {
   number<0, 15, "lock.id"> id = 0;
   maybe<lock_value> acquire{};
@@ -25,7 +25,7 @@ struct lock_use {
 ///
 ///     x.offset * (n / x.increment % x.wrap) + y.offset * (n / y.increment % y.wrap)
 ///
-/// With `x` and `y` left out, that is n.
+/// The default `x` and `y` give a linear transfer.
 struct aie1_descriptor {
   static constexpr std::uint32_t memory_bytes = 0x8000;
 
@@ -47,7 +47,7 @@ struct aie1_descriptor {
     friend constexpr bool operator==(const y_loop&, const y_loop&) = default;
   };
 
-  /// The second buffer of A/B mode, which an `address` turns on.
+  /// The second buffer of A/B mode. Giving an `address` turns the mode on.
   struct second_buffer {
     maybe<bytes<0, memory_bytes - 4, "b.address">> address{};
     lock_use lock{};
@@ -55,7 +55,7 @@ struct aie1_descriptor {
     friend constexpr bool operator==(const second_buffer&, const second_buffer&) = default;
   };
 
-  /// Interleaving, which a `count` turns on, and the state that it starts from.
+  /// Interleaved mode and its starting state. Giving a `count` turns the mode on.
   struct interleaving {
     maybe<number<1, 256, "interleave.count">> count{};
     bool on_b = false;
@@ -141,7 +141,7 @@ struct aie1_shim_descriptor {
   friend constexpr bool operator==(const aie1_shim_descriptor&,
                                    const aie1_shim_descriptor&) = default;
 
-  /// Whether it ends within 48 bits.
+  /// Whether its last byte has a 48-bit address.
   [[nodiscard]] constexpr bool stays_in_memory() const {
     return address + length <= host_memory_bytes;
   }

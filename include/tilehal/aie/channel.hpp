@@ -24,7 +24,7 @@ template <direction Way> constexpr auto by_direction(auto s2mm, auto mm2s) {
     return mm2s;
 }
 
-/// The manuals have three names for a queue.
+/// The start-queue registers of one direction. Their name differs from module to module.
 template <direction Way> constexpr auto queue_array(auto layout) {
   if constexpr (requires { layout.dma_s2mm_start_queue; })
     return by_direction<Way>(layout.dma_s2mm_start_queue, layout.dma_mm2s_start_queue);
@@ -69,7 +69,8 @@ public:
       : registers_{own_registers}, id_{own_id} {}
 
   /// Adds the chain that begins at `first` to the queue. In a mem tile, even channels take
-  /// descriptors 0 to 23, and odd ones the rest. A shim first lets stores to host memory land.
+  /// descriptors 0 to 23, and odd ones the rest. On a shim, a barrier comes first, so that the DMA
+  /// sees what the caller has stored in host memory.
   constexpr void queue(descriptor_id<Layout> first) const {
     if constexpr (is_aie1)
       push(tasks.start_bd = first);
@@ -88,7 +89,7 @@ public:
          tasks.enable_token_issue = run.token);
   }
 
-  /// Queues a chain and sees that it runs, on any generation.
+  /// Queues a chain, and on AIE1 also enables the channel, so that it runs on any generation.
   constexpr void start(descriptor_id<Layout> first) const {
     queue(first);
     if constexpr (is_aie1)
@@ -119,7 +120,7 @@ public:
     own(control).modify(control.reset = false);
   }
 
-  /// Does both.
+  /// Resets the channel: `hold_reset`, then `release_reset`.
   constexpr void reset() const
     requires(!is_shim)
   {

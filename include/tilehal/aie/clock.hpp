@@ -6,7 +6,8 @@
 #include <type_traits>
 
 // A column's clock enters at its shim, which is never gated. On AIE1, each tile then passes it to
-// the one above. Nothing here remembers which tiles are in use, so only the caller turns one off.
+// the one above. These functions keep no record of which tiles are in use, so none of them turns a
+// clock off unless that is its whole job.
 namespace tilehal::inline TILEHAL_ABI::aie {
 
 /// Where a device has a tile that can be gated: anywhere above row 0.
@@ -33,8 +34,9 @@ constexpr void pass_clock_up(Bus& bus, const Device& chip, compute_position<Devi
 
 }
 
-/// Opens the column's gate, and on AIE1 those of the tiles below; it closes none. Tiles are gated
-/// after boot. The gates of a tile's own modules are open after a reset, and are left alone.
+/// Turns on the clock of `tile`, which is off after boot. It opens the column's gate, and on AIE1
+/// those of the tiles below. The gates of the tile's own modules are open after a reset, and are
+/// left alone.
 template <backend Bus, device Device>
 constexpr void ungate_clock(Bus& bus, const Device& chip,
                             std::type_identity_t<gated_position<Device>> tile) {
@@ -44,7 +46,7 @@ constexpr void ungate_clock(Bus& bus, const Device& chip,
       detail::pass_clock_up(bus, chip, {tile.column, checked(row)}, true);
 }
 
-/// On AIE1, stops the clock of every tile above `tile`, which must itself have one.
+/// On AIE1, stops the clock of every tile above `tile`. The clock of `tile` itself must be on.
 template <backend Bus, device Device>
   requires(!ml_device<Device>)
 constexpr void gate_clocks_above(Bus& bus, const Device& chip,

@@ -3,6 +3,11 @@
 #include <tilehal/access/snapshot.hpp>
 #include <tilehal/aie/quantity.hpp>
 
+#include <boost/hana/equal.hpp>
+#include <boost/hana/index_if.hpp>
+#include <boost/hana/tuple.hpp>
+#include <boost/hana/type.hpp>
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -20,12 +25,9 @@ template <class... Registers> struct register_list {
 
   /// Which word holds `Field`.
   template <class Field>
-  static constexpr std::size_t word_of = [] {
-    std::size_t word = 0;
-    static_cast<void>(
-        ((std::is_same_v<place_of<Field>, place_of<Registers>> || (++word, false)) || ...));
-    return word;
-  }();
+  static constexpr std::size_t word_of =
+      *boost::hana::index_if(boost::hana::tuple_t<place_of<Registers>...>,
+                             boost::hana::equal.to(boost::hana::type_c<place_of<Field>>));
 
   /// Calls `visit(array, word)` for each word, in order.
   template <class Words, class Visit>
@@ -40,7 +42,8 @@ concept in_bytes = requires { T::unit; };
 /// How far the field for the low half of a host address is shifted.
 template <class Low> inline constexpr unsigned low_address_shift = 32 - spec_of(Low{}).bits;
 
-/// Puts members into words. Each member's type proves that it fits, or the link does not compile.
+/// Packs members into words. A member whose type has a wider range than its field does not
+/// compile, so no value is checked here.
 template <class Registers> struct encoder {
   std::array<std::uint32_t, Registers::count> words{};
 
@@ -82,7 +85,7 @@ private:
   }
 };
 
-/// Takes members out of words.
+/// Unpacks members from words.
 template <class Registers> struct decoder {
   const std::array<std::uint32_t, Registers::count>& words;
 

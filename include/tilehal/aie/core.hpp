@@ -18,7 +18,7 @@ public:
   constexpr void hold_reset() const { registers_.modify(map.core_control.reset = true); }
   constexpr void release_reset() const { registers_.modify(map.core_control.reset = false); }
 
-  /// Does both.
+  /// Resets the core: `hold_reset`, then `release_reset`.
   constexpr void reset() const {
     hold_reset();
     release_reset();
@@ -31,7 +31,7 @@ public:
     registers_.modify(map.core_control.enable = true);
   }
 
-  /// Stops it where it is.
+  /// Stops the core, without resetting it.
   constexpr void disable() const { registers_.modify(map.core_control.enable = false); }
 
   /// Names the event that stops the core. `wait_done` needs one on AIE1, where AMD's driver uses

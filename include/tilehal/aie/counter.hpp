@@ -13,7 +13,7 @@ namespace tilehal::inline TILEHAL_ABI::aie {
 
 namespace detail {
 
-/// Control register N. Some modules say Ctrl, and others Control.
+/// The counters' control register N. Some modules name it Ctrl, and others Control.
 template <unsigned N> constexpr auto counter_control(auto layout) {
   constexpr bool is_ctrl = requires { layout.performance_ctrl0; };
   if constexpr (is_ctrl && N == 0)
@@ -30,7 +30,8 @@ template <unsigned N> constexpr auto counter_control(auto layout) {
     return layout.performance_control2;
 }
 
-/// Counter N's count and threshold. Where their fields are named apart, they form no array.
+/// Returns `pick(count register, threshold register)` for counter N. These registers cannot be
+/// indexed as an array, because in some modules each one's field has a different name.
 template <unsigned N> constexpr auto counter_register(auto layout, auto pick) {
   if constexpr (N == 0)
     return pick(layout.performance_counter0, layout.performance_counter0_event_value);
@@ -59,8 +60,8 @@ public:
   TILEHAL_AIE_FOLD constexpr counter(handle<Bus, Layout> own_registers, id own_id)
       : registers_{own_registers}, id_{own_id} {}
 
-  /// Counts the cycles from `start` to `stop`. If the two are the same, it is understood to count
-  /// the times that the event occurs.
+  /// Counts the cycles from `start` to `stop`. If the two are the same, it counts how often that
+  /// event occurs (inferred).
   TILEHAL_AIE_FOLD constexpr void set_events(event start, event stop) const {
     with_id([&]<unsigned N>() {
       constexpr auto control = detail::counter_control<N / 2>(map);
@@ -97,7 +98,8 @@ private:
     return detail::counter_register<N>(map, [](auto reg, auto) { return reg; });
   }
 
-  /// Calls `act<id>()`. A branch to constant masks costs less than shifting them into place.
+  /// Calls `act<N>()` with the counter's number as a constant. Branching to code with constant
+  /// masks takes fewer instructions than shifting the masks at run time.
   template <unsigned N = 0, class Act> TILEHAL_AIE_FOLD constexpr auto with_id(Act act) const {
     if constexpr (N + 1 < count)
       if (id_ != N)
@@ -109,8 +111,8 @@ private:
   id id_;
 };
 
-/// Counts the array's clock cycles during its own life, on a counter that it takes over. At its
-/// end it stores them in `cycles`, and stops the counter.
+/// Times a scope in the array's clock cycles. The constructor reprograms and starts the counter.
+/// The destructor stores the count in `cycles_out`, and stops the counter.
 template <backend Bus, class Layout> class [[nodiscard]] cycle_count {
   using event = event_of<Layout>;
 
@@ -125,7 +127,7 @@ public:
   cycle_count(const cycle_count&) = delete;
   cycle_count& operator=(const cycle_count&) = delete;
 
-  /// A failure of the bus is thrown from here, unless another is already leaving the scope.
+  /// Throws if the bus fails, unless another exception is already unwinding the stack.
   constexpr ~cycle_count() noexcept(false) {
 #if defined(__cpp_exceptions)
     try {

@@ -78,7 +78,7 @@ template <buffer_descriptor Descriptor>
 }
 
 /// Calls `visit` with the byte address of each word that one run of `descriptor` moves, in the
-/// stream's order. Padding has no address, and is skipped. Of two buffers, it lists the first.
+/// stream's order. Padding has no address, and is skipped. In A/B mode it lists buffer A.
 template <buffer_descriptor Descriptor, class Visit>
   requires std::is_invocable_v<Visit&, std::uint64_t>
 constexpr void for_each_address(const Descriptor& descriptor, Visit&& visit) {

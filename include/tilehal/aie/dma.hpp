@@ -17,7 +17,7 @@ template <backend Bus, buffer_descriptor Descriptor> class dma_unit {
 public:
   using descriptor = Descriptor;
 
-  /// How many the tile has; of channels, in each direction.
+  /// How many descriptors, channels in each direction, and locks the tile has.
   static constexpr std::uint32_t descriptors = descriptor_id<layout>::maximum + 1;
   static constexpr std::uint32_t channels = channel_id<layout>::maximum + 1;
   static constexpr std::uint32_t locks = lock_id::maximum + 1;

@@ -5,7 +5,8 @@
 
 #include <cstdint>
 
-// Every request to a lock is a read, which may fail and is repeated until its bound runs out.
+// The host asks for a lock by reading a special address, and the word read says whether the request
+// was granted. Each call here repeats its request until it is granted or the bound runs out.
 namespace tilehal::inline TILEHAL_ABI::aie {
 
 /// An AIE1 lock: a held flag and a value of one bit, both 0 after a reset.
@@ -30,12 +31,12 @@ public:
                    map.lock_release_v1.release_done);
   }
 
-  /// Whether someone holds it. This is no request, and changes nothing.
+  /// Whether someone holds the lock. Reading this does not change it.
   [[nodiscard]] constexpr bool held() const {
     return registers_.read(map.all_lock_state_value.lock_state[id_]);
   }
 
-  /// Its value, likewise.
+  /// The lock's value. Reading this does not change it.
   [[nodiscard]] constexpr unsigned value() const {
     return registers_.read(map.all_lock_state_value.lock_value[id_]);
   }
@@ -72,12 +73,12 @@ public:
     return request(bound, false, value);
   }
 
-  /// Replaces the count, whoever is waiting for it.
+  /// Overwrites the count, even if a channel is waiting for the lock.
   constexpr void set(number<0, 63, "lock value"> count) const {
     registers_.at(map.lock_value, id_).write(map.lock_value.lock_value = count);
   }
 
-  /// The count. This is no request, and changes nothing.
+  /// The count. Reading this does not change it.
   [[nodiscard]] constexpr unsigned value() const {
     return registers_.at(map.lock_value, id_).read(map.lock_value.lock_value);
   }

@@ -4,9 +4,9 @@
 
 #include <cstdint>
 
-// The descriptors of AIE-ML and AIE2P, over the layout of either. A device names its own:
+// The descriptors of AIE-ML and AIE2P, as templates over a module's layout. Use a device's aliases:
 // `ve2802::descriptor`, `::mem_descriptor` and `::shim_descriptor`. Dimension 0 is the innermost.
-// In each, what follows `stays_in_memory` serves `encode`, `decode` and `for_each_address`.
+// The members after `stays_in_memory` are for `encode`, `decode` and `for_each_address` alone.
 namespace tilehal::inline TILEHAL_ABI::aie {
 
 /// A descriptor of a compute tile, with three dimensions.

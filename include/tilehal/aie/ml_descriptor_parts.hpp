@@ -80,7 +80,7 @@ TILEHAL_AIE_FOLD constexpr loop_nest three_loops(const auto& self) {
 TILEHAL_AIE_FOLD constexpr bool stays_below(const auto& self, std::uint64_t end) {
   const std::uint64_t words = self.length.units();
   const std::int64_t highest = words == 0 ? loop_nest::padding : self.pattern().highest(words - 1);
-  // A counter that starts past its wrap is taken to run on to the end of its field.
+  // If `current` starts at or past `wrap`, assume that it counts up to its field's largest value.
   const auto& runs = self.iteration;
   const std::uint64_t last_run = runs.current < runs.wrap ? runs.wrap - 1 : runs.current.maximum;
   return highest == loop_nest::padding ||

@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <type_traits>
 
-/// Marks a step that an optimised build must see through, so that constant members fold away.
-/// A debug build keeps one copy of it.
+/// Forces a function inline in an optimised build, so that constant arguments fold away. In a debug
+/// build it stays an ordinary function, which keeps the code small.
 #if defined(__OPTIMIZE__)
 #define TILEHAL_AIE_FOLD TILEHAL_INLINE
 #else
@@ -41,7 +41,7 @@ void constant_is_misaligned();
 
 }
 
-/// An integer in `Minimum..Maximum`, which a failure calls `Name`.
+/// An integer in `Minimum..Maximum`. A failed check reports it under `Name`.
 template <std::int64_t Minimum, std::uint64_t Maximum, detail::label Name>
 using number = bounded<Minimum, Maximum, detail::called<Name>>;
 
@@ -96,7 +96,8 @@ struct none_t {};
 /// Leaves out an optional member: no next descriptor, no packet, no lock.
 inline constexpr none_t none{};
 
-/// A `Quantity` or nothing, which `Absent` spells. It takes whatever `Quantity` takes.
+/// An optional `Quantity`. It is made from whatever makes a `Quantity`, or from an `Absent` object,
+/// such as `none`, to leave it empty.
 template <class Quantity, class Absent = none_t>
   requires std::is_empty_v<Absent>
 class maybe {
@@ -121,7 +122,7 @@ public:
 
   [[nodiscard]] TILEHAL_INLINE constexpr bool has_value() const { return present_; }
 
-  /// The quantity; its minimum where there is none.
+  /// The quantity, or its minimum if this is empty.
   TILEHAL_INLINE constexpr Quantity operator*() const { return value_; }
 
   friend constexpr bool operator==(const maybe& a, const maybe& b) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tilehal/aie/layout.hpp>
-#include <tilehal/aie/port_table.hpp>
+#include <tilehal/aie/port_numbering.hpp>
 #include <tilehal/aie/ports.hpp>
 
 #include <cstdint>
@@ -15,7 +15,7 @@ template <port_kind Kind, unsigned Number>
 inline constexpr bool is_fixed_port<fixed_port<Kind, Number>> = true;
 
 /// Stops the compiler at a port or a route that does not exist.
-template <bool HasInput, bool HasOutput, bool IsLegal> struct route_verdict {
+template <bool HasInput, bool HasOutput, bool IsLegal> struct route_check {
   static_assert(HasInput, "tilehal: this tile's switch has no such input");
   static_assert(HasOutput, "tilehal: this tile's switch has no such output");
   static_assert(IsLegal, "tilehal: this tile's switch cannot join that input to that output");
@@ -33,8 +33,8 @@ concept port_argument = detail::is_fixed_port<T> || std::is_same_v<T, checked_va
 template <backend Bus, class Layout, route_rule Rule> class switch_unit {
   static constexpr auto input = detail::map<Layout>.stream_switch_slave_config;
   static constexpr auto output = detail::map<Layout>.stream_switch_master_config;
-  static constexpr detail::port_table inputs{spec_of(input).array};
-  static constexpr detail::port_table outputs{spec_of(output).array};
+  static constexpr detail::port_numbering inputs{spec_of(input).array};
+  static constexpr detail::port_numbering outputs{spec_of(output).array};
 
 public:
   TILEHAL_AIE_FOLD constexpr explicit switch_unit(handle<Bus, Layout> own_module)
@@ -49,7 +49,7 @@ public:
   template <port_argument From, port_argument To>
   TILEHAL_AIE_FOLD constexpr void connect(From from, To to) const {
     if constexpr (detail::is_fixed_port<From> && detail::is_fixed_port<To>)
-      static_cast<void>(detail::route_verdict<true, true, Rule(From::value, To::value)>::accepted);
+      static_cast<void>(detail::route_check<true, true, Rule(From::value, To::value)>::accepted);
     const auto source = input_number(from);
     const auto sink = output_number(to);
     require(Rule(from.value, to.value), "connect",
@@ -74,7 +74,8 @@ protected:
   }
 
 private:
-  /// The tables come from the arrays, so a number that they give needs no second check.
+  /// Makes an index with no run-time check. The number comes from `inputs` or `outputs`, which were
+  /// built from this same array.
   template <class Array>
   TILEHAL_AIE_FOLD static constexpr index_of<Array> known_index(Array /*array*/,
                                                                 std::uint32_t number) {
@@ -85,14 +86,14 @@ private:
 
   template <class From> TILEHAL_AIE_FOLD static constexpr auto input_number(From from) {
     if constexpr (detail::is_fixed_port<From>)
-      static_cast<void>(detail::route_verdict<inputs.has(From::value), true, true>::accepted);
+      static_cast<void>(detail::route_check<inputs.has(From::value), true, true>::accepted);
     require(inputs.has(from.value), "input", "the switch has no such port");
     return known_index(input, inputs.number_of(from.value));
   }
 
   template <class To> TILEHAL_AIE_FOLD static constexpr auto output_number(To to) {
     if constexpr (detail::is_fixed_port<To>)
-      static_cast<void>(detail::route_verdict<true, outputs.has(To::value), true>::accepted);
+      static_cast<void>(detail::route_check<true, outputs.has(To::value), true>::accepted);
     require(outputs.has(to.value), "output", "the switch has no such port");
     return known_index(output, outputs.number_of(to.value));
   }

@@ -110,7 +110,7 @@ public:
                                 at_position)},
         mem_tile::coreless_tile{this->dma_module()} {}
 
-  /// Its data memory. Byte 0 of it is `descriptor::own_memory` to a descriptor.
+  /// Its data memory, addressed from 0. A descriptor adds `descriptor::own_memory` to that address.
   [[nodiscard]] constexpr auto memory() const {
     return data_memory<Bus, layout>{this->registers()};
   }

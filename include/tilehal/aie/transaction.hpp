@@ -25,8 +25,8 @@ struct operation {
 
 /// A backend that keeps a list of up to `Capacity` operations instead of doing them. It works in
 /// constant expressions, so firmware can hold a whole configuration as data. A wait is recorded
-/// with its `attempts`, and reports success. What needs an answer from the hardware fails. So
-/// does a call that overfills the list, which then holds the first part of that call.
+/// with its `attempts`, and reports success. A read fails, since no hardware is there to answer. A
+/// call that overfills the list fails too, and leaves the operations that fitted in it.
 template <std::size_t Capacity> class transaction {
   using action = operation::action;
 

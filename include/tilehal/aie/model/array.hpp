@@ -38,7 +38,7 @@ public:
   explicit array(const shape& of, const options& chosen = {})
       : shape_{of}, options_{chosen}, tiles_{of, chosen.clocks_on} {}
 
-  /// The accesses that a mock passes on. Those outside the array are left to it.
+  /// The mock calls these for each access. An address outside the array is ignored.
   void on_write(std::uint64_t address, std::uint64_t value, unsigned bits) override {
     if (const std::optional<place> at = locate(address, bits)) {
       store(*at, static_cast<std::uint32_t>(value));

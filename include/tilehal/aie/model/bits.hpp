@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-// The model takes words apart by itself: a fault in the typed maps must not hide in it too.
+// The model has its own bit helpers, so that a mistake in the generated maps is not repeated here.
 namespace tilehal::inline TILEHAL_ABI::aie::model::detail {
 
 /// Bits `top` down to `bottom` of `word`.

@@ -67,7 +67,7 @@ public:
     });
   }
 
-  /// May grow while it is walked, as words reach other tiles.
+  /// The tiles that have work. The list may grow during a step, as words reach other tiles.
   [[nodiscard]] const std::vector<tile*>& awake() const { return awake_; }
 
 private:

@@ -8,7 +8,7 @@
 // AIE1's locks and AIE-ML's semaphores, for the DMA and the host alike.
 namespace tilehal::inline TILEHAL_ABI::aie::model::detail {
 
-inline constexpr unsigned aie1_lock_0_acquired = 44; ///< an event; its release and lock 1 follow
+inline constexpr unsigned aie1_lock_0_acquired = 44; ///< each lock has two events: acquire, release
 
 /// AIE1 needs the lock free, and at `value` if one is given. AIE-ML takes a negative value from a
 /// count at least that large, and otherwise needs an equal count (which stays, by inference).
@@ -46,12 +46,13 @@ inline void release(tile& owner, unsigned id, int value) {
   which.value = sum;
 }
 
-/// The bytes of addresses whose reads are requests.
+/// The size of the address window in which each read is a lock request.
 inline std::uint32_t lock_request_bytes(const tile_kind& kind) {
   return kind.locks * (kind.is_aie1 ? 0x80 : 0x400);
 }
 
-/// Carries out the request that a read of this offset into those addresses stands for.
+/// Carries out the request that a read at `offset` in that window makes. Returns whether it is
+/// granted.
 inline bool request_lock(tile& owner, std::uint32_t offset) {
   const bool aie1 = owner.kind->is_aie1;
   const unsigned id = offset >> (aie1 ? 7 : 10);

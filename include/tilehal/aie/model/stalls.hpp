@@ -6,7 +6,7 @@
 #include <string>
 
 // Finds out why a channel cannot move, by following its stream to where it ends. Each function
-// gives an empty text where nothing is in the way.
+// returns an empty string if it finds nothing in the way.
 namespace tilehal::inline TILEHAL_ABI::aie::model::detail {
 
 inline std::string slave_problem(const tile& owner, unsigned slave) {
@@ -17,8 +17,8 @@ inline std::string slave_problem(const tile& owner, unsigned slave) {
   return "";
 }
 
-/// What keeps the channel at the far end of a stream from moving a word. If it is moving, a
-/// stream that only this one holds up will move again.
+/// Why the channel at the far end of a stream cannot move a word. A partner that is only waiting
+/// for the stream is no problem.
 inline std::string partner_problem(grid& tiles, tile& owner, channel& partner) {
   const dma engine{tiles, owner, partner};
   const char* const state = !owner.memory_runs()             ? " has no clock"
@@ -31,8 +31,8 @@ inline std::string partner_problem(grid& tiles, tile& owner, channel& partner) {
   return state != nullptr ? engine.name() + state : "";
 }
 
-/// A slave has one feeder, so a route that runs in a circle comes back to the queue where the
-/// search began, `origin`.
+/// Follows the stream from `slave` to every master that it feeds. A slave has only one source, so a
+/// circular route must return to `origin`, the queue where the search began, and ends there.
 inline std::string downstream_problem(grid& tiles, tile& owner, unsigned slave,
                                       const word_queue* origin = nullptr) {
   if (origin == &owner.at_slave[slave])
@@ -44,7 +44,7 @@ inline std::string downstream_problem(grid& tiles, tile& owner, unsigned slave,
     return "slave " + owner.kind->slaves.at(slave).name() + " of " + owner.name() +
            " feeds no master";
   for (std::uint32_t set = owner.fed_by[slave]; problem.empty() && set != 0; set &= set - 1) {
-    const port master = first_master(owner, set);
+    const switch_port master = first_master(owner, set);
     tile* const next =
         leads_to_neighbour(master.group) ? tiles.neighbour(owner, master.group) : nullptr;
     if (master.group == side::dma)
@@ -57,7 +57,7 @@ inline std::string downstream_problem(grid& tiles, tile& owner, unsigned slave,
   return problem;
 }
 
-inline std::string upstream_problem(grid& tiles, tile& receiver, port master) {
+inline std::string upstream_problem(grid& tiles, tile& receiver, switch_port master) {
   tile* owner = &receiver;
   // No route is longer than the largest array has ports.
   for (unsigned hops = 0; hops < 16384; ++hops) {
@@ -70,7 +70,7 @@ inline std::string upstream_problem(grid& tiles, tile& receiver, port master) {
       return problem;
     if (!owner->at_slave[index].empty())
       return downstream_problem(tiles, *owner, index);
-    const port slave = kind.slaves.at(index);
+    const switch_port slave = kind.slaves.at(index);
     if (slave.group == side::dma)
       return partner_problem(tiles, *owner, owner->channels[kind.channels + slave.number]);
     tile* const before =
@@ -114,7 +114,7 @@ inline std::string channel_problem(grid& tiles, tile& owner, channel& which) {
     const std::string problem = lock_problem(engine, *owner.kind, which.loaded.acquire);
     return problem.empty() ? "" : descriptor + problem;
   }
-  const port own{side::dma, which.number};
+  const switch_port own{side::dma, which.number};
   if (!which.to_stream && !owner.at_s2mm[which.number].empty())
     return "";
   const std::string problem = which.to_stream

@@ -15,7 +15,7 @@ constexpr bool leads_to_neighbour(side group) {
 }
 
 /// The neighbour's port at the other end of a wire.
-constexpr port facing(port near) {
+constexpr switch_port facing(switch_port near) {
   switch (near.group) {
     case side::south: return {side::north, near.number};
     case side::north: return {side::south, near.number};
@@ -26,7 +26,7 @@ constexpr port facing(port near) {
 
 /// AIE-ML's switches are not full crossbars: a stream that leaves by the side that it came from,
 /// or passes through a mem tile, keeps its number (mlir-aie's target model).
-constexpr bool is_wired(const tile_kind& kind, port slave, port master) {
+constexpr bool is_wired(const tile_kind& kind, switch_port slave, switch_port master) {
   const bool through_mem_tile =
       kind.is_mem_tile && leads_to_neighbour(slave.group) && leads_to_neighbour(master.group);
   return kind.is_aie1 || slave.number == master.number ||
@@ -35,7 +35,7 @@ constexpr bool is_wired(const tile_kind& kind, port slave, port master) {
 
 inline void configure_master(tile& owner, unsigned index, std::uint32_t value) {
   const tile_kind& kind = *owner.kind;
-  const port master = kind.masters.at(index);
+  const switch_port master = kind.masters.at(index);
   const unsigned slave = bits(value, 4, 0);
   if (bit(value, 31) && bit(value, 30))
     refuse(owner.name(), "packet switching at master " + master.name());
@@ -70,7 +70,7 @@ inline void send(tile& owner, unsigned slave, std::uint32_t word) {
   owner.occupied |= 1U << slave;
 }
 
-inline bool master_accepts(grid& tiles, const tile& owner, port master) {
+inline bool master_accepts(grid& tiles, const tile& owner, switch_port master) {
   if (master.group == side::dma)
     return owner.at_s2mm[master.number].empty();
   if (master.group == side::core)
@@ -84,7 +84,7 @@ inline bool master_accepts(grid& tiles, const tile& owner, port master) {
 }
 
 /// The lowest master of a set.
-inline port first_master(const tile& owner, std::uint32_t set) {
+inline switch_port first_master(const tile& owner, std::uint32_t set) {
   return owner.kind->masters.at(static_cast<unsigned>(std::countr_zero(set)));
 }
 
@@ -103,7 +103,7 @@ inline bool step_switch(grid& tiles, tile& owner) {
     const std::uint32_t word = owner.at_slave[slave].pop();
     owner.occupied &= ~flag(owner.at_slave[slave].empty(), slave);
     for (std::uint32_t set = owner.fed_by[slave]; set != 0; set &= set - 1) {
-      const port master = first_master(owner, set);
+      const switch_port master = first_master(owner, set);
       if (master.group == side::dma) {
         owner.at_s2mm[master.number].push(word);
         continue;

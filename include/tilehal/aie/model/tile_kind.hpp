@@ -13,7 +13,7 @@ namespace tilehal::inline TILEHAL_ABI::aie::model::detail {
 /// The groups of a switch's ports, in the order of their numbers.
 enum class side : std::uint8_t { core, dma, control, fifo, south, west, north, east, trace };
 
-struct port {
+struct switch_port {
   side group;
   unsigned number;
 
@@ -28,13 +28,13 @@ struct port {
 struct port_counts {
   unsigned of[9];
 
-  [[nodiscard]] constexpr unsigned index(port which) const {
+  [[nodiscard]] constexpr unsigned index(switch_port which) const {
     for (unsigned group = 0; group < static_cast<unsigned>(which.group); ++group)
       which.number += of[group];
     return which.number;
   }
   [[nodiscard]] constexpr unsigned total() const { return index({side::trace, of[8]}); }
-  [[nodiscard]] constexpr port at(unsigned index) const {
+  [[nodiscard]] constexpr switch_port at(unsigned index) const {
     unsigned group = 0;
     while (index >= of[group])
       index -= of[group++];
@@ -52,7 +52,7 @@ struct counter_kind {
   std::uint32_t generate; ///< Event_Generate
   unsigned count;
   unsigned event_bits;
-  std::span<const event_range> modelled; ///< the events that occur in the model when they should
+  std::span<const event_range> modelled; ///< the events that a counter may be given
 };
 
 /// The event of S2MM channel 0, or 0 for none. S2MM 1, MM2S 0 and MM2S 1 follow it.

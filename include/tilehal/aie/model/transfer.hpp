@@ -8,7 +8,7 @@
 namespace tilehal::inline TILEHAL_ABI::aie::model::detail {
 
 /// One counter of the address generator. It moves on after `increment` words of the stream, and
-/// starts again after `wrap` moves, or never if that is 0. The outer moves are padding.
+/// starts again after `wrap` moves, or never if that is 0. Padding adds moves at each end.
 struct dimension {
   std::uint64_t increment = 1;
   std::uint32_t wrap = 0;
@@ -81,8 +81,8 @@ constexpr transfer load_aie1(const std::uint32_t* word) {
           .next = bits(control, 16, 13)};
 }
 
-/// AIE-ML's counters are nested: each moves when the one inside it wraps (AM025). So none moves
-/// outside one that never wraps.
+/// AIE-ML's counters are nested: each moves when the one inside it wraps (AM025). This sets their
+/// increments to match, and drops those outside a counter that never wraps.
 constexpr void nest(transfer& loaded) {
   for (unsigned d = 0; d + 1 < loaded.rank; ++d) {
     const dimension& inner = loaded.dimensions[d];

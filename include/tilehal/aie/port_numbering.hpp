@@ -8,15 +8,16 @@
 
 namespace tilehal::inline TILEHAL_ABI::aie::detail {
 
-/// The inputs or the outputs of a switch. Those of one kind have consecutive port numbers.
-struct port_table {
+/// Maps a port to the index of its register, for the inputs or the outputs of one switch. Ports of
+/// one kind have consecutive indices.
+struct port_numbering {
   static constexpr std::size_t kinds = static_cast<std::size_t>(port_kind::trace) + 1;
 
   std::uint8_t first[kinds]{};
   std::uint8_t count[kinds]{};
 
   /// Reads the ports from the labels of their registers' array, such as "DMA0,DMA1,Tile_Ctrl".
-  consteval explicit port_table(const array_spec& array) {
+  consteval explicit port_numbering(const array_spec& array) {
     const char* label = array.labels;
     for (std::uint32_t number = 0; number < array.count; ++number) {
       const std::size_t kind = kind_in(label);
@@ -33,13 +34,13 @@ struct port_table {
     return kind < kinds && static_cast<std::uint64_t>(wanted.number) < count[kind];
   }
 
-  /// The number of a port that it has.
+  /// The register index of a port for which `has` is true.
   [[nodiscard]] TILEHAL_INLINE constexpr std::uint32_t number_of(port known) const {
     return first[static_cast<std::size_t>(known.kind)] + static_cast<std::uint32_t>(known.number);
   }
 
 private:
-  /// The first kind whose word is in the text from `label` on.
+  /// The kind of the label that starts at `label`: the first of these words that occurs in it.
   static consteval std::size_t kind_in(const char* label) {
     const char* const words[kinds] = {"Core", "DMA",   "Ctrl", "FIFO", "South",
                                       "West", "North", "East", "Trace"};
