@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tilehal/backend/mapping/exact_access.hpp>
 #include <tilehal/core/config.hpp>
 #include <tilehal/core/failure.hpp>
 
@@ -15,15 +16,6 @@ namespace detail {
 template <class T>
 concept beyond_pointers = std::is_integral_v<T> && sizeof(T) > sizeof(std::uintptr_t);
 
-/// `T` as the target of one exact access.
-template <class T> struct exact_word {
-  static_assert(std::is_unsigned_v<T>, "tilehal::direct: a bus word is an unsigned integer");
-  static_assert(sizeof(T) <= sizeof(std::uintptr_t),
-                "tilehal::direct: this target would split an access this wide; give the register "
-                "an access-width");
-  using pointer = volatile T*;
-};
-
 /// `address` as a pointer's value. Fails unless `count` words from there on are within reach.
 template <class T, beyond_pointers Address>
 TILEHAL_INLINE std::uintptr_t reachable(Address address, std::size_t count = 1) {
@@ -35,8 +27,9 @@ TILEHAL_INLINE std::uintptr_t reachable(Address address, std::size_t count = 1) 
 
 }
 
-/// The backend for firmware: an address is a pointer, and an access is one volatile load or store
-/// of exactly its width. An address beyond the target's pointers is a failure, never cut short.
+/// The backend for firmware: an address is a pointer, and an access is one load or store of exactly
+/// its width. Address 0 is as good as any other. An address beyond the target's pointers is a
+/// failure, and is never cut short.
 struct direct {
   /// Handles on this bus hold a pointer, and reach it through the static members below.
   using memory = direct;
@@ -46,27 +39,35 @@ struct direct {
 
   /// Loads the word at `address`.
   template <class T> TILEHAL_INLINE static T read(std::uintptr_t address) {
-    return *reinterpret_cast<typename detail::exact_word<T>::pointer>(address);
+    return detail::load_exactly<T, 0>(address);
   }
 
   /// Stores `value` at `address`.
   template <class T> TILEHAL_INLINE static void write(std::uintptr_t address, T value) {
-    *reinterpret_cast<typename detail::exact_word<T>::pointer>(address) = value;
+    detail::store_exactly<T, 0>(address, value);
+  }
+
+  /// The same two accesses, at a constant offset from `base`. Handles use these, so that the offset
+  /// becomes part of the instruction with every compiler.
+  template <class T, std::uintptr_t Offset> TILEHAL_INLINE static T read_at(std::uintptr_t base) {
+    return detail::load_exactly<T, Offset>(base);
+  }
+  template <class T, std::uintptr_t Offset>
+  TILEHAL_INLINE static void write_at(std::uintptr_t base, T value) {
+    detail::store_exactly<T, Offset>(base, value);
   }
 
   /// Loads `count` words from `address` up, with one access each.
   template <class T>
   TILEHAL_INLINE static void read_block(std::uintptr_t address, T* words, std::size_t count) {
-    for (std::size_t i = 0; i < count; ++i)
-      words[i] = read<T>(address + i * sizeof(T));
+    detail::load_block_exactly(address, words, count);
   }
 
   /// Stores `count` words from `address` up, with one access each.
   template <class T>
   TILEHAL_INLINE static void write_block(std::uintptr_t address, const T* words,
                                          std::size_t count) {
-    for (std::size_t i = 0; i < count; ++i)
-      write<T>(address + i * sizeof(T), words[i]);
+    detail::store_block_exactly(address, words, count);
   }
 
   /// Completes every earlier access, to RAM or to a device, before any later one begins. It does

@@ -52,10 +52,10 @@ void check_dma(handle device) {
 
   const auto transfer = [&](std::uint64_t from, std::uint64_t to, auto direction) {
     device.write(regs.dma_source = from, regs.dma_destination = to, regs.dma_count = 256);
-    device.barrier();
+    device.barrier(); // the buffer is written before the device starts
     device.write(command.direction = direction, command.run = true);
     REQUIRE(device.poll(deadline{30s}, command.run = false).met);
-    device.barrier();
+    device.barrier(); // the buffer is read only after the device has finished
   };
   transfer(page.physical, device_buffer, command.direction.from_ram);
   transfer(device_buffer, page.physical + 2048, command.direction.to_ram);

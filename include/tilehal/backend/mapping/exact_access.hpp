@@ -1,0 +1,183 @@
+#pragma once
+
+#include <tilehal/core/config.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+// One load or store of exactly one word, at any address. A volatile access is used wherever it is
+// enough, since it compiles as C does. In two cases it is not enough:
+//
+// - GCC takes an access at address 0 for a null pointer, and replaces it with a trap. It may learn
+//   the address late, as when it unrolls a loop, so this concerns every access that could be at 0.
+// - On AArch64, compilers choose writeback forms (`str w1, [x2], 4`) and floating-point registers.
+//   A hypervisor such as KVM cannot emulate those, because the trap does not describe them.
+//
+// There the instruction is written out, and the compiler still chooses its operands.
+
+// GCC also warns about any constant address in the first 4 KiB, where some chips have registers.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Warray-bounds"
+
+// Emits the one of four instructions that suits `T`. The remaining arguments are its operands.
+#define TILEHAL_BY_WIDTH(for_8, for_16, for_32, for_64, ...)                                       \
+  if constexpr (sizeof(T) == 1)                                                                    \
+    __asm__ volatile(for_8 : __VA_ARGS__);                                                         \
+  else if constexpr (sizeof(T) == 2)                                                               \
+    __asm__ volatile(for_16 : __VA_ARGS__);                                                        \
+  else if constexpr (sizeof(T) == 4)                                                               \
+    __asm__ volatile(for_32 : __VA_ARGS__);                                                        \
+  else                                                                                             \
+    __asm__ volatile(for_64 : __VA_ARGS__)
+
+// The memory operand of those instructions.
+#define TILEHAL_WORD (*reinterpret_cast<typename exact_word<T>::pointer>(base + Offset))
+
+// Most Thumb-1 instructions reach only the low registers.
+#if defined(__thumb__) && !defined(__thumb2__)
+#define TILEHAL_ARM_REGISTER "l"
+#else
+#define TILEHAL_ARM_REGISTER "r"
+#endif
+
+// Tells whether a volatile access at `base + Offset` is enough. An offset rules out address 0.
+#if defined(__aarch64__)
+#define TILEHAL_VOLATILE_IS_ENOUGH false
+#elif defined(__clang__)
+#define TILEHAL_VOLATILE_IS_ENOUGH true
+#else
+#define TILEHAL_VOLATILE_IS_ENOUGH (Offset != 0 || (__builtin_constant_p(base != 0) && base != 0))
+#endif
+
+namespace tilehal::inline TILEHAL_ABI::detail {
+
+/// A word that the target loads and stores in one piece.
+template <class T> struct exact_word {
+  static_assert(std::is_unsigned_v<T>, "tilehal::direct: a bus word is an unsigned integer");
+  static_assert(sizeof(T) <= sizeof(std::uintptr_t),
+                "tilehal::direct: this target would split an access this wide; give the register "
+                "an access-width");
+
+  using pointer = volatile T*;
+
+  /// What a load of `T` fills, with zeros above the word.
+  using extended = std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>;
+
+  /// The part of `offset` that an AArch64 load or store can hold. Clang never puts an offset in a
+  /// memory operand, so it gets this part as an operand of its own.
+  static consteval std::uintptr_t immediate(std::uintptr_t offset) {
+    return offset % sizeof(T) == 0 ? offset % (4096 * sizeof(T)) : 0;
+  }
+};
+
+/// `address`, which GCC can no longer take for a null pointer. It costs no instruction.
+TILEHAL_INLINE std::uintptr_t hide_if_null(std::uintptr_t address) {
+#if !defined(__clang__)
+  if (!(__builtin_constant_p(address != 0) && address != 0))
+    __asm__("" : "+r"(address));
+#endif
+  return address;
+}
+
+/// Loads the word at `base + Offset`.
+template <class T, std::uintptr_t Offset> TILEHAL_INLINE T load_exactly(std::uintptr_t base) {
+  using extended = typename exact_word<T>::extended;
+  if (TILEHAL_VOLATILE_IS_ENOUGH)
+    return TILEHAL_WORD;
+  extended value;
+#if defined(__aarch64__) && defined(__clang__)
+  constexpr std::uintptr_t in_instruction = exact_word<T>::immediate(Offset);
+  TILEHAL_BY_WIDTH("ldrb %w0, [%1, %2]", "ldrh %w0, [%1, %2]", "ldr %w0, [%1, %2]",
+                   "ldr %x0, [%1, %2]", "=r"(value) : "r"(base + (Offset - in_instruction)),
+                   "i"(in_instruction));
+#elif defined(__aarch64__)
+  TILEHAL_BY_WIDTH("ldrb %w0, %1", "ldrh %w0, %1", "ldr %w0, %1", "ldr %x0, %1",
+                   "=r"(value) : "m"(TILEHAL_WORD));
+#elif defined(__arm__)
+  TILEHAL_BY_WIDTH("ldrb %0, %1", "ldrh %0, %1", "ldr %0, %1", "",
+                   "=" TILEHAL_ARM_REGISTER(value) : "m"(TILEHAL_WORD));
+#elif defined(__riscv)
+  TILEHAL_BY_WIDTH("lbu %0, %1", "lhu %0, %1", "lw %0, %1", "ld %0, %1",
+                   "=r"(value) : "m"(TILEHAL_WORD));
+#elif defined(__x86_64__)
+  TILEHAL_BY_WIDTH("{movzbl %1, %0|movzx %0, %1}", "{movzwl %1, %0|movzx %0, %1}",
+                   "{movl %1, %0|mov %0, %1}", "{movq %1, %0|mov %0, %1}",
+                   "=r"(value) : "m"(TILEHAL_WORD));
+#else
+  base = hide_if_null(base);
+  value = TILEHAL_WORD;
+#endif
+  // Saying that the instruction cleared the upper bits spares a second instruction that would.
+  if constexpr (sizeof(T) < sizeof(extended))
+    if (value > static_cast<T>(-1))
+      __builtin_unreachable();
+  return static_cast<T>(value);
+}
+
+/// Stores `value` at `base + Offset`.
+template <class T, std::uintptr_t Offset>
+TILEHAL_INLINE void store_exactly(std::uintptr_t base, T value) {
+  if (TILEHAL_VOLATILE_IS_ENOUGH) {
+    TILEHAL_WORD = value;
+    return;
+  }
+#if defined(__aarch64__) && defined(__clang__)
+  constexpr std::uintptr_t in_instruction = exact_word<T>::immediate(Offset);
+  TILEHAL_BY_WIDTH("strb %w0, [%1, %2]", "strh %w0, [%1, %2]", "str %w0, [%1, %2]",
+                   "str %x0, [%1, %2]", : "rZ"(value), "r"(base + (Offset - in_instruction)),
+                   "i"(in_instruction));
+#elif defined(__aarch64__)
+  TILEHAL_BY_WIDTH("strb %w1, %0", "strh %w1, %0", "str %w1, %0", "str %x1, %0",
+                   "=m"(TILEHAL_WORD) : "rZ"(value));
+#elif defined(__arm__)
+  TILEHAL_BY_WIDTH("strb %1, %0", "strh %1, %0", "str %1, %0", "",
+                   "=m"(TILEHAL_WORD) : TILEHAL_ARM_REGISTER(value));
+#elif defined(__riscv)
+  TILEHAL_BY_WIDTH("sb %z1, %0", "sh %z1, %0", "sw %z1, %0", "sd %z1, %0",
+                   "=m"(TILEHAL_WORD) : "rJ"(value));
+#elif defined(__x86_64__)
+  TILEHAL_BY_WIDTH("{movb %1, %0|mov %0, %1}", "{movw %1, %0|mov %0, %1}",
+                   "{movl %1, %0|mov %0, %1}", "{movq %1, %0|mov %0, %1}",
+                   "=m"(TILEHAL_WORD) : "re"(value));
+#else
+  base = hide_if_null(base);
+  TILEHAL_WORD = value;
+#endif
+}
+
+// A block hides its first address once, and then has the volatile loop that C would have.
+
+/// Loads `count` words from `address` up.
+template <class T>
+TILEHAL_INLINE void load_block_exactly(std::uintptr_t address, T* words, std::size_t count) {
+#if defined(__aarch64__)
+  for (std::size_t i = 0; i < count; ++i)
+    words[i] = load_exactly<T, 0>(address + i * sizeof(T));
+#else
+  const auto first = reinterpret_cast<typename exact_word<T>::pointer>(hide_if_null(address));
+  for (std::size_t i = 0; i < count; ++i)
+    words[i] = first[i];
+#endif
+}
+
+/// Stores `count` words from `address` up.
+template <class T>
+TILEHAL_INLINE void store_block_exactly(std::uintptr_t address, const T* words, std::size_t count) {
+#if defined(__aarch64__)
+  for (std::size_t i = 0; i < count; ++i)
+    store_exactly<T, 0>(address + i * sizeof(T), words[i]);
+#else
+  const auto first = reinterpret_cast<typename exact_word<T>::pointer>(hide_if_null(address));
+  for (std::size_t i = 0; i < count; ++i)
+    first[i] = words[i];
+#endif
+}
+
+}
+
+#undef TILEHAL_ARM_REGISTER
+#undef TILEHAL_BY_WIDTH
+#undef TILEHAL_VOLATILE_IS_ENOUGH
+#undef TILEHAL_WORD
+#pragma GCC diagnostic pop
