@@ -1,10 +1,14 @@
 #include "read/json/reader.hpp"
 
 #include "read/json/tree.hpp"
+#include "support/suggestions.hpp"
 
 #include <tilehal/description/page/types.hpp>
 
 #include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
 
 namespace codegen {
 namespace {
@@ -41,9 +45,16 @@ const value& need(const value& object, std::string_view key, shape kind = shape:
   return *match;
 }
 
+/// `given` as a page would hold it: on one line, with ordinary spaces, and none around it.
+std::string tidied(std::string_view given) {
+  std::string result{page::with_plain_spaces(given).characters.view()};
+  std::ranges::replace_if(result, [](char each) { return each == '\n' || each == '\r'; }, ' ');
+  return std::string{page::trimmed(result)};
+}
+
 register_bits number_in(const value& given, std::string_view spelling, unsigned bits) {
   register_bits number;
-  if (!page::read_cell_number(page::trimmed(spelling), number) || !fits(number, bits))
+  if (!page::read_cell_number(tidied(spelling), number) || !fits(number, bits))
     throw fault{given.line, fmt::format("\"{}\" is not a number of up to {} bits", spelling, bits)};
   return number;
 }
@@ -52,11 +63,15 @@ register_bits number(const value& given, unsigned bits) {
   return number_in(given, given.text, bits);
 }
 
-const page::access_type& type_of(const value& object) {
+const page::access_type& type_of(const value& object, bool is_field) {
   const value& given = need(object, "type");
-  const page::access_type* type = page::type_at(page::trimmed(given.text));
-  if (type == nullptr)
-    throw fault{given.line, fmt::format("\"{}\" is not a known type", given.text)};
+  const std::string cell = tidied(given.text);
+  const std::string_view code = page::leading_code(cell);
+  const page::access_type* type = page::type_named(code);
+  if (type == nullptr ||
+      !page::is_long_form_of(*type, std::string_view{cell}.substr(code.size())) ||
+      (is_field && code == "mixed"))
+    throw fault{given.line, std::string{page::unknown_type_message(cell).view()}};
   return *type;
 }
 
@@ -66,6 +81,7 @@ public:
 
   void read(const value& root) {
     device& chip = out_.result;
+    expect_keys(root, {"version", "modules", "source", "source_path", "parsed_date"});
     if (const value* version = find(root, "version", shape::scalar)) {
       chip.summary = keep(version->text);
       chip.name = chip.summary.substr(0, chip.summary.find('-'));
@@ -78,8 +94,11 @@ public:
       added.name = keep(each.key);
       added.where = {file_, each.line, 1};
       added.place.relative = true;
-      if (const value* about = find(each, "base_address_info", shape::object))
+      expect_keys(each, {"base_address_info", "registers"});
+      if (const value* about = find(each, "base_address_info", shape::object)) {
+        expect_keys(*about, {"description", "base_address_formula", "notes"});
         added.summary = summary_of(*about);
+      }
       for (const value& reg : need(each, "registers", shape::array).children)
         read_register(reg, added.members.emplace_back());
     }
@@ -88,19 +107,44 @@ public:
 private:
   std::string_view keep(std::string_view given) { return out_.result.texts.keep(given); }
 
+  /// Reports each key of `object` that AMD's file does not have there. One that is nearly a missing
+  /// key is probably misspelt, and gets a warning; any other gets a note, the first time.
+  void expect_keys(const value& object, std::initializer_list<std::string_view> known) {
+    for (const value& each : object.children) {
+      if (object.kind != shape::object || std::ranges::find(known, each.key) != known.end())
+        continue;
+      suggestions missing{each.key};
+      for (const std::string_view key : known)
+        if (std::ranges::find(object.children, key, &value::key) == object.children.end())
+          missing.consider(key);
+      const bool misspelt = !missing.nearest().empty();
+      if (misspelt || noted_keys_.insert(each.key).second)
+        out_.found.push_back({misspelt ? severity::warning : severity::note,
+                              "key-unknown",
+                              {file_, each.line, 1},
+                              text{'"', each.key,
+                                   "\" is not a key of AMD's file at this place, and "
+                                   "is ignored",
+                                   missing.text()}});
+    }
+  }
+
   std::string_view summary_of(const value& object) {
     const value* given = find(object, "description", shape::scalar);
-    return given == nullptr ? "" : keep(given->text);
+    return given == nullptr ? "" : keep(tidied(given->text));
   }
 
   void read_item(const value& object, item& named) {
     const value& name = need(object, "name");
-    named.name = keep(name.text);
+    named.name = keep(tidied(name.text));
+    if (named.name.empty())
+      throw fault{name.line, "a name cannot be blank"};
     named.summary = summary_of(object);
     named.where = {file_, name.line, 1};
   }
 
   void read_register(const value& object, member& reg) {
+    expect_keys(object, {"name", "description", "offset", "width", "type", "reset", "bit_fields"});
     read_item(object, reg);
     reg.offset = number(need(object, "offset"), 64).words[0];
     page::set_width(reg, static_cast<std::uint32_t>(number(need(object, "width"), 16)));
@@ -109,18 +153,19 @@ private:
       for (const value& each : fields->children)
         read_field(each, reg, reg.fields.emplace_back());
     if (reg.fields.empty()) {
-      const page::access_type& type = type_of(object);
+      const page::access_type& type = type_of(object, false);
       reg.access = type.access;
       reg.access_evidence = type.code == "mixed" ? evidence::unknown : type.known;
     }
   }
 
   void read_field(const value& object, const member& reg, field& result) {
+    expect_keys(object, {"name", "description", "bits", "bit_range", "type", "reset"});
     read_item(object, result);
     read_bits(object, result);
-    const page::access_type& type = type_of(object);
+    const page::access_type& type = type_of(object, true);
     result.access = type.access;
-    result.access_evidence = type.code == "mixed" ? evidence::unknown : type.known;
+    result.access_evidence = type.known;
     result.minus_one = page::says_minus_one(result.summary);
     const value* reset = find(object, "reset", shape::scalar);
     if (reset != nullptr &&
@@ -149,6 +194,7 @@ private:
 
   reading& out_;
   std::string_view file_;
+  std::set<std::string> noted_keys_;
 };
 
 }

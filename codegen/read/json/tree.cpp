@@ -8,7 +8,7 @@
 namespace codegen::json {
 namespace {
 
-/// Counts the lines that the parser has passed, up to the last character that is no line end.
+/// An iterator that keeps `line` at the line of the last character that the parser has read.
 struct line_counter {
   using iterator_category = std::input_iterator_tag;
   using value_type = char;

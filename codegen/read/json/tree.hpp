@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-// JSON values that know their lines, which nlohmann's own tree does not.
+// A tree of JSON values with their line numbers, which nlohmann's own tree does not keep.
 namespace codegen::json {
 
 /// Objects and arrays nest at most this deep.
@@ -28,7 +28,7 @@ struct value {
   std::vector<value> children{};
 };
 
-/// The value that `text` spells. Throws `fault`.
+/// Parses `text`. Throws `fault` if it is not JSON.
 value parse(std::string_view text);
 
 }

@@ -53,7 +53,7 @@ private:
                                           "register's page, or it is cut short"});
   }
 
-  /// Reads the line `label`, whose value may be on the next line, and stays on the value.
+  /// Reads the value after `label`, on this line or the next. The cursor stays on the value's line.
   constexpr bool read_value(std::string_view label, std::string_view& value) {
     value = page_.line;
     if (value.empty() || page_.stops_within_line())
@@ -77,6 +77,7 @@ private:
 
   constexpr bool read_offset() {
     reg_.where = page_.here();
+    page_.encoding_level = severity::warning; // the text above this line is not kept
     if (!read_value("Register Name", reg_.name))
       return false;
     page_.advance();
@@ -95,6 +96,11 @@ private:
         within = true;
         take(rest, ":");
       } else if (!within || rest.starts_with("Width")) {
+        if (within && list_.empty())
+          page_.out.found.push_back(
+              {severity::note, "page-address", page_.here(),
+               text{"no address such as \"0x1000 (module_0_1)\" follows Absolute Address, so the "
+                    "module's base is given at run time"}});
         return true;
       }
       if (!read_address_line(page_, rest, list_))
@@ -130,16 +136,19 @@ private:
       if (after(page_.line, "Bit-Field Summary").data() != nullptr)
         read_heading();
       else if (!page_.line.empty())
-        page_.continue_summary(summary);
+        summary << (summary.view().empty() ? "" : " ") << page_.line;
     }
     reg_.summary = page_.out.result.texts.keep(std::move(summary));
     std::string_view rest = page_.line;
     if (rest.empty() || page_.at == page_.end)
       return page_.cut_short("it ends before the table of fields");
-    return (take(rest, "Field Name") && take(rest, "Bits") && take(rest, "Type") &&
-            take(rest, "Reset Value") && take(rest, "Description")) ||
-           page_.fail("page-layout", text{"expected the columns Field Name, Bits, Type, Reset "
-                                          "Value and Description on one line"});
+    // A digit after the last heading would be the bits of a row that has slipped onto this line.
+    if (!(take(rest, "Field Name") && take(rest, "Bits") && take(rest, "Type") &&
+          take(rest, "Reset Value") && take(rest, "Description")) ||
+        rest.find_first_of("0123456789") != rest.npos)
+      return page_.fail("page-layout", text{"expected the columns Field Name, Bits, Type, Reset "
+                                            "Value and Description, on a line of their own"});
+    return true;
   }
 
   constexpr module& add_module(std::string_view name, std::uint32_t line) {

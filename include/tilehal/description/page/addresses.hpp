@@ -20,7 +20,7 @@ struct listed_address {
   std::uint32_t tile[2]{};        ///< column and row
 };
 
-/// Reads the "_number" that ends at `to`, and gives its start, or null.
+/// Reads the "_number" that ends at `to`, and returns its start, or null.
 constexpr const char* read_ordinate(const char* from, const char* to, std::uint32_t& number) {
   std::uint32_t scale = 1;
   for (; to != from && to[-1] >= '0' && to[-1] <= '9' && scale < 100'000'000; scale *= 10)
@@ -28,7 +28,7 @@ constexpr const char* read_ordinate(const char* from, const char* to, std::uint3
   return scale != 1 && to != from && to[-1] == '_' ? to - 1 : nullptr;
 }
 
-/// Reads the entry that starts at `at`, and gives its end, or null if there is no whole entry.
+/// Reads the entry that starts at `at`, and returns its end, or null if there is no whole entry.
 constexpr const char* read_entry(const char* at, const char* const end, listed_address& entry) {
   if (end - at < 3 || at[0] != '0' || (at[1] != 'x' && at[1] != 'X') || digit_value(at[2]) > 15)
     return nullptr;
@@ -70,11 +70,21 @@ constexpr void read_plain_entries(cursor& page, std::vector<listed_address>& lis
   }
 }
 
-/// Reads any other line of the list: the note above it, or entries among gaps.
+/// Whether the first word of `line` is mostly a number, as a garbled address is: "Ox1000".
+constexpr bool starts_like_address(std::string_view line) {
+  std::size_t decimal = 0, hexadecimal = 0;
+  for (const char each : line.substr(0, line.find_first_of(" \t|("))) {
+    decimal += is_digit(each) ? 1U : 0U;
+    hexadecimal += digit_value(each) < 16 ? 1U : 0U;
+  }
+  return is_digit(line[0]) || (decimal >= 2 && hexadecimal >= 4);
+}
+
+/// Reads any other line of the list: the note above it, or several entries with gaps between them.
 constexpr bool read_address_line(cursor& page, std::string_view rest,
                                  std::vector<listed_address>& list) {
   const char *at = rest.data(), *const end = at + rest.size();
-  const bool is_note = list.empty() && !rest.empty() && !is_digit(*at);
+  const bool is_note = list.empty() && !rest.empty() && !starts_like_address(rest);
   while (at != end) {
     listed_address entry{.line = page.number};
     const char* const stop = read_entry(at, end, entry);

@@ -1,13 +1,14 @@
 #pragma once
 
 #include <tilehal/description/model.hpp>
+#include <tilehal/description/page/lost_rows.hpp>
 #include <tilehal/description/page/row.hpp>
 
 #include <cstdint>
 #include <string_view>
 #include <vector>
 
-// The Bit-Field Summary: reads its rows, and settles the digits of run-together cells.
+// The Bit-Field Summary: reads its rows, and decides which of two run-together cells owns a digit.
 namespace tilehal::inline TILEHAL_ABI::description::detail::page {
 
 class field_table {
@@ -19,7 +20,7 @@ public:
     if (!collect_rows())
       return false;
     reg_.fields.reserve(rows_.size());
-    for (row_cells& row : rows_) {
+    for (table_row& row : rows_) {
       field result;
       result.where = {page_.file, row.line, 1};
       if (!settle_bits(row, result) || !settle_reset(row, result))
@@ -30,10 +31,14 @@ public:
       result.minus_one = says_minus_one(result.summary);
       reg_.fields.push_back(std::move(result));
     }
-    return ends_whole();
+    return has_every_row() && ends_whole();
   }
 
 private:
+  struct table_row : row_cells {
+    std::vector<description_line> further_lines{};
+  };
+
   constexpr bool collect_rows() {
     while (page_.advance()) {
       row_cells row;
@@ -41,25 +46,52 @@ private:
       row.line = page_.number;
       open_ended_ = page_.stops_within_line();
       if (match == row_match::unknown_type || (match != row_match::none && row.code == "mixed"))
-        return page_.fail("page-type", text{'"', row.code, "\" is not a known type of field"});
+        return page_.fail("page-type", unknown_type_message(row.code));
       if (match != row_match::none) {
         lost_spaces_ = lost_spaces_ || (row.touching && row.top.size() == 1);
-        rows_.push_back(std::move(row));
+        rows_.push_back({row});
       } else if (page_.line.starts_with("Register Name")) {
         return page_.fail("page-layout", text{"a second page starts here; give each its own file"});
       } else if (starts_like_row(page_.line, open_ended_)) {
         return page_.cut_short(text{'"', page_.line, "\" is only the start of a field's row"});
       } else if (rows_.empty() || is_garbled_row(page_.line)) {
-        return page_.fail("page-row", text{"expected a field's name, bits, type, reset value and "
-                                           "description on one line"});
+        return refuse_row(page_.number);
       } else {
-        page_.continue_summary(rows_.back().more);
+        rows_.back().further_lines.push_back({page_.line, page_.number});
       }
     }
     return !rows_.empty() || page_.cut_short("the table of fields has no rows");
   }
 
-  /// A bit number; past any register if it has too many digits.
+  constexpr bool refuse_row(std::uint32_t line) {
+    return page_.fail_at({page_.file, line, 1}, "page-row",
+                         text{"expected a field's name, bits, type, reset value and description on "
+                              "one line, with a known type, and with | between the cells if the "
+                              "name has a space"});
+  }
+
+  /// Refuses the page if a description holds what was meant as a row.
+  constexpr bool has_every_row() {
+    register_bits unclaimed = register_bits::mask(0, reg_.width);
+    for (const field& each : reg_.fields)
+      unclaimed &= ~register_bits::mask(each.lsb, each.bits);
+    lost_row_search search{reg_, unclaimed};
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+      const lost_row found = search.in({rows_[i].tail, rows_[i].line}, rows_[i].further_lines);
+      if (found.certain)
+        return refuse_row(found.line);
+      if (found.line != 0)
+        page_.out.found.push_back(
+            {severity::note,
+             "page-row",
+             {page_.file, found.line, 1},
+             text{"this line is read as part of the description of ", reg_.fields[i].name,
+                  ", though it may name bits that no field has"}});
+    }
+    return true;
+  }
+
+  /// Reads a bit number. One with too many digits comes out higher than any register's bits.
   static constexpr std::uint32_t bit_number(std::string_view digits) {
     std::uint32_t value = 0;
     for (const char digit : digits)
@@ -67,9 +99,9 @@ private:
     return value;
   }
 
-  /// Shares the digits before the colon between the name and the top bit. A one-digit top bit has a
-  /// space before it, so a touching one has two or three. Rows run from the top bit down, which
-  /// rules out readings above the last row, and favours the one just below it.
+  /// Splits the digits before the colon between the name and the top bit. The manuals put a space
+  /// before a top bit of one digit, so one that touches the name has two or three. Rows run from
+  /// the top bit down, so the best reading is the one that lies right below the row above.
   constexpr bool settle_bits(const row_cells& row, field& result) {
     const std::uint32_t low = bit_number(row.low);
     const std::uint32_t ceiling = reg_.fields.empty() ? reg_.width : reg_.fields.back().lsb;
@@ -149,14 +181,16 @@ private:
     return true;
   }
 
-  constexpr std::string_view summary_of(const row_cells& row) {
-    if (row.more.view().empty())
+  constexpr std::string_view summary_of(const table_row& row) {
+    if (row.further_lines.empty())
       return row.tail;
-    return page_.out.result.texts.keep(
-        text{row.tail, row.tail.empty() ? "" : " ", row.more.view()});
+    text summary{row.tail};
+    for (const description_line& each : row.further_lines)
+      summary << (summary.view().empty() ? "" : " ") << each.content;
+    return page_.out.result.texts.keep(std::move(summary));
   }
 
-  /// Nothing marks the end of the table, so this looks for what a cut leaves behind.
+  /// Nothing marks the end of the table, so this looks for signs that the page was cut short.
   constexpr bool ends_whole() {
     const field& last = reg_.fields.back();
     const std::size_t opened = last.summary.rfind('(');
@@ -178,7 +212,7 @@ private:
 
   cursor& page_;
   member& reg_;
-  std::vector<row_cells> rows_;
+  std::vector<table_row> rows_;
   bool lost_spaces_ = false; ///< a one-digit top bit touches its name, so others may too
   bool open_ended_ = false;  ///< the last line has no line end
 };

@@ -9,11 +9,11 @@
 #include <string_view>
 #include <vector>
 
-// Infers a grid from the listed addresses, and holds each of them to it.
+// Infers a grid from the listed addresses, and checks that each of them lies on it.
 namespace tilehal::inline TILEHAL_ABI::description::detail::page {
 
-/// Finds the value that most votes have (Boyer and Moore), so that one wrong address is blamed
-/// itself, even when it comes first.
+/// Finds the majority's value, by Boyer and Moore's vote. One wrong address is then the one that is
+/// reported, even if it comes first.
 struct majority {
   std::uint64_t value = 0;
   std::size_t lead = 0;
@@ -139,7 +139,7 @@ private:
     return true;
   }
 
-  /// Blames the line where the tile belongs, in a list that goes column by column.
+  /// Reports a missing tile at the line where it belongs in a list that goes column by column.
   constexpr bool missing(std::uint32_t column, std::uint32_t row) {
     const listed_address* entry = first_;
     while (entry + 1 != end_ &&

@@ -5,7 +5,8 @@
 
 #include <string_view>
 
-// Finds the cells of a field's row, without yet settling the digits that two cells could own.
+// Finds the cells of a field's row. Where cells run together, digits may belong to either one, and
+// `field_table` decides that later.
 namespace tilehal::inline TILEHAL_ABI::description::detail::page {
 
 /// `Lock_Overflow_1515wtcReadable, write a 1 to clear0x0Sticky`, or the same with gaps.
@@ -18,9 +19,9 @@ struct row_cells {
   std::string_view code{};
   std::string_view tail{}; ///< the reset value and the description
   std::uint32_t line = 0;
-  text more{}; ///< further lines of the description
 };
 
+/// How surely a line is a row, from least to most.
 enum class row_match : std::uint8_t { none, unknown_type, bare_code, long_form };
 
 /// The start of the digits that end at `to`.
@@ -46,25 +47,50 @@ constexpr bool read_head(std::string_view head, row_cells& row) {
          (!row.touching || is_word(row.name.back()) || row.name.back() == ']');
 }
 
-/// Drops the long form of a type from `rest`, whose words are not known: it ends with its cell, or
+/// The code of the type that `rest` starts with: "rw" in "rw0Counts", but all of "rw0c" or "rw/c".
+/// `own_cell` says that a gap stands before it, and so probably after it too.
+constexpr std::string_view spelt_code(std::string_view rest, bool own_cell) {
+  const std::size_t letters = leading_code(rest).size();
+  std::size_t word = letters;
+  while (word != rest.size() && !is_gap(rest[word]))
+    ++word;
+  const std::string_view more = rest.substr(letters, word - letters);
+  if (letters == 0 || more.empty() || is_upper(more[0]))
+    return rest.substr(0, letters);
+  if (!is_digit(more[0]))
+    return rest.substr(0, word);
+  const bool names_effect = more.size() > 1 && more[0] <= '1' &&
+                            (more[1] == 'c' || more[1] == 's' || more[1] == 't') &&
+                            (more.size() == 2 || !is_lower(more[2]));
+  if (names_effect)
+    return rest.substr(0, letters + 2);
+  const std::string_view next_cell = trimmed(rest.substr(word));
+  const bool reset_follows = !next_cell.empty() && is_digit(next_cell[0]);
+  return rest.substr(0, own_cell && more.size() <= 3 && reset_follows ? word : letters);
+}
+
+/// Takes a long form whose words are not known from the start of `rest`. It ends with its cell, or
 /// at a digit that touches a word.
-constexpr void skip_unknown_long_form(std::string_view& rest) {
+constexpr std::string_view take_unknown_long_form(std::string_view& rest) {
   std::size_t size = 0;
   if (!rest.empty() && is_upper(rest[0]) && rest[0] != 'X')
     while (
         size != rest.size() && rest[size] != '|' && rest[size] != '\t' &&
         !(is_digit(rest[size]) && (rest[size - 1] != ' ' || rest.substr(size).starts_with("0x"))))
       ++size;
+  const std::string_view words = rest.substr(0, size);
   rest = trimmed(rest.substr(size));
+  return words;
 }
 
 /// How well `line` reads as a row whose bits end at `split`.
 constexpr row_match match_at(std::string_view line, std::size_t split, row_cells& row) {
   std::string_view rest = trimmed(line.substr(split));
-  row.code = leading_code(rest);
-  if (row.code.empty() || row.code == "x" || !read_head(line.substr(0, split), row))
+  const std::string_view letters = leading_code(rest);
+  if (letters.empty() || letters == "x" || !read_head(line.substr(0, split), row))
     return row_match::none;
-  row.type = type_at(rest);
+  row.code = spelt_code(rest, is_gap(line[split]));
+  row.type = type_named(row.code);
   const std::string_view next = rest.substr(row.code.size());
   take(rest, row.code);
   const bool whole =
@@ -72,22 +98,24 @@ constexpr row_match match_at(std::string_view line, std::size_t split, row_cells
   const bool in_cells = line.find_first_of("|\t") < split;
   if (!in_cells && row.name.find(' ') != row.name.npos) // prose
     return row_match::none;
-  if (!whole)
-    skip_unknown_long_form(rest);
+  const std::string_view long_form = whole ? "" : take_unknown_long_form(rest);
   row.tail = rest;
   if (whole)
     return row_match::long_form;
   // Prose has no reset value after what would be the type.
   if (is_digit(row.name[0]) || rest.empty() || !(is_digit(rest[0]) || lowered(rest[0]) == 'x'))
     return row_match::none;
-  if (row.type != nullptr)
+  if (row.type != nullptr && is_long_form_of(*row.type, long_form))
     return row_match::bare_code;
+  if (row.type != nullptr)
+    row.code = trimmed(between(row.code.data(), long_form.data() + long_form.size()));
   const bool run_together = !next.starts_with(' ') && !is_gap(line[split]) &&
                             (!row.touching || !row.low.empty() || row.top.size() > 1);
   const bool spaced = rest.starts_with("0x")
                           ? !row.name.starts_with("Bit") && !row.name.starts_with("bit")
                           : !row.touching && !next.empty() && is_upper(next[0]);
-  const bool tabular = in_cells || run_together || spaced;
+  const bool tabular = in_cells || run_together || spaced || looks_like_type(row.code) ||
+                       type_named(letters) != nullptr;
   return tabular ? row_match::unknown_type : row_match::none;
 }
 
@@ -109,8 +137,8 @@ constexpr row_match match_row(std::string_view line, row_cells& row) {
   return best;
 }
 
-/// Whether `line`, which is no row, has what only a row has: a type's long form, five cells, or a
-/// name that runs into bits.
+/// Whether a line that does not read as a row still has something that only a row has: a type's
+/// long form, five cells, or a name that runs into bits.
 constexpr bool is_garbled_row(std::string_view line) {
   for (const access_type& type : access_types)
     if (!type.long_form.empty() && after(line, text{type.code, type.long_form}).data() != nullptr)
@@ -126,13 +154,13 @@ constexpr bool is_garbled_row(std::string_view line) {
   return has_bits || bars >= 4;
 }
 
-/// Whether `line`, which is no row, could be the start of one. Bits must show unless `alone`
-/// allows a bare name.
+/// Whether a line that does not read as a row could be the start of one. If `alone` is true, a name
+/// with nothing after it counts; otherwise the bits must follow.
 constexpr bool starts_like_row(std::string_view line, bool alone) {
   std::size_t size = 0;
   while (size != line.size() && is_word(line[size]))
     ++size;
-  if (size == 0 || is_digit(line[0]))
+  if (size == 0 || is_digit(line[0]) || (!alone && looks_like_type(line)))
     return false;
   if (size == line.size() && alone)
     return true;

@@ -3,9 +3,11 @@
 #include <tilehal/core/wide.hpp>
 #include <tilehal/description/model.hpp>
 #include <tilehal/description/numbers.hpp>
+#include <tilehal/description/page/characters.hpp>
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <string_view>
 #include <utility>
 
@@ -19,7 +21,24 @@ constexpr bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 constexpr bool is_word(char c) { return is_lower(c) || is_upper(c) || is_digit(c) || c == '_'; }
 constexpr char lowered(char c) { return is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c; }
 
-/// What may stand between two cells of a tidied line.
+constexpr bool same_in_any_case(std::string_view a, std::string_view b) {
+  if (a.size() != b.size())
+    return false;
+  for (std::size_t i = 0; i < a.size(); ++i)
+    if (lowered(a[i]) != lowered(b[i]))
+      return false;
+  return true;
+}
+
+/// Whether `word`, in any case, is among `words`.
+constexpr bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  for (const std::string_view each : words)
+    if (same_in_any_case(word, each))
+      return true;
+  return false;
+}
+
+/// Whether `c` may separate two cells.
 constexpr bool is_gap(char c) { return c == ' ' || c == '|' || c == '\t'; }
 
 constexpr std::string_view between(const char* from, const char* to) {
@@ -59,7 +78,7 @@ constexpr std::string_view after(std::string_view line, std::string_view word) {
   return {};
 }
 
-/// Drops a leading "0x" from `digits`, and gives their base.
+/// Drops a leading "0x" from `digits`, and returns their base.
 constexpr unsigned take_base(std::string_view& digits) {
   if (digits.size() < 3 || digits[0] != '0' || lowered(digits[1]) != 'x')
     return 10;
@@ -75,27 +94,19 @@ constexpr bool read_cell_number(std::string_view cell, register_bits& value) {
   return pattern && fits(pattern->dont_care, 0);
 }
 
-/// The bytes of the no-break, thin or zero-width space or byte-order mark at `at`, or 0.
-constexpr std::size_t odd_space_size(const char* at, const char* end) {
-  const std::string_view rest = between(at, end);
-  for (const std::string_view space :
-       {"\xC2\xA0", "\xE2\x80\x89", "\xE2\x80\x8B", "\xE2\x80\xAF", "\xEF\xBB\xBF"})
-    if (rest.starts_with(space))
-      return space.size();
-  return 0;
-}
-
 /// A place in a page, and the reading that is being built from it.
 struct cursor {
   const char* at;
   const char* end;
   std::string_view file;
   reading& out;
-  std::uint32_t next_line = 1; ///< the number of the line that starts at `at`
-  std::uint32_t number = 0;    ///< the number of `line`
-  std::string_view line{};     ///< with plain spaces, and no gaps around it
+  std::uint32_t next_line = 1;              ///< the number of the line that starts at `at`
+  std::uint32_t number = 0;                 ///< the number of `line`
+  std::string_view line{};                  ///< with plain spaces, and no gaps around it
+  severity encoding_level = severity::note; ///< for a line that is not UTF-8
 
-  /// Moves to the next line that says something. False at the end, where `line` is empty.
+  /// Moves to the next line that is neither blank nor a table's rule. At the end of the page it
+  /// returns false, and `line` is empty.
   constexpr bool advance() {
     for (line = {}; at != end && line.empty();) {
       const char* const from = at;
@@ -109,7 +120,7 @@ struct cursor {
       pass_line_end(to);
       if (rule)
         continue;
-      const std::string_view whole = plain ? between(from, to) : with_plain_spaces(from, to);
+      const std::string_view whole = plain ? between(from, to) : tidied(between(from, to), current);
       line = trimmed(whole);
       number = line.empty() ? number : current;
     }
@@ -131,7 +142,7 @@ struct cursor {
 
   [[nodiscard]] constexpr location here() const { return {file, number == 0 ? 1 : number, 1}; }
 
-  /// Reports an error, and gives false.
+  /// Reports an error, and returns false.
   constexpr bool fail_at(location where, std::string_view kind, text message) {
     out.found.push_back({severity::error, kind, where, std::move(message)});
     return false;
@@ -143,24 +154,16 @@ struct cursor {
     return fail("page-cut-short", text{"the page is cut short: ", how});
   }
 
-  /// Adds `line` to a description that runs over several lines.
-  constexpr void continue_summary(text& summary) const {
-    if (!summary.view().empty())
-      summary << ' ';
-    summary << line;
-  }
-
 private:
-  constexpr std::string_view with_plain_spaces(const char* from, const char* to) {
-    text result;
-    for (bool within_character = false; from != to;) {
-      // A lone 0xA0 is the no-break space of Latin-1; after another high byte it is UTF-8.
-      const std::size_t space = *from == '\xA0' && !within_character ? 1 : odd_space_size(from, to);
-      within_character = space == 0 && (*from & 0x80) != 0;
-      result << (space != 0 ? ' ' : *from);
-      from += space != 0 ? space : 1;
-    }
-    return out.result.texts.keep(std::move(result));
+  constexpr std::string_view tidied(std::string_view given, std::uint32_t its_number) {
+    plain_text plain = with_plain_spaces(given);
+    if (!plain.was_utf8)
+      out.found.push_back({encoding_level,
+                           "encoding",
+                           {file, its_number, 1},
+                           text{"this line has bytes that are not UTF-8; each is read as U+FFFD. "
+                                "Save the page as UTF-8"}});
+    return out.result.texts.keep(std::move(plain.characters));
   }
 };
 

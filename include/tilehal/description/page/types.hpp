@@ -50,27 +50,75 @@ constexpr std::string_view leading_code(std::string_view rest) {
   return between(from, to);
 }
 
-/// The type whose code `rest` starts with, or null.
-constexpr const access_type* type_at(std::string_view rest) {
-  const std::string_view code = leading_code(rest);
+/// The type with this code, or null.
+constexpr const access_type* type_named(std::string_view code) {
   for (const access_type& each : access_types)
     if (each.code == code)
       return &each;
   return nullptr;
 }
 
-/// Whether a description says "actual -1", in any of the manuals' spacings.
+/// Whether `words`, which follow the code of `type`, say nothing that its own long form does not.
+/// "Read/write" may follow "rw", but "Write 1 to clear" may not.
+constexpr bool is_long_form_of(const access_type& type, std::string_view words) {
+  if (type.long_form.empty())
+    return words.empty() || is_upper(words[0]) || is_gap(words[0]);
+  const auto take_word = [](std::string_view& rest) {
+    const char *from = rest.data(), *const end = from + rest.size();
+    while (from != end && !is_word(*from))
+      ++from;
+    const char* to = from;
+    while (to != end && is_word(*to))
+      ++to;
+    rest = between(to, end);
+    return between(from, to);
+  };
+  for (std::string_view word; !(word = take_word(words)).empty();) {
+    std::string_view known = type.long_form;
+    while (!same_in_any_case(take_word(known), word))
+      if (known.empty())
+        return false;
+  }
+  return true;
+}
+
+/// Whether `word` is how some manual spells an access: "wtc", "W1C", "rc_w1", "read-only".
+constexpr bool looks_like_type(std::string_view word) {
+  for (const access_type& each : access_types)
+    if (each.code.size() > 1 && each.code != "mixed" && same_in_any_case(word, each.code))
+      return true;
+  for (const std::string_view verb : {"read", "write"})
+    if (word.size() > verb.size() + 1 && same_in_any_case(word.substr(0, verb.size()), verb))
+      return word[verb.size()] == '-' || word[verb.size()] == '/';
+  if (word.size() < 2 || word.size() > 8 || (lowered(word[0]) != 'r' && lowered(word[0]) != 'w'))
+    return false;
+  for (const char each : word)
+    if (std::string_view{"rwocst01/_-+"}.find(lowered(each)) == std::string_view::npos)
+      return false;
+  return !is_one_of(word, {"row", "rows", "root", "roots", "rst", "r0", "r1", "r10", "r11"});
+}
+
+/// The message for a Type cell that is not in `access_types`.
+constexpr text unknown_type_message(std::string_view cell) {
+  return text{'"', cell,
+              "\" is not a known type of field; put rw, ro, wo or wtc in its place, and "
+              "give any other access in an overlay"};
+}
+
+/// Whether a description says "actual -1", in any of the manuals' spacings and with any dash.
 constexpr bool says_minus_one(std::string_view summary) {
   for (const char *at = summary.data(), *end = at + summary.size(); at != end; ++at) {
     if (*at != 'a' && *at != 'A')
       continue;
     std::string_view rest = between(at + 1, end);
-    if (!take(rest, "ctual"))
+    if (!take(rest, "ctual") && !take(rest, "CTUAL"))
       continue;
     take(rest, "value");
-    const bool minus = take(rest, "-") || take(rest, "\xE2\x80\x93") ||
-                       take(rest, "\xE2\x88\x92") || take(rest, "minus");
-    if (minus && rest.starts_with('1') && (rest.size() == 1 || !is_digit(rest[1])))
+    const character dash = rest.empty() ? character{} : first_character(rest);
+    const bool is_dash =
+        dash.code == '-' || (dash.code >= 0x2010 && dash.code <= 0x2015) || dash.code == 0x2212;
+    if (take(rest, is_dash ? rest.substr(0, dash.size) : "minus") && rest.starts_with('1') &&
+        (rest.size() == 1 || !is_digit(rest[1])))
       return true;
   }
   return false;

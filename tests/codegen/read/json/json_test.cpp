@@ -99,8 +99,40 @@ TEST_CASE("a faulty JSON file is refused with its line and the cause") {
         "8 json: \"width\" must be a string or a number");
   CHECK(outcome(replaced(small, "[8, 15]", "[8, 14]")) ==
         "5 json: \"bit_range\" is not [8, 15], as \"bits\" says");
-  CHECK(outcome(replaced(small, "roRead", "wazRead")) ==
-        "8 json: \"wazRead-only\" is not a known type");
+  CHECK(outcome(replaced(small, "roRead", "wazRead"))
+            .starts_with("8 json: \"wazRead-only\" is not a known type"));
+}
+
+TEST_CASE("a type is read whole, or refused by name") {
+  for (const std::string type : {"rw1c", "rw0c", "rw/w1c", "rw W1C", "rwWrite 1 to clear",
+                                 "ro_clear", "roRead clears", "srw1c", "RW", "mixed"})
+    CHECK(outcome(replaced(small, "rwNormal read/write", type))
+              .starts_with("5 json: \"" + type + "\" is not a known type"));
+  for (const char* type :
+       {"rw", " rw Normal read/write", "rwRead/Write", "rwNormal\\u00a0read/write"})
+    CHECK(outcome(replaced(small, "rwNormal read/write", type)) == outcome(small));
+}
+
+TEST_CASE("text is tidied as a page's is") {
+  for (const char* space : {"\xC2\xA0", "\\u00a0", "\\u2009", "\\u2003", "\\n"})
+    CHECK(outcome(replaced(small, "actual -1", "actual" + std::string{space} + "-1")) ==
+          outcome(small));
+  CHECK(outcome(replaced(small, "\"Steps\"", "\"Steps\\u00a0\"")) == outcome(small));
+  CHECK(outcome(replaced(small, "15:8", "15\\u00a0: 8")) == outcome(small));
+}
+
+TEST_CASE("a key that AMD's file does not have is reported") {
+  const reading misspelt = codegen::read_json(replaced(small, "bit_fields", "bitfields"), "");
+  REQUIRE(misspelt.found.size() == 1);
+  CHECK(misspelt.found[0].level == severity::warning);
+  CHECK(misspelt.found[0].where.line == 4);
+  CHECK(misspelt.found[0].message.view().ends_with("did you mean bit_fields?"));
+
+  const reading extra =
+      codegen::read_json(replaced(small, "\"name\"", "\"owner\": 1, \"name\""), "");
+  REQUIRE(extra.found.size() == 1);
+  CHECK(extra.found[0].level == severity::note);
+  CHECK(extra.found[0].kind == "key-unknown");
 }
 
 TEST_SUITE("reference" * doctest::skip()) {

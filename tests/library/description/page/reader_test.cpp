@@ -244,9 +244,88 @@ TEST_CASE("a garbled row is not taken for a description") {
           Contains("19 page-row"));
 }
 
+namespace {
+
+/// A page with spaces between its cells, and `lines` from line 19 on, where bits 23 to 1 are free.
+std::string with_lines(const std::string& lines) {
+  const page around{
+      .fields = {{"Mode", "31:24", "rw", "0", "The mode"}, {"Enable", "0", "rw", "0"}}};
+  return replaced(around.text(" "), "The mode\n", "The mode\n" + lines + "\n");
+}
+
+}
+
+TEST_CASE("a row that cannot be read is an error at its line, and never joins the description") {
+  for (const char* row : {"Done 8 w1c 0 Finished",    "Done 8 W1C 0 Finished",
+                          "Done 8 RW 0x0 Finished",   "Done 8 R/W 0 Finished",
+                          "Done 8 rc_w1 0 Finished",  "Done 8 sticky 0 Finished",
+                          "Done 8 read-only 0",       "Done 8 rw w1c 0 Finished",
+                          "Done 8 wtc Finished",      "Done 15:8 0",
+                          "Done [8] wtc 0 Finished",  "Done 15-8 wtc 0 Finished",
+                          "Done l5 wtc 0 Finished",   "Done wtc 0 Finished",
+                          "Rx Done 8 wtc 0 Finished", "Rx FIFO not empty 8 wtc X",
+                          "Rx Done 8wtc0Finished",    "Done18W1C0x0Finished",
+                          "Other view 31:24 ro 0",    "Done\n8\nwtc\n0\nFinished",
+                          "Done\n8 wtc 0 Finished",   "Done 8\nwtc 0 Finished",
+                          "Done 8 wtc\n0 Finished",   "Done\n15:8\nw1c\n0x0",
+                          "Done\t8\tW1C\t0\tFinished"}) {
+    CAPTURE(std::string{row});
+    CHECK(error(with_lines(row)) == Contains("19 page-"));
+  }
+  CHECK(error(replaced(with_lines(""), "The mode", "The mode Done 8 wtc 0 Finished")) ==
+        Contains("18 page-row"));
+  CHECK(error(replaced(with_lines(""), "Description\nMode", "Description Mode")) ==
+        Contains("17 page-layout"));
+  CHECK(fields_of(with_lines("Rx Done | 8 | wtc | 0 | Finished")).find("Rx Done 8:8 w1c") !=
+        std::string::npos);
+}
+
+TEST_CASE("prose stays a description, with a note if it may name bits that no field has") {
+  for (const char* prose : {"Bit 3 is 0", "0: off\n1: on", "Access:\n0 = RW\n1 = RO",
+                            "If 31 write 0 to clear", "See the DMA chapter"}) {
+    CAPTURE(std::string{prose});
+    CHECK(read_page(with_lines(prose), "").found.empty());
+  }
+  for (const char* prose : {"Waits 8 cycles", "Value 2 means 0", "Takes 4 rows 16 wide"}) {
+    const reading read = read_page(with_lines(prose), "");
+    REQUIRE(read.found.size() == 1);
+    CHECK(read.found[0].level == severity::note);
+    CHECK(read.found[0].where.line == 19);
+  }
+}
+
+TEST_CASE("a type that only starts like a known one is refused by name") {
+  for (const std::string type : {"rw0c", "rw1c", "rw1s", "ro/c", "wo1t"})
+    for (const char* gap : {"", " ", " | "})
+      CHECK(error(page{.fields = {{"A", "31:8"}, {"B", "7", type, "0"}}}.text(gap)) ==
+            Contains("19 page-"));
+  CHECK(error(with_lines("Done 8 rw0c 0 Finished")) == Contains("19 page-type: \"rw0c\""));
+  CHECK(error(with_lines("Done 8 rw1C 0 Finished")) == Contains("19 page-type: \"rw1C\""));
+  CHECK(error(with_lines("Done | 8 | rwWrite 1 to clear | 0 | Finished")) ==
+        Contains("19 page-type: \"rwWrite 1 to clear\""));
+  CHECK(fields_of(page{.fields = {{"A", "31:0", "rw", "0", "counts"}}}.text()) ==
+        "A 31:0 rw (counts) ");
+}
+
+TEST_CASE("a garbled first address is not taken for the note above the list") {
+  CHECK(error(page{.addresses = {"Ox1100 (U0)", "0x2100 (U1)"}}.text()) ==
+        Contains("6 page-address"));
+  CHECK(error(page{.addresses = {"FF5E0100"}}.text()) == Contains("5 page-address"));
+  CHECK(read_page(page{.addresses = {"See below"}}.text(), "").found.at(0).kind == "page-address");
+}
+
+TEST_CASE("bytes that are not UTF-8 get a warning, and reach no output") {
+  const reading read = read_page(page{.description = "5 \xB5s, 5 \xC2\xB5s"}.text(), "");
+  REQUIRE(read.found.size() == 1);
+  CHECK(read.found[0].level == severity::warning);
+  CHECK(read.found[0].where.line == 15);
+  CHECK(read.result.modules.at(0).members.at(0).summary == "5 \xEF\xBF\xBDs, 5 \xC2\xB5s");
+}
+
 TEST_CASE("only \"actual -1\" makes a minus-one field") {
   using detail::page::says_minus_one;
   static_assert(says_minus_one("(actual-1)") && says_minus_one("(Actual - 1); Range [1:64]"));
+  static_assert(says_minus_one("actual \u20111") && says_minus_one("ACTUAL minus 1"));
   static_assert(!says_minus_one("(Actual); Range [0:128k-1]") && !says_minus_one("actual -16"));
 }
 
