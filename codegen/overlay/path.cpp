@@ -102,21 +102,6 @@ std::vector<member>& target::members(device& chip) const {
       .members;
 }
 
-std::vector<std::string_view> split_outside_braces(std::string_view spelling, char mark) {
-  std::vector<std::string_view> parts;
-  std::size_t start = 0;
-  bool within = false;
-  for (std::size_t i = 0; i <= spelling.size(); ++i) {
-    if (i == spelling.size() || (spelling[i] == mark && !within)) {
-      parts.push_back(spelling.substr(start, i - start));
-      start = i + 1;
-    } else if (spelling[i] == '{' || spelling[i] == '}') {
-      within = spelling[i] == '{';
-    }
-  }
-  return parts;
-}
-
 std::vector<step> read_steps(line_words& words, const word& path) {
   constexpr std::size_t deepest = limits::cluster_depth + 4; // module, register, field, enumerator
   std::vector<step> steps;

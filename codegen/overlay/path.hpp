@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tilehal/description/model.hpp>
-#include <tilehal/description/regs/words.hpp>
+#include <tilehal/description/regs/sharing.hpp>
 
 #include <optional>
 #include <string>
@@ -42,9 +42,6 @@ struct target {
   /// The members of a module or cluster.
   [[nodiscard]] std::vector<member>& members(device& chip) const;
 };
-
-/// `spelling` cut at each `mark` that is not between braces.
-std::vector<std::string_view> split_outside_braces(std::string_view spelling, char mark);
 
 /// The steps of a path, or of its start. Mistakes go to `words`.
 std::vector<step> read_steps(line_words& words, const word& path);

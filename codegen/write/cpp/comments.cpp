@@ -21,13 +21,15 @@ std::string title(const item& named, const array_shape& array, std::uint32_t pos
   if (is_element(position))
     return std::string{element_name(named.name, array, position).view()};
   const std::string labels =
-      array.labels.empty() ? fmt::format("{{{}..{}}}", array.first, array.first + array.count - 1)
-                           : fmt::format("{{{}}}", fmt::join(array.labels, ","));
+      !array.dimensions.empty() ? fmt::format("{}", fmt::join(array.dimensions, "]["))
+      : array.labels.empty() ? fmt::format("{{{}..{}}}", array.first, array.first + array.count - 1)
+                             : fmt::format("{{{}}}", fmt::join(array.labels, ","));
   return std::string{named.name}.replace(named.name.find("%s"), 2, labels);
 }
 
 void add_access(std::string& facts, tilehal::access_kind access, evidence basis, bool locked) {
   facts.append(", ").append(access_words(access).view());
+  facts += access.single_pulse ? " singlepulse" : "";
   facts += basis == evidence::inferred  ? " (inferred)"
            : basis == evidence::unknown ? " (unknown)"
                                         : "";
@@ -38,7 +40,9 @@ void add_access(std::string& facts, tilehal::access_kind access, evidence basis,
 void add_reset(std::string& facts, const member& reg, unsigned lsb, unsigned bits) {
   const auto mask = tilehal::register_bits::mask(0, bits);
   const auto reset = reg.reset >> lsb & mask, unknown = reg.reset_unknown >> lsb & mask;
-  if (unknown == mask) {
+  if ((reg.reset_varies >> lsb & mask) != 0) {
+    facts += ", reset differs among the members";
+  } else if (unknown == mask) {
     facts += ", reset unknown";
   } else if (((reset | unknown) >> 64) == tilehal::register_bits{}) {
     facts.append(", reset ").append(number_literal(reset.words[0]));
@@ -78,6 +82,9 @@ std::string comment_on(const member& member, std::uint32_t position) {
     facts.append(", ").append(fmt::format_int{member.width}.c_str()).append(" bits");
     if (member.fields.empty())
       add_access(facts, member.access, member.access_evidence, member.locked);
+    facts += member.is_signed ? ", signed" : "";
+    facts += member.counter ? ", a counter" : "";
+    facts += member.big_endian ? ", big-endian" : "";
     add_reset(facts, member, 0, member.width);
   }
   return with_summary(std::move(facts), member.summary);
@@ -100,6 +107,10 @@ std::string comment_on(const field& field, const member& reg, std::uint32_t posi
                              : "";
   if (field.limit == tilehal::write_limit::range)
     facts += fmt::format(", from {} to {}", field.minimum, field.maximum);
+  if (field.limit == tilehal::write_limit::always)
+    facts.append(", always written as ").append(number_literal(field.minimum));
+  if (whole_array && field.run_length != 0)
+    facts += fmt::format(", {} in all the registers", field.run_length);
   if (!whole_array)
     add_reset(facts, reg, lsb, field.bits);
   return with_summary(std::move(facts), field.summary);

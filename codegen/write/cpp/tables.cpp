@@ -9,6 +9,57 @@ namespace {
 
 using namespace tilehal;
 
+// The C++ names of the tables' enumerators. With no default case, the compiler reports a missing
+// one.
+
+std::string_view spelling(write_effect effect) {
+  switch (effect) {
+    case write_effect::stores: return "write_effect::stores";
+    case write_effect::one_clears: return "write_effect::one_clears";
+    case write_effect::one_sets: return "write_effect::one_sets";
+    case write_effect::one_toggles: return "write_effect::one_toggles";
+    case write_effect::zero_clears: return "write_effect::zero_clears";
+    case write_effect::zero_sets: return "write_effect::zero_sets";
+    case write_effect::zero_toggles: return "write_effect::zero_toggles";
+    case write_effect::clears: return "write_effect::clears";
+    case write_effect::sets: return "write_effect::sets";
+    case write_effect::acts: return "write_effect::acts";
+    case write_effect::unknown: return "write_effect::unknown";
+  }
+  return {};
+}
+
+std::string_view spelling(read_effect effect) {
+  switch (effect) {
+    case read_effect::none: return "read_effect::none";
+    case read_effect::clears: return "read_effect::clears";
+    case read_effect::sets: return "read_effect::sets";
+    case read_effect::modifies: return "read_effect::modifies";
+    case read_effect::external: return "read_effect::external";
+  }
+  return {};
+}
+
+std::string_view spelling(write_limit limit) {
+  switch (limit) {
+    case write_limit::none: return "write_limit::none";
+    case write_limit::range: return "write_limit::range";
+    case write_limit::enumerated: return "write_limit::enumerated";
+    case write_limit::as_read: return "write_limit::as_read";
+    case write_limit::always: return "write_limit::always";
+  }
+  return {};
+}
+
+std::string_view spelling(enum_usage usage) {
+  switch (usage) {
+    case enum_usage::both: return "enum_usage::both";
+    case enum_usage::read: return "enum_usage::read";
+    case enum_usage::write: return "enum_usage::write";
+  }
+  return {};
+}
+
 /// Appends designated initializers in braces, and leaves out members that have their default.
 class initializer {
 public:
@@ -33,16 +84,17 @@ public:
     if (value != usual)
       member(name) += value ? "true" : "false";
   }
-  /// `type` is an enum of namespace tilehal, and `names` its enumerators; the first is the default.
+  void bits(std::string_view name, const register_bits& value) {
+    if ((value >> 64) != 0)
+      member(name) += fmt::format("{{{:#x}}}", fmt::join(value.words, ", "));
+    else
+      bits(name, value.words[0]);
+  }
   template <class Enum>
-  void choice(std::string_view name, Enum value, std::string_view type,
-              std::initializer_list<std::string_view> names) {
+    requires std::is_enum_v<Enum>
+  void choice(std::string_view name, Enum value) {
     if (value != Enum{})
-      member(name)
-          .append("tilehal::")
-          .append(type)
-          .append("::")
-          .append(names.begin()[static_cast<int>(value)]);
+      member(name).append("tilehal::").append(spelling(value));
   }
 
 private:
@@ -58,6 +110,9 @@ void add_array(initializer& row, const array_spec& array) {
   shape.count("first", array.first);
   if (array.labels != nullptr)
     shape.member("labels") += string_literal(array.labels);
+  shape.flag("numbered", array.numbered);
+  if (array.dimensions != nullptr)
+    shape.member("dimensions") += string_literal(array.dimensions);
 }
 
 void add_access(initializer& row, access_kind access) {
@@ -66,12 +121,10 @@ void add_access(initializer& row, access_kind access) {
   initializer kind{row.member("access")};
   kind.flag("readable", access.readable, true);
   kind.flag("writable", access.writable, true);
-  kind.choice("on_write", access.on_write, "write_effect",
-              {"stores", "one_clears", "one_sets", "one_toggles", "zero_clears", "zero_sets",
-               "zero_toggles", "clears", "sets", "acts"});
-  kind.choice("on_read", access.on_read, "read_effect",
-              {"none", "clears", "sets", "modifies", "external"});
+  kind.choice("on_write", access.on_write);
+  kind.choice("on_read", access.on_read);
   kind.flag("once", access.once);
+  kind.flag("single_pulse", access.single_pulse);
 }
 
 void add_members(initializer& row, const node_spec& node) {
@@ -80,15 +133,16 @@ void add_members(initializer& row, const node_spec& node) {
   row.count("word_bits", node.word_bits);
   row.count("first_field", node.first_field);
   row.count("fields", node.fields);
-  const auto& words = node.reset.words;
-  if ((words[1] | words[2] | words[3]) != 0)
-    row.member("reset") += fmt::format("{{{:#x}}}", fmt::join(words, ", "));
-  else
-    row.bits("reset", words[0]);
+  row.bits("reset", node.reset);
   add_array(row, node.array);
   row.bits("window", node.window);
   row.count("descendants", node.descendants);
   row.flag("alternate", node.alternate);
+  row.flag("counter", node.counter);
+  row.flag("high_first", node.high_first);
+  row.flag("big_endian", node.big_endian);
+  row.flag("word_addressed", node.word_addressed);
+  row.bits("reset_varies", node.reset_varies);
 }
 
 void add_members(initializer& row, const field_spec& field) {
@@ -99,19 +153,21 @@ void add_members(initializer& row, const field_spec& field) {
   row.flag("is_signed", field.is_signed);
   row.flag("reserved", field.reserved);
   row.flag("locked", field.locked);
-  row.choice("limit", field.limit, "write_limit", {"none", "range", "enumerated", "as_read"});
+  row.choice("limit", field.limit);
   row.bits("minimum", field.minimum);
   row.bits("maximum", field.maximum);
   row.count("first_enumerator", field.first_enumerator);
   row.count("enumerators", field.enumerators);
   add_array(row, field.array);
+  row.count("run_length", field.run_length);
+  row.flag("partial", field.partial);
 }
 
 void add_members(initializer& row, const enumerator_spec& named) {
   row.bits("value", named.value, true);
   row.bits("dont_care", named.dont_care);
   row.flag("is_default", named.is_default);
-  row.choice("usage", named.usage, "enum_usage", {"both", "read", "write"});
+  row.choice("usage", named.usage);
 }
 
 template <class Row>
@@ -140,19 +196,25 @@ void add_axis(initializer& where, std::string_view name, const axis& along) {
 
 }
 
-void emit_tables(std::string& out, const description::layout_tables& tables) {
-  out += "template <class Rows> struct Tables {\n";
+void emit_tables(std::string& out, const description::layout_tables& tables,
+                 std::string_view declarations) {
+  out.append("template <class Rows> struct Tables {\n").append(declarations);
   emit_rows(out, "node", tables.nodes);
   emit_rows(out, "field", tables.fields);
   emit_rows(out, "enumerator", tables.enumerators);
   const auto array_or_null = [](const auto& rows, const char* name) {
     return rows.empty() ? "nullptr" : name;
   };
+  const alias_offsets& aliases = tables.aliases;
+  const std::string alias_list =
+      aliases == alias_offsets{}
+          ? ""
+          : fmt::format(", {{{:#x}, {:#x}, {:#x}}}", aliases.set, aliases.clear, aliases.toggle);
   out += fmt::format(
-      "  static constexpr typename Rows::layout layout{{{}, {}, {}, {}, {}, {}}};\n}};\n",
-      array_or_null(tables.nodes, "nodes"), tables.nodes.size(),
+      "  static constexpr typename Rows::layout layout{{{}, {}, {}, {}, {}, {}{}}};\n}};\n",
+      array_or_null(tables.nodes, "nodes"), tables.node_count,
       array_or_null(tables.fields, "fields"), array_or_null(tables.enumerators, "enumerators"),
-      number_literal(tables.begin), number_literal(tables.end));
+      number_literal(tables.begin), number_literal(tables.end), alias_list);
 }
 
 std::string placement_initializer(const placement& where) {

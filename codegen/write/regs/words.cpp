@@ -23,6 +23,12 @@ std::string escaped(std::string_view text, std::string_view special = "") {
 }
 
 std::string index_list(const tilehal::description::array_shape& array) {
+  if (!array.dimensions.empty()) {
+    std::string list;
+    for (const std::uint32_t size : array.dimensions)
+      list += fmt::format("{}0..{}", list.empty() ? "" : "}][{", size - 1);
+    return list;
+  }
   if (array.labels.empty())
     return fmt::format("{}..{}", array.first, std::uint64_t{array.first} + array.count - 1);
   std::string list;
@@ -32,20 +38,64 @@ std::string index_list(const tilehal::description::array_shape& array) {
   return list;
 }
 
+/// What has a meaning of its own in a list of names, or in a path.
+constexpr std::string_view path_marks = "{}.|";
+
+/// An escaped name, with an array's indices in it.
+std::string spelt(std::string_view name, const tilehal::description::array_shape& array,
+                  std::string_view special) {
+  if (array.count == 0)
+    return escaped(name, special);
+  const std::size_t mark = name.find("%s");
+  return escaped(name.substr(0, mark), special) + '{' + index_list(array) + '}' +
+         escaped(mark == name.npos ? "" : name.substr(mark + 2), special);
+}
+
+/// "A|B{}", escaped.
+std::string listed(const std::vector<std::string_view>& names) {
+  std::string list;
+  for (const std::string_view name : names) {
+    std::string one = escaped(name, path_marks);
+    if (const std::size_t mark = one.find("%s"); mark != one.npos)
+      one.replace(mark, 2, "{}");
+    list.append(list.empty() ? "" : "|").append(one);
+  }
+  return list;
+}
+
+/// Escaped text as one word, in quotes only if it needs them.
+std::string as_word(const std::string& word) {
+  bool bare = !word.empty();
+  for (const char each : word)
+    bare = bare && each != ' ' && each != '#' && each != '\\' && (each & 0x80) == 0;
+  return bare ? word : '"' + word + '"';
+}
+
 }
 
 std::string quoted(std::string_view text) { return '"' + escaped(text) + '"'; }
 
 std::string name_word(std::string_view name, const tilehal::description::array_shape& array) {
-  const std::size_t mark = name.find("%s");
-  std::string word = escaped(array.count == 0 ? name : name.substr(0, mark), "{");
-  if (array.count != 0)
-    word += '{' + index_list(array) + '}' +
-            escaped(mark == name.npos ? "" : name.substr(mark + 2), "{");
-  bool bare = !word.empty();
-  for (const char each : word)
-    bare = bare && each != ' ' && each != '#' && each != '\\' && (each & 0x80) == 0;
-  return bare ? word : '"' + word + '"';
+  return as_word(spelt(name, array, "{"));
+}
+
+std::string list_word(const std::vector<std::string_view>& names) { return as_word(listed(names)); }
+
+std::string fold_words(const tilehal::description::fold& asked) {
+  using kind = tilehal::description::fold::kind;
+  const std::string_view name = asked.name;
+  switch (asked.makes) {
+    case kind::plain: return as_word(spelt(name, asked.array, path_marks));
+    case kind::clusters:
+      return as_word(spelt(asked.pattern, asked.array, path_marks)) + " into " +
+             name_word(name.substr(0, name.size() - 2));
+    case kind::run: break;
+  }
+  return fmt::format("{} into {}{}",
+                     as_word(listed(asked.registers) + '.' + escaped(asked.pattern, path_marks)),
+                     as_word(escaped(asked.register_name, path_marks) + '.' +
+                             spelt(name, asked.array, path_marks)),
+                     asked.bits == 0 ? "" : fmt::format(" bits {}", asked.bits));
 }
 
 std::string hex_word(const tilehal::register_bits& number) {

@@ -15,6 +15,12 @@ std::string quoted(std::string_view text);
 /// A name as one word, in quotes only if it needs them. An array's has its `{0..3}` or `{A,B}`.
 std::string name_word(std::string_view name, const tilehal::description::array_shape& array = {});
 
+/// Names as one word, with `|` between them, and `{}` for an array's index.
+std::string list_word(const std::vector<std::string_view>& names);
+
+/// What follows the keyword of a `fold` line, up to its summary.
+std::string fold_words(const tilehal::description::fold& asked);
+
 /// A number in hexadecimal, with `_` between groups of four if it has more than five digits.
 std::string hex_word(const tilehal::register_bits& number);
 

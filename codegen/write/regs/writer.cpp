@@ -15,28 +15,30 @@ namespace {
 using namespace tilehal::description;
 using namespace regs;
 
-/// A property of registers that a module's line can state for all of them.
-struct shared_width {
-  std::uint32_t member::* property;
-  std::string_view keyword;
-  std::uint32_t value = member{}.*property; ///< what a register has unless its line says otherwise
+/// Collects in `common` the `property` of the registers below `members`. False if they differ.
+template <class T>
+bool all_share(const std::vector<member>& members, T member::* property, std::optional<T>& common) {
+  return std::ranges::all_of(members, [&](const member& each) {
+    if (each.is_cluster)
+      return all_share(each.members, property, common);
+    common = common.value_or(each.*property);
+    return *common == each.*property;
+  });
+}
 
-  /// Takes the value that all the registers below `members` have, if they do.
-  void adopt_from(const std::vector<member>& members) {
-    std::optional<std::uint32_t> common;
-    if (all_share(members, common) && common)
-      value = *common;
-  }
-
-  bool all_share(const std::vector<member>& members, std::optional<std::uint32_t>& common) const {
-    return std::ranges::all_of(members, [&](const member& each) {
-      if (each.is_cluster)
-        return all_share(each.members, common);
-      common = common.value_or(each.*property);
-      return *common == each.*property;
-    });
-  }
-};
+/// What a module's line can state for all of its registers, because they all have it.
+member defaults_of(const module& owner) {
+  member defaults;
+  const auto adopt = [&]<class T>(T member::* property) {
+    if (std::optional<T> common; all_share(owner.members, property, common) && common)
+      defaults.*property = *common;
+  };
+  adopt(&member::width);
+  adopt(&member::access_width);
+  adopt(&member::big_endian);
+  adopt(&member::word_addressed);
+  return defaults;
+}
 
 class writer {
 public:
@@ -54,6 +56,12 @@ public:
     }
     for (const module& each : chip.modules)
       write_module(each);
+    for (const family& each : chip.families) {
+      out_ += &each == chip.families.data() ? "\n" : "";
+      start(0, "family", name_word(each.name));
+      add(list_word(each.modules));
+      finish(each);
+    }
     return std::move(out_);
   }
 
@@ -84,6 +92,7 @@ private:
 
   void add_access(tilehal::access_kind access, evidence basis) {
     add(access_words(access));
+    add_if(access.single_pulse, "singlepulse");
     add_if(basis == evidence::inferred, "inferred");
     add_if(basis == evidence::unknown, "unknown");
   }
@@ -108,12 +117,14 @@ private:
     if (!each.like.empty())
       add("like", name_word(each.like));
     add_if(each.alternate, "alternate");
-    for (shared_width& width : widths_) {
-      const std::uint32_t usual = width.value = member{}.*width.property;
-      width.adopt_from(each.members);
-      if (width.value != usual)
-        add(width.keyword, std::to_string(width.value));
-    }
+    defaults_ = defaults_of(each);
+    add_bus_options(defaults_, {});
+    add_if(each.aliases != tilehal::alias_offsets{}, "aliases");
+    for (const auto& [keyword, offset] : {std::pair{"set", each.aliases.set},
+                                          {"clear", each.aliases.clear},
+                                          {"toggle", each.aliases.toggle}})
+      if (offset != 0)
+        add(keyword, hex_word(offset));
     finish(each);
     if (place.tiled)
       out_ += fmt::format("  columns {} stride {}\n  rows {} stride {}\n", set_word(place.columns),
@@ -125,6 +136,24 @@ private:
       finish(line);
     }
     write_members(each.members, 1);
+    write_folds(each.folds, 1);
+  }
+
+  void write_folds(const std::vector<fold>& folds, std::size_t depth) {
+    for (const fold& each : folds) {
+      start(depth, "fold", fold_words(each));
+      finish(each);
+    }
+  }
+
+  /// Adds what `reg` has of the options that a module's line can state, unless `usual` has it too.
+  void add_bus_options(const member& reg, const member& usual) {
+    if (reg.width != usual.width)
+      add("width", std::to_string(reg.width));
+    if (reg.access_width != usual.access_width)
+      add("access-width", std::to_string(reg.access_width));
+    add_if(reg.big_endian && !usual.big_endian, "big-endian");
+    add_if(reg.word_addressed && !usual.word_addressed, "word-addressed");
   }
 
   void write_members(const std::vector<member>& members, std::size_t depth) {
@@ -139,13 +168,15 @@ private:
       finish(each);
       write_members(each.members, depth + 1);
       write_fields(each, depth + 1);
+      write_folds(each.folds, depth + 1);
     }
   }
 
   void add_register_options(const member& reg) {
-    for (const shared_width& width : widths_)
-      if (reg.*width.property != width.value)
-        add(width.keyword, std::to_string(reg.*width.property));
+    add_bus_options(reg, defaults_);
+    add_if(reg.high_first, "high-first");
+    add_if(reg.counter, "counter");
+    add_if(reg.is_signed, "signed");
     if (reg.window != 0)
       add("window", hex_word(reg.window));
     if (reg.reset != tilehal::register_bits{})
@@ -187,12 +218,16 @@ private:
            "rnone");
     if (each.array.count != 0)
       add("stride", std::to_string(each.array.stride));
+    if (each.run_length != 0)
+      add("run-length", std::to_string(each.run_length));
     add_if(each.minus_one, "minus-one");
     add_if(each.is_signed, "signed");
     if (!each.shared_enum.empty())
       add("enum", name_word(each.shared_enum));
     if (each.limit == tilehal::write_limit::range)
       add("range", fmt::format("{}..{}", each.minimum, each.maximum));
+    if (each.limit == tilehal::write_limit::always)
+      add("always", hex_word(each.minimum));
     add_if(each.limit == tilehal::write_limit::enumerated, "enumerated");
     add_if(each.limit == tilehal::write_limit::as_read, "as-read");
     add_if(each.alternate, "alternate");
@@ -200,7 +235,7 @@ private:
   }
 
   std::string out_;
-  shared_width widths_[2]{{&member::width, "width"}, {&member::access_width, "access-width"}};
+  member defaults_; ///< what the current module's line states for its registers
 };
 
 }

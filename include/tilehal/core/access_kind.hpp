@@ -15,9 +15,10 @@ enum class write_effect : std::uint8_t {
   zero_clears,
   zero_sets,
   zero_toggles,
-  clears, ///< any write clears the field
-  sets,   ///< any write sets the field
-  acts,   ///< any write stores, and also starts something, as a queue's does
+  clears,  ///< any write clears the field
+  sets,    ///< any write sets the field
+  acts,    ///< any write stores, and also starts something, as a write to a queue does
+  unknown, ///< the description does not say, so no value is known to be harmless
 };
 
 /// What a read does besides giving the value.
@@ -35,7 +36,8 @@ struct access_kind {
   bool writable = true;
   write_effect on_write = write_effect::stores;
   read_effect on_read = read_effect::none;
-  bool once = false; ///< only the first write after a reset counts
+  bool once = false;         ///< only the first write after a reset counts
+  bool single_pulse = false; ///< writing 1 fires it, and the hardware clears it again
 
   friend constexpr bool operator==(const access_kind&, const access_kind&) = default;
 };
@@ -43,7 +45,8 @@ struct access_kind {
 /// Whether writing 0 leaves the field as it is.
 constexpr bool spared_by_zero(access_kind access) {
   return access.on_write == write_effect::one_clears || access.on_write == write_effect::one_sets ||
-         access.on_write == write_effect::one_toggles;
+         access.on_write == write_effect::one_toggles ||
+         (access.single_pulse && access.on_write == write_effect::stores);
 }
 
 /// Whether writing all ones leaves the field as it is.

@@ -47,6 +47,18 @@ constexpr void append_decimal(text_sink auto& out, std::uint64_t number) {
 /// The position that stands for every element of an array. Its label is "{n}".
 inline constexpr std::uint32_t any_element = 0xFFFF'FFFF;
 
+/// Appends the indices of the element at `position` in an array of several dimensions. They go
+/// between the brackets of its name, so they read "1][2".
+constexpr void append_indices(text_sink auto& out, const array_spec& array,
+                              std::uint32_t position) {
+  std::uint32_t inner = array.count;
+  for (std::uint32_t dimension = 0; dimension < array.rank(); ++dimension) {
+    inner /= array.extent(dimension);
+    append_text(out, dimension == 0 ? "" : "][");
+    append_decimal(out, position / inner % array.extent(dimension));
+  }
+}
+
 /// Appends the manual's name for the element at `position` (from 0), or a plain `name` as it is.
 constexpr void append_element_name(text_sink auto& out, const char* name, const array_spec& array,
                                    std::uint32_t position) {
@@ -56,6 +68,8 @@ constexpr void append_element_name(text_sink auto& out, const char* name, const 
     return;
   if (position == any_element) {
     append_text(out, "{n}");
+  } else if (array.dimensions != nullptr) {
+    append_indices(out, array, position);
   } else if (array.labels == nullptr) {
     append_decimal(out, std::uint64_t{array.first} + position);
   } else {

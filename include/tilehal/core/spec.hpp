@@ -11,17 +11,86 @@
 // The tables of a checked description. A generated header spells them out, `description::tables`
 // builds them, and typed access, the mock, the trace and the command all work from them.
 // Names keep the manual's spelling; in an array's name, "%s" stands for an element's label.
+// Generated headers name these members in order, so new ones go last and have a default.
 namespace tilehal::inline TILEHAL_ABI {
 
-/// The elements of an array of registers, clusters or fields.
-struct array_spec {
-  std::uint32_t count = 0;      ///< 0 for what is no array
-  std::uint64_t stride = 0;     ///< in bytes; for fields, in bits
-  std::uint32_t first = 0;      ///< the index of the first element
-  const char* labels = nullptr; ///< "A,B,C"; null where the labels are the indices
+namespace detail {
 
-  /// How many times the thing exists.
+/// Reads the decimal number at `list`, and moves past it and any comma after it.
+constexpr std::uint32_t take_listed_number(const char*& list) {
+  std::uint32_t number = 0;
+  for (; *list != ',' && *list != '\0'; ++list)
+    number = number * 10 + static_cast<std::uint32_t>(*list - '0');
+  list += *list == ',' ? 1 : 0;
+  return number;
+}
+
+/// Entry `position` of a list of decimal numbers such as "2,1,0".
+constexpr std::uint32_t listed_number(const char* list, std::uint32_t position) {
+  for (; position != 0; --position)
+    take_listed_number(list);
+  return take_listed_number(list);
+}
+
+}
+
+/// The elements of an array of registers, clusters or fields. An element's *position* counts from
+/// 0 in order of address. Its *index* is the number that a program gives to reach it.
+struct array_spec {
+  std::uint32_t count = 0;      ///< 0 if this is not an array
+  std::uint64_t stride = 0;     ///< in addresses; for fields, in bits
+  std::uint32_t first = 0;      ///< the index of the first element, unless `numbered`
+  const char* labels = nullptr; ///< "A,B,C"; null if the labels are the indices
+  bool numbered = false;        ///< the labels are the indices, out of order or with gaps: "2,1,0"
+  /// "4,8" for an array of 4 by 8, whose last index runs fastest; null for one dimension.
+  const char* dimensions = nullptr;
+
+  /// How many times the part exists: 1 if it is not an array.
   [[nodiscard]] constexpr std::uint32_t instances() const { return count == 0 ? 1 : count; }
+
+  [[nodiscard]] constexpr std::uint32_t index_at(std::uint32_t position) const {
+    return numbered ? detail::listed_number(labels, position) : first + position;
+  }
+
+  /// The position of the element with this index, or `count` if there is none.
+  [[nodiscard]] constexpr std::uint32_t position_of(std::uint64_t index) const {
+    if (!numbered)
+      return index - first < count ? static_cast<std::uint32_t>(index - first) : count;
+    std::uint32_t position = 0;
+    for (const char* rest = labels; position < count && detail::take_listed_number(rest) != index;)
+      ++position;
+    return position;
+  }
+
+  [[nodiscard]] constexpr std::uint32_t lowest_index() const {
+    return numbered ? extreme_label(false) : first;
+  }
+  [[nodiscard]] constexpr std::uint32_t highest_index() const {
+    return numbered ? extreme_label(true) : first + instances() - 1;
+  }
+
+  /// How many dimensions an array has.
+  [[nodiscard]] constexpr std::uint32_t rank() const {
+    std::uint32_t found = 1;
+    for (const char* at = dimensions == nullptr ? "" : dimensions; *at != '\0'; ++at)
+      found += *at == ',' ? 1 : 0;
+    return found;
+  }
+
+  /// How many elements one dimension has. Dimension 0 is the outermost.
+  [[nodiscard]] constexpr std::uint32_t extent(std::uint32_t dimension) const {
+    return dimensions == nullptr ? count : detail::listed_number(dimensions, dimension);
+  }
+
+private:
+  [[nodiscard]] constexpr std::uint32_t extreme_label(bool highest) const {
+    const char* rest = labels;
+    std::uint32_t best = detail::take_listed_number(rest);
+    while (*rest != '\0')
+      if (const std::uint32_t next = detail::take_listed_number(rest); (next > best) == highest)
+        best = next;
+    return best;
+  }
 };
 
 /// Whether an enumerator names a value that is read, written, or both.
@@ -37,7 +106,18 @@ struct enumerator_spec {
 };
 
 /// Which values of a field may be written, beyond fitting its bits.
-enum class write_limit : std::uint8_t { none, range, enumerated, as_read };
+enum class write_limit : std::uint8_t {
+  none,
+  range,
+  enumerated,
+  as_read,
+  always, ///< a range of one value, which every store to the register carries, named or not
+};
+
+/// Whether a field with this limit has a `minimum` and a `maximum`.
+constexpr bool has_range(write_limit limit) {
+  return limit == write_limit::range || limit == write_limit::always;
+}
 
 /// A run of bits in a register, or an array of such runs.
 struct field_spec {
@@ -50,20 +130,26 @@ struct field_spec {
   bool reserved = false; ///< the manual calls it Reserved, or it is defective: it has no C++ name
   bool locked = false;   ///< defective: no call may name it in a write
   write_limit limit = write_limit::none;
-  std::uint64_t minimum = 0; ///< with `write_limit::range`
+  std::uint64_t minimum = 0; ///< only if `has_range(limit)`
   std::uint64_t maximum = 0;
   std::uint32_t first_enumerator = 0; ///< in the layout's table
   std::uint32_t enumerators = 0;
   array_spec array{};
+  /// If not 0, this array continues through the elements of its register's array, and has this
+  /// many elements in all. `array.count` of them lie in each register.
+  std::uint32_t run_length = 0;
+  /// In a family or a folded array: this is how some members use these bits, and other members may
+  /// differ. It is also `reserved`, since it has no C++ name, but a store must respect it.
+  bool partial = false;
 
   /// The least and the greatest number that may be stored, as far as 64 bits can say.
   [[nodiscard]] constexpr std::int64_t least() const {
-    if (limit == write_limit::range)
+    if (has_range(limit))
       return static_cast<std::int64_t>(minimum);
     return is_signed ? -static_cast<std::int64_t>(detail::low_bits(bits - 1u)) - 1 : 0;
   }
   [[nodiscard]] constexpr std::uint64_t greatest() const {
-    return limit == write_limit::range ? maximum : detail::low_bits(is_signed ? bits - 1u : bits);
+    return has_range(limit) ? maximum : detail::low_bits(is_signed ? bits - 1u : bits);
   }
 };
 
@@ -80,17 +166,46 @@ struct node_spec {
   std::uint64_t window = 0;      ///< the bytes of a memory window; 0 for a register
   std::uint32_t descendants = 0; ///< how many entries a cluster's members take, nested ones too
   bool alternate = false;        ///< a second view of another register's address
+  bool counter = false;          ///< it runs while its words are read, so a read must not tear
+  bool high_first = false;       ///< its most significant bus word has the lowest address
+  bool big_endian = false;       ///< so has the most significant byte of each bus word
+  bool word_addressed = false;   ///< a bus word takes one address, whatever its width
+  /// In a family or a folded array: the bits to which `write` would give different values in
+  /// different members, unless it names them.
+  register_bits reset_varies{};
 
   [[nodiscard]] constexpr bool is_cluster() const { return width == 0; }
   /// How many bus accesses the register takes.
   [[nodiscard]] constexpr unsigned words() const { return (width + word_bits - 1u) / word_bits; }
+  /// How many addresses one bus word takes.
+  [[nodiscard]] constexpr unsigned word_step() const { return word_addressed ? 1 : word_bits / 8u; }
+  /// Where a bus word lies within the register. Word 0 is the least significant.
+  [[nodiscard]] constexpr unsigned word_offset(unsigned word) const {
+    return (high_first ? words() - 1 - word : word) * word_step();
+  }
   /// How many addresses one register or window takes.
   [[nodiscard]] constexpr std::uint64_t bytes() const {
-    return window != 0 ? window : std::uint64_t{words()} * (word_bits / 8u);
+    return window != 0 ? window : std::uint64_t{words()} * word_step();
   }
 };
 
-/// The registers of a module, wherever the module lies.
+/// Offsets from each register at which a store sets, clears or toggles the bits that are written
+/// as 1. An offset of 0 means that there is no such alias.
+struct alias_offsets {
+  std::uint64_t set = 0;
+  std::uint64_t clear = 0;
+  std::uint64_t toggle = 0;
+
+  [[nodiscard]] constexpr std::uint64_t furthest() const {
+    const std::uint64_t larger = set > clear ? set : clear;
+    return larger > toggle ? larger : toggle;
+  }
+
+  friend constexpr bool operator==(const alias_offsets&, const alias_offsets&) = default;
+};
+
+/// The registers of a module, wherever the module lies. The rows of folded arrays that only typed
+/// access uses lie past `node_count`, or past their register's `fields`.
 struct layout_spec {
   const node_spec* nodes = nullptr;
   std::uint32_t node_count = 0;
@@ -98,6 +213,7 @@ struct layout_spec {
   const enumerator_spec* enumerators = nullptr;
   std::uint64_t begin = 0; ///< the offset of the first register
   std::uint64_t end = 0;   ///< the offset after the last
+  alias_offsets aliases{};
 };
 
 /// A layout in its place.

@@ -24,6 +24,10 @@ constexpr bool check_width(const member& reg, const part& subject, findings& fou
     report(found, "bad-width", subject, " has more than 64 bits, so it needs an access width");
   else if (reg.window % (word_bits(reg) / 8) != 0)
     report(found, "bad-width", subject, " is a window that ends inside a word");
+  else if (reg.window != 0 && reg.word_addressed)
+    report(found, "bad-width", subject, " is a window, whose addresses must count bytes");
+  else if (reg.is_signed && (reg.width > 64 || !reg.fields.empty()))
+    report(found, "bad-width", subject, " is signed, so it can have no fields and at most 64 bits");
   else
     return true;
   return false;
@@ -85,11 +89,22 @@ constexpr bool check_module(const module& each, const module& layout, findings& 
   else if (!each.like.empty() && (&layout == &each || !layout.like.empty() || layout.omitted))
     report(found, "unknown-module", subject, " is like ", each.like,
            ", which is no module with registers of its own");
-  else if (!each.like.empty() && !each.members.empty())
-    report(found, "bad-module", subject, " is like another module, so it cannot have registers");
+  else if (!each.like.empty() &&
+           (!each.members.empty() || !each.folds.empty() || each.aliases != alias_offsets{}))
+    report(found, "bad-module", subject,
+           " is like another module, so it cannot have registers, folds or aliases of its own");
   else
     return true;
   return false;
+}
+
+constexpr void check_families(const device& chip, findings& found) {
+  check_repeated_names(chip.families, {}, found);
+  for (const family& each : chip.families)
+    for (const std::string_view name : each.modules)
+      if (!each.omitted && find_named(chip.modules, name) == nullptr)
+        report(found, "bad-family", part_of({}, each), " has the member ", name,
+               ", which is not the exact name of a module");
 }
 
 }
@@ -98,7 +113,7 @@ constexpr bool check_module(const module& each, const module& layout, findings& 
 ///
 ///   field-overlap  register-overlap  tile-overlap  module-overlap  field-past-register
 ///   reset-too-wide  enumerator-too-wide  misaligned  repeated-name  address-overflow
-///   bad-width  bad-array  bad-field  bad-range  bad-grid  bad-module
+///   bad-width  bad-array  bad-field  bad-range  bad-grid  bad-module  bad-aliases  bad-family
 ///   unknown-enum  unknown-module  limit
 ///
 /// One fault can hide another, so check again after a repair. Omitted parts are skipped, and
@@ -110,6 +125,8 @@ constexpr findings check(const device& chip) {
   for (const enumeration& shared : chip.enumerations)
     if (!shared.omitted)
       detail::check_repeated_names(shared.enumerators, {}, found);
+
+  detail::check_families(chip, found);
 
   detail::shape_check shapes{chip, found};
   std::vector<detail::footprint> footprints(chip.modules.size());

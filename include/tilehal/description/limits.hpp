@@ -10,6 +10,7 @@ namespace tilehal::inline TILEHAL_ABI::description::limits {
 inline constexpr std::uint64_t file_bytes = std::uint64_t{512} << 20;
 inline constexpr std::uint32_t cluster_depth = 16;
 inline constexpr std::uint32_t array_elements = 1u << 16;
+inline constexpr std::uint32_t array_dimensions = 8;
 inline constexpr std::uint32_t axis_number = 1023; ///< the highest column or row
 /// Registers and fields of a device, with arrays expanded, and each layout and grid counted once.
 inline constexpr std::uint64_t expanded_elements = 4'000'000;

@@ -12,7 +12,8 @@ namespace tilehal::inline TILEHAL_ABI::description {
 
 namespace detail::merging {
 
-/// Keeps the longer text, and the earlier in the alphabet of two as long, whichever came first.
+/// Keeps the longer text. Of two that are equally long it keeps the earlier in the alphabet, so
+/// that the order of the inputs does not matter.
 constexpr void keep_fuller(std::string_view& kept, std::string_view other) {
   if (other.size() > kept.size() || (other.size() == kept.size() && other < kept))
     kept = other;
@@ -26,16 +27,20 @@ constexpr bool agree_as_items(item& kept, const item& other) {
          kept.omitted == other.omitted;
 }
 
-constexpr bool same(const array_shape& a, const array_shape& b) {
-  return a.count == b.count && a.stride == b.stride && a.first == b.first && a.labels == b.labels;
-}
-
 constexpr bool agree(enumerator& a, const enumerator& b) {
   return agree_as_items(a, b) && a.value == b.value && a.dont_care == b.dont_care &&
          a.is_default == b.is_default && a.usage == b.usage;
 }
 constexpr bool agree(interrupt& a, const interrupt& b) {
   return agree_as_items(a, b) && a.number == b.number;
+}
+constexpr bool agree(family& a, const family& b) {
+  return agree_as_items(a, b) && a.modules == b.modules;
+}
+constexpr bool agree(fold& a, const fold& b) {
+  return agree_as_items(a, b) && a.makes == b.makes && a.array == b.array &&
+         a.pattern == b.pattern && a.registers == b.registers &&
+         a.register_name == b.register_name && a.bits == b.bits;
 }
 constexpr bool agree(field& a, const field& b);
 constexpr bool agree(member& a, const member& b);
@@ -56,24 +61,29 @@ constexpr bool agree(field& a, const field& b) {
          a.access_evidence == b.access_evidence && a.minus_one == b.minus_one &&
          a.is_signed == b.is_signed && a.alternate == b.alternate && a.locked == b.locked &&
          a.limit == b.limit && a.minimum == b.minimum && a.maximum == b.maximum &&
-         same(a.array, b.array) && a.shared_enum == b.shared_enum &&
+         a.array == b.array && a.shared_enum == b.shared_enum && a.run_length == b.run_length &&
          agree(a.enumerators, b.enumerators);
 }
 constexpr bool agree(member& a, const member& b) {
   return agree_as_items(a, b) && a.is_cluster == b.is_cluster && a.offset == b.offset &&
-         same(a.array, b.array) && a.alternate == b.alternate && a.width == b.width &&
+         a.array == b.array && a.alternate == b.alternate && a.width == b.width &&
          a.access_width == b.access_width && a.window == b.window && a.reset == b.reset &&
          a.reset_unknown == b.reset_unknown && a.locked == b.locked &&
          (!a.fields.empty() || (a.access == b.access && a.access_evidence == b.access_evidence)) &&
-         agree(a.members, b.members) && agree(a.fields, b.fields);
+         a.is_signed == b.is_signed && a.counter == b.counter && a.high_first == b.high_first &&
+         a.big_endian == b.big_endian && a.word_addressed == b.word_addressed &&
+         agree(a.folds, b.folds) && agree(a.members, b.members) && agree(a.fields, b.fields);
 }
 
 constexpr std::uint64_t rank(const enumeration&) { return 0; }
 constexpr std::uint64_t rank(const module&) { return 0; }
+constexpr std::uint64_t rank(const family&) { return 0; }
+constexpr std::uint64_t rank(const fold&) { return 0; }
 constexpr std::uint64_t rank(const interrupt& each) { return each.number; }
 constexpr std::uint64_t rank(const member& each) { return each.offset; }
 
-/// Sorts by rank, then name. It inserts, since all but the newest items are usually in order.
+/// Sorts by rank, then by name. It is an insertion sort, since all but the newest items are usually
+/// in order.
 template <std::derived_from<item> Item> constexpr void sort(std::vector<Item>& items) {
   const auto before = [](const Item& left, const Item& right) {
     return rank(left) != rank(right) ? rank(left) < rank(right) : left.name < right.name;
@@ -128,12 +138,16 @@ constexpr void join(module& kept, module& other, diagnostics& found) {
     kept.place = other.place;
     kept.where = other.where;
   }
+  if (kept.aliases == alias_offsets{})
+    kept.aliases = other.aliases;
   if (kept.place != other.place && other.place != nowhere)
     conflict(kept, other, "has another address or grid at", found);
   else if (!agree_as_items(kept, other) || kept.like != other.like ||
-           kept.alternate != other.alternate)
+           kept.alternate != other.alternate ||
+           (other.aliases != kept.aliases && other.aliases != alias_offsets{}))
     conflict(kept, other, "is described differently at", found);
   join_lists(kept.members, other.members, found);
+  join_lists(kept.folds, other.folds, found);
   join_lists(kept.interrupts, other.interrupts, found);
 }
 
@@ -155,6 +169,7 @@ constexpr void merge(device& into, device from, diagnostics& found) {
   into.texts.absorb(std::move(from.texts));
   detail::merging::join_lists(into.enumerations, from.enumerations, found);
   detail::merging::join_lists(into.modules, from.modules, found);
+  detail::merging::join_lists(into.families, from.families, found);
 }
 
 }

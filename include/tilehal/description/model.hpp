@@ -2,6 +2,7 @@
 
 #include <tilehal/core/access_kind.hpp>
 #include <tilehal/core/axis.hpp>
+#include <tilehal/core/name_text.hpp>
 #include <tilehal/core/spec.hpp>
 #include <tilehal/core/wide.hpp>
 #include <tilehal/description/diagnostic.hpp>
@@ -12,7 +13,8 @@
 #include <vector>
 
 // A device as its source states it, defects included. Every reader fills this model, and `.regs`
-// can spell all of it. Each `string_view` points to a literal or into the device's `texts`.
+// can spell all of it, except for the members marked "derived", which `add_views` works out.
+// Each `string_view` points to a literal or into the device's `texts`.
 namespace tilehal::inline TILEHAL_ABI::description {
 
 /// What every named part has.
@@ -26,13 +28,18 @@ struct item {
 
 /// The elements of an array. With no labels, they are labelled with their indices.
 struct array_shape {
-  std::uint32_t count = 0;  ///< 0 for what is no array
-  std::uint64_t stride = 0; ///< in bytes; for fields, in bits
+  std::uint32_t count = 0;  ///< 0 if this is not an array
+  std::uint64_t stride = 0; ///< in addresses; for fields, in bits
   std::uint32_t first = 0;  ///< the index of the first element; 0 where there are labels
   std::vector<std::string_view> labels{};
+  /// {4, 8} for an array of 4 by 8, and empty for one dimension. Such an array is called
+  /// "NAME[%s]", `count` is the product, and `stride` is that of the last index.
+  std::vector<std::uint32_t> dimensions{};
 
-  /// How many times the thing exists.
+  /// How many times the part exists: 1 if it is not an array.
   [[nodiscard]] constexpr std::uint32_t instances() const { return count == 0 ? 1 : count; }
+
+  friend constexpr bool operator==(const array_shape&, const array_shape&) = default;
 };
 
 /// How an access kind is known.
@@ -66,6 +73,26 @@ struct field : item {
   array_shape array{};
   std::vector<enumerator> enumerators{};
   std::string_view shared_enum{}; ///< the name of a device's enumeration, in place of the above
+  std::uint32_t run_length = 0;   ///< see `field_spec`
+  bool partial = false;           ///< derived; see `field_spec`. It is also `omitted`
+  bool is_view = false;           ///< derived: the array that a `fold` makes of other fields
+};
+
+/// Asks for an array over parts that stay as they are, each with its own name and facts. The array
+/// has what all of its elements share.
+struct fold : item {
+  enum class kind : std::uint8_t {
+    plain,    ///< `fold CH{0..7}_CTRL`: of the registers, clusters or fields that `name` spells
+    clusters, ///< `fold CH{0..7}_* into CH`: of clusters, which gather what `pattern` matches
+    run,      ///< `fold AFRL|AFRH.* into AFR.AFSEL{0..15}`: of fields, through `registers`
+  };
+  kind makes = kind::plain;
+  array_shape array{}; ///< of the array called `name`; its stride is left 0
+  /// For clusters, the names of their members: "CH%s_*". For a run, those of its fields: "AFR*".
+  std::string_view pattern{};
+  std::vector<std::string_view> registers{}; ///< the rest are for a run
+  std::string_view register_name{};          ///< what the array of those registers is called
+  std::uint32_t bits = 0;                    ///< if not 0, fields are cut into elements this wide
 };
 
 /// A register, a memory window or a cluster.
@@ -86,6 +113,15 @@ struct member : item {
   evidence access_evidence = evidence::stated;
   bool locked = false; ///< defective: no call may write it
   std::vector<field> fields{};
+  bool is_signed = false; ///< counts only where there are no fields
+  bool counter = false;   ///< see `node_spec` for these four
+  bool high_first = false;
+  bool big_endian = false; ///< implies `high_first`
+  bool word_addressed = false;
+
+  std::vector<fold> folds{};    ///< of a cluster's members, or of a register's fields
+  bool is_view = false;         ///< derived: the array that a `fold` makes of other members
+  register_bits reset_varies{}; ///< derived; see `node_spec`
 };
 
 struct interrupt : item {
@@ -98,13 +134,22 @@ struct module : item {
   std::string_view like{}; ///< the name of a module with members, whose layout this one shares
   std::vector<member> members{};
   std::vector<interrupt> interrupts{};
-  bool alternate = false; ///< a second view of addresses that another module has
+  bool alternate = false;  ///< a second view of addresses that another module has
+  alias_offsets aliases{}; ///< this and `folds` belong to the layout, as `members` do
+  std::vector<fold> folds{};
+};
+
+/// Modules that one driver serves, through the registers and fields that they all have.
+struct family : item {
+  std::vector<std::string_view> modules{};
+  module layout{}; ///< derived: what they share
 };
 
 struct device : item {
   std::vector<enumeration> enumerations{};
   std::vector<module> modules{};
   text_pool texts{};
+  std::vector<family> families{};
 };
 
 /// What a reader gives back. The device is whole only if `found` has no error.
@@ -131,6 +176,22 @@ constexpr const module& layout_of(const device& chip, const module& instance) {
   return owner != nullptr ? *owner : instance;
 }
 
+/// The modules that hold the layouts of a family's members, each once, without omitted ones.
+constexpr std::vector<const module*> members_of(const device& chip, const family& group) {
+  std::vector<const module*> layouts;
+  for (const std::string_view name : group.modules) {
+    const module* named = find_named(chip.modules, name);
+    if (named == nullptr || named->omitted)
+      continue;
+    const module* layout = &layout_of(chip, *named);
+    for (const module* known : layouts)
+      layout = known == layout ? nullptr : layout;
+    if (layout != nullptr)
+      layouts.push_back(layout);
+  }
+  return layouts;
+}
+
 /// The enumerators of `named`, its own or shared.
 constexpr const std::vector<enumerator>& enumerators_of(const device& chip, const field& named) {
   const enumeration* shared =
@@ -145,10 +206,25 @@ constexpr std::uint32_t word_bits(const member& reg) {
   return reg.width <= 8 ? 8 : reg.width <= 16 ? 16 : reg.width <= 32 ? 32 : 64;
 }
 
+/// How many addresses one bus word of a register takes.
+constexpr std::uint32_t word_step(const member& reg) {
+  return reg.word_addressed ? 1 : word_bits(reg) / 8;
+}
+
 /// How many addresses one register or window takes.
 constexpr std::uint64_t byte_size(const member& reg) {
   const std::uint64_t word = word_bits(reg);
-  return reg.window != 0 ? reg.window : (reg.width + word - 1) / word * (word / 8);
+  return reg.window != 0 ? reg.window : (reg.width + word - 1) / word * word_step(reg);
+}
+
+/// The entries of `list`, with commas between them.
+template <class Entry>
+  requires requires(text& out, const Entry& entry) { out << entry; }
+constexpr text comma_list(const std::vector<Entry>& list) {
+  text result;
+  for (const Entry& each : list)
+    result << (&each == list.data() ? "" : ",") << each;
+  return result;
 }
 
 /// The manual's name for the element at `position` (from 0) of an array; otherwise `name` itself.
@@ -158,10 +234,14 @@ constexpr text element_name(std::string_view name, const array_shape& array,
   if (mark == name.npos)
     return text{name};
   text result{name.substr(0, mark)};
-  if (array.labels.empty())
-    result << std::uint64_t{array.first} + position;
-  else
+  if (!array.labels.empty()) {
     result << array.labels[position];
+  } else if (array.dimensions.empty()) {
+    result << std::uint64_t{array.first} + position;
+  } else {
+    const text sizes{comma_list(array.dimensions), '\0'};
+    append_indices(result, {.count = array.count, .dimensions = sizes.view().data()}, position);
+  }
   result << name.substr(mark + 2);
   return result;
 }

@@ -129,7 +129,7 @@ template <std::derived_from<item> Item> constexpr bool has_cpp_name(const Item& 
     return !named.omitted;
 }
 
-/// The array of `named`; null if it is none.
+/// The array of `named`, or null if it is not an array.
 template <std::derived_from<item> Item> constexpr const array_shape* array_of(const Item& named) {
   if constexpr (requires { named.array; })
     return named.array.count != 0 ? &named.array : nullptr;
@@ -137,7 +137,29 @@ template <std::derived_from<item> Item> constexpr const array_shape* array_of(co
     return nullptr;
 }
 
-/// Gives each name that repeats one of a better rank the lowest free "_2", "_3" and so on.
+/// Whether `named` is the array that a `fold` makes of other parts.
+template <std::derived_from<item> Item> constexpr bool is_view(const Item& named) {
+  if constexpr (requires { named.is_view; })
+    return named.is_view;
+  else
+    return false;
+}
+
+/// What an element's identifier is made from. "r[1][2]" becomes "r[1_2]", so that it gives `r1_2`.
+constexpr text element_spelling(std::string_view name, const array_shape& array,
+                                std::uint32_t position) {
+  text whole = element_name(name, array, position);
+  if (array.dimensions.empty())
+    return whole;
+  text result;
+  std::string_view rest = whole;
+  for (std::size_t gap = 0; (gap = rest.find("][")) != rest.npos; rest.remove_prefix(gap + 2))
+    result << rest.substr(0, gap) << '_';
+  return std::move(result << rest);
+}
+
+/// Where names repeat, the one with the lowest rank keeps its spelling. Each other gains the lowest
+/// free suffix of "_2", "_3" and so on.
 constexpr void make_unique(std::vector<scope_name>& names, std::vector<sort_key> keys) {
   sort(keys);
   const auto taken = [&](std::uint64_t hash) {
@@ -164,7 +186,8 @@ constexpr void make_unique(std::vector<scope_name>& names, std::vector<sort_key>
 
 /// The unique identifiers of `items`, in their order, each array followed by its elements. Where
 /// two want one identifier, a plain item comes before an element, an element before an array, and
-/// otherwise the first. Omitted items and Reserved fields get none.
+/// otherwise the first. Omitted items and Reserved fields get none. A view takes no name from
+/// another part, and its elements get only the names that are free.
 template <std::derived_from<item> Item>
 constexpr std::vector<scope_name> name_scope(const std::vector<Item>& items) {
   std::vector<scope_name> names;
@@ -182,7 +205,10 @@ constexpr std::vector<scope_name> name_scope(const std::vector<Item>& items) {
     if (!detail::has_cpp_name(each))
       continue;
     const array_shape* array = detail::array_of(each);
-    if (!each.identifier.empty())
+    if (detail::is_view(each))
+      add(i, scope_name::whole,
+          each.identifier.empty() ? without_index(each.name) : text{each.identifier}, 3);
+    else if (!each.identifier.empty())
       add(i, scope_name::whole, each.identifier, 0);
     else if (array == nullptr)
       add(i, scope_name::whole, each.name, 0);
@@ -190,9 +216,13 @@ constexpr std::vector<scope_name> name_scope(const std::vector<Item>& items) {
       add(i, scope_name::whole, without_index(each.name), 2);
     if (array != nullptr && array->count <= limits::named_elements)
       for (std::uint32_t position = 0; position < array->count; ++position)
-        add(i, position, element_name(each.name, *array, position), 1);
+        add(i, position, detail::element_spelling(each.name, *array, position),
+            detail::is_view(each) ? 4 : 1);
   }
   detail::make_unique(names, std::move(keys));
+  std::erase_if(names, [&](const scope_name& name) {
+    return name.renamed && name.position != scope_name::whole && detail::is_view(items[name.index]);
+  });
   return names;
 }
 

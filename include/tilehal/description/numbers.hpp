@@ -42,20 +42,17 @@ constexpr bool push_digit(register_bits& number, unsigned base, unsigned digit) 
 
 }
 
-/// Reads a decimal, "0x" or "0b" number. `_` may follow any digit, and a binary digit may be `x`.
-constexpr std::optional<bit_pattern> parse_pattern(std::string_view spelling) {
-  const char* at = spelling.data();
-  const char* const end = at + spelling.size();
-  unsigned base = 10;
-  if (end - at > 2 && at[0] == '0' && ((at[1] | 0x20) == 'x' || (at[1] | 0x20) == 'b')) {
-    base = (at[1] | 0x20) == 'x' ? 16 : 2;
-    at += 2;
-  }
+/// Reads digits of `base`, with no prefix. A binary digit may be `x`, which leaves its bit open.
+/// With `grouped`, `_` may follow any digit. Gives nothing for a number of more than 256 bits.
+constexpr std::optional<bit_pattern> parse_digits(std::string_view digits, unsigned base,
+                                                  bool grouped = false) {
+  const char* at = digits.data();
+  const char* const end = at + digits.size();
   if (at == end || *at == '_')
     return std::nullopt;
   bit_pattern result;
   for (; at != end; ++at) {
-    if (*at == '_')
+    if (grouped && *at == '_')
       continue;
     const bool open = base == 2 && (*at == 'x' || *at == 'X');
     const unsigned digit = open ? 0 : digit_value(*at);
@@ -64,6 +61,15 @@ constexpr std::optional<bit_pattern> parse_pattern(std::string_view spelling) {
       return std::nullopt;
   }
   return result;
+}
+
+/// Reads a number as `.regs` spells it: decimal, "0x" or "0b", with `_` after any digit.
+constexpr std::optional<bit_pattern> parse_pattern(std::string_view spelling) {
+  const char* const at = spelling.data();
+  const int letter = spelling.size() > 2 && at[0] == '0' ? at[1] | 0x20 : 0;
+  if (letter != 'x' && letter != 'b')
+    return parse_digits(spelling, 10, true);
+  return parse_digits({at + 2, spelling.size() - 2}, letter == 'x' ? 16 : 2, true);
 }
 
 /// Whether `number` has at most `bits` bits.

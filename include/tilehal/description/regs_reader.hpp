@@ -3,6 +3,7 @@
 #include <tilehal/description/limits.hpp>
 #include <tilehal/description/model.hpp>
 #include <tilehal/description/regs/options.hpp>
+#include <tilehal/description/regs/sharing.hpp>
 #include <tilehal/description/regs/words.hpp>
 
 #include <cstdint>
@@ -45,24 +46,20 @@ public:
         enumeration& shared = chip.enumerations.emplace_back();
         read_plain(shared, "an enum");
         read_children([&] { read_enumerator_line(shared.enumerators); });
+      } else if (words_.accept("family")) {
+        read_family(chip.families.emplace_back());
       } else if (words_.accept("device")) {
         if (!chip.name.empty())
           words_.error("the device is already named");
         read_device(chip);
         more_ = words_.next_line();
       } else {
-        unexpected("device, enum or module; a module's lines are indented under it");
+        unexpected("device, enum, module or family; a module's lines are indented under it");
       }
     }
   }
 
 private:
-  /// What a module gives its registers.
-  struct defaults {
-    std::uint32_t width = 32;
-    std::uint32_t access_width = 0;
-  };
-
   constexpr bool read_version() {
     if (!words_.next_line() || !words_.accept("tilehal")) {
       if (out_->ok())
@@ -112,7 +109,7 @@ private:
   }
 
   constexpr void read_module(module& target) {
-    defaults given;
+    member given; // what the module's line gives each of its registers
     read_name(words_, target);
     words_.expect("at");
     read_address(words_, target.place);
@@ -122,6 +119,7 @@ private:
         return true;
       }
       return read_switch(words_, "alternate", target.alternate) ||
+             read_aliases(words_, target.aliases) || read_bus_option(words_, given) ||
              read_number(words_, "width", given.width) ||
              read_number(words_, "access-width", given.access_width);
     });
@@ -134,14 +132,37 @@ private:
         read_axis_line(target.place.rows, has_rows);
       else if (words_.accept("interrupt"))
         read_interrupt(target.interrupts.emplace_back());
-      else if (!read_member(target.members, given, 0))
-        unexpected("register, cluster, columns, rows or interrupt");
+      else if (!read_member(target.members, given, 0) && !read_fold_line(target.folds))
+        unexpected("register, cluster, fold, columns, rows or interrupt");
     });
     target.place.tiled = has_columns && has_rows;
     if (has_columns != has_rows)
       out_->found.push_back({.kind = "syntax",
                              .where = target.where,
                              .message = text{"a grid needs both 'columns' and 'rows'"}});
+  }
+
+  constexpr void read_family(family& target) {
+    read_name(words_, target);
+    target.modules = spell_list(words_, words_.take("its modules, such as GPIOA|GPIOB,"));
+    read_options(words_, target, "a family", [] { return false; });
+    end_leaf();
+  }
+
+  constexpr bool read_fold_line(std::vector<fold>& into) {
+    if (!words_.accept("fold"))
+      return false;
+    const word path = words_.take("a name such as CH{0..7}_CTRL");
+    const std::vector<std::string_view> steps = split_outside_braces(path.raw, '.');
+    into.push_back(read_fold(words_, {steps.back(), path.quoted, path.column}));
+    const bool is_run = into.back().makes == fold::kind::run;
+    if (steps.size() != (is_run ? 2 : 1))
+      words_.error(is_run ? "this fold needs its registers and their fields, as in AFRL|AFRH.*"
+                          : "a fold stands beside the parts that it names, so it takes no path");
+    if (is_run)
+      into.back().registers = spell_list(words_, {steps.front(), path.quoted, path.column});
+    end_leaf();
+    return true;
   }
 
   constexpr void read_axis_line(axis& target, bool& seen) {
@@ -161,7 +182,7 @@ private:
     end_leaf();
   }
 
-  constexpr bool read_member(std::vector<member>& into, defaults given, std::uint32_t depth) {
+  constexpr bool read_member(std::vector<member>& into, const member& given, std::uint32_t depth) {
     const bool is_register = words_.accept("register");
     if (!is_register && !words_.accept("cluster"))
       return false;
@@ -188,7 +209,7 @@ private:
       words_.error("a stride needs an array: put {0..N} in the name");
   }
 
-  constexpr void read_cluster(member& target, defaults given, std::uint32_t depth) {
+  constexpr void read_cluster(member& target, const member& given, std::uint32_t depth) {
     bool has_stride = false;
     read_options(words_, target, "a cluster", [&] {
       return read_stride(target.array, has_stride) ||
@@ -198,14 +219,16 @@ private:
     if (depth >= limits::cluster_depth)
       words_.error("clusters nest deeper than the limit of ", limits::cluster_depth);
     read_children([&] {
-      if (!read_member(target.members, given, depth + 1))
-        unexpected("register or cluster");
+      if (!read_member(target.members, given, depth + 1) && !read_fold_line(target.folds))
+        unexpected("register, cluster or fold");
     });
   }
 
-  constexpr void read_register(member& target, defaults given) {
+  constexpr void read_register(member& target, const member& given) {
     target.width = given.width;
     target.access_width = given.access_width;
+    target.big_endian = given.big_endian;
+    target.word_addressed = given.word_addressed;
     access_reader access;
     bool has_stride = false, has_reset = false;
     read_options(words_, target, "a register", [&] {
@@ -220,13 +243,19 @@ private:
       return read_stride(target.array, has_stride) || read_number(words_, "width", target.width) ||
              read_number(words_, "access-width", target.access_width) ||
              read_number(words_, "window", target.window) || access.read(words_) ||
+             read_bus_option(words_, target) || read_switch(words_, "counter", target.counter) ||
+             read_switch(words_, "high-first", target.high_first) ||
+             read_switch(words_, "signed", target.is_signed) ||
              read_switch(words_, "alternate", target.alternate) ||
              read_switch(words_, "locked", target.locked);
     });
     require_stride_of_array(target.array, has_stride);
     target.access = access.access;
     target.access_evidence = access.basis;
-    read_children([&] { read_field(target, has_reset); });
+    read_children([&] {
+      if (!read_fold_line(target.folds))
+        read_field(target, has_reset);
+    });
   }
 
   constexpr void read_field(member& owner, bool owner_has_reset) {
@@ -253,13 +282,13 @@ private:
     target.access_evidence =
         access.stated() || access.basis != evidence::stated ? access.basis : owner.access_evidence;
     if (reset)
-      fold_reset(owner, owner_has_reset, target, *reset);
+      add_reset(owner, owner_has_reset, target, *reset);
     read_children([&] { read_enumerator_line(target.enumerators); });
   }
 
-  /// The model keeps one reset value for each register.
-  constexpr void fold_reset(member& owner, bool owner_has_reset, const field& source,
-                            const register_bits& value) {
+  /// Puts a field's reset value into its register's, which is where the model keeps it.
+  constexpr void add_reset(member& owner, bool owner_has_reset, const field& source,
+                           const register_bits& value) {
     if (!fits(value, source.bits))
       return words_.error("the reset value of ", source.name, " is wider than its ", source.bits,
                           " bits");

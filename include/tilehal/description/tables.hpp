@@ -4,6 +4,7 @@
 #include <tilehal/core/spec.hpp>
 #include <tilehal/description/model.hpp>
 #include <tilehal/description/names.hpp>
+#include <tilehal/description/numbers.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -21,15 +22,40 @@ struct layout_tables {
   std::vector<const field*> field_sources{}; ///< null for the one field of a register with none
   std::uint64_t begin = 0;
   std::uint64_t end = 0;
+  std::uint32_t node_count = 0; ///< of the description's own nodes; those of views follow them
+  alias_offsets aliases{};
 
   [[nodiscard]] constexpr layout_spec spec() const {
-    return {nodes.data(),  static_cast<std::uint32_t>(nodes.size()),
-            fields.data(), enumerators.data(),
-            begin,         end};
+    return {nodes.data(), node_count, fields.data(), enumerators.data(), begin, end, aliases};
   }
 };
 
+/// The tables of what a family's modules share.
+struct family_tables {
+  layout_tables layout{};
+  std::vector<std::uint32_t> members{}; ///< the modules' layouts, each once, as indices
+};
+
 namespace detail {
+
+/// If an array's labels are all different decimal numbers, makes them the indices of `spec`.
+constexpr void index_by_labels(const array_shape& array, array_spec& spec) {
+  std::vector<sort_key> numbers;
+  bool rising = true;
+  for (const std::string_view label : array.labels) {
+    const auto number = parse_digits(label, 10);
+    if (!number || !fits(number->value, 31))
+      return;
+    rising = rising && (numbers.empty() || number->value.words[0] == numbers.back().value + 1);
+    numbers.push_back({number->value.words[0], 0, 0});
+  }
+  sort(numbers);
+  for (std::size_t i = 1; i < numbers.size(); ++i)
+    if (numbers[i].value == numbers[i - 1].value)
+      return;
+  spec.first = rising ? static_cast<std::uint32_t>(numbers[0].value) : 0;
+  spec.numbered = !rising;
+}
 
 /// Fills the tables of one layout.
 class layout_builder {
@@ -42,6 +68,10 @@ public:
     out_->begin = UINT64_MAX;
     add(owner.members, 0, 0, owner.alternate);
     out_->begin = std::min(out_->begin, out_->end);
+    out_->node_count = static_cast<std::uint32_t>(out_->nodes.size());
+    out_->aliases = owner.aliases;
+    for (std::size_t done = 0; done != views_.size();) // a view may hold more views
+      add_member(*views_[done++], 0, 0, true);
   }
 
 private:
@@ -50,35 +80,45 @@ private:
   constexpr array_spec spec_of(const array_shape& array) {
     if (array.count == 0)
       return {};
-    text labels;
-    for (const std::string_view label : array.labels)
-      labels << (labels.view().empty() ? "" : ",") << label;
-    return {array.count, array.stride, array.first,
-            array.labels.empty() ? nullptr : c_string(labels)};
+    array_spec spec{array.count, array.stride, array.first};
+    if (!array.dimensions.empty())
+      spec.dimensions = c_string(comma_list(array.dimensions));
+    if (!array.labels.empty()) {
+      spec.labels = c_string(comma_list(array.labels));
+      index_by_labels(array, spec);
+    }
+    return spec;
   }
 
   /// `first` and `last` are the offsets of the first and last element of the cluster around them.
   constexpr void add(const std::vector<member>& members, std::uint64_t first, std::uint64_t last,
                      bool alternate) {
-    for (const member& each : members) {
-      if (each.omitted)
-        continue;
-      const std::size_t index = out_->nodes.size();
-      const std::uint64_t last_element =
-          last + each.offset + (each.array.instances() - 1) * each.array.stride;
-      out_->nodes.push_back({.name = c_string(each.name),
-                             .offset = each.offset,
-                             .array = spec_of(each.array),
-                             .alternate = alternate || each.alternate});
-      out_->node_sources.push_back(&each);
-      if (each.is_cluster) {
-        add(each.members, first + each.offset, last_element, alternate || each.alternate);
-        out_->nodes[index].descendants = static_cast<std::uint32_t>(out_->nodes.size() - index - 1);
-        continue;
-      }
-      add_register(each, out_->nodes[index]);
-      out_->begin = std::min(out_->begin, first + each.offset);
-      out_->end = std::max(out_->end, last_element + byte_size(each));
+    for (const member& each : members)
+      if (each.is_view && !each.omitted)
+        views_.push_back(&each);
+      else if (!each.omitted)
+        add_member(each, first, last, alternate || each.alternate);
+  }
+
+  constexpr void add_member(const member& each, std::uint64_t first, std::uint64_t last,
+                            bool alternate) {
+    const std::size_t index = out_->nodes.size();
+    first += each.offset;
+    last += each.offset + (each.array.instances() - 1) * each.array.stride;
+    out_->nodes.push_back({.name = c_string(each.name),
+                           .offset = each.offset,
+                           .array = spec_of(each.array),
+                           .alternate = alternate});
+    out_->node_sources.push_back(&each);
+    if (each.is_cluster) {
+      add(each.members, first, last, alternate);
+      out_->nodes[index].descendants = static_cast<std::uint32_t>(out_->nodes.size() - index - 1);
+      return;
+    }
+    add_register(each, out_->nodes[index]);
+    if (out_->node_count == 0) { // a view lies over registers that have been counted
+      out_->begin = std::min(out_->begin, first);
+      out_->end = std::max(out_->end, last + byte_size(each));
     }
   }
 
@@ -87,18 +127,29 @@ private:
     node.word_bits = static_cast<std::uint16_t>(word_bits(reg));
     node.reset = reg.reset;
     node.window = reg.window;
+    node.counter = reg.counter;
+    node.high_first = reg.high_first || reg.big_endian;
+    node.big_endian = reg.big_endian;
+    node.word_addressed = reg.word_addressed;
+    node.reset_varies = reg.reset_varies;
     node.first_field = static_cast<std::uint32_t>(out_->fields.size());
     if (reg.fields.empty()) {
       out_->fields.push_back(
-          {.name = "", .lsb = 0, .bits = node.width, .access = reg.access, .locked = reg.locked});
+          {.name = "",
+           .lsb = 0,
+           .bits = node.width,
+           .access = reg.access,
+           .is_signed = reg.is_signed,
+           .locked = reg.locked || reg.access.on_write == write_effect::unknown});
       out_->field_sources.push_back(nullptr);
+      node.fields = 1;
     }
-    for (const field& each : reg.fields)
+    for (const field& each : reg.fields) // views come last, and are not counted
       if (!each.omitted || (each.lsb < reg.width && each.bits != 0)) {
         out_->fields.push_back(each.omitted ? omitted_spec(reg, each) : spec_of(reg, each));
         out_->field_sources.push_back(&each);
+        node.fields += each.is_view ? 0 : 1;
       }
-    node.fields = static_cast<std::uint32_t>(out_->fields.size()) - node.first_field;
   }
 
   /// An omitted field has no C++ name, but `modify` must still spare its bits.
@@ -106,15 +157,21 @@ private:
     const std::uint64_t room = reg.width - each.lsb;
     const std::uint64_t span =
         each.bits + (each.array.instances() - 1) * std::min(each.array.stride, room);
+    const bool always = each.limit == write_limit::always && span == each.bits && span <= room &&
+                        each.minimum <= tilehal::detail::low_bits(each.bits);
     return {.name = c_string(each.name),
             .lsb = static_cast<std::uint16_t>(each.lsb),
             .bits = static_cast<std::uint16_t>(std::min(span, room)),
             .access = each.access,
-            .reserved = true};
+            .reserved = true,
+            .limit = always ? write_limit::always : write_limit::none,
+            .minimum = always ? each.minimum : 0,
+            .maximum = always ? each.minimum : 0,
+            .partial = each.partial};
   }
 
   constexpr field_spec spec_of(const member& reg, const field& each) {
-    const bool ranged = each.limit == write_limit::range;
+    const bool ranged = has_range(each.limit);
     const auto [first, count] = add_enumerators(each);
     return {.name = c_string(each.name),
             .lsb = static_cast<std::uint16_t>(each.lsb),
@@ -123,28 +180,29 @@ private:
             .minus_one = each.minus_one,
             .is_signed = each.is_signed,
             .reserved = is_reserved(each),
-            .locked = each.locked || reg.locked,
+            .locked = each.locked || reg.locked || each.access.on_write == write_effect::unknown,
             .limit = each.limit,
             .minimum = ranged ? each.minimum : 0,
             .maximum = ranged ? each.maximum : 0,
             .first_enumerator = first,
             .enumerators = count,
-            .array = spec_of(each.array)};
+            .array = spec_of(each.array),
+            .run_length = each.run_length};
   }
 
-  struct run {
+  struct row_range {
     std::uint32_t first;
     std::uint32_t count;
   };
 
   /// A shared enum enters a layout's table once.
-  constexpr run add_enumerators(const field& each) {
+  constexpr row_range add_enumerators(const field& each) {
     if (each.enumerators.empty() && each.shared_enum.empty())
       return {0, 0};
     for (const std::uint32_t user : first_users_)
       if (out_->field_sources[user]->shared_enum == each.shared_enum)
         return {out_->fields[user].first_enumerator, out_->fields[user].enumerators};
-    run added{static_cast<std::uint32_t>(out_->enumerators.size()), 0};
+    row_range added{static_cast<std::uint32_t>(out_->enumerators.size()), 0};
     for (const enumerator& named : enumerators_of(*chip_, each))
       if (!named.omitted) {
         out_->enumerators.push_back(
@@ -160,6 +218,7 @@ private:
   text_pool* texts_;
   layout_tables* out_;
   std::vector<std::uint32_t> first_users_{}; ///< for each shared enum, the first field that has it
+  std::vector<const member*> views_{};
 };
 
 }
@@ -183,12 +242,23 @@ public:
         modules_.push_back(
             {texts_.keep(each.name).data(), layouts_[layout_at[owner]].spec(), each.place});
       }
+    for (const family& each : chip.families)
+      if (!each.omitted) {
+        family_tables& added = families_.emplace_back();
+        detail::layout_builder{chip, texts_, added.layout}.build(each.layout);
+        for (const module* one : members_of(chip, each))
+          added.members.push_back(
+              std::uint32_t{layout_at[static_cast<std::size_t>(one - chip.modules.data())]});
+      }
   }
 
   /// The modules that are not omitted, in the device's order.
   [[nodiscard]] constexpr const std::vector<module_spec>& modules() const { return modules_; }
 
   [[nodiscard]] constexpr const std::vector<layout_tables>& layouts() const { return layouts_; }
+
+  /// The families that are not omitted. Their layouts are empty unless `add_views` has run.
+  [[nodiscard]] constexpr const std::vector<family_tables>& families() const { return families_; }
 
   /// The index in `layouts()` of the layout of `modules()[index]`.
   [[nodiscard]] constexpr std::size_t layout_index(std::size_t index) const {
@@ -203,6 +273,7 @@ public:
 private:
   text_pool texts_{};
   std::vector<layout_tables> layouts_{};
+  std::vector<family_tables> families_{};
   std::vector<module_spec> modules_{};
   std::vector<std::uint32_t> module_layouts_{};
 };

@@ -49,6 +49,8 @@ public:
     data_[size_++] = part;
     return *this;
   }
+  /// Makes it a `text_sink`.
+  constexpr void push_back(char part) { *this << part; }
   constexpr text& operator<<(hex part) { return (*this << "0x").digits(part.value, 16); }
   template <std::integral T> constexpr text& operator<<(T part) {
     const auto bits = static_cast<std::uint64_t>(part);

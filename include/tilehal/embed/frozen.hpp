@@ -35,14 +35,17 @@ template <class T, std::uint32_t Capacity> struct fixed_list {
 template <class Spec> struct frozen_row {
   Spec spec;
   std::uint32_t name;
-  std::uint32_t labels;      ///< 0 for none
-  std::uint32_t shared_enum; ///< for a field: one more than the device's enum that it uses, or 0
+  std::uint32_t labels;         ///< 0 for none
+  std::uint32_t shared_enum;    ///< for a field: one more than the device's enum that it uses, or 0
+  std::uint32_t dimensions = 0; ///< 0 for none
 };
 
 /// Where one layout's rows lie among those of all layouts.
 struct frozen_layout {
   std::uint32_t first_node, nodes, first_field, fields, first_enumerator, enumerators;
   std::uint64_t begin, end;
+  std::uint32_t node_count; ///< as in `layout_spec`: without the nodes of views
+  alias_offsets aliases;
 };
 
 struct frozen_module {
@@ -88,7 +91,8 @@ class freezer {
     row.spec.name = nullptr;
     if constexpr (requires { spec.array; }) {
       row.labels = spec.array.labels == nullptr ? 0 : keep(spec.array.labels);
-      row.spec.array.labels = nullptr;
+      row.dimensions = spec.array.dimensions == nullptr ? 0 : keep(spec.array.dimensions);
+      row.spec.array.labels = row.spec.array.dimensions = nullptr;
     }
     return row;
   }
@@ -157,7 +161,8 @@ private:
     const auto count = [](const auto& rows) { return static_cast<std::uint32_t>(rows.size()); };
     out_->layouts.push_back({out_->nodes.size, count(layout.nodes), out_->fields.size,
                              count(layout.fields), out_->enumerators.size,
-                             count(layout.enumerators), layout.begin, layout.end});
+                             count(layout.enumerators), layout.begin, layout.end, layout.node_count,
+                             layout.aliases});
     list_among({scope_id::layout, index}, layout.source->members, layout.node_sources, 0);
     for (std::uint32_t i = 0; i < layout.nodes.size(); ++i) {
       const description::member& source = *layout.node_sources[i];

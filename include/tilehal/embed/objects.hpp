@@ -28,9 +28,12 @@ constexpr thawed_rows<Spec, Count> thaw(const fixed_list<frozen_row<Spec>, Capac
     const frozen_row<Spec>& row = rows[first + i];
     Spec& spec = thawed.all[i] = row.spec;
     spec.name = pool<Source>.text + row.name;
-    if constexpr (requires { spec.array; })
+    if constexpr (requires { spec.array; }) {
       if (row.labels != 0)
         spec.array.labels = pool<Source>.text + row.labels;
+      if (row.dimensions != 0)
+        spec.array.dimensions = pool<Source>.text + row.dimensions;
+    }
   }
   return thawed;
 }
@@ -43,8 +46,8 @@ template <class Source, std::uint32_t Index> struct Tables {
   static constexpr auto fields = thaw<Source, rows.fields>(Source::parsed.fields, rows.first_field);
   static constexpr auto enumerators =
       thaw<Source, rows.enumerators>(Source::parsed.enumerators, rows.first_enumerator);
-  static constexpr layout_spec layout{nodes.all,       rows.nodes, fields.all,
-                                      enumerators.all, rows.begin, rows.end};
+  static constexpr layout_spec layout{nodes.all,  rows.node_count, fields.all,  enumerators.all,
+                                      rows.begin, rows.end,        rows.aliases};
 };
 
 template <class Source, std::uint32_t Index> struct Site {

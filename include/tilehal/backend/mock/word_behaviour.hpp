@@ -42,6 +42,7 @@ struct word_behaviour {
   void add_write(write_effect what, std::uint64_t bits) {
     switch (what) {
       case write_effect::stores:
+      case write_effect::unknown:
       case write_effect::acts: return force_both(bits, false, true);
       case write_effect::clears: return force_both(bits, false, false);
       case write_effect::sets: return force_both(bits, true, true);

@@ -56,7 +56,8 @@ private:
     return part_of({.in_module = owner_}, named);
   }
 
-  /// Whether `faulty` has not been reported lately. The elements of an array come close together.
+  /// Whether `faulty` is missing from the latest findings. Looking at those is enough, because the
+  /// elements of an array are reported close together.
   constexpr bool is_new(const member& faulty) {
     for (std::size_t i = found_->size(); i != 0 && found_->size() - i < 256; --i)
       if ((*found_)[i - 1].subject.named == &faulty)
@@ -85,7 +86,7 @@ private:
   }
 
   constexpr void add_register(const extent& bytes, bool alternate) {
-    const std::uint64_t word = word_bits(*bytes.reg) / 8;
+    const std::uint64_t word = word_step(*bytes.reg);
     if ((owner_->place.address + bytes.first) % word != 0 && is_new(*bytes.reg))
       report(*found_, "misaligned", part_in(*bytes.reg), " at offset ", hex{bytes.first},
              " is not aligned to its ", word, "-byte accesses");
@@ -198,14 +199,26 @@ private:
   side sides_[2];
 };
 
+/// Checks that a module's aliases differ from each other, and are aligned to its accesses.
+constexpr void check_aliases(const module& owner, const footprint& bytes, findings& found) {
+  const auto [set, clear, toggle] = owner.aliases;
+  if ((set != 0 && (set == clear || set == toggle)) || (clear != 0 && clear == toggle))
+    report(found, "bad-aliases", part_of({}, owner), " has two aliases at one offset");
+  else if ((set | clear | toggle) % bytes.alignment != 0)
+    report(found, "bad-aliases", part_of({}, owner), " has an alias that is not aligned to its ",
+           bytes.alignment, "-byte accesses");
+}
+
 /// Checks that a module's tiles are aligned and addressable, and adds it to `placed` if so.
 constexpr void place_module(const module& instance, const module& layout, const footprint& bytes,
                             std::vector<placed_module>& placed, findings& found) {
   const placement& place = instance.place;
   const part subject = part_of({}, instance);
   std::uint64_t last = place.address;
+  std::uint64_t last_alias = layout.aliases.furthest();
   if (!add_steps(last, place.columns.last, place.columns.stride) ||
-      !add_steps(last, place.rows.last, place.rows.stride) || !add_steps(last, 1, bytes.last)) {
+      !add_steps(last, place.rows.last, place.rows.stride) || !add_steps(last, 1, bytes.last) ||
+      !add_steps(last_alias, 1, last)) {
     report(found, "address-overflow", subject, " reaches past the last 64-bit address");
     return;
   }
@@ -214,6 +227,7 @@ constexpr void place_module(const module& instance, const module& layout, const 
       0)
     report(found, "misaligned", subject, " has an address or a stride that is not aligned to its ",
            bytes.alignment, "-byte accesses");
+  check_aliases(instance, bytes, found);
   if (!bytes.extents.empty())
     placed.push_back({&instance, &bytes, place.lowest() + bytes.extents.front().first, last});
 }

@@ -9,6 +9,15 @@
 // The checks within one register.
 namespace tilehal::inline TILEHAL_ABI::description::detail {
 
+/// Whether an array's several dimensions give its count, and suit its name and indices.
+constexpr bool dimensions_agree(const array_shape& array, std::string_view name) {
+  std::uint64_t product = 1;
+  for (const std::uint32_t size : array.dimensions)
+    product = std::min<std::uint64_t>(product * size, UINT32_MAX);
+  return array.dimensions.size() > 1 && product == array.count && array.first == 0 &&
+         array.labels.empty() && name.ends_with("[%s]") && name.find("%s") == name.size() - 3;
+}
+
 /// Whether an array is well formed and within its limit.
 constexpr bool check_array(const array_shape& array, const part& subject, findings& found) {
   if (array.count == 0)
@@ -21,6 +30,12 @@ constexpr bool check_array(const array_shape& array, const part& subject, findin
            limits::array_elements);
   else if (subject.named->name.find("%s") == std::string_view::npos)
     report(found, "bad-array", subject, " is an array, but its name has no place for the index");
+  else if (array.dimensions.size() > limits::array_dimensions)
+    report(found, "limit", subject, " has more than ", limits::array_dimensions, " dimensions");
+  else if (!array.dimensions.empty() &&
+           (subject.in_field != nullptr || !dimensions_agree(array, subject.named->name)))
+    report(found, "bad-array", subject,
+           " has several dimensions, so it must be a register or cluster, and count from 0");
   else if (array.first > INT32_MAX)
     report(found, "bad-array", subject, " has a first index past ", INT32_MAX);
   else if (!array.labels.empty() &&
@@ -69,6 +84,13 @@ constexpr void check_enumerators(const device& chip, const field& owner, const p
   check_repeated_names(owner.enumerators, outer, found);
 }
 
+/// Whether the run of a field array fits the elements of its register's array.
+constexpr bool runs_within(const field& run, const member& reg) {
+  return run.array.labels.empty() && reg.array.dimensions.empty() &&
+         run.run_length >= run.array.count && run.run_length <= limits::array_elements &&
+         run.run_length <= std::uint64_t{run.array.count} * reg.array.count;
+}
+
 /// Checks one field, and says whether its bits are known to lie within its register.
 constexpr bool check_field(const device& chip, const member& reg, const field& each,
                            const part& subject, findings& found) {
@@ -91,7 +113,12 @@ constexpr bool check_field(const device& chip, const member& reg, const field& e
   if ((each.minus_one && (each.is_signed || each.bits >= 64)) || (each.is_signed && each.bits > 64))
     report(found, "bad-field", subject,
            " can be minus-one with up to 63 bits, or signed with up to 64, but not both");
-  if (each.limit == write_limit::range &&
+  if (each.run_length != 0 && !runs_within(each, reg))
+    report(found, "bad-array", subject, " has the run length ", each.run_length,
+           ", so it and its register must be numbered arrays with room for that many elements");
+  if (each.limit == write_limit::always && !each.access.writable)
+    report(found, "bad-field", subject, " is read-only, so no store can carry its 'always' value");
+  if (has_range(each.limit) &&
       (each.minimum > each.maximum || each.minimum > INT64_MAX || each.bits > 64 ||
        each.maximum > tilehal::detail::low_bits(each.bits - (each.is_signed ? 1 : 0))))
     report(found, "bad-range", subject, " has the range ", each.minimum, "..", each.maximum,

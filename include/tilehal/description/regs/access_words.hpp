@@ -10,14 +10,17 @@
 namespace tilehal::inline TILEHAL_ABI::description {
 
 /// By `write_effect`; an ordinary store has no word.
-inline constexpr std::string_view write_effect_words[] = {"",    "w1c", "w1s",    "w1t",  "w0c",
-                                                          "w0s", "w0t", "wclear", "wset", "wacts"};
+inline constexpr std::string_view write_effect_words[] = {
+    "", "w1c", "w1s", "w1t", "w0c", "w0s", "w0t", "wclear", "wset", "wacts", "wunknown"};
+static_assert(std::size(write_effect_words) == static_cast<std::size_t>(write_effect::unknown) + 1);
 
 /// By `read_effect`; a plain read has no word.
 inline constexpr std::string_view read_effect_words[] = {"", "rclear", "rset", "rmodify",
                                                          "rexternal"};
+static_assert(std::size(read_effect_words) == static_cast<std::size_t>(read_effect::external) + 1);
 
-/// The words for `access`, with spaces between them: "rw", "w1c", "ro rclear".
+/// The words for `access`, with spaces between them: "rw", "w1c", "ro rclear". They leave out
+/// `singlepulse`.
 constexpr text access_words(access_kind access) {
   text result;
   const auto add = [&](std::string_view word) {

@@ -12,7 +12,7 @@
 // The phrases that `.regs` lines are made of. Overlays use them too.
 namespace tilehal::inline TILEHAL_ABI::description {
 
-/// The numbers of "A..B", or twice that of "A".
+/// The ends of "A..B". For "A" alone, both are A.
 struct number_range {
   std::uint64_t first;
   std::uint64_t last;
@@ -38,8 +38,43 @@ constexpr void for_each_in_list(std::string_view list, Visit visit) {
   }
 }
 
-/// Reads `given` as a name. With `array`, "{0..15}" or "{A,B}" in it makes an array, whose stride
-/// is left 0.
+/// Reads the "[{0..3}][{0..7}]" that ends the name of an array of several dimensions.
+constexpr void spell_dimensions(line_words& words, std::string_view rest, array_shape& array) {
+  std::uint64_t count = 1;
+  while (!rest.empty() && !words.failed()) {
+    const std::size_t close = rest.find("}]");
+    if (!rest.starts_with("[{0..") || close == rest.npos)
+      return words.error("an array's name has one {0..15} or {A,B}, with no spaces, or ends in "
+                         "several dimensions that count from 0, as in [{0..3}][{0..7}]");
+    const std::uint64_t size =
+        words.number_in(rest.substr(5, close - 5), "an index", limits::array_elements - 1) + 1;
+    if ((count *= size) > limits::array_elements)
+      return words.error("the array is past the limit of ", limits::array_elements, " elements");
+    array.dimensions.push_back(static_cast<std::uint32_t>(size));
+    rest.remove_prefix(close + 2);
+  }
+  array.count = static_cast<std::uint32_t>(count);
+}
+
+/// Reads the "0..15" or "A,B" between the braces of an array's name.
+constexpr void spell_indices(line_words& words, std::string_view inside, bool quoted,
+                             array_shape& array) {
+  if (inside.find("..") != inside.npos) {
+    const auto [first, last] = range_in(words, inside, "an index", INT32_MAX);
+    array.first = static_cast<std::uint32_t>(first);
+    array.count = static_cast<std::uint32_t>(last - first + 1);
+    return;
+  }
+  for_each_in_list(inside, [&](std::string_view label) {
+    if (label.empty())
+      words.error("an array's label cannot be empty");
+    array.labels.push_back(words.unescaped(label, quoted));
+  });
+  array.count = static_cast<std::uint32_t>(array.labels.size());
+}
+
+/// Reads `given` as a name. If `array` is not null, "{0..15}" or "{A,B}" in the name makes an
+/// array, whose stride is left 0.
 constexpr void spell_name(line_words& words, const word& given, item& named, array_shape* array) {
   const std::size_t open = given.raw.find('{');
   if (given.raw.empty())
@@ -51,29 +86,20 @@ constexpr void spell_name(line_words& words, const word& given, item& named, arr
   const std::size_t close = given.raw.find('}', open);
   if (array == nullptr)
     return words.error("only a register, cluster or field can be an array");
-  if (close == given.raw.npos || given.raw.find('{', open + 1) != given.raw.npos)
+  if (close == given.raw.npos)
     return words.error("an array's name has one {0..15} or {A,B}, with no spaces");
 
-  const std::string_view inside = given.raw.substr(open + 1, close - open - 1);
-  std::uint64_t count = 0;
-  if (inside.find("..") != inside.npos) {
-    const auto [first, last] = range_in(words, inside, "an index", INT32_MAX);
-    array->first = static_cast<std::uint32_t>(first);
-    count = last - first + 1;
+  std::string_view after = given.raw.substr(close + 1);
+  if (given.raw.find('{', open + 1) == given.raw.npos) {
+    spell_indices(words, given.raw.substr(open + 1, close - open - 1), given.quoted, *array);
   } else {
-    for_each_in_list(inside, [&](std::string_view label) {
-      if (label.empty())
-        words.error("an array's label cannot be empty");
-      array->labels.push_back(words.unescaped(label, given.quoted));
-    });
-    count = array->labels.size();
+    spell_dimensions(words, given.raw.substr(open == 0 ? 0 : open - 1), *array);
+    after = "]";
   }
-  array->count = static_cast<std::uint32_t>(count);
   const std::string_view before = words.unescaped(given.raw.substr(0, open), given.quoted);
   if (before.find("%s") != before.npos)
     words.error("an array's name cannot have %s before its index");
-  named.name = words.texts().keep(
-      text{before, "%s", words.unescaped(given.raw.substr(close + 1), given.quoted)});
+  named.name = words.texts().keep(text{before, "%s", words.unescaped(after, given.quoted)});
 }
 
 /// Takes a name, as `spell_name` reads it.
@@ -189,7 +215,8 @@ public:
     else if (words.accept("unknown"))
       basis = evidence::unknown;
     else
-      return read_switch(words, "once", access.once);
+      return read_switch(words, "once", access.once) ||
+             read_switch(words, "singlepulse", access.single_pulse);
     return true;
   }
 };
@@ -252,6 +279,34 @@ constexpr enumerator read_enumerator(line_words& words) {
   return result;
 }
 
+/// Takes "aliases" and, in any order, at least one of "set N", "clear N" and "toggle N".
+constexpr bool read_aliases(line_words& words, alias_offsets& aliases) {
+  if (!words.accept("aliases"))
+    return false;
+  aliases = {};
+  bool more = true;
+  const auto read = [&](std::string_view keyword, std::uint64_t& offset) {
+    const bool repeated = offset != 0;
+    if (!read_number(words, keyword, offset))
+      return false;
+    if (repeated || offset == 0)
+      words.error("the alias '", keyword, "' takes one offset, which cannot be 0");
+    return true;
+  };
+  while (more)
+    more =
+        read("set", aliases.set) || read("clear", aliases.clear) || read("toggle", aliases.toggle);
+  if (aliases == alias_offsets{})
+    words.error("'aliases' needs 'set OFFSET', 'clear OFFSET' or 'toggle OFFSET'");
+  return true;
+}
+
+/// Takes a switch that says how a register lies on its bus. A module's line may have one too.
+constexpr bool read_bus_option(line_words& words, member& reg) {
+  return read_switch(words, "big-endian", reg.big_endian) ||
+         read_switch(words, "word-addressed", reg.word_addressed);
+}
+
 /// Takes an option of a field, other than its access, reset and stride.
 constexpr bool read_field_option(line_words& words, field& target) {
   if (words.accept("enum")) {
@@ -261,12 +316,16 @@ constexpr bool read_field_option(line_words& words, field& target) {
     target.limit = write_limit::range;
     target.minimum = first;
     target.maximum = last;
+  } else if (words.accept("always")) {
+    target.limit = write_limit::always;
+    target.minimum = target.maximum = words.number("the value that every store carries");
   } else if (words.accept("enumerated")) {
     target.limit = write_limit::enumerated;
   } else if (words.accept("as-read")) {
     target.limit = write_limit::as_read;
   } else {
-    return read_switch(words, "minus-one", target.minus_one) ||
+    return read_number(words, "run-length", target.run_length) ||
+           read_switch(words, "minus-one", target.minus_one) ||
            read_switch(words, "signed", target.is_signed) ||
            read_switch(words, "alternate", target.alternate) ||
            read_switch(words, "locked", target.locked);
