@@ -1,6 +1,7 @@
-// A driver, tested three ways with no hardware: with a hook, with a device model, and by its trace.
+// A driver, tested with no hardware: with a hook, an expectation, a device model and a trace.
 #include "board.hpp"
 
+#include <tilehal/backend/expectation.hpp>
 #include <tilehal/backend/mock.hpp>
 #include <tilehal/backend/trace.hpp>
 #include <tilehal/tilehal.hpp>
@@ -34,6 +35,18 @@ bool with_a_hook() {
     bus.poke(status, 0b11);  // done, and overheated
   });
   return measure(bus, 2) == -5 && bus.peek(status) == 0b10;
+}
+
+bool with_an_expectation() {
+  tilehal::mock bus{board::Device};
+  const tilehal::expectation expected{bus, R"(
+    write sensor.CONTROL Channel=2 Start=1
+    read  sensor.STATUS  Done=0
+    read  sensor.STATUS  Done=1 Overheated=1
+    write sensor.STATUS  Done=1 Overheated=0   # clears Done alone
+    read  sensor.RESULT  Celsius=-5
+  )"};
+  return measure(bus, 2) == -5;
 }
 
 /// Finishes at the third look at its status.
@@ -78,5 +91,5 @@ bool with_a_model_and_a_trace() {
 int main() {
   tilehal::mock silent{board::Device};
   const bool times_out = !measure(silent, 0);
-  return times_out && with_a_hook() && with_a_model_and_a_trace() ? 0 : 1;
+  return times_out && with_a_hook() && with_an_expectation() && with_a_model_and_a_trace() ? 0 : 1;
 }

@@ -73,34 +73,43 @@ struct bus_word {
 inline std::vector<decoded_field> fields_in_word(const register_site& site, const bus_word& word) {
   if (site.node->window != 0)
     return {};
-  const auto shift = static_cast<unsigned>(8 * (word.address - site.address));
-  const register_bits known = register_bits{word.mask & detail::low_bits(word.bits)} << shift;
-  std::vector<decoded_field> fields =
-      decode_fields(site, register_bits{word.value} << shift, word.writing);
+  // An access that is narrower than the register's words may start inside one.
+  const std::uint64_t inside = (word.address - site.address) % site.node->word_step();
+  const auto in_register = [&](std::uint64_t bits) {
+    return site.from_bus(bits << 8 * inside, word.address);
+  };
+  const register_bits known = in_register(word.mask & detail::low_bits(word.bits));
+  std::vector<decoded_field> fields = decode_fields(site, in_register(word.value), word.writing);
   std::erase_if(fields,
                 [&](const decoded_field& each) { return (each.mask() & known) != each.mask(); });
   return fields;
 }
 
-/// Whether a line about an access should have `field`: it suits the direction, or it is reserved
-/// and not 0.
+/// Whether a line about an access should show `field`. It does if the field allows that direction.
+/// A reserved field is shown only when it is not 0.
 inline bool tells_something(const decoded_field& field, bool writing) {
   if (field.spec->reserved)
     return field.value != register_bits{};
   return writing ? field.spec->access.writable : field.spec->access.readable;
 }
 
-/// The name of `site`, with "+0x10" after it for a word of a window or a later word of a register.
+/// The name of `site`, with "+0x10" after it for a word of a window or a later word of a register,
+/// and " (clear alias)" or the like for an alias.
 inline std::string word_name(const register_site& site, std::uint64_t address) {
   const std::uint64_t offset = address - site.address;
-  return offset == 0 && site.node->window == 0 ? site.name() : site.name() + '+' + to_hex(offset);
+  std::string name = site.name();
+  if (offset != 0 || site.node->window != 0)
+    name += '+' + to_hex(offset);
+  if (site.alias != alias_kind::none)
+    name += std::string{" ("} + alias_name(site.alias) + " alias)";
+  return name;
 }
 
 /// What a word on the bus means.
 struct decoded_word {
   register_site site;
   std::string name;                  ///< as `word_name` gives it
-  std::vector<decoded_field> fields; ///< those in the word that tell something
+  std::vector<decoded_field> fields; ///< those in the word that are worth showing
 
   /// "uart0.CONFIG HWFC=1 PARITY=7 (Included)"
   [[nodiscard]] std::string text() const {
@@ -120,7 +129,8 @@ inline std::optional<decoded_word> decode_word(const address_map& map, const bus
     return std::nullopt;
   decoded_word result{*site, word_name(*site, word.address), {}};
   for (const decoded_field& each : fields_in_word(*site, word)) {
-    if (tells_something(each, word.writing))
+    const bool untouched = site->alias != alias_kind::none && each.value == register_bits{};
+    if (!untouched && tells_something(each, word.writing))
       result.fields.push_back(each);
   }
   return result;

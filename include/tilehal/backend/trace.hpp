@@ -120,6 +120,13 @@ public:
     return bus_->template poll_masked<T>(address, mask, value, attempts);
   }
 
+  /// It makes no access, so it is not reported.
+  std::uint64_t bus_address(const volatile void* pointer, std::size_t bytes)
+    requires requires(Bus& bus) { bus.bus_address(pointer, bytes); }
+  {
+    return bus_->bus_address(pointer, bytes);
+  }
+
 private:
   template <class T>
   void note(bus_action action, std::uint64_t address, T value, T mask = static_cast<T>(-1)) {

@@ -18,16 +18,15 @@ public:
   /// Fails if a module needs a run-time base and no `base_address` is among them.
   template <module_source... Sources>
   address_map(const Sources&... module_sources)
-      : modules_{detail::placed_modules(module_sources...)} {}
+      : modules_{detail::placed_modules(module_sources...)}, search_{modules_} {}
 
   /// The modules, each at its absolute address.
   [[nodiscard]] const std::vector<module_spec>& modules() const { return modules_; }
 
   /// Every register and window that holds the byte at `address`, with alternate views last.
+  /// Where there is none, it gives those that have an alias there.
   [[nodiscard]] std::vector<register_site> views_at(std::uint64_t address) const {
-    std::vector<register_site> found;
-    for (const module_spec& module : modules_)
-      detail::search(module, address, found);
+    std::vector<register_site> found = search_.at(modules_, address);
     if (found.size() < 2)
       return found;
     std::vector<register_site> ordered;
@@ -38,8 +37,8 @@ public:
     return ordered;
   }
 
-  /// The view that best explains an access: the first with its width, then with its direction,
-  /// then with the most marks of its value.
+  /// The view that best explains an access: one with its width is preferred, then one that allows
+  /// its direction, and then the one that `value` points to most (see `marks_of`).
   [[nodiscard]] std::optional<register_site> find(std::uint64_t address, unsigned bits,
                                                   bool writing, std::uint64_t value = 0) const {
     std::optional<register_site> best;
@@ -57,6 +56,7 @@ public:
 
 private:
   std::vector<module_spec> modules_;
+  detail::register_search search_;
 };
 
 }

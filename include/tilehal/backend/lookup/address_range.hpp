@@ -41,12 +41,14 @@ inline address_range registers_of(const module_spec& module, coord tile) {
   const std::uint64_t base = module.where.address_of(tile);
   if (module.layout.end == module.layout.begin)
     return no_addresses;
-  return {base + module.layout.begin, base + module.layout.end - 1};
+  return {base + module.layout.begin,
+          base + module.layout.end - 1 + module.layout.aliases.furthest()};
 }
 
 }
 
-/// The smallest range that holds every register of some modules or devices, on all their tiles.
+/// The smallest range that holds every register of some modules or devices, on all their tiles,
+/// with their aliases.
 template <module_source... Sources> address_range range_of(const Sources&... sources) {
   address_range all = detail::no_addresses;
   for (const module_spec& each : detail::placed_modules(sources...))

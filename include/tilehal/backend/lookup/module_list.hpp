@@ -28,8 +28,9 @@ concept has_modules = requires(const T& source) { modules_of(source); };
 
 }
 
-/// What names modules to a backend: a module or a `Device` of a generated header, a `module_spec`
-/// or a range of them, or the `base_address` of the others.
+/// An argument that tells a backend which modules exist: a module or `Device` of a generated
+/// header, a `module_spec` or a range of them, or a `base_address` for those that are placed at run
+/// time.
 template <class T>
 concept module_source =
     detail::has_modules<T> || detail::spec_range<T> || std::is_same_v<T, base_address>;
@@ -52,12 +53,13 @@ void collect(const Source& source, std::vector<module_spec>& modules, const base
 }
 
 /// Gives `module` its absolute address.
-inline void settle(module_spec& module, const base_address* base) {
+inline void make_absolute(module_spec& module, const base_address* base) {
   if (!module.where.relative)
     return;
   require(base != nullptr, module.name,
           "its base is given at run time: pass tilehal::base_address{...} beside it");
-  const std::uint64_t last = module.where.highest() + module.layout.end - 1;
+  const std::uint64_t last =
+      module.where.highest() + module.layout.end - 1 + module.layout.aliases.furthest();
   require(module.layout.end == 0 || base->value <= UINT64_MAX - last, module.name,
           "this base puts its registers beyond 64 bits");
   module.where.address += base->value;
@@ -71,7 +73,7 @@ std::vector<module_spec> placed_modules(const Sources&... sources) {
   const base_address* base = nullptr;
   (collect(sources, modules, base), ...);
   for (module_spec& each : modules)
-    settle(each, base);
+    make_absolute(each, base);
   return modules;
 }
 

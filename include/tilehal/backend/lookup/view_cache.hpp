@@ -16,14 +16,15 @@ public:
 
   [[nodiscard]] const address_map& map() const { return map_; }
 
-  /// As the map's. The result lasts until the next call.
+  /// As `address_map::views_at`. The result lasts until the next call.
   const std::vector<register_site>& views_at(std::uint64_t address) {
     const auto known = windows_.lower_bound(address);
     const bool inside = known != windows_.end() && known->second.first <= address;
     if (inside && !known->second.sole_view.empty())
       return known->second.sole_view;
     recent_ = map_.views_at(address);
-    if (!inside && recent_.size() == 1 && recent_[0].node->window != 0) {
+    if (!inside && recent_.size() == 1 && recent_[0].node->window != 0 &&
+        recent_[0].alias == alias_kind::none) {
       const register_site& site = recent_[0];
       window& entry = windows_[site.address + site.node->window - 1];
       entry.first = site.address;

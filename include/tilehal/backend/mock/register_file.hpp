@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tilehal/backend/lookup/view_cache.hpp>
-#include <tilehal/backend/mock/port_table.hpp>
+#include <tilehal/backend/mock/word_table.hpp>
 #include <tilehal/core/failure.hpp>
 
 #include <cstdint>
@@ -21,64 +21,84 @@ public:
 
   [[nodiscard]] const address_map& map() const { return views_.map(); }
 
-  /// The port for an access. Fails, naming the `action`, if the description does not allow one.
-  TILEHAL_INLINE port at(std::uint64_t address, unsigned bits, const char* action) {
-    port_table& ports = ports_[__builtin_ctz(bits / 8)];
-    const port known = ports.find(address);
-    return known.bytes != nullptr ? known : add_port(ports, address, bits, action);
+  /// The word for an access. Fails, naming the `action`, if the description does not allow one.
+  TILEHAL_INLINE mock_word at(std::uint64_t address, unsigned bits, const char* action) {
+    word_table& words = words_[__builtin_ctz(bits / 8)];
+    const mock_word known = words.find(address);
+    return known.bytes != nullptr ? known : add_word(words, address, bits, action);
   }
 
-  /// The port at the width of whichever register has a word at `address`.
-  port at(std::uint64_t address, const char* action) {
-    if (const port known = own_width_.find(address); known.bytes != nullptr)
+  /// The word at the width of whichever register has a word at `address`.
+  mock_word at(std::uint64_t address, const char* action) {
+    if (const mock_word known = own_width_.find(address); known.bytes != nullptr)
       return known;
     const std::vector<register_site>& views = views_.views_at(address);
     unsigned bits = views.empty() ? 8 : views.front().node->word_bits;
     for (const register_site& each : views)
-      if (address % (bits / 8) != 0)
+      if (address % (bits / 8) != 0 && !views.front().node->word_addressed)
         bits = each.node->word_bits;
-    const port found = at(address, bits, action);
+    const mock_word found = at(address, bits, action);
     own_width_.add(address, found);
     return found;
   }
 
   void reset() {
-    for (auto& [address, each] : cells_)
-      each = {each.reset, each.reset, 0};
+    for (auto* cells : {&cells_, &word_cells_})
+      for (auto& [address, each] : *cells)
+        each = {each.reset, each.reset, 0};
   }
 
 private:
-  [[gnu::noinline]] port add_port(port_table& ports, std::uint64_t address, unsigned bits,
-                                  const char* action) {
+  [[gnu::noinline]] mock_word add_word(word_table& words, std::uint64_t address, unsigned bits,
+                                       const char* action) {
     const std::vector<register_site>& views = views_.views_at(address);
-    bool has_width = false;
+    const register_site* site = nullptr;
     for (const register_site& each : views)
-      has_width = has_width || each.node->word_bits == bits;
-    if (!has_width || address % (bits / 8) != 0)
-      refuse(views, address, bits, action, has_width);
-    const word_shape shape{static_cast<unsigned>(address % 8) * 8, low_bits(bits),
-                           behaviour_of(views, address, bits)};
-    const port added{&cell_at(address & ~std::uint64_t{7}), &*shapes_.insert(shape).first};
-    ports.add(address, added);
+      site = site == nullptr && each.node->word_bits == bits ? &each : site;
+    if (site == nullptr || address % site->node->word_step() != 0)
+      refuse(views, address, bits, action, site != nullptr);
+
+    const std::uint64_t own = address - alias_offset(site->module->layout, site->alias);
+    const bool by_word = site->node->word_addressed;
+    const unsigned place = by_word ? 0 : static_cast<unsigned>(own % 8) * 8;
+    const word_shape shape{place, low_bits(bits), site->reversed(), site->alias != alias_kind::none,
+                           behaviour_of(views, address, bits, place)};
+    const mock_word added{by_word ? &word_cell_at(own) : &cell_at(own & ~std::uint64_t{7}),
+                          &*shapes_.insert(shape).first};
+    words.add(address, added);
     return added;
+  }
+
+  /// The view whose reset value a byte takes: the first readable one. Null where there is none.
+  const register_site* reset_view(std::uint64_t address) {
+    const std::vector<register_site>& views = views_.views_at(address);
+    if (views.empty() || views.front().alias != alias_kind::none)
+      return nullptr;
+    for (const register_site& each : views)
+      if (each.allows(false))
+        return &each;
+    return &views.front();
+  }
+
+  cell& word_cell_at(std::uint64_t address) {
+    const register_site& site = *reset_view(address);
+    const std::uint64_t reset = site.to_bus(site.node->reset, address);
+    return word_cells_.try_emplace(address, cell{reset, reset}).first->second;
   }
 
   cell& cell_at(std::uint64_t address) {
     const auto [found, is_new] = cells_.try_emplace(address);
     for (unsigned byte = 0; is_new && byte < 8;) {
-      const std::vector<register_site>& views = views_.views_at(address + byte);
-      if (views.empty()) {
+      const register_site* site = reset_view(address + byte);
+      if (site == nullptr || site->node->word_addressed) {
         ++byte;
         continue;
       }
-      const register_site* site = &views.front();
-      for (const register_site& each : views)
-        site = site->allows(false) || !each.allows(false) ? site : &each;
-      const unsigned word = site->node->word_bits / 8u, bytes = word - byte % word;
-      const register_bits reset = site->node->reset >> bit_in_register(*site, address + byte);
-      found->second.reset |= (reset.words[0] & low_bits(8 * bytes)) << (8 * byte);
+      const unsigned inside = byte % site->node->word_step();
+      const std::uint64_t reset = site->to_bus(site->node->reset, address + byte);
+      found->second.reset |= reset >> (8 * inside) << (8 * byte);
       found->second.held = found->second.reset;
-      byte += bytes;
+      byte += site->node->word_step() - inside;
     }
     return found->second;
   }
@@ -115,9 +135,10 @@ private:
 
   view_cache views_;
   std::unordered_map<std::uint64_t, cell> cells_;
+  std::unordered_map<std::uint64_t, cell> word_cells_; ///< for addresses that count words
   std::set<word_shape> shapes_;
-  port_table ports_[4]; ///< by width
-  port_table own_width_;
+  word_table words_[4]; ///< by width
+  word_table own_width_;
 };
 
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tilehal/backend/lookup/register_search.hpp>
+#include <tilehal/backend/lookup/register_site.hpp>
 
 #include <compare>
 #include <cstdint>
@@ -8,7 +8,7 @@
 
 namespace tilehal::inline TILEHAL_ABI::detail {
 
-/// What reads and writes do to each bit of one bus word, as masks over its eight aligned bytes.
+/// What reads and writes do to each bit of one bus word, as masks over its cell.
 struct word_behaviour {
   /// What writing one value to a bit does: it becomes `(old & keep) ^ flip`.
   struct effect {
@@ -39,6 +39,25 @@ struct word_behaviour {
       force(on_read, bits, what == read_effect::sets);
   }
 
+  /// A store through `alias` changes only the bits that it writes as 1. That such a bit acts on a
+  /// flag as a plain write of 1 does is inferred from how the RP2040's SDK clears flags.
+  void add_alias_write(alias_kind alias, write_effect what, std::uint64_t bits) {
+    if (!holds_what_is_written(what)) {
+      const effect untouched = on_zero;
+      add_write(what, bits);
+      on_zero = untouched;
+    } else if (alias == alias_kind::toggle) {
+      on_one.flip |= bits;
+    } else {
+      force(on_one, bits, alias == alias_kind::set);
+    }
+  }
+
+  static bool holds_what_is_written(write_effect what) {
+    return what == write_effect::stores || what == write_effect::acts ||
+           what == write_effect::unknown;
+  }
+
   void add_write(write_effect what, std::uint64_t bits) {
     switch (what) {
       case write_effect::stores:
@@ -66,19 +85,13 @@ private:
   }
 };
 
-/// The bit of its register at which the byte at `address` starts. A window repeats its register.
-inline unsigned bit_in_register(const register_site& site, std::uint64_t address) {
-  const unsigned bytes = site.node->words() * (site.node->word_bits / 8u);
-  return static_cast<unsigned>((address - site.address) % bytes) * 8;
-}
-
-/// The behaviour of the word at `address`, from those `views` that have its width. For each bit,
-/// the first field that can be read rules reads, and the first that can be written rules writes.
-/// A bit that one view only reads and another only writes is two bits, and the write is not kept.
+/// The behaviour of the word at `address`, which starts at bit `place` of its cell. It comes from
+/// those `views` that are `bits` wide. For each bit, the first readable field decides what a read
+/// does, and the first writable field what a write does. Where one view only reads a bit and
+/// another only writes it, the hardware has two bits, so a write does not change what is read.
 inline word_behaviour behaviour_of(const std::vector<register_site>& views, std::uint64_t address,
-                                   unsigned bits) {
+                                   unsigned bits, unsigned place) {
   word_behaviour result;
-  const auto place = static_cast<unsigned>(address % 8) * 8;
   std::uint64_t readable = 0, written = 0;
   const auto each_field = [&](auto visit) {
     for (const register_site& site : views) {
@@ -88,7 +101,7 @@ inline word_behaviour behaviour_of(const std::vector<register_site>& views, std:
         visit(access_kind{}, low_bits(bits) << place);
       for (std::uint32_t i = 0; i < site.node->fields; ++i) {
         const field_spec& field = site.module->layout.fields[site.node->first_field + i];
-        visit(field.access, bits_in_word(field, bit_in_register(site, address), bits) << place);
+        visit(field.access, site.to_bus(mask_of(field), address) << place);
       }
     }
   };
@@ -101,13 +114,16 @@ inline word_behaviour behaviour_of(const std::vector<register_site>& views, std:
   each_field([&](access_kind access, std::uint64_t mask) {
     if (!access.readable) {
       result.hidden |= mask & ~readable;
-      mask &= access.on_write == write_effect::stores || access.on_write == write_effect::acts
-                  ? ~readable
-                  : mask;
+      mask &= word_behaviour::holds_what_is_written(access.on_write) ? ~readable : mask;
     }
     if (!access.writable)
       return;
-    result.add_write(access.on_write, mask & ~written);
+    // The hardware clears a pulse before anything can read it.
+    const write_effect what = access.single_pulse ? write_effect::clears : access.on_write;
+    if (const alias_kind alias = views.front().alias; alias != alias_kind::none)
+      result.add_alias_write(alias, what, mask & ~written);
+    else
+      result.add_write(what, mask & ~written);
     result.once |= access.once ? mask & ~written : 0;
     written |= mask;
   });

@@ -2,13 +2,15 @@
 
 #include <tilehal/backend/mock/word_behaviour.hpp>
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
 
 namespace tilehal::inline TILEHAL_ABI::detail {
 
-/// Eight aligned bytes of a mock, which every view of them shares.
+/// Eight aligned bytes of a mock, which every view of them shares. Where addresses count words,
+/// it is one word.
 struct cell {
   std::uint64_t held = 0;
   std::uint64_t reset = 0;
@@ -18,14 +20,16 @@ struct cell {
 /// Where a word lies in its cell, and how it behaves. Words that are alike share one.
 struct word_shape {
   unsigned shift;
-  std::uint64_t all;
+  std::uint64_t all; ///< a mask as wide as the word
+  bool reversed;     ///< the bus carries the register's bytes in the other order
+  bool alias;        ///< it is reached through an alias, which cannot be read
   word_behaviour behaviour;
 
   friend auto operator<=>(const word_shape&, const word_shape&) = default;
 };
 
-/// One address of a mock, at one width.
-struct port {
+/// One address of a mock, as an access of one width sees it.
+struct mock_word {
   cell* bytes = nullptr;
   const word_shape* shape = nullptr;
 
@@ -35,11 +39,22 @@ struct port {
 
   void set(std::uint64_t value) const { bytes->held ^= (get() ^ value) << shape->shift; }
 
+  /// Turns this word as the bus carries it into the register's value, or back.
+  [[nodiscard]] std::uint64_t swap_if_needed(std::uint64_t word) const {
+    const auto bits = static_cast<unsigned>(std::popcount(shape->all));
+    return shape->reversed ? reverse_bytes(word, bits) : word;
+  }
+
+  /// What a read would give.
+  [[nodiscard]] TILEHAL_INLINE std::uint64_t answer() const {
+    return ((bytes->held & ~shape->behaviour.hidden) >> shape->shift) & shape->all;
+  }
+
   [[nodiscard]] TILEHAL_INLINE std::uint64_t read() const {
-    const std::uint64_t held = bytes->held;
+    const std::uint64_t held = bytes->held, value = answer();
     if (const std::uint64_t after = shape->behaviour.after_read(held); after != held) [[unlikely]]
       bytes->held = after;
-    return ((held & ~shape->behaviour.hidden) >> shape->shift) & shape->all;
+    return value;
   }
 
   TILEHAL_INLINE void write(std::uint64_t value) const {
@@ -52,17 +67,17 @@ struct port {
   }
 };
 
-/// Ports by address. Open addressing saves the cache misses of a node-based map, which pays for
-/// the one more that reaching a port's cell takes.
-class port_table {
+/// Words by address. It uses open addressing, since a node-based map would cost a
+/// cache miss on top of the one for the word's cell.
+class word_table {
 public:
-  /// The port of `address`; one with no cell if there is none.
-  [[nodiscard]] TILEHAL_INLINE port find(std::uint64_t address) const {
-    return slots_.empty() ? port{} : slots_[place_of(address)].value;
+  /// The word at `address`. It has no cell if none was added.
+  [[nodiscard]] TILEHAL_INLINE mock_word find(std::uint64_t address) const {
+    return slots_.empty() ? mock_word{} : slots_[place_of(address)].value;
   }
 
-  /// Adds the port of an address that has none.
-  void add(std::uint64_t address, port value) {
+  /// Adds the word at an address that has none yet.
+  void add(std::uint64_t address, mock_word value) {
     if (2 * ++used_ > slots_.size()) {
       std::vector<slot> before(slots_.empty() ? 64 : 2 * slots_.size());
       before.swap(slots_);
@@ -76,7 +91,7 @@ public:
 private:
   struct slot {
     std::uint64_t address = 0;
-    port value;
+    mock_word value;
   };
 
   [[nodiscard]] TILEHAL_INLINE std::size_t place_of(std::uint64_t address) const {

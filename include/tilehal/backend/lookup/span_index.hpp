@@ -1,0 +1,67 @@
+#pragma once
+
+#include <tilehal/core/config.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+namespace tilehal::inline TILEHAL_ABI::detail {
+
+/// Finds the items whose addresses span a given one, in logarithmic time. Spans may overlap, as
+/// those of interleaved arrays and grids do.
+class span_index {
+public:
+  /// The addresses from `first` to `last`, both included, and the number of their item.
+  struct span {
+    std::uint64_t first;
+    std::uint64_t last;
+    std::size_t item;
+  };
+
+  span_index() = default;
+  explicit span_index(std::vector<span> spans) : spans_{std::move(spans)}, reach_(spans_.size()) {
+    std::sort(spans_.begin(), spans_.end(),
+              [](const span& a, const span& b) { return a.first < b.first; });
+    find_reach(0, spans_.size());
+  }
+
+  /// The numbers of the items that span `address`, in rising order.
+  [[nodiscard]] std::vector<std::size_t> items_at(std::uint64_t address) const {
+    std::vector<std::size_t> items;
+    collect(0, spans_.size(), address, items);
+    return items;
+  }
+
+private:
+  // The sorted spans are searched as a binary tree, in which the middle of a range is its root.
+
+  std::uint64_t find_reach(std::size_t begin, std::size_t end) {
+    if (begin == end)
+      return 0;
+    const std::size_t root = begin + (end - begin) / 2;
+    return reach_[root] =
+               std::max({spans_[root].last, find_reach(begin, root), find_reach(root + 1, end)});
+  }
+
+  void collect(std::size_t begin, std::size_t end, std::uint64_t address,
+               std::vector<std::size_t>& items) const {
+    const std::size_t root = begin + (end - begin) / 2;
+    if (begin == end || reach_[root] < address)
+      return;
+    collect(begin, root, address, items);
+    const span& here = spans_[root];
+    if (here.first > address)
+      return;
+    if (address <= here.last)
+      items.insert(std::upper_bound(items.begin(), items.end(), here.item), here.item);
+    collect(root + 1, end, address, items);
+  }
+
+  std::vector<span> spans_;
+  std::vector<std::uint64_t> reach_; ///< for each root, the last address of any span in its range
+};
+
+}

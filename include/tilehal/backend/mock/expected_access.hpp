@@ -1,0 +1,137 @@
+#pragma once
+
+#include <tilehal/backend/trace.hpp>
+#include <tilehal/core/failure.hpp>
+#include <tilehal/description/numbers.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <sstream>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+// Reads the lines of an expectation. docs/testing.md gives their form.
+namespace tilehal::inline TILEHAL_ABI::detail {
+
+/// One access that a driver is expected to make.
+struct expected_access {
+  /// `FIELD=VALUE`, where the value is a number or an enumerator's name.
+  struct field_value {
+    std::string field;
+    std::string value;
+  };
+
+  std::string text;     ///< as it was written
+  std::size_t line = 0; ///< from 1
+  bool writing = false;
+  alias_kind alias = alias_kind::none;
+  std::string name; ///< of the register; empty if `address` is given instead
+  std::uint64_t address = 0;
+  std::uint64_t word = 0; ///< as on the bus
+  std::uint64_t mask = 0; ///< the bits of `word` that count
+  std::vector<field_value> fields;
+
+  [[noreturn]] void refuse(const std::string& problem) const {
+    fail("expectation",
+         ("line " + std::to_string(line) + ", \"" + text + "\": " + problem).c_str());
+  }
+};
+
+/// Adds what the mock sees of `access`. A masked write reaches it as a read and then a write.
+inline void add_expected(std::vector<expected_access>& accesses, expected_access access,
+                         bool masked) {
+  if (masked && access.writing) {
+    expected_access& read = accesses.emplace_back(access);
+    read.writing = false;
+    read.mask = 0;
+  }
+  accesses.push_back(std::move(access));
+}
+
+/// The accesses that a `trace` recorded. The mock sees no barriers.
+inline std::vector<expected_access> expect_events(const address_map& map,
+                                                  std::span<const bus_event> events) {
+  std::vector<expected_access> accesses;
+  std::size_t number = 0;
+  for (const bus_event& event : events) {
+    expected_access access;
+    access.text = describe(map, event);
+    access.line = ++number;
+    access.writing = event.writing;
+    access.address = event.address;
+    access.word = event.value;
+    access.mask = event.mask;
+    if (event.action != bus_action::barrier)
+      add_expected(accesses, std::move(access), event.action == bus_action::write_masked);
+  }
+  return accesses;
+}
+
+inline std::uint64_t expected_number(const expected_access& access, const std::string& word) {
+  const std::optional<std::uint64_t> number = description::parse_number(word);
+  if (!number)
+    access.refuse('"' + word + "\" is not a number of up to 64 bits");
+  return *number;
+}
+
+/// Reads what follows the first word of a line into `access`. Gives whether it had a mask.
+inline bool read_expected_words(std::istream& words, expected_access& access) {
+  std::string place, word;
+  if (!(words >> place))
+    access.refuse("a register's name or an address must follow");
+  if (place.starts_with("0x")) { // a trace's line, whose names only explain its numbers
+    if (access.alias != alias_kind::none)
+      access.refuse("an alias needs a register's name; with an address, say write");
+    access.address = expected_number(access, place);
+    access.word = expected_number(access, words >> word ? word : "");
+    const bool masked = words >> word && word == "mask";
+    access.mask = masked ? expected_number(access, words >> word ? word : "") : UINT64_MAX;
+    return masked;
+  }
+  access.name = place;
+  while (words >> word) {
+    if (const std::size_t equals = word.find('='); equals != word.npos) {
+      access.fields.push_back({word.substr(0, equals), word.substr(equals + 1)});
+    } else if (access.mask == 0 && access.fields.empty()) {
+      access.word = expected_number(access, word);
+      access.mask = UINT64_MAX;
+    } else {
+      access.refuse('"' + word + "\" is not FIELD=VALUE");
+    }
+  }
+  return false;
+}
+
+/// The accesses that `text` lists. Fails at the first line that it cannot read.
+inline std::vector<expected_access> read_expected(std::string_view text) {
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF", spaces = " \t\r";
+  std::istringstream lines{std::string{text.substr(text.starts_with(byte_order_mark) ? 3 : 0)}};
+  std::vector<expected_access> accesses;
+  std::size_t number = 0;
+  for (std::string line; std::getline(lines, line);) {
+    expected_access access;
+    access.line = ++number;
+    line = line.substr(0, line.find('#'));
+    line.erase(line.find_last_not_of(spaces) + 1);
+    access.text = line.erase(0, line.find_first_not_of(spaces));
+    std::istringstream words{line};
+    std::string action;
+    if (!(words >> action) || action == "barrier")
+      continue;
+    for (const alias_kind alias : {alias_kind::set, alias_kind::clear, alias_kind::toggle})
+      if (action == alias_name(alias))
+        access.alias = alias;
+    access.writing = action == "write" || access.alias != alias_kind::none;
+    if (!access.writing && action != "read" && action != "poll")
+      access.refuse("a line starts with read, write, set, clear, toggle, poll or barrier");
+    const bool masked = read_expected_words(words, access);
+    add_expected(accesses, std::move(access), masked);
+  }
+  return accesses;
+}
+
+}

@@ -1,0 +1,143 @@
+#pragma once
+
+#include <tilehal/backend/mock.hpp>
+#include <tilehal/backend/mock/expected_access.hpp>
+#include <tilehal/backend/trace.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace tilehal::inline TILEHAL_ABI::detail {
+
+/// The device model behind `expectation`. It compares each access with the next one expected, and
+/// is attached to its mock for as long as it lives.
+class sequence_check final : device_model {
+public:
+  sequence_check(mock& watched_bus, std::vector<expected_access> expected_accesses)
+      : bus_{watched_bus}, accesses_{std::move(expected_accesses)} {
+    bus_.attach(*this);
+  }
+  sequence_check(const sequence_check&) = delete;
+  sequence_check& operator=(const sequence_check&) = delete;
+  ~sequence_check() override { bus_.detach(*this); }
+
+  /// Fails if an access differed, or if any is still to come.
+  void require_complete() {
+    if (!difference_.empty() || next_ < accesses_.size())
+      differ("no more accesses");
+  }
+
+private:
+  /// Some bits of a bus word, and their values.
+  struct word_part {
+    std::uint64_t value;
+    std::uint64_t mask;
+  };
+
+  void on_write(std::uint64_t address, std::uint64_t value, unsigned bits) override {
+    const bus_event access{{address, bits, true, value}, bus_action::write};
+    const register_site site = *bus_.map().find(address, bits, true, value);
+    const std::optional<word_part> wanted = match(access, site);
+    if (!wanted || ((wanted->value ^ value) & wanted->mask) != 0)
+      differ(describe(bus_.map(), access));
+    ++next_;
+  }
+
+  std::optional<std::uint64_t> on_read(std::uint64_t address, unsigned bits) override {
+    const register_site site = *bus_.map().find(address, bits, false);
+    const std::uint64_t held = bus_.answer_to_read(address, bits);
+    const bus_event access{{address, bits, false, held}, bus_action::read};
+    const std::optional<word_part> answer = match(access, site);
+    if (!answer)
+      differ(describe(bus_.map(), access));
+    ++next_;
+    if (answer->mask == 0)
+      return std::nullopt;
+    return (held & ~answer->mask) | (answer->value & answer->mask);
+  }
+
+  /// What the next line says of the word; nothing if it is about another access altogether.
+  [[nodiscard]] std::optional<word_part> match(const bus_event& access, register_site site) const {
+    if (next_ == accesses_.size() || accesses_[next_].writing != access.writing)
+      return std::nullopt;
+    const expected_access& wanted = accesses_[next_];
+    if (wanted.name.empty() ? wanted.address != access.address : !find_named(wanted, access, site))
+      return std::nullopt;
+    if (wanted.word > low_bits(access.bits))
+      wanted.refuse("the value is wider than the " + std::to_string(access.bits) + "-bit access");
+    // A line that names a register gives its value, and a store to an alias has no other bits.
+    word_part part{wanted.name.empty() ? wanted.word : site.swap_if_needed(wanted.word),
+                   wanted.alias != alias_kind::none ? UINT64_MAX : wanted.mask};
+    const std::vector<decoded_field> fields = fields_in_word(site, access);
+    for (const expected_access::field_value& named : wanted.fields) {
+      const decoded_field& field = find_field(wanted, named.field, fields);
+      const register_bits value = value_of(wanted, named.value, field, site.module->layout);
+      const std::uint64_t mask = site.to_bus(field.mask(), access.address);
+      part.value = (part.value & ~mask) | site.to_bus(value << field.lsb, access.address);
+      part.mask |= mask;
+    }
+    return part;
+  }
+
+  /// Whether one of the views at the address of `access` is the one named. It becomes `site`.
+  bool find_named(const expected_access& wanted, const bus_event& access,
+                  register_site& site) const {
+    for (const register_site& view : bus_.map().views_at(access.address)) {
+      const std::string name = word_name(view, access.address);
+      if (view.alias == wanted.alias && name.substr(0, name.find(" (")) == wanted.name) {
+        site = view;
+        return true;
+      }
+    }
+    return false;
+  }
+
+  static const decoded_field& find_field(const expected_access& wanted, const std::string& name,
+                                         const std::vector<decoded_field>& fields) {
+    std::string names;
+    for (const decoded_field& each : fields) {
+      if (each.name == name)
+        return each;
+      names += ' ' + each.name;
+    }
+    wanted.refuse("there is no field " + name + "; this word has" + names);
+  }
+
+  /// The bits that `text` stands for in `field`: an enumerator's name, or a number.
+  static register_bits value_of(const expected_access& wanted, const std::string& text,
+                                const decoded_field& field, const layout_spec& layout) {
+    const field_spec& spec = *field.spec;
+    for (std::uint32_t i = 0; i < spec.enumerators; ++i)
+      if (const enumerator_spec& each = layout.enumerators[spec.first_enumerator + i];
+          text == each.name)
+        return register_bits{each.value};
+    const bool negative = spec.is_signed && text.starts_with('-');
+    const std::uint64_t number = expected_number(wanted, text.substr(negative ? 1 : 0));
+    const std::uint64_t all = low_bits(spec.bits);
+    if (number > (negative ? all / 2 + 1 : all))
+      wanted.refuse(text + " does not fit in " + field.name);
+    return register_bits{(negative ? 0 - number : number) & all};
+  }
+
+  [[noreturn]] void differ(const std::string& got) {
+    if (difference_.empty()) {
+      const bool listed = next_ < accesses_.size();
+      difference_ = "access " + std::to_string(next_ + 1) + " differs" +
+                    (listed ? " from line " + std::to_string(accesses_[next_].line) : "") +
+                    "\n  expected: " + (listed ? accesses_[next_].text : "no more accesses") +
+                    "\n  got:      " + got;
+    }
+    fail("expectation", difference_.c_str());
+  }
+
+  mock& bus_;
+  std::vector<expected_access> accesses_;
+  std::size_t next_ = 0;
+  std::string difference_; ///< the first, or empty
+};
+
+}
