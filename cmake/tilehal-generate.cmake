@@ -7,7 +7,8 @@ set(TILEHAL_COMMAND "" CACHE FILEPATH "The tilehal command that tilehal_generate
 #
 # Makes #include "<n>.hpp" and "<n>/<module>.hpp" work in <target> and in what links to it. An input
 # is a file, a folder or a built-in device. The headers are made again when an input, an overlay, a
-# folder's list of files or the command changes. STRICT turns warnings into errors.
+# folder's list of files or the command changes, or when one of them is deleted.
+# STRICT turns warnings into errors.
 function(tilehal_generate target)
   cmake_parse_arguments(PARSE_ARGV 1 arg STRICT NAME "INPUTS;OVERLAYS")
   if(NOT TARGET "${target}")
@@ -41,10 +42,12 @@ function(tilehal_generate target)
 
   _tilehal_find_command(command maker)
   set(stamp "${folder}/${arg_NAME}.stamp")
+  set(depfile "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.${arg_NAME}.d")
   add_custom_command(OUTPUT "${stamp}"
     BYPRODUCTS "${folder}/${arg_NAME}.hpp"
     COMMAND "${command}" generate ${arguments} --name "${arg_NAME}" -o "${folder}"
-    COMMAND "${CMAKE_COMMAND}" -E touch "${stamp}"
+            --stamp --depfile "${depfile}"
+    DEPFILE "${depfile}"
     DEPENDS "${command}" ${maker} ${files} "${listing}"
     COMMENT "Generating ${arg_NAME}.hpp"
     VERBATIM)
@@ -60,12 +63,6 @@ function(tilehal_generate target)
     set_property(TARGET ${target} APPEND PROPERTY ${prefix}LINK_LIBRARIES tilehal::tilehal)
     set_property(TARGET ${target} APPEND PROPERTY
       ${prefix}INCLUDE_DIRECTORIES "$<BUILD_INTERFACE:${folder}>")
-    # The modules' headers cannot be named before they exist, so Ninja would see a change in one
-    # only at the next build. It does know the stamp, which is empty.
-    if(CMAKE_GENERATOR MATCHES "Ninja")
-      set_property(TARGET ${target} APPEND PROPERTY ${prefix}COMPILE_OPTIONS
-        "$<BUILD_INTERFACE:$<$<COMPILE_LANGUAGE:CXX>:SHELL:-include \"${stamp}\">>")
-    endif()
   endforeach()
 endfunction()
 

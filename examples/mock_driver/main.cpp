@@ -43,6 +43,7 @@ bool with_an_expectation() {
     write sensor.CONTROL Channel=2 Start=1
     read  sensor.STATUS  Done=0
     read  sensor.STATUS  Done=1 Overheated=1
+    read  sensor.STATUS
     write sensor.STATUS  Done=1 Overheated=0   # clears Done alone
     read  sensor.RESULT  Celsius=-5
   )"};

@@ -18,7 +18,8 @@ function(add_consumer_test name)
   add_test(NAME consumer.${name}
     COMMAND "${CMAKE_COMMAND}" "-DBUILD=${PROJECT_BINARY_DIR}" "-DPREFIX=${prefix}"
       "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/${name} work" "-DGENERATOR=${CMAKE_GENERATOR}"
-      "-DCXX=${CMAKE_CXX_COMPILER}" "-DVERSION=${PROJECT_VERSION}" "-DCONFIG=$<CONFIG>"
+      "-DCXX=${CMAKE_CXX_COMPILER}" "-DCXX_ID=${CMAKE_CXX_COMPILER_ID}"
+      "-DVERSION=${PROJECT_VERSION}" "-DCONFIG=$<CONFIG>"
       -P "${CMAKE_CURRENT_SOURCE_DIR}/${name}.cmake")
   set_tests_properties(consumer.${name} PROPERTIES ${ARGN})
 endfunction()
