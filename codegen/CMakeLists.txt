@@ -2,6 +2,12 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(nlohmann_json REQUIRED)
+# Debian's PCRE2 has no CMake package.
+find_path(TILEHAL_PCRE2_INCLUDE_DIR pcre2.h REQUIRED)
+find_library(TILEHAL_PCRE2_LIBRARY pcre2-8 REQUIRED)
+add_library(tilehal_pcre2 INTERFACE)
+target_include_directories(tilehal_pcre2 SYSTEM INTERFACE "${TILEHAL_PCRE2_INCLUDE_DIR}")
+target_link_libraries(tilehal_pcre2 INTERFACE "${TILEHAL_PCRE2_LIBRARY}")
 
 file(GLOB devices CONFIGURE_DEPENDS devices/*.regs)
 set(embedded "${CMAKE_CURRENT_BINARY_DIR}/generated/builtin_devices.cpp")
@@ -19,7 +25,7 @@ add_library(tilehal_codegen STATIC ${sources} "${embedded}")
 target_include_directories(tilehal_codegen PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(tilehal_codegen
   PUBLIC tilehal::tilehal fmt::fmt
-  PRIVATE CLI11::CLI11 pugixml::pugixml nlohmann_json::nlohmann_json)
+  PRIVATE CLI11::CLI11 pugixml::pugixml nlohmann_json::nlohmann_json tilehal_pcre2)
 
 add_executable(tilehal_cli main.cpp)
 add_executable(tilehal::cli ALIAS tilehal_cli)

@@ -1,13 +1,14 @@
-#include "assignments.hpp"
+#include "bringup/assignments.hpp"
 
-#include "name_matching.hpp"
 #include "support/failure.hpp"
-#include "support/printable.hpp"
+#include "support/suggestions.hpp"
 
 #include <tilehal/access/write_plan.hpp>
 #include <tilehal/description/numbers.hpp>
 
 #include <fmt/core.h>
+
+#include <map>
 
 namespace codegen::bringup {
 namespace {
@@ -16,7 +17,7 @@ namespace description = tilehal::description;
 using tilehal::write_problem;
 
 [[noreturn]] void refuse(const std::string& subject, const std::string& problem) {
-  throw std::runtime_error{printable(subject + ": " + problem)};
+  throw std::runtime_error{subject + ": " + problem};
 }
 
 void require_none(write_problem problem, const std::string& subject, const char* culprit = "") {
@@ -66,7 +67,8 @@ void require_one_meaning(const tilehal::layout_spec& layout, const tilehal::fiel
                          const std::string& subject) {
   for (std::uint32_t i = 0; i < field.enumerators; ++i) {
     const tilehal::enumerator_spec& each = layout.enumerators[field.first_enumerator + i];
-    if (each.usage != tilehal::enum_usage::read && word == each.name && number != each.value)
+    if (each.usage != tilehal::enum_usage::read &&
+        fit_of(word, each.name) >= fit::whole_in_any_case && number != each.value)
       refuse(subject, fmt::format("'{}' is a number, and also the name of the value {:#x}; give "
                                   "the one that you mean with 0x or 0b",
                                   word, each.value));
@@ -75,13 +77,13 @@ void require_one_meaning(const tilehal::layout_spec& layout, const tilehal::fiel
 
 /// The bits, from bit 0, that `word` stores in `field`.
 register_bits stored_value(const tilehal::layout_spec& layout, const tilehal::field_spec& field,
-                           std::string word, const std::string& subject) {
+                           std::string word, unsigned radix, const std::string& subject) {
   const bool is_actual = word.starts_with("actual(") && word.ends_with(')');
   const unsigned excess = is_actual && field.minus_one ? 1 : 0;
   if (is_actual)
     word = word.substr(7, word.size() - 8);
   const bool negative = word.starts_with('-');
-  const std::optional<register_bits> number = wide_number(word.substr(negative ? 1 : 0));
+  const std::optional<register_bits> number = typed_number(word.substr(negative ? 1 : 0), radix);
   if (!number && !is_actual)
     return enumerator_value(layout, field, word, subject);
   if (number && !is_actual && !negative)
@@ -117,7 +119,7 @@ void add_bits(planned_write& write, const register_bits& mask, const register_bi
 
 /// A register's whole value is stored as it is, like the library's `unsafe_write`.
 void assign_whole(planned_write& write, const std::vector<decoded_field>& fields,
-                  const std::string& word) {
+                  const std::string& word, unsigned radix) {
   const register_site& site = write.found.site;
   const std::string subject = write.found.name();
   for (const decoded_field& each : fields)
@@ -125,24 +127,27 @@ void assign_whole(planned_write& write, const std::vector<decoded_field>& fields
       require_none(write_problem::locked, subject);
   if (!classify_bits(site.module->layout, *site.node).writable)
     require_none(write_problem::read_only, subject);
-  const std::optional<register_bits> value = wide_number(word);
+  const std::optional<register_bits> value = typed_number(word, radix);
   if (!value || !description::fits(*value, site.node->width))
     refuse(subject, fmt::format("'{}' is no number of at most {} bits", word, site.node->width));
   add_bits(write, ~register_bits{}, *value, subject);
 }
 
-void assign(planned_write& write, const match& target, const std::string& word) {
-  const std::vector<decoded_field> fields = decode_fields(target.site, {}, true);
+void assign(planned_write& write, const catalog& device, const match& target,
+            const std::string& word) {
+  const std::vector<decoded_field> fields = device.fields_of(target.site);
   if (target.fields.empty() && !fields.at(0).name.empty())
-    return assign_whole(write, fields, word);
+    return assign_whole(write, fields, word, device.radix());
   for (const decoded_field& each : fields) {
     if (!target.wants(each))
       continue;
     const std::string subject = target.name() + (each.name.empty() ? "" : '.' + each.name);
     require_none(problem_of_naming(*each.spec), subject);
-    return add_bits(write, each.mask(),
-                    stored_value(target.site.module->layout, *each.spec, word, subject) << each.lsb,
-                    subject);
+    return add_bits(
+        write, each.mask(),
+        stored_value(target.site.module->layout, *each.spec, word, device.radix(), subject)
+            << each.lsb,
+        subject);
   }
 }
 
@@ -152,7 +157,7 @@ struct assignment {
 
 /// `word`, or if it is an address, the name of the register that starts there.
 std::string as_name(const catalog& device, const std::string& word) {
-  if (!description::parse_number(word))
+  if (!device.address_in(word))
     return word;
   const match found = device.find_one(word, true);
   return word_name(found.site, found.site.address + found.access_offset());
@@ -193,7 +198,7 @@ void complete(planned_write& write, bool as_modify) {
       site.module->layout, *site.node, write.named);
   require_none(plan.problem, write.found.name(), plan.culprit != nullptr ? plan.culprit->name : "");
   write.value |= plan.fill;
-  write.keep = plan.keep & register_bits::mask(0, 8 * access_bytes(site));
+  write.keep = plan.keep & register_bits::mask(0, access_bits(site));
   write.reads = plan.reads;
 }
 
@@ -202,6 +207,7 @@ void complete(planned_write& write, bool as_modify) {
 std::vector<planned_write> plan_writes(const catalog& device, const std::vector<std::string>& words,
                                        bool as_modify) {
   std::vector<planned_write> writes;
+  std::multimap<std::uint64_t, std::size_t> by_address; // the index of each write
   for (const auto& [name, value] : assignments_in(device, words)) {
     const match target = device.find_one(name, true);
     if (!target.spelt_out)
@@ -212,11 +218,13 @@ std::vector<planned_write> plan_writes(const catalog& device, const std::vector<
              each.found.site.node == target.site.node && each.found.tiles == target.tiles;
     };
     if (writes.empty() || !is_same(writes.back())) {
-      if (std::any_of(writes.begin(), writes.end(), is_same))
+      const auto [first, last] = by_address.equal_range(target.site.address + offset);
+      if (std::any_of(first, last, [&](const auto& each) { return is_same(writes[each.second]); }))
         refuse(target.name(), "one register's assignments must be next to each other");
+      by_address.emplace(target.site.address + offset, writes.size());
       writes.push_back({target, offset});
     }
-    assign(writes.back(), target, value);
+    assign(writes.back(), device, target, value);
   }
   for (planned_write& each : writes)
     complete(each, as_modify);

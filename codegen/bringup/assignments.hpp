@@ -1,13 +1,13 @@
 #pragma once
 
-#include "catalog.hpp"
+#include "bringup/catalog.hpp"
 
 #include <string>
 #include <vector>
 
 namespace codegen::bringup {
 
-/// What to store in one register, on each of its tiles: `(value read & keep) | value`.
+/// What to store in one register, on each of its tiles.
 struct planned_write {
   match found;
   std::uint64_t offset = 0; ///< of a window's word
@@ -15,6 +15,10 @@ struct planned_write {
   register_bits value{};
   register_bits keep{};
   bool reads = false;
+
+  [[nodiscard]] register_bits value_after(const register_bits& read) const {
+    return (read & keep) | value;
+  }
 };
 
 /// Turns words such as "CTRL Parity=EVEN", "CTRL.Enable=1" and "GO=1" into stores, in their order,

@@ -1,83 +1,16 @@
-#include "catalog.hpp"
+#include "bringup/catalog.hpp"
 
 #include "commands/load.hpp"
-#include "name_matching.hpp"
-#include "support/printable.hpp"
-#include "tile_choice.hpp"
+#include "support/failure.hpp"
+
+#include <fmt/core.h>
 
 #include <algorithm>
-#include <functional>
 
 namespace codegen::bringup {
 namespace {
 
 using tilehal::to_hex;
-
-[[noreturn]] void refuse(const std::string& problem) {
-  throw std::runtime_error{printable(problem)};
-}
-
-void for_each_site(const tilehal::address_map& map,
-                   const std::function<void(const match&)>& visit) {
-  for (const tilehal::module_spec& module : map.modules())
-    tilehal::for_each_register(module.layout, [&](const tilehal::node_path& path) {
-      visit({site_of(module, {module.where.columns.first, module.where.rows.first}, path), {}});
-    });
-}
-
-/// The matches that fit best so far.
-struct best_matches {
-  fit quality = fit::none;
-  std::vector<match> found;
-
-  /// Keeps `candidate`, or that field of it, unless something else fits better.
-  void offer(fit how, const match& candidate, const std::string& field = "") {
-    if (how == fit::none || how < quality)
-      return;
-    if (how > quality)
-      found.clear();
-    quality = how;
-    if (found.empty() || found.back().site.node != candidate.site.node ||
-        found.back().name() != candidate.name())
-      found.push_back(candidate);
-    if (!field.empty())
-      found.back().fields.push_back(field);
-  }
-};
-
-/// Calls `visit` with the name of the module, and of each cluster, around a register.
-void for_each_group(const std::string& name, const std::function<void(const std::string&)>& visit) {
-  for (std::size_t dot = name.find('.'); dot != name.npos; dot = name.find('.', dot + 1))
-    visit(name.substr(0, dot));
-}
-
-std::vector<match> by_name(const tilehal::address_map& map, const std::string& pattern) {
-  best_matches registers, groups, fields;
-  for_each_site(map, [&](const match& each) {
-    registers.offer(fit_of(pattern, each.name()), each);
-    for_each_group(each.name(),
-                   [&](const std::string& group) { groups.offer(fit_of(pattern, group), each); });
-  });
-  for (match& each : groups.found)
-    each.spelt_out = false;
-  if (registers.quality != fit::none || groups.quality != fit::none)
-    return registers.quality >= groups.quality ? registers.found : groups.found;
-
-  suggestions nearest{pattern};
-  for_each_site(map, [&](const match& each) {
-    const std::string name = each.name();
-    nearest.consider(name);
-    for_each_group(name, [&](const std::string& group) { nearest.consider(group); });
-    for (const decoded_field& field : decode_fields(each.site, {}, false))
-      if (!field.name.empty()) {
-        fields.offer(fit_of(pattern, name + '.' + field.name), each, field.name);
-        nearest.consider(name + '.' + field.name);
-      }
-  });
-  if (fields.found.empty())
-    refuse("no register or field is named '" + pattern + "'" + nearest.text());
-  return fields.found;
-}
 
 /// Takes the "3,2" out of "memory[3,2].CTRL".
 std::string take_tile(std::string& name) {
@@ -90,109 +23,117 @@ std::string take_tile(std::string& name) {
 }
 
 /// Takes the 0x10 out of "DataMemory+0x10".
-std::optional<std::uint64_t> take_offset(std::string& name) {
+std::optional<std::uint64_t> take_offset(std::string& name, unsigned radix) {
   const std::size_t plus = name.rfind('+');
-  const auto offset =
-      plus == name.npos ? std::nullopt : description::parse_number(name.substr(plus + 1));
-  if (offset)
-    name.erase(plus);
-  return offset;
+  const auto offset = plus == name.npos ? std::nullopt : typed_number(name.substr(plus + 1), radix);
+  if (!offset || !description::fits(*offset, 64))
+    return std::nullopt;
+  name.erase(plus);
+  return offset->words[0];
 }
 
 }
 
-register_site match::on(tilehal::coord tile) const {
-  register_site moved = site;
-  moved.tile = tile;
-  moved.address += site.module->where.address_of(tile) - site.module->where.address_of(site.tile);
-  return moved;
+selection::selection(std::function<void(const match_visitor&)> search)
+    : search_{std::move(search)} {
+  constexpr std::size_t most_kept = 1024;
+  search_([&](const match& each) {
+    if (size_++ < most_kept)
+      first_ones_.push_back(each);
+  });
 }
 
-bool match::wants(const decoded_field& field) const {
-  return fields.empty() || std::find(fields.begin(), fields.end(), field.name) != fields.end();
+void selection::for_each(const match_visitor& visit) const {
+  if (size_ > first_ones_.size())
+    return search_(visit);
+  std::ranges::for_each(first_ones_, visit);
 }
 
-std::uint64_t match::access_offset() const {
-  if (!tile_named)
-    throw usage_error{name() + " is on a grid (" + grid_of(site.module->where) +
-                      "): choose with --tile C,R"};
-  if (site.node->window == 0 && offset.value_or(0) != 0)
-    refuse("that address lies " + std::to_string(*offset) + " bytes into " + site.name() +
-           ", which starts at " + to_hex(site.address));
-  if (site.node->window != 0 && !offset)
-    refuse(name() + " is a memory window: name a word of it, such as " + site.path + "+0x0");
-  const unsigned bytes = access_bytes(site);
-  if (offset.value_or(0) % bytes != 0)
-    refuse(name() + " has no word at offset " + to_hex(*offset) + ": they are " +
-           std::to_string(bytes) + " bytes apart, below " + to_hex(site.node->bytes()));
-  return offset.value_or(0);
-}
+catalog::catalog(const request& asked) : catalog{asked, load(asked.inputs)} {}
 
-catalog::catalog(const request& asked)
-    : chip_{load(asked.inputs)}, tables_{chip_},
+catalog::catalog(const request& asked, description::device chip)
+    : chip_{std::move(chip)}, tables_{chip_},
       map_{tables_, tilehal::base_address{number_option("--base", asked.base)}},
-      tile_{tile_choice{asked.tile}.text()}, has_base_{!asked.base.empty()} {
+      tile_{tile_choice{asked.tile}.text()}, radix_{asked.radix}, has_base_{!asked.base.empty()} {
   const auto& modules = tables_.modules();
   if (has_base_ && std::none_of(modules.begin(), modules.end(),
                                 [](const auto& each) { return each.where.relative; }))
     throw usage_error{"--base would change nothing: every module has a fixed address"};
 }
 
-std::vector<match> catalog::at_address(std::uint64_t address) const {
-  std::vector<match> found;
-  for (const register_site& site : map_.views_at(address))
-    found.push_back({site, {site.tile}, true, {}, address - site.address});
-  if (found.empty())
-    refuse("no register is at " + to_hex(address));
-  if (!tile_.empty())
-    throw usage_error{"an address has its own tile, so leave out --tile"};
-  return found;
+std::optional<std::uint64_t> catalog::address_in(const std::string& operand) const {
+  // With --radix 16 a name such as ADC could be a number, so an address starts with a digit.
+  if (operand.empty() || operand[0] < '0' || operand[0] > '9')
+    return std::nullopt;
+  const std::optional<register_bits> number = typed_number(operand, radix_);
+  return number && description::fits(*number, 64) ? std::optional{number->words[0]} : std::nullopt;
 }
 
-std::vector<match> catalog::find(const std::string& operand) const {
-  if (const auto address = description::parse_number(operand))
+selection catalog::at_address(std::uint64_t address) const {
+  const std::vector<register_site> views = map_.views_at(address);
+  if (views.empty())
+    throw std::runtime_error{"no register is at " + to_hex(address)};
+  if (!tile_.empty())
+    throw usage_error{"an address has its own tile, so leave out --tile"};
+  return selection{[=](const match_visitor& visit) {
+    for (const register_site& site : views) {
+      const tilehal::placement& where = site.module->where;
+      const tile_choice own{where.tiled ? fmt::format("{},{}", site.tile.column, site.tile.row)
+                                        : ""};
+      visit({site, {where, own}, true, {}, address - site.address});
+    }
+  }};
+}
+
+selection catalog::find(const std::string& operand) const {
+  if (const auto address = address_in(operand))
     return at_address(*address);
   std::string name = operand;
   const std::string own_tile = take_tile(name);
   if (!own_tile.empty() && !tile_.empty() && own_tile != tile_)
     throw usage_error{"'" + operand + "' and --tile name different tiles"};
   const tile_choice choice{own_tile.empty() ? tile_ : own_tile};
-  const std::optional<std::uint64_t> offset = take_offset(name);
+  const std::optional<std::uint64_t> offset = take_offset(name, radix_);
+  const name_meaning meaning = names_.resolve(name);
+  if (meaning.quality == fit::none)
+    throw std::runtime_error{"no register or field is named '" + name + "'" +
+                             names_.nearest_to(name)};
 
-  const std::vector<match> named = by_name(map_, name);
-  std::vector<match> found;
-  for (match each : named) {
-    each.tiles = choice.tiles_of(each.site.module->where);
-    if (each.tiles.empty())
-      continue;
-    each.site = each.on(each.tiles.front());
-    each.tile_named = !choice.text().empty() || !each.site.module->where.tiled;
-    if (offset && *offset >= each.site.node->bytes())
-      refuse(each.name() + " has no word at offset " + to_hex(*offset) + ": it has " +
-             to_hex(each.site.node->bytes()) + " bytes");
-    each.offset = offset;
-    each.spelt_out = each.spelt_out && name.find_first_of("*?") == name.npos;
-    found.push_back(std::move(each));
-  }
-  if (found.empty())
-    refuse(std::string{named[0].site.module->name} + " has no tile " + choice.text() + ": it has " +
-           grid_of(named[0].site.module->where));
+  selection found{[=, this](const match_visitor& visit) {
+    names_.for_each(meaning, [&](match each) {
+      each.tiles = {each.site.module->where, choice};
+      if (each.tiles.size() == 0)
+        return;
+      each.site = each.on(each.tiles.front());
+      each.tile_named = !choice.text().empty() || !each.site.module->where.tiled;
+      if (offset && *offset >= each.site.node->bytes())
+        throw std::runtime_error{fmt::format("{} has no word at offset {:#x}: it has {:#x} bytes",
+                                             each.name(), *offset, each.site.node->bytes())};
+      each.offset = offset;
+      visit(each);
+    });
+  }};
+  if (found.size() == 0)
+    names_.for_each(meaning, [&](const match& first) {
+      throw std::runtime_error{fmt::format("{} has no tile {}: it has {}", first.site.module->name,
+                                           choice.text(), grid_of(first.site.module->where))};
+    });
   return found;
 }
 
 match catalog::find_one(const std::string& operand, bool writing) const {
-  const std::vector<match> found = find(operand);
-  if (description::parse_number(operand)) {
+  const selection found = find(operand);
+  const std::vector<match>& first = found.first_ones();
+  if (address_in(operand)) {
     const auto score = [&](const match& each) {
       return (each.offset == 0 ? 2 : 0) + (each.site.allows(writing) ? 1 : 0);
     };
-    return *std::max_element(found.begin(), found.end(),
-                             [&](const match& a, const match& b) { return score(a) < score(b); });
+    return *std::ranges::max_element(first, {}, score);
   }
   if (found.size() > 1)
-    refuse("'" + operand + "' stands for " + std::to_string(found.size()) +
-           " registers; name one, such as " + found[0].name() + " or " + found[1].name());
-  return found[0];
+    throw std::runtime_error{fmt::format("'{}' stands for {} registers; name one, such as {} or {}",
+                                         operand, found.size(), first[0].name(), first[1].name())};
+  return first[0];
 }
 
 std::size_t catalog::index_of(const tilehal::module_spec& module) const {

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "request.hpp"
+#include "bringup/enumerator_index.hpp"
+#include "bringup/name_search.hpp"
+#include "bringup/request.hpp"
 
-#include <tilehal/backend/decode.hpp>
 #include <tilehal/description/tables.hpp>
 
 #include <cstdint>
@@ -12,52 +13,60 @@
 
 namespace codegen::bringup {
 
-using tilehal::decoded_field;
-using tilehal::register_bits;
-using tilehal::register_site;
+/// The registers that one operand stands for; at least one. It must not outlive its catalog.
+class selection {
+public:
+  /// `search` is run once now, so that it throws now, and again later if it finds too many to keep.
+  explicit selection(std::function<void(const match_visitor&)> search);
 
-/// How many bytes one read or write of `site` covers: a register's words, or one word of a window.
-inline unsigned access_bytes(const register_site& site) {
-  return site.node->words() * (site.node->word_bits / 8u);
-}
+  [[nodiscard]] std::uint64_t size() const { return size_; }
 
-/// One register that an operand names, on the tiles that were chosen.
-struct match {
-  register_site site;                    ///< on the first of `tiles`
-  std::vector<tilehal::coord> tiles;     ///< never empty
-  bool tile_named = false;               ///< the user chose them, or the module has no grid
-  std::vector<std::string> fields{};     ///< those named; empty where the whole register was
-  std::optional<std::uint64_t> offset{}; ///< of the byte that an address or "+N" pointed at
-  bool spelt_out = true;                 ///< not reached through a pattern, a module or a cluster
+  /// The first matches, which are all of them unless there are more than a thousand.
+  [[nodiscard]] const std::vector<match>& first_ones() const { return first_ones_; }
 
-  /// "module.REGISTER", with no tile.
-  [[nodiscard]] std::string name() const { return site.module->name + ('.' + site.path); }
+  void for_each(const match_visitor& visit) const;
 
-  /// The register on one of its tiles.
-  [[nodiscard]] register_site on(tilehal::coord tile) const;
-
-  /// Whether `field` is among those that were asked for.
-  [[nodiscard]] bool wants(const decoded_field& field) const;
-
-  /// The offset of the word of a window to access; 0 for a register. Throws unless the operand
-  /// says exactly where, on which tile.
-  [[nodiscard]] std::uint64_t access_offset() const;
+private:
+  std::function<void(const match_visitor&)> search_;
+  std::vector<match> first_ones_;
+  std::uint64_t size_ = 0;
 };
 
 /// The described device, searched by name and by address.
 class catalog {
 public:
+  /// Loads the device that `asked` names.
   explicit catalog(const request& asked);
+
+  /// Takes a device that has been loaded, and passes the checks.
+  catalog(const request& asked, tilehal::description::device chip);
 
   [[nodiscard]] const tilehal::address_map& map() const { return map_; }
 
+  /// The radix of numbers with no 0x, as the user gave it; otherwise 0.
+  [[nodiscard]] unsigned radix() const { return radix_; }
+
   /// What an address, a name or a pattern stands for: registers, else those of the modules and
   /// clusters of that name, else fields. Throws, with the nearest names, if it is nothing.
-  [[nodiscard]] std::vector<match> find(const std::string& operand) const;
+  [[nodiscard]] selection find(const std::string& operand) const;
 
   /// The one register that `operand` stands for. Among views of an address, it is the one that
   /// suits the direction. Throws if there are several.
   [[nodiscard]] match find_one(const std::string& operand, bool writing) const;
+
+  /// The address that `operand` spells, or nothing if it is a name.
+  [[nodiscard]] std::optional<std::uint64_t> address_in(const std::string& operand) const;
+
+  /// Splits a register's value, or one bus word of it, into fields.
+  [[nodiscard]] std::vector<decoded_field> fields_of(const register_site& site,
+                                                     const register_bits& value = {},
+                                                     bool writing = false) const {
+    return decode_fields(site, value, writing, enumerators_);
+  }
+  [[nodiscard]] std::vector<decoded_field> fields_in(const register_site& site,
+                                                     const tilehal::bus_word& word) const {
+    return fields_in_word(site, word, enumerators_);
+  }
 
   /// Whether the addresses of `module` count from a base that has not been given.
   [[nodiscard]] bool lacks_base(const tilehal::module_spec& module) const;
@@ -70,12 +79,15 @@ public:
 
 private:
   [[nodiscard]] std::size_t index_of(const tilehal::module_spec& module) const;
-  [[nodiscard]] std::vector<match> at_address(std::uint64_t address) const;
+  [[nodiscard]] selection at_address(std::uint64_t address) const;
 
   tilehal::description::device chip_;
   tilehal::description::tables tables_;
   tilehal::address_map map_;
+  name_search names_{map_};
+  enumerator_index enumerators_;
   std::string tile_;
+  unsigned radix_;
   bool has_base_;
 };
 

@@ -1,4 +1,4 @@
-#include "records.hpp"
+#include "bringup/records.hpp"
 
 #include "support/output.hpp"
 #include "support/printable.hpp"
@@ -24,9 +24,9 @@ std::string painted(const char* style, const std::string& text) {
   return colour ? fmt::format("\033[{}m{}\033[0m", style, text) : text;
 }
 
-/// The one field of a register that states none adds nothing, unless it has a meaning.
+/// A register with no fields has one with no name. It repeats the value, unless that has a meaning.
 bool worth_showing(const decoded_field& field) {
-  return !field.name.empty() || field.text() != field.number();
+  return !field.name.empty() || field.text() != field.number() || field.number().starts_with('-');
 }
 
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "catalog.hpp"
+#include "bringup/catalog.hpp"
 
 #include <optional>
 #include <string>
@@ -20,8 +20,8 @@ struct record {
   std::string skipped{};                ///< why it was not read; `value` then means nothing
   std::optional<register_bits> reset{}; ///< to show beside the value
   std::optional<register_bits> kept{};  ///< bits that a dry run would take from a read
-  std::string
-      general_name{}; ///< set where it stands for several tiles or instances, with no address
+  /// Set if the record stands for several tiles or instances. It then has no address.
+  std::string general_name{};
 
   [[nodiscard]] std::string name() const;
 };

@@ -1,22 +1,16 @@
-#include "records.hpp"
+#include "bringup/records.hpp"
+#include "support/json_text.hpp"
 #include "write/regs/words.hpp"
 
 #include <tilehal/description/regs/access_words.hpp>
 
-#include <nlohmann/json.hpp>
-
 namespace codegen::bringup {
 namespace {
 
-using json = nlohmann::ordered_json;
 using tilehal::to_hex;
 
-/// Many readers of JSON hold no more bits of a number than these.
+/// Many readers of JSON keep numbers as doubles, which hold this many bits exactly.
 constexpr unsigned exact_bits = 53;
-
-std::string text_of(const json& object) {
-  return object.dump(-1, ' ', false, json::error_handler_t::replace);
-}
 
 json field_object(const decoded_field& field) {
   json object;
@@ -56,10 +50,12 @@ std::string as_json(const record& entry) {
       object["row"] = std::int64_t{entry.site->tile.row};
     }
     object["register"] = entry.site->path;
+    if (entry.site->alias != tilehal::alias_kind::none)
+      object["alias"] = alias_name(entry.site->alias);
   }
   if (!entry.skipped.empty()) {
     object["skipped"] = entry.skipped;
-    return text_of(object);
+    return json_text(object);
   }
   object["value"] = to_hex(entry.value, entry.bits);
   if (entry.reset)
@@ -69,7 +65,7 @@ std::string as_json(const record& entry) {
   json& fields = object["fields"] = json::array();
   for (const decoded_field& each : entry.fields)
     fields.push_back(field_with_value(each));
-  return text_of(object);
+  return json_text(object);
 }
 
 std::string description_as_json(const catalog& device, const match& found) {
@@ -94,14 +90,26 @@ std::string description_as_json(const catalog& device, const match& found) {
     object["reset_unknown"] = to_hex(unknown, site.node->width);
   if (site.node->window != 0)
     object["window"] = to_hex(site.node->window);
+  for (const auto& [key, holds] : {std::pair{"counter", site.node->counter},
+                                   {"high_first", site.node->high_first},
+                                   {"big_endian", site.node->big_endian},
+                                   {"word_addressed", site.node->word_addressed}})
+    if (holds)
+      object[key] = true;
+  for (const auto& [name, address] : aliases_of(site))
+    object["aliases"][name] = to_hex(address);
   json& fields = object["fields"] = json::array();
-  for (const decoded_field& each : decode_fields(site, site.node->reset, false)) {
+  for (const decoded_field& each : device.fields_of(site, site.node->reset)) {
     if (!found.wants(each))
       continue;
     json field = field_object(each);
     field["access"] = std::string{tilehal::description::access_words(each.spec->access).view()};
     field["minus_one"] = each.spec->minus_one;
     field["signed"] = each.spec->is_signed;
+    if (each.spec->access.single_pulse)
+      field["singlepulse"] = true;
+    if (each.spec->limit == tilehal::write_limit::always)
+      field["always"] = to_hex(each.spec->minimum);
     field["reset"] = to_hex(each.value);
     field["summary"] = device.summary_of(site, each);
     json& values = field["enumerators"] = json::array();
@@ -113,7 +121,7 @@ std::string description_as_json(const catalog& device, const match& found) {
     }
     fields.push_back(std::move(field));
   }
-  return text_of(object);
+  return json_text(object);
 }
 
 }

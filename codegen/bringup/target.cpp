@@ -1,11 +1,11 @@
-#include "target.hpp"
+#include "bringup/target.hpp"
 
 #include "support/failure.hpp"
 
 #include <tilehal/backend/mapped.hpp>
 #include <tilehal/backend/mock.hpp>
 
-#include <map>
+#include <algorithm>
 
 namespace codegen::bringup {
 namespace {
@@ -38,27 +38,32 @@ std::uint64_t access_word(Bus& bus, const place& where, std::uint64_t address,
 
 class mock_target : public target {
 public:
-  explicit mock_target(const catalog& device) : bus_{device.map().modules()} {}
+  mock_target(const catalog& device, bool stays_reset)
+      : modules_{device.map().modules()}, bus_{modules_}, stays_reset_{stays_reset} {
+    for (const module_spec& each : modules_)
+      renew_after_ += each.layout.node_count;
+  }
 
 private:
   std::uint64_t access(const place& where, std::uint64_t address,
                        std::optional<std::uint64_t> stored) override {
+    // A mock remembers each word that it has served. While nothing changes it, a new one gives the
+    // same answers, which keeps a dump of a large grid small.
+    if (stays_reset_ && bus_.reads() == renew_after_)
+      bus_ = tilehal::mock{modules_};
     return access_word(bus_, where, address, stored);
   }
 
+  const std::vector<module_spec>& modules_;
   tilehal::mock bus_;
+  bool stays_reset_;
+  std::uint64_t renew_after_ = 1 << 14;
 };
 
 template <class Bus> class mapped_target : public target {
 public:
-  mapped_target(const target_options& options, const std::vector<place>& places) {
-    std::map<const module_spec*, tilehal::address_range> ranges;
-    for (const place& each : places) {
-      const unsigned bytes = access_bytes(each.site);
-      const tilehal::address_range own{each.address, each.address + bytes - 1};
-      auto& range = ranges.try_emplace(each.site.module, own).first->second;
-      range = range | own;
-    }
+  mapped_target(const target_options& options,
+                const std::map<const module_spec*, tilehal::address_range>& ranges) {
     for (const auto& [module, range] : ranges)
       buses_.emplace(module, map(options, range));
   }
@@ -119,32 +124,60 @@ void target_options::validate(presence need) const {
 }
 
 register_bits target::read(const place& where) {
-  const unsigned bits = where.site.node->word_bits;
-  register_bits value;
-  for (unsigned low = 0; low < where.site.node->width; low += bits)
-    value |= register_bits{access(where, where.address + low / 8, {})} << low;
-  return value;
+  const tilehal::node_spec& node = *where.site.node;
+  const auto word = [&](unsigned index) {
+    const std::uint64_t address = where.address + node.word_offset(index);
+    return where.site.from_bus(access(where, address, {}), address);
+  };
+  const auto words_from = [&](unsigned lowest) {
+    register_bits value;
+    for (unsigned index = lowest; index < node.words(); ++index)
+      value |= word(index);
+    return value;
+  };
+  if (!node.counter || node.words() == 1)
+    return words_from(0);
+  // The lowest word belongs to the others if they are the same before and after it.
+  constexpr int most_tries = 100;
+  register_bits upper = words_from(1);
+  for (int tries = 0; tries < most_tries; ++tries) {
+    const register_bits lowest = word(0), before = std::exchange(upper, words_from(1));
+    if (upper == before)
+      return upper | lowest;
+  }
+  throw std::runtime_error{where.site.name() + " changes too fast to be read whole"};
 }
 
 void target::write(const place& where, const register_bits& value) {
-  for (unsigned low = 0; low < where.site.node->width; low += where.site.node->word_bits)
-    access(where, where.address + low / 8, (value >> low).words[0]);
+  for (unsigned index = 0; index < where.site.node->words(); ++index) {
+    const std::uint64_t address = where.address + where.site.node->word_offset(index);
+    access(where, address, where.site.to_bus(value, address));
+  }
 }
 
-std::unique_ptr<target> open_target(const target_options& options, const catalog& device,
-                                    const std::vector<place>& places, bool writing) {
-  for (const place& each : places) {
-    if (options.dev_mem && device.lacks_base(*each.site.module))
-      throw usage_error{std::string{each.site.module->name} +
-                        " is placed at run time: give its physical address with --base"};
-    if (each.address % (each.site.node->word_bits / 8u) != 0)
-      throw usage_error{"that --base misaligns " + each.site.name()};
-  }
-  if (options.mock)
-    return std::make_unique<mock_target>(device);
-  if (writing)
-    return std::make_unique<mapped_target<tilehal::mapped>>(options, places);
-  return std::make_unique<mapped_target<tilehal::read_only_mapped>>(options, places);
+void target_opener::add(const match& found, std::uint64_t offset) {
+  const register_site& site = found.site;
+  if (options_.dev_mem && device_.lacks_base(*site.module))
+    throw usage_error{std::string{site.module->name} +
+                      " is placed at run time: give its physical address with --base"};
+  if (!options_.mock && site.node->word_addressed && site.node->word_bits != 8)
+    throw usage_error{site.name() + " has an address that counts registers, not bytes, so no "
+                                    "mapping reaches it; use --mock or --dry-run"};
+  const std::uint64_t first = site.address + offset;
+  if (first % site.node->word_step() != 0)
+    throw usage_error{"that --base misaligns " + site.name()};
+  const tilehal::address_range own{first, place_of(found, found.tiles.back(), offset).address +
+                                              access_bytes(site) - 1};
+  auto& range = ranges_.try_emplace(site.module, own).first->second;
+  range = range | own;
+}
+
+std::unique_ptr<target> target_opener::open(use how) const {
+  if (options_.mock)
+    return std::make_unique<mock_target>(device_, how == use::harmless_reads);
+  if (how == use::writes)
+    return std::make_unique<mapped_target<tilehal::mapped>>(options_, ranges_);
+  return std::make_unique<mapped_target<tilehal::read_only_mapped>>(options_, ranges_);
 }
 
 }

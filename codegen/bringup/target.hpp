@@ -1,10 +1,12 @@
 #pragma once
 
-#include "catalog.hpp"
+#include "bringup/catalog.hpp"
 
+#include <tilehal/backend/lookup/address_range.hpp>
+
+#include <map>
 #include <memory>
 #include <string>
-#include <vector>
 
 namespace codegen::bringup {
 
@@ -15,7 +17,7 @@ struct target_options {
 
   void declare(command_line& line);
 
-  /// Throws `usage_error` unless they name one backend, or none where that is `optional`.
+  /// Throws `usage_error` unless they name one backend, or none if that is `optional`.
   void validate(presence need = presence::required) const;
 };
 
@@ -25,25 +27,49 @@ struct place {
   std::uint64_t address;
 };
 
-/// A backend, open for some places.
+/// The word at `offset` in the register or window of `found`, on one of its tiles.
+inline place place_of(const match& found, tilehal::coord tile, std::uint64_t offset) {
+  const register_site site = found.on(tile);
+  return {site, site.address + offset};
+}
+
+/// A backend that is open.
 class target {
 public:
   virtual ~target() = default;
 
-  /// Reads a register, one access a word, lowest first.
+  /// Reads a register, one access a word, in the library's order. A counter does not tear.
   register_bits read(const place& where);
 
-  /// Writes it likewise.
+  /// Writes a register, one access a word.
   void write(const place& where, const register_bits& value);
 
 private:
+  /// Stores `stored` in the bus word at `address`, or if there is none, reads that word.
   virtual std::uint64_t access(const place& where, std::uint64_t address,
                                std::optional<std::uint64_t> stored) = 0;
 };
 
-/// Maps no more than `places` need, module by module, and read-only unless `writing`. Whatever
-/// would keep one of them from being reached throws here, before any access.
-std::unique_ptr<target> open_target(const target_options& options, const catalog& device,
-                                    const std::vector<place>& places, bool writing);
+/// Collects all that a command will access, and then opens the backend for just that. Whatever
+/// would keep a register from being reached throws here, before any access.
+class target_opener {
+public:
+  target_opener(const target_options& options, const catalog& device)
+      : options_{options}, device_{device} {}
+
+  /// Adds the word at `offset` of `found`, on all its tiles.
+  void add(const match& found, std::uint64_t offset);
+
+  /// What the accesses will do to the device.
+  enum class use { harmless_reads, reads, writes };
+
+  /// Maps module by module, and read-only unless there are writes.
+  [[nodiscard]] std::unique_ptr<target> open(use how) const;
+
+private:
+  const target_options& options_;
+  const catalog& device_;
+  std::map<const tilehal::module_spec*, tilehal::address_range> ranges_;
+};
 
 }

@@ -1,113 +1,148 @@
-#include "bringup/access_log.hpp"
-#include "bringup/records.hpp"
-#include "read/sources.hpp"
+#include "bringup/decoding.hpp"
+#include "bringup/log/reader.hpp"
 #include "support/failure.hpp"
+#include "support/output.hpp"
 #include "support/printable.hpp"
 
-#include <tilehal/description/numbers.hpp>
-
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
-
-#include <algorithm>
 
 namespace codegen {
 namespace {
 
 using namespace bringup;
-using tilehal::to_hex;
 
-[[noreturn]] void refuse_width(const std::string& place, const register_bits& value, unsigned bits,
-                               const std::string& name) {
-  throw std::runtime_error{printable(
-      fmt::format("{}{} does not fit the {} bits of {}", place, to_hex(value), bits, name))};
-}
-
-/// Decodes the word of a logged access, at the width of the first view that can hold it.
-record decode_access(const catalog& device, const logged_access& access, const std::string& place) {
-  const bool writing = access.action == "write";
-  const std::vector<register_site> views = device.map().views_at(access.address);
-  if (views.empty())
-    return {{}, access.address, 1, access.value, {}, access.action};
-  const register_site *aligned = nullptr, *fitting = nullptr;
-  for (const register_site& each : views) {
-    if (access.address % (each.node->word_bits / 8u) != 0)
-      continue;
-    aligned = &each;
-    if (fitting == nullptr && description::fits(access.value, each.node->word_bits))
-      fitting = &each;
-  }
-  if (aligned == nullptr) // a narrow access within a word: it has a place, but no known fields
-    return {views[0], access.address, 1, access.value, {}, access.action};
-  if (fitting == nullptr)
-    refuse_width(place, access.value, aligned->node->word_bits, aligned->name());
-
-  const std::optional<register_site> best =
-      device.map().find(access.address, fitting->node->word_bits, writing, access.value);
-  const tilehal::bus_word word{access.address, best->node->word_bits, writing, access.value,
-                               access.mask};
-  record entry{best, access.address, word.bits, access.value, {}, access.action};
-  for (const decoded_field& each : fields_in_word(*best, word))
-    if (tells_something(each, access.action.empty() ? !each.spec->access.readable : writing))
-      entry.fields.push_back(each);
-  return entry;
-}
-
-record decode_value(const catalog& device, const std::string& name, const std::string& word,
+record decode_value(const catalog& device, const std::string& name, const register_bits& value,
                     bool written) {
-  const std::optional<register_bits> value = wide_number(word);
-  if (!value)
-    throw usage_error{"'" + word + "' is no decimal, 0x or 0b number"};
-  const std::vector<match> all = device.find(name);
-  const bool instances =
-      all.size() > 1 && std::all_of(all.begin(), all.end(), [&](const match& each) {
-        return each.site.node == all[0].site.node && each.site.path == all[0].site.path;
-      });
-  const match found = instances ? all[0] : device.find_one(name, written);
+  // A name that stands for the same register of several like modules needs no choice among them.
+  const selection all = device.find(name);
+  const match& first = all.first_ones()[0];
+  bool instances = all.size() > 1;
+  all.for_each([&](const match& each) {
+    instances = instances && each.site.node == first.site.node && each.site.path == first.site.path;
+  });
+  const match found = instances ? first : device.find_one(name, written);
   const register_site& site = found.site;
   const std::uint64_t address = site.address + found.offset.value_or(0);
-  if (address != site.address && description::fits(*value, 64))
-    return decode_access(device, {0, written ? "write" : "", address, value->words[0]}, "");
-  if (!description::fits(*value, 8 * access_bytes(site)))
-    refuse_width("", *value, site.node->width, found.name());
-  record entry{site, address, site.node->width, *value};
+  if (site.alias != tilehal::alias_kind::none)
+    written = true;
+  if ((address != site.address || site.alias != tilehal::alias_kind::none) &&
+      tilehal::description::fits(value, 64))
+    return decode_access(device, {written ? "write" : "", address, value.words[0]}).front();
+  if (!tilehal::description::fits(value, access_bits(site)))
+    throw std::runtime_error{fmt::format("{} does not fit the {} bits of {}",
+                                         tilehal::to_hex(value), site.node->width, found.name())};
+  record entry{site, address, site.node->width, value};
   entry.general_name = instances ? site.path : found.tiles.size() > 1 ? found.name() : "";
-  for (const decoded_field& each : decode_fields(site, *value, written))
+  for (const decoded_field& each : device.fields_of(site, value, written))
     if (found.wants(each) && (!each.spec->reserved || each.value != register_bits{}))
       entry.fields.push_back(each);
   return entry;
 }
 
-void decode_log(const catalog& device, const std::string& path, unsigned radix, bool written,
-                bool json) {
-  const std::string file = path == "-" ? "<stdin>" : path;
-  const access_log log = read_access_log(read_file(path == "-" ? "/dev/stdin" : path), file, radix);
-  if (!log.other_lines.empty())
-    fmt::print(stderr, "{}:{}: warning: no address and value here; {} such line(s) skipped\n",
-               printable(file), log.other_lines[0], log.other_lines.size());
-  record_printer out{json, as_line};
-  for (logged_access each : log.accesses) {
-    if (written && each.action.empty())
-      each.action = "write";
-    out.print(decode_access(device, each, fmt::format("{}:{}: ", file, each.line)));
+/// Prints the lines of a log that gave no access, and past the first few, their count.
+class problem_printer {
+public:
+  problem_printer(std::string_view file, const input_options& options)
+      : file_{printable(file)}, options_{options} {}
+
+  void print(const log_problem& problem) {
+    const bool is_error = problem.is_error || options_.strict;
+    if (++(is_error ? errors_ : warnings_) > shown_in_full && !options_.all_warnings)
+      return;
+    flush_standard_output();
+    fmt::print(stderr, "{}{}:{}: {}{}\n", is_error ? "tilehal: error: " : "", file_, problem.line,
+               is_error ? "" : "warning: ", printable(problem.message));
   }
+
+  /// Prints the counts, and tells whether there was an error.
+  [[nodiscard]] bool close() const {
+    for (const auto& [level, count] : {std::pair{"warning", warnings_}, {"error", errors_}})
+      if (count > shown_in_full && !options_.all_warnings)
+        fmt::print(stderr, "tilehal: {}: {} more lines skipped; --all-warnings shows each\n", level,
+                   count - shown_in_full);
+    return errors_ != 0;
+  }
+
+private:
+  static constexpr std::size_t shown_in_full = 20;
+
+  std::string file_;
+  const input_options& options_;
+  std::size_t errors_ = 0, warnings_ = 0;
+};
+
+/// Feeds a file to `reader` as it arrives, so that a log can be followed through a pipe.
+void feed_file(const std::string& path, log_reader& reader) {
+  const int file = path == "-" ? STDIN_FILENO : open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  char block[1 << 16];
+  for (ssize_t size = 0; (size = file < 0 ? -1 : read(file, block, sizeof block)) != 0;) {
+    if (size < 0)
+      throw std::system_error{errno, std::generic_category(), "cannot read " + path};
+    reader.feed({block, static_cast<std::size_t>(size)});
+    flush_standard_output();
+  }
+  reader.finish();
+  close(file);
+}
+
+void decode_log(const request& asked, const log_form& form, const std::string& pattern,
+                bool written) {
+  const std::string& path = asked.operands[0];
+  const std::string file = path == "-" ? "<stdin>" : path;
+  const catalog device{asked};
+  record_printer out{asked.json, as_line};
+  problem_printer problems{file, asked.inputs};
+  bool any_access = false;
+  const auto print_line = [&](const std::vector<logged_access>& accesses) {
+    std::vector<record> records; // all of a line are decoded before any is printed
+    for (logged_access each : accesses) {
+      if (written && each.action.empty())
+        each.action = "write";
+      std::ranges::move(decode_access(device, each), std::back_inserter(records));
+    }
+    for (const record& each : records)
+      out.print(each);
+    any_access = true;
+  };
+  log_reader reader{form, {asked.radix, pattern}, print_line, [&](const log_problem& each) {
+                      problems.print(each);
+                    }};
+  try {
+    feed_file(path, reader);
+  } catch (const bad_line& problem) {
+    throw std::runtime_error{file + ": " + problem.what()};
+  }
+  const bool failed = problems.close();
+  if (!any_access && !failed)
+    throw std::runtime_error{file + " has no line with an address and a value"};
   out.close();
+  flush_standard_output();
+  if (failed)
+    throw early_exit{1};
 }
 
 }
 
 void run_decode(command_line& line) {
-  request asked;
-  std::string radix;
+  request asked{.takes_radix = true};
+  std::string format, pattern;
   bool written = false;
   line.example("tilehal decode aie1 aie_memory_module.DMA_BD4_2D_Y 0x070f0040");
   line.example("tilehal decode aie1 0x2000189d08c=0x070f0040");
   line.example("tilehal decode aie1 accesses.log");
-  line.option("--radix", "10|16", radix, "How to read a log's numbers that have no 0x");
+  line.example("tilehal decode nrf51.svd session.txt --format openocd");
+  line.option("--format", "NAME", format, "The log's form: " + log_form_names());
+  line.option("--pattern", "REGEX", pattern,
+              "The log's form as a regular expression, with (?<address>...) and (?<value>...)");
   line.flag("--written", written, "Name the value as one that was written, not read");
   asked.parse(line, "WHAT", "A register or address and its value; or a log, with - for stdin");
-  if (!radix.empty() && radix != "10" && radix != "16")
-    throw usage_error{"--radix is 10 or 16"};
+  const log_form& form = log_form_named(!format.empty()   ? format
+                                        : pattern.empty() ? "plain"
+                                                          : "regex");
+  if ((form.name == "regex") == pattern.empty())
+    throw usage_error{"--pattern goes with --format regex, and that with --pattern"};
 
   std::vector<std::string>& words = asked.operands;
   const std::size_t equals = words[0].rfind('=');
@@ -115,19 +150,25 @@ void run_decode(command_line& line) {
     words = {words[0].substr(0, equals), words[0].substr(equals + 1)};
   if (words.size() > 2)
     throw usage_error{"give a register or address and then its value, or give one log"};
-  if (words.size() == 1 && words[0] != "-" && access(words[0].c_str(), F_OK) != 0)
-    throw std::runtime_error{printable("there is no log '" + words[0] +
-                                       "'; if that is a register, give its value after it")};
-  if (words.size() == 1 && !asked.tile.empty())
-    throw usage_error{"a log's addresses have their own tiles, so leave out --tile"};
-  if (words.size() == 2 && !radix.empty())
-    throw usage_error{"--radix is for a log; write a single value in decimal, or with 0x or 0b"};
+  if (words.size() == 1) {
+    if (words[0] != "-" && access(words[0].c_str(), F_OK) != 0)
+      throw std::runtime_error{"there is no log '" + words[0] +
+                               "'; if that is a register, give its value after it"};
+    if (!asked.tile.empty())
+      throw usage_error{"a log's addresses have their own tiles, so leave out --tile"};
+    if (form.decode_binary != nullptr)
+      return form.decode_binary(asked, words[0] == "-" ? "/dev/stdin" : words[0]);
+    return decode_log(asked, form, pattern, written);
+  }
+
+  if (&form != log_forms().data())
+    throw usage_error{"--format and --pattern are for a log, not a single value"};
+  const std::optional<register_bits> value = typed_number(words[1], asked.radix);
+  if (!value)
+    throw usage_error{"'" + words[1] + "' is no decimal, 0x or 0b number"};
   const catalog device{asked};
-  if (words.size() == 1)
-    return decode_log(device, words[0], static_cast<unsigned>(number_option("--radix", radix)),
-                      written, asked.json);
   record_printer out{asked.json};
-  out.print(decode_value(device, words[0], words[1], written));
+  out.print(decode_value(device, words[0], *value, written));
   out.close();
 }
 

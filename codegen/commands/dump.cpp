@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 namespace codegen {
 namespace {
@@ -19,7 +18,7 @@ bool keep_changes(const catalog& device, const match& found, record& entry) {
   const register_site& site = *entry.site;
   const register_bits changed =
       (entry.value ^ site.node->reset) & ~device.source_of(site).reset_unknown;
-  entry.fields = decode_fields(site, entry.value, false);
+  entry.fields = device.fields_of(site, entry.value);
   std::erase_if(entry.fields, [&](const decoded_field& each) {
     return !found.wants(each) || !each.spec->access.readable ||
            (changed & each.mask()) == register_bits{};
@@ -31,15 +30,16 @@ bool keep_changes(const catalog& device, const match& found, record& entry) {
 /// One value a tile, as a table with the highest row on top. A tile left out is a dot.
 class grid_table {
 public:
-  explicit grid_table(const match& found) : found_{found} {
-    for (const tilehal::coord tile : found.tiles) {
-      columns_.insert(tile.column);
-      cells_[tile.row][tile.column] = ".";
-    }
+  explicit grid_table(const match& found) : found_{found}, cells_(found.tiles.size(), ".") {
+    found.tiles.for_each([&](tilehal::coord tile) {
+      columns_.try_emplace(tile.column, columns_.size());
+      rows_.try_emplace(tile.row, rows_.size());
+    });
   }
 
   void set(const record& entry) {
-    std::string& cell = cells_[entry.site->tile.row][entry.site->tile.column];
+    std::string& cell = cells_[columns_.at(entry.site->tile.column) * rows_.size() +
+                               rows_.at(entry.site->tile.row)];
     if (found_.fields.empty())
       cell = tilehal::to_hex(entry.value);
     else if (const decoded_field& field = entry.fields.at(0); field.enumerator != nullptr)
@@ -48,52 +48,40 @@ public:
       cell = field.number();
   }
 
-  [[nodiscard]] std::string text() const {
-    std::size_t width = std::to_string(*columns_.rbegin()).size();
-    for (const auto& [row, cells] : cells_)
-      for (const auto& [column, cell] : cells)
-        width = std::max(width, cell.size());
-    std::string heading = "row\\column";
-    for (const std::int64_t column : columns_)
-      heading += fmt::format(" {:>{}}", column, width);
-    std::string text =
+  void print() const {
+    std::size_t width = std::to_string(columns_.rbegin()->first).size();
+    for (const std::string& cell : cells_)
+      width = std::max(width, cell.size());
+    std::string line =
         bold(printable(found_.name() + (found_.fields.empty() ? "" : '.' + found_.fields[0]))) +
-        '\n' + heading + '\n';
-    for (const auto& [row, cells] : cells_) {
-      text += fmt::format("{:>10}", row);
-      for (const auto& [column, cell] : cells)
-        text += fmt::format(" {:>{}}", cell, width);
-      text += '\n';
+        "\nrow\\column";
+    for (const auto& [column, column_index] : columns_)
+      line += fmt::format(" {:>{}}", column, width);
+    write_standard_output(line + '\n');
+    for (const auto& [row, row_index] : rows_) {
+      line = fmt::format("{:>10}", row);
+      for (const auto& [column, column_index] : columns_)
+        line += fmt::format(" {:>{}}", cells_[column_index * rows_.size() + row_index], width);
+      write_standard_output(line + '\n');
     }
-    return text;
   }
 
 private:
-  const match& found_;
-  std::set<std::int64_t> columns_;
-  std::map<std::int64_t, std::map<std::int64_t, std::string>, std::greater<>> cells_;
+  match found_;
+  std::vector<std::string> cells_; ///< column by column
+  std::map<std::int64_t, std::size_t> columns_;
+  std::map<std::int64_t, std::size_t, std::greater<>> rows_;
 };
 
-std::vector<planned_read> plan_dump(const catalog& device, const request& asked, bool as_grid) {
-  if (as_grid && asked.operands.size() != 1)
+selection select_for_grid(const catalog& device, const request& asked) {
+  if (asked.operands.size() != 1)
     throw usage_error{"--grid takes the name of one field or register"};
-  std::vector<planned_read> plan;
-  for (const std::string& operand :
-       asked.operands.empty() ? std::vector<std::string>{"*"} : asked.operands)
-    for (match each :
-         as_grid ? std::vector{device.find_one(operand, false)} : device.find(operand)) {
-      each.tile_named = true; // all of them, unless some were chosen
-      const std::string reason = reason_to_skip(device, each);
-      plan.push_back({each, reason, reason.empty() ? each.access_offset() : 0});
-    }
-  if (!as_grid)
-    return plan;
-  const match& only = plan[0].found;
+  const match only = device.find_one(asked.operands[0], false);
   if (!only.site.module->where.tiled || only.fields.size() > 1)
     throw usage_error{"--grid takes one field or register of a module on a grid"};
-  if (!plan[0].skipped.empty())
-    throw std::runtime_error{printable("cannot lay out " + only.name() + ": " + plan[0].skipped)};
-  return plan;
+  if (const std::string reason = reason_to_skip(device, only); !reason.empty())
+    throw std::runtime_error{"cannot lay out " + only.name() + ": " + reason};
+  return selection{[=](const match_visitor& visit) { visit(only); }};
 }
 
 }
@@ -112,30 +100,44 @@ void run_dump(command_line& line) {
               presence::optional);
   backend.validate();
   const catalog device{asked};
-  const std::vector<planned_read> plan = plan_dump(device, asked, as_grid);
+  if (asked.operands.empty() && !as_grid)
+    asked.operands = {"*"};
+  std::vector<selection> selections;
+  if (as_grid)
+    selections.push_back(select_for_grid(device, asked));
+  else
+    for (const std::string& operand : asked.operands)
+      selections.push_back(device.find(operand));
 
-  const std::unique_ptr<target> bus = open_for(plan, backend, device);
+  target_opener opener{backend, device};
+  for (const selection& found : selections)
+    found.for_each([&](match each) {
+      each.tile_named = true; // all of them, unless some were chosen
+      if (reason_to_skip(device, each).empty())
+        opener.add(each, each.access_offset());
+    });
+
+  const std::unique_ptr<target> bus = opener.open(target_opener::use::harmless_reads);
   record_printer out{asked.json};
   std::optional<grid_table> table;
   if (as_grid && !asked.json)
-    table.emplace(plan[0].found);
-  for (const planned_read& each : plan) {
-    if (!each.skipped.empty()) {
-      out.print(skipped_record(each.found, each.skipped));
-      continue;
-    }
-    for (const tilehal::coord tile : each.found.tiles) {
-      record entry = read_record(*bus, each.found, each.on(tile));
-      if (changed && !keep_changes(device, each.found, entry))
-        continue;
-      if (table)
-        table->set(entry);
-      else
-        out.print(entry);
-    }
-  }
+    table.emplace(selections[0].first_ones()[0]);
+  for (const selection& found : selections)
+    found.for_each([&](const match& each) {
+      if (const std::string reason = reason_to_skip(device, each); !reason.empty())
+        return out.print(skipped_record(each, reason));
+      each.tiles.for_each([&](tilehal::coord tile) {
+        record entry = read_record(device, *bus, each, tile);
+        if (changed && !keep_changes(device, each, entry))
+          return;
+        if (table)
+          table->set(entry);
+        else
+          out.print(entry);
+      });
+    });
   if (table)
-    write_standard_output(table->text());
+    table->print();
   out.close();
 }
 

@@ -1,5 +1,4 @@
 #include "bringup/reading.hpp"
-#include "support/printable.hpp"
 
 namespace codegen {
 namespace {
@@ -8,14 +7,18 @@ using namespace bringup;
 
 /// A register that is named outright is read even if that has a side effect. All its fields are
 /// then shown, since the read may have cleared them.
-planned_read plan_named(const catalog& device, match found) {
-  const std::uint64_t offset = found.access_offset();
-  if (!is_readable(found))
-    throw std::runtime_error{printable(
-        found.name() + (found.fields.empty() ? "" : '.' + found.fields[0]) + " is write-only")};
-  if (read_has_effect(device, {found.site, found.site.address + offset}))
+selection named_outright(const catalog& device, match found) {
+  if (!is_readable(device, found))
+    throw std::runtime_error{word_name(found.site, found.site.address + found.offset.value_or(0)) +
+                             (found.fields.empty() ? "" : '.' + found.fields[0]) +
+                             " is write-only"};
+  if (read_has_effect(device, found))
     found.fields.clear();
-  return {found, "", offset};
+  return selection{[=](const match_visitor& visit) { visit(found); }};
+}
+
+std::string skip_reason(const catalog& device, const match& found) {
+  return found.spelt_out ? "" : reason_to_skip(device, found);
 }
 
 }
@@ -30,28 +33,31 @@ void run_read(command_line& line) {
   backend.validate();
   const catalog device{asked};
 
-  std::vector<planned_read> plan;
+  std::vector<selection> selections;
+  target_opener opener{backend, device};
+  auto use = target_opener::use::harmless_reads;
   for (const std::string& operand : asked.operands) {
-    const std::vector<match> found = device.find(operand);
-    if (found[0].spelt_out) {
-      plan.push_back(plan_named(device, device.find_one(operand, false)));
-      continue;
-    }
-    for (const match& each : found) {
-      const std::string reason = reason_to_skip(device, each);
-      plan.push_back({each, reason, reason.empty() ? each.access_offset() : 0});
-    }
+    selection found = device.find(operand);
+    if (found.first_ones()[0].spelt_out)
+      found = named_outright(device, device.find_one(operand, false));
+    found.for_each([&](const match& each) {
+      if (each.spelt_out && read_has_effect(device, each))
+        use = target_opener::use::reads;
+      if (skip_reason(device, each).empty())
+        opener.add(each, each.access_offset());
+    });
+    selections.push_back(std::move(found));
   }
 
-  const std::unique_ptr<target> bus = open_for(plan, backend, device);
+  const std::unique_ptr<target> bus = opener.open(use);
   record_printer out{asked.json};
-  for (const planned_read& each : plan) {
-    if (!each.skipped.empty())
-      out.print(skipped_record(each.found, each.skipped));
-    else
-      for (const tilehal::coord tile : each.found.tiles)
-        out.print(read_record(*bus, each.found, each.on(tile)));
-  }
+  for (const selection& found : selections)
+    found.for_each([&](const match& each) {
+      if (const std::string reason = skip_reason(device, each); !reason.empty())
+        return out.print(skipped_record(each, reason));
+      each.tiles.for_each(
+          [&](tilehal::coord tile) { out.print(read_record(device, *bus, each, tile)); });
+    });
   out.close();
 }
 

@@ -1,5 +1,4 @@
 #include "bringup/records.hpp"
-#include "bringup/tile_choice.hpp"
 #include "support/printable.hpp"
 #include "write/regs/words.hpp"
 
@@ -60,7 +59,10 @@ std::string traits_of(const decoded_field& field) {
   text.append(spec.minus_one ? " minus-one" : "").append(spec.is_signed ? " signed" : "");
   if (spec.limit == tilehal::write_limit::range)
     text += fmt::format(" range {}..{}", spec.minimum, spec.maximum);
-  return text.append(spec.locked ? " locked" : "");
+  if (spec.limit == tilehal::write_limit::always)
+    text += fmt::format(" always {:#x}", spec.minimum);
+  return text.append(spec.access.single_pulse ? " singlepulse" : "")
+      .append(spec.locked ? " locked" : "");
 }
 
 std::string enumerator_lines(const match& found, const decoded_field& field) {
@@ -81,6 +83,13 @@ std::string enumerator_lines(const match& found, const decoded_field& field) {
   return text;
 }
 
+std::string alias_line(const register_site& site) {
+  std::string text;
+  for (const auto& [name, address] : aliases_of(site))
+    text += fmt::format("{} {} {:#x}", text.empty() ? "\n  aliases " : ",", name, address);
+  return text;
+}
+
 std::string heading(const catalog& device, const match& found) {
   const register_site& site = found.site;
   const tilehal::node_spec& node = *site.node;
@@ -94,9 +103,14 @@ std::string heading(const catalog& device, const match& found) {
     text += fmt::format(" on tile {},{}\n  grid     {}", site.tile.column, site.tile.row,
                         grid_of(site.module->where));
   text += fmt::format("\n  offset   {}\n  width    {}",
-                      to_hex(site.address - site.module->where.address_of(site.tile)), node.width);
+                      to_hex(site.register_address() - site.module->where.address_of(site.tile)),
+                      node.width);
   if (node.words() > 1)
     text += fmt::format(", in {}-bit words", node.word_bits);
+  text.append(node.big_endian ? ", big-endian" : node.high_first ? ", high word first" : "");
+  text.append(node.word_addressed ? ", one address a word" : "")
+      .append(node.counter ? ", a counter" : "");
+  text += alias_line(site);
   if (node.window != 0)
     text += fmt::format("\n  window   {} bytes", to_hex(node.window));
   text += "\n  reset    " + to_hex(node.reset, node.width);
@@ -106,7 +120,7 @@ std::string heading(const catalog& device, const match& found) {
 }
 
 std::string description_of(const catalog& device, const match& found) {
-  std::vector<decoded_field> fields = decode_fields(found.site, found.site.node->reset, false);
+  std::vector<decoded_field> fields = device.fields_of(found.site, found.site.node->reset);
   std::string text = heading(device, found);
   if (fields.size() == 1 && fields[0].name.empty())
     return text + "  access   " + traits_of(fields[0]) + '\n';
@@ -142,14 +156,17 @@ void run_show(command_line& line) {
   asked.parse(line, "NAME", "Registers or fields, by name, by pattern (* and ?) or by address");
   const catalog device{asked};
 
-  std::vector<match> all;
+  std::vector<selection> selections;
+  selections.reserve(asked.operands.size());
   for (const std::string& operand : asked.operands)
-    for (const match& each : device.find(operand))
-      all.push_back(each);
+    selections.push_back(device.find(operand));
   record_printer out{asked.json};
-  for (const match& each : all)
-    out.print(asked.json ? description_as_json(device, each)
-                         : (&each == all.data() ? "" : "\n") + description_of(device, each));
+  const char* gap = "";
+  for (const selection& found : selections)
+    found.for_each([&](const match& each) {
+      out.print(asked.json ? description_as_json(device, each)
+                           : std::exchange(gap, "\n") + description_of(device, each));
+    });
   out.close();
 }
 

@@ -7,28 +7,59 @@ namespace {
 
 using namespace bringup;
 
-place place_of(const planned_write& write, tilehal::coord tile) {
-  const register_site site = write.found.on(tile);
-  return {site, site.address + write.offset};
+/// Prints one access to a register, with the fields that lie outside the `unknown` bits. Where the
+/// bus does not carry the value as one little-endian number, each bus word gets a line.
+void print_access(record_printer& out, const catalog& device, const place& where, bool writing,
+                  const register_bits& value, const register_bits& unknown = {}) {
+  const register_site& site = where.site;
+  const bool by_word = site.node->high_first;
+  for (unsigned index = 0; index < (by_word ? site.node->words() : 1); ++index) {
+    record entry{site,
+                 where.address,
+                 site.node->width,
+                 value,
+                 device.fields_of(site, value, writing),
+                 writing ? "write" : "read"};
+    register_bits kept = unknown, shown = ~unknown;
+    if (by_word) {
+      entry.address += site.node->word_offset(index);
+      entry.bits = site.node->word_bits;
+      entry.value = site.to_bus(value, entry.address);
+      kept = site.to_bus(unknown, entry.address);
+      shown &= register_bits::mask(index * entry.bits, entry.bits);
+    }
+    std::erase_if(entry.fields, [&](const decoded_field& each) {
+      const bool untouched =
+          site.alias != tilehal::alias_kind::none && each.value == register_bits{};
+      return untouched || !tells_something(each, writing) || (each.mask() & shown) != each.mask();
+    });
+    if (kept != register_bits{})
+      entry.kept = kept;
+    out.print(entry);
+  }
 }
 
-/// One access, with the fields that lie outside the `unknown` bits.
-record access_record(const place& where, bool writing, const register_bits& value,
-                     const register_bits& unknown = {}) {
-  record entry{
-      where.site, where.address, where.site.node->width, value, {}, writing ? "write" : "read"};
-  for (const decoded_field& each : decode_fields(where.site, value, writing))
-    if (tells_something(each, writing) && (each.mask() & unknown) == register_bits{})
-      entry.fields.push_back(each);
-  if (unknown != register_bits{})
-    entry.kept = unknown;
-  return entry;
+/// Makes the writes, and gives the values that they read, in order.
+std::vector<register_bits> perform(const std::vector<planned_write>& writes,
+                                   const target_options& backend, const catalog& device) {
+  target_opener opener{backend, device};
+  for (const planned_write& each : writes)
+    opener.add(each.found, each.offset);
+  const std::unique_ptr<target> bus = opener.open(target_opener::use::writes);
+  std::vector<register_bits> values_read;
+  for (const planned_write& each : writes)
+    each.found.tiles.for_each([&](tilehal::coord tile) {
+      const place where = place_of(each.found, tile, each.offset);
+      const register_bits before = each.reads ? values_read.emplace_back(bus->read(where)) : 0;
+      bus->write(where, each.value_after(before));
+    });
+  return values_read;
 }
 
 }
 
 void run_write(command_line& line) {
-  request asked;
+  request asked{.takes_radix = true};
   target_options backend;
   bool dry_run = false, no_read = false;
   line.example("tilehal write edu.regs STATUS Interrupt=1 --pci 0000:00:04.0");
@@ -42,31 +73,19 @@ void run_write(command_line& line) {
   const catalog device{asked};
   const std::vector<planned_write> writes = plan_writes(device, asked.operands, !no_read);
 
-  std::vector<place> places;
-  for (const planned_write& each : writes)
-    for (const tilehal::coord tile : each.found.tiles)
-      places.push_back(place_of(each, tile));
-  const std::unique_ptr<target> bus =
-      dry_run ? nullptr : open_target(backend, device, places, true);
-
   // Printing waits for the last store, so that a closed pipe cannot end the run half way.
-  std::vector<record> accesses;
-  for (const planned_write& each : writes) {
-    for (const tilehal::coord tile : each.found.tiles) {
-      const place where = place_of(each, tile);
-      register_bits value = each.value;
-      if (each.reads && !dry_run) {
-        accesses.push_back(access_record(where, false, bus->read(where)));
-        value |= accesses.back().value & each.keep;
-      }
-      if (!dry_run)
-        bus->write(where, value);
-      accesses.push_back(access_record(where, true, value, dry_run ? each.keep : register_bits{}));
-    }
-  }
+  const std::vector<register_bits> values_read =
+      dry_run ? std::vector<register_bits>{} : perform(writes, backend, device);
+  auto next_read = values_read.begin();
   record_printer out{asked.json, as_line};
-  for (const record& each : accesses)
-    out.print(each);
+  for (const planned_write& each : writes)
+    each.found.tiles.for_each([&](tilehal::coord tile) {
+      const place where = place_of(each.found, tile, each.offset);
+      if (dry_run || !each.reads)
+        return print_access(out, device, where, true, each.value, each.keep);
+      print_access(out, device, where, false, *next_read);
+      print_access(out, device, where, true, each.value_after(*next_read++));
+    });
   out.close();
 }
 

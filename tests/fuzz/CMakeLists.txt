@@ -21,7 +21,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   target_link_options(fuzzed_codegen INTERFACE -fsanitize=fuzzer,${sanitizers})
   target_link_libraries(fuzzed_codegen
     PUBLIC tilehal::tilehal fmt::fmt
-    PRIVATE CLI11::CLI11 pugixml::pugixml nlohmann_json::nlohmann_json)
+    PRIVATE CLI11::CLI11 pugixml::pugixml nlohmann_json::nlohmann_json tilehal_pcre2)
 endif()
 
 # tilehal_add_fuzzer(<name> <source> [<definition>...]): the program fuzz_<name>.
@@ -42,3 +42,4 @@ tilehal_add_fuzzer(page fuzzer.cpp READER=read_page HEADER=<tilehal/description/
 tilehal_add_fuzzer(regs fuzzer.cpp READER=read_regs HEADER=<tilehal/description/regs_reader.hpp>)
 tilehal_add_fuzzer(svd fuzzer.cpp READER=codegen::read_svd HEADER=<read/svd/reader.hpp>)
 tilehal_add_fuzzer(json fuzzer.cpp READER=codegen::read_json HEADER=<read/json/reader.hpp>)
+tilehal_add_fuzzer(log log_fuzzer.cpp)

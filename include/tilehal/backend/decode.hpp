@@ -39,10 +39,17 @@ struct decoded_field {
   }
 };
 
+/// `enumerator_of`, or something that gives the same answers from an index.
+template <class Find>
+concept enumerator_finder =
+    std::is_invocable_r_v<const enumerator_spec*, const Find&, const layout_spec&,
+                          const field_spec&, std::uint64_t, enum_usage>;
+
 /// Splits `value` into every field of a register, in the description's order. `writing` chooses
 /// between enumerators that name only values read or only values written.
-inline std::vector<decoded_field> decode_fields(const register_site& site,
-                                                const register_bits& value, bool writing) {
+template <enumerator_finder Find = decltype(&enumerator_of)>
+std::vector<decoded_field> decode_fields(const register_site& site, const register_bits& value,
+                                         bool writing, const Find& find = &enumerator_of) {
   const layout_spec& layout = site.module->layout;
   std::vector<decoded_field> fields;
   for (std::uint32_t i = 0; i < site.node->fields; ++i) {
@@ -50,8 +57,8 @@ inline std::vector<decoded_field> decode_fields(const register_site& site,
     for (std::uint32_t position = 0; position < field.array.instances(); ++position) {
       const auto lsb = static_cast<unsigned>(field.lsb + position * field.array.stride);
       const register_bits part = (value >> lsb) & register_bits::mask(0, field.bits);
-      const enumerator_spec* named = enumerator_of(layout, field, part.words[0],
-                                                   writing ? enum_usage::write : enum_usage::read);
+      const enumerator_spec* named =
+          find(layout, field, part.words[0], writing ? enum_usage::write : enum_usage::read);
       fields.push_back({&field, {}, lsb, part, named != nullptr ? named->name : nullptr});
       append_element_name(fields.back().name, field.name, field.array, position);
     }
@@ -70,7 +77,9 @@ struct bus_word {
 
 /// The fields of `site` that lie wholly within `word`, which is one of its words. A window has
 /// none.
-inline std::vector<decoded_field> fields_in_word(const register_site& site, const bus_word& word) {
+template <enumerator_finder Find = decltype(&enumerator_of)>
+std::vector<decoded_field> fields_in_word(const register_site& site, const bus_word& word,
+                                          const Find& find = &enumerator_of) {
   if (site.node->window != 0)
     return {};
   // An access that is narrower than the register's words may start inside one.
@@ -79,7 +88,8 @@ inline std::vector<decoded_field> fields_in_word(const register_site& site, cons
     return site.from_bus(bits << 8 * inside, word.address);
   };
   const register_bits known = in_register(word.mask & detail::low_bits(word.bits));
-  std::vector<decoded_field> fields = decode_fields(site, in_register(word.value), word.writing);
+  std::vector<decoded_field> fields =
+      decode_fields(site, in_register(word.value), word.writing, find);
   std::erase_if(fields,
                 [&](const decoded_field& each) { return (each.mask() & known) != each.mask(); });
   return fields;

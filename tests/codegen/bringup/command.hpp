@@ -2,6 +2,8 @@
 
 #include <support/files.hpp>
 
+#include <doctest/doctest.h>
+
 #include <cstdint>
 #include <cstring>
 #include <string>
@@ -12,6 +14,20 @@ inline support::outcome on_chip(const std::string& subcommand, std::vector<std::
   words.insert(words.begin(),
                {TILEHAL_CLI, subcommand, support::source_path("tests/codegen/bringup/chip.regs")});
   return support::run(words);
+}
+
+/// Runs a subcommand on a description of the test's own, given without its first line.
+inline support::outcome on_regs(const std::string& regs, const std::string& subcommand,
+                                std::vector<std::string> words) {
+  const support::scratch_folder folder;
+  words.insert(words.begin(),
+               {TILEHAL_CLI, subcommand, folder.write("chip.regs", "tilehal 1\n" + regs)});
+  return support::run(words);
+}
+
+/// All that a run printed.
+inline doctest::String out(const support::outcome& run) {
+  return (run.output + run.errors).c_str();
 }
 
 /// Whether a run ended with `status`, and said `text` on standard error.

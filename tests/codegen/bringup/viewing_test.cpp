@@ -2,19 +2,7 @@
 
 #include <doctest/doctest.h>
 
-namespace {
-
 using doctest::Contains;
-
-doctest::String out(const support::outcome& run) { return (run.output + run.errors).c_str(); }
-
-support::outcome decode_log(const std::string& text, std::vector<std::string> options = {}) {
-  const support::scratch_folder folder;
-  options.push_back(folder.write("bus.log", text));
-  return on_chip("decode", options);
-}
-
-}
 
 TEST_CASE("show draws a register and lists its fields") {
   CHECK(on_chip("show", {"uart0.ctrl"}).output == R"(uart0.CTRL  Line control
@@ -76,92 +64,9 @@ TEST_CASE("decode splits a value by name or by address") {
   CHECK(failed_with(on_chip("decode", {"uart0.CTRL"}), 1, "give its value after it"));
 }
 
-TEST_CASE("a log reads the same however it was saved") {
-  const std::string expected = "write 0x2580 0x00001201  node[1,1].STATE Mode=1 (RUN) Count=18\n"
-                               "read  0x1008 0x00000141  uart0.RX Data=65 Valid=1\n";
-  for (const std::string& log : {
-           expected,
-           std::string{"W 0x2580 0x1201\nR 0x1008 0x141"},
-           std::string{"0x2580,0x1201,W\n0x1008,R,0x141\n"},
-           std::string{
-               "\xEF\xBB\xBFw 0X2580: 0X1201\r\n\r\n# a note\r\nr\t0x1008\xC2\xA0= 0x141\r\n"},
-           std::string{"op;value;address\n\"write\";0x1201;0x2580\nread;0x141;0x1008\n"},
-           std::string{
-               "Capture of 2024-01-02\n[ 1.25] WR 0x2580 -> 0x1201\n17 RD 0x1008 <- 0x141\n"},
-           std::string{"memory_region_ops_write cpu 0 mr 0x55d0 addr 0x2580 value 0x1201 size 4\n"
-                       "memory_region_ops_read cpu 0 mr 0x55d0 addr 0x1008 value 0x141 size 4\n"},
-       })
-    CHECK(decode_log(log).output == expected);
-  CHECK(decode_log("W 00002580 00001201\nR 00001008 00000141\n", {"--radix", "16"}).output ==
-        expected);
-  CHECK(decode_log("W 9600 4609\nR 0x1008 321\n", {"--radix", "10"}).output == expected);
-  CHECK(decode_log("0x4 0x1\nW 0x1008 7\n").output ==
-        "0x4 0x1  (no register)\nwrite 0x1008 0x00000007  uart0.TX\n");
-}
-
-TEST_CASE("fields called ADDR and DATA in a trace are not taken for labels") {
-  for (const char* line : {"write 0x2580 0x00001201  node[1,1].STATE DATA=3 ADDR=5\n",
-                           "[ 1.25] write 0x2580 0x1201  i2c.CMD Address=85 Value=3\n",
-                           "0x8000 0x8004 1.25 write addr 0x2580 value 0x1201\n"})
-    CHECK(decode_log(line).output ==
-          "write 0x2580 0x00001201  node[1,1].STATE Mode=1 (RUN) Count=18\n");
-}
-
 TEST_CASE("an offset past a register does not reach its neighbour") {
   CHECK(failed_with(on_chip("decode", {"uart0.CTRL+4", "5"}), 1, "no word at offset 0x4"));
   CHECK(failed_with(on_chip("show", {"uart0.CTRL+4"}), 1, "no word at offset 0x4"));
-}
-
-TEST_CASE("a log that could be read two ways is refused at its line") {
-  CHECK(failed_with(decode_log("0x1000 0x1\n0x1000 10\n"), 1, "bus.log:2: '10' could be decimal"));
-  CHECK(failed_with(decode_log("0x1000 0x1 0x2\n"), 1, "bus.log:1: it has more than two numbers"));
-  CHECK(failed_with(decode_log("0x1000 0x1\n0x1000\n"), 1, "bus.log:2:"));
-  CHECK(failed_with(decode_log("0x1000 -1\n"), 1, "'-1' is no unsigned number"));
-  CHECK(failed_with(decode_log("0x1020 0x10000\n"), 1, "bus.log:1: 0x10000 does not fit"));
-  CHECK(failed_with(decode_log(std::string{"0\0x\0", 4}), 1, "UTF-16"));
-  CHECK(failed_with(decode_log(""), 1, "no line with an address and a value"));
-  CHECK(failed_with(decode_log("booting\n0x1000 0x1\n"), 0, "bus.log:1: warning"));
-}
-
-TEST_CASE("a log's direction is found after its numbers, and among colour codes") {
-  for (const char* log : {"1.25,0x1008,0x7,W\n", "cpu0 0x1008 W 0x7\n", "addr 0x1008 val 0x7 W\n",
-                          "\x1b[1mW\x1b[0m \x1b[1;32m0x1008\x1b[0m 0x7\x1b[K\n"})
-    CHECK(out(decode_log(log)) == "write 0x1008 0x00000007  uart0.TX\n");
-  for (const char* log : {"0x1008 0x7 uart0.RX Op=1 (WRITE)\n", "0x1008 0x7 RX Op=0 W=1\n"})
-    CHECK(decode_log(log).output.starts_with("0x1008"));
-}
-
-TEST_CASE("a table's headings place its columns, however many there are") {
-  for (const char* log : {"time,cpu,op,size,value,address\n1.5,0,W,4,0x1201,0x2580\n",
-                          "Time [s];Bus address;Size;Data;Access type\n1,5;0x2580;4;0x1201;W\n",
-                          "#,op,value,address\n1,W,0x1201,0x2580\n",
-                          "| pc | address | value | op |\n| 0x8000 | 0x2580 | 0x1201 | W |\n"})
-    CHECK(out(decode_log(log)) ==
-          "write 0x2580 0x00001201  node[1,1].STATE Mode=1 (RUN) Count=18\n");
-  for (const char* log :
-       {"address,size,value\n0x2580,4,\n", "address,old value,new value\n0x2580,0x1,0x2\n"})
-    CHECK(failed_with(decode_log(log), 1, "bus.log:2:"));
-}
-
-TEST_CASE("a narrow access tells nothing of the fields above it") {
-  for (const char* log : {"memory_region_ops_write cpu 0 addr 0x2580 value 0x1 size 1 name 'x'\n",
-                          "op,size,addr,value\nW,1,0x2580,0x1\n"})
-    CHECK(out(decode_log(log)) == "write 0x2580 0x00000001  node[1,1].STATE Mode=1 (RUN)\n");
-}
-
-TEST_CASE("no part of a logged number, and no word, is taken for a value") {
-  CHECK(out(decode_log("0x2580 0x0000'1201\n")) == Contains("Count=18"));
-  CHECK(out(decode_log("('0x2580', '0x1201')\n")) == Contains("Count=18"));
-  for (const char* log : {"0x2580 4 17\n", "0x2580 0x0000 1201\n"})
-    CHECK(failed_with(decode_log(log), 1, "bus.log:1: it has more than two numbers"));
-  for (const char* log : {"0x1000 a fault\n", "0x1000 <b>0x3</b>\n"})
-    CHECK(failed_with(decode_log(log), 1, "bus.log:1:"));
-}
-
-TEST_CASE("decode ignores neither --radix nor --written") {
-  CHECK(failed_with(on_chip("decode", {"uart0.CTRL", "10", "--radix", "16"}), 2, "--radix"));
-  CHECK(out(decode_log("0x1008 0x7\nR 0x1008 0x7\n", {"--written"})) ==
-        "write 0x1008 0x00000007  uart0.TX\nread  0x1008 0x00000007  uart0.RX Data=7 Valid=0\n");
 }
 
 TEST_CASE("show gives no reset value where none is defined") {
@@ -244,4 +149,64 @@ TEST_CASE("colour appears on a terminal alone") {
   CHECK(on_terminal("A=1").find('\033') != std::string::npos);
   CHECK(on_terminal("NO_COLOR=1").find('\033') == std::string::npos);
   CHECK(on_chip("dump", {"--mock"}).output.find('\033') == std::string::npos);
+}
+
+TEST_CASE("many names find the same registers as one at a time") {
+  std::vector<std::string> names;
+  std::string expected;
+  for (const char* name :
+       {"uart0.CTRL", "ctrl", "Parity", "uart1", "STATE.mode", "uart0.PIN[1]", "G*"}) {
+    names.emplace_back(name);
+    expected += '\n' + on_chip("show", {name}).output;
+  }
+  names.insert(names.begin(), 8, "uart0.GO");
+  CHECK(on_chip("show", names).output.ends_with(expected));
+  names.emplace_back("uart0.STAUTS");
+  CHECK(failed_with(on_chip("show", names), 1, "did you mean uart0.STATUS?"));
+}
+
+TEST_CASE("the largest grid is shown and dumped as it goes") {
+  const support::scratch_folder folder;
+  const std::string chip = folder.write("grid.regs", R"(tilehal 1
+module m at 0
+  columns 0..1023 stride 0x800000
+  rows 0..1023 stride 0x2000
+  register R{0..1099} at 0 stride 4 reset 7
+)");
+  CHECK(out(support::run({TILEHAL_CLI, "show", chip, "m"})) == Contains("m.R1099\n"));
+  // Past this line, the mock has been renewed.
+  CHECK(support::run(
+            {"sh", "-c", R"("$0" dump "$1" --mock | sed -n '20481{p;q}')", TILEHAL_CLI, chip})
+            .output == "0xa000000  m[20,0].R0 = 0x00000007\n");
+}
+
+TEST_CASE("no output lets a name or a file's name steer the terminal") {
+  const support::scratch_folder folder;
+  const std::string evil = "\xE2\x80\xAE\xC2\x9B"; // NOLINT(misc-misleading-bidirectional)
+  const std::string chip = folder.write(
+      evil + ".regs", "tilehal 1\nmodule m at 0\n register \"A" + evil + "\" at 0 \"x" + evil +
+                          "\"\n  0 \"F" + evil + "\"\n   0 \"E" + evil + "\"\n");
+  const std::string log = folder.write(evil + ".log", "0x0 0x0\n0x0 " + evil + "\n");
+  for (std::vector<std::string> words :
+       std::vector<std::vector<std::string>>{{"list"},
+                                             {"list", "--tsv"},
+                                             {"show", "m"},
+                                             {"show", "m", "--json"},
+                                             {"dump", "--mock"},
+                                             {"dump", "--mock", "--json"},
+                                             {"decode", log},
+                                             {"write", "0=0", "--mock"},
+                                             {"show", "B" + evil},
+                                             {"check", folder.path("no" + evil + ".svd")},
+                                             {"read", "m", "--file", log + "x"},
+                                             {"check", "--" + evil}}) {
+    words.insert(words.begin() + 1, chip);
+    words.insert(words.begin(), TILEHAL_CLI);
+    const support::outcome run = support::run(words);
+    const std::string all = run.output + run.errors;
+    INFO(words[1], ' ', words.back());
+    CHECK(all.find_first_of("\x9B\xAE") == all.npos);
+    CHECK((all.find("\\xe2\\x80\\xae\\xc2\\x9b") != all.npos ||
+           all.find("\\u202e\\u009b") != all.npos));
+  }
 }

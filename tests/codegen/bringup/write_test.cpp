@@ -119,3 +119,24 @@ TEST_CASE("an address stands for the register of the fields after it") {
   CHECK(memory.get(0x2580) == 0x201);
   CHECK(failed_with(memory.run("write", {"0x2581", "Mode=RUN"}), 1, "1 bytes into"));
 }
+
+TEST_CASE("a word that is padded like a hexadecimal dump needs 0x or a radix") {
+  for (const auto& words : std::vector<std::vector<std::string>>{{"uart0.CTRL=00000105"},
+                                                                 {"uart0.KEY=0000000000000105"},
+                                                                 {"node[0,1].STATE.Count=00000012"},
+                                                                 {"00004096", "1"},
+                                                                 {"node[0,1].RAM+00000010", "1"}}) {
+    CHECK(failed_with(memory_file{}.run("write", words), 2, "could be decimal or hexadecimal"));
+    CHECK(failed_with(on_chip("decode", words), 2, "could be decimal or hexadecimal"));
+  }
+  const auto stored = [](std::vector<std::string> words) {
+    const memory_file memory;
+    memory.run("write", std::move(words));
+    return memory.get(0x1000);
+  };
+  CHECK(stored({"uart0.CTRL=00000105", "--radix", "16"}) == 0x105);
+  CHECK(stored({"uart0.CTRL=00000105", "--radix", "10"}) == 105);
+  CHECK(stored({"00001000", "0b000001", "--radix", "16"}) == 0x0B00'0001);
+  CHECK(stored({"uart0.CTRL", "Stop=c", "Parity=ODD", "--radix", "16"}) == 0xC20);
+  CHECK(stored({"uart0.CTRL=00000005"}) == 5);
+}

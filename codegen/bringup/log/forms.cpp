@@ -1,0 +1,69 @@
+#include "bringup/log/forms.hpp"
+
+#include "support/failure.hpp"
+#include "support/lower_case.hpp"
+
+namespace codegen::bringup {
+namespace {
+
+// In these expressions white space means nothing, and case is ignored.
+constexpr log_form forms[] = {
+    {.name = "plain", .make_parser = plain_parser},
+    {.name = "csv", .make_parser = csv_parser},
+    // "Written" is the original program's, and follows its "Value at address". "Read at" and
+    // "Write at" are those of OpenEmbedded's version.
+    {.name = "devmem2",
+     .accesses = R"((?: Value | (?<direction> Read | Write)) \s+ at \s+ address \s+
+                      (?<address> 0x\w+) \s+ \( \S+ \): \s+ (?<value> 0x\w+)
+                      (?: , \s+ readback \s+ (?<readback> 0x\w+))?
+                    | (?<direction> Written) \s+ (?<value> 0x\w+) ; \s+
+                      readback \s+ (?<readback> 0x\w+))",
+     .other_output = R"(/dev/mem \s+ opened\. | Memory \s+ mapped \s+ at \s .* | .* devmem2 \s .*)",
+     .action = "read"},
+    {.name = "gdb",
+     .accesses = R"((?<address> 0x\w+) (?: \s+ <.*>)? : (?<words> (?: \s+ 0x\w+)++))",
+     .other_output = R"(\(gdb\) .*)",
+     .action = "read"},
+    {.name = "openocd",
+     .accesses = R"((?<address> 0x\w+) : (?<words> (?: \s+ [0-9a-f]++)++))",
+     .other_output = R"(> .* | (?: Info | Warn | Debug) \s* : .* | Open \s On-Chip \s Debugger .*)",
+     .action = "read"},
+    // One space comes before each word, and two or more before the same bytes as text.
+    {.name = "uboot",
+     .accesses = R"((?<address> [0-9a-f]{8,16}) : (?<words> (?: \s [0-9a-f]++)++)
+                    (?: \s{2,}+ .{1,16})?)",
+     .other_output = R"([^\s>]* > (?: \s .*)?)",
+     .action = "read"},
+    // The time and the mapping's number come before the address, and a PC and a process after.
+    {.name = "mmiotrace",
+     .accesses = R"((?<direction> [RW]) \s+ (?<size> \d+) \s+ [\d.]+ \s+ \d+ \s+
+                    (?<address> 0x\w+) \s+ (?<value> 0x\w+) \s+ 0x\w+ \s+ \d+)",
+     .other_output = R"((?: VERSION | PCIDEV | LSPCI | MAP | UNMAP | MARK) \s .* | \# .*)"},
+    {.name = "qemu",
+     .accesses = R"((?: \S+ : \s*)? memory_region_ops_ (?<direction> read | write) \s+
+                    cpu \s+ \S+ \s+ mr \s+ \S+ \s+ addr \s+ (?<address> 0x\w+) \s+
+                    value \s+ (?<value> 0x\w+) \s+ size \s+ (?<size> \d+) (?: \s+ name \s .*)?)"},
+    {.name = "regex"},
+};
+
+}
+
+std::span<const log_form> log_forms() { return forms; }
+
+const log_form& log_form_named(std::string_view name) {
+  std::string wanted = lower_case(name);
+  std::erase(wanted, '-');
+  for (const log_form& each : forms)
+    if (each.name == wanted)
+      return each;
+  throw usage_error{"--format " + std::string{name} + ": the forms are " + log_form_names()};
+}
+
+std::string log_form_names() {
+  std::string names;
+  for (const log_form& each : forms)
+    names.append(names.empty() ? "" : ", ").append(each.name);
+  return names;
+}
+
+}

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "bringup/log/line_parser.hpp"
+
+#include <span>
+
+namespace codegen::bringup {
+
+struct request;
+
+/// A form of log that `decode --format` reads. To add one, give it a row in forms.cpp.
+struct log_form {
+  std::string_view name;
+  /// The regular expression of a whole line with accesses. pattern_form.cpp lists its groups.
+  std::string_view accesses{};
+  /// The regular expression of a whole line that the tool prints besides, such as its prompt.
+  std::string_view other_output{};
+  /// The direction of an access whose line states none.
+  std::string_view action{};
+  std::unique_ptr<line_parser> (*make_parser)(const log_form&, const log_options&) = pattern_parser;
+  /// Set for a form that is not lines of text. It loads the device, and prints what `file` holds.
+  void (*decode_binary)(const request& asked, const std::string& file) = nullptr;
+};
+
+/// Every form. The first is the default.
+std::span<const log_form> log_forms();
+
+/// The form with this name, in any case and with or without dashes. Throws `usage_error` if none.
+const log_form& log_form_named(std::string_view name);
+
+/// The names of all forms, for messages.
+std::string log_form_names();
+
+}

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "bringup/log/line_parser.hpp"
+#include "bringup/log/words.hpp"
+
+#include <optional>
+
+namespace codegen::bringup {
+
+/// Where a row of headings puts an access among the cells of the rows below it.
+struct table_columns {
+  char separator;
+  std::size_t count, address, value, size; ///< `size` is `count` if there is no such column
+
+  /// The columns that `line` names, if it has one heading for addresses and one for values,
+  /// between tabs, `|`, `;` or `,`.
+  static std::optional<table_columns> in_headings(std::string_view line);
+
+  /// The words of each cell of `line`. A separator between double quotes is part of its cell.
+  [[nodiscard]] std::vector<words> cells_of(std::string_view line) const;
+
+  /// The access in a row of `count` cells. Nothing if neither its address nor its value is a
+  /// number. Throws `bad_line` if only one is.
+  [[nodiscard]] std::optional<logged_access> access_in(const std::vector<words>& cells,
+                                                       unsigned radix) const;
+
+  /// The error for a row that has this other number of cells.
+  [[nodiscard]] bad_line wrong_count(std::size_t cells) const;
+};
+
+}

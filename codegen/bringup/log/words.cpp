@@ -1,0 +1,93 @@
+#include "bringup/log/words.hpp"
+
+#include "bringup/log/line_parser.hpp"
+
+#include <tilehal/description/names.hpp>
+#include <tilehal/description/numbers.hpp>
+
+#include <algorithm>
+#include <cctype>
+
+namespace codegen::bringup {
+namespace {
+
+bool is_digit(char each) { return each >= '0' && each <= '9'; }
+
+bool is_letter_or_digit(char each) { return std::isalnum(static_cast<unsigned char>(each)) != 0; }
+
+}
+
+std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+  return text.substr(0, text.find_last_not_of(" \t") + 1);
+}
+
+words words_of(std::string_view text) {
+  words all(1);
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    std::string& word = all.back();
+    const char each = text[i], next = i + 1 < text.size() ? text[i + 1] : ' ';
+    const bool is_sign = each == '-' && word.empty() && is_digit(next);
+    const bool within_number = !word.empty() && is_digit(word[0]) && is_letter_or_digit(next);
+    if (is_letter_or_digit(each) || each == '_' || each == '.' || is_sign)
+      word += tilehal::description::detail::to_lower(each);
+    else if (each == '\'' && within_number) // C++'s digit separator, or Verilog's mark of a radix
+      word += has_hex_prefix(word) || is_digit(next) ? '_' : each;
+    else if (!word.empty())
+      all.emplace_back();
+  }
+  if (all.back().empty())
+    all.pop_back();
+  return all;
+}
+
+bool is_address_label(const std::string& word) { return word == "addr" || word == "address"; }
+
+bool is_value_label(const std::string& word) {
+  return word == "value" || word == "val" || word == "data";
+}
+
+bool is_size_label(const std::string& word) { return word == "size"; }
+
+bool has_hex_prefix(const std::string& word) {
+  return word.starts_with("0x") || word.starts_with("-0x");
+}
+
+bool has_hex_number(const words& line) { return std::ranges::any_of(line, has_hex_prefix); }
+
+bool is_numeric(const std::string& word) {
+  const std::size_t mark = word.find('\'');
+  const bool is_verilog = mark != word.npos && std::string_view{"bodh"}.find(word[mark + 1]) < 4;
+  return has_hex_prefix(word) || is_verilog ||
+         word.find_first_not_of("0123456789abcdef_-") == word.npos;
+}
+
+std::uint64_t number_in(const std::string& word, unsigned radix) {
+  const bool as_written = has_hex_prefix(word) || radix == 10;
+  const auto value = tilehal::description::parse_number(as_written ? word : "0x" + word);
+  if (!value || (radix == 10 && word.starts_with("0b")))
+    throw bad_line{"'" + word + "' is no unsigned number of at most 64 bits"};
+  if (!as_written && radix == 0 && (word.size() > 1 || !is_digit(word[0])))
+    throw bad_line{"'" + word +
+                   "' could be decimal or hexadecimal; say which with --radix 10 or 16"};
+  return *value;
+}
+
+std::uint64_t mask_of_size(const std::string& word) {
+  const std::uint64_t size = tilehal::description::parse_number(word).value_or(0);
+  return size == 1                 ? 0xFF
+         : size == 2 || size == 16 ? 0xFFFF
+         : size == 4 || size == 32 ? 0xFFFF'FFFF
+                                   : UINT64_MAX;
+}
+
+std::string_view direction_in(const std::string& word) {
+  if (word == "r" || word == "rd" || word == "read" || word.ends_with("_read"))
+    return "read";
+  if (word == "w" || word == "wr" || word == "write" || word == "written" ||
+      word.ends_with("_write"))
+    return "write";
+  return word == "poll" ? "poll" : "";
+}
+
+}

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "bringup/tile_set.hpp"
+
+#include <tilehal/backend/decode.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace codegen::bringup {
+
+using tilehal::decoded_field;
+using tilehal::register_bits;
+using tilehal::register_site;
+
+/// How many addresses one read or write of `site` covers: a register's words, or one word of a
+/// window.
+inline unsigned access_bytes(const register_site& site) {
+  return site.node->words() * site.node->word_step();
+}
+
+/// How many bits such an access carries.
+inline unsigned access_bits(const register_site& site) {
+  return site.node->words() * site.node->word_bits;
+}
+
+/// The name and address of each alias that a register has: set, clear or toggle.
+std::vector<std::pair<const char*, std::uint64_t>> aliases_of(const register_site& site);
+
+/// One register that an operand names, on the tiles that were chosen.
+struct match {
+  register_site site;                    ///< on the first of `tiles`
+  tile_set tiles{};                      ///< never empty
+  bool tile_named = false;               ///< the user chose them, or the module has no grid
+  std::vector<std::string> fields{};     ///< those named; empty if the whole register was
+  std::optional<std::uint64_t> offset{}; ///< of the byte that an address or "+N" pointed at
+  bool spelt_out = true;                 ///< not reached through a pattern, a module or a cluster
+
+  /// "module.REGISTER", with no tile.
+  [[nodiscard]] std::string name() const { return site.module->name + ('.' + site.path); }
+
+  /// The register on one of its tiles.
+  [[nodiscard]] register_site on(tilehal::coord tile) const;
+
+  /// Whether `field` is among those that were asked for.
+  [[nodiscard]] bool wants(const decoded_field& field) const;
+
+  /// The offset of the word of a window to access; 0 for a register. Throws unless the operand
+  /// says exactly where, on which tile.
+  [[nodiscard]] std::uint64_t access_offset() const;
+};
+
+using match_visitor = std::function<void(const match&)>;
+
+}

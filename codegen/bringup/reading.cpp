@@ -1,0 +1,52 @@
+#include "bringup/reading.hpp"
+
+#include <algorithm>
+
+namespace codegen::bringup {
+
+bool read_has_effect(const catalog& device, const match& found) {
+  const std::uint64_t address = found.site.address + found.offset.value_or(0);
+  for (unsigned byte = 0; byte < access_bytes(found.site); ++byte)
+    for (const register_site& view : device.map().views_at(address + byte))
+      for (std::uint32_t i = 0; i < view.node->fields; ++i)
+        if (view.module->layout.fields[view.node->first_field + i].access.on_read !=
+            tilehal::read_effect::none)
+          return true;
+  return false;
+}
+
+bool is_readable(const catalog& device, const match& found) {
+  return found.site.alias == tilehal::alias_kind::none &&
+         std::ranges::any_of(device.fields_of(found.site), [&](const decoded_field& each) {
+           return found.wants(each) && each.spec->access.readable &&
+                  (!each.spec->reserved || !found.fields.empty() || !found.site.allows(true));
+         });
+}
+
+std::string reason_to_skip(const catalog& device, const match& found) {
+  if (found.site.node->window != 0 && !found.offset)
+    return "it is a memory window";
+  if (read_has_effect(device, found))
+    return "reading it has a side effect";
+  return is_readable(device, found) ? "" : "it is write-only";
+}
+
+record skipped_record(const match& found, const std::string& reason) {
+  return {.site = found.site,
+          .address = found.site.address + found.offset.value_or(0),
+          .skipped = reason,
+          .general_name = found.tiles.size() > 1 ? found.name() : ""};
+}
+
+record read_record(const catalog& device, target& bus, const match& found, tilehal::coord tile) {
+  const place where = place_of(found, tile, found.offset.value_or(0));
+  record entry{where.site, where.address, where.site.node->width, bus.read(where)};
+  entry.fields = device.fields_of(where.site, entry.value);
+  std::erase_if(entry.fields, [&](const decoded_field& each) {
+    return !found.wants(each) || !each.spec->access.readable ||
+           (each.spec->reserved && each.value == register_bits{} && found.fields.empty());
+  });
+  return entry;
+}
+
+}

@@ -1,0 +1,228 @@
+#include "command.hpp"
+
+#include <sstream>
+
+namespace {
+
+using doctest::Contains;
+
+support::outcome decode_log(const std::string& text, std::vector<std::string> options = {}) {
+  const support::scratch_folder folder;
+  options.push_back(folder.write("bus.log", text));
+  return on_chip("decode", options);
+}
+
+/// The direction, address and value of each line that a run printed, with `;` after each.
+std::string accesses(const support::outcome& run) {
+  std::istringstream lines{run.output};
+  std::string all;
+  for (std::string line; std::getline(lines, line);) {
+    const std::size_t address = line.find("0x");
+    all += (address == 0 ? "" : line.substr(0, 1) + ' ') +
+           line.substr(address, line.find("  ", address) - address) + ';';
+  }
+  return all;
+}
+
+}
+
+TEST_CASE("a log reads the same however it was saved") {
+  const std::string expected = "write 0x2580 0x00001201  node[1,1].STATE Mode=1 (RUN) Count=18\n"
+                               "read  0x1008 0x00000141  uart0.RX Data=65 Valid=1\n";
+  for (const std::string& log : {
+           expected,
+           std::string{"W 0x2580 0x1201\nR 0x1008 0x141"},
+           std::string{"0x2580,0x1201,W\n0x1008,R,0x141\n"},
+           std::string{
+               "\xEF\xBB\xBFw 0X2580: 0X1201\r\n\r\n# a note\r\nr\t0x1008\xC2\xA0= 0x141\r\n"},
+           std::string{"op;value;address\n\"write\";0x1201;0x2580\nread;0x141;0x1008\n"},
+           std::string{
+               "Capture of 2024-01-02\n[ 1.25] WR 0x2580 -> 0x1201\n17 RD 0x1008 <- 0x141\n"},
+           std::string{"memory_region_ops_write cpu 0 mr 0x55d0 addr 0x2580 value 0x1201 size 4\n"
+                       "memory_region_ops_read cpu 0 mr 0x55d0 addr 0x1008 value 0x141 size 4\n"},
+       })
+    CHECK(decode_log(log).output == expected);
+  CHECK(decode_log("W 00002580 00001201\nR 00001008 00000141\n", {"--radix", "16"}).output ==
+        expected);
+  CHECK(decode_log("W 9600 4609\nR 0x1008 321\n", {"--radix", "10"}).output == expected);
+  CHECK(decode_log("0x4 0x1\nW 0x1008 7\n").output ==
+        "0x4 0x1  (no register)\nwrite 0x1008 0x00000007  uart0.TX\n");
+}
+
+TEST_CASE("fields called ADDR and DATA in a trace are not taken for labels") {
+  for (const char* line : {"write 0x2580 0x00001201  node[1,1].STATE DATA=3 ADDR=5\n",
+                           "[ 1.25] write 0x2580 0x1201  i2c.CMD Address=85 Value=3\n",
+                           "0x8000 0x8004 1.25 write addr 0x2580 value 0x1201\n"})
+    CHECK(decode_log(line).output ==
+          "write 0x2580 0x00001201  node[1,1].STATE Mode=1 (RUN) Count=18\n");
+}
+
+TEST_CASE("a log that could be read two ways is refused at its line") {
+  CHECK(failed_with(decode_log("0x1000 0x1\n0x1000 10\n"), 1, "bus.log:2: '10' could be decimal"));
+  CHECK(failed_with(decode_log("0x1000 0x1 0x2\n"), 1, "bus.log:1: it has more than two numbers"));
+  CHECK(failed_with(decode_log("0x1000 0x1\n0x1000\n"), 1, "bus.log:2:"));
+  CHECK(failed_with(decode_log("0x1000 -1\n"), 1, "'-1' is no unsigned number"));
+  CHECK(failed_with(decode_log("0x1020 0x10000\n"), 1, "bus.log:1: 0x10000 does not fit"));
+  CHECK(failed_with(decode_log(std::string{"0\0x\0", 4}), 1, "UTF-16"));
+  CHECK(failed_with(decode_log(""), 1, "no line with an address and a value"));
+  CHECK(failed_with(decode_log("booting\n0x1000 0x1\n"), 0, "bus.log:1: warning"));
+}
+
+TEST_CASE("a log's direction is found after its numbers, and among colour codes") {
+  for (const char* log : {"1.25,0x1008,0x7,W\n", "cpu0 0x1008 W 0x7\n", "addr 0x1008 val 0x7 W\n",
+                          "\x1b[1mW\x1b[0m \x1b[1;32m0x1008\x1b[0m 0x7\x1b[K\n"})
+    CHECK(out(decode_log(log)) == "write 0x1008 0x00000007  uart0.TX\n");
+  for (const char* log : {"0x1008 0x7 uart0.RX Op=1 (WRITE)\n", "0x1008 0x7 RX Op=0 W=1\n"})
+    CHECK(decode_log(log).output.starts_with("0x1008"));
+}
+
+TEST_CASE("a table's headings place its columns, however many there are") {
+  for (const char* log : {"time,cpu,op,size,value,address\n1.5,0,W,4,0x1201,0x2580\n",
+                          "Time [s];Bus address;Size;Data;Access type\n1,5;0x2580;4;0x1201;W\n",
+                          "#,op,value,address\n1,W,0x1201,0x2580\n",
+                          "| pc | address | value | op |\n| 0x8000 | 0x2580 | 0x1201 | W |\n"})
+    CHECK(out(decode_log(log)) ==
+          "write 0x2580 0x00001201  node[1,1].STATE Mode=1 (RUN) Count=18\n");
+  for (const char* log :
+       {"address,size,value\n0x2580,4,\n", "address,old value,new value\n0x2580,0x1,0x2\n"})
+    CHECK(failed_with(decode_log(log), 1, "bus.log:2:"));
+}
+
+TEST_CASE("a narrow access tells nothing of the fields above it") {
+  for (const char* log : {"memory_region_ops_write cpu 0 addr 0x2580 value 0x1 size 1 name 'x'\n",
+                          "op,size,addr,value\nW,1,0x2580,0x1\n"})
+    CHECK(out(decode_log(log)) == "write 0x2580 0x00000001  node[1,1].STATE Mode=1 (RUN)\n");
+}
+
+TEST_CASE("no part of a logged number, and no word, is taken for a value") {
+  CHECK(out(decode_log("0x2580 0x0000'1201\n")) == Contains("Count=18"));
+  CHECK(out(decode_log("('0x2580', '0x1201')\n")) == Contains("Count=18"));
+  for (const char* log : {"0x2580 4 17\n", "0x2580 0x0000 1201\n"})
+    CHECK(failed_with(decode_log(log), 1, "bus.log:1: it has more than two numbers"));
+  for (const char* log : {"0x1000 a fault\n", "0x1000 <b>0x3</b>\n"})
+    CHECK(failed_with(decode_log(log), 1, "bus.log:1:"));
+}
+
+TEST_CASE("decode ignores neither --radix nor --written") {
+  CHECK(on_chip("decode", {"1000", "10", "--radix", "16"})
+            .output.starts_with("0x1000  uart0.CTRL = 0x00000010\n"));
+  CHECK(out(decode_log("0x1008 0x7\nR 0x1008 0x7\n", {"--written"})) ==
+        "write 0x1008 0x00000007  uart0.TX\nread  0x1008 0x00000007  uart0.RX Data=7 Valid=0\n");
+}
+
+TEST_CASE("each tool's form is read whole, and is named when it is not chosen") {
+  const std::string two_words = "r 0x1000 0x00000105;r 0x1004 0xdeadbeef;";
+  const std::tuple<std::string, std::string, std::string> cases[] = {
+      {"gdb", "(gdb) x/2xw 0x1000\n0x1000:\t0x00000105\t0xdeadbeef\n", two_words},
+      {"gdb", "0x1000 <uart<0>>:\t0x00000105\n0x1004 <uart0+4>:\t0xdeadbeef\n", two_words},
+      {"gdb", "0x1000 <uart0>:\t0xdeadbeef00000105\n", two_words},
+      {"gdb", "0x1020:\t0x0001\t0x0002\n", "r 0x1020 0x0001;r 0x1022 0x0002;"},
+      {"openocd", "> mdw 0x1000 2\r\n0x00001000: 00000105 deadbeef \r\n", two_words},
+      {"openocd", "0x00001020: 00020001\n", "r 0x1020 0x0001;r 0x1022 0x0002;"},
+      {"uboot", "=> md.l 1000 2\n00001000: 00000105 deadbeef    1234 678\n", two_words},
+      {"devmem2",
+       "/dev/mem opened.\nMemory mapped at address 0xb6f4d000.\n"
+       "Value at address 0x1004 (0xb6f4d004): 0x3\nWritten 0x102; readback 0x101\n",
+       "r 0x1004 0x00000003;w 0x1004 0x00000102;r 0x1004 0x00000101;"},
+      {"devmem2", "Write at address 0x1004 (0xb6f4d004): 0x2, readback 0x1\n",
+       "w 0x1004 0x00000002;r 0x1004 0x00000001;"},
+      {"mmiotrace", "MAP 12.3 1 0x1000 0xffffc900 0x1000 0x0 0\nW 4 12.345 1 0x1000 0x105 0x0 0\n",
+       "w 0x1000 0x00000105;"},
+  };
+  for (const auto& each : cases) {
+    const std::string &form = std::get<0>(each), &log = std::get<1>(each);
+    INFO(log);
+    const support::outcome chosen = decode_log(log, {"--format", form});
+    CHECK(accesses(chosen) == std::get<2>(each));
+    CHECK(chosen.errors.empty());
+    CHECK(out(decode_log(log)) == Contains(("--format " + form + " reads this line").c_str()));
+  }
+  CHECK(accesses(decode_log(
+            "7@1.5:memory_region_ops_read cpu -1 mr 0x55d0 addr 0x1000 value 0x5 size 4 name 'a'\n",
+            {"--format", "QEMU"})) == "r 0x1000 0x00000005;");
+  CHECK(decode_log("0x2580: 01 12\n", {"--format", "openocd"}).output ==
+        "read  0x2580 0x00000001  node[1,1].STATE Mode=1 (RUN)\n"
+        "read  0x2581 0x12  node[1,1].STATE+0x1 Count=18\n");
+  CHECK(failed_with(decode_log("0x1000: 00000105 0003\n", {"--format", "openocd"}), 1,
+                    "bus.log:1: its words"));
+  CHECK(failed_with(decode_log("Written 0x1; readback 0x1\n", {"--format", "devmem2"}), 1,
+                    "it has no address"));
+  CHECK(failed_with(decode_log("", {"--format", "gbd"}), 2, "the forms are plain, csv"));
+}
+
+TEST_CASE("a cell may hold a separator in quotes, or a # that starts no comment") {
+  for (const std::vector<std::string>& options : {std::vector<std::string>{}, {"--format", "csv"}})
+    for (const char* log :
+         {"time,address,value\n#N/A,0x1000,0x105\n", "note,address,value\nrun #2,0x1000,0x105\n",
+          "note,address,old,value\n\"init, \"\"first\"\"\",0x1000,0x10,0x105\n",
+          "value;address;;\n0x105;0x1000;;\n;;;\n"})
+      CHECK(out(decode_log(log, options)) == out(decode_log("0x1000 0x105")));
+  const char* const hashed = "n,address,value\n#1,0x1000,0x1\n2,0x1004,0x2\n";
+  CHECK(accesses(decode_log(hashed)) == "0x1004 0x00000002;");
+  CHECK(accesses(decode_log(hashed, {"--format", "csv"})) ==
+        "0x1000 0x00000001;0x1004 0x00000002;");
+
+  const auto broken = decode_log("note,address,value\n\"two\nlines\",0x1000,0x1\n0x1004,0x2\n",
+                                 {"--format", "csv"});
+  CHECK(accesses(broken) == "0x1000 0x00000001;");
+  CHECK(failed_with(broken, 1, "bus.log:4: it has 2 cells under 3 headings"));
+  CHECK(failed_with(decode_log("address,size,value\n0x1000,4\n"), 1, "2 cells under 3 headings"));
+}
+
+TEST_CASE("a user's expression picks the accesses out of any log") {
+  const char* const log = "[ 12.3] uart 1000.serial: write 0x00000105 to 0x1000\n"
+                          "[ 12.4] Booting on CPU 0x0\n"
+                          "[ 12.5] read 0x3 from 0x1004, read 0x4 from 0x1008\n";
+  const auto run =
+      decode_log(log, {"--pattern", R"((?<direction>\w+) (?<value>0x\w+) \w+ (?P<address>\w+))"});
+  CHECK(accesses(run) == "w 0x1000 0x00000105;r 0x1004 0x00000003;r 0x1008 0x00000004;");
+  CHECK(failed_with(run, 0, "bus.log:2: warning"));
+  CHECK(failed_with(decode_log(log, {"--pattern", "(?<value>.)"}), 2, "needs the groups"));
+  CHECK(failed_with(decode_log(log, {"--pattern", "(a"}), 2, "--pattern: missing closing"));
+  CHECK(failed_with(decode_log(log, {"--format", "regex"}), 2, "--pattern"));
+}
+
+TEST_CASE("no line is half read, and none ends the log") {
+  for (const std::string& line : {
+           std::string{"addr=0x1000 val=0x105 addr=0x1004 val=0x3"},
+           std::string{"addr=32'h1000 data=32'h00000105"},
+           std::string{"addr 0x1000 data 0x1 0x2"},
+           std::string{"W 0x1000 0x1 R 0x1004 0x2"},
+           std::string{"CTRL 0x1000=0x1 STATUS 0x1004=0x2"},
+           std::string{"0x1000 0x1 uart0.CTRL 0x1004 0x2"},
+           std::string{"0x1000: 00000105 deadbeef"},
+           std::string{"value 0x105 0x1000"},
+           std::string{"[ 0.000000] Booting Linux on physical CPU 0x0"},
+           std::string{"0x1020 0x10000"},
+           "0x1000 0x1" + std::string(1, '\0'),
+           "0x1000 0x1" + std::string(70'000, ' ') + "0x2",
+       }) {
+    INFO(line.substr(0, 50));
+    const auto run = decode_log("0x1008 0x1\n" + line + "\n0x1004 0x3\n", {"--radix", "16"});
+    CHECK(accesses(run) == "0x1008 0x00000001;0x1004 0x00000003;");
+    CHECK(failed_with(run, 1, "bus.log:2: "));
+  }
+  CHECK(accesses(decode_log("0x1000 0x1 pc=0x8000\n")) == "0x1000 0x00000001;");
+  CHECK(decode_log("0x1\n0x1000 0x1\n", {"--json"}).output.ends_with("}\n]\n"));
+}
+
+TEST_CASE("a sentence about data and addresses is no row of headings") {
+  for (const char* log : {"0x1000 0x105\nInvalid data at address\n0x1004 0x3\n",
+                          "Invalid data at address\n0x1000 0x105\n0x1004 0x3\n",
+                          "0x1000 0x105\nstale data, wrong address\n0x1004,0x3\n"}) {
+    const auto run = decode_log(log);
+    CHECK(accesses(run) == "0x1000 0x00000105;0x1004 0x00000003;");
+    CHECK(failed_with(run, 0, "warning: no address and value"));
+  }
+  CHECK(accesses(decode_log("Value Address\n0x105 0x1000\n")) == "0x1000 0x00000105;");
+  CHECK(decode_log("title\n0x1000 0x1\n", {"--strict"}).status == 1);
+}
+
+TEST_CASE("a long list of enumerators names values as a short one does") {
+  std::string regs = "module m at 0\n register R at 0\n  7:0 F\n   0b1xxxxxx1 ODD\n";
+  for (int value = 0; value < 200; value += 4)
+    regs += "   " + std::to_string(value + 1) + " V" + std::to_string(value + 1) + '\n';
+  CHECK(out(on_regs(regs, "decode", {"R", "197"})) == Contains("197 (V197)"));
+  CHECK(out(on_regs(regs, "decode", {"R", "199"})) == Contains("199 (ODD)"));
+  CHECK(out(on_regs(regs, "decode", {"R", "198"})) == Contains("= 198\n"));
+}
