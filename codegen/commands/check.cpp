@@ -1,6 +1,6 @@
 #include "commands/command_line.hpp"
 #include "commands/load.hpp"
-#include "defects/unmarked.hpp"
+#include "defects/suggest.hpp"
 #include "support/output.hpp"
 
 #include <fmt/core.h>
@@ -51,16 +51,7 @@ void run_check(command_line& line) {
   write_standard_output(fmt::format("ok: {}, {}, {}\n", counted(modules, "module"),
                                     counted(total.registers, "register"),
                                     counted(total.fields, "field")));
-
-  const std::vector<std::string> suggestions = suggest_side_effects(chip);
-  if (!suggestions.empty())
-    write_standard_output(
-        "\n# These look like set, clear or toggle registers, but are described as plain ones, so\n"
-        "# modify would write back every 1 that it read. Check them against the manual, save\n"
-        "# these lines, and pass the file with --overlay.\n"
-        "tilehal overlay 1\n");
-  for (const std::string& each : suggestions)
-    write_standard_output(each + "\n");
+  write_standard_output(suggest_overlay(chip));
 }
 
 }

@@ -6,19 +6,16 @@ namespace codegen::defects {
 
 using namespace tilehal::description;
 
-/// The bits that two fields both read or both write. A read-only field over a write-only one, as
-/// in a UART's data register, leaves no doubt.
+/// The bits that two fields both write. A read-only field over another is only a second way to read
+/// its bits, so it leaves no doubt about what a write does.
 inline tilehal::register_bits contested_bits(const member& reg) {
-  tilehal::register_bits read, written, contested;
+  tilehal::register_bits written, contested;
   for (const field& each : reg.fields) {
-    if (each.omitted || each.alternate || is_reserved(each) ||
+    if (each.omitted || each.alternate || !each.access.writable || is_reserved(each) ||
         !detail::lies_within(each, reg.width))
       continue;
-    const tilehal::register_bits mask = detail::field_mask(each), none;
-    contested |=
-        mask & ((each.access.readable ? read : none) | (each.access.writable ? written : none));
-    read |= each.access.readable ? mask : none;
-    written |= each.access.writable ? mask : none;
+    contested |= detail::field_mask(each) & written;
+    written |= detail::field_mask(each);
   }
   return contested;
 }

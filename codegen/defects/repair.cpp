@@ -2,6 +2,7 @@
 
 #include "defects/contested_fields.hpp"
 #include "defects/identifiers.hpp"
+#include "defects/settled.hpp"
 
 #include <tilehal/description/check.hpp>
 
@@ -14,7 +15,7 @@ namespace {
 using namespace defects;
 using tilehal::register_bits;
 
-/// A finding points into the device that is being repaired, which is not const.
+/// A finding has const pointers, but the device that they point into may be changed.
 template <class Part> Part& writable(const Part* named) { return const_cast<Part&>(*named); }
 
 bool is_enumerator(const part& named) {
@@ -22,8 +23,8 @@ bool is_enumerator(const part& named) {
          named.named != named.in_field && named.in_field != nullptr;
 }
 
-/// Mends what one run of the checks found. Each repair gives the words that say what it did, or
-/// nothing if there is no safe one.
+/// Mends what one run of the checks found. Each repair returns the words that say what it did, or
+/// nothing if there is no safe repair.
 class repair_round {
 public:
   using outcome = std::optional<text>;
@@ -36,7 +37,7 @@ public:
         identifiers_[fault.subject.named];
         identifiers_[fault.other.named];
       }
-      // Its base may lose registers in this round, for being misaligned itself.
+      // Save the shared layout: its owner may be misaligned too, and lose registers in this round.
       if (fault.kind == "misaligned" && fault.subject.named == fault.subject.in_module)
         layouts_[fault.subject.in_module] = layout_of(chip, *fault.subject.in_module).members;
     }
@@ -110,7 +111,7 @@ private:
     return text{"it no longer shares the layout of ", std::exchange(faulty.like, {})};
   }
 
-  /// Whether the subject says again just what the other party says.
+  /// Whether the two parts of a finding are the same in all that matters.
   static bool is_copy(const finding& fault) {
     if (fault.subject.named->name != fault.other.named->name)
       return false;
@@ -183,7 +184,8 @@ diagnostic as_diagnostic(const finding& fault, const repair_round::outcome& acti
 
 void repair_defects(device& chip, const std::set<std::string_view>& vendor_files,
                     diagnostics& found) {
-  // One fault can hide another, though never many deep.
+  withdraw_settled(chip, found);
+  // Repairing one fault can bring another to light, so the checks run again until none is left.
   constexpr int last_round = 16;
   for (int round = 0;; ++round) {
     const findings faults = check(chip);

@@ -1,109 +1,129 @@
 #include "defects/unmarked.hpp"
 
-#include "overlay/path.hpp"
-#include "support/lower_case.hpp"
+#include "defects/flag_registers.hpp"
+#include "overlay/path_step.hpp"
 #include "support/printable.hpp"
 
 #include <tilehal/description/names.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <unordered_set>
+#include <optional>
 
 namespace codegen {
 namespace {
 
 using namespace tilehal::description;
+using overlay::path_step;
 
-struct telling_word {
-  std::string_view word;
-  std::string_view effect;
-};
-
-/// The last four are the names in Arm's interrupt controllers.
-constexpr telling_word telling_words[] = {
-    {"set", "w1s"}, {"clear", "w1c"}, {"clr", "w1c"},  {"toggle", "w1t"}, {"tgl", "w1t"},
-    {"tog", "w1t"}, {"iser", "w1s"},  {"icer", "w1c"}, {"ispr", "w1s"},   {"icpr", "w1c"}};
-
-/// The effect that `name` tells of, if a neighbour is the same register without it or with another.
-std::string_view effect_by_name(const std::string& name,
-                                const std::unordered_set<std::string>& neighbours) {
-  for (const auto& [word, effect] : telling_words) {
-    const std::size_t at = name.rfind(word);
-    if (at == name.npos)
-      continue;
-    const std::string before = name.substr(0, at), after = name.substr(at + word.size());
-    for (const telling_word& other : telling_words)
-      if (other.effect != effect &&
-          neighbours.contains(fmt::format("{}{}{}", before, other.word, after)))
-        return effect;
-    const bool whole_word = !before.ends_with("re") && !before.ends_with("off") &&
-                            after.find_first_not_of("0123456789[%s]") == after.npos;
-    if (whole_word &&
-        neighbours.contains(before.substr(0, before.size() - (before.ends_with('_') ? 1 : 0)) +
-                            after))
-      return effect;
-  }
-  return {};
+/// Calls `visit` with the members of each module and cluster, and with its path.
+template <std::invocable<const std::vector<member>&, const std::string&> Visit>
+void for_each_scope(const device& chip, Visit visit) {
+  const auto enter = [&](const auto& self, const auto& scope, const std::string& path) -> void {
+    if (scope.omitted)
+      return;
+    visit(scope.members, path);
+    for (const member& each : scope.members)
+      if (each.is_cluster)
+        self(self, each, path + '.' + path_step(each.name));
+  };
+  for (const module& each : chip.modules)
+    enter(enter, each, path_step(each.name));
 }
 
-bool is_plain(tilehal::access_kind access) { return access == tilehal::access_kind{}; }
-
-/// A name as a step of an overlay's path.
-std::string step(std::string_view name) {
-  std::string result{name};
-  // A wildcard stands in for what a bare path cannot spell.
-  std::ranges::replace_if(
-      result,
-      [](char each) {
-        return static_cast<unsigned char>(each) <= ' ' ||
-               std::string_view{"#\".|{}"}.find(each) != std::string_view::npos;
-      },
-      '?');
-  return overlay::shown(result);
+std::string set_line(const std::string& path, std::string_view options, const item& source) {
+  return fmt::format("set {} {}  # {}:{}", path, options, printable(source.where.file),
+                     source.where.line);
 }
 
-void suggest(const std::string& path, std::string_view effect, const item& source,
-             std::vector<std::string>& lines) {
-  lines.push_back(fmt::format("set {} {}  # {}:{}", path, effect, printable(source.where.file),
-                              source.where.line));
+/// Whether a part is described as an ordinary one that can be written.
+bool is_plain(tilehal::access_kind access) {
+  access.readable = true;
+  return access == tilehal::access_kind{};
 }
 
-void suggest_for_register(const member& reg, const std::string& path, std::string_view effect,
-                          std::vector<std::string>& lines) {
+void mark_flags(const member& reg, const std::string& path, std::string_view effect,
+                std::vector<std::string>& lines) {
   const auto plain = [](const field& each) { return is_plain(each.access); };
-  if (reg.fields.empty() ? is_plain(reg.access) : std::ranges::all_of(reg.fields, plain))
-    return suggest(path, effect, reg, lines);
+  // A register's line leaves its read-only fields as they are.
+  const auto unharmed = [&](const field& each) { return plain(each) || !each.access.writable; };
+  if (reg.fields.empty()
+          ? is_plain(reg.access)
+          : std::ranges::any_of(reg.fields, plain) && std::ranges::all_of(reg.fields, unharmed)) {
+    lines.push_back(set_line(path, effect, reg));
+    return;
+  }
   for (const field& each : reg.fields)
     if (plain(each) && detail::has_cpp_name(each))
-      suggest(path + '.' + step(each.name), effect, each, lines);
+      lines.push_back(set_line(path + '.' + path_step(each.name), effect, each));
 }
 
-void suggest_in(const std::vector<member>& members, const std::string& outer,
-                std::vector<std::string>& lines) {
-  std::unordered_set<std::string> neighbours;
-  for (const member& each : members)
-    neighbours.insert(lower_case(each.name));
-  for (const member& each : members) {
-    if (each.omitted)
+/// The one value that may be written to `key`, if there is only one.
+std::optional<std::uint64_t> only_value(const device& chip, const field& key) {
+  if (key.limit == tilehal::write_limit::range && key.minimum == key.maximum)
+    return key.minimum;
+  if (key.limit != tilehal::write_limit::enumerated)
+    return std::nullopt;
+  std::optional<std::uint64_t> value;
+  for (const enumerator& each : enumerators_of(chip, key)) {
+    if (each.omitted || each.usage == tilehal::enum_usage::read)
       continue;
-    const std::string path = outer + '.' + step(each.name);
-    if (each.is_cluster)
-      suggest_in(each.members, path, lines);
-    else if (const auto effect = effect_by_name(lower_case(each.name), neighbours); !effect.empty())
-      suggest_for_register(each, path, effect, lines);
+    if (each.is_default || each.dont_care != 0 || value.value_or(each.value) != each.value)
+      return std::nullopt;
+    value = each.value;
   }
+  return value;
 }
 
 }
 
 std::vector<std::string> suggest_side_effects(const device& chip) {
   std::vector<std::string> lines;
-  for (const module& each : chip.modules)
-    if (!each.omitted)
-      suggest_in(each.members, step(each.name), lines);
+  for_each_scope(chip, [&](const std::vector<member>& members, const std::string& outer) {
+    const defects::flag_registers guess{members};
+    for (const member& each : members)
+      if (!each.omitted && !each.is_cluster)
+        if (const std::string_view effect = guess.effect_of(each); !effect.empty())
+          mark_flags(each, outer + '.' + path_step(each.name), effect, lines);
+  });
   return lines;
+}
+
+std::vector<std::string> suggest_keys(const device& chip) {
+  std::vector<std::string> lines;
+  for_each_scope(chip, [&](const std::vector<member>& members, const std::string& outer) {
+    for (const member& reg : members) {
+      for (const field& each : reg.fields) {
+        const auto value = reg.omitted || each.omitted ? std::nullopt : only_value(chip, each);
+        // A write-only bit that takes only 1 starts something, which no other write should do.
+        const bool is_trigger = each.bits == 1 && value == 1 && !each.access.readable;
+        if (value && is_plain(each.access) && !each.locked && !is_trigger)
+          lines.push_back(
+              set_line(fmt::format("{}.{}.{}", outer, path_step(reg.name), path_step(each.name)),
+                       fmt::format("always {:#x}", *value), each));
+      }
+    }
+  });
+  return lines;
+}
+
+std::vector<std::string> suggest_aliases(const device& chip) {
+  // RP2040 Datasheet, 2.1.2, "Atomic Register Access". The SIO, the core's own registers and the
+  // USB controller's RAM have none.
+  if (!equal_ignoring_case(chip.name, "RP2040"))
+    return {};
+  std::vector<std::string> modules;
+  for (const module& each : chip.modules) {
+    const std::uint64_t address = each.place.address;
+    if (!each.omitted && address >= 0x1400'0000 && address < 0x6000'0000 &&
+        address != 0x5010'0000 && layout_of(chip, each).aliases == tilehal::alias_offsets{})
+      modules.push_back(path_step(each.name));
+  }
+  if (modules.empty())
+    return {};
+  return {
+      fmt::format("set {} aliases set 0x2000 clear 0x3000 toggle 0x1000", fmt::join(modules, "|"))};
 }
 
 }

@@ -5,11 +5,18 @@
 #include <string>
 #include <vector>
 
+// Facts that vendors' files seldom state. Each function returns the overlay lines that would.
 namespace codegen {
 
-/// An overlay line for each register whose name, beside its neighbours' names, says that it sets,
-/// clears or toggles bits, but whose description says that it is plain. `modify` on one of those
-/// would write back every 1 that it read.
+/// For registers that are described as plain, but whose names say that writing 1 sets, clears or
+/// toggles a bit. `modify` on one of those would write back every 1 that it read.
 std::vector<std::string> suggest_side_effects(const tilehal::description::device& chip);
+
+/// For fields whose write constraint allows a single value. `write` and `modify` would otherwise
+/// give such a field its reset value, or the value read, unless they name it.
+std::vector<std::string> suggest_keys(const tilehal::description::device& chip);
+
+/// For the atomic aliases of a chip that is known to have them.
+std::vector<std::string> suggest_aliases(const tilehal::description::device& chip);
 
 }

@@ -6,7 +6,7 @@
 
 namespace codegen::svd {
 
-/// Counts the parts that `derivedFrom` makes, and refuses a file before they swamp the machine.
+/// Counts the parts that `derivedFrom` makes, and refuses a file before they exhaust the memory.
 class copy_budget {
 public:
   explicit copy_budget(std::uint64_t file_bytes);

@@ -22,22 +22,31 @@ text path_of(const element& named) {
   return path << (named.name().empty() ? "(unnamed)" : named.name().substr(0, 200));
 }
 
-void defect_log::add(std::string_view kind, const element& culprit, location where,
-                     const text& message) {
+text describe(const property& given) {
+  text words{'<', given.spelling, "> "};
+  if (!given.content.empty())
+    words << '\'' << given.content.substr(0, 60) << "' ";
+  return words;
+}
+
+void defect_log::add(severity level, std::string_view kind, const element& culprit,
+                     std::uint32_t line, const text& message) {
   if (said_.emplace(&culprit, message.view()).second)
-    found_.push_back({severity::warning, kind, where, text{path_of(culprit), ": ", message}});
+    found_.push_back(
+        {level, kind, {culprit.where.file, line}, text{path_of(culprit), ": ", message}});
 }
 
 void defect_log::warn(std::string_view kind, const element& culprit, const text& message) {
-  add(kind, culprit, culprit.where, message);
+  add(severity::warning, kind, culprit, culprit.where.line, message);
+}
+
+void defect_log::note(std::string_view kind, const element& culprit, const text& message) {
+  add(severity::note, kind, culprit, culprit.where.line, message);
 }
 
 void defect_log::warn(std::string_view kind, const element& culprit, const property& given,
                       const text& message) {
-  text words{'<', given.spelling, "> "};
-  if (!given.content.empty())
-    words << '\'' << given.content.substr(0, 60) << "' ";
-  add(kind, culprit, {culprit.where.file, given.line}, words << message);
+  add(severity::warning, kind, culprit, given.line, text{describe(given), message});
 }
 
 void defect_log::doubt(std::string_view kind, const element& culprit, const property& given,

@@ -10,7 +10,7 @@
 namespace codegen::svd {
 namespace {
 
-/// `name` without an array's mark, as references often spell it.
+/// `name` without a final "%s" or "[%s]". A `derivedFrom` often names an array this way.
 std::string_view stem(std::string_view name) {
   return name.substr(0, name.size() - (name.ends_with("[%s]") ? 4 : name.ends_with("%s") ? 2 : 0));
 }
@@ -31,8 +31,8 @@ bool is_element_of(const element& array, std::string_view name) {
          (label.size() == 1 && labels.find('-') != labels.npos);
 }
 
-/// A set of values may carry the name of the one that it copies; any other part would be its own
-/// base.
+/// Whether `heir` is derived from itself. A set of values may have the name of the one that it
+/// copies, so that does not count.
 bool names_itself(const element& heir) {
   return heir.kind != part::value_set &&
          (heir.derived_from == heir.name() || heir.derived_from == path_of(heir).view());

@@ -22,7 +22,8 @@ enum class part : std::uint8_t {
   value,       ///< enumeratedValue
 };
 
-/// The XML elements that give a property of a part, in three runs by what a doubt about one costs.
+/// The XML elements that give a property of a part, in three groups, by what happens to the part
+/// when the property is faulty.
 enum class tag : std::uint8_t {
   // Where a part lies, or what it stands for: the part is left out.
   base_address,
@@ -57,11 +58,20 @@ enum class tag : std::uint8_t {
   header_enum_name,
   address_unit_bits,
   bus_width,
+  endian,
+  data_type,
+};
+
+enum class certainty : std::uint8_t {
+  certain,
+  contradicted,     ///< it is given again, with another value
+  plain_either_way, ///< an access that is given both as read-only and as read-write
+  misspelt,         ///< its tag is only nearly this property's
 };
 
 struct property {
   tag which;
-  bool ambiguous = false; ///< given again, with another value
+  certainty state = certainty::certain;
   std::uint32_t line = 0;
   std::string_view spelling{}; ///< of the tag
   std::string_view content{};  ///< trimmed, with each run of white space made one space
@@ -75,7 +85,7 @@ constexpr bool is_constraint(const property& given) {
 struct element {
   part kind;
   bool orphan = false;          ///< its `derivedFrom` names nothing
-  std::uint32_t generation = 0; ///< how many bases stand behind it
+  std::uint32_t generation = 0; ///< the length of its chain of `derivedFrom`
   location where{};
   std::string_view derived_from{};
   element* parent = nullptr;

@@ -73,7 +73,7 @@ std::optional<std::uint64_t> unnamed_value(const std::vector<enumerator>& all, e
   return std::nullopt;
 }
 
-/// Gives each default a value to be written as. One that is left nothing to name is dropped.
+/// Gives each default the value that it is written as. Drops it if every value has a name already.
 void settle_defaults(std::vector<enumerator>& all, std::uint32_t bits) {
   std::optional<std::optional<std::uint64_t>> by_usage[3];
   for (enumerator& each : all) {
@@ -119,8 +119,9 @@ std::vector<enumerator> read_enumerators(const element& owner, std::uint32_t bit
     if (set->kind != part::value_set)
       continue;
     part_reader reader{*set, texts, log};
-    const auto usage = static_cast<enum_usage>(
-        reader.choice(tag::usage, {"read-write", "read", "write"}).value_or(0));
+    constexpr keyword<enum_usage> usages[] = {
+        {"read-write", enum_usage::both}, {"read", enum_usage::read}, {"write", enum_usage::write}};
+    const enum_usage usage = reader.choice(tag::usage, usages).value_or(enum_usage::both);
     if (reader.omitted)
       continue;
     all.reserve(set->children.size());

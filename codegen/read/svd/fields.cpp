@@ -1,5 +1,7 @@
 #include "read/svd/fields.hpp"
 
+#include "read/svd/access.hpp"
+#include "read/svd/data_type.hpp"
 #include "read/svd/enumerators.hpp"
 #include "read/svd/number.hpp"
 #include "support/field_reset.hpp"
@@ -65,7 +67,7 @@ std::optional<bit_span> read_bits(part_reader& reader, std::optional<bit_span> b
   if (const property* range = reader.use(tag::bit_range))
     if (const auto span = read_bit_range(reader, *range))
       state(*span);
-  // Half of a style places nothing by itself, but can still contradict the rest.
+  // An <lsb>, <msb> or <bitWidth> without its partner must still agree with the bits found above.
   if (stated)
     state({lsb.value_or(stated->lsb), width.value_or(stated->bits)});
   if (stated && msb)
@@ -91,7 +93,7 @@ std::optional<bit_span> derived_bits(part_reader& reader) {
   return read_bits(reader, span);
 }
 
-/// Takes the `<writeConstraint>` that `reader` has, and tells whether it has one.
+/// Gives `target` the `<writeConstraint>` of the part that `reader` reads. False if it has none.
 bool read_constraint(part_reader& reader, field& target) {
   const auto minimum = reader.number(tag::minimum), maximum = reader.number(tag::maximum);
   if (minimum && maximum && *minimum > *maximum) {
@@ -106,6 +108,12 @@ bool read_constraint(part_reader& reader, field& target) {
   } else if (reader.is_set(tag::write_as_read)) {
     target.limit = write_limit::as_read;
   }
+  const int kinds = int{minimum || maximum} + int{reader.is_set(tag::use_enumerated_values)} +
+                    int{reader.is_set(tag::write_as_read)};
+  if (kinds > 1)
+    reader.log.note("element-repeated", reader.source,
+                    text{"has several kinds of <writeConstraint>; a range comes first, then the "
+                         "enumerated values, and the rest are ignored"});
   target.locked = target.locked || reader.locked;
   return std::ranges::any_of(reader.source.properties, is_constraint);
 }
@@ -123,7 +131,7 @@ void read_reset(part_reader& reader, const element& reg, const field& part, memb
 }
 
 void add_field(const element& source, part_reader& reg, const defaults& inherited, member& owner) {
-  part_reader reader{source, reg.texts, reg.log};
+  part_reader reader{source, reg};
   field result;
   reader.name(result, &result.array);
   const std::optional<bit_span> span = derived_bits(reader);
@@ -133,7 +141,8 @@ void add_field(const element& source, part_reader& reg, const defaults& inherite
   const defaults own = reader.refine(inherited);
   if (!span || span->bits == 0) {
     // Nobody knows which bits `modify` would have to spare.
-    if (own.access.on_write != tilehal::write_effect::stores) {
+    if (own.access.on_write != tilehal::write_effect::stores || own.rights_doubt ||
+        own.write_doubt) {
       reg.log.warn("bad-bits", reg.source, text{"has a flag at unknown bits; it is locked"});
       owner.locked = true;
     }
@@ -141,9 +150,10 @@ void add_field(const element& source, part_reader& reg, const defaults& inherite
   }
   result.lsb = static_cast<std::uint32_t>(span->lsb);
   result.bits = static_cast<std::uint32_t>(span->bits);
-  result.access = own.access;
+  const settled_access access = settle_access(reader, own);
+  result.access = access.kind;
   result.access_evidence = own.access_evidence;
-  result.locked = own.access_in_doubt || own.effects_in_doubt;
+  result.locked = access.locked;
   if (own.access.writable && !inherited.access.writable && reg.source.find(tag::access) != nullptr)
     reg.log.warn("writable-in-read-only", source,
                  text{"is writable, in a read-only register; the field's access is used"});
@@ -158,25 +168,38 @@ void add_field(const element& source, part_reader& reg, const defaults& inherite
                    text{"takes only its enumerated values, but has none; it takes any"});
     result.limit = write_limit::none;
   }
+  read_data_type(reader, result);
   result.omitted = reader.omitted;
   read_reset(reader, reg.source, result, owner);
   owner.fields.push_back(std::move(result));
 }
 
-/// A derived register's own fields replace those of its base that have any of their bits.
-void drop_replaced(member& reg, std::size_t from_base) {
+/// A derived register's own fields, from `first_own` on, replace the inherited ones that have any
+/// of their bits. A read-only and a write-only field are both kept, as two views of those bits.
+void drop_replaced(member& reg, std::size_t first_own) {
   const auto mask_of = [](const field& each) {
     return tilehal::description::detail::lies_within(each, tilehal::max_register_bits)
                ? tilehal::description::detail::field_mask(each)
                : 0;
   };
-  const auto own = reg.fields.begin() + static_cast<std::ptrdiff_t>(from_base);
-  tilehal::register_bits taken;
-  for (auto each = own; each != reg.fields.end(); ++each)
-    taken |= mask_of(*each);
-  reg.fields.erase(std::remove_if(reg.fields.begin(), own,
-                                  [&](const field& each) { return (mask_of(each) & taken) != 0; }),
-                   own);
+  const auto own = reg.fields.begin() + static_cast<std::ptrdiff_t>(first_own);
+  tilehal::register_bits read, written;
+  for (auto each = own; each != reg.fields.end(); ++each) {
+    read |= each->access.readable ? mask_of(*each) : 0;
+    written |= each->access.writable ? mask_of(*each) : 0;
+  }
+  const auto kept_end = std::remove_if(reg.fields.begin(), own, [&](const field& each) {
+    return (each.access.readable && (mask_of(each) & read) != 0) ||
+           (each.access.writable && (mask_of(each) & written) != 0);
+  });
+  tilehal::register_bits inherited;
+  for (auto each = reg.fields.begin(); each != kept_end; ++each)
+    inherited |= mask_of(*each);
+  // The read-only one becomes the second view, so that a clash of two writers is still found.
+  for (auto each = reg.fields.begin(); each != reg.fields.end(); ++each)
+    if (!each->access.writable && (mask_of(*each) & (each < own ? written : inherited)) != 0)
+      each->alternate = true;
+  reg.fields.erase(kept_end, own);
 }
 
 }
@@ -186,15 +209,36 @@ void read_fields(part_reader& reg, const defaults& inherited, member& target) {
   if (children.size() > limits::fields_per_register)
     refuse_past_limit(reg.source, limits::fields_per_register, "fields in a register");
   target.fields.reserve(children.size());
-  std::size_t from_base = 0; // these come first
-  for (const element* child : children) {
-    if (child->kind == part::field)
-      add_field(*child, reg, inherited, target);
-    if (child->parent != &reg.source)
-      from_base = target.fields.size();
+  // The fields of the oldest base come first, then those of each register derived from it.
+  for (std::size_t next = 0; next != children.size();) {
+    const std::size_t inherited_fields = target.fields.size();
+    for (const element* holder = children[next]->parent;
+         next != children.size() && children[next]->parent == holder; ++next)
+      if (children[next]->kind == part::field)
+        add_field(*children[next], reg, inherited, target);
+    if (inherited_fields != 0)
+      drop_replaced(target, inherited_fields);
   }
-  if (from_base != 0)
-    drop_replaced(target, from_base);
+}
+
+void note_unused_constraint(part_reader& reg, const member& target) {
+  field whole;
+  whole.bits = std::clamp(target.width, 1U, 64U);
+  if (!read_constraint(reg, whole) || whole.limit == write_limit::none ||
+      (whole.limit == write_limit::range && whole.minimum == 0 &&
+       whole.maximum >= tilehal::detail::low_bits(whole.bits)))
+    return;
+  text message{"has a <writeConstraint> but no field to hold it, so any value may be written"};
+  if (whole.limit == write_limit::range)
+    message << text{"; an overlay adds one: add ",
+                    reg.overlay_path(),
+                    " VALUE bits ",
+                    whole.bits - 1,
+                    ":0 range ",
+                    whole.minimum,
+                    "..",
+                    whole.maximum};
+  reg.log.note("constraint-unused", reg.source, message);
 }
 
 }

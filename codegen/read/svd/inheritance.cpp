@@ -1,17 +1,10 @@
 #include "read/svd/inheritance.hpp"
 
-#include "read/svd/number.hpp"
-
 #include <algorithm>
-#include <unordered_set>
+#include <set>
 
 namespace codegen::svd {
 namespace {
-
-std::optional<std::uint64_t> offset_of(const element& placed) {
-  const auto parsed = parse_number(placed.content(tag::address_offset));
-  return parsed ? parsed->narrow() : std::nullopt;
-}
 
 /// Whether `heir`, as the file states it, takes over `given` from its base.
 bool inherits(const element& heir, const element& base, const property& given) {
@@ -41,23 +34,24 @@ void inherit(element& heir, const element& base, copy_budget& budget) {
       inherited.push_back(given);
   heir.properties.insert(heir.properties.end(), inherited.begin(), inherited.end());
 
-  // A part's own children join its base's, in place of those with their names or offsets. A
-  // field's own sets of values, which need no names, replace them all.
-  std::unordered_set<std::string_view> names;
-  std::unordered_set<std::optional<std::uint64_t>> offsets;
-  for (const element* child : heir.children) {
+  // A part's own children join its base's, and replace those with the same name and alternate
+  // group. A field's own sets of values, which need no names, replace them all.
+  const auto key_of = [](const element* child) {
+    return std::pair{child->name(), child->content(tag::alternate_group)};
+  };
+  std::set<std::pair<std::string_view, std::string_view>> names;
+  for (const element* child : heir.children)
     if (child->kind != part::interrupt)
-      names.insert(child->name());
-    if (offset_of(*child) && !child->find(tag::alternate) && !child->find(tag::alternate_group))
-      offsets.insert(offset_of(*child));
-  }
+      names.insert(key_of(child));
+  const auto is_replaced = [&](const element* child) {
+    return names.contains(key_of(child)) || names.contains({child->name(), ""});
+  };
   if (heir.kind == part::field && !names.empty())
     return;
   budget.spend(base.children.size(), heir);
   std::vector<element*> kept;
   for (element* child : base.children)
-    if (child->kind != part::interrupt && !names.contains(child->name()) &&
-        (offsets.empty() || !offsets.contains(offset_of(*child))))
+    if (child->kind != part::interrupt && !is_replaced(child))
       kept.push_back(child);
   heir.children.insert(heir.children.begin(), kept.begin(), kept.end());
 }

@@ -1,5 +1,7 @@
 #include "read/svd/part_reader.hpp"
 
+#include "overlay/path_step.hpp"
+#include "read/svd/access.hpp"
 #include "read/svd/dim_index.hpp"
 #include "read/svd/number.hpp"
 
@@ -12,7 +14,7 @@
 namespace codegen::svd {
 namespace {
 
-/// A keyword's letters in lower case, which is all that tells keywords apart.
+/// A keyword in lower case, without hyphens, underscores or spaces.
 std::string letters_of(std::string_view word) {
   std::string letters;
   for (const char each : word)
@@ -21,20 +23,25 @@ std::string letters_of(std::string_view word) {
   return letters;
 }
 
-/// The keyword that a vendor's shorthand for an access stands for.
-std::string_view long_form(std::string_view letters) {
-  if (letters == "read" || letters == "ro" || letters == "r")
-    return "readonly";
-  if (letters == "write" || letters == "wo" || letters == "w")
-    return "writeonly";
-  return letters == "rw" || letters == "writeread" ? "readwrite" : letters;
+/// Whether `spelling` would be a number without a suffix of C's, such as `UL`.
+bool has_c_suffix(std::string_view spelling) {
+  const std::size_t end = spelling.find_last_not_of("uUlL") + 1;
+  return end != spelling.size() && parse_number(spelling.substr(0, end));
 }
 
+}
+
+bool part_reader::same_letters(std::string_view a, std::string_view b) {
+  return letters_of(a) == letters_of(b);
+}
+
+std::string part_reader::overlay_path() const {
+  return (outer_ != nullptr ? outer_->overlay_path() + '.' : "") + overlay::path_step(model_name);
 }
 
 const property* part_reader::use(tag which) {
   const property* given = source.find(which);
-  if (given != nullptr && given->ambiguous) {
+  if (given != nullptr && given->state != certainty::certain) {
     omitted = omitted || doubt_omits(which);
     locked = locked || doubt_locks(which);
   }
@@ -59,7 +66,9 @@ std::optional<tilehal::register_bits> part_reader::wide_number(tag which) {
     return std::nullopt;
   if (const auto parsed = parse_number(given->content); parsed && parsed->dont_care == 0)
     return parsed->value;
-  doubt("bad-number", *given, text{"is no number"});
+  doubt("bad-number", *given,
+        text{"is no number",
+             has_c_suffix(given->content) ? ", since SVD has no suffix such as UL" : ""});
   return std::nullopt;
 }
 
@@ -80,30 +89,12 @@ std::optional<std::uint64_t> part_reader::required_number(tag which, std::string
 }
 
 bool part_reader::is_set(tag which) {
-  return choice(which, {"false", "true", "0", "1"}).value_or(0) % 2 == 1;
-}
-
-std::optional<std::size_t> part_reader::choice(tag which,
-                                               std::initializer_list<std::string_view> words) {
-  const property* given = use(which);
-  if (given == nullptr)
-    return std::nullopt;
-  const auto* match = std::ranges::find(words, given->content);
-  if (match == words.end()) {
-    const std::string letters = letters_of(given->content);
-    match =
-        std::ranges::find(words, which == tag::access ? long_form(letters) : letters, letters_of);
-    if (match == words.end()) {
-      doubt("unknown-word", *given, text{"is no word of SVD"});
-      return std::nullopt;
-    }
-    log.warn("odd-spelling", source, *given, text{"is read as '", *match, '\''});
-  }
-  return static_cast<std::size_t>(match - words.begin());
+  constexpr keyword<bool> truths[] = {{"false", false}, {"true", true}, {"0", false}, {"1", true}};
+  return choice(which, truths).value_or(false);
 }
 
 defaults part_reader::refine(defaults outer) {
-  // A doubt about a default costs the parts that inherit it, not the part that states it.
+  // A faulty default leaves out the parts that inherit it, and not the part that states it.
   const bool was_omitted = std::exchange(omitted, false);
   if (source.kind != part::field && source.find(tag::size) != nullptr) {
     outer.width = static_cast<std::uint32_t>(number(tag::size, UINT32_MAX).value_or(outer.width));
@@ -114,38 +105,8 @@ defaults part_reader::refine(defaults outer) {
     outer.reset = reset;
   if (const auto mask = wide_number(tag::reset_mask))
     outer.reset_mask = mask;
-  refine_access(outer);
+  refine_access(*this, outer);
   return outer;
-}
-
-void part_reader::refine_access(defaults& result) {
-  tilehal::access_kind& access = result.access;
-  const bool was_locked = std::exchange(locked, false);
-  const auto rights =
-      choice(tag::access, {"read-write", "read-only", "write-only", "writeOnce", "read-writeOnce"});
-  if (rights) {
-    access.readable = *rights != 2 && *rights != 3;
-    access.writable = *rights != 1;
-    access.once = *rights >= 3;
-    result.access_evidence = evidence::stated;
-  }
-  if (source.find(tag::access) != nullptr)
-    result.access_in_doubt = std::exchange(locked, false);
-
-  // Both lists follow the order of their enum. SVD's "modify" is the default: an ordinary store.
-  if (const auto effect = choice(tag::modified_write_values,
-                                 {"modify", "oneToClear", "oneToSet", "oneToToggle", "zeroToClear",
-                                  "zeroToSet", "zeroToToggle", "clear", "set"}))
-    access.on_write = static_cast<tilehal::write_effect>(*effect);
-  else if (source.find(tag::modified_write_values) != nullptr)
-    access.on_write =
-        tilehal::write_effect::acts; // so that no neighbour's write takes it for plain
-  if (const auto effect = choice(tag::read_action, {"clear", "set", "modify", "modifyExternal"}))
-    access.on_read = static_cast<tilehal::read_effect>(*effect + 1);
-  else if (source.find(tag::read_action) != nullptr)
-    access.on_read = tilehal::read_effect::modifies;
-  result.effects_in_doubt = result.effects_in_doubt || locked;
-  locked = was_locked;
 }
 
 void part_reader::name(item& target, array_shape* array) {
@@ -156,12 +117,13 @@ void part_reader::name(item& target, array_shape* array) {
     target.name = "unnamed";
     log.warn("element-missing", source, text{"has no <name>; it is called unnamed"});
   }
-  if (array == nullptr)
-    return;
-  if (source.find(tag::dim) != nullptr)
+  if (array != nullptr && source.find(tag::dim) != nullptr)
     read_array(target, *array);
-  else if (target.name.find("%s") != std::string_view::npos)
+  else if (array != nullptr && target.name.find("%s") != std::string_view::npos)
     omit("element-missing", text{"has %s in its name, but no <dim>"});
+  else if (source.find(tag::dim_increment) != nullptr || source.find(tag::dim_index) != nullptr)
+    log.note("bad-dim", source, text{"has no <dim>, so it is read as one part and not an array"});
+  model_name = target.name;
 }
 
 void part_reader::read_array(item& target, array_shape& array) {

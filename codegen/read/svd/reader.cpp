@@ -4,6 +4,7 @@
 #include "read/svd/document.hpp"
 #include "read/svd/enumerators.hpp"
 #include "read/svd/members.hpp"
+#include "read/xml/document.hpp"
 
 #include <tilehal/description/limits.hpp>
 
@@ -35,8 +36,6 @@ public:
     const defaults inherited = read_device(tree.front());
     for (const element* peripheral : tree.front().children)
       add_instances(*peripheral, inherited);
-    if (chip_.modules.empty())
-      refuse("no-peripherals", chip_.where, text{"the device has no peripheral with an address"});
 
     // Bases go first, so that a layout belongs to the peripheral that spells it out.
     for (const bool derived : {false, true})
@@ -62,9 +61,25 @@ private:
       log_.warn("address-unit", root, *root.find(tag::address_unit_bits),
                 text{"is not 8; addresses are still taken to count bytes"});
     defaults inherited = reader.refine({});
-    if (const auto bus = reader.number(tag::bus_width); bus == 8 || bus == 16 || bus == 64)
-      inherited.bus_width = static_cast<std::uint32_t>(*bus);
+    inherited.bus_width = reader.number(tag::bus_width).value_or(0);
+    inherited.big_endian = is_big_endian(reader);
     return inherited;
+  }
+
+  static bool is_big_endian(part_reader& reader) {
+    enum class order : std::uint8_t { little, big, unstated };
+    constexpr keyword<order> orders[] = {{"little", order::little},
+                                         {"big", order::big},
+                                         {"selectable", order::unstated},
+                                         {"other", order::unstated}};
+    const std::optional<order> stated = reader.choice(tag::endian, orders);
+    if (stated == order::unstated) {
+      const property& given = *reader.source.find(tag::endian);
+      reader.log.add(severity::note, "endian", reader.source, given.line,
+                     text{describe(given), "is taken as little; if the registers are big-endian, "
+                                           "an overlay says: set ** big-endian"});
+    }
+    return stated == order::big;
   }
 
   /// Adds a module for the peripheral, or one for each element of an array of them.
@@ -126,7 +141,9 @@ private:
       }
     }
     budget_.spend_on_tree(*source);
-    target.members = read_members({*source, chip_.texts, log_}, inherited);
+    part_reader reader{*source, chip_.texts, log_};
+    reader.model_name = target.name;
+    target.members = read_members(reader, inherited);
     // `like` finds a module by its name.
     if (!target.omitted && !target.members.empty() && first_named_[target.name] == index)
       owners.push_back(index);
@@ -145,13 +162,18 @@ private:
 
 namespace codegen {
 
-tilehal::description::reading read_svd(std::string_view xml, std::string_view file) {
+tilehal::description::reading read_svd(std::string_view bytes, std::string_view file) {
   using namespace svd;
   reading out;
   defect_log log{out.found};
-  copy_budget budget{xml.size()};
+  copy_budget budget{bytes.size()};
+  file = out.result.texts.keep(file);
   try {
-    element_tree tree = parse_document(xml, out.result.texts.keep(file), out.result.texts, log);
+    element_tree tree;
+    if (const xml::document source{bytes, file, out.found}; source.root())
+      tree = read_elements(source, file, out.result.texts, log);
+    else
+      return out;
     resolve_derivations(tree, budget, log);
     device_reader{out.result, budget, log}.read(tree);
   } catch (refusal& refused) {
@@ -160,6 +182,12 @@ tilehal::description::reading read_svd(std::string_view xml, std::string_view fi
   std::ranges::sort(out.found, {}, [](const diagnostic& each) {
     return std::pair{each.where.line, each.message.view()};
   });
+  if (out.ok() && out.result.modules.empty()) {
+    // Whatever made the reader leave the peripherals out has a warning, which names its line.
+    out.found.push_back({severity::error, "no-peripherals", out.result.where,
+                         text{"the device has no peripheral with an address",
+                              out.found.empty() ? "" : " that can be read; see above"}});
+  }
   return out;
 }
 

@@ -7,84 +7,105 @@
 
 namespace codegen::svd {
 
-/// What an XML element's name means. With neither a part nor a property, and not as a wrapper, it
-/// is one that has no bearing on register access.
+/// What an XML element's name means. If none of the members is set, the element has no bearing on
+/// register access, and is not used.
 struct meaning {
   std::optional<part> begins{};
   std::optional<tag> gives{};
   bool wraps = false; ///< it only groups its children, as `<fields>` does
 };
 
-/// Every element of CMSIS-SVD 1.3, by name.
+struct schema_entry {
+  std::string_view name;
+  meaning means;
+};
+
+inline constexpr meaning wrapper{.wraps = true}, unused{};
+
+/// Every element of CMSIS-SVD 1.3, except those that stand only within an unused one.
+inline constexpr schema_entry schema_entries[] = {
+    {"peripheral", {part::peripheral}},
+    {"interrupt", {part::interrupt}},
+    {"cluster", {part::cluster}},
+    {"register", {part::reg}},
+    {"field", {part::field}},
+    {"enumeratedValues", {part::value_set}},
+    {"dimArrayIndex", {part::index_names}},
+    {"enumeratedValue", {part::value}},
+    {"peripherals", wrapper},
+    {"registers", wrapper},
+    {"fields", wrapper},
+    {"writeConstraint", wrapper},
+    {"range", wrapper},
+    {"baseAddress", {.gives = tag::base_address}},
+    {"addressOffset", {.gives = tag::address_offset}},
+    {"size", {.gives = tag::size}},
+    {"dim", {.gives = tag::dim}},
+    {"dimIncrement", {.gives = tag::dim_increment}},
+    {"dimIndex", {.gives = tag::dim_index}},
+    {"bitOffset", {.gives = tag::bit_offset}},
+    {"bitWidth", {.gives = tag::bit_width}},
+    {"lsb", {.gives = tag::lsb}},
+    {"msb", {.gives = tag::msb}},
+    {"bitRange", {.gives = tag::bit_range}},
+    {"value", {.gives = tag::value}},
+    {"isDefault", {.gives = tag::is_default}},
+    {"usage", {.gives = tag::usage}},
+    {"access", {.gives = tag::access}},
+    {"modifiedWriteValues", {.gives = tag::modified_write_values}},
+    {"readAction", {.gives = tag::read_action}},
+    {"writeAsRead", {.gives = tag::write_as_read}},
+    {"useEnumeratedValues", {.gives = tag::use_enumerated_values}},
+    {"minimum", {.gives = tag::minimum}},
+    {"maximum", {.gives = tag::maximum}},
+    {"name", {.gives = tag::name}},
+    {"description", {.gives = tag::description}},
+    {"resetValue", {.gives = tag::reset_value}},
+    {"resetMask", {.gives = tag::reset_mask}},
+    {"alternatePeripheral", {.gives = tag::alternate}},
+    {"alternateCluster", {.gives = tag::alternate}},
+    {"alternateRegister", {.gives = tag::alternate}},
+    {"alternateGroup", {.gives = tag::alternate_group}},
+    {"headerEnumName", {.gives = tag::header_enum_name}},
+    {"addressUnitBits", {.gives = tag::address_unit_bits}},
+    {"width", {.gives = tag::bus_width}},
+    {"endian", {.gives = tag::endian}},
+    {"dataType", {.gives = tag::data_type}},
+    {"addressBlock", unused},
+    {"appendToName", unused},
+    {"cpu", unused},
+    {"dimName", unused},
+    {"disableCondition", unused},
+    {"displayName", unused},
+    {"groupName", unused},
+    {"headerDefinitionsPrefix", unused},
+    {"headerStructName", unused},
+    {"headerSystemFilename", unused},
+    {"licenseText", unused},
+    {"prependToName", unused},
+    {"protection", unused},
+    {"series", unused},
+    {"vendor", unused},
+    {"vendorExtensions", unused},
+    {"vendorID", unused},
+    {"version", unused},
+};
+
+/// `schema_entries`, by name.
 inline const std::unordered_map<std::string_view, meaning>& schema() {
-  constexpr meaning wrapper{.wraps = true}, unused{};
-  static const std::unordered_map<std::string_view, meaning> elements{
-      {"peripheral", {part::peripheral}},
-      {"interrupt", {part::interrupt}},
-      {"cluster", {part::cluster}},
-      {"register", {part::reg}},
-      {"field", {part::field}},
-      {"enumeratedValues", {part::value_set}},
-      {"dimArrayIndex", {part::index_names}},
-      {"enumeratedValue", {part::value}},
-      {"peripherals", wrapper},
-      {"registers", wrapper},
-      {"fields", wrapper},
-      {"writeConstraint", wrapper},
-      {"range", wrapper},
-      {"baseAddress", {.gives = tag::base_address}},
-      {"addressOffset", {.gives = tag::address_offset}},
-      {"size", {.gives = tag::size}},
-      {"dim", {.gives = tag::dim}},
-      {"dimIncrement", {.gives = tag::dim_increment}},
-      {"dimIndex", {.gives = tag::dim_index}},
-      {"bitOffset", {.gives = tag::bit_offset}},
-      {"bitWidth", {.gives = tag::bit_width}},
-      {"lsb", {.gives = tag::lsb}},
-      {"msb", {.gives = tag::msb}},
-      {"bitRange", {.gives = tag::bit_range}},
-      {"value", {.gives = tag::value}},
-      {"isDefault", {.gives = tag::is_default}},
-      {"usage", {.gives = tag::usage}},
-      {"access", {.gives = tag::access}},
-      {"modifiedWriteValues", {.gives = tag::modified_write_values}},
-      {"readAction", {.gives = tag::read_action}},
-      {"writeAsRead", {.gives = tag::write_as_read}},
-      {"useEnumeratedValues", {.gives = tag::use_enumerated_values}},
-      {"minimum", {.gives = tag::minimum}},
-      {"maximum", {.gives = tag::maximum}},
-      {"name", {.gives = tag::name}},
-      {"description", {.gives = tag::description}},
-      {"resetValue", {.gives = tag::reset_value}},
-      {"resetMask", {.gives = tag::reset_mask}},
-      {"alternatePeripheral", {.gives = tag::alternate}},
-      {"alternateCluster", {.gives = tag::alternate}},
-      {"alternateRegister", {.gives = tag::alternate}},
-      {"alternateGroup", {.gives = tag::alternate_group}},
-      {"headerEnumName", {.gives = tag::header_enum_name}},
-      {"addressUnitBits", {.gives = tag::address_unit_bits}},
-      {"width", {.gives = tag::bus_width}},
-      {"addressBlock", unused},
-      {"appendToName", unused},
-      {"cpu", unused},
-      {"dataType", unused},
-      {"dimName", unused},
-      {"disableCondition", unused},
-      {"displayName", unused},
-      {"groupName", unused},
-      {"headerDefinitionsPrefix", unused},
-      {"headerStructName", unused},
-      {"headerSystemFilename", unused},
-      {"licenseText", unused},
-      {"prependToName", unused},
-      {"protection", unused},
-      {"series", unused},
-      {"vendor", unused},
-      {"vendorExtensions", unused},
-      {"vendorID", unused},
-      {"version", unused},
-  };
-  return elements;
+  static const auto by_name = [] {
+    std::unordered_map<std::string_view, meaning> all;
+    for (const auto& [name, means] : schema_entries)
+      all.emplace(name, means);
+    return all;
+  }();
+  return by_name;
+}
+
+/// Whether an attribute only says which schema or namespace a file has.
+constexpr bool is_xml_bookkeeping(std::string_view attribute) {
+  return attribute == "schemaVersion" || attribute.starts_with("xml") ||
+         attribute.ends_with("chemaLocation");
 }
 
 /// Whether the schema lets `inner` stand directly in `outer`.
@@ -110,6 +131,7 @@ constexpr bool may_state(part owner, tag which) {
   const bool is_placed = owner == part::peripheral || is_member || owner == part::field;
   switch (which) {
     case tag::address_unit_bits:
+    case tag::endian:
     case tag::bus_width: return owner == part::device;
     case tag::base_address: return owner == part::peripheral;
     case tag::address_offset:
@@ -129,6 +151,7 @@ constexpr bool may_state(part owner, tag which) {
     case tag::access:
     case tag::modified_write_values:
     case tag::read_action: return has_registers || owner == part::field;
+    case tag::data_type:
     case tag::write_as_read:
     case tag::use_enumerated_values:
     case tag::minimum:

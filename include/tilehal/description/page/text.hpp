@@ -2,6 +2,7 @@
 
 #include <tilehal/core/wide.hpp>
 #include <tilehal/description/model.hpp>
+#include <tilehal/description/names.hpp>
 #include <tilehal/description/numbers.hpp>
 #include <tilehal/description/page/characters.hpp>
 
@@ -21,19 +22,10 @@ constexpr bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 constexpr bool is_word(char c) { return is_lower(c) || is_upper(c) || is_digit(c) || c == '_'; }
 constexpr char lowered(char c) { return is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c; }
 
-constexpr bool same_in_any_case(std::string_view a, std::string_view b) {
-  if (a.size() != b.size())
-    return false;
-  for (std::size_t i = 0; i < a.size(); ++i)
-    if (lowered(a[i]) != lowered(b[i]))
-      return false;
-  return true;
-}
-
 /// Whether `word`, in any case, is among `words`.
 constexpr bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
   for (const std::string_view each : words)
-    if (same_in_any_case(word, each))
+    if (equal_ignoring_case(word, each))
       return true;
   return false;
 }

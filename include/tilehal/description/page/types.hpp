@@ -75,7 +75,7 @@ constexpr bool is_long_form_of(const access_type& type, std::string_view words) 
   };
   for (std::string_view word; !(word = take_word(words)).empty();) {
     std::string_view known = type.long_form;
-    while (!same_in_any_case(take_word(known), word))
+    while (!equal_ignoring_case(take_word(known), word))
       if (known.empty())
         return false;
   }
@@ -85,10 +85,10 @@ constexpr bool is_long_form_of(const access_type& type, std::string_view words) 
 /// Whether `word` is how some manual spells an access: "wtc", "W1C", "rc_w1", "read-only".
 constexpr bool looks_like_type(std::string_view word) {
   for (const access_type& each : access_types)
-    if (each.code.size() > 1 && each.code != "mixed" && same_in_any_case(word, each.code))
+    if (each.code.size() > 1 && each.code != "mixed" && equal_ignoring_case(word, each.code))
       return true;
   for (const std::string_view verb : {"read", "write"})
-    if (word.size() > verb.size() + 1 && same_in_any_case(word.substr(0, verb.size()), verb))
+    if (word.size() > verb.size() + 1 && equal_ignoring_case(word.substr(0, verb.size()), verb))
       return word[verb.size()] == '-' || word[verb.size()] == '/';
   if (word.size() < 2 || word.size() > 8 || (lowered(word[0]) != 'r' && lowered(word[0]) != 'w'))
     return false;

@@ -2,7 +2,8 @@ if(NOT TARGET tilehal_cli)
   return()
 endif()
 
-tilehal_add_test(svd reader_test.cpp defects_test.cpp round_trip_test.cpp)
+tilehal_add_test(svd reader_test.cpp defects_test.cpp accounting_test.cpp suggestions_test.cpp
+  round_trip_test.cpp)
 target_link_libraries(test_svd PRIVATE tilehal_codegen)
 
 tilehal_add_test(reference.svd reference_test.cpp use_all.cpp)

@@ -137,7 +137,7 @@ TEST_CASE("derived peripherals share a layout, unless they change it") {
                          peripheral("HALF<U0", 0x500, "", tag("size", 16)) +
                          peripheral("HALF2<HALF", 0x600) +
                          peripheral("MORE<U0", 0x700, reg("A", 12) + reg("NEW", 4)))};
-  CHECK(chip.kinds() == "");
+  CHECK(chip.kinds() == "derived-replaces?");
   std::string layouts;
   for (const module& each : chip.result.modules)
     layouts +=

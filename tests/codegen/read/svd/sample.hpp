@@ -1,6 +1,7 @@
 #pragma once
 
 #include "defects/repair.hpp"
+#include "overlay/overlay.hpp"
 #include "read/svd/reader.hpp"
 
 #include <tilehal/description/regs/access_words.hpp>
@@ -54,20 +55,37 @@ inline std::string file(const std::string& peripherals, const std::string& body 
   return "<device><name>D</name>" + body + tag("peripherals", peripherals) + "</device>";
 }
 
-/// A file that has been read and repaired.
+/// A file that has been read, corrected by the overlay's `rules` if there are any, and repaired.
 struct loaded : reading {
-  explicit loaded(const std::string& xml) : reading{codegen::read_svd(xml, "d.svd")} {
+  explicit loaded(const std::string& xml, const std::string& rules = "")
+      : reading{codegen::read_svd(xml, "d.svd")} {
+    if (ok() && !rules.empty())
+      codegen::apply_overlay(result, "tilehal overlay 1\n" + rules + "\n", "d.overlay", found);
     if (ok())
       codegen::repair_defects(result, {"d.svd"}, found);
   }
 
-  /// The kinds of its diagnostics, each followed by "!" if it is an error.
+  [[nodiscard]] doctest::String message(std::size_t index) const {
+    return std::string{found.at(index).message.view()}.c_str();
+  }
+
+  /// What follows `lead` in the first diagnostic of this kind.
+  [[nodiscard]] std::string overlay_line(std::string_view kind, std::string_view lead) const {
+    for (const diagnostic& each : found)
+      if (const std::string_view words = each.message; each.kind == kind)
+        return std::string{words.substr(words.find(lead) + lead.size())};
+    return "no such diagnostic";
+  }
+
+  /// The kinds of its diagnostics, each followed by "!" if it is an error, or "?" if a note.
   [[nodiscard]] std::string kinds() const {
     std::string all;
     for (const diagnostic& each : found)
       all.append(all.empty() ? "" : " ")
           .append(each.kind)
-          .append(each.level == severity::error ? "!" : "");
+          .append(each.level == severity::error  ? "!"
+                  : each.level == severity::note ? "?"
+                                                 : "");
     return all;
   }
 

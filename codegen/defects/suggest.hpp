@@ -1,0 +1,13 @@
+#pragma once
+
+#include <tilehal/description/model.hpp>
+
+#include <string>
+
+namespace codegen {
+
+/// An overlay, with comments, of what the description probably leaves unsaid; empty if there is
+/// nothing to suggest. Its lines are guesses, for the user to check against the manual.
+std::string suggest_overlay(const tilehal::description::device& chip);
+
+}

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "read/svd/part_reader.hpp"
+
+namespace codegen::svd {
+
+/// Makes `reg`, or its only field, signed if its `<dataType>` is. Its fields have been read.
+void read_data_type(part_reader& reader, member& reg);
+
+/// The same for a field. SVD gives a field no `<dataType>`, but its meaning there is clear.
+void read_data_type(part_reader& reader, field& target);
+
+}
