@@ -43,3 +43,4 @@ tilehal_add_fuzzer(regs fuzzer.cpp READER=read_regs HEADER=<tilehal/description/
 tilehal_add_fuzzer(svd fuzzer.cpp READER=codegen::read_svd HEADER=<read/svd/reader.hpp>)
 tilehal_add_fuzzer(json fuzzer.cpp READER=codegen::read_json HEADER=<read/json/reader.hpp>)
 tilehal_add_fuzzer(log log_fuzzer.cpp)
+tilehal_add_fuzzer(transaction transaction.cpp)

@@ -12,6 +12,8 @@ namespace tilehal::inline TILEHAL_ABI::aie {
 
 /// The Versal VC1902: 50 columns, with compute tiles in rows 1 to 8.
 struct vc1902 {
+  static constexpr device_generation generation = device_generation::aie1;
+
   static constexpr auto core_module = ::aie1::aie_core_module;
   static constexpr auto memory_module = ::aie1::aie_memory_module;
   static constexpr auto pl_module = ::aie1::aie_pl_module;

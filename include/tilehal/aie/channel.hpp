@@ -1,6 +1,8 @@
 #pragma once
 
+#include <tilehal/aie/firmware_bus.hpp>
 #include <tilehal/aie/layout.hpp>
+#include <tilehal/aie/mem_tile_rules.hpp>
 
 #include <cstdint>
 
@@ -65,8 +67,9 @@ template <backend Bus, class Layout, direction Way> class channel {
   static constexpr bool is_shim = requires { control.pause_mem; };
 
 public:
-  constexpr channel(handle<Bus, Layout> own_registers, channel_id<Layout> own_id)
-      : registers_{own_registers}, id_{own_id} {}
+  constexpr channel(handle<Bus, Layout> own_registers, channel_id<Layout> own_id,
+                    detail::firmware_link<Bus> own_firmware = {})
+      : registers_{own_registers}, id_{own_id}, firmware_{own_firmware} {}
 
   /// Adds the chain that begins at `first` to the queue. In a mem tile, even channels take
   /// descriptors 0 to 23, and odd ones the rest. On a shim, a barrier comes first, so that the DMA
@@ -83,8 +86,7 @@ public:
     requires(!is_aie1)
   {
     if constexpr (descriptor_id<Layout>::maximum == 47)
-      require(first / 24 == id_ % 2, "descriptor",
-              "a mem tile's even channels take 0..23, and its odd channels 24..47");
+      detail::require_channel_owns(id_, first);
     push(tasks.start_bd_id = first, tasks.repeat_count = actual(run.repeat),
          tasks.enable_token_issue = run.token);
   }
@@ -159,6 +161,22 @@ public:
     return result;
   }
 
+  /// Sets the packet id that the channel's tokens carry. The switches need a packet route for that
+  /// id to the firmware.
+  constexpr void set_controller_id(number<0, 31, "controller id"> id) const
+    requires(!is_aie1)
+  {
+    own(control).modify(control.controller_id = id);
+  }
+
+  /// Has the NPU's firmware wait for the token of one task that was queued with `.token = true`.
+  /// The firmware's wait has no bound.
+  constexpr wait_result wait_token() const
+    requires(!is_aie1 && firmware_bus<Bus>)
+  {
+    return {firmware_.wait_token(Way == direction::mm2s, id_)};
+  }
+
 private:
   constexpr auto own(auto array) const { return registers_.at(array, id_); }
 
@@ -203,6 +221,7 @@ private:
 
   handle<Bus, Layout> registers_;
   channel_id<Layout> id_;
+  [[no_unique_address]] detail::firmware_link<Bus> firmware_;
 };
 
 }

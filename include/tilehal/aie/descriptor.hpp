@@ -50,7 +50,8 @@ inline constexpr std::uint64_t host_memory_bytes = std::uint64_t{1} << 48;
 /// Whether a descriptor is refused for visiting an address beyond its memory.
 enum class memory_check : bool { off, on };
 
-/// Opts out of that check. What the hardware does past the end of a memory is not documented.
+/// Opts out of that check, and of a mem tile's checks of its neighbours and of `next`. What the
+/// hardware does past the end of a memory is not documented.
 inline constexpr memory_check may_leave_memory = memory_check::off;
 
 /// The words of `descriptor`. It fails, or in a constant expression does not compile, if the

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tilehal/aie/array_grid.hpp>
+#include <tilehal/aie/generation.hpp>
 #include <tilehal/aie/layout.hpp>
 #include <tilehal/aie/ports.hpp>
 
@@ -34,6 +36,20 @@ template <device Device, any_module M>
   else
     return module;
 }
+
+/// Where all of a device's tiles lie.
+template <device Device> [[nodiscard]] constexpr array_grid grid_of(const Device& chip) {
+  const placement cores = spec_of(placed(chip, chip.core_module)).where;
+  return {cores.address,          cores.columns.stride, cores.rows.stride,
+          cores.columns.last + 1, cores.rows.last + 1,  cores.rows.first - 1};
+}
+
+/// The number of one of a device's columns.
+template <device Device>
+using column_of = number<0, spec_of(Device::core_module).where.columns.last, "column">;
+
+/// The first column that a device's platform gives to a partition.
+template <device Device> inline constexpr std::uint32_t first_partition_column = 0;
 
 /// The tables of a device's modules, so that a mock, a trace or `name_at` takes the device.
 template <device Device> [[nodiscard]] constexpr auto modules_of(const Device& chip) {

@@ -22,8 +22,9 @@ public:
   static constexpr std::uint32_t channels = channel_id<layout>::maximum + 1;
   static constexpr std::uint32_t locks = lock_id::maximum + 1;
 
-  TILEHAL_AIE_FOLD constexpr explicit dma_unit(handle<Bus, layout> own_module)
-      : module_{own_module} {}
+  TILEHAL_AIE_FOLD constexpr explicit dma_unit(handle<Bus, layout> own_module,
+                                               detail::firmware_link<Bus> own_firmware = {})
+      : module_{own_module}, firmware_{own_firmware} {}
 
   /// Stores every word of a descriptor, or fails with none stored; see `encode`.
   TILEHAL_AIE_FOLD constexpr void write_descriptor(descriptor_id<layout> id,
@@ -44,12 +45,12 @@ public:
 
   /// A channel from stream to memory.
   [[nodiscard]] constexpr channel<Bus, layout, direction::s2mm> s2mm(channel_id<layout> id) const {
-    return {module_, id};
+    return {module_, id, firmware_};
   }
 
   /// A channel from memory to stream.
   [[nodiscard]] constexpr channel<Bus, layout, direction::mm2s> mm2s(channel_id<layout> id) const {
-    return {module_, id};
+    return {module_, id, firmware_};
   }
 
   /// One of the tile's own locks, numbered from 0: a `binary_lock` or a `semaphore`.
@@ -59,6 +60,7 @@ protected:
   [[nodiscard]] TILEHAL_AIE_FOLD constexpr handle<Bus, layout> dma_module() const {
     return module_;
   }
+  [[nodiscard]] constexpr detail::firmware_link<Bus> firmware() const { return firmware_; }
 
 private:
   struct word_writer {
@@ -71,6 +73,7 @@ private:
   };
 
   handle<Bus, layout> module_;
+  [[no_unique_address]] detail::firmware_link<Bus> firmware_;
 };
 
 }

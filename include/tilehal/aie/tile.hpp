@@ -32,7 +32,8 @@ public:
       Bus& borrowed_bus, const Device& of_device,
       std::type_identity_t<compute_position<Device>> at_position)
       : compute_tile::dma_unit{open(borrowed_bus, placed(of_device, of_device.memory_module),
-                                    at_position)},
+                                    at_position),
+                               {borrowed_bus, of_device, at_position}},
         compute_tile::switch_unit{
             open(borrowed_bus, placed(of_device, of_device.core_module), at_position)} {}
 
@@ -107,13 +108,36 @@ public:
   TILEHAL_AIE_FOLD constexpr mem_tile(Bus& borrowed_bus, const Device& of_device,
                                       std::type_identity_t<mem_position<Device>> at_position)
       : mem_tile::dma_unit{open(borrowed_bus, placed(of_device, of_device.mem_tile_module),
-                                at_position)},
-        mem_tile::coreless_tile{this->dma_module()} {}
+                                at_position),
+                           {borrowed_bus, of_device, at_position}},
+        mem_tile::coreless_tile{this->dma_module()},
+        neighbours_{detail::neighbours_in(at_position.column, column_of<Device>::maximum + 1)} {}
+
+  /// As on any tile. It also refuses a `next` in the other half of the descriptors, and a
+  /// neighbour's memory or lock beyond the edge of the array.
+  TILEHAL_AIE_FOLD constexpr void write_descriptor(descriptor_id<layout> id,
+                                                   const typename Device::mem_descriptor& value,
+                                                   memory_check check = memory_check::on) const {
+    if (check == memory_check::on)
+      detail::require_in_reach(id, value, neighbours_);
+    mem_tile::dma_unit::write_descriptor(id, value, check);
+  }
+
+  /// Reads the chain that starts at `first` back from the tile, and fails if a channel with this
+  /// number could not run it. Channels 4 and 5 reach no neighbour, which neither `write_descriptor`
+  /// nor `queue` can check alone.
+  constexpr void check_chain(channel_id<layout> channel_number, descriptor_id<layout> first) const {
+    detail::require_runnable(channel_number, first, neighbours_,
+                             [&](std::uint32_t id) { return this->read_descriptor(checked(id)); });
+  }
 
   /// Its data memory, addressed from 0. A descriptor adds `descriptor::own_memory` to that address.
   [[nodiscard]] constexpr auto memory() const {
     return data_memory<Bus, layout>{this->registers()};
   }
+
+private:
+  detail::neighbours neighbours_;
 };
 
 /// A tile of row 0, in any column.
@@ -134,12 +158,23 @@ class noc_tile : public dma_unit<Bus, typename Device::shim_descriptor>,
 public:
   TILEHAL_AIE_FOLD constexpr noc_tile(Bus& borrowed_bus, const Device& of_device,
                                       std::type_identity_t<noc_position<Device>> at_position)
-      : noc_tile::dma_unit{open(borrowed_bus, placed(of_device, of_device.noc_module),
-                                at_position)},
+      : noc_tile::dma_unit{open(borrowed_bus, placed(of_device, of_device.noc_module), at_position),
+                           {borrowed_bus, of_device, at_position}},
         noc_tile::shim_tile{borrowed_bus, of_device, at_position} {}
 
   /// A plain handle on the NoC module; `registers` gives the PL module.
   [[nodiscard]] constexpr auto noc_registers() const { return this->dma_module(); }
+
+  /// Has the NPU's firmware point descriptor `id` into one of the kernel's buffers, whose address
+  /// is known only when the kernel starts. It replaces the descriptor's `address`, so call it after
+  /// `write_descriptor`, and before the descriptor is queued.
+  constexpr void patch_address(descriptor_id<layout_of<decltype(Device::noc_module)>> id,
+                               kernel_argument from) const
+    requires(ml_device<Device> && firmware_bus<Bus>)
+  {
+    constexpr node_spec word = spec_of(Device::noc_module.dma_bd_1);
+    this->firmware().patch_address(word.offset + id * word.array.stride, from);
+  }
 
   /// A shim's switch has no DMA ports. This lets the DMA feed input south 3 (from MM2S 0) or
   /// south 7 (from MM2S 1), in place of programmable logic.

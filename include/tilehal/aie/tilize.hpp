@@ -10,6 +10,7 @@
 #include <tilehal/tile/format.hpp>
 
 #include <cstdint>
+#include <utility>
 
 namespace tilehal::inline TILEHAL_ABI::aie {
 
@@ -26,29 +27,63 @@ template <ml_device Device> struct tilizer<Device> : mem_tile_loopback {
   using position = mem_position<Device>;
 };
 
+/// Gives each wait a fresh bound. Most bounds are simply copied.
+template <wait_bound Bound> struct renewable_bound {
+  Bound given;
+
+  constexpr explicit renewable_bound(Bound first) : given{first} {}
+  [[nodiscard]] constexpr Bound fresh() const { return given; }
+};
+
+/// A deadline is a point in time, so a copy would leave later waits no time. Its duration is kept.
+template <wait_bound Bound>
+  requires requires(const Bound& bound) { Bound{bound.remaining()}; }
+struct renewable_bound<Bound> {
+  decltype(std::declval<const Bound&>().remaining()) allowed;
+
+  constexpr explicit renewable_bound(Bound first) : allowed{first.remaining()} {}
+  [[nodiscard]] constexpr Bound fresh() const { return Bound{allowed}; }
+};
+
 }
 
-/// Runs the ckernel tilize calls on one tile's DMA, looped back through its stream switch: a
-/// compute tile on AIE1, and a mem tile on later generations. No core runs. It is a
+/// The type of `platform_clocks`.
+struct platform_clocks_t {};
+
+/// Tells an engine that its tile's clock is on, so that it writes no clock register. A boot image
+/// or a kernel driver has seen to that, or the caller, through `with_protected_registers`.
+inline constexpr platform_clocks_t platform_clocks{};
+
+/// Runs the ckernel tilize calls on one tile's DMA, looped back through its stream
+/// switch: a compute tile on AIE1, and a mem tile on later generations. No core runs. It is a
 /// `ckernel::tilize_engine`, whose header states what each member does.
 ///
 /// From init to uninit it owns channel 0 in both directions with their switch ports, lock 0, and
 /// the first descriptors: 2 * block + 2 on AIE1 (9 for a block of 8), and 2 in a mem tile.
-template <backend Bus, device Device> class tilize_engine {
+template <backend Bus, device Device, wait_bound Bound = attempts> class tilize_engine {
   using method = detail::tilizer<Device>;
+  static constexpr std::uint32_t default_looks = 1'000'000;
 
 public:
   using tile_type = typename method::template tile<Bus>;
   using position = typename method::position;
 
-  /// Touches no register. `each_wait` bounds how often a wait looks at the lock.
+  /// Touches no register. `each_wait` bounds every wait for a transfer. With a `deadline`, each
+  /// wait may take as long as that deadline has left now.
   constexpr tilize_engine(Bus& borrowed_bus, const Device& of_device, position at_tile,
-                          attempts each_wait = {1'000'000})
+                          Bound each_wait = {default_looks})
       : bus_{&borrowed_bus}, device_{of_device}, where_{at_tile},
         tile_{borrowed_bus, of_device, at_tile}, bound_{each_wait} {}
 
+  /// The same, for a tile whose clock is on already.
+  constexpr tilize_engine(Bus& borrowed_bus, const Device& of_device, position at_tile,
+                          platform_clocks_t /*clocks*/, Bound each_wait = {default_looks})
+      : tilize_engine{borrowed_bus, of_device, at_tile, each_wait} {
+    clocked_ = true;
+  }
+
   /// The tile, through which the host writes rows and reads tiles. The first call ungates its
-  /// clock.
+  /// clock, unless that is left to the platform.
   [[nodiscard]] tile_type& tile() {
     if (!clocked_)
       ungate_clock(*bus_, device_, where_);
@@ -70,19 +105,19 @@ public:
     finish();
     tile().mm2s(0).reset();
     tile_.s2mm(0).reset();
-    require(static_cast<bool>(method::prepare(tile_, bound_)), "AI Engine tilize",
+    require(static_cast<bool>(method::prepare(tile_, bound_.fresh())), "AI Engine tilize",
             "timed out: lock 0 could not be released");
     tile_.connect(ports::dma<0>, ports::dma<0>);
     connected_ = true;
   }
 
   void tilize(const ckernel::tilize_job& job) {
-    finish();
-    for (std::uint32_t round = 0; round < method::rounds(job.block); ++round) {
-      method::start(tile_, job, round);
-      in_flight_ = true;
-      finish();
-    }
+    const std::uint32_t datum = datum_bytes(job.formats.input);
+    run<detail::rearranging::tilize>({.tiles_wide = job.block,
+                                      .datum_bytes = datum,
+                                      .rows = job.source,
+                                      .row_pitch = job.block * tile_width * datum,
+                                      .tiles = job.destination});
   }
 
   void end_tilize(ckernel::format_pair /*next*/) {
@@ -96,11 +131,21 @@ public:
   }
 
 private:
+  template <detail::rearranging Way> void run(const detail::block_layout& block) {
+    finish();
+    for (std::uint32_t round = 0; round < method::rounds(block.tiles_wide); ++round) {
+      method::template start<Way>(tile_, block, round);
+      in_flight_ = true;
+      finish();
+    }
+  }
+
   // A transfer that timed out is left as it is, and every later call waits for it again. Resetting
   // the channels would leave its words in the switch, to shift the next block without a sign.
   void finish() {
-    require(!in_flight_ || static_cast<bool>(method::await(tile_, bound_)), "AI Engine tilize",
-            "timed out: DMA channel S2MM 0 has not released lock 0, so the tiles have not landed");
+    require(!in_flight_ || static_cast<bool>(method::await(tile_, bound_.fresh())),
+            "AI Engine tilize",
+            "timed out: DMA channel S2MM 0 has not released lock 0, so the data has not landed");
     in_flight_ = false;
   }
 
@@ -108,7 +153,7 @@ private:
   [[no_unique_address]] Device device_;
   position where_;
   tile_type tile_;
-  attempts bound_;
+  detail::renewable_bound<Bound> bound_;
   bool clocked_ = false, connected_ = false, in_flight_ = false;
 };
 

@@ -2,6 +2,9 @@
 
 #include <tilehal/access/bus.hpp>
 #include <tilehal/aie/device.hpp>
+#include <tilehal/aie/firmware_bus.hpp>
+#include <tilehal/aie/operation.hpp>
+#include <tilehal/aie/queued_chains.hpp>
 
 #include <array>
 #include <concepts>
@@ -9,19 +12,6 @@
 #include <cstdint>
 
 namespace tilehal::inline TILEHAL_ABI::aie {
-
-/// One entry of a transaction.
-struct operation {
-  enum class action : std::uint8_t { write, write_masked, poll, barrier };
-
-  std::uint64_t address = 0;
-  std::uint32_t value = 0;
-  std::uint32_t mask = 0;
-  std::uint32_t attempts = 0; ///< the bound of a poll
-  action kind = action::barrier;
-
-  friend constexpr bool operator==(const operation&, const operation&) = default;
-};
 
 /// A backend that keeps a list of up to `Capacity` operations instead of doing them. It works in
 /// constant expressions, so firmware can hold a whole configuration as data. A wait is recorded
@@ -53,13 +43,23 @@ public:
 
   constexpr void barrier() { add({}); }
 
+  /// The firmware's operations; see `firmware_bus`. Tiles and channels call these.
+  constexpr void patch_address(std::uint64_t address, std::uint32_t argument,
+                               std::uint64_t offset) {
+    add(operation::patch_of(address, argument, offset));
+  }
+  constexpr bool wait_token(std::uint64_t tile, bool mm2s, std::uint32_t channel) {
+    add(operation::token_of(tile, mm2s, channel));
+    return true;
+  }
+
   /// The operations, in order.
   [[nodiscard]] constexpr const operation* begin() const { return operations_.data(); }
   [[nodiscard]] constexpr const operation* end() const { return begin() + size_; }
   [[nodiscard]] constexpr std::size_t size() const { return size_; }
 
   /// Does the operations on `bus`, which may be another transaction. It stops at a wait that
-  /// times out, and says so.
+  /// times out, and says so. It fails at a patch or a token wait, unless `bus` is a `firmware_bus`.
   template <backend Bus> constexpr wait_result replay(Bus& bus) const {
     for (const operation& each : *this) {
       if (each.kind == action::write)
@@ -68,15 +68,19 @@ public:
         detail::write_masked(bus, each.address, each.mask, each.value);
       else if (each.kind == action::barrier)
         detail::barrier(bus);
-      else if (!detail::poll_masked(bus, each.address, each.mask, each.value,
-                                    attempts{each.attempts}))
+      else if (!(each.kind == action::poll
+                     ? detail::poll_masked(bus, each.address, each.mask, each.value,
+                                           attempts{each.attempts})
+                           .met
+                     : pass_to_firmware(bus, each)))
         return {false};
     }
     return {true};
   }
 
   /// The same operations, with tile `from` of `chip` moved to `to` and every other tile by as much.
-  /// It fails if one would land off the array, or on a tile that lacks the register's module.
+  /// It fails if one would land off the array, or on a tile that lacks the register's module, or if
+  /// a mem tile could not run a chain that is queued there.
   template <device Device>
   [[nodiscard]] constexpr transaction moved(const Device& chip, coord from, coord to) const {
     return moved(chip, from, chip, to);
@@ -88,21 +92,22 @@ public:
                                             coord to) const {
     const auto before = modules_of(source), after = modules_of(target);
     require(has_tile(before, from) && has_tile(after, to), "moved", "the array has no such tile");
-    const placement grid = before.begin()->where;
+    const array_grid grid = grid_of(source);
     transaction result = *this;
     for (std::size_t i = 0; i < size_; ++i) {
       operation& each = result.operations_[i];
       if (each.kind == action::barrier)
         continue;
-      const std::uint64_t distance = each.address - grid.address;
-      const std::uint64_t offset = distance % grid.rows.stride;
-      const coord tile{distance / grid.columns.stride,
-                       distance % grid.columns.stride / grid.rows.stride};
+      const std::uint64_t offset = grid.offset_at(each.address);
+      const coord tile = grid.tile_at(each.address);
       const coord landing{tile.column + to.column - from.column, tile.row + to.row - from.row};
-      const placement& home = after.data()[module_at(before, tile, offset)].where;
+      const std::size_t module = each.kind == action::wait_token ? dma_module_at(before, tile)
+                                                                 : module_at(before, tile, offset);
+      const placement& home = after.data()[module].where;
       require(home.contains(landing), "moved", "a register would land on a tile that lacks it");
       each.address = home.address_of(landing) + offset;
     }
+    detail::check_queued_chains<Device>({result.begin(), result.end()}, grid_of(target));
     return result;
   }
 
@@ -110,6 +115,28 @@ private:
   constexpr void add(const operation& next) {
     require(size_ < Capacity, "transaction", "it is full");
     operations_[size_++] = next;
+  }
+
+  /// Returns false if a token does not come.
+  template <class Bus>
+  static constexpr bool pass_to_firmware([[maybe_unused]] Bus& bus,
+                                         [[maybe_unused]] const operation& each) {
+    if constexpr (firmware_bus<Bus>) {
+      if (each.kind == action::wait_token)
+        return bus.wait_token(each.address, each.token_is_mm2s(), each.token_channel());
+      bus.patch_address(each.address, each.argument(), each.argument_offset());
+      return true;
+    } else {
+      fail("replay", "a patch or a token wait needs an NPU's firmware, or model::firmware");
+    }
+  }
+
+  /// Which of `modules` has the DMA of `tile`. `modules_of` lists it after the tile's other module.
+  static constexpr std::size_t dma_module_at(const auto& modules, coord tile) {
+    for (std::size_t i = modules.size(); i-- > 0;)
+      if (modules.data()[i].where.contains(tile))
+        return i;
+    fail("moved", "the transaction waits for a token from none of this device's tiles");
   }
 
   static constexpr bool has_tile(const auto& modules, coord tile) {

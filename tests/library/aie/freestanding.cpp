@@ -2,6 +2,9 @@
 #include <tilehal/aie/aie1.hpp>
 #include <tilehal/aie/aie2p.hpp>
 #include <tilehal/aie/aieml.hpp>
+#include <tilehal/aie/export.hpp>
+#include <tilehal/aie/protected_registers.hpp>
+#include <tilehal/aie/replay.hpp>
 #include <tilehal/aie/transaction.hpp>
 
 namespace aie = tilehal::aie;
@@ -16,6 +19,15 @@ constexpr auto loopback = [] {
 }();
 
 static_assert(loopback.size() == 2 + 8 + 1);
+
+constexpr auto program = aie::export_transaction(loopback, aie::npu2{0});
+
+bool run_program(std::uint64_t base) {
+  tilehal::direct bus;
+  const aie::npu2 chip{base};
+  aie::with_protected_registers(bus, chip, [&] { aie::ungate_clock(bus, chip, {0, 1}); });
+  return aie::replay(aie::transaction_binary{program}, bus, chip).met;
+}
 
 bool configure(std::uint64_t base, unsigned column) {
   tilehal::direct bus;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tilehal/aie/model/protection.hpp>
 #include <tilehal/aie/model/registers.hpp>
 #include <tilehal/aie/model/shape.hpp>
 #include <tilehal/aie/model/stalls.hpp>
@@ -8,6 +9,7 @@
 #include <tilehal/core/coord.hpp>
 #include <tilehal/core/failure.hpp>
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -24,6 +26,9 @@ struct options {
   unsigned steps_per_access = 8;
   /// Leaves registers that are not modelled to the mock, instead of refusing them.
   bool ignore_other_registers = false;
+  /// If given, an AIE-ML column's clock is protected: a store to it fails, unless the NoC
+  /// programming interface at this address has been told to allow it.
+  std::optional<std::uint64_t> npi_address{};
 };
 
 /// The data memories, DMA, locks, stream switches, clock gates and performance counters of an AI
@@ -43,6 +48,8 @@ public:
     if (const std::optional<place> at = locate(address, bits)) {
       store(*at, static_cast<std::uint32_t>(value));
       run(options_.steps_per_access);
+    } else if (options_.npi_address) {
+      protection_.store(address - *options_.npi_address, static_cast<std::uint32_t>(value));
     }
   }
 
@@ -58,12 +65,22 @@ public:
   /// Lets `count` steps pass with no bus access.
   void run(std::uint64_t count) {
     const std::uint64_t end = steps_ + count;
-    while (steps_ != end && !tiles_.awake().empty()) {
-      ++steps_;
-      if (!step())
-        tiles_.let_idle_tiles_sleep();
-    }
+    while (steps_ != end && !tiles_.awake().empty())
+      advance();
     steps_ = end;
+  }
+
+  /// Lets one step pass. Returns false if the array is at rest: nothing moved and no counter is set
+  /// to count, so nothing will change before the next bus access.
+  bool advance() {
+    ++steps_;
+    if (step())
+      return true;
+    tiles_.let_idle_tiles_sleep();
+    for (const detail::tile* const owner : tiles_.awake())
+      if (owner->memory_counters.armed() || owner->core_counters.armed())
+        return true;
+    return false;
   }
 
   /// How many steps have passed.
@@ -81,17 +98,42 @@ public:
 
   /// A tile's data memory, reached with no bus access and no passing of time.
   [[nodiscard]] std::span<std::uint32_t> memory(coord where) {
-    require_in_range("AI Engine model: column", std::int64_t{where.column}, 0, shape_.columns - 1);
-    require_in_range("AI Engine model: row", std::int64_t{where.row}, 1, shape_.rows() - 1);
-    detail::tile& owner =
-        *tiles_.find(static_cast<unsigned>(where.column), static_cast<unsigned>(where.row));
+    detail::tile& owner = tile_at(where, 1);
     return {owner.memory(), owner.kind->memory_words};
   }
 
+  /// Lets the shims' DMA reach `bytes` at a bus address, in place of any buffer that they overlap.
+  /// They are borrowed. A transfer that leaves every buffer stops its channel.
+  void map_host(std::uint64_t address, std::span<std::byte> bytes) {
+    tiles_.host().map(address, bytes);
+  }
+
+  /// Takes one task-complete token that a channel has sent, and returns false if there is none.
+  [[nodiscard]] bool take_token(coord where, bool mm2s, unsigned number) {
+    require(shape_.family != generation::aie1, "AI Engine model", "AIE1 has no tokens");
+    detail::tile& owner = tile_at(where, 0);
+    require_in_range("AI Engine model: channel", number, 0, owner.kind->channels - 1);
+    unsigned& tokens = owner.channels[(mm2s ? owner.kind->channels : 0) + number].tokens;
+    if (tokens == 0)
+      return false;
+    --tokens;
+    return true;
+  }
+
+  /// The shape that it was made with.
+  [[nodiscard]] const shape& geometry() const { return shape_; }
+
 private:
+  detail::tile& tile_at(coord where, unsigned lowest_row) {
+    require_in_range("AI Engine model: column", std::int64_t{where.column}, 0, shape_.columns - 1);
+    require_in_range("AI Engine model: row", std::int64_t{where.row}, lowest_row,
+                     shape_.rows() - 1);
+    return *tiles_.find(static_cast<unsigned>(where.column), static_cast<unsigned>(where.row));
+  }
+
   struct place {
     unsigned column;
-    detail::tile* owner; // null in the shim row
+    detail::tile* owner; // null in AIE1's shim row
     std::uint32_t offset;
   };
 
@@ -116,6 +158,9 @@ private:
     if (is_memory(at)) {
       at.owner->memory()[at.offset / 4] = value;
     } else if (is_shim_clock(at)) {
+      if (options_.npi_address && at.owner != nullptr && !protection_.is_open(at.column))
+        fail(("AI Engine model, " + name(at)).c_str(),
+             "the column's clock is a protected register, and the NPI has not opened it");
       tiles_.shim_clock(at.column) = value;
       tiles_.spread_clock(at.column);
     } else if (at.owner != nullptr && store_register(tiles_, *at.owner, at.offset, value)) {
@@ -164,7 +209,7 @@ private:
   }
 
   [[nodiscard]] bool is_shim_clock(const place& at) const {
-    return at.owner == nullptr &&
+    return (at.owner == nullptr || at.owner->kind->is_shim) &&
            at.offset == (shape_.family == generation::aie1 ? 0x36040 : 0xFFF20);
   }
 
@@ -181,6 +226,7 @@ private:
   shape shape_;
   options options_;
   detail::grid tiles_;
+  detail::protection protection_;
   std::uint64_t steps_ = 0;
 };
 

@@ -37,7 +37,7 @@ public:
   /// An event that a store would make a counter wait for, although the model never raises it.
   [[nodiscard]] std::optional<unsigned> unmodelled_event(std::uint32_t offset,
                                                          std::uint32_t value) const {
-    if (!within(offset, kind_->controls, sizeof controls_))
+    if (kind_->count == 0 || !within(offset, kind_->controls, sizeof controls_))
       return {};
     for (unsigned byte = 0; byte < 4; ++byte) {
       const unsigned event = event_in(value, byte);

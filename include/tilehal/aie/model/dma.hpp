@@ -5,6 +5,7 @@
 #include <tilehal/backend/lookup/hex.hpp>
 
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <utility>
 
@@ -22,6 +23,8 @@ public:
       refuse(name(), bit(value, 4)   ? "compression"
                      : bit(value, 3) ? "out-of-order mode"
                                      : "finish on TLAST");
+    if (owner_.kind->is_shim && bits(value, 2, 1) != 0)
+      refuse(name(), "pausing");
     if (bit(value, 1))
       state_ = {.to_stream = state_.to_stream, .number = state_.number};
     state_.control = value;
@@ -29,15 +32,14 @@ public:
 
   /// A store to its start queue, which holds four entries.
   void enqueue(std::uint32_t value) {
-    if (!owner_.kind->is_aie1 && bit(value, 31))
-      refuse(name(), "a task-complete token");
     if (bit(state_.control, 1))
       return;
     if (state_.queue.size() == 4)
       state_.overflow = true;
     else
       state_.queue.push_back({bits(value, owner_.kind->is_mem_tile ? 5 : 3, 0),
-                              owner_.kind->is_aie1 ? 1 : bits(value, 23, 16) + 1});
+                              owner_.kind->is_aie1 ? 1 : bits(value, 23, 16) + 1,
+                              !owner_.kind->is_aie1 && bit(value, 31)});
   }
 
   /// AIE-ML's channels have no enable bit.
@@ -95,6 +97,7 @@ private:
                   "is out of reach: even channels have BDs 0 to 23, odd ones 24 to 47");
     std::uint32_t* const words = owner_.descriptors[state_.descriptor];
     state_.loaded = kind.is_aie1       ? load_aie1(words)
+                    : kind.is_shim     ? load_shim(words, state_.to_stream)
                     : kind.is_mem_tile ? load_mem_tile(words, state_.to_stream)
                                        : load_aie_ml(words, state_.to_stream);
     if (!state_.loaded.valid)
@@ -121,28 +124,37 @@ private:
   }
 
   bool move_word() {
-    const unsigned slave = owner_.kind->slaves.index({side::dma, state_.number});
+    const tile_kind& kind = *owner_.kind;
+    const unsigned slave =
+        state_.to_stream ? kind.slaves.index(slave_of_channel(kind, state_.number)) : 0;
     word_queue& incoming = owner_.at_s2mm[state_.number];
-    if (state_.to_stream ? !slave_accepts(owner_, slave) : incoming.empty())
-      return wait(owner_.kind->events.stream_stall);
+    if (state_.to_stream ? !reaches_its_port(owner_, state_) || !slave_accepts(owner_, slave)
+                         : incoming.empty())
+      return wait(kind.events.stream_stall);
 
-    std::uint32_t zero = 0;
-    std::uint32_t* word = &zero;
-    if (const std::uint64_t address = state_.loaded.address(state_.moved); address != padding) {
-      tile* const where = holder(address, owner_.kind->memory_words);
-      if (where == nullptr && !owner_.kind->is_mem_tile)
-        give_up("address " + to_hex(4 * address) + ", past the data memory,");
-      if (where == nullptr)
-        return stop(fault::memory, "cannot reach address " + to_hex(4 * address));
-      word = where->memory() + address % owner_.kind->memory_words;
+    std::uint32_t word = 0;
+    const std::uint64_t address = state_.loaded.address(state_.moved);
+    void* const place = address == padding ? &word : word_at(address);
+    if (place == nullptr)
+      return stop_at_address(address);
+    if (state_.to_stream) {
+      std::memmove(&word, place, sizeof word);
+      send(owner_, slave, word);
+    } else {
+      word = incoming.pop();
+      std::memmove(place, &word, sizeof word);
     }
-    if (state_.to_stream)
-      send(owner_, slave, *word);
-    else
-      *word = incoming.pop();
     ++state_.moved;
     state_.waiting = false;
     return true;
+  }
+
+  /// Where the word with this address is kept, or null if the channel cannot reach it.
+  [[nodiscard]] void* word_at(std::uint64_t address) const {
+    if (owner_.kind->is_shim)
+      return tiles_.host().word_at(4 * address);
+    tile* const where = holder(address, owner_.kind->memory_words);
+    return where == nullptr ? nullptr : where->memory() + address % owner_.kind->memory_words;
   }
 
   bool finish() {
@@ -158,6 +170,7 @@ private:
     if (--state_.running.runs != 0)
       return go_to(state_.running.first);
     state_.next = phase::idle;
+    state_.tokens += state_.running.token ? 1U : 0U;
     raise(owner_.kind->events.finished_task);
     if (state_.queue.empty())
       raise(owner_.kind->events.idle);
@@ -180,7 +193,30 @@ private:
   }
 
   bool stop_at_lock(unsigned id) {
-    return stop(fault::lock, "cannot reach lock " + std::to_string(id));
+    return stop(fault::lock, "cannot reach lock " + std::to_string(id) +
+                                 why_unreachable(id / owner_.kind->locks));
+  }
+
+  bool stop_at_address(std::uint64_t word) {
+    const std::string address = "address " + to_hex(4 * word);
+    if (owner_.kind->is_shim)
+      return stop(fault::host, "cannot reach host " + address + ": no buffer is mapped there");
+    if (!owner_.kind->is_mem_tile)
+      give_up(address + ", past the data memory,");
+    return stop(fault::memory,
+                "cannot reach " + address + why_unreachable(word / owner_.kind->memory_words));
+  }
+
+  /// Why `holder` found no tile for the `nth` of a mem tile's three memories or sets of locks.
+  [[nodiscard]] std::string why_unreachable(std::uint64_t nth) const {
+    if (nth > 2)
+      return ": it is beyond the east neighbour";
+    if (state_.number > 3)
+      return ": channels 4 and 5 do not reach a neighbour";
+    const std::string which = nth == 0 ? "west" : "east";
+    return tiles_.neighbour(owner_, nth == 0 ? side::west : side::east) == nullptr
+               ? ": the array has no tile to the " + which
+               : ": the clock of the " + which + " neighbour is gated";
   }
 
   [[noreturn]] void give_up(const std::string& what) {

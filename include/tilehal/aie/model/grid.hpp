@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tilehal/aie/model/host_memory.hpp>
 #include <tilehal/aie/model/shape.hpp>
 #include <tilehal/aie/model/tile.hpp>
 
@@ -9,23 +10,26 @@
 
 namespace tilehal::inline TILEHAL_ABI::aie::model::detail {
 
-/// The tiles above the shim row, made when first used, and the clock gates that lead to them.
+/// The tiles, made when first used, the clock gates that lead to them, and the host's memory.
 class grid {
 public:
   grid(const shape& of, bool clocks_on)
       : shape_{of}, tiles_(std::size_t{of.columns} * of.rows()),
         shim_clocks_(of.columns, flag(of.family == generation::aie1, 1) | flag(clocks_on, 0)) {}
 
-  /// The tile at a position, or null in the shim row and off the array.
+  /// The tile at a position, or null off the array and in AIE1's shim row, which is not modelled.
   tile* find(unsigned column, unsigned row) {
-    if (column >= shape_.columns || row == 0 || row >= shape_.rows())
+    if (column >= shape_.columns || row >= shape_.rows() ||
+        (row == 0 && shape_.family == generation::aie1))
       return nullptr;
     std::unique_ptr<tile>& found = slot(column, row);
     if (!found) {
       const tile_kind& kind = shape_.family == generation::aie1 ? aie1_tile
+                              : row == 0                        ? aie_ml_shim
                               : row <= shape_.mem_tile_rows     ? aie_ml_mem_tile
                                                                 : aie_ml_tile;
       found = std::make_unique<tile>(kind, column, row);
+      found->clocked = kind.is_shim; // a shim's clock is never gated
       spread_clock(column);
     }
     return found.get();
@@ -70,6 +74,8 @@ public:
   /// The tiles that have work. The list may grow during a step, as words reach other tiles.
   [[nodiscard]] const std::vector<tile*>& awake() const { return awake_; }
 
+  host_memory& host() { return host_; }
+
 private:
   std::unique_ptr<tile>& slot(unsigned column, unsigned row) {
     return tiles_[std::size_t{column} * shape_.rows() + row];
@@ -79,6 +85,7 @@ private:
   std::vector<std::unique_ptr<tile>> tiles_;
   std::vector<std::uint32_t> shim_clocks_;
   std::vector<tile*> awake_;
+  host_memory host_;
 };
 
 }

@@ -66,6 +66,8 @@ inline std::uint32_t* stored_word(tile& owner, std::uint32_t offset) {
     return &owner.slaves[(offset - kind.switch_at - 0x100) / 4];
   if (offset == kind.clock_at)
     return &owner.clock_control;
+  if (kind.is_shim)
+    return offset == shim_mux ? &owner.mux : offset == shim_demux ? &owner.demux : nullptr;
   if (offset == (kind.is_mem_tile ? event_channel_selection : core_control))
     return kind.is_mem_tile ? &owner.event_channels : &owner.core_state;
   if (std::uint32_t* const word = owner.memory_counters.find(offset))
@@ -102,7 +104,7 @@ inline bool store_register(grid& tiles, tile& owner, std::uint32_t offset, std::
     if (const auto event = bank->unmodelled_event(offset, value))
       refuse(owner.name(), "counting with event " + std::to_string(*event));
   }
-  if (!kind.is_mem_tile && offset == core_control && bit(value, 0))
+  if (!kind.is_mem_tile && !kind.is_shim && offset == core_control && bit(value, 0))
     refuse(owner.name(), "running the core");
 
   if (channel* const controlled = controlled_at(owner, offset)) {

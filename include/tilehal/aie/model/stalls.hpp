@@ -3,6 +3,7 @@
 #include <tilehal/aie/model/dma.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 // Finds out why a channel cannot move, by following its stream to where it ends. Each function
@@ -47,8 +48,8 @@ inline std::string downstream_problem(grid& tiles, tile& owner, unsigned slave,
     const switch_port master = first_master(owner, set);
     tile* const next =
         leads_to_neighbour(master.group) ? tiles.neighbour(owner, master.group) : nullptr;
-    if (master.group == side::dma)
-      problem = partner_problem(tiles, owner, owner.channels[master.number]);
+    if (const std::optional<unsigned> receiver = channel_at(owner, master, false))
+      problem = partner_problem(tiles, owner, owner.channels[*receiver]);
     else if (next != nullptr)
       problem = downstream_problem(tiles, *next, next->kind->slaves.index(facing(master)), origin);
     else
@@ -71,8 +72,8 @@ inline std::string upstream_problem(grid& tiles, tile& receiver, switch_port mas
     if (!owner->at_slave[index].empty())
       return downstream_problem(tiles, *owner, index);
     const switch_port slave = kind.slaves.at(index);
-    if (slave.group == side::dma)
-      return partner_problem(tiles, *owner, owner->channels[kind.channels + slave.number]);
+    if (const std::optional<unsigned> sender = channel_at(*owner, slave, true))
+      return partner_problem(tiles, *owner, owner->channels[*sender]);
     tile* const before =
         leads_to_neighbour(slave.group) ? tiles.neighbour(*owner, slave.group) : nullptr;
     if (before == nullptr)
@@ -114,12 +115,16 @@ inline std::string channel_problem(grid& tiles, tile& owner, channel& which) {
     const std::string problem = lock_problem(engine, *owner.kind, which.loaded.acquire);
     return problem.empty() ? "" : descriptor + problem;
   }
-  const switch_port own{side::dma, which.number};
+  const tile_kind& kind = *owner.kind;
+  const switch_port own = which.to_stream ? slave_of_channel(kind, which.number)
+                                          : master_of_channel(kind, which.number);
   if (!which.to_stream && !owner.at_s2mm[which.number].empty())
     return "";
-  const std::string problem = which.to_stream
-                                  ? downstream_problem(tiles, owner, owner.kind->slaves.index(own))
-                                  : upstream_problem(tiles, owner, own);
+  const std::string problem =
+      !reaches_its_port(owner, which) ? (which.to_stream ? "Mux_Config" : "Demux_Config") +
+                                            (" does not give " + own.name()) + " to the DMA"
+      : which.to_stream ? downstream_problem(tiles, owner, kind.slaves.index(own))
+                        : upstream_problem(tiles, owner, own);
   if (problem.empty())
     return "";
   return descriptor + (which.to_stream ? "has sent " : "has received ") +

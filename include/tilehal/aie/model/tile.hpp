@@ -33,13 +33,21 @@ private:
 struct task {
   unsigned first = 0;
   unsigned runs = 1;
+  bool token = false; ///< it sends a task-complete token after its last run
 };
 
 /// What a channel does next.
 enum class phase : std::uint8_t { idle, load, acquire, move, stopped };
 
 /// The error bits of an AIE-ML channel's status.
-enum class fault : std::uint8_t { lock = 8, memory = 9, unavailable = 10, invalid = 11, none };
+enum class fault : std::uint8_t {
+  lock = 8,
+  memory = 9,
+  unavailable = 10,
+  invalid = 11,
+  host = 16,
+  none
+};
 
 struct channel {
   bool to_stream = false; ///< MM2S
@@ -47,6 +55,7 @@ struct channel {
   std::uint32_t control = 0;
   std::vector<task> queue{};
   bool overflow = false;
+  unsigned tokens = 0; ///< sent, and not yet taken by a wait
 
   phase next = phase::idle;
   task running{};
@@ -79,7 +88,8 @@ struct tile {
   }
 
   [[nodiscard]] std::string name() const {
-    return "tile (" + std::to_string(column) + "," + std::to_string(row) + ")";
+    return (kind->is_shim ? "shim tile (" : "tile (") + std::to_string(column) + "," +
+           std::to_string(row) + ")";
   }
 
   /// The data memory, which takes room only once it is used.
@@ -104,6 +114,7 @@ struct tile {
   std::uint32_t clock_control;
   std::uint32_t core_state = 0x2; ///< Core_Control: in reset
   std::uint32_t event_channels = 0;
+  std::uint32_t mux = 0, demux = 0; ///< of a shim
   std::vector<std::uint32_t> words;
   std::uint32_t descriptors[48][8]{};
   std::vector<channel> channels; ///< S2MM, then MM2S

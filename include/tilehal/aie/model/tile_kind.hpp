@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-// What tells the three modelled kinds of tile apart. Offsets and event numbers are those of AMD's
+// What tells the four modelled kinds of tile apart. Offsets and event numbers are those of AMD's
 // aie-rt driver and its AM025 register reference.
 namespace tilehal::inline TILEHAL_ABI::aie::model::detail {
 
@@ -62,6 +62,7 @@ struct dma_events {
 
 struct tile_kind {
   bool is_aie1, is_mem_tile;
+  bool is_shim = false;
   std::uint32_t memory_words;
   std::uint32_t descriptors_at;
   unsigned descriptors;
@@ -148,6 +149,34 @@ inline constexpr tile_kind aie_ml_mem_tile{
     .core_counters = {},
     .events = {0, 21, 25, 29, 0, 33, 37},
 };
+
+/// A shim's DMA reaches host memory in place of a memory of its own. Its counters and its own clock
+/// gates are not modelled.
+inline constexpr tile_kind aie_ml_shim{
+    .is_aie1 = false,
+    .is_mem_tile = false,
+    .is_shim = true,
+    .memory_words = 0,
+    .descriptors_at = 0x1D000,
+    .descriptors = 16,
+    .channels_at = 0x1D200,
+    .channels = 2,
+    .status_at = {0x1D220, 0x1D228},
+    .lock_requests_at = 0x40000,
+    .lock_values_at = 0x14000,
+    .locks = 16,
+    .switch_at = 0x3F000,
+    .masters = {{0, 0, 1, 1, 6, 4, 6, 4, 0}},
+    .slaves = {{0, 0, 1, 1, 8, 4, 4, 4, 1}},
+    .clock_at = UINT32_MAX,
+    .clock_reset = 0x3,
+    .memory_counters = {},
+    .core_counters = {},
+    .events = {},
+};
+
+/// Choose what a shim's ports to the south are wired to: programmable logic, the DMA or the NoC.
+inline constexpr std::uint32_t shim_mux = 0x1F000, shim_demux = 0x1F004;
 
 /// Picks the two S2MM and two MM2S channels of a mem tile that raise events.
 inline constexpr std::uint32_t event_channel_selection = 0xA06A0;

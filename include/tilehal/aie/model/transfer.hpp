@@ -30,7 +30,7 @@ inline constexpr std::uint64_t padding = UINT64_MAX;
 struct transfer {
   bool valid = false;
   const char* unmodelled = nullptr; ///< a mode that it asks for and the model lacks
-  std::uint32_t base = 0;
+  std::uint64_t base = 0;
   std::uint32_t length = 0; ///< in words of the stream, padding included
   dimension dimensions[4]{};
   unsigned rank = 0;
@@ -105,23 +105,42 @@ constexpr std::uint32_t iterate(std::uint32_t& word, unsigned step_bits) {
   return current * (bits(word, step_bits - 1, 0) + 1);
 }
 
-/// An AIE-ML compute tile. Loading a descriptor counts one iteration in it.
-constexpr transfer load_aie_ml(std::uint32_t* word, bool to_stream) {
-  const std::uint32_t last = word[5];
-  transfer loaded{.valid = bit(last, 25),
-                  .unmodelled = to_stream && bit(word[1], 30) ? "a packet header" : nullptr,
-                  .base = bits(word[0], 27, 14) + iterate(word[4], 13),
-                  .length = bits(word[0], 13, 0),
-                  .dimensions = {{.wrap = bits(word[3], 20, 13), .step = bits(word[2], 12, 0) + 1},
-                                 {.wrap = bits(word[3], 28, 21), .step = bits(word[2], 25, 13) + 1},
-                                 {.step = bits(word[3], 12, 0) + 1}},
-                  .rank = 3,
-                  .acquire = {bit(last, 12), bits(last, 3, 0), signed7(last, 5)},
-                  .release = {signed7(last, 18) != 0, bits(last, 16, 13), signed7(last, 18)},
-                  .use_next = bit(last, 26),
-                  .next = bits(last, 30, 27)};
+/// Completes `loaded` from a descriptor's last word, which is the same in compute tiles and shims.
+constexpr transfer with_last_word(transfer loaded, std::uint32_t last) {
+  loaded.valid = bit(last, 25);
+  loaded.acquire = {bit(last, 12), bits(last, 3, 0), signed7(last, 5)};
+  loaded.release = {signed7(last, 18) != 0, bits(last, 16, 13), signed7(last, 18)};
+  loaded.use_next = bit(last, 26);
+  loaded.next = bits(last, 30, 27);
   nest(loaded);
   return loaded;
+}
+
+/// An AIE-ML compute tile. Loading a descriptor counts one iteration in it.
+constexpr transfer load_aie_ml(std::uint32_t* word, bool to_stream) {
+  const transfer loaded{
+      .unmodelled = to_stream && bit(word[1], 30) ? "a packet header" : nullptr,
+      .base = bits(word[0], 27, 14) + iterate(word[4], 13),
+      .length = bits(word[0], 13, 0),
+      .dimensions = {{.wrap = bits(word[3], 20, 13), .step = bits(word[2], 12, 0) + 1},
+                     {.wrap = bits(word[3], 28, 21), .step = bits(word[2], 25, 13) + 1},
+                     {.step = bits(word[3], 12, 0) + 1}},
+      .rank = 3};
+  return with_last_word(loaded, word[5]);
+}
+
+/// An AIE-ML shim, whose address has 48 bits.
+constexpr transfer load_shim(std::uint32_t* word, bool to_stream) {
+  const transfer loaded{
+      .unmodelled = to_stream && bit(word[2], 30) ? "a packet header" : nullptr,
+      .base =
+          (std::uint64_t{bits(word[2], 15, 0)} << 30 | bits(word[1], 31, 2)) + iterate(word[6], 20),
+      .length = word[0],
+      .dimensions = {{.wrap = bits(word[3], 29, 20), .step = bits(word[3], 19, 0) + 1},
+                     {.wrap = bits(word[4], 29, 20), .step = bits(word[4], 19, 0) + 1},
+                     {.step = bits(word[5], 19, 0) + 1}},
+      .rank = 3};
+  return with_last_word(loaded, word[7]);
 }
 
 /// An AIE-ML mem tile, which also pads what it sends to the stream.

@@ -137,11 +137,12 @@ TEST_CASE("AIE-ML: what a mem tile's channels can reach") {
     CHECK(test.tile(1, 1).read(0xC0020) == 1);
   }
   SUBCASE("no neighbour from channel 4") {
-    CHECK(send(4, east, 0) == "tile (0,1) MM2S 4: BD 0 cannot reach address 0x100000");
+    CHECK(send(4, east, 0) == "tile (0,1) MM2S 4: BD 0 cannot reach address 0x100000: "
+                              "channels 4 and 5 do not reach a neighbour");
     CHECK((tile.read(0xA0690) & 0xF00) == 0x200);
   }
   SUBCASE("nothing west of column 0") {
-    CHECK(send(0, own, 1U << 15).ends_with("BD 0 cannot reach lock 0"));
+    CHECK(send(0, own, 1U << 15).ends_with("lock 0: the array has no tile to the west"));
     CHECK((tile.read(0xA0680) & 0xF00) == 0x100);
   }
   SUBCASE("half of the descriptors") {
@@ -187,7 +188,8 @@ TEST_CASE("AIE-ML: the other recordings") {
   CHECK(test.replay("m11").empty());
   CHECK_FAILS(test.tile(7, 3).write(0x3F004, on | 2), "no wire from slave DMA 1 to master DMA 0");
   CHECK_FAILS(test.tile(7, 1).write(0xB002C, on | 8), "from slave south 1 to master north 0");
-  CHECK_FAILS(test.replay("m09"), "a task-complete token is not modelled");
+  CHECK(test.replay("m09") == lines{"4", "5"}); // it queues descriptors that it never wrote
+  CHECK_FAILS(test.tile(2, 0).write(0x1D200, 2), "shim tile (2,0) S2MM 0: pausing is not modelled");
   CHECK_FAILS(test.replay("m12"), "running the core is not modelled");
   CHECK_FAILS(test.tile(7, 3).write(0x1DE00, 0x10), "compression is not modelled");
 }

@@ -1,6 +1,13 @@
 #include "rig.hpp"
 
 #include <tilehal/aie/aieml.hpp>
+#include <tilehal/aie/protected_registers.hpp>
+#include <tilehal/aie/transaction.hpp>
+#include <tilehal/backend/deadline.hpp>
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
 
 namespace {
 
@@ -21,6 +28,62 @@ TEST_CASE_FIXTURE(mem_tile_rig, "AIE-ML: blocks up to the largest equal the refe
     check_block(block, narrow);
   for (const std::uint32_t block : {63U, 64U})
     check_block(block, wide);
+}
+
+TEST_CASE("AIE-ML: the protected registers are opened with the stores of AMD's driver") {
+  aie::transaction<16> ours, theirs;
+  aie::with_protected_registers(ours, aie::ve2802{},
+                                [&] { aie::ungate_clock(ours, aie::ve2802{}, {0, 1}); });
+  const auto store = [&](std::uint64_t address, std::uint32_t value) {
+    theirs.write(address, value);
+    theirs.poll_masked(address, 0U, 0U, 1);
+  };
+  for (const std::uint32_t control : {0x2501U, 0x2500U}) {
+    store(0xF70A'000C, 0xF9E8'D7C6);
+    store(0xF70A'0200, control);
+    store(0xF70A'000C, 0);
+    if (control == 0x2501)
+      theirs.write_masked(0x200'000F'FF20, 1U, 1U);
+  }
+  CHECK(std::ranges::equal(ours, theirs));
+}
+
+TEST_CASE("AIE-ML: an engine can leave a protected clock to others") {
+  constexpr aie::ve2802 device;
+  constexpr std::uint64_t npi = 0xF6D1'0000;
+  tilehal::mock bus{device, based(aie_npi::npi, npi)};
+  aie::model::array model{aie::model::ve2802, {.npi_address = npi}};
+  bus.attach(model);
+  aie::tilize_engine ungating{bus, device, {.column = 37, .row = 1}};
+  CHECK_FAILS(ungating.begin_tilize({}, 1), "the column's clock is a protected register");
+
+  const auto ungate = [&] { aie::ungate_clock(bus, device, {37, 1}); };
+  aie::with_protected_registers(bus, device, ungate, npi);
+  aie::tilize_engine engine{bus, device, {.column = 37, .row = 1}, aie::platform_clocks};
+  engine.tile().memory().write_word(4 * 16, 7);
+  engine.begin_tilize({}, 1);
+  engine.tilize({{}, 1, 0, 0x1000});
+  CHECK(engine.tile().memory().read_word(0x1000 + 4 * 256) == 7);
+
+  CHECK_FAILS(aie::with_protected_registers(
+                  bus, device, [] { tilehal::fail("it", "threw"); }, npi),
+              "it: threw");
+  CHECK_FAILS(aie::gate_column(bus, device, {37, 0}), "protected register");
+}
+
+TEST_CASE_FIXTURE(mem_tile_rig, "AIE-ML: a deadline bounds each wait anew") {
+  using namespace std::chrono_literals;
+  aie::tilize_engine timed{bus, aie::ve2802{}, {.column = 1, .row = 1}, tilehal::deadline{100ms}};
+  timed.begin_tilize({}, 1);
+  timed.tile().close(aie::ports::dma<0>);
+  std::this_thread::sleep_for(100ms);
+  const auto start = std::chrono::steady_clock::now();
+  CHECK_FAILS(timed.tilize({{}, 1, 0, 0x1000}), "AI Engine tilize: timed out");
+  CHECK(std::chrono::steady_clock::now() - start >= 5ms);
+
+  aie::tilize_engine patient{bus, aie::ve2802{}, {2, 1}, tilehal::deadline{1h}};
+  patient.begin_tilize({}, 1);
+  CHECK_NOTHROW(patient.tilize({{}, 1, 0, 0x1000}));
 }
 
 TEST_CASE_FIXTURE(mem_tile_rig, "AIE-ML: buffers wrap around, and the input changes") {

@@ -1,0 +1,1 @@
+tilehal_add_example(aie_npu main.cpp)

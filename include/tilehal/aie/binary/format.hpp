@@ -1,0 +1,138 @@
+#pragma once
+
+#include <tilehal/aie/array_grid.hpp>
+#include <tilehal/aie/generation.hpp>
+#include <tilehal/core/failure.hpp>
+#include <tilehal/core/name_text.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+// The layout of a transaction binary, for its reader and its writer. The facts are those of AMD's
+// aie-rt driver (3640b761) and of mlir-aie. Words are 32 bits, and little-endian.
+namespace tilehal::inline TILEHAL_ABI::aie {
+
+/// The two forms of a binary, numbered as its first two bytes are. Version 1.0 has shorter records.
+enum class transaction_version : std::uint16_t { v0_1 = 0x0100, v1_0 = 0x0001 };
+
+/// The first byte of a record.
+enum class opcode : std::uint8_t {
+  write = 0,
+  block_write = 1,
+  masked_write = 3,
+  poll = 4,
+  no_op = 5,
+  preempt = 6,
+  busy_poll = 7,
+  load_pdi = 8,
+  wait_token = 0x80,
+  patch = 0x81,
+  read_registers = 0x82,
+  record_timer = 0x83,
+  merge_sync = 0x84,
+};
+
+/// The first 16 bytes of a binary.
+struct transaction_header {
+  transaction_version version = transaction_version::v0_1;
+  device_generation generation = device_generation::aie2p;
+  std::uint8_t rows = 0;    ///< the shim row included
+  std::uint8_t columns = 0; ///< of the partition
+  std::uint8_t mem_tile_rows = 0;
+  std::uint32_t operations = 0;
+  std::uint32_t size_bytes = 0; ///< the header included
+
+  /// Where the binary's addresses put its tiles. They have no base, and their columns count from
+  /// the partition's first.
+  [[nodiscard]] constexpr array_grid grid() const {
+    const std::uint64_t row_stride = generation == device_generation::aie1 ? 1U << 18 : 1U << 20;
+    return {0, most_rows * row_stride, row_stride, columns, rows, mem_tile_rows};
+  }
+
+  /// An address has five bits for the row, and seven for the column.
+  static constexpr std::uint32_t most_rows = 32, most_columns = 128;
+};
+
+namespace detail {
+
+inline constexpr std::size_t header_bytes = 16;
+
+/// Which words of a record hold what. Word 0 has the opcode, so 0 means that there is no such word.
+struct record_layout {
+  std::uint8_t bytes = 0; ///< the fewest that the record can have; 0 for an unknown opcode
+  std::uint8_t size = 0;  ///< the record's own size in bytes
+  std::uint8_t address = 0;
+  std::uint8_t address_high = 0;
+  std::uint8_t value = 0;
+  std::uint8_t mask = 0;
+};
+
+struct opcode_row {
+  opcode code;
+  const char* name;
+  record_layout v0_1;
+  record_layout v1_0 = v0_1;
+};
+
+/// aie-rt declares this short form of a patch, and writes the long one.
+inline constexpr std::uint8_t short_patch_bytes = 24, long_patch_bytes = 48;
+
+inline constexpr opcode_row opcode_rows[] = {
+    {opcode::write, "write", {24, 5, 2, 3, 4}, {12, 0, 1, 0, 2}},
+    {opcode::block_write, "block write", {16, 3, 2}, {12, 2, 1}},
+    {opcode::masked_write, "masked write", {28, 6, 2, 3, 4, 5}, {16, 0, 1, 0, 2, 3}},
+    {opcode::poll, "poll", {28, 6, 2, 3, 4, 5}, {16, 0, 1, 0, 2, 3}},
+    {opcode::busy_poll, "busy poll", {28, 6, 2, 3, 4, 5}, {16, 0, 1, 0, 2, 3}},
+    {opcode::no_op, "no-op", {4}},
+    {opcode::preempt, "preempt", {4}},
+    {opcode::load_pdi, "load PDI", {16, 0, 2, 3}},
+    {opcode::wait_token, "wait for token", {16, 1}},
+    {opcode::patch, "patch", {short_patch_bytes, 1}},
+    {opcode::read_registers, "read registers", {8, 1}},
+    {opcode::record_timer, "record timer", {8, 1}},
+    {opcode::merge_sync, "merge sync", {8, 1}},
+};
+
+constexpr record_layout layout_of_record(opcode code, transaction_version version) {
+  for (const opcode_row& row : opcode_rows)
+    if (row.code == code)
+      return version == transaction_version::v0_1 ? row.v0_1 : row.v1_0;
+  return {};
+}
+
+/// Fails with the text "`place` `number`: " followed by `parts`, each a text or a number.
+template <class... Parts>
+[[noreturn]] TILEHAL_COLD void fail_at(const char* place, std::uint64_t number, Parts... parts) {
+  fixed_text<64> subject;
+  fixed_text<256> problem;
+  append_text(subject, place);
+  subject.push_back(' ');
+  append_decimal(subject, number);
+  const auto append = [&](auto part) {
+    if constexpr (std::is_pointer_v<decltype(part)>)
+      append_text(problem, part);
+    else
+      append_decimal(problem, part);
+  };
+  (append(parts), ...);
+  fail(subject.c_str(), problem.c_str());
+}
+
+/// Fails as `fail_at` does, naming the byte of a binary that is at fault.
+template <class... Parts>
+constexpr void require_at_byte(bool condition, std::size_t offset, Parts... parts) {
+  if (!condition)
+    fail_at("transaction binary, byte", offset, parts...);
+}
+
+}
+
+/// A name for people, such as "block write", or null for an unknown opcode.
+[[nodiscard]] constexpr const char* opcode_name(opcode code) {
+  for (const detail::opcode_row& row : detail::opcode_rows)
+    if (row.code == code)
+      return row.name;
+  return nullptr;
+}
+
+}

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <tilehal/access/bus.hpp>
+#include <tilehal/aie/model/array.hpp>
+#include <tilehal/backend/lookup/hex.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace tilehal::inline TILEHAL_ABI::aie::model {
+
+/// Stands in for an NPU's firmware during one run of a kernel. It is a backend that passes accesses
+/// on to `Bus`, a mock with an `array` attached, and it also does patches and token waits.
+///
+/// The real firmware's waits have no bound. Here a wait ends once the array is at rest, or after
+/// `steps_per_wait` steps of the model, whatever bound the caller gave.
+template <backend Bus> class firmware {
+public:
+  /// `buffers` are the kernel's arguments, in order. Each is given a bus address above 4 GiB. The
+  /// bus, the model and the buffers are borrowed.
+  firmware(Bus& borrowed_bus, array& attached_model,
+           const std::vector<std::span<std::byte>>& buffers = {},
+           std::uint64_t steps_per_wait = 10'000'000)
+      : bus_{&borrowed_bus}, model_{&attached_model}, arguments_{buffers.size()},
+        step_limit_{steps_per_wait} {
+    for (std::size_t n = 0; n < buffers.size(); ++n)
+      model_->map_host(address_of_argument(n), buffers[n]);
+  }
+
+  template <std::same_as<std::uint32_t> T> T read(std::uint64_t address) {
+    return bus_->template read<T>(address);
+  }
+
+  template <std::same_as<std::uint32_t> T> void write(std::uint64_t address, T value) {
+    bus_->template write<T>(address, value);
+  }
+
+  template <std::same_as<std::uint32_t> T>
+  bool poll_masked(std::uint64_t address, T mask, T value, std::uint64_t /*looks*/) {
+    return wait([&] { return (read<T>(address) & mask) == value; },
+                [&] {
+                  return "the poll of " + to_hex(address) + " for " + to_hex(value) +
+                         " under the mask " + to_hex(mask);
+                });
+  }
+
+  /// Stores the low half of the buffer's address at `address`, and its high half in the low 16 bits
+  /// of the next word (inferred).
+  void patch_address(std::uint64_t address, std::uint32_t argument, std::uint64_t offset) {
+    const shape& of = model_->geometry();
+    const auto in_column =
+        static_cast<std::uint32_t>((address - of.base) % (std::uint64_t{1} << of.column_shift()));
+    const detail::tile_kind& shim = detail::aie_ml_shim;
+    if (of.family == generation::aie1 || in_column % 0x20 != 4 ||
+        !detail::within(in_column, shim.descriptors_at, 0x20 * shim.descriptors))
+      detail::refuse("firmware", "a patch of " + to_hex(address) +
+                                     ", which is not the address word of a shim's descriptor,");
+    if (argument >= arguments_)
+      fail("AI Engine model, firmware", ("a patch needs argument " + std::to_string(argument) +
+                                         ", and " + std::to_string(arguments_) + " were given")
+                                            .c_str());
+    const std::uint64_t host = address_of_argument(argument) + offset;
+    write(address, static_cast<std::uint32_t>(host));
+    write(address + 4, (read<std::uint32_t>(address + 4) & 0xFFFF'0000) |
+                           static_cast<std::uint32_t>(host >> 32 & 0xFFFF));
+  }
+
+  /// A token always arrives here. On hardware it also needs a controller id and a packet route.
+  bool wait_token(std::uint64_t tile, bool mm2s, std::uint32_t channel) {
+    const shape& of = model_->geometry();
+    const std::uint64_t column = (tile - of.base) >> of.column_shift();
+    const std::uint64_t row = (tile - of.base) >> of.row_shift() & 31;
+    return wait([&] { return model_->take_token({column, row}, mm2s, channel); },
+                [&] {
+                  return "the wait for a token from tile (" + std::to_string(column) + "," +
+                         std::to_string(row) + (mm2s ? ") MM2S " : ") S2MM ") +
+                         std::to_string(channel);
+                });
+  }
+
+  /// Says which wait failed, and then what `array::stalls` said, a line each. It is empty if the
+  /// last wait succeeded.
+  [[nodiscard]] const std::string& why_stuck() const { return why_stuck_; }
+
+private:
+  static std::uint64_t address_of_argument(std::uint64_t n) { return (n + 1) << 36; }
+
+  bool wait(auto done, auto describe_wait) {
+    why_stuck_.clear();
+    const std::uint64_t start = model_->steps();
+    bool moving = true;
+    while (!done()) {
+      if (!moving || model_->steps() - start > step_limit_) {
+        why_stuck_ = describe_wait() + (moving ? " ran out of steps" : " can never end");
+        for (const std::string& line : model_->stalls())
+          why_stuck_ += '\n' + line;
+        return false;
+      }
+      moving = model_->advance();
+    }
+    return true;
+  }
+
+  Bus* bus_;
+  array* model_;
+  std::size_t arguments_;
+  std::uint64_t step_limit_;
+  std::string why_stuck_;
+};
+
+}
