@@ -40,6 +40,13 @@ void command_line::inputs(input_options& options) {
   option("--overlay", "FILE", options.overlays, "Correct the input; may be repeated");
   flag("--strict", options.strict, "Treat warnings as errors");
   flag("--all-warnings", options.all_warnings, "Print repeated warnings instead of their count");
+  option("-I,--include-dir", "FOLDER", options.include_folders,
+         "SystemRDL: also look here for included files; may be repeated");
+  option("-D,--define", "NAME[=TEXT]", options.macros,
+         "SystemRDL: define a macro; may be repeated");
+  option("--top", "ADDRMAP", options.top, "SystemRDL: the top addrmap, if not the last defined");
+  option("-P,--parameter", "NAME=VALUE", options.parameters,
+         "Set a parameter of the top addrmap or the IP-XACT component; may be repeated");
 }
 
 void command_line::flag(const std::string& names, bool& given, const std::string& help) {

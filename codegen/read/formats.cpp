@@ -1,7 +1,9 @@
 #include "read/formats.hpp"
 
+#include "read/ipxact/reader.hpp"
 #include "read/json/reader.hpp"
 #include "read/svd/reader.hpp"
+#include "read/systemrdl/reader.hpp"
 #include "support/lower_case.hpp"
 
 #include <tilehal/description/page_reader.hpp>
@@ -23,12 +25,19 @@ template <auto Read> description::reading one_file(const read_request& request) 
   return Read(request.files.front().content, request.files.front().name);
 }
 
+description::reading one_component(const read_request& request) {
+  return read_ipxact(request.files.front().content, request.files.front().name,
+                     request.options.parameters);
+}
+
 constexpr input_format formats[] = {
     {.extension = ".regs", .repaired = false, .read = one_file<description::read_regs>},
     {.extension = ".txt", .read = one_file<description::read_page>},
     {.extension = ".svd", .read = one_file<read_svd>},
     {.extension = ".xml", .xml_root = "device", .read = one_file<read_svd>},
+    {.extension = ".xml", .xml_root = "component", .read = one_component},
     {.extension = ".json", .read = one_file<read_json>},
+    {.extension = ".rdl", .reads_all_at_once = true, .read = read_systemrdl},
 };
 
 /// The name of a file's root element, without its prefix. Empty if there is none to be seen.

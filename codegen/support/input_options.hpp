@@ -1,6 +1,8 @@
 #pragma once
 
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 namespace codegen {
@@ -11,6 +13,21 @@ struct input_options {
   std::vector<std::string> overlays{};
   bool strict = false;       ///< warnings are errors
   bool all_warnings = false; ///< repeated diagnostics are not summed up
+
+  // For SystemRDL
+  std::vector<std::string> include_folders{};
+  std::vector<std::string> macros{}; ///< "NAME" or "NAME=TEXT"
+  std::string top{};                 ///< empty for the last addrmap that is defined
+
+  /// "NAME=VALUE", for a SystemRDL design's top or an IP-XACT component.
+  std::vector<std::string> parameters{};
 };
+
+/// The name and the value in "NAME=VALUE". The value is empty if there is no `=`.
+inline std::pair<std::string_view, std::string_view> split_parameter(std::string_view setting) {
+  const std::size_t sign = setting.find('=');
+  return {setting.substr(0, sign),
+          setting.substr(sign == setting.npos ? setting.size() : sign + 1)};
+}
 
 }

@@ -1,0 +1,109 @@
+#include "read/ipxact/element.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace codegen::ipxact {
+namespace {
+
+/// Elements that have no bearing on access. The reader gathers all parameters beforehand.
+constexpr std::string_view without_bearing[] = {
+    "accessHandles",  "alternateGroups",  "description", "displayName",      "modeRef",
+    "parameters",     "readResponse",     "shared",      "shortDescription", "testable",
+    "typeIdentifier", "vendorExtensions", "volatile"};
+
+std::string_view prefix_of(std::string_view name) {
+  return name.substr(0, name.size() - local_name(name).size());
+}
+
+}
+
+std::string_view local_name(std::string_view name) { return name.substr(name.find(':') + 1); }
+
+std::string_view namespace_of(pugi::xml_node node) {
+  const std::string_view prefix = prefix_of(node.name());
+  const std::string declaration =
+      prefix.empty() ? "xmlns" : "xmlns:" + std::string{prefix.substr(0, prefix.size() - 1)};
+  for (; node; node = node.parent())
+    if (const pugi::xml_attribute found = node.attribute(declaration.c_str()))
+      return found.value();
+  return {};
+}
+
+std::string_view attribute_of(pugi::xml_node node, std::string_view name) {
+  return node
+      .find_attribute([&](pugi::xml_attribute each) { return local_name(each.name()) == name; })
+      .value();
+}
+
+pugi::xml_node child_of(pugi::xml_node node, std::string_view name) {
+  return node.find_child([&](pugi::xml_node each) { return local_name(each.name()) == name; });
+}
+
+element::element(pugi::xml_node node, const source_file& file) : node_{node}, file_{file} {
+  adopt(node);
+}
+
+void element::adopt(pugi::xml_node inner) {
+  for (const pugi::xml_node each : inner.children()) {
+    if (each.type() != pugi::node_element)
+      continue;
+    const bool is_ours = prefix_of(each.name()) == prefix_of(inner.name()) ||
+                         namespace_of(each) == namespace_of(inner);
+    children_.push_back({is_ours ? local_name(each.name()) : each.name(), each});
+  }
+}
+
+std::string element::name() const {
+  const std::string stated = xml::text_of(child_of(node_, "name"));
+  return stated.empty() ? fmt::format("this <{}>", local_name(node_.name())) : stated;
+}
+
+pugi::xml_node element::take(std::string_view name) {
+  const auto found = std::ranges::find(children_, name, &child::name);
+  if (found == children_.end())
+    return {};
+  found->taken = true;
+  return found->node;
+}
+
+pugi::xml_node element::require(std::string_view name) {
+  const pugi::xml_node found = take(name);
+  if (!found)
+    throw defect{"element-missing", node_, fmt::format("{} has no <{}>", this->name(), name)};
+  return found;
+}
+
+std::vector<pugi::xml_node> element::take_all(std::initializer_list<std::string_view> names) {
+  std::vector<pugi::xml_node> found;
+  for (child& each : children_) {
+    if (std::ranges::find(names, each.name) == names.end())
+      continue;
+    each.taken = true;
+    found.push_back(each.node);
+  }
+  return found;
+}
+
+void element::refuse_definition_reference() const {
+  for (const child& each : children_)
+    if (each.name.ends_with("DefinitionRef"))
+      throw defect{
+          "unsupported", each.node,
+          fmt::format("<{}> names a type in another file, which is not supported", each.name)};
+}
+
+void element::finish() const {
+  std::string holder;
+  for (const child& each : children_) {
+    if (each.taken || std::ranges::find(without_bearing, each.name) != std::end(without_bearing))
+      continue;
+    holder = holder.empty() ? name() : holder;
+    file_.warn("element-ignored", each.node,
+               fmt::format("<{}> in {:.200} is repeated, misplaced or not supported; it is ignored",
+                           each.name, holder));
+  }
+}
+
+}

@@ -1,0 +1,131 @@
+#include "read/systemrdl/reader.hpp"
+
+#include "read/sources.hpp"
+#include "read/systemrdl/binder.hpp"
+#include "read/systemrdl/elaborate.hpp"
+#include "read/systemrdl/modules.hpp"
+#include "read/systemrdl/parser.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+namespace codegen::systemrdl {
+namespace {
+
+using namespace tilehal::description;
+
+class design_reader {
+public:
+  design_reader(const input_options& options, reading& out) : options_{options}, out_{out} {}
+
+  void read(std::span<const source_text> files, const file_opener& open) {
+    std::optional<diagnostic> error;
+    try {
+      const char* const end = bind(files, open);
+      const definition& top = choose_top(end);
+      instance_store store;
+      make_device(elaborate(design_, top, top_arguments(top), values_, store), places_, out_);
+    } catch (const fault& found) {
+      error = as_diagnostic(severity::error, found);
+    } catch (diagnostic& found) {
+      error = std::move(found);
+    }
+    for (const fault& each : design_.warnings)
+      out_.found.push_back(as_diagnostic(severity::warning, each));
+    if (error)
+      out_.found.push_back(std::move(*error));
+  }
+
+private:
+  /// Returns the end of the last file's text.
+  const char* bind(std::span<const source_text> files, const file_opener& open) {
+    preprocessor expander{options_.include_folders, options_.macros, open, places_, texts_};
+    std::string_view text;
+    for (const source_text& each : files) {
+      text = expander.run(each.name, each.content);
+      binder_.add_file(parse_file(text, nodes_));
+    }
+    return text.data() + text.size();
+  }
+
+  const definition& choose_top(const char* end) const {
+    const std::vector<const definition*>& maps = design_.addrmaps;
+    if (maps.empty())
+      throw fault{"no-top", end,
+                  "the input defines no addrmap; name the file that does after this one"};
+    if (options_.top.empty())
+      return *maps.back();
+    std::vector<std::string_view> names;
+    for (const definition* each : maps) {
+      if (each->name == options_.top)
+        return *each;
+      names.push_back(each->name);
+    }
+    throw fault{"no-top", nullptr,
+                fmt::format("--top {} is not among the addrmaps: {}", options_.top,
+                            fmt::join(names, ", "))};
+  }
+
+  argument_list top_arguments(const definition& top) {
+    argument_list arguments;
+    for (const std::string& each : options_.parameters) {
+      const auto [name, spelling] = split_parameter(each);
+      const auto found = top.parameter_index.find(name);
+      if (found == top.parameter_index.end())
+        throw fault{"parameter", top.keyword->begin,
+                    fmt::format("--parameter {}: {} has no such parameter", name, top.name)};
+      // A shell takes the quotes off a string.
+      const bool is_bare = top.parameters[found->second].kind == expression::value_kind::string &&
+                           !spelling.starts_with('"');
+      const std::string_view source =
+          texts_.keep(is_bare ? text{'"', spelling, '"'} : text{spelling});
+      const auto& file = places_.add_file(texts_.keep(text{"--parameter ", name}), source);
+      places_.add_text(source, {{{&file, 0}, 0, false}});
+      const node& expression = parse_expression(source, nodes_);
+      binder_.resolve(expression);
+      arguments[found->second] = &expression;
+    }
+    return arguments;
+  }
+
+  [[nodiscard]] diagnostic as_diagnostic(severity level, const fault& found) const {
+    return {level, found.kind, places_.locate(found.at), text{found.message}};
+  }
+
+  const input_options& options_;
+  reading& out_;
+  text_pool& texts_ = out_.result.texts;
+  source_map places_;
+  expression::node_store nodes_;
+  expression::evaluator values_{expression::dialect::systemrdl, texts_};
+  design design_;
+  binder binder_{design_, values_};
+};
+
+}
+}
+
+namespace codegen {
+
+using tilehal::description::reading;
+
+reading read_systemrdl_from(std::span<const source_text> files, const input_options& options,
+                            const systemrdl::file_opener& open) {
+  reading out;
+  systemrdl::design_reader{options, out}.read(files, open);
+  return out;
+}
+
+reading read_systemrdl(const read_request& request) {
+  const auto open = [&](const std::string& path) -> std::optional<std::string> {
+    if (std::error_code absent; !std::filesystem::is_regular_file(path, absent))
+      return std::nullopt;
+    request.included.push_back(path);
+    return read_file(path);
+  };
+  return read_systemrdl_from(request.files, request.options, open);
+}
+
+}

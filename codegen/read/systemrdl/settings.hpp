@@ -1,0 +1,65 @@
+#pragma once
+
+#include "read/systemrdl/frame.hpp"
+
+#include <tilehal/core/access_kind.hpp>
+
+#include <array>
+#include <initializer_list>
+
+namespace codegen::systemrdl {
+
+/// The assignments that count for one instance. Only those that are asked for are evaluated, and
+/// each such call throws a `fault` for a value of the wrong kind.
+class settings {
+public:
+  explicit settings(expression::evaluator& values) : values_{values} {}
+
+  /// Replaces any earlier assignment to the same setting. It will be evaluated in `names`.
+  void assign(const assignment& given, const frame& names);
+
+  /// The assignment that counts, or null.
+  [[nodiscard]] const assignment* find(setting which) const { return slot(which).given; }
+
+  /// Whether it is assigned anything but false or 0.
+  [[nodiscard]] bool is_on(setting which) const;
+
+  /// For a setting with two opposite properties, whether the one called `name` holds.
+  [[nodiscard]] bool chooses(setting which, std::string_view name) const;
+
+  /// Nothing if it is not assigned. The number is at least 1.
+  [[nodiscard]] std::optional<std::uint64_t> positive(setting which) const;
+
+  /// Nothing if it is not assigned. The number is a power of two, and at least `least`.
+  [[nodiscard]] std::optional<std::uint64_t> power_of_two(setting which, std::uint64_t least) const;
+
+  /// The position of its keyword among `words`. Nothing if it is not assigned, or is a short form
+  /// such as `woclr` that is assigned false.
+  [[nodiscard]] std::optional<std::size_t>
+  choice(setting which, std::initializer_list<std::string_view> words) const;
+
+  /// `desc`, or else `name`.
+  [[nodiscard]] std::string_view summary() const;
+
+  /// What `sw`, `onread`, `onwrite` and `singlepulse` say.
+  [[nodiscard]] tilehal::access_kind software_access() const;
+
+  /// The value of a setting that is assigned.
+  [[nodiscard]] expression::value value_of(setting which) const;
+
+private:
+  struct entry {
+    const assignment* given = nullptr;
+    const frame* names = nullptr;
+  };
+
+  [[nodiscard]] const entry& slot(setting which) const {
+    return entries_[static_cast<std::size_t>(which)];
+  }
+  [[noreturn]] void refuse(setting which, std::string_view need) const;
+
+  expression::evaluator& values_;
+  std::array<entry, setting_count> entries_{};
+};
+
+}
