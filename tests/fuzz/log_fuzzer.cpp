@@ -1,6 +1,7 @@
 // Reads any bytes as a log. The first byte chooses the form, the radix, and where the log is cut.
 
 #include "bringup/log/reader.hpp"
+#include "bringup/transaction/listing.hpp"
 
 #include <cstdio>
 #include <cstdlib>
@@ -47,6 +48,11 @@ std::string transcript(const log_form& form, unsigned radix, std::string_view lo
   return said;
 }
 
+}
+
+// The table of forms names this, and the real one would bring in every reader. It is never called.
+void codegen::bringup::decode_transaction(const request& /*asked*/, const std::string& /*file*/) {
+  std::abort();
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -1,5 +1,6 @@
 #include "bringup/log/forms.hpp"
 
+#include "bringup/transaction/listing.hpp"
 #include "support/failure.hpp"
 #include "support/lower_case.hpp"
 
@@ -44,6 +45,7 @@ constexpr log_form forms[] = {
                     cpu \s+ \S+ \s+ mr \s+ \S+ \s+ addr \s+ (?<address> 0x\w+) \s+
                     value \s+ (?<value> 0x\w+) \s+ size \s+ (?<size> \d+) (?: \s+ name \s .*)?)"},
     {.name = "regex"},
+    {.name = "transaction", .decode_binary = decode_transaction},
 };
 
 }
