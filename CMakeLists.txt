@@ -23,6 +23,7 @@ option(TILEHAL_INSTALL "Add tilehal's install rules" ${PROJECT_IS_TOP_LEVEL})
 include(GNUInstallDirs)
 include(cmake/tilehal-hana.cmake)
 include(cmake/tilehal-generate.cmake)
+include(cmake/tilehal-tensix.cmake)
 include(cmake/project-targets.cmake)
 
 tilehal_find_hana(hana missing)

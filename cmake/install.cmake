@@ -22,6 +22,7 @@ write_basic_package_version_file(tilehal-config-version.cmake
   COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 install(FILES
     cmake/tilehal-config.cmake cmake/tilehal-generate.cmake cmake/tilehal-hana.cmake
+    cmake/tilehal-tensix.cmake
     "${PROJECT_BINARY_DIR}/tilehal-config-version.cmake"
   DESTINATION "${package_folder}")
 

@@ -9,6 +9,7 @@ endif()
 
 include("${CMAKE_CURRENT_LIST_DIR}/tilehal-hana.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/tilehal-generate.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/tilehal-tensix.cmake")
 
 tilehal_find_hana(tilehal_hana tilehal_NOT_FOUND_MESSAGE)
 if(tilehal_NOT_FOUND_MESSAGE)

@@ -39,7 +39,7 @@ inline namespace TILEHAL_CKERNEL_BINDING {
 inline void cb_configure(std::uint32_t cb, const buffer_config& config) {
   const memory_limits memory = detail::engine().memory();
   tilehal::require_in_range("cb_configure: cb", cb, 0, buffer_count - 1);
-  const auto tile_bytes = static_cast<std::uint16_t>(tilehal::tile_bytes(config.format));
+  const std::uint32_t tile_bytes = tilehal::tile_bytes(config.format);
   tilehal::require(tile_bytes != 0, "cb_configure: format", "it is no data_format");
   tilehal::require_in_range("cb_configure: address", config.address, memory.first, memory.end - 1);
   const std::uint32_t space = memory.end - config.address;

@@ -96,7 +96,7 @@ inline void copy_tile_init(std::uint32_t cb) {
   const data_format input = kernel.buffer("copy_tile_init: cb", cb).format;
   const data_format output =
       kernel.current == detail::operation::none ? input : kernel.formats.output;
-  const bool untilize_ready = kernel.untilize_ready;
+  const std::uint32_t untilize_ready = kernel.untilize_ready;
   detail::begin_copy(detail::copy_formats("copy_tile_init: cb", input, output));
   kernel.untilize_ready = untilize_ready;
 }

@@ -2,6 +2,8 @@
 
 #include <tilehal/ckernel/engine.hpp>
 #include <tilehal/core/config.hpp>
+#include <tilehal/tensix/chips.hpp>
+#include <tilehal/tensix/detail/geometry.hpp>
 #include <tilehal/tensix/detail/setup.hpp>
 #include <tilehal/tensix/detail/steps.hpp>
 #include <tilehal/tensix/format_path.hpp>
@@ -9,33 +11,63 @@
 #include <tilehal/tile/format.hpp>
 #include <tilehal/tile/layout.hpp>
 
+#include <concepts>
 #include <cstdint>
 
 namespace tilehal::inline TILEHAL_ABI::tensix {
 
-/// Runs the ckernel calls on a Wormhole Tensix tile, from core T0 and its one thread. It is a
+namespace detail {
+
+/// The argument of type `T` among the others, or `fallback` if there is none.
+template <class T> constexpr T argument_of_type(T fallback, auto... arguments) {
+  const auto take = [&]<class Argument>(Argument argument) {
+    if constexpr (std::same_as<Argument, T>)
+      fallback = argument;
+  };
+  (take(arguments), ...);
+  static_cast<void>(take);
+  return fallback;
+}
+
+/// The chip that an engine's template arguments start with, or Wormhole.
+wormhole_b0 chip_among();
+wormhole_b0 chip_among(format_path);
+template <tensix_chip Chip> Chip chip_among(Chip);
+template <tensix_chip Chip> Chip chip_among(Chip, format_path);
+
+}
+
+/// Runs the ckernel calls on a Tensix tile, from core T0 and its one thread. It is a
 /// `ckernel::dst_engine`, whose header states what each member does; the calls check the arguments.
-///
 /// No member leaves an unpack or a pack running, so the next may store a new address at once.
 ///
-/// It chooses among all format paths at run time. Firmware that needs just one can name it, as in
-/// `engine<direct, path_for(Float16_b, Float16_b)>`, and shed the code for the rest.
-template <class Bus, format_path... Only>
-  requires(sizeof...(Only) <= 1)
+/// `Fixed` is a chip, a format path, or both in that order:
+///   engine{bus}                           Wormhole, choosing among all paths at run time
+///   engine{bus, blackhole_a0{}}           the same on Blackhole
+///   engine<direct, blackhole_a0{}, path_for(Float16_b, Float16_b)>
+///                                         firmware with the code for just one path
+template <class Bus, auto... Fixed>
+  requires requires { detail::chip_among(Fixed...); }
 class engine {
 public:
+  using chip_type = decltype(detail::chip_among(Fixed...));
+
   /// Borrows `t0_bus`, which has the addresses that T0 sees. It touches no register.
   constexpr explicit engine(Bus& t0_bus, kernel_options chosen = {})
       : core_{t0_bus}, options_{chosen} {}
+  constexpr engine(Bus& t0_bus, chip_type /*chip*/, kernel_options chosen = {})
+      : engine{t0_bus, chosen} {}
 
   /// Changes the options. An init must follow.
   constexpr void set_options(kernel_options options) { options_ = options; }
 
   /// The instruction layer, for math of your own.
-  [[nodiscard]] constexpr const port<Bus>& core() const { return core_; }
+  [[nodiscard]] constexpr const port<Bus, chip_type>& core() const { return core_; }
 
   /// All of L1 but its first line, whose address the configuration words cannot hold.
-  static constexpr ckernel::memory_limits memory() { return {line_bytes, l1_bytes, line_bytes}; }
+  static constexpr ckernel::memory_limits memory() {
+    return {line_bytes, chip_type::l1_bytes, line_bytes};
+  }
 
   /// The row pitch sets the limit: it has 12 bits.
   [[nodiscard]] constexpr std::uint32_t max_block(ckernel::format_pair formats) const {
@@ -47,17 +79,27 @@ public:
   void begin_tilize(ckernel::format_pair formats, std::uint32_t block) {
     select(formats);
     begin(row_pitch(path().input, block));
+    detail::program_tilize(core_, path());
   }
 
   TILEHAL_INLINE void tilize(const ckernel::tilize_job& job) {
-    const std::uint32_t step = row_pitch(path().input, 1);
-    const std::uint32_t output_step = tile_bytes(is_fixed ? fixed_path.output : path_.output);
-    if (step * job.block != row_pitch_) {
-      row_pitch_ = step * job.block;
+    const std::uint32_t input_step = row_pitch(path().input, 1);
+    const std::uint32_t output_lines = detail::tile_lines(path().output);
+    const std::uint32_t most = detail::tiles_per_mop(chip_type{}, tiles_of(&path()));
+    if (input_step * job.block != row_pitch_) {
+      row_pitch_ = input_step * job.block;
       detail::set_unpack_mode(core_, path(), row_pitch_);
     }
-    for (std::uint32_t tile = 0; tile < job.block; ++tile)
-      tilize_tile(job.source + tile * step, job.destination + tile * output_step);
+    for (std::uint32_t done = 0; done < job.block; done += most) {
+      const std::uint32_t left = job.block - done;
+      detail::read_from(core_, job.source + done * input_step);
+      detail::aim_tilize(core_, job.destination / line_bytes + (done - 1) * output_lines);
+      core_.await_config();
+      detail::rewind_z(core_, false, true);
+      detail::rewind_math(core_);
+      core_.thread.write(chip_type::op.mop.rounds = masked(actual(left < most ? left : most)));
+      core_.drain();
+    }
     if (path().has(format_path::to_dst))
       detail::end_unpacking_to_dst(core_, path(), geometry());
   }
@@ -83,15 +125,20 @@ public:
     format_path reduce = *find_reduce_path(setup.formats, options_);
     reduce.input = reduce.unpacked = setup.formats.input;
     reduce.flags &= format_path::wide_dst;
-    detail::set_up(core_, reduce,
-                   {setup.row_pitch, setup.face_rows * face_width, face_datums, face_width});
+    make_idle();
+    detail::set_up(
+        core_, reduce,
+        detail::reduce_geometry(chip_type{}, reduce.input, setup.row_pitch, setup.face_rows),
+        false);
     detail::set_up_second_operand(core_, setup.formats.input);
-    faces_ = static_cast<std::uint8_t>(setup.faces);
+    faces_ = setup.faces;
+    face_rows_ = setup.face_rows;
     fill_ = setup.fill;
   }
 
   void clear_dst() {
-    core_.thread.write(op.zeroacc.extent = op.zeroacc.extent.all);
+    constexpr auto extent = chip_type::op.zeroacc.extent;
+    core_.thread.write(extent = extent.all);
     core_.drain(); // an unpack to Dst would not wait for the matrix unit
   }
 
@@ -99,11 +146,17 @@ public:
     const bool to_dst = path().has(format_path::to_dst);
     detail::read_from(core_, source);
     if (to_dst)
-      core_.config.write(cfg.unpack_output.datum =
+      core_.config.write(chip_type::cfg.unpack_output.datum =
                              masked(detail::first_row_datum + tile * tile_datums));
+    core_.await_config();
+    detail::rewind_z(core_, false, false);
     detail::unpack_tile(core_, path(), faces_per_tile);
-    if (!to_dst)
-      detail::move_to_dst(core_, path(), tile * dst_tile_rows);
+    if (path().has(format_path::int8_math))
+      detail::offer_zeros(core_);
+    if (!to_dst) {
+      detail::move_to_dst(core_, path(), tile * dst_tile_rows, false);
+      detail::rewind_math(core_);
+    }
     core_.drain();
     if (to_dst)
       detail::end_unpacking_to_dst(core_, path(), geometry());
@@ -112,18 +165,20 @@ public:
   void unpack(const ckernel::unpack_job& job) {
     detail::read_from(core_, job.source);
     if (job.face == 0) {
-      core_.config.write(cfg.unpack1_address.line = masked(actual(job.operand / line_bytes)));
-      core_.thread.write(op.setadcxx.unpacker1 = true,
-                         op.setadcxx.datums =
-                             masked(actual(job.whole_tile ? face_datums : face_width)));
-      detail::rewind_unpackers(core_, true);
+      constexpr auto count = chip_type::op.setadcxx;
+      core_.config.write(chip_type::cfg.unpack1_address.line =
+                             masked(actual(job.operand / line_bytes)));
+      core_.thread.write(count.unpacker1 = true,
+                         count.datums = masked(actual(job.whole_tile ? face_datums : face_width)));
+      detail::rewind_z(core_, true, false);
     }
     core_.await_config();
     if (job.face == 0 || !job.whole_tile)
       fill_banks(job.whole_tile ? ckernel::face_fill::zero : fill_);
 
-    constexpr auto take = op.unpacr;
+    constexpr auto take = chip_type::op.unpacr;
     const bool hand_over = !job.whole_tile || job.face + 1 == faces_;
+    detail::unpack_leading_rows(core_, face_rows_);
     core_.thread.write(take.output_z_step = job.whole_tile, take.hand_over = hand_over);
     core_.thread.write(take.srcb = true, take.input_z_step = !job.same_operand,
                        take.output_z_step = job.whole_tile, take.hand_over = hand_over);
@@ -133,11 +188,11 @@ public:
   void reduce_face(ckernel::PoolType type, std::uint32_t tile, std::uint32_t face) {
     const auto row = masked(tile * dst_tile_rows + face % 2 * face_height);
     if (type == ckernel::PoolType::MAX) {
-      core_.thread.write(op.gmpool.dst_row = row, op.gmpool.release_srca = true,
-                         op.gmpool.release_srcb = true);
+      constexpr auto max = chip_type::op.gmpool;
+      core_.thread.write(max.dst_row = row, max.release_srca = true, max.release_srcb = true);
       return;
     }
-    constexpr auto sum = op.gapool;
+    constexpr auto sum = chip_type::op.gapool;
     for (auto fidelity = static_cast<unsigned>(options_.fidelity);
          fidelity < static_cast<unsigned>(math_fidelity::lofi); ++fidelity)
       core_.thread.write(sum.dst_row = row, sum.address_mode = detail::math_next_phase);
@@ -146,26 +201,26 @@ public:
   }
 
   void pack_tile(std::uint32_t tile, std::uint32_t destination) {
-    detail::begin_pack(core_, destination, face_datums);
-    for (std::uint32_t face = 0; face < faces_per_tile; ++face)
-      detail::pack_from(core_, tile * dst_tile_rows + face * face_height,
-                        face + 1 == faces_per_tile);
+    detail::pack_whole_tile(core_, tile * dst_tile_rows, destination / line_bytes);
     core_.drain();
   }
 
   void pack_row(const ckernel::pack_row_job& job) {
-    detail::begin_pack(core_, job.destination, face_width);
+    detail::begin_pack(core_, job.destination / line_bytes, face_width);
     const std::uint32_t in_tile = job.row / face_height * 2 * face_height + job.row % face_height;
     const std::uint32_t pieces = job.tiles * job.faces_across;
-    for (std::uint32_t i = 0; i < pieces; ++i)
-      detail::pack_from(core_,
-                        (job.first_tile + i / job.faces_across) * dst_tile_rows + in_tile +
-                            i % job.faces_across * face_height,
-                        i + 1 == pieces);
+    for (std::uint32_t i = 0; i < pieces; ++i) {
+      detail::pack_from(core_, (job.first_tile + i / job.faces_across) * dst_tile_rows + in_tile +
+                                   i % job.faces_across * face_height);
+      detail::pack_one_row(core_, i + 1 == pieces);
+    }
     core_.drain();
   }
 
 private:
+  static constexpr bool is_fixed = (std::convertible_to<decltype(Fixed), format_path> || ...);
+  static constexpr format_path fixed_path = detail::argument_of_type(format_path{}, Fixed...);
+
   static constexpr std::uint32_t row_pitch(data_format input, std::uint32_t block) {
     return block * tile_width * detail::stride_bytes(input);
   }
@@ -175,9 +230,6 @@ private:
       return 0;
     return path->has(format_path::wide_dst) ? 8 : 16;
   }
-
-  static constexpr bool is_fixed = sizeof...(Only) == 1;
-  static constexpr format_path fixed_path{Only...};
 
   [[nodiscard]] TILEHAL_INLINE constexpr const format_path*
   find(ckernel::format_pair formats) const {
@@ -199,35 +251,27 @@ private:
   }
 
   [[nodiscard]] TILEHAL_INLINE detail::geometry geometry() const {
-    return row_pitch_ != 0 ? detail::tilize_geometry(row_pitch_) : detail::face_geometry;
+    return row_pitch_ != 0 ? detail::tilize_geometry(chip_type{}, path().input, row_pitch_)
+                           : detail::face_geometry;
   }
 
-  /// Sets the selected path up for rows `pitch` bytes apart, or with 0 for tiles.
+  /// Waits until the configuration may change. The first time, it also clears what others left.
+  TILEHAL_INLINE void make_idle() {
+    core_.drain();
+    if (inits_++ == 0)
+      detail::clear_leftovers(core_);
+  }
+
+  /// Sets the selected path up for rows `pitch` bytes apart, or for tiles if `pitch` is 0.
   void begin(std::uint32_t pitch) {
     row_pitch_ = pitch;
-    detail::set_up(core_, path(), geometry());
-  }
-
-  void tilize_tile(std::uint32_t source, std::uint32_t destination) {
-    const bool to_dst = path().has(format_path::to_dst);
-    detail::read_from(core_, source);
-    detail::write_to(core_, destination);
-    detail::unpack_tile(core_, path(), 2);
-    if (!to_dst)
-      detail::move_to_dst(core_, path(), 0);
-    constexpr auto wait = op.stallwait;
-    core_.thread.write(wait.hold = wait.hold.pack, wait.unpacker0_idle = to_dst,
-                       wait.matrix_idle = !to_dst);
-    detail::pack(core_, detail::pack_next_half, false);
-    detail::pack(core_, detail::pack_lower_face, false);
-    detail::pack(core_, detail::pack_next_half, false);
-    detail::pack(core_, detail::pack_rewind, true);
-    core_.drain();
+    make_idle();
+    detail::set_up(core_, path(), geometry(), pitch != 0);
   }
 
   /// SrcB is zeroed too: a sum reads four of its rows, and only the first is unpacked.
   void fill_banks(ckernel::face_fill fill) {
-    constexpr auto bank = op.unpacr_nop;
+    constexpr auto bank = chip_type::op.unpacr_nop;
     if (fill == ckernel::face_fill::zero)
       core_.thread.write(bank.action = bank.action.fill_zero);
     else if (fill == ckernel::face_fill::most_negative)
@@ -235,12 +279,17 @@ private:
     core_.thread.write(bank.srcb = true, bank.action = bank.action.fill_zero);
   }
 
-  [[no_unique_address]] port<Bus> core_;
+  [[no_unique_address]] port<Bus, chip_type> core_;
   kernel_options options_;
   format_path path_{};
-  std::uint8_t faces_ = 0;
   ckernel::face_fill fill_ = ckernel::face_fill::none;
+  std::uint32_t faces_ = 0;
+  std::uint32_t face_rows_ = 0;
   std::uint32_t row_pitch_ = 0;
+  std::uint32_t inits_ = 0;
 };
+
+template <class Bus, tensix_chip Chip>
+engine(Bus&, Chip, kernel_options = {}) -> engine<Bus, Chip{}>;
 
 }

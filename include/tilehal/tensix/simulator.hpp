@@ -2,6 +2,7 @@
 
 #include <tilehal/core/config.hpp>
 #include <tilehal/core/failure.hpp>
+#include <tilehal/tensix/chips.hpp>
 
 #include <concepts>
 #include <cstddef>
@@ -13,16 +14,21 @@
 
 namespace tilehal::inline TILEHAL_ABI::tensix {
 
-/// A backend for Tenstorrent's simulator, ttsim, built for Wormhole. An address is an offset into
-/// the chip's first PCI BAR. The simulator has no clock of its own, so each `read` first runs it
+/// A backend for Tenstorrent's simulator, ttsim. An address is an offset into the chip's first PCI
+/// BAR. The simulator has no clock of its own, so each `read` first runs it
 /// for a while: a poll then works as it does on a chip.
 ///
 /// The library ends the whole process, with status 1, on anything that it refuses, and a process
 /// can run one at a time.
 class simulator {
 public:
-  /// Loads the `libttsim.so` at `path`. Fails, with the cause, if it is anything else.
+  /// Loads the Wormhole `libttsim.so` at `path`. Fails, with the cause, if it is anything else.
   explicit simulator(const std::string& path, std::uint32_t clocks_per_read = 1000)
+      : simulator{path, wormhole_b0{}, clocks_per_read} {}
+
+  /// The same, for the library that simulates `Chip`.
+  template <tensix_chip Chip>
+  simulator(const std::string& path, Chip /*chip*/, std::uint32_t clocks_per_read = 1000)
       : subject_{"simulator " + path}, clocks_per_read_{clocks_per_read} {
     const std::string file = path.find('/') == std::string::npos ? "./" + path : path;
     library_.reset(dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL));
@@ -40,7 +46,8 @@ public:
     init();
     running = true;
     session_.exit = exit;
-    require(config(0, pci_id) == wormhole_id, subject_.c_str(), "it does not simulate Wormhole");
+    if (config(0, pci_id) != Chip::pci_id)
+      fail(subject_.c_str(), (std::string{"it does not simulate "} + Chip::name).c_str());
     bar0_ = std::uint64_t{config(0, pci_bar0 + 4)} << 32 | (config(0, pci_bar0) & ~pci_bar_flags);
   }
 
@@ -73,7 +80,6 @@ private:
   static constexpr std::uint32_t pci_id = 0;
   static constexpr std::uint32_t pci_bar0 = 0x10;
   static constexpr std::uint32_t pci_bar_flags = 0xF;
-  static constexpr std::uint32_t wormhole_id = 0x401E'1E52;
   static constexpr std::uint64_t bar0_bytes = 512 << 20;
 
   static inline bool running = false;

@@ -3,11 +3,14 @@
 #include "machines.hpp"
 
 #include <tilehal/tile/layout.hpp>
+#include <tilehal/tile/tilize.hpp>
 
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <numeric>
 #include <random>
+#include <span>
 
 using namespace tilehal;
 using enum data_format;
@@ -49,15 +52,57 @@ trial tilize_trial(kernel_case kernel, data_format input, data_format output) {
   return run;
 }
 
+tensix::kernel_options options_for(const tensix::format_path& path) {
+  return {.float32_through_src_a = path.has(path.if_through_src_a),
+          .bfp8_rounds_twice = path.has(path.if_rounds_twice)};
+}
+
+/// Tilizes each of these blocks on every path, and compares with host tilize.
+void check_blocks(machine run, const std::vector<std::uint32_t>& blocks) {
+  for (const tensix::format_path& path : tensix::detail::path_table::rows) {
+    std::vector<trial> trials;
+    trials.reserve(blocks.size());
+    for (const std::uint32_t block : blocks)
+      trials.push_back(
+          tilize_trial({.options = options_for(path), .block = block}, path.input, path.output));
+    const std::vector<std::string> outputs = run(trials);
+    for (std::size_t i = 0; i < blocks.size(); ++i) {
+      tiling shape{32, std::size_t{32} * blocks[i], path.input, path.output, number_rule::device};
+      if (path.has(path.if_through_src_a))
+        shape.rule = number_rule::truncating;
+      if (path.has(path.if_rounds_twice))
+        shape.rule = number_rule::twice;
+      std::string expected(shape.tiled_bytes(), '\0');
+      tilehal::tilize(shape, std::span{trials[i].input}, std::span{expected});
+      CHECK_MESSAGE(first_difference(outputs[i], expected) == -1, "path ",
+                    &path - tensix::detail::path_table::rows, ", block ", blocks[i]);
+    }
+  }
+}
+
+/// One MOP takes 8 or 16 tiles, so these blocks end in the first, just after it, and in a later
+/// one.
+void check_some_blocks(machine run) { check_blocks(run, {1, 9, 17}); }
+
+void check_all_blocks(machine run) {
+  std::vector<std::uint32_t> blocks(40);
+  std::iota(blocks.begin(), blocks.end(), 1U);
+  check_blocks(run, blocks);
+}
+
+/// The simulators are quick, so the models take this slow test only where those are there too.
+void check_all_blocks_and_model(machine run) {
+  check_all_blocks(run);
+  check_all_blocks({run.is_blackhole, false});
+}
+
 void check_copies(machine run) {
   for (const tensix::format_path& path : tensix::detail::path_table::rows) {
     if (path.input == Lf8) // no tilize gives Lf8 tiles to copy
       continue;
     INFO(doctest::String{format_name(path.input)}, " to ",
          doctest::String{format_name(path.output)});
-    kernel_case c{.block = 3};
-    c.options.float32_through_src_a = path.has(path.if_through_src_a);
-    c.options.bfp8_rounds_twice = path.has(path.if_rounds_twice);
+    kernel_case c{.options = options_for(path), .block = 3};
     const trial direct = tilize_trial(c, path.input, path.output);
     c.kind = case_kind::tilize_then_copy;
     const auto outputs = run({tilize_trial(c, path.input, path.output), direct});
@@ -178,9 +223,16 @@ std::string scattered(std::minstd_rand& random, std::size_t count, unsigned bina
   return bytes;
 }
 
+void check_after_other_software(machine run) {
+  const trial mess = tilize_trial({.kind = case_kind::leave_a_mess}, Float16_b, Float16_b);
+  const trial tiles = tilize_trial({.block = 2}, Float16_b, Float16_b);
+  const reduction sum{kernel_case{.kind = case_kind::reduce_sum, .block = 2}};
+  const auto outputs = run({mess, tiles, mess, sum.run});
+  CHECK(first_difference(outputs[1], tilized(tiles.input, 2)) == -1);
+  sum.check(outputs[3]);
 }
 
-TEST_CASE("simulator: the model rounds sums as the simulator does") {
+void check_rounding_of_sums(machine run) {
   std::minstd_rand random{1};
   std::vector<trial> trials;
   for (std::uint32_t i = 0; i < 96; ++i) {
@@ -198,18 +250,20 @@ TEST_CASE("simulator: the model rounds sums as the simulator does") {
     sum.place(Float16_b, output, width * datum_bytes(output), chunks);
     trials.push_back(sum);
   }
-  const std::vector<std::string> expected = run_on_simulator(trials);
-  const std::vector<std::string> found = run_on_model(trials);
+  const std::vector<std::string> expected = run(trials);
+  const std::vector<std::string> found = machine{run.is_blackhole, false}(trials);
   for (std::size_t i = 0; i < trials.size(); ++i)
     CHECK_MESSAGE(first_difference(found[i], expected[i]) == -1, "trial ", i);
 }
 
-#define ON_BOTH(name, check)                                                                       \
-  TEST_CASE("model: " name) { check(run_on_model); }                                               \
-  TEST_CASE("simulator: " name) { check(run_on_simulator); }
+}
 
-ON_BOTH("a plain copy after uninit converts as a tilize does", check_copies)
-ON_BOTH("all of Dst is untilized; the next init drops that geometry", check_full_dst)
-ON_BOTH("a last block may be smaller than init's", check_smaller_block)
-ON_BOTH("every count of faces and rows is reduced", check_reductions)
-ON_BOTH("a row as wide as L1 allows", check_wide_row)
+ON_MODELS(": blocks are right on every path", check_some_blocks)
+ON_SIMULATORS(": blocks of 1 to 40 are right on every path", check_all_blocks_and_model)
+ON_SIMULATORS(": the model rounds sums as the simulator does", check_rounding_of_sums)
+ON_SIMULATORS(": a kernel starts whatever ran before", check_after_other_software)
+ON_ALL_MACHINES(": a plain copy after uninit converts as a tilize does", check_copies)
+ON_ALL_MACHINES(": all of Dst is untilized; the next init drops that geometry", check_full_dst)
+ON_ALL_MACHINES(": a last block may be smaller than init's", check_smaller_block)
+ON_ALL_MACHINES(": every count of faces and rows is reduced", check_reductions)
+ON_ALL_MACHINES(": a row as wide as L1 allows", check_wide_row)

@@ -12,7 +12,7 @@ namespace {
 
 using namespace ckernel;
 using tilehal::masked;
-using tilehal::tensix::op;
+using tilehal::tensix::port;
 
 constexpr std::uint32_t input_cb = 0;
 constexpr std::uint32_t operand_cb = 1;
@@ -100,12 +100,14 @@ template <bool NegInf, bool Zero> void reduce(const kernel_case& c) {
   tile_regs_release();
 }
 
-void release_banks(const auto& core) {
+template <class Bus, class Chip> void release_banks(const port<Bus, Chip>& core) {
+  constexpr auto op = Chip::op;
   core.thread.write(op.setrwc.release_srca = true, op.setrwc.release_srcb = true,
                     op.setrwc.zero_srca = true, op.setrwc.zero_srcb = true);
 }
 
-void copy_faces(const auto& core, std::uint32_t faces) {
+template <class Bus, class Chip> void copy_faces(const port<Bus, Chip>& core, std::uint32_t faces) {
+  constexpr auto op = Chip::op;
   for (std::uint32_t face = 0; face < faces; ++face) {
     unpack_next();
     for (std::uint32_t row = 0; row < 16; row += 8)
@@ -115,7 +117,8 @@ void copy_faces(const auto& core, std::uint32_t faces) {
   }
 }
 
-void add_faces(const auto& core, std::uint32_t faces) {
+template <class Bus, class Chip> void add_faces(const port<Bus, Chip>& core, std::uint32_t faces) {
+  constexpr auto op = Chip::op;
   unpack_next();
   for (std::uint32_t row = 0; row < 16 * faces; row += 8) {
     core.thread.write(op.elwadd.dst_row = masked(row));

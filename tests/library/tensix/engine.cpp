@@ -1,193 +1,16 @@
-// The engine on the model: its words, its waits and its refusals.
+// The engine on the model: its results and its refusals.
 
-#include <tilehal/ckernel/ckernel.hpp>
-#include <tilehal/tensix/engine.hpp>
-#include <tilehal/tensix/mock_tile.hpp>
+#include "rig.hpp"
 
 #include <doctest/doctest.h>
 
 #include <cstdint>
-#include <map>
-#include <utility>
 #include <vector>
 
-using namespace ckernel;
-using enum data_format;
-namespace tensix = tilehal::tensix;
-
-namespace {
-
-constexpr std::uint64_t push_address = 0xFFE4'0000;
-constexpr std::uint64_t drain_address = 0xFFE8'0004;
-constexpr std::uint64_t config_address = 0xFFEF'0000;
-
-/// Notes what is stored, and can lose one wait: a STALLWAIT, or the store or the load of a drain.
-struct watched_bus {
-  tilehal::mock& bus;
-  std::vector<std::uint32_t> pushes = {};
-  std::map<std::uint64_t, std::uint32_t> words = {};
-  int stores = 0;
-  int waits = 0;
-  int lost_wait = -1;
-
-  template <class T> T read(std::uint64_t address) {
-    return address == drain_address && waits++ == lost_wait ? 0 : bus.read<T>(address);
-  }
-
-  template <class T> void write(std::uint64_t address, T value) {
-    const bool is_wait =
-        address == drain_address || (address == push_address && value >> 24 == 0xA2);
-    if (is_wait && waits++ == lost_wait)
-      return;
-    ++stores;
-    if (address == push_address)
-      pushes.push_back(value);
-    else if (address >= config_address)
-      words[(address - config_address) / 4] = value;
-    bus.write(address, value);
-  }
-};
-
-constexpr std::uint32_t in = 0, scaler = 1, in32 = 2, out = 16, out32 = 17;
-
-/// Inputs of two tiles each, all waiting, and outputs as large.
-struct rig {
-  tensix::mock_tile tile;
-  watched_bus bus{tile.bus};
-  tensix::engine<watched_bus> engine{bus};
-  scoped_engine<tensix::engine<watched_bus>> bound{engine};
-
-  rig() {
-    cb_configure(in, {0x20000, 2048, 2, Float16_b});
-    cb_configure(scaler, {0x10000, 2048, 2, Float16_b});
-    cb_configure(in32, {0x30000, 4096, 2, Float32});
-    cb_configure(out, {0xC0000, 2048, 2, Float16_b});
-    cb_configure(out32, {0xD0000, 4096, 2, Float32});
-    cb_push_back(in, 2);
-    cb_push_back(in32, 2);
-    cb_push_back(scaler, 1);
-  }
-
-  /// Does what the reader and writer cores may do between two calls.
-  void touch_buffers() {
-    std::uint8_t bytes[8192] = {};
-    for (const std::uint32_t address : {0x20000U, 0x30000U})
-      tile.coprocessor.write_l1(address, bytes, sizeof bytes);
-    for (const std::uint32_t address : {0xC0000U, 0xD0000U})
-      tile.coprocessor.read_l1(address, bytes, sizeof bytes);
-  }
-};
-
-void start_sum() {
-  tilizeA_B_reduce_init(in, scaler, 1, out, 2);
-  tile_regs_acquire();
-  unpack_tilizeA_B_block(in, scaler, 1, 0, 2);
-}
-
-void sum() { reduce_tile_math<PoolType::SUM>(0, 2); }
-
-void after_sum() {
-  start_sum();
-  sum();
-}
-
-void start_copy(std::uint32_t input, std::uint32_t output) {
-  compute_kernel_hw_startup(input, output);
-  tile_regs_acquire();
-}
-
-/// A call, with what comes before and after it in a kernel.
-struct scene {
-  const char* name;
-  void (*before)();
-  void (*call)();
-  void (*after)() = [] {};
-
-  /// Gives the number of waits in the call.
-  int play(int lost_wait) const {
-    rig r;
-    before();
-    r.bus.waits = 0;
-    r.bus.lost_wait = lost_wait;
-    call();
-    const int waits = r.bus.waits;
-    r.bus.lost_wait = -1;
-    r.touch_buffers();
-    after();
-    return waits;
-  }
-};
-
-}
+using namespace on_model;
 
 static_assert(dst_engine<tensix::engine<tilehal::mock>>);
-
-TEST_CASE("losing any one wait is caught by the model") {
-  const scene scenes[] = {
-      {"init", after_sum, [] { tilize_init(in, 2, out); }},
-      {"tilize", [] { tilize_init(in, 2, out); }, [] { tilize_block(in, 2, out); }},
-      {"tilize to Dst", [] { tilize_init(in32, 2, out32); }, [] { tilize_block(in32, 2, out32); }},
-      {"acquire", [] { compute_kernel_hw_startup(in32, out32); }, tile_regs_acquire,
-       [] { copy_tile(in32, 0, 0); }},
-      {"copy", [] { start_copy(in, out); }, [] { copy_tile(in, 1, 0); }},
-      {"copy to Dst", [] { start_copy(in32, out32); }, [] { copy_tile(in32, 1, 1); }},
-      {"reduce", start_sum, sum},
-      {"pack", after_sum, [] { pack_tile(0, out); }},
-      {"untilize", after_sum,
-       [] {
-         pack_untilize_dst_init_short<1>(out, 2, 2);
-         pack_untilize_dst<1>(out, 1, 0, 2, 2);
-       }},
-  };
-  for (const scene& each : scenes) {
-    const int waits = each.play(-1);
-    CHECK(waits > 0);
-    for (int lost = 0; lost < waits; ++lost) {
-      INFO(doctest::String{each.name}, ", wait ", lost);
-      CHECK_THROWS_WITH(each.play(lost), doctest::Contains("Tensix model"));
-    }
-  }
-}
-
-TEST_CASE_FIXTURE(rig, "Float16_b takes the words that ran on the simulator, and few stores") {
-  tilize_init(in, 1, out);
-  CHECK(bus.stores <= 35);
-  bus.stores = 0;
-  bus.pushes.clear();
-  tilize_block(in, 1, out);
-  CHECK(bus.stores <= 21);
-  CHECK(bus.pushes == std::vector<std::uint32_t>{
-                          0xA2FFA000, 0x5420000F, 0x42088081, 0x420880C1, 0x12002000, 0x12102008,
-                          0x12202010, 0x12302018, 0x12402020, 0x12502028, 0x12602030, 0x12702038,
-                          0x3740000F, 0xA2020080, 0x41000100, 0x41008100, 0x41000100, 0x41010101});
-  CHECK(bus.words ==
-        std::map<std::uint64_t, std::uint32_t>{
-            {1, 0x0AAA0000}, {2, 0},       {8, 0x400000}, {9, 0x200},    {14, 0},
-            {20, 0xFFFF},    {24, 0x1000}, {25, 0x1000},  {26, 0x1000},  {27, 0x1000},
-            {41, 0x100},     {45, 0x400},  {52, 0x15},    {53, 0x10001}, {56, 0},
-            {57, 0xBFFF},    {58, 0x551},  {60, 0x40225}, {61, 1},       {64, 0x1FFF},
-            {72, 0x40},      {74, 0x10},   {86, 0x551},   {98, 0x551},   {126, 0x551}});
-}
-
-TEST_CASE_FIXTURE(rig, "an engine with one path stores the same words, and refuses other formats") {
-  const auto stores_of_a_kernel = [this] {
-    bus.pushes.clear();
-    bus.words.clear();
-    cb_configure(in32, {0x30000, 4096, 2, Float32});
-    cb_configure(out, {0xC0000, 2048, 2, Float16_b});
-    cb_push_back(in32, 2);
-    tilize_init(in32, 2, out);
-    tilize_block(in32, 2, out);
-    return std::pair{bus.pushes, bus.words};
-  };
-  const auto general = stores_of_a_kernel();
-  tensix::engine<watched_bus, tensix::path_for(Float32, Float16_b)> narrow{bus};
-  const scoped_engine inner{narrow};
-  CHECK(stores_of_a_kernel() == general);
-  cb_configure(out32, {0xD0000, 4096, 2, Float32});
-  CHECK_THROWS_WITH(tilize_init(in32, 2, out32),
-                    doctest::Contains("from Float32 it gives Float16_b"));
-}
+static_assert(dst_engine<tensix::engine<tilehal::mock, tensix::blackhole_a0{}>>);
 
 TEST_CASE_FIXTURE(rig, "uninit restores the unpacker, and _with_dt changes its format") {
   compute_kernel_hw_startup(in, out);
@@ -219,12 +42,6 @@ TEST_CASE_FIXTURE(rig, "Float32 keeps every bit after a 16-bit format") {
   for (std::size_t i = 0; i < 1024; ++i)
     kept += tiles[tilehal::tiled_index(i / 32, i % 32)] == rows[i] ? 1 : 0;
   CHECK(kept == 1024);
-
-  // The silicon workaround: the last unpack is a single row to SrcA, which is not handed over.
-  std::erase_if(bus.pushes, [](std::uint32_t word) { return word >> 24 != 0x42; });
-  CHECK(bus.pushes.back() == 0x42000081);
-  constexpr auto bank = tensix::op.unpacr_nop;
-  CHECK_NOTHROW(engine.core().thread.write(bank.action = bank.action.hand_over));
 }
 
 TEST_CASE_FIXTURE(rig, "tiles are packed in any order, and rows in parts") {

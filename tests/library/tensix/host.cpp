@@ -6,6 +6,7 @@
 
 #include <doctest/doctest.h>
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -73,15 +74,41 @@ TEST_CASE_FIXTURE(rig, "data reaches the tile that is named, and no byte beyond 
   CHECK(bus.changes == 3);
 }
 
-TEST_CASE_FIXTURE(rig, "start holds every core, loads the image, and then releases T0") {
+TEST_CASE_FIXTURE(rig, "start holds every core, has B clear the override, and then releases T0") {
   const auto tile = open(noc, wormhole::tensix, {.column = 4, .row = 7});
-  std::vector<std::uint64_t> seen;
-  bus.tiles.on_write(tile_4_7 | 0xFFB1'21B0, [&](std::uint64_t value) {
-    seen.push_back(value);
-    seen.push_back(bus.tiles.peek(tile_4_7 | 0x6000));
-  });
+  const auto word = [&](std::uint64_t address) { return bus.tiles.peek(tile_4_7 | address); };
+  std::vector<std::array<std::uint64_t, 3>> seen;
+  bus.tiles.on_write(tile_4_7 | 0xFFB1'21B0,
+                     [&](std::uint64_t value) { seen.push_back({value, word(4), word(0x6000)}); });
+  tensix::load(tile, 4, bytes("mine"));
   tensix::start(tile, bytes("code"));
-  CHECK(seen == std::vector<std::uint64_t>{0x47800, 0, 0x46800, 0x6564'6F63});
+  constexpr std::uint64_t mine = 0x656E'696D;
+  constexpr std::uint64_t store_to_override = 0x2802'A223; // sw zero, 644(t0)
+  CHECK(seen == decltype(seen){{0x47800, mine, 0},
+                               {0x47000, store_to_override, 0},
+                               {0x47800, store_to_override, 0},
+                               {0x46800, mine, 0x6564'6F63}});
+}
+
+TEST_CASE("on Blackhole, a window has three words and 2 MiB") {
+  mock pci{based(blackhole::bar0, 0)};
+  tensix::noc noc{pci, tensix::blackhole_a0{}};
+  const auto tile = open(noc, blackhole::tensix, {.column = 16, .row = 11});
+  constexpr std::uint64_t tlb = 0x1FC0'0000 + 12 * 200;
+  constexpr std::uint64_t window = std::uint64_t{200} << 21;
+
+  tensix::load(tile, 0x17'FFFC, bytes("last"));
+  CHECK(pci.peek(window + 0x17'FFFC) == 0x7473'616C);
+  CHECK(pci.peek(tlb) == 0);
+  CHECK(pci.peek(tlb + 4) == (16 << 11) + (11 << 17));
+  CHECK(pci.peek(tlb + 8) == 0x40);
+  CHECK_THROWS_WITH(tensix::load(tile, 0x18'0000, bytes("past")), doctest::Contains("L1 address"));
+
+  pci.poke(window + 0x11'2234, 7);
+  tensix::start(tile, bytes("code"));
+  CHECK(pci.peek(tlb) == 0x7FD);
+  CHECK(pci.peek(window + 0x11'2234) == 0);
+  CHECK(pci.peek(window + 0x11'21B0) == 0x46800);
 }
 
 TEST_CASE_FIXTURE(rig, "a wait ends at its bound, or when the word is set") {

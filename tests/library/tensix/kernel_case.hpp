@@ -12,8 +12,9 @@ enum class case_kind : std::uint8_t {
   untilize,
   reduce_max,
   reduce_sum,
-  faces,       ///< gives what SrcA held, a tile for each of the block's
-  whole_tiles, ///< the same with zero_srcA, and with the second operand added
+  faces,        ///< gives what SrcA held, a tile for each of the block's
+  whole_tiles,  ///< the same with zero_srcA, and with the second operand added
+  leave_a_mess, ///< sets state that the engine never does, as other software may; no model has it
 };
 
 /// One run of the test kernel. The host and the firmware lay it out alike.

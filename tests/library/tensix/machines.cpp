@@ -26,11 +26,13 @@ void trial::place(data_format input_format, data_format output_format, std::size
   kernel.output = {0x14000 + size, static_cast<std::uint32_t>(output_bytes), 1, output_format};
 }
 
-std::vector<std::string> run_on_model(const std::vector<trial>& trials) {
-  tensix::mock_tile tile;
+namespace {
+
+std::vector<std::string> run_on_model(auto chip, const std::vector<trial>& trials) {
+  tensix::mock_tile tile{chip};
   std::vector<std::string> outputs;
   for (const trial& each : trials) {
-    tensix::engine engine{tile.bus};
+    tensix::engine engine{tile.bus, chip};
     const scoped_engine bound{engine};
     const kernel_case& c = each.kernel;
     std::string& output = outputs.emplace_back(c.output.page_bytes, '?');
@@ -44,14 +46,9 @@ std::vector<std::string> run_on_model(const std::vector<trial>& trials) {
   return outputs;
 }
 
-namespace {
-
-void simulate(const char* library, const std::vector<trial>& trials,
-              const support::scratch_folder& folder) {
-  const std::string image = support::read_file(CASE_FIRMWARE);
-  tensix::simulator chip{library};
-  tensix::noc noc{chip};
-  const auto tile = tilehal::open(noc, wormhole::translated, {.column = 18, .row = 18});
+void run_on_tile(const auto& tile, const char* chip, const std::vector<trial>& trials,
+                 const support::scratch_folder& folder) {
+  const std::string image = support::read_file(std::string{CASE_FIRMWARE} + chip + ".bin");
   for (std::size_t i = 0; i < trials.size(); ++i) {
     const kernel_case& c = trials[i].kernel;
     std::string output(c.output.page_bytes, '?');
@@ -71,12 +68,31 @@ void simulate(const char* library, const std::vector<trial>& trials,
   }
 }
 
+void simulate(bool is_blackhole, const char* library, const std::vector<trial>& trials,
+              const support::scratch_folder& folder) {
+  if (is_blackhole) {
+    tensix::simulator chip{library, tensix::blackhole_a0{}};
+    tensix::noc noc{chip, tensix::blackhole_a0{}};
+    return run_on_tile(tilehal::open(noc, blackhole::tensix, {.column = 16, .row = 11}),
+                       "blackhole", trials, folder);
+  }
+  tensix::simulator chip{library};
+  tilehal::require(tensix::allow_cores_to_run(chip, tilehal::attempts{10}).met, "ARC", "no answer");
+  tensix::noc noc{chip};
+  run_on_tile(tilehal::open(noc, wormhole::translated, {.column = 18, .row = 18}), "wormhole",
+              trials, folder);
 }
 
-std::vector<std::string> run_on_simulator(const std::vector<trial>& trials) {
-  const char* library = std::getenv("TILEHAL_TTSIM");
+}
+
+std::vector<std::string> machine::operator()(const std::vector<trial>& trials) const {
+  if (!is_simulator)
+    return is_blackhole ? run_on_model(tensix::blackhole_a0{}, trials)
+                        : run_on_model(tensix::wormhole_b0{}, trials);
+  const char* variable = is_blackhole ? "TILEHAL_TTSIM_BLACKHOLE" : "TILEHAL_TTSIM";
+  const char* library = std::getenv(variable);
   if (library == nullptr || *library == '\0') {
-    std::puts("skipped: TILEHAL_TTSIM does not name a libttsim.so");
+    std::printf("skipped: %s does not name a libttsim.so\n", variable);
     std::exit(77);
   }
   const support::scratch_folder folder;
@@ -84,7 +100,7 @@ std::vector<std::string> run_on_simulator(const std::vector<trial>& trials) {
   const pid_t child = fork();
   if (child == 0) {
     try {
-      simulate(library, trials, folder);
+      simulate(is_blackhole, library, trials, folder);
     } catch (const std::exception& failed) {
       std::fprintf(stderr, "%s\n", failed.what());
       _exit(1);

@@ -20,15 +20,26 @@ struct trial {
              std::size_t output_bytes, std::uint32_t chunks = 1);
 };
 
-/// Runs trials one after the other on one tile, with no reset between, and gives their outputs.
-/// Throws if one fails.
-using machine = std::vector<std::string> (*)(const std::vector<trial>&);
+/// A chip's model, or its simulator.
+struct machine {
+  bool is_blackhole;
+  bool is_simulator;
 
-std::vector<std::string> run_on_model(const std::vector<trial>& trials);
+  /// Runs trials one after the other on one tile, with no reset between, and returns their outputs.
+  /// Throws if one fails. A simulator runs in a process of its own, since it ends that process on
+  /// an error. Exits with the status for a skip if the environment names no simulator.
+  std::vector<std::string> operator()(const std::vector<trial>& trials) const;
+};
 
-/// Runs in a process of its own, since the simulator ends its process on an error. Exits with the
-/// status for a skip if TILEHAL_TTSIM is not set.
-std::vector<std::string> run_on_simulator(const std::vector<trial>& trials);
+/// Test cases that call `check` with each chip's model, or its simulator, or both. Their names are
+/// such as "wormhole model" and then `name`.
+#define ON_MODELS(name, check)                                                                     \
+  TEST_CASE("wormhole model" name) { check({false, false}); }                                      \
+  TEST_CASE("blackhole model" name) { check({true, false}); }
+#define ON_SIMULATORS(name, check)                                                                 \
+  TEST_CASE("wormhole simulator" name) { check({false, true}); }                                   \
+  TEST_CASE("blackhole simulator" name) { check({true, true}); }
+#define ON_ALL_MACHINES(name, check) ON_MODELS(name, check) ON_SIMULATORS(name, check)
 
 /// The `index`th word of type `T` in `bytes`.
 template <class T> T word_at(const std::string& bytes, std::size_t index) {

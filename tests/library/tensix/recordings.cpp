@@ -1,4 +1,4 @@
-// Runs every row of wormhole/vectors/index.tsv.
+// Runs every row of wormhole/vectors/index.tsv, on either chip.
 
 #include "machines.hpp"
 
@@ -35,7 +35,7 @@ data_format format_named(const std::string& name) {
 /// One row of the index, with its files.
 class recording {
 public:
-  explicit recording(const support::row& row)
+  recording(const support::row& row, machine on)
       : name{row.at("name")}, notes_{" " + row.at("notes")},
         formats_{format_named(row.at("in_format")), format_named(row.at("out_format"))},
         expected_{file(".out.bin")} {
@@ -53,6 +53,8 @@ public:
       set_up_tilize();
     else
       set_up_two_operands();
+    if (on.is_blackhole && formats_.input == data_format::Lf8)
+      pad_lf8_maximums();
   }
 
   /// With `exactly` false, a sum that is not of small integers may differ by a stated bound.
@@ -107,6 +109,14 @@ private:
     return std::size_t{run.kernel.block} * (run.kernel.faces == 1 ? 16 : 32);
   }
 
+  /// The one way in which Blackhole's results differ: it widens an Lf8 whose exponent and mantissa
+  /// are all ones with ones, and not with zeros. The output is Float16.
+  void pad_lf8_maximums() {
+    for (std::size_t i = 0; i < run.input.size(); ++i)
+      if ((run.input[i] & 0x7F) == 0x7F)
+        expected_.at(2 * tiled_index(i / width(), i % width(), width())) = '\xFF';
+  }
+
   /// Finds the options that give the recorded path, the defaults first.
   void set_up_tilize() {
     kernel_case& c = run.kernel;
@@ -159,7 +169,8 @@ private:
 };
 
 /// Runs each recording on a fresh tile, and then all on one, last first.
-void check_recordings(machine run, bool exactly) {
+void check_recordings(machine run) {
+  const bool exactly = run.is_simulator;
   const auto index =
       support::parse_tsv(support::read_file(support::reference_path("wormhole/vectors/index.tsv")));
   REQUIRE(!index.empty());
@@ -168,7 +179,7 @@ void check_recordings(machine run, bool exactly) {
   for (const support::row& row : index) {
     INFO(row.at("name"));
     CHECK_NOTHROW(([&] {
-      const recording each{row};
+      const recording each{row, run};
       each.check(run({each.run})[0], exactly);
       all.push_back(each);
       backwards.insert(backwards.begin(), each.run);
@@ -185,6 +196,4 @@ void check_recordings(machine run, bool exactly) {
 
 }
 
-TEST_CASE("recordings on the model") { check_recordings(run_on_model, false); }
-
-TEST_CASE("recordings on the simulator") { check_recordings(run_on_simulator, true); }
+ON_ALL_MACHINES(" recordings", check_recordings)

@@ -16,7 +16,7 @@ struct circular_buffer {
   std::uint32_t filled = 0; ///< pushed and not yet popped
   std::uint32_t packed = 0; ///< written behind the filled part since the last push
   std::uint32_t pushed = 0; ///< ever, modulo 2^32
-  std::uint16_t tile_bytes = 0;
+  std::uint32_t tile_bytes = 0;
   tilehal::data_format format = {};
 
   [[nodiscard]] constexpr std::uint32_t room() const { return size - filled; }

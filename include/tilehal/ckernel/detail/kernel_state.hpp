@@ -14,7 +14,7 @@ inline constexpr std::uint32_t buffer_count = 32;
 
 namespace detail {
 
-enum class operation : std::uint8_t { none, tilize, copy, reduce };
+enum class operation : std::uint32_t { none, tilize, copy, reduce };
 
 /// Pages that are still to be read, although the kernel may pop them first.
 struct page_claim {
@@ -42,7 +42,8 @@ struct kernel_state {
   operation current = operation::none;
   format_pair formats;
   bool dst_acquired = false;
-  bool untilize_ready = false;
+  std::uint32_t untilize_ready =
+      0; ///< a whole word, since each narrow store costs Wormhole a guard
   data_format scaler_format = {};
   std::uint32_t block = 0; ///< as given to the init in force
   reduce_setup reduce;
@@ -60,7 +61,7 @@ struct kernel_state {
   /// Forgets the init in force. A new one counts only once the engine has taken it.
   void leave_operation() {
     current = operation::none;
-    untilize_ready = false;
+    untilize_ready = 0;
     pending.faces_left = 0;
   }
 };

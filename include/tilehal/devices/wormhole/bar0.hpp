@@ -23,6 +23,9 @@ template <class Rows> struct Tables {
     {.name = "TLB_1M%s", .offset = 0x1fc00000, .width = 64, .word_bits = 32, .first_field = 3, .fields = 9, .array = {.count = 156, .stride = 8}},
     {.name = "TLB_2M%s", .offset = 0x1fc004e0, .width = 64, .word_bits = 32, .first_field = 12, .fields = 9, .array = {.count = 10, .stride = 8, .first = 156}},
     {.name = "TLB_16M%s", .offset = 0x1fc00530, .width = 64, .word_bits = 32, .first_field = 21, .fields = 9, .array = {.count = 20, .stride = 8, .first = 166}},
+    {.name = "ARC_Argument", .offset = 0x1ff3006c, .width = 32, .word_bits = 32, .first_field = 30, .fields = 1},
+    {.name = "ARC_Message", .offset = 0x1ff30074, .width = 32, .word_bits = 32, .first_field = 31, .fields = 2},
+    {.name = "ARC_Control", .offset = 0x1ff30100, .width = 32, .word_bits = 32, .first_field = 33, .fields = 1},
   };
   static constexpr typename Rows::field fields[] = {
     {.name = "", .lsb = 0, .bits = 32},
@@ -55,13 +58,19 @@ template <class Rows> struct Tables {
     {.name = "Y", .lsb = 18, .bits = 6},
     {.name = "X", .lsb = 12, .bits = 6},
     {.name = "Page", .lsb = 0, .bits = 12},
+    {.name = "", .lsb = 0, .bits = 32},
+    {.name = "Status", .lsb = 16, .bits = 16},
+    {.name = "Code", .lsb = 0, .bits = 16, .first_enumerator = 3, .enumerators = 2},
+    {.name = "Interrupt", .lsb = 16, .bits = 1},
   };
   static constexpr typename Rows::enumerator enumerators[] = {
     {.name = "Standard", .value = 0},
     {.name = "Strict", .value = 1},
     {.name = "Posted", .value = 2},
+    {.name = "Deassert_RISCV_Reset", .value = 0xaaba},
+    {.name = "RISCV_Reset_Deasserted", .value = 0xba},
   };
-  static constexpr typename Rows::layout layout{nodes, 6, fields, enumerators, 0, 0x1fc005d0};
+  static constexpr typename Rows::layout layout{nodes, 9, fields, enumerators, 0, 0x1ff30104};
 };
 
 template <class Self> struct Register_tlb_1m : tilehal::Register<Self> {
@@ -125,6 +134,26 @@ template <class Self> struct Register_tlb_16m : tilehal::Register<Self> {
   static constexpr tilehal::Field<Self, 28> x{};
   /// Page: bits 11:0, rw, reset 0. The top 12 bits of the 36-bit address
   static constexpr tilehal::Field<Self, 29> page{};
+};
+
+struct Enum_arc_message_code {
+  enum class Value : ::std::uint16_t {
+    deassert_riscv_reset = 0xaaba,
+    riscv_reset_deasserted = 0xba,
+  };
+  using enum Value;
+};
+
+template <class Self> struct Register_arc_message : tilehal::Register<Self> {
+  /// Status: bits 31:16, rw, reset 0.
+  static constexpr tilehal::Field<Self, 31> status{};
+  /// Code: bits 15:0, rw, reset 0.
+  static constexpr tilehal::Field<Self, 32, 0, Enum_arc_message_code> code{};
+};
+
+template <class Self> struct Register_arc_control : tilehal::Register<Self> {
+  /// Interrupt: bit 16, rw, reset 0. Tells the management core of a message
+  static constexpr tilehal::Field<Self, 33> interrupt{};
 };
 
 template <class Self> struct Members : tilehal::Layout<Self> {
@@ -905,6 +934,14 @@ template <class Self> struct Members : tilehal::Layout<Self> {
   static constexpr const Register_tlb_16m<tilehal::place<Self, 5, 18>>& tlb_16m184{};
   /// TLB_16M185: offset 0x1fc005c8, 64 bits, reset 0.
   static constexpr const Register_tlb_16m<tilehal::place<Self, 5, 19>>& tlb_16m185{};
+  /// ARC_Argument: offset 0x1ff3006c, 32 bits, rw, reset 0. The argument of a message to the
+  /// management core (ARC_RESET.SCRATCH[3])
+  static constexpr const tilehal::Field<tilehal::place<Self, 6>, 30>& arc_argument{};
+  /// ARC_Message: offset 0x1ff30074, 32 bits, reset 0. The message; its low byte alone once it has
+  /// been served (ARC_RESET.SCRATCH[5])
+  static constexpr const Register_arc_message<tilehal::place<Self, 7>>& arc_message{};
+  /// ARC_Control: offset 0x1ff30100, 32 bits, reset 0. (ARC_RESET.ARC_MISC_CNTL)
+  static constexpr const Register_arc_control<tilehal::place<Self, 8>>& arc_control{};
 };
 
 using Registers = Members<tilehal::root<Tables<tilehal::table_rows>>>;

@@ -17,28 +17,39 @@ namespace Detail::Module_config {
 
 template <class Rows> struct Tables {
   static constexpr typename Rows::node nodes[] = {
-    {.name = "ALU_Formats", .offset = 4, .width = 32, .word_bits = 32, .fields = 7},
-    {.name = "ALU_Zero_Flag", .offset = 8, .width = 32, .word_bits = 32, .first_field = 7, .fields = 1},
-    {.name = "Pack_XY_Strides", .offset = 0x20, .width = 32, .word_bits = 32, .first_field = 8, .fields = 2},
-    {.name = "Pack_ZW_Strides", .offset = 0x24, .width = 32, .word_bits = 32, .first_field = 10, .fields = 2},
-    {.name = "Pack_Read", .offset = 0x38, .width = 32, .word_bits = 32, .first_field = 12, .fields = 2},
-    {.name = "Pack_Edge", .offset = 0x50, .width = 32, .word_bits = 32, .first_field = 14, .fields = 1},
-    {.name = "Pack%s_Counters", .offset = 0x60, .width = 32, .word_bits = 32, .first_field = 15, .fields = 1, .array = {.count = 4, .stride = 4}},
-    {.name = "Unpack_Add_Counters", .offset = 0xa4, .width = 32, .word_bits = 32, .first_field = 16, .fields = 1},
-    {.name = "Unpack%s_ZW_Strides", .offset = 0xb4, .width = 32, .word_bits = 32, .first_field = 17, .fields = 2, .array = {.count = 2, .stride = 8}},
-    {.name = "Unpack%s_Input", .offset = 0xd0, .width = 32, .word_bits = 32, .first_field = 19, .fields = 3, .array = {.count = 2, .stride = 0xa0}},
-    {.name = "Unpack%s_Sizes", .offset = 0xd4, .width = 32, .word_bits = 32, .first_field = 22, .fields = 2, .array = {.count = 2, .stride = 0xa0}},
-    {.name = "Pack_Sections", .offset = 0xe0, .width = 32, .word_bits = 32, .first_field = 24, .fields = 1},
-    {.name = "Pack_Address", .offset = 0xe4, .width = 32, .word_bits = 32, .first_field = 25, .fields = 1},
+    {.name = "ALU_Overrides", .offset = 0, .width = 32, .word_bits = 32, .fields = 1},
+    {.name = "ALU_Formats", .offset = 4, .width = 32, .word_bits = 32, .first_field = 1, .fields = 7},
+    {.name = "ALU_Zero_Flag", .offset = 8, .width = 32, .word_bits = 32, .first_field = 8, .fields = 1},
+    {.name = "Pack_XY_Strides", .offset = 0x20, .width = 32, .word_bits = 32, .first_field = 9, .fields = 2},
+    {.name = "Pack_ZW_Strides", .offset = 0x24, .width = 32, .word_bits = 32, .first_field = 11, .fields = 2},
+    {.name = "Pack_Read", .offset = 0x38, .width = 32, .word_bits = 32, .first_field = 13, .fields = 2},
+    {.name = "Pack_Row_Masks", .offset = 0x40, .width = 32, .word_bits = 32, .first_field = 15, .fields = 1},
+    {.name = "Pack_Edge", .offset = 0x50, .width = 32, .word_bits = 32, .first_field = 16, .fields = 1},
+    {.name = "Pack%s_Counters", .offset = 0x60, .width = 32, .word_bits = 32, .first_field = 17, .fields = 1, .array = {.count = 4, .stride = 4}},
+    {.name = "Unpack_Add_Counters", .offset = 0xa4, .width = 32, .word_bits = 32, .first_field = 18, .fields = 1},
+    {.name = "Unpack%s_ZW_Strides", .offset = 0xb4, .width = 32, .word_bits = 32, .first_field = 19, .fields = 2, .array = {.count = 2, .stride = 8}},
+    {.name = "Unpack%s_Input", .offset = 0xd0, .width = 32, .word_bits = 32, .first_field = 21, .fields = 3, .array = {.count = 2, .stride = 0xa0}},
+    {.name = "Unpack%s_Sizes", .offset = 0xd4, .width = 32, .word_bits = 32, .first_field = 24, .fields = 2, .array = {.count = 2, .stride = 0xa0}},
+    {.name = "Pack_Sections", .offset = 0xe0, .width = 32, .word_bits = 32, .first_field = 26, .fields = 1},
+    {.name = "Pack_Address", .offset = 0xe4, .width = 32, .word_bits = 32, .first_field = 27, .fields = 1},
     {.name = "Packer_Pair%s", .offset = 0xe8, .array = {.count = 2, .stride = 0xa0}, .descendants = 1},
-    {.name = "Formats%s", .offset = 0, .width = 32, .word_bits = 32, .first_field = 26, .fields = 3, .array = {.count = 2, .stride = 0x70}},
-    {.name = "Unpack%s_Mode", .offset = 0xf0, .width = 32, .word_bits = 32, .first_field = 29, .fields = 4, .array = {.count = 2, .stride = 0xa0}},
-    {.name = "Unpack%s_Context", .offset = 0xf4, .width = 32, .word_bits = 32, .first_field = 33, .fields = 2, .array = {.count = 2, .stride = 0xa0}},
-    {.name = "Unpack%s_Address", .offset = 0x100, .width = 32, .word_bits = 32, .first_field = 35, .fields = 1, .array = {.count = 2, .stride = 0xa0}},
-    {.name = "Unpack_Output", .offset = 0x120, .width = 32, .word_bits = 32, .first_field = 36, .fields = 1},
-    {.name = "Unpack_X_Size", .offset = 0x128, .width = 32, .word_bits = 32, .first_field = 37, .fields = 1},
+    {.name = "Formats%s", .offset = 0, .width = 32, .word_bits = 32, .first_field = 28, .fields = 3, .array = {.count = 2, .stride = 0x70}},
+    {.name = "Output_Pair%s", .offset = 0xe0, .array = {.count = 2, .stride = 0xa0}, .descendants = 3, .alternate = true},
+    {.name = "Sections%s", .offset = 0, .width = 32, .word_bits = 32, .first_field = 31, .fields = 1, .array = {.count = 2, .stride = 0x70}, .alternate = true},
+    {.name = "Address%s", .offset = 4, .width = 32, .word_bits = 32, .first_field = 32, .fields = 1, .array = {.count = 2, .stride = 0x70}, .alternate = true},
+    {.name = "Extras%s", .offset = 0xc, .width = 32, .word_bits = 32, .first_field = 33, .fields = 1, .array = {.count = 2, .stride = 0x70}, .alternate = true},
+    {.name = "Unpack%s_Mode", .offset = 0xf0, .width = 32, .word_bits = 32, .first_field = 34, .fields = 5, .array = {.count = 2, .stride = 0xa0}},
+    {.name = "Unpack%s_Context", .offset = 0xf4, .width = 32, .word_bits = 32, .first_field = 39, .fields = 2, .array = {.count = 2, .stride = 0xa0}},
+    {.name = "Unpack%s_Address", .offset = 0x100, .width = 32, .word_bits = 32, .first_field = 41, .fields = 1, .array = {.count = 2, .stride = 0xa0}},
+    {.name = "Unpack_Output", .offset = 0x120, .width = 32, .word_bits = 32, .first_field = 42, .fields = 1},
+    {.name = "Unpack_X_Size", .offset = 0x128, .width = 32, .word_bits = 32, .first_field = 43, .fields = 1},
+    {.name = "Unpack_Offset", .offset = 0x140, .width = 32, .word_bits = 32, .first_field = 44, .fields = 1},
+    {.name = "Pack_Dst_Offset%s", .offset = 0x260, .width = 32, .word_bits = 32, .first_field = 45, .fields = 1, .array = {.count = 4, .stride = 4}},
+    {.name = "T0_Start", .offset = 0x278, .width = 32, .word_bits = 32, .first_field = 46, .fields = 1},
+    {.name = "Start_Override", .offset = 0x284, .width = 32, .word_bits = 32, .first_field = 47, .fields = 1},
   };
   static constexpr typename Rows::field fields[] = {
+    {.name = "", .lsb = 0, .bits = 32},
     {.name = "Int8_Math", .lsb = 31, .bits = 1},
     {.name = "Wide_Dst", .lsb = 29, .bits = 1},
     {.name = "Dst", .lsb = 25, .bits = 4, .enumerators = 14},
@@ -53,6 +64,7 @@ template <class Rows> struct Tables {
     {.name = "Z", .lsb = 0, .bits = 12},
     {.name = "Is_Unsigned", .lsb = 1, .bits = 1},
     {.name = "Wide", .lsb = 0, .bits = 1},
+    {.name = "", .lsb = 0, .bits = 32},
     {.name = "Columns", .lsb = 0, .bits = 16},
     {.name = "Face_Rows", .lsb = 8, .bits = 8},
     {.name = "Enable", .lsb = 8, .bits = 1},
@@ -68,8 +80,12 @@ template <class Rows> struct Tables {
     {.name = "Input", .lsb = 8, .bits = 4, .enumerators = 14},
     {.name = "Output", .lsb = 4, .bits = 4, .enumerators = 14},
     {.name = "Uncompressed", .lsb = 0, .bits = 1},
+    {.name = "Exponent_Lines", .lsb = 16, .bits = 16},
+    {.name = "Line", .lsb = 0, .bits = 32, .minus_one = true},
+    {.name = "", .lsb = 0, .bits = 32},
     {.name = "Row_Pitch", .lsb = 16, .bits = 12},
     {.name = "Tilize", .lsb = 9, .bits = 1},
+    {.name = "Transpose", .lsb = 8, .bits = 1},
     {.name = "Speed", .lsb = 4, .bits = 2, .first_enumerator = 14, .enumerators = 3},
     {.name = "Format", .lsb = 0, .bits = 4, .enumerators = 14},
     {.name = "To_Dst", .lsb = 4, .bits = 1},
@@ -77,6 +93,10 @@ template <class Rows> struct Tables {
     {.name = "Line", .lsb = 0, .bits = 32, .minus_one = true},
     {.name = "Datum", .lsb = 0, .bits = 16},
     {.name = "Datums", .lsb = 0, .bits = 16},
+    {.name = "", .lsb = 0, .bits = 32},
+    {.name = "Rows", .lsb = 0, .bits = 12},
+    {.name = "", .lsb = 0, .bits = 32},
+    {.name = "T0", .lsb = 0, .bits = 1},
   };
   static constexpr typename Rows::enumerator enumerators[] = {
     {.name = "Float32", .value = 0},
@@ -97,120 +117,157 @@ template <class Rows> struct Tables {
     {.name = "X2", .value = 1},
     {.name = "X4", .value = 2},
   };
-  static constexpr typename Rows::layout layout{nodes, 20, fields, enumerators, 4, 0x1fc};
+  static constexpr typename Rows::layout layout{nodes, 30, fields, enumerators, 0, 0x288};
 };
 
 template <class Self> struct Register_alu_formats : tilehal::Register<Self> {
   /// Int8_Math: bit 31, rw, reset 0. Treat SrcA and SrcB as 8-bit integers
-  static constexpr tilehal::Field<Self, 0> int8_math{};
+  static constexpr tilehal::Field<Self, 1> int8_math{};
   /// Wide_Dst: bit 29, rw, reset 0. Dst holds 32-bit datums
-  static constexpr tilehal::Field<Self, 1> wide_dst{};
+  static constexpr tilehal::Field<Self, 2> wide_dst{};
   /// Dst: bits 28:25, rw, reset 0. The packer's input format
-  static constexpr tilehal::Field<Self, 2, 0, Detail::Shared_format> dst{};
+  static constexpr tilehal::Field<Self, 3, 0, Detail::Shared_format> dst{};
   /// SrcB: bits 24:21, rw, reset 0.
-  static constexpr tilehal::Field<Self, 3, 0, Detail::Shared_format> srcb{};
+  static constexpr tilehal::Field<Self, 4, 0, Detail::Shared_format> srcb{};
   /// SrcA: bits 20:17, rw, reset 0.
-  static constexpr tilehal::Field<Self, 4, 0, Detail::Shared_format> srca{};
+  static constexpr tilehal::Field<Self, 5, 0, Detail::Shared_format> srca{};
   /// SrcB_Unsigned: bit 16, rw, reset 0.
-  static constexpr tilehal::Field<Self, 5> srcb_unsigned{};
+  static constexpr tilehal::Field<Self, 6> srcb_unsigned{};
   /// SrcA_Unsigned: bit 15, rw, reset 0.
-  static constexpr tilehal::Field<Self, 6> srca_unsigned{};
+  static constexpr tilehal::Field<Self, 7> srca_unsigned{};
 };
 
 template <class Self> struct Register_alu_zero_flag : tilehal::Register<Self> {
   /// Keep: bit 0, rw, reset 0. Keep datums whose exponent field is zero
-  static constexpr tilehal::Field<Self, 7> keep{};
+  static constexpr tilehal::Field<Self, 8> keep{};
 };
 
 template <class Self> struct Register_pack_xy_strides : tilehal::Register<Self> {
   /// Y: bits 23:12, rw, reset 0.
-  static constexpr tilehal::Field<Self, 8> y{};
+  static constexpr tilehal::Field<Self, 9> y{};
   /// X: bits 11:0, rw, reset 0.
-  static constexpr tilehal::Field<Self, 9> x{};
+  static constexpr tilehal::Field<Self, 10> x{};
 };
 
 template <class Self> struct Register_pack_zw_strides : tilehal::Register<Self> {
   /// W: bits 27:12, rw, reset 0.
-  static constexpr tilehal::Field<Self, 10> w{};
+  static constexpr tilehal::Field<Self, 11> w{};
   /// Z: bits 11:0, rw, reset 0.
-  static constexpr tilehal::Field<Self, 11> z{};
+  static constexpr tilehal::Field<Self, 12> z{};
 };
 
 template <class Self> struct Register_pack_read : tilehal::Register<Self> {
   /// Is_Unsigned: bit 1, rw, reset 0.
-  static constexpr tilehal::Field<Self, 12> is_unsigned{};
+  static constexpr tilehal::Field<Self, 13> is_unsigned{};
   /// Wide: bit 0, rw, reset 0. 32-bit datums
-  static constexpr tilehal::Field<Self, 13> wide{};
+  static constexpr tilehal::Field<Self, 14> wide{};
 };
 
 template <class Self> struct Register_pack_edge : tilehal::Register<Self> {
   /// Columns: bits 15:0, rw, reset 0. A clear bit packs that column as zero
-  static constexpr tilehal::Field<Self, 14> columns{};
+  static constexpr tilehal::Field<Self, 16> columns{};
 };
 
 template <class Self> struct Register_pack_counters : tilehal::Register<Self> {
   /// Face_Rows: bits 15:8, rw, reset 0.
-  static constexpr tilehal::Field<Self, 15> face_rows{};
+  static constexpr tilehal::Field<Self, 17> face_rows{};
 };
 
 template <class Self> struct Register_unpack_add_counters : tilehal::Register<Self> {
   /// Enable: bit 8, rw, reset 0. Add unpacker 0's output counters to its SrcA address
-  static constexpr tilehal::Field<Self, 16> enable{};
+  static constexpr tilehal::Field<Self, 18> enable{};
 };
 
 template <class Self> struct Register_unpack_zw_strides : tilehal::Register<Self> {
   /// W: bits 27:12, rw, reset 0.
-  static constexpr tilehal::Field<Self, 17> w{};
+  static constexpr tilehal::Field<Self, 19> w{};
   /// Z: bits 11:0, rw, reset 0.
-  static constexpr tilehal::Field<Self, 18> z{};
+  static constexpr tilehal::Field<Self, 20> z{};
 };
 
 template <class Self> struct Register_unpack_input : tilehal::Register<Self> {
   /// X_Size: bits 31:16, rw, reset 0. Unpacker 0 uses Unpack_X_Size in its place
-  static constexpr tilehal::Field<Self, 19> x_size{};
+  static constexpr tilehal::Field<Self, 21> x_size{};
   /// Uncompressed: bit 4, rw, reset 0.
-  static constexpr tilehal::Field<Self, 20> uncompressed{};
+  static constexpr tilehal::Field<Self, 22> uncompressed{};
   /// Format: bits 3:0, rw, reset 0.
-  static constexpr tilehal::Field<Self, 21, 0, Detail::Shared_format> format{};
+  static constexpr tilehal::Field<Self, 23, 0, Detail::Shared_format> format{};
 };
 
 template <class Self> struct Register_unpack_sizes : tilehal::Register<Self> {
   /// Z_Size: bits 23:16, rw, reset 0.
-  static constexpr tilehal::Field<Self, 22> z_size{};
+  static constexpr tilehal::Field<Self, 24> z_size{};
   /// Y_Size: bits 7:0, rw, reset 0.
-  static constexpr tilehal::Field<Self, 23> y_size{};
+  static constexpr tilehal::Field<Self, 25> y_size{};
 };
 
 template <class Self> struct Register_pack_sections : tilehal::Register<Self> {
   /// Exponent_Lines: bits 31:16, rw, reset 0. Room for shared exponents, in lines of 16 bytes
-  static constexpr tilehal::Field<Self, 24> exponent_lines{};
+  static constexpr tilehal::Field<Self, 26> exponent_lines{};
 };
 
 template <class Self> struct Register_pack_address : tilehal::Register<Self> {
   /// Line: bits 31:0, rw, stores its actual value less one, reset 0. The output address, in lines
   /// of 16 bytes
-  static constexpr tilehal::Field<Self, 25> line{};
+  static constexpr tilehal::Field<Self, 27> line{};
 };
 
 template <class Self> struct Register_packer_pair_formats : tilehal::Register<Self> {
   /// Input: bits 11:8, rw, reset 0.
-  static constexpr tilehal::Field<Self, 26, 0, Detail::Shared_format> input{};
+  static constexpr tilehal::Field<Self, 28, 0, Detail::Shared_format> input{};
   /// Output: bits 7:4, rw, reset 0.
-  static constexpr tilehal::Field<Self, 27, 0, Detail::Shared_format> output{};
+  static constexpr tilehal::Field<Self, 29, 0, Detail::Shared_format> output{};
   /// Uncompressed: bit 0, rw, reset 0.
-  static constexpr tilehal::Field<Self, 28> uncompressed{};
+  static constexpr tilehal::Field<Self, 30> uncompressed{};
 };
 
 template <class Self> struct Cluster_packer_pair : tilehal::Cluster<Self> {
   /// Formats{0..1}: offset 0, stride 0x70, 32 bits, reset 0. One word for each packer
   /// (THCON_SEC_REG1, THCON_SEC_REG8)
-  static constexpr const Register_packer_pair_formats<tilehal::place<Self, 14, tilehal::any_element>>& formats{};
+  static constexpr const Register_packer_pair_formats<tilehal::place<Self, 16, tilehal::any_element>>& formats{};
   /// Formats0: offset 0, 32 bits, reset 0. One word for each packer (THCON_SEC_REG1,
   /// THCON_SEC_REG8)
-  static constexpr const Register_packer_pair_formats<tilehal::place<Self, 14, 0>>& formats0{};
+  static constexpr const Register_packer_pair_formats<tilehal::place<Self, 16, 0>>& formats0{};
   /// Formats1: offset 0x70, 32 bits, reset 0. One word for each packer (THCON_SEC_REG1,
   /// THCON_SEC_REG8)
-  static constexpr const Register_packer_pair_formats<tilehal::place<Self, 14, 1>>& formats1{};
+  static constexpr const Register_packer_pair_formats<tilehal::place<Self, 16, 1>>& formats1{};
+};
+
+template <class Self> struct Register_output_pair_sections : tilehal::Register<Self> {
+  /// Exponent_Lines: bits 31:16, rw, reset 0.
+  static constexpr tilehal::Field<Self, 31> exponent_lines{};
+};
+
+template <class Self> struct Register_output_pair_address : tilehal::Register<Self> {
+  /// Line: bits 31:0, rw, stores its actual value less one, reset 0.
+  static constexpr tilehal::Field<Self, 32> line{};
+};
+
+template <class Self> struct Cluster_output_pair : tilehal::Cluster<Self> {
+  /// Sections{0..1}: offset 0, stride 0x70, 32 bits, reset 0. Pack_Sections, for each packer
+  static constexpr const Register_output_pair_sections<tilehal::place<Self, 18, tilehal::any_element>>& sections{};
+  /// Sections0: offset 0, 32 bits, reset 0. Pack_Sections, for each packer
+  static constexpr const Register_output_pair_sections<tilehal::place<Self, 18, 0>>& sections0{};
+  /// Sections1: offset 0x70, 32 bits, reset 0. Pack_Sections, for each packer
+  static constexpr const Register_output_pair_sections<tilehal::place<Self, 18, 1>>& sections1{};
+  /// Address{0..1}: offset 4, stride 0x70, 32 bits, reset 0. Pack_Address, for each packer. If
+  /// packer 0's has bit 31, the others count from it
+  static constexpr const Register_output_pair_address<tilehal::place<Self, 19, tilehal::any_element>>& address{};
+  /// Address0: offset 4, 32 bits, reset 0. Pack_Address, for each packer. If packer 0's has bit
+  /// 31, the others count from it
+  static constexpr const Register_output_pair_address<tilehal::place<Self, 19, 0>>& address0{};
+  /// Address1: offset 0x74, 32 bits, reset 0. Pack_Address, for each packer. If packer 0's has bit
+  /// 31, the others count from it
+  static constexpr const Register_output_pair_address<tilehal::place<Self, 19, 1>>& address1{};
+  /// Extras{0..1}: offset 0xc, stride 0x70, 32 bits, rw, reset 0. Downsampling, thresholds and
+  /// accumulation in L1; 0 for none
+  static constexpr const tilehal::Field<tilehal::place<Self, 20, tilehal::any_element>, 33>& extras{};
+  /// Extras0: offset 0xc, 32 bits, rw, reset 0. Downsampling, thresholds and accumulation in L1; 0
+  /// for none
+  static constexpr const tilehal::Field<tilehal::place<Self, 20, 0>, 33>& extras0{};
+  /// Extras1: offset 0x7c, 32 bits, rw, reset 0. Downsampling, thresholds and accumulation in L1;
+  /// 0 for none
+  static constexpr const tilehal::Field<tilehal::place<Self, 20, 1>, 33>& extras1{};
 };
 
 struct Enum_unpack_mode_speed {
@@ -225,127 +282,173 @@ struct Enum_unpack_mode_speed {
 template <class Self> struct Register_unpack_mode : tilehal::Register<Self> {
   /// Row_Pitch: bits 27:16, rw, reset 0. In tilize mode, lines of 16 bytes from one input row to
   /// the next
-  static constexpr tilehal::Field<Self, 29> row_pitch{};
+  static constexpr tilehal::Field<Self, 34> row_pitch{};
   /// Tilize: bit 9, rw, reset 0.
-  static constexpr tilehal::Field<Self, 30> tilize{};
+  static constexpr tilehal::Field<Self, 35> tilize{};
+  /// Transpose: bit 8, rw, reset 0. Unpacker 0 transposes each face on its way to SrcA
+  /// (Haloize_mode)
+  static constexpr tilehal::Field<Self, 36> transpose{};
   /// Speed: bits 5:4, rw, reset 0.
-  static constexpr tilehal::Field<Self, 31, 0, Enum_unpack_mode_speed> speed{};
+  static constexpr tilehal::Field<Self, 37, 0, Enum_unpack_mode_speed> speed{};
   /// Format: bits 3:0, rw, reset 0. The unpacker's output format
-  static constexpr tilehal::Field<Self, 32, 0, Detail::Shared_format> format{};
+  static constexpr tilehal::Field<Self, 38, 0, Detail::Shared_format> format{};
 };
 
 template <class Self> struct Register_unpack_context : tilehal::Register<Self> {
   /// To_Dst: bit 4, rw, reset 0. Unpacker 0 writes Dst and not SrcA
-  static constexpr tilehal::Field<Self, 33> to_dst{};
+  static constexpr tilehal::Field<Self, 39> to_dst{};
   /// Uncompressed: bit 0, rw, reset 0.
-  static constexpr tilehal::Field<Self, 34> uncompressed{};
+  static constexpr tilehal::Field<Self, 40> uncompressed{};
 };
 
 template <class Self> struct Register_unpack_address : tilehal::Register<Self> {
   /// Line: bits 31:0, rw, stores its actual value less one, reset 0. The input address, in lines
   /// of 16 bytes
-  static constexpr tilehal::Field<Self, 35> line{};
+  static constexpr tilehal::Field<Self, 41> line{};
 };
 
 template <class Self> struct Register_unpack_output : tilehal::Register<Self> {
   /// Datum: bits 15:0, rw, reset 0. Where unpacker 0 writes; row 0 starts at 64
-  static constexpr tilehal::Field<Self, 36> datum{};
+  static constexpr tilehal::Field<Self, 42> datum{};
 };
 
 template <class Self> struct Register_unpack_x_size : tilehal::Register<Self> {
   /// Datums: bits 15:0, rw, reset 0. How far a step of unpacker 0's input counters moves
-  static constexpr tilehal::Field<Self, 37> datums{};
+  static constexpr tilehal::Field<Self, 43> datums{};
+};
+
+template <class Self> struct Register_pack_dst_offset : tilehal::Register<Self> {
+  /// Rows: bits 11:0, rw, reset 0. Added to the row of Dst that this packer reads
+  static constexpr tilehal::Field<Self, 45> rows{};
+};
+
+template <class Self> struct Register_start_override : tilehal::Register<Self> {
+  /// T0: bit 0, rw, reset 0.
+  static constexpr tilehal::Field<Self, 47> t0{};
 };
 
 template <class Self> struct Members : tilehal::Layout<Self> {
+  /// ALU_Overrides: offset 0, 32 bits, rw, reset 0. Formats that replace those of ALU_Formats; 0
+  /// for none (ALU_FORMAT_SPEC_REG)
+  static constexpr const tilehal::Field<tilehal::place<Self, 0>, 0>& alu_overrides{};
   /// ALU_Formats: offset 4, 32 bits, reset 0. Formats in the matrix unit (ALU_FORMAT_SPEC,
   /// ALU_ACC_CTRL)
-  static constexpr const Register_alu_formats<tilehal::place<Self, 0>>& alu_formats{};
+  static constexpr const Register_alu_formats<tilehal::place<Self, 1>>& alu_formats{};
   /// ALU_Zero_Flag: offset 8, 32 bits, reset 0. (ALU_ACC_CTRL_Zero_Flag_disabled_src)
-  static constexpr const Register_alu_zero_flag<tilehal::place<Self, 1>>& alu_zero_flag{};
+  static constexpr const Register_alu_zero_flag<tilehal::place<Self, 2>>& alu_zero_flag{};
   /// Pack_XY_Strides: offset 0x20, 32 bits, reset 0. Bytes of Dst for a step of a counter
   /// (PCK0_ADDR_CTRL_XY_REG_0)
-  static constexpr const Register_pack_xy_strides<tilehal::place<Self, 2>>& pack_xy_strides{};
+  static constexpr const Register_pack_xy_strides<tilehal::place<Self, 3>>& pack_xy_strides{};
   /// Pack_ZW_Strides: offset 0x24, 32 bits, reset 0. Bytes of Dst for a step of a counter
   /// (PCK0_ADDR_CTRL_ZW_REG_0)
-  static constexpr const Register_pack_zw_strides<tilehal::place<Self, 3>>& pack_zw_strides{};
+  static constexpr const Register_pack_zw_strides<tilehal::place<Self, 4>>& pack_zw_strides{};
   /// Pack_Read: offset 0x38, 32 bits, reset 0. How the packers read Dst (PCK_DEST_RD_CTRL)
-  static constexpr const Register_pack_read<tilehal::place<Self, 4>>& pack_read{};
+  static constexpr const Register_pack_read<tilehal::place<Self, 5>>& pack_read{};
+  /// Pack_Row_Masks: offset 0x40, 32 bits, rw, reset 0. Which edge mask each row gets; 0 gives all
+  /// of them Pack_Edge (TILE_ROW_SET_MAPPING_0)
+  static constexpr const tilehal::Field<tilehal::place<Self, 6>, 15>& pack_row_masks{};
   /// Pack_Edge: offset 0x50, 32 bits, reset 0. (PCK_EDGE_OFFSET_SEC0)
-  static constexpr const Register_pack_edge<tilehal::place<Self, 5>>& pack_edge{};
+  static constexpr const Register_pack_edge<tilehal::place<Self, 7>>& pack_edge{};
   /// Pack{0..3}_Counters: offset 0x60, stride 4, 32 bits, reset 0. (PACK_COUNTERS_SEC)
-  static constexpr const Register_pack_counters<tilehal::place<Self, 6, tilehal::any_element>>& pack_counters{};
+  static constexpr const Register_pack_counters<tilehal::place<Self, 8, tilehal::any_element>>& pack_counters{};
   /// Pack0_Counters: offset 0x60, 32 bits, reset 0. (PACK_COUNTERS_SEC)
-  static constexpr const Register_pack_counters<tilehal::place<Self, 6, 0>>& pack0_counters{};
+  static constexpr const Register_pack_counters<tilehal::place<Self, 8, 0>>& pack0_counters{};
   /// Pack1_Counters: offset 0x64, 32 bits, reset 0. (PACK_COUNTERS_SEC)
-  static constexpr const Register_pack_counters<tilehal::place<Self, 6, 1>>& pack1_counters{};
+  static constexpr const Register_pack_counters<tilehal::place<Self, 8, 1>>& pack1_counters{};
   /// Pack2_Counters: offset 0x68, 32 bits, reset 0. (PACK_COUNTERS_SEC)
-  static constexpr const Register_pack_counters<tilehal::place<Self, 6, 2>>& pack2_counters{};
+  static constexpr const Register_pack_counters<tilehal::place<Self, 8, 2>>& pack2_counters{};
   /// Pack3_Counters: offset 0x6c, 32 bits, reset 0. (PACK_COUNTERS_SEC)
-  static constexpr const Register_pack_counters<tilehal::place<Self, 6, 3>>& pack3_counters{};
+  static constexpr const Register_pack_counters<tilehal::place<Self, 8, 3>>& pack3_counters{};
   /// Unpack_Add_Counters: offset 0xa4, 32 bits, reset 0. (UNP0_ADD_DEST_ADDR_CNTR)
-  static constexpr const Register_unpack_add_counters<tilehal::place<Self, 7>>& unpack_add_counters{};
+  static constexpr const Register_unpack_add_counters<tilehal::place<Self, 9>>& unpack_add_counters{};
   /// Unpack{0..1}_ZW_Strides: offset 0xb4, stride 8, 32 bits, reset 0. Output bytes for a step of
   /// a counter (UNP_ADDR_CTRL_ZW_REG_1)
-  static constexpr const Register_unpack_zw_strides<tilehal::place<Self, 8, tilehal::any_element>>& unpack_zw_strides{};
+  static constexpr const Register_unpack_zw_strides<tilehal::place<Self, 10, tilehal::any_element>>& unpack_zw_strides{};
   /// Unpack0_ZW_Strides: offset 0xb4, 32 bits, reset 0. Output bytes for a step of a counter
   /// (UNP_ADDR_CTRL_ZW_REG_1)
-  static constexpr const Register_unpack_zw_strides<tilehal::place<Self, 8, 0>>& unpack0_zw_strides{};
+  static constexpr const Register_unpack_zw_strides<tilehal::place<Self, 10, 0>>& unpack0_zw_strides{};
   /// Unpack1_ZW_Strides: offset 0xbc, 32 bits, reset 0. Output bytes for a step of a counter
   /// (UNP_ADDR_CTRL_ZW_REG_1)
-  static constexpr const Register_unpack_zw_strides<tilehal::place<Self, 8, 1>>& unpack1_zw_strides{};
+  static constexpr const Register_unpack_zw_strides<tilehal::place<Self, 10, 1>>& unpack1_zw_strides{};
   /// Unpack{0..1}_Input: offset 0xd0, stride 0xa0, 32 bits, reset 0. The tile descriptor's first
   /// word (THCON_SEC_REG0)
-  static constexpr const Register_unpack_input<tilehal::place<Self, 9, tilehal::any_element>>& unpack_input{};
+  static constexpr const Register_unpack_input<tilehal::place<Self, 11, tilehal::any_element>>& unpack_input{};
   /// Unpack0_Input: offset 0xd0, 32 bits, reset 0. The tile descriptor's first word
   /// (THCON_SEC_REG0)
-  static constexpr const Register_unpack_input<tilehal::place<Self, 9, 0>>& unpack0_input{};
+  static constexpr const Register_unpack_input<tilehal::place<Self, 11, 0>>& unpack0_input{};
   /// Unpack1_Input: offset 0x170, 32 bits, reset 0. The tile descriptor's first word
   /// (THCON_SEC_REG0)
-  static constexpr const Register_unpack_input<tilehal::place<Self, 9, 1>>& unpack1_input{};
+  static constexpr const Register_unpack_input<tilehal::place<Self, 11, 1>>& unpack1_input{};
   /// Unpack{0..1}_Sizes: offset 0xd4, stride 0xa0, 32 bits, reset 0. The tile descriptor's second
   /// word (THCON_SEC_REG0)
-  static constexpr const Register_unpack_sizes<tilehal::place<Self, 10, tilehal::any_element>>& unpack_sizes{};
+  static constexpr const Register_unpack_sizes<tilehal::place<Self, 12, tilehal::any_element>>& unpack_sizes{};
   /// Unpack0_Sizes: offset 0xd4, 32 bits, reset 0. The tile descriptor's second word
   /// (THCON_SEC_REG0)
-  static constexpr const Register_unpack_sizes<tilehal::place<Self, 10, 0>>& unpack0_sizes{};
+  static constexpr const Register_unpack_sizes<tilehal::place<Self, 12, 0>>& unpack0_sizes{};
   /// Unpack1_Sizes: offset 0x174, 32 bits, reset 0. The tile descriptor's second word
   /// (THCON_SEC_REG0)
-  static constexpr const Register_unpack_sizes<tilehal::place<Self, 10, 1>>& unpack1_sizes{};
+  static constexpr const Register_unpack_sizes<tilehal::place<Self, 12, 1>>& unpack1_sizes{};
   /// Pack_Sections: offset 0xe0, 32 bits, reset 0. (THCON_SEC0_REG1_Exp_section_size)
-  static constexpr const Register_pack_sections<tilehal::place<Self, 11>>& pack_sections{};
+  static constexpr const Register_pack_sections<tilehal::place<Self, 13>>& pack_sections{};
   /// Pack_Address: offset 0xe4, 32 bits, reset 0. (THCON_SEC0_REG1_L1_Dest_addr)
-  static constexpr const Register_pack_address<tilehal::place<Self, 12>>& pack_address{};
+  static constexpr const Register_pack_address<tilehal::place<Self, 14>>& pack_address{};
   /// Packer_Pair{0..1}: offset 0xe8, stride 0xa0.
-  static constexpr const Cluster_packer_pair<tilehal::place<Self, 13, tilehal::any_element>>& packer_pair{};
+  static constexpr const Cluster_packer_pair<tilehal::place<Self, 15, tilehal::any_element>>& packer_pair{};
   /// Packer_Pair0: offset 0xe8.
-  static constexpr const Cluster_packer_pair<tilehal::place<Self, 13, 0>>& packer_pair0{};
+  static constexpr const Cluster_packer_pair<tilehal::place<Self, 15, 0>>& packer_pair0{};
   /// Packer_Pair1: offset 0x188.
-  static constexpr const Cluster_packer_pair<tilehal::place<Self, 13, 1>>& packer_pair1{};
+  static constexpr const Cluster_packer_pair<tilehal::place<Self, 15, 1>>& packer_pair1{};
+  /// Output_Pair{0..1}: offset 0xe0, stride 0xa0. The other words of packers 0 and 1, and of 2 and
+  /// 3
+  static constexpr const Cluster_output_pair<tilehal::place<Self, 17, tilehal::any_element>>& output_pair{};
+  /// Output_Pair0: offset 0xe0. The other words of packers 0 and 1, and of 2 and 3
+  static constexpr const Cluster_output_pair<tilehal::place<Self, 17, 0>>& output_pair0{};
+  /// Output_Pair1: offset 0x180. The other words of packers 0 and 1, and of 2 and 3
+  static constexpr const Cluster_output_pair<tilehal::place<Self, 17, 1>>& output_pair1{};
   /// Unpack{0..1}_Mode: offset 0xf0, stride 0xa0, 32 bits, reset 0. (THCON_SEC_REG2)
-  static constexpr const Register_unpack_mode<tilehal::place<Self, 15, tilehal::any_element>>& unpack_mode{};
+  static constexpr const Register_unpack_mode<tilehal::place<Self, 21, tilehal::any_element>>& unpack_mode{};
   /// Unpack0_Mode: offset 0xf0, 32 bits, reset 0. (THCON_SEC_REG2)
-  static constexpr const Register_unpack_mode<tilehal::place<Self, 15, 0>>& unpack0_mode{};
+  static constexpr const Register_unpack_mode<tilehal::place<Self, 21, 0>>& unpack0_mode{};
   /// Unpack1_Mode: offset 0x190, 32 bits, reset 0. (THCON_SEC_REG2)
-  static constexpr const Register_unpack_mode<tilehal::place<Self, 15, 1>>& unpack1_mode{};
+  static constexpr const Register_unpack_mode<tilehal::place<Self, 21, 1>>& unpack1_mode{};
   /// Unpack{0..1}_Context: offset 0xf4, stride 0xa0, 32 bits, reset 0. Switches for context 0
   /// (THCON_SEC_REG2)
-  static constexpr const Register_unpack_context<tilehal::place<Self, 16, tilehal::any_element>>& unpack_context{};
+  static constexpr const Register_unpack_context<tilehal::place<Self, 22, tilehal::any_element>>& unpack_context{};
   /// Unpack0_Context: offset 0xf4, 32 bits, reset 0. Switches for context 0 (THCON_SEC_REG2)
-  static constexpr const Register_unpack_context<tilehal::place<Self, 16, 0>>& unpack0_context{};
+  static constexpr const Register_unpack_context<tilehal::place<Self, 22, 0>>& unpack0_context{};
   /// Unpack1_Context: offset 0x194, 32 bits, reset 0. Switches for context 0 (THCON_SEC_REG2)
-  static constexpr const Register_unpack_context<tilehal::place<Self, 16, 1>>& unpack1_context{};
+  static constexpr const Register_unpack_context<tilehal::place<Self, 22, 1>>& unpack1_context{};
   /// Unpack{0..1}_Address: offset 0x100, stride 0xa0, 32 bits, reset 0.
   /// (THCON_SEC_REG3_Base_address)
-  static constexpr const Register_unpack_address<tilehal::place<Self, 17, tilehal::any_element>>& unpack_address{};
+  static constexpr const Register_unpack_address<tilehal::place<Self, 23, tilehal::any_element>>& unpack_address{};
   /// Unpack0_Address: offset 0x100, 32 bits, reset 0. (THCON_SEC_REG3_Base_address)
-  static constexpr const Register_unpack_address<tilehal::place<Self, 17, 0>>& unpack0_address{};
+  static constexpr const Register_unpack_address<tilehal::place<Self, 23, 0>>& unpack0_address{};
   /// Unpack1_Address: offset 0x1a0, 32 bits, reset 0. (THCON_SEC_REG3_Base_address)
-  static constexpr const Register_unpack_address<tilehal::place<Self, 17, 1>>& unpack1_address{};
+  static constexpr const Register_unpack_address<tilehal::place<Self, 23, 1>>& unpack1_address{};
   /// Unpack_Output: offset 0x120, 32 bits, reset 0. (THCON_SEC0_REG5_Dest_cntx0_address)
-  static constexpr const Register_unpack_output<tilehal::place<Self, 18>>& unpack_output{};
+  static constexpr const Register_unpack_output<tilehal::place<Self, 24>>& unpack_output{};
   /// Unpack_X_Size: offset 0x128, 32 bits, reset 0. (THCON_SEC0_REG5_Tile_x_dim_cntx0)
-  static constexpr const Register_unpack_x_size<tilehal::place<Self, 19>>& unpack_x_size{};
+  static constexpr const Register_unpack_x_size<tilehal::place<Self, 25>>& unpack_x_size{};
+  /// Unpack_Offset: offset 0x140, 32 bits, rw, reset 0. Lines added to unpacker 0's input address
+  /// (THCON_SEC0_REG7_Offset_address)
+  static constexpr const tilehal::Field<tilehal::place<Self, 26>, 44>& unpack_offset{};
+  /// Pack_Dst_Offset{0..3}: offset 0x260, stride 4, 32 bits, reset 0.
+  /// (DEST_TARGET_REG_CFG_PACK_SEC)
+  static constexpr const Register_pack_dst_offset<tilehal::place<Self, 27, tilehal::any_element>>& pack_dst_offset{};
+  /// Pack_Dst_Offset0: offset 0x260, 32 bits, reset 0. (DEST_TARGET_REG_CFG_PACK_SEC)
+  static constexpr const Register_pack_dst_offset<tilehal::place<Self, 27, 0>>& pack_dst_offset0{};
+  /// Pack_Dst_Offset1: offset 0x264, 32 bits, reset 0. (DEST_TARGET_REG_CFG_PACK_SEC)
+  static constexpr const Register_pack_dst_offset<tilehal::place<Self, 27, 1>>& pack_dst_offset1{};
+  /// Pack_Dst_Offset2: offset 0x268, 32 bits, reset 0. (DEST_TARGET_REG_CFG_PACK_SEC)
+  static constexpr const Register_pack_dst_offset<tilehal::place<Self, 27, 2>>& pack_dst_offset2{};
+  /// Pack_Dst_Offset3: offset 0x26c, 32 bits, reset 0. (DEST_TARGET_REG_CFG_PACK_SEC)
+  static constexpr const Register_pack_dst_offset<tilehal::place<Self, 27, 3>>& pack_dst_offset3{};
+  /// T0_Start: offset 0x278, 32 bits, rw, reset 0. Where T0 starts if Start_Override says so
+  /// (TRISC_RESET_PC_SEC0_PC)
+  static constexpr const tilehal::Field<tilehal::place<Self, 28>, 46>& t0_start{};
+  /// Start_Override: offset 0x284, 32 bits, reset 0. A soft reset keeps it
+  /// (TRISC_RESET_PC_OVERRIDE)
+  static constexpr const Register_start_override<tilehal::place<Self, 29>>& start_override{};
 };
 
 using Registers = Members<tilehal::root<Tables<tilehal::table_rows>>>;

@@ -15,29 +15,46 @@ namespace Detail::Module_thread {
 
 template <class Rows> struct Tables {
   static constexpr typename Rows::node nodes[] = {
-    {.name = "Push", .offset = 0, .width = 32, .word_bits = 32, .fields = 1},
-    {.name = "ZEROACC", .offset = 0, .width = 32, .word_bits = 32, .first_field = 1, .fields = 1, .reset = 0x10000000, .alternate = true},
-    {.name = "MOVA2D", .offset = 0, .width = 32, .word_bits = 32, .first_field = 2, .fields = 4, .reset = 0x12000000, .alternate = true},
-    {.name = "ELWADD", .offset = 0, .width = 32, .word_bits = 32, .first_field = 6, .fields = 4, .reset = 0x28000000, .alternate = true},
-    {.name = "GMPOOL", .offset = 0, .width = 32, .word_bits = 32, .first_field = 10, .fields = 4, .reset = 0x33080000, .alternate = true},
-    {.name = "GAPOOL", .offset = 0, .width = 32, .word_bits = 32, .first_field = 14, .fields = 4, .reset = 0x34080000, .alternate = true},
-    {.name = "SETRWC", .offset = 0, .width = 32, .word_bits = 32, .first_field = 18, .fields = 6, .reset = 0x37000000, .alternate = true},
-    {.name = "INCRWC", .offset = 0, .width = 32, .word_bits = 32, .first_field = 24, .fields = 3, .reset = 0x38000000, .alternate = true},
-    {.name = "PACR", .offset = 0, .width = 32, .word_bits = 32, .first_field = 27, .fields = 3, .reset = 0x41000000, .alternate = true},
-    {.name = "UNPACR", .offset = 0, .width = 32, .word_bits = 32, .first_field = 30, .fields = 4, .reset = 0x42000081, .alternate = true},
-    {.name = "UNPACR_NOP", .offset = 0, .width = 32, .word_bits = 32, .first_field = 34, .fields = 2, .reset = 0x43000001, .alternate = true},
-    {.name = "SETADC", .offset = 0, .width = 32, .word_bits = 32, .first_field = 36, .fields = 5, .reset = 0x50000000, .alternate = true},
-    {.name = "SETADCXY", .offset = 0, .width = 32, .word_bits = 32, .first_field = 41, .fields = 7, .reset = 0x51000000, .alternate = true},
-    {.name = "SETADCZW", .offset = 0, .width = 32, .word_bits = 32, .first_field = 48, .fields = 7, .reset = 0x54000000, .alternate = true},
-    {.name = "SETADCXX", .offset = 0, .width = 32, .word_bits = 32, .first_field = 55, .fields = 4, .reset = 0x5e000000, .alternate = true},
-    {.name = "STALLWAIT", .offset = 0, .width = 32, .word_bits = 32, .first_field = 59, .fields = 8, .reset = 0xa2000000, .alternate = true},
-    {.name = "SETC16_SRCA_SET", .offset = 0, .width = 32, .word_bits = 32, .first_field = 67, .fields = 1, .reset = 0xb2030000, .alternate = true},
-    {.name = "SETC16_ADDR_MOD_DST", .offset = 0, .width = 32, .word_bits = 32, .first_field = 68, .fields = 5, .reset = 0xb2170000, .alternate = true},
-    {.name = "SETC16_ADDR_MOD_PACK", .offset = 0, .width = 32, .word_bits = 32, .first_field = 73, .fields = 5, .reset = 0xb21f0000, .alternate = true},
-    {.name = "Done", .offset = 0x40004, .width = 32, .word_bits = 32, .first_field = 78, .fields = 1},
+    {.name = "MOP_Flags", .offset = 4, .width = 32, .word_bits = 32, .fields = 1},
+    {.name = "MOP_A%s", .offset = 0xc, .width = 32, .word_bits = 32, .first_field = 1, .fields = 1, .array = {.count = 4, .stride = 4}},
+    {.name = "Push", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 2, .fields = 1},
+    {.name = "MOP", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 3, .fields = 1, .reset = 0x1000000, .alternate = true},
+    {.name = "NOP", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 4, .fields = 1, .reset = 0x2000000, .alternate = true},
+    {.name = "REPLAY", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 5, .fields = 3, .reset = 0x4000000, .alternate = true},
+    {.name = "ZEROACC", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 8, .fields = 1, .reset = 0x10000000, .alternate = true},
+    {.name = "MOVA2D", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 9, .fields = 4, .reset = 0x12000000, .alternate = true},
+    {.name = "ELWADD", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 13, .fields = 4, .reset = 0x28000000, .alternate = true},
+    {.name = "GMPOOL", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 17, .fields = 4, .reset = 0x33080000, .alternate = true},
+    {.name = "GAPOOL", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 21, .fields = 4, .reset = 0x34080000, .alternate = true},
+    {.name = "SETRWC", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 25, .fields = 6, .reset = 0x37000000, .alternate = true},
+    {.name = "INCRWC", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 31, .fields = 3, .reset = 0x38000000, .alternate = true},
+    {.name = "PACR", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 34, .fields = 3, .reset = 0x41000000, .alternate = true},
+    {.name = "UNPACR", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 37, .fields = 6, .reset = 0x42000081, .alternate = true},
+    {.name = "UNPACR_NOP", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 43, .fields = 2, .reset = 0x43000001, .alternate = true},
+    {.name = "SETDMAREG", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 45, .fields = 3, .reset = 0x45000000, .alternate = true},
+    {.name = "REG2FLOP", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 48, .fields = 2, .reset = 0x48400000, .alternate = true},
+    {.name = "SETADC", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 50, .fields = 5, .reset = 0x50000000, .alternate = true},
+    {.name = "SETADCXY", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 55, .fields = 7, .reset = 0x51000000, .alternate = true},
+    {.name = "SETADCZW", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 62, .fields = 7, .reset = 0x54000000, .alternate = true},
+    {.name = "ADDDMAREG", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 69, .fields = 3, .reset = 0x58000000, .alternate = true},
+    {.name = "SETADCXX", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 72, .fields = 4, .reset = 0x5e000000, .alternate = true},
+    {.name = "STALLWAIT", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 76, .fields = 11, .reset = 0xa2000000, .alternate = true},
+    {.name = "SETC16", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 87, .fields = 2, .reset = 0xb2000000, .alternate = true},
+    {.name = "SETC16_SRCA_SET", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 89, .fields = 1, .reset = 0xb2030000, .alternate = true},
+    {.name = "SETC16_ADDR_MOD_SRC", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 90, .fields = 3, .reset = 0xb2070000, .alternate = true},
+    {.name = "SETC16_ADDR_MOD_DST", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 93, .fields = 5, .reset = 0xb2170000, .alternate = true},
+    {.name = "SETC16_ADDR_MOD_PACK", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 98, .fields = 5, .reset = 0xb21f0000, .alternate = true},
+    {.name = "Done", .offset = 0x300004, .width = 32, .word_bits = 32, .first_field = 103, .fields = 1},
   };
   static constexpr typename Rows::field fields[] = {
+    {.name = "Has_A123", .lsb = 1, .bits = 1, .access = {.readable = false}},
     {.name = "", .lsb = 0, .bits = 32, .access = {.readable = false}},
+    {.name = "", .lsb = 0, .bits = 32, .access = {.readable = false}},
+    {.name = "Rounds", .lsb = 16, .bits = 7, .access = {.readable = false}, .minus_one = true},
+    {.name = "Ignored", .lsb = 0, .bits = 1, .access = {.readable = false}},
+    {.name = "First", .lsb = 14, .bits = 5, .access = {.readable = false}},
+    {.name = "Count", .lsb = 4, .bits = 6, .access = {.readable = false}},
+    {.name = "Record", .lsb = 0, .bits = 1, .access = {.readable = false}},
     {.name = "Extent", .lsb = 19, .bits = 3, .access = {.readable = false}, .enumerators = 2},
     {.name = "SrcA_Row", .lsb = 17, .bits = 6, .access = {.readable = false}},
     {.name = "Address_Mode", .lsb = 15, .bits = 2, .access = {.readable = false}},
@@ -68,15 +85,22 @@ template <class Rows> struct Tables {
     {.name = "Packers", .lsb = 8, .bits = 4, .access = {.readable = false}},
     {.name = "Last", .lsb = 0, .bits = 1, .access = {.readable = false}},
     {.name = "SrcB", .lsb = 23, .bits = 1, .access = {.readable = false}},
+    {.name = "Output_Y_Step", .lsb = 21, .bits = 2, .access = {.readable = false}},
     {.name = "Output_Z_Step", .lsb = 19, .bits = 2, .access = {.readable = false}},
+    {.name = "Input_Y_Step", .lsb = 17, .bits = 2, .access = {.readable = false}},
     {.name = "Input_Z_Step", .lsb = 15, .bits = 2, .access = {.readable = false}},
     {.name = "Hand_Over", .lsb = 6, .bits = 1, .access = {.readable = false}},
     {.name = "SrcB", .lsb = 23, .bits = 1, .access = {.readable = false}},
     {.name = "Action", .lsb = 0, .bits = 3, .access = {.readable = false}, .limit = tilehal::write_limit::enumerated, .first_enumerator = 2, .enumerators = 3},
+    {.name = "Value", .lsb = 8, .bits = 16, .access = {.readable = false}},
+    {.name = "Number", .lsb = 1, .bits = 6, .access = {.readable = false}},
+    {.name = "Upper_Half", .lsb = 0, .bits = 1, .access = {.readable = false}},
+    {.name = "Word", .lsb = 6, .bits = 7, .access = {.readable = false}, .limit = tilehal::write_limit::enumerated, .first_enumerator = 5, .enumerators = 1},
+    {.name = "Number", .lsb = 0, .bits = 6, .access = {.readable = false}},
     {.name = "Packers", .lsb = 23, .bits = 1, .access = {.readable = false}},
     {.name = "Unpacker1", .lsb = 22, .bits = 1, .access = {.readable = false}},
     {.name = "Unpacker0", .lsb = 21, .bits = 1, .access = {.readable = false}},
-    {.name = "Counter", .lsb = 18, .bits = 2, .access = {.readable = false}, .first_enumerator = 5, .enumerators = 4},
+    {.name = "Counter", .lsb = 18, .bits = 2, .access = {.readable = false}, .first_enumerator = 6, .enumerators = 4},
     {.name = "Value", .lsb = 0, .bits = 16, .access = {.readable = false}},
     {.name = "Packers", .lsb = 23, .bits = 1, .access = {.readable = false}},
     {.name = "Unpacker1", .lsb = 22, .bits = 1, .access = {.readable = false}},
@@ -92,25 +116,36 @@ template <class Rows> struct Tables {
     {.name = "Output_Z", .lsb = 2, .bits = 1, .access = {.readable = false}},
     {.name = "Input_W", .lsb = 1, .bits = 1, .access = {.readable = false}},
     {.name = "Input_Z", .lsb = 0, .bits = 1, .access = {.readable = false}},
+    {.name = "Result", .lsb = 12, .bits = 6, .access = {.readable = false}},
+    {.name = "Right", .lsb = 6, .bits = 6, .access = {.readable = false}},
+    {.name = "Left", .lsb = 0, .bits = 6, .access = {.readable = false}},
     {.name = "Packers", .lsb = 23, .bits = 1, .access = {.readable = false}},
     {.name = "Unpacker1", .lsb = 22, .bits = 1, .access = {.readable = false}},
     {.name = "Unpacker0", .lsb = 21, .bits = 1, .access = {.readable = false}},
     {.name = "Datums", .lsb = 10, .bits = 10, .access = {.readable = false}, .minus_one = true},
-    {.name = "Hold", .lsb = 15, .bits = 9, .access = {.readable = false}, .first_enumerator = 9, .enumerators = 4},
+    {.name = "Hold", .lsb = 15, .bits = 9, .access = {.readable = false}, .first_enumerator = 10, .enumerators = 4},
     {.name = "Config_Stored", .lsb = 13, .bits = 1, .access = {.readable = false}},
     {.name = "SrcB_Valid", .lsb = 11, .bits = 1, .access = {.readable = false}},
     {.name = "SrcA_Valid", .lsb = 10, .bits = 1, .access = {.readable = false}},
     {.name = "Matrix_Idle", .lsb = 7, .bits = 1, .access = {.readable = false}},
+    {.name = "Packer3_Idle", .lsb = 6, .bits = 1, .access = {.readable = false}},
+    {.name = "Packer2_Idle", .lsb = 5, .bits = 1, .access = {.readable = false}},
+    {.name = "Packer1_Idle", .lsb = 4, .bits = 1, .access = {.readable = false}},
     {.name = "Packer0_Idle", .lsb = 3, .bits = 1, .access = {.readable = false}},
     {.name = "Unpacker1_Idle", .lsb = 2, .bits = 1, .access = {.readable = false}},
     {.name = "Unpacker0_Idle", .lsb = 1, .bits = 1, .access = {.readable = false}},
+    {.name = "Which", .lsb = 16, .bits = 8, .access = {.readable = false}, .first_enumerator = 14, .enumerators = 11},
+    {.name = "Value", .lsb = 0, .bits = 16, .access = {.readable = false}},
     {.name = "All_Rows", .lsb = 2, .bits = 1, .access = {.readable = false}},
-    {.name = "Which", .lsb = 16, .bits = 8, .access = {.readable = false}, .limit = tilehal::write_limit::enumerated, .first_enumerator = 13, .enumerators = 4},
+    {.name = "Which", .lsb = 16, .bits = 8, .access = {.readable = false}, .limit = tilehal::write_limit::enumerated, .first_enumerator = 25, .enumerators = 4},
+    {.name = "SrcB_Step", .lsb = 8, .bits = 6, .access = {.readable = false}},
+    {.name = "SrcA_Step", .lsb = 0, .bits = 6, .access = {.readable = false}},
+    {.name = "Which", .lsb = 16, .bits = 8, .access = {.readable = false}, .limit = tilehal::write_limit::enumerated, .first_enumerator = 29, .enumerators = 4},
     {.name = "Zero_Phase", .lsb = 15, .bits = 1, .access = {.readable = false}},
     {.name = "Phase_Step", .lsb = 13, .bits = 2, .access = {.readable = false}},
     {.name = "Zero_Dst", .lsb = 11, .bits = 1, .access = {.readable = false}},
     {.name = "Dst_Step", .lsb = 0, .bits = 10, .access = {.readable = false}},
-    {.name = "Which", .lsb = 16, .bits = 8, .access = {.readable = false}, .limit = tilehal::write_limit::enumerated, .first_enumerator = 17, .enumerators = 4},
+    {.name = "Which", .lsb = 16, .bits = 8, .access = {.readable = false}, .limit = tilehal::write_limit::enumerated, .first_enumerator = 33, .enumerators = 4},
     {.name = "Zero_Z", .lsb = 13, .bits = 1, .access = {.readable = false}},
     {.name = "Z_Step", .lsb = 12, .bits = 1, .access = {.readable = false}},
     {.name = "Zero_Y", .lsb = 5, .bits = 1, .access = {.readable = false}},
@@ -123,6 +158,7 @@ template <class Rows> struct Tables {
     {.name = "Fill_Zero", .value = 1},
     {.name = "Fill_Most_Negative", .value = 5},
     {.name = "Hand_Over", .value = 7},
+    {.name = "Pack_Address", .value = 5},
     {.name = "X", .value = 0},
     {.name = "Y", .value = 1},
     {.name = "Z", .value = 2},
@@ -131,6 +167,21 @@ template <class Rows> struct Tables {
     {.name = "Unpack", .value = 8},
     {.name = "Matrix", .value = 0x40},
     {.name = "All", .value = 0x1ff},
+    {.name = "State_ID", .value = 0},
+    {.name = "Dst_Offset", .value = 1},
+    {.name = "Address_Mode_Base", .value = 2},
+    {.name = "Keep_Banks", .value = 5},
+    {.name = "First_Phase", .value = 6},
+    {.name = "Src_Mode0", .value = 7},
+    {.name = "Dst_Mode0", .value = 0x17},
+    {.name = "Unpack_Context", .value = 0x27},
+    {.name = "Bias_Mode0", .value = 0x30},
+    {.name = "Bias_Mode1", .value = 0x31},
+    {.name = "Bias_Mode2", .value = 0x32},
+    {.name = "Mode0", .value = 7},
+    {.name = "Mode1", .value = 9},
+    {.name = "Mode2", .value = 0xb},
+    {.name = "Mode3", .value = 0xd},
     {.name = "Mode0", .value = 0x17},
     {.name = "Mode1", .value = 0x18},
     {.name = "Mode2", .value = 0x19},
@@ -140,7 +191,31 @@ template <class Rows> struct Tables {
     {.name = "Mode2", .value = 0x21},
     {.name = "Mode3", .value = 0x22},
   };
-  static constexpr typename Rows::layout layout{nodes, 20, fields, enumerators, 0, 0x40008};
+  static constexpr typename Rows::layout layout{nodes, 30, fields, enumerators, 4, 0x300008};
+};
+
+template <class Self> struct Register_mop_flags : tilehal::Register<Self> {
+  /// Has_A123: bit 1, wo, reset 0. MOP_A1 to MOP_A3 follow MOP_A0
+  static constexpr tilehal::Field<Self, 0> has_a123{};
+};
+
+template <class Self> struct Register_mop : tilehal::Register<Self> {
+  /// Rounds: bits 22:16, wo, stores its actual value less one, reset 0.
+  static constexpr tilehal::Field<Self, 3> rounds{};
+};
+
+template <class Self> struct Register_nop : tilehal::Register<Self> {
+  /// Ignored: bit 0, wo, reset 0.
+  static constexpr tilehal::Field<Self, 4> ignored{};
+};
+
+template <class Self> struct Register_replay : tilehal::Register<Self> {
+  /// First: bits 18:14, wo, reset 0.
+  static constexpr tilehal::Field<Self, 5> first{};
+  /// Count: bits 9:4, wo, reset 0.
+  static constexpr tilehal::Field<Self, 6> count{};
+  /// Record: bit 0, wo, reset 0.
+  static constexpr tilehal::Field<Self, 7> record{};
 };
 
 struct Enum_zeroacc_extent {
@@ -153,95 +228,99 @@ struct Enum_zeroacc_extent {
 
 template <class Self> struct Register_zeroacc : tilehal::Register<Self> {
   /// Extent: bits 21:19, wo, reset 0.
-  static constexpr tilehal::Field<Self, 1, 0, Enum_zeroacc_extent> extent{};
+  static constexpr tilehal::Field<Self, 8, 0, Enum_zeroacc_extent> extent{};
 };
 
 template <class Self> struct Register_mova2d : tilehal::Register<Self> {
   /// SrcA_Row: bits 22:17, wo, reset 0.
-  static constexpr tilehal::Field<Self, 2> srca_row{};
+  static constexpr tilehal::Field<Self, 9> srca_row{};
   /// Address_Mode: bits 16:15, wo, reset 0.
-  static constexpr tilehal::Field<Self, 3> address_mode{};
+  static constexpr tilehal::Field<Self, 10> address_mode{};
   /// Eight_Rows: bit 13, wo, reset 0.
-  static constexpr tilehal::Field<Self, 4> eight_rows{};
+  static constexpr tilehal::Field<Self, 11> eight_rows{};
   /// Dst_Row: bits 9:0, wo, reset 0.
-  static constexpr tilehal::Field<Self, 5> dst_row{};
+  static constexpr tilehal::Field<Self, 12> dst_row{};
 };
 
 template <class Self> struct Register_elwadd : tilehal::Register<Self> {
   /// Release_SrcB: bit 23, wo, reset 0.
-  static constexpr tilehal::Field<Self, 6> release_srcb{};
+  static constexpr tilehal::Field<Self, 13> release_srcb{};
   /// Release_SrcA: bit 22, wo, reset 0.
-  static constexpr tilehal::Field<Self, 7> release_srca{};
+  static constexpr tilehal::Field<Self, 14> release_srca{};
   /// Address_Mode: bits 16:15, wo, reset 0.
-  static constexpr tilehal::Field<Self, 8> address_mode{};
+  static constexpr tilehal::Field<Self, 15> address_mode{};
   /// Dst_Row: bits 9:0, wo, reset 0.
-  static constexpr tilehal::Field<Self, 9> dst_row{};
+  static constexpr tilehal::Field<Self, 16> dst_row{};
 };
 
 template <class Self> struct Register_gmpool : tilehal::Register<Self> {
   /// Release_SrcB: bit 23, wo, reset 0.
-  static constexpr tilehal::Field<Self, 10> release_srcb{};
+  static constexpr tilehal::Field<Self, 17> release_srcb{};
   /// Release_SrcA: bit 22, wo, reset 0.
-  static constexpr tilehal::Field<Self, 11> release_srca{};
+  static constexpr tilehal::Field<Self, 18> release_srca{};
   /// Address_Mode: bits 16:15, wo, reset 0.
-  static constexpr tilehal::Field<Self, 12> address_mode{};
+  static constexpr tilehal::Field<Self, 19> address_mode{};
   /// Dst_Row: bits 9:0, wo, reset 0.
-  static constexpr tilehal::Field<Self, 13> dst_row{};
+  static constexpr tilehal::Field<Self, 20> dst_row{};
 };
 
 template <class Self> struct Register_gapool : tilehal::Register<Self> {
   /// Release_SrcB: bit 23, wo, reset 0.
-  static constexpr tilehal::Field<Self, 14> release_srcb{};
+  static constexpr tilehal::Field<Self, 21> release_srcb{};
   /// Release_SrcA: bit 22, wo, reset 0.
-  static constexpr tilehal::Field<Self, 15> release_srca{};
+  static constexpr tilehal::Field<Self, 22> release_srca{};
   /// Address_Mode: bits 16:15, wo, reset 0.
-  static constexpr tilehal::Field<Self, 16> address_mode{};
+  static constexpr tilehal::Field<Self, 23> address_mode{};
   /// Dst_Row: bits 9:0, wo, reset 0.
-  static constexpr tilehal::Field<Self, 17> dst_row{};
+  static constexpr tilehal::Field<Self, 24> dst_row{};
 };
 
 template <class Self> struct Register_setrwc : tilehal::Register<Self> {
   /// Release_SrcB: bit 23, wo, reset 0.
-  static constexpr tilehal::Field<Self, 18> release_srcb{};
+  static constexpr tilehal::Field<Self, 25> release_srcb{};
   /// Release_SrcA: bit 22, wo, reset 0.
-  static constexpr tilehal::Field<Self, 19> release_srca{};
+  static constexpr tilehal::Field<Self, 26> release_srca{};
   /// Zero_Phase: bit 3, wo, reset 0.
-  static constexpr tilehal::Field<Self, 20> zero_phase{};
+  static constexpr tilehal::Field<Self, 27> zero_phase{};
   /// Zero_Dst: bit 2, wo, reset 0.
-  static constexpr tilehal::Field<Self, 21> zero_dst{};
+  static constexpr tilehal::Field<Self, 28> zero_dst{};
   /// Zero_SrcB: bit 1, wo, reset 0.
-  static constexpr tilehal::Field<Self, 22> zero_srcb{};
+  static constexpr tilehal::Field<Self, 29> zero_srcb{};
   /// Zero_SrcA: bit 0, wo, reset 0.
-  static constexpr tilehal::Field<Self, 23> zero_srca{};
+  static constexpr tilehal::Field<Self, 30> zero_srca{};
 };
 
 template <class Self> struct Register_incrwc : tilehal::Register<Self> {
   /// Dst_Step: bits 17:14, wo, reset 0.
-  static constexpr tilehal::Field<Self, 24> dst_step{};
+  static constexpr tilehal::Field<Self, 31> dst_step{};
   /// SrcB_Step: bits 13:10, wo, reset 0.
-  static constexpr tilehal::Field<Self, 25> srcb_step{};
+  static constexpr tilehal::Field<Self, 32> srcb_step{};
   /// SrcA_Step: bits 9:6, wo, reset 0.
-  static constexpr tilehal::Field<Self, 26> srca_step{};
+  static constexpr tilehal::Field<Self, 33> srca_step{};
 };
 
 template <class Self> struct Register_pacr : tilehal::Register<Self> {
   /// Address_Mode: bits 16:15, wo, reset 0.
-  static constexpr tilehal::Field<Self, 27> address_mode{};
+  static constexpr tilehal::Field<Self, 34> address_mode{};
   /// Packers: bits 11:8, wo, reset 0. One bit for each
-  static constexpr tilehal::Field<Self, 28> packers{};
+  static constexpr tilehal::Field<Self, 35> packers{};
   /// Last: bit 0, wo, reset 0. Flush; the next pack starts at the configured address
-  static constexpr tilehal::Field<Self, 29> last{};
+  static constexpr tilehal::Field<Self, 36> last{};
 };
 
 template <class Self> struct Register_unpacr : tilehal::Register<Self> {
   /// SrcB: bit 23, wo, reset 0. Unpacker 1, and not 0
-  static constexpr tilehal::Field<Self, 30> srcb{};
+  static constexpr tilehal::Field<Self, 37> srcb{};
+  /// Output_Y_Step: bits 22:21, wo, reset 0.
+  static constexpr tilehal::Field<Self, 38> output_y_step{};
   /// Output_Z_Step: bits 20:19, wo, reset 0.
-  static constexpr tilehal::Field<Self, 31> output_z_step{};
+  static constexpr tilehal::Field<Self, 39> output_z_step{};
+  /// Input_Y_Step: bits 18:17, wo, reset 0.
+  static constexpr tilehal::Field<Self, 40> input_y_step{};
   /// Input_Z_Step: bits 16:15, wo, reset 0.
-  static constexpr tilehal::Field<Self, 32> input_z_step{};
+  static constexpr tilehal::Field<Self, 41> input_z_step{};
   /// Hand_Over: bit 6, wo, reset 0. Give the bank to the matrix unit
-  static constexpr tilehal::Field<Self, 33> hand_over{};
+  static constexpr tilehal::Field<Self, 42> hand_over{};
 };
 
 struct Enum_unpacr_nop_action {
@@ -255,9 +334,32 @@ struct Enum_unpacr_nop_action {
 
 template <class Self> struct Register_unpacr_nop : tilehal::Register<Self> {
   /// SrcB: bit 23, wo, reset 0. Unpacker 1, and not 0
-  static constexpr tilehal::Field<Self, 34> srcb{};
+  static constexpr tilehal::Field<Self, 43> srcb{};
   /// Action: bits 2:0, wo, reset 1.
-  static constexpr tilehal::Field<Self, 35, 0, Enum_unpacr_nop_action> action{};
+  static constexpr tilehal::Field<Self, 44, 0, Enum_unpacr_nop_action> action{};
+};
+
+template <class Self> struct Register_setdmareg : tilehal::Register<Self> {
+  /// Value: bits 23:8, wo, reset 0.
+  static constexpr tilehal::Field<Self, 45> value{};
+  /// Number: bits 6:1, wo, reset 0.
+  static constexpr tilehal::Field<Self, 46> number{};
+  /// Upper_Half: bit 0, wo, reset 0.
+  static constexpr tilehal::Field<Self, 47> upper_half{};
+};
+
+struct Enum_reg2flop_word {
+  enum class Value : ::std::uint8_t {
+    pack_address = 5,
+  };
+  using enum Value;
+};
+
+template <class Self> struct Register_reg2flop : tilehal::Register<Self> {
+  /// Word: bits 12:6, wo, reset 0. Counted from word 52
+  static constexpr tilehal::Field<Self, 48, 0, Enum_reg2flop_word> word{};
+  /// Number: bits 5:0, wo, reset 0. Of the scalar register
+  static constexpr tilehal::Field<Self, 49> number{};
 };
 
 struct Enum_setadc_counter {
@@ -272,60 +374,69 @@ struct Enum_setadc_counter {
 
 template <class Self> struct Register_setadc : tilehal::Register<Self> {
   /// Packers: bit 23, wo, reset 0.
-  static constexpr tilehal::Field<Self, 36> packers{};
+  static constexpr tilehal::Field<Self, 50> packers{};
   /// Unpacker1: bit 22, wo, reset 0.
-  static constexpr tilehal::Field<Self, 37> unpacker1{};
+  static constexpr tilehal::Field<Self, 51> unpacker1{};
   /// Unpacker0: bit 21, wo, reset 0.
-  static constexpr tilehal::Field<Self, 38> unpacker0{};
+  static constexpr tilehal::Field<Self, 52> unpacker0{};
   /// Counter: bits 19:18, wo, reset 0.
-  static constexpr tilehal::Field<Self, 39, 0, Enum_setadc_counter> counter{};
+  static constexpr tilehal::Field<Self, 53, 0, Enum_setadc_counter> counter{};
   /// Value: bits 15:0, wo, reset 0.
-  static constexpr tilehal::Field<Self, 40> value{};
+  static constexpr tilehal::Field<Self, 54> value{};
 };
 
 template <class Self> struct Register_setadcxy : tilehal::Register<Self> {
-  /// Packers: bit 23, wo, reset 0.
-  static constexpr tilehal::Field<Self, 41> packers{};
-  /// Unpacker1: bit 22, wo, reset 0.
-  static constexpr tilehal::Field<Self, 42> unpacker1{};
-  /// Unpacker0: bit 21, wo, reset 0.
-  static constexpr tilehal::Field<Self, 43> unpacker0{};
-  /// Output_Y: bit 3, wo, reset 0.
-  static constexpr tilehal::Field<Self, 44> output_y{};
-  /// Output_X: bit 2, wo, reset 0.
-  static constexpr tilehal::Field<Self, 45> output_x{};
-  /// Input_Y: bit 1, wo, reset 0.
-  static constexpr tilehal::Field<Self, 46> input_y{};
-  /// Input_X: bit 0, wo, reset 0.
-  static constexpr tilehal::Field<Self, 47> input_x{};
-};
-
-template <class Self> struct Register_setadczw : tilehal::Register<Self> {
-  /// Packers: bit 23, wo, reset 0.
-  static constexpr tilehal::Field<Self, 48> packers{};
-  /// Unpacker1: bit 22, wo, reset 0.
-  static constexpr tilehal::Field<Self, 49> unpacker1{};
-  /// Unpacker0: bit 21, wo, reset 0.
-  static constexpr tilehal::Field<Self, 50> unpacker0{};
-  /// Output_W: bit 3, wo, reset 0.
-  static constexpr tilehal::Field<Self, 51> output_w{};
-  /// Output_Z: bit 2, wo, reset 0.
-  static constexpr tilehal::Field<Self, 52> output_z{};
-  /// Input_W: bit 1, wo, reset 0.
-  static constexpr tilehal::Field<Self, 53> input_w{};
-  /// Input_Z: bit 0, wo, reset 0.
-  static constexpr tilehal::Field<Self, 54> input_z{};
-};
-
-template <class Self> struct Register_setadcxx : tilehal::Register<Self> {
   /// Packers: bit 23, wo, reset 0.
   static constexpr tilehal::Field<Self, 55> packers{};
   /// Unpacker1: bit 22, wo, reset 0.
   static constexpr tilehal::Field<Self, 56> unpacker1{};
   /// Unpacker0: bit 21, wo, reset 0.
   static constexpr tilehal::Field<Self, 57> unpacker0{};
+  /// Output_Y: bit 3, wo, reset 0.
+  static constexpr tilehal::Field<Self, 58> output_y{};
+  /// Output_X: bit 2, wo, reset 0.
+  static constexpr tilehal::Field<Self, 59> output_x{};
+  /// Input_Y: bit 1, wo, reset 0.
+  static constexpr tilehal::Field<Self, 60> input_y{};
+  /// Input_X: bit 0, wo, reset 0.
+  static constexpr tilehal::Field<Self, 61> input_x{};
+};
+
+template <class Self> struct Register_setadczw : tilehal::Register<Self> {
+  /// Packers: bit 23, wo, reset 0.
+  static constexpr tilehal::Field<Self, 62> packers{};
+  /// Unpacker1: bit 22, wo, reset 0.
+  static constexpr tilehal::Field<Self, 63> unpacker1{};
+  /// Unpacker0: bit 21, wo, reset 0.
+  static constexpr tilehal::Field<Self, 64> unpacker0{};
+  /// Output_W: bit 3, wo, reset 0.
+  static constexpr tilehal::Field<Self, 65> output_w{};
+  /// Output_Z: bit 2, wo, reset 0.
+  static constexpr tilehal::Field<Self, 66> output_z{};
+  /// Input_W: bit 1, wo, reset 0.
+  static constexpr tilehal::Field<Self, 67> input_w{};
+  /// Input_Z: bit 0, wo, reset 0.
+  static constexpr tilehal::Field<Self, 68> input_z{};
+};
+
+template <class Self> struct Register_adddmareg : tilehal::Register<Self> {
+  /// Result: bits 17:12, wo, reset 0.
+  static constexpr tilehal::Field<Self, 69> result{};
+  /// Right: bits 11:6, wo, reset 0.
+  static constexpr tilehal::Field<Self, 70> right{};
+  /// Left: bits 5:0, wo, reset 0.
+  static constexpr tilehal::Field<Self, 71> left{};
+};
+
+template <class Self> struct Register_setadcxx : tilehal::Register<Self> {
+  /// Packers: bit 23, wo, reset 0.
+  static constexpr tilehal::Field<Self, 72> packers{};
+  /// Unpacker1: bit 22, wo, reset 0.
+  static constexpr tilehal::Field<Self, 73> unpacker1{};
+  /// Unpacker0: bit 21, wo, reset 0.
+  static constexpr tilehal::Field<Self, 74> unpacker0{};
   /// Datums: bits 19:10, wo, stores its actual value less one, reset 0.
-  static constexpr tilehal::Field<Self, 58> datums{};
+  static constexpr tilehal::Field<Self, 75> datums{};
 };
 
 struct Enum_stallwait_hold {
@@ -340,26 +451,75 @@ struct Enum_stallwait_hold {
 
 template <class Self> struct Register_stallwait : tilehal::Register<Self> {
   /// Hold: bits 23:15, wo, reset 0.
-  static constexpr tilehal::Field<Self, 59, 0, Enum_stallwait_hold> hold{};
+  static constexpr tilehal::Field<Self, 76, 0, Enum_stallwait_hold> hold{};
   /// Config_Stored: bit 13, wo, reset 0. The core's stores to configuration words have arrived
-  static constexpr tilehal::Field<Self, 60> config_stored{};
+  static constexpr tilehal::Field<Self, 77> config_stored{};
   /// SrcB_Valid: bit 11, wo, reset 0. The matrix unit has its bank of SrcB
-  static constexpr tilehal::Field<Self, 61> srcb_valid{};
+  static constexpr tilehal::Field<Self, 78> srcb_valid{};
   /// SrcA_Valid: bit 10, wo, reset 0. The matrix unit has its bank of SrcA
-  static constexpr tilehal::Field<Self, 62> srca_valid{};
+  static constexpr tilehal::Field<Self, 79> srca_valid{};
   /// Matrix_Idle: bit 7, wo, reset 0.
-  static constexpr tilehal::Field<Self, 63> matrix_idle{};
+  static constexpr tilehal::Field<Self, 80> matrix_idle{};
+  /// Packer3_Idle: bit 6, wo, reset 0.
+  static constexpr tilehal::Field<Self, 81> packer3_idle{};
+  /// Packer2_Idle: bit 5, wo, reset 0.
+  static constexpr tilehal::Field<Self, 82> packer2_idle{};
+  /// Packer1_Idle: bit 4, wo, reset 0.
+  static constexpr tilehal::Field<Self, 83> packer1_idle{};
   /// Packer0_Idle: bit 3, wo, reset 0.
-  static constexpr tilehal::Field<Self, 64> packer0_idle{};
+  static constexpr tilehal::Field<Self, 84> packer0_idle{};
   /// Unpacker1_Idle: bit 2, wo, reset 0.
-  static constexpr tilehal::Field<Self, 65> unpacker1_idle{};
+  static constexpr tilehal::Field<Self, 85> unpacker1_idle{};
   /// Unpacker0_Idle: bit 1, wo, reset 0.
-  static constexpr tilehal::Field<Self, 66> unpacker0_idle{};
+  static constexpr tilehal::Field<Self, 86> unpacker0_idle{};
+};
+
+struct Enum_setc16_which {
+  enum class Value : ::std::uint8_t {
+    state_id = 0,
+    dst_offset = 1,
+    address_mode_base = 2,
+    keep_banks = 5,
+    first_phase = 6,
+    src_mode0 = 7,
+    dst_mode0 = 0x17,
+    unpack_context = 0x27,
+    bias_mode0 = 0x30,
+    bias_mode1 = 0x31,
+    bias_mode2 = 0x32,
+  };
+  using enum Value;
+};
+
+template <class Self> struct Register_setc16 : tilehal::Register<Self> {
+  /// Which: bits 23:16, wo, reset 0.
+  static constexpr tilehal::Field<Self, 87, 0, Enum_setc16_which> which{};
+  /// Value: bits 15:0, wo, reset 0.
+  static constexpr tilehal::Field<Self, 88> value{};
 };
 
 template <class Self> struct Register_setc16_srca_set : tilehal::Register<Self> {
   /// All_Rows: bit 2, wo, reset 0. Set for SrcA, clear for Dst (SRCA_SET_SetOvrdWithAddr)
-  static constexpr tilehal::Field<Self, 67> all_rows{};
+  static constexpr tilehal::Field<Self, 89> all_rows{};
+};
+
+struct Enum_setc16_addr_mod_src_which {
+  enum class Value : ::std::uint8_t {
+    mode0 = 7,
+    mode1 = 9,
+    mode2 = 0xb,
+    mode3 = 0xd,
+  };
+  using enum Value;
+};
+
+template <class Self> struct Register_setc16_addr_mod_src : tilehal::Register<Self> {
+  /// Which: bits 23:16, wo, reset 7.
+  static constexpr tilehal::Field<Self, 90, 0, Enum_setc16_addr_mod_src_which> which{};
+  /// SrcB_Step: bits 13:8, wo, reset 0.
+  static constexpr tilehal::Field<Self, 91> srcb_step{};
+  /// SrcA_Step: bits 5:0, wo, reset 0.
+  static constexpr tilehal::Field<Self, 92> srca_step{};
 };
 
 struct Enum_setc16_addr_mod_dst_which {
@@ -374,15 +534,15 @@ struct Enum_setc16_addr_mod_dst_which {
 
 template <class Self> struct Register_setc16_addr_mod_dst : tilehal::Register<Self> {
   /// Which: bits 23:16, wo, reset 0x17.
-  static constexpr tilehal::Field<Self, 68, 0, Enum_setc16_addr_mod_dst_which> which{};
+  static constexpr tilehal::Field<Self, 93, 0, Enum_setc16_addr_mod_dst_which> which{};
   /// Zero_Phase: bit 15, wo, reset 0.
-  static constexpr tilehal::Field<Self, 69> zero_phase{};
+  static constexpr tilehal::Field<Self, 94> zero_phase{};
   /// Phase_Step: bits 14:13, wo, reset 0.
-  static constexpr tilehal::Field<Self, 70> phase_step{};
+  static constexpr tilehal::Field<Self, 95> phase_step{};
   /// Zero_Dst: bit 11, wo, reset 0.
-  static constexpr tilehal::Field<Self, 71> zero_dst{};
+  static constexpr tilehal::Field<Self, 96> zero_dst{};
   /// Dst_Step: bits 9:0, wo, reset 0.
-  static constexpr tilehal::Field<Self, 72> dst_step{};
+  static constexpr tilehal::Field<Self, 97> dst_step{};
 };
 
 struct Enum_setc16_addr_mod_pack_which {
@@ -397,78 +557,118 @@ struct Enum_setc16_addr_mod_pack_which {
 
 template <class Self> struct Register_setc16_addr_mod_pack : tilehal::Register<Self> {
   /// Which: bits 23:16, wo, reset 0x1f.
-  static constexpr tilehal::Field<Self, 73, 0, Enum_setc16_addr_mod_pack_which> which{};
+  static constexpr tilehal::Field<Self, 98, 0, Enum_setc16_addr_mod_pack_which> which{};
   /// Zero_Z: bit 13, wo, reset 0.
-  static constexpr tilehal::Field<Self, 74> zero_z{};
+  static constexpr tilehal::Field<Self, 99> zero_z{};
   /// Z_Step: bit 12, wo, reset 0.
-  static constexpr tilehal::Field<Self, 75> z_step{};
+  static constexpr tilehal::Field<Self, 100> z_step{};
   /// Zero_Y: bit 5, wo, reset 0.
-  static constexpr tilehal::Field<Self, 76> zero_y{};
+  static constexpr tilehal::Field<Self, 101> zero_y{};
   /// Y_Step: bits 3:0, wo, reset 0.
-  static constexpr tilehal::Field<Self, 77> y_step{};
+  static constexpr tilehal::Field<Self, 102> y_step{};
 };
 
 template <class Self> struct Members : tilehal::Layout<Self> {
-  /// Push: offset 0, 32 bits, wo, reset 0. Pushes any instruction
-  static constexpr const tilehal::Field<tilehal::place<Self, 0>, 0>& push{};
-  /// ZEROACC: offset 0, 32 bits, reset 0x10000000. Marks rows of Dst as empty
-  static constexpr const Register_zeroacc<tilehal::place<Self, 1>>& zeroacc{};
-  /// MOVA2D: offset 0, 32 bits, reset 0x12000000. Copies rows of SrcA to Dst
-  static constexpr const Register_mova2d<tilehal::place<Self, 2>>& mova2d{};
-  /// ELWADD: offset 0, 32 bits, reset 0x28000000. Adds eight rows of SrcA and SrcB into Dst
-  static constexpr const Register_elwadd<tilehal::place<Self, 3>>& elwadd{};
-  /// GMPOOL: offset 0, 32 bits, reset 0x33080000. Takes the maximum of each column of a face
-  static constexpr const Register_gmpool<tilehal::place<Self, 4>>& gmpool{};
-  /// GAPOOL: offset 0, 32 bits, reset 0x34080000. Adds a face's scaled columns to Dst, in one
-  /// multiply phase
-  static constexpr const Register_gapool<tilehal::place<Self, 5>>& gapool{};
-  /// SETRWC: offset 0, 32 bits, reset 0x37000000. Zeroes the matrix unit's counters
-  static constexpr const Register_setrwc<tilehal::place<Self, 6>>& setrwc{};
-  /// INCRWC: offset 0, 32 bits, reset 0x38000000. Steps the matrix unit's row counters
-  static constexpr const Register_incrwc<tilehal::place<Self, 7>>& incrwc{};
-  /// PACR: offset 0, 32 bits, reset 0x41000000. Packs datums of Dst into L1
-  static constexpr const Register_pacr<tilehal::place<Self, 8>>& pacr{};
-  /// UNPACR: offset 0, 32 bits, reset 0x42000081. Unpacks datums from L1, in context 0 and with
-  /// thread 0's counters
-  static constexpr const Register_unpacr<tilehal::place<Self, 9>>& unpacr{};
-  /// UNPACR_NOP: offset 0, 32 bits, reset 0x43000001. Fills a bank, or hands it over
-  static constexpr const Register_unpacr_nop<tilehal::place<Self, 10>>& unpacr_nop{};
-  /// SETADC: offset 0, 32 bits, reset 0x50000000. Sets one input counter
-  static constexpr const Register_setadc<tilehal::place<Self, 11>>& setadc{};
-  /// SETADCXY: offset 0, 32 bits, reset 0x51000000. Zeroes X and Y counters
-  static constexpr const Register_setadcxy<tilehal::place<Self, 12>>& setadcxy{};
-  /// SETADCZW: offset 0, 32 bits, reset 0x54000000. Zeroes Z and W counters
-  static constexpr const Register_setadczw<tilehal::place<Self, 13>>& setadczw{};
-  /// SETADCXX: offset 0, 32 bits, reset 0x5e000000. Sets how many datums an unpack or a pack moves
-  static constexpr const Register_setadcxx<tilehal::place<Self, 14>>& setadcxx{};
-  /// STALLWAIT: offset 0, 32 bits, reset 0xa2000000. Holds later instructions until all the
+  /// MOP_Flags: offset 4, 32 bits, reset 0. Which words one round of a MOP has (MopCfg[1])
+  static constexpr const Register_mop_flags<tilehal::place<Self, 0>>& mop_flags{};
+  /// MOP_A{0..3}: offset 0xc, stride 4, 32 bits, wo, reset 0. The instructions of one round
+  /// (MopCfg[3] to MopCfg[6])
+  static constexpr const tilehal::Field<tilehal::place<Self, 1, tilehal::any_element>, 1>& mop_a{};
+  /// MOP_A0: offset 0xc, 32 bits, wo, reset 0. The instructions of one round (MopCfg[3] to
+  /// MopCfg[6])
+  static constexpr const tilehal::Field<tilehal::place<Self, 1, 0>, 1>& mop_a0{};
+  /// MOP_A1: offset 0x10, 32 bits, wo, reset 0. The instructions of one round (MopCfg[3] to
+  /// MopCfg[6])
+  static constexpr const tilehal::Field<tilehal::place<Self, 1, 1>, 1>& mop_a1{};
+  /// MOP_A2: offset 0x14, 32 bits, wo, reset 0. The instructions of one round (MopCfg[3] to
+  /// MopCfg[6])
+  static constexpr const tilehal::Field<tilehal::place<Self, 1, 2>, 1>& mop_a2{};
+  /// MOP_A3: offset 0x18, 32 bits, wo, reset 0. The instructions of one round (MopCfg[3] to
+  /// MopCfg[6])
+  static constexpr const tilehal::Field<tilehal::place<Self, 1, 3>, 1>& mop_a3{};
+  /// Push: offset 0x2c0000, 32 bits, wo, reset 0. Pushes any instruction
+  static constexpr const tilehal::Field<tilehal::place<Self, 2>, 2>& push{};
+  /// MOP: offset 0x2c0000, 32 bits, reset 0x1000000. Repeats the instructions in MOP_A
+  static constexpr const Register_mop<tilehal::place<Self, 3>>& mop{};
+  /// NOP: offset 0x2c0000, 32 bits, reset 0x2000000. Lets one cycle pass
+  static constexpr const Register_nop<tilehal::place<Self, 4>>& nop{};
+  /// REPLAY: offset 0x2c0000, 32 bits, reset 0x4000000. Runs instructions from a buffer of 32, or
+  /// records the next ones there
+  static constexpr const Register_replay<tilehal::place<Self, 5>>& replay{};
+  /// ZEROACC: offset 0x2c0000, 32 bits, reset 0x10000000. Marks rows of Dst as empty
+  static constexpr const Register_zeroacc<tilehal::place<Self, 6>>& zeroacc{};
+  /// MOVA2D: offset 0x2c0000, 32 bits, reset 0x12000000. Copies rows of SrcA to Dst
+  static constexpr const Register_mova2d<tilehal::place<Self, 7>>& mova2d{};
+  /// ELWADD: offset 0x2c0000, 32 bits, reset 0x28000000. Adds eight rows of SrcA and SrcB into Dst
+  static constexpr const Register_elwadd<tilehal::place<Self, 8>>& elwadd{};
+  /// GMPOOL: offset 0x2c0000, 32 bits, reset 0x33080000. Takes the maximum of each column of a
+  /// face
+  static constexpr const Register_gmpool<tilehal::place<Self, 9>>& gmpool{};
+  /// GAPOOL: offset 0x2c0000, 32 bits, reset 0x34080000. Adds a face's scaled columns to Dst, in
+  /// one multiply phase
+  static constexpr const Register_gapool<tilehal::place<Self, 10>>& gapool{};
+  /// SETRWC: offset 0x2c0000, 32 bits, reset 0x37000000. Zeroes the matrix unit's counters
+  static constexpr const Register_setrwc<tilehal::place<Self, 11>>& setrwc{};
+  /// INCRWC: offset 0x2c0000, 32 bits, reset 0x38000000. Steps the matrix unit's row counters
+  static constexpr const Register_incrwc<tilehal::place<Self, 12>>& incrwc{};
+  /// PACR: offset 0x2c0000, 32 bits, reset 0x41000000. Packs datums of Dst into L1
+  static constexpr const Register_pacr<tilehal::place<Self, 13>>& pacr{};
+  /// UNPACR: offset 0x2c0000, 32 bits, reset 0x42000081. Unpacks datums from L1, in context 0 and
+  /// with thread 0's counters
+  static constexpr const Register_unpacr<tilehal::place<Self, 14>>& unpacr{};
+  /// UNPACR_NOP: offset 0x2c0000, 32 bits, reset 0x43000001. Fills a bank, or hands it over
+  static constexpr const Register_unpacr_nop<tilehal::place<Self, 15>>& unpacr_nop{};
+  /// SETDMAREG: offset 0x2c0000, 32 bits, reset 0x45000000. Sets half of one of the thread's 64
+  /// scalar registers
+  static constexpr const Register_setdmareg<tilehal::place<Self, 16>>& setdmareg{};
+  /// REG2FLOP: offset 0x2c0000, 32 bits, reset 0x48400000. Copies a scalar register to a
+  /// configuration word
+  static constexpr const Register_reg2flop<tilehal::place<Self, 17>>& reg2flop{};
+  /// SETADC: offset 0x2c0000, 32 bits, reset 0x50000000. Sets one input counter
+  static constexpr const Register_setadc<tilehal::place<Self, 18>>& setadc{};
+  /// SETADCXY: offset 0x2c0000, 32 bits, reset 0x51000000. Zeroes X and Y counters
+  static constexpr const Register_setadcxy<tilehal::place<Self, 19>>& setadcxy{};
+  /// SETADCZW: offset 0x2c0000, 32 bits, reset 0x54000000. Zeroes Z and W counters
+  static constexpr const Register_setadczw<tilehal::place<Self, 20>>& setadczw{};
+  /// ADDDMAREG: offset 0x2c0000, 32 bits, reset 0x58000000. Adds two scalar registers
+  static constexpr const Register_adddmareg<tilehal::place<Self, 21>>& adddmareg{};
+  /// SETADCXX: offset 0x2c0000, 32 bits, reset 0x5e000000. Sets how many datums an unpack or a
+  /// pack moves
+  static constexpr const Register_setadcxx<tilehal::place<Self, 22>>& setadcxx{};
+  /// STALLWAIT: offset 0x2c0000, 32 bits, reset 0xa2000000. Holds later instructions until all the
   /// conditions are met
-  static constexpr const Register_stallwait<tilehal::place<Self, 15>>& stallwait{};
-  /// SETC16_SRCA_SET: offset 0, 32 bits, reset 0xb2030000. Sets how unpacker 0 addresses SrcA
-  static constexpr const Register_setc16_srca_set<tilehal::place<Self, 16>>& setc16_srca_set{};
-  /// SETC16_ADDR_MOD_DST: offset 0, 32 bits, reset 0xb2170000. Sets what an address mode of the
-  /// matrix unit does
-  static constexpr const Register_setc16_addr_mod_dst<tilehal::place<Self, 17>>& setc16_addr_mod_dst{};
-  /// SETC16_ADDR_MOD_PACK: offset 0, 32 bits, reset 0xb21f0000. Sets what an address mode of the
-  /// packers does to their input counters
-  static constexpr const Register_setc16_addr_mod_pack<tilehal::place<Self, 18>>& setc16_addr_mod_pack{};
-  /// Done: offset 0x40004, 32 bits, rw rexternal, reset 0. After a store, a load returns once the
+  static constexpr const Register_stallwait<tilehal::place<Self, 23>>& stallwait{};
+  /// SETC16: offset 0x2c0000, 32 bits, reset 0xb2000000. Sets a thread register
+  static constexpr const Register_setc16<tilehal::place<Self, 24>>& setc16{};
+  /// SETC16_SRCA_SET: offset 0x2c0000, 32 bits, reset 0xb2030000. Sets how unpacker 0 addresses
+  /// SrcA
+  static constexpr const Register_setc16_srca_set<tilehal::place<Self, 25>>& setc16_srca_set{};
+  /// SETC16_ADDR_MOD_SRC: offset 0x2c0000, 32 bits, reset 0xb2070000. Sets what an address mode of
+  /// the matrix unit does to its rows of SrcA and SrcB
+  static constexpr const Register_setc16_addr_mod_src<tilehal::place<Self, 26>>& setc16_addr_mod_src{};
+  /// SETC16_ADDR_MOD_DST: offset 0x2c0000, 32 bits, reset 0xb2170000. Sets what an address mode of
+  /// the matrix unit does
+  static constexpr const Register_setc16_addr_mod_dst<tilehal::place<Self, 27>>& setc16_addr_mod_dst{};
+  /// SETC16_ADDR_MOD_PACK: offset 0x2c0000, 32 bits, reset 0xb21f0000. Sets what an address mode
+  /// of the packers does to their input counters
+  static constexpr const Register_setc16_addr_mod_pack<tilehal::place<Self, 28>>& setc16_addr_mod_pack{};
+  /// Done: offset 0x300004, 32 bits, rw rexternal, reset 0. After a store, a load returns once the
   /// thread is idle (CoprocessorDoneCheck)
-  static constexpr const tilehal::Field<tilehal::place<Self, 19>, 78>& done{};
+  static constexpr const tilehal::Field<tilehal::place<Self, 29>, 103>& done{};
 };
 
 using Registers = Members<tilehal::root<Tables<tilehal::table_rows>>>;
 
 struct Site {
   static constexpr const char* name = "thread";
-  static constexpr tilehal::placement where{.address = 0xffe40000};
+  static constexpr tilehal::placement where{.address = 0xffb80000};
 };
 
 using Type = tilehal::Module<Registers, Site>;
 
 }
 
-/// thread: at 0xffe40000. The core's own Tensix thread
+/// thread: at 0xffb80000. The core's own Tensix thread
 inline constexpr Detail::Module_thread::Type thread{};
 
 }

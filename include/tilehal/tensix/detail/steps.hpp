@@ -1,103 +1,123 @@
 #pragma once
 
 #include <tilehal/core/config.hpp>
-#include <tilehal/tensix/detail/setup.hpp>
+#include <tilehal/tensix/detail/geometry.hpp>
 #include <tilehal/tensix/format_path.hpp>
 #include <tilehal/tensix/port.hpp>
 #include <tilehal/tile/layout.hpp>
 
 #include <cstdint>
 
-// The short runs of instructions that the engine's operations are made of.
+// Short runs of instructions that are the same on both chips. The ckernel calls have checked every
+// value, so the writes here and in the chips' own steps use `masked`.
 namespace tilehal::inline TILEHAL_ABI::tensix::detail {
 
-/// MOVA2D and ELWADD move this many rows.
-inline constexpr std::uint32_t math_rows = 8;
-
-template <class Bus> TILEHAL_INLINE void read_from(const port<Bus>& core, std::uint32_t address) {
-  core.config.write(cfg.unpack0_address.line = masked(actual(address / line_bytes)));
+template <class Bus, class Chip>
+TILEHAL_INLINE void read_from(const port<Bus, Chip>& core, std::uint32_t address) {
+  core.config.write(Chip::cfg.unpack0_address.line = masked(actual(address / line_bytes)));
 }
 
-template <class Bus> TILEHAL_INLINE void write_to(const port<Bus>& core, std::uint32_t address) {
-  core.config.write(cfg.pack_address.line = masked(actual(address / line_bytes)));
+/// Zeroes the Z and W counters of unpacker 0, and of the other units that are named.
+template <class Bus, class Chip>
+TILEHAL_INLINE void rewind_z(const port<Bus, Chip>& core, bool unpacker1, bool packers) {
+  constexpr auto zw = Chip::op.setadczw;
+  core.thread.write(zw.unpacker0 = true, zw.unpacker1 = unpacker1, zw.packers = packers,
+                    zw.input_z = true, zw.input_w = true, zw.output_z = true, zw.output_w = true);
 }
 
-template <class Bus> TILEHAL_INLINE void rewind_unpackers(const port<Bus>& core, bool both) {
-  constexpr auto zw = op.setadczw;
-  core.thread.write(zw.unpacker0 = true, zw.unpacker1 = both, zw.input_z = true, zw.input_w = true,
-                    zw.output_z = true, zw.output_w = true);
+/// Zeroes the Y counters in the same way.
+template <class Bus, class Chip>
+TILEHAL_INLINE void rewind_y(const port<Bus, Chip>& core, bool unpacker1, bool packers) {
+  constexpr auto xy = Chip::op.setadcxy;
+  core.thread.write(xy.unpacker0 = true, xy.unpacker1 = unpacker1, xy.packers = packers,
+                    xy.input_y = true, xy.output_y = true);
 }
 
-/// Unpacks a whole tile in `pieces` equal steps, once the configuration has arrived.
-template <class Bus>
-TILEHAL_INLINE void unpack_tile(const port<Bus>& core, const format_path& path,
+/// Zeroes the matrix unit's counters.
+template <class Bus, class Chip> TILEHAL_INLINE void rewind_math(const port<Bus, Chip>& core) {
+  constexpr auto set = Chip::op.setrwc;
+  core.thread.write(set.zero_srca = true, set.zero_srcb = true, set.zero_dst = true,
+                    set.zero_phase = true);
+}
+
+/// Unpacks one tile in `pieces` equal steps, and leaves the input counter at the next tile.
+template <class Bus, class Chip>
+TILEHAL_INLINE void unpack_tile(const port<Bus, Chip>& core, const format_path& path,
                                 std::uint32_t pieces) {
-  core.await_config();
-  rewind_unpackers(core, false);
-  for (; pieces != 0; --pieces)
-    core.thread.write(op.unpacr.input_z_step = 1, op.unpacr.output_z_step = 1,
-                      op.unpacr.hand_over = pieces == 1 && !path.has(format_path::to_dst));
+  constexpr auto take = Chip::op.unpacr;
+  const bool to_dst = path.has(format_path::to_dst);
+  const bool step_output = to_dst || pieces > 1;
+  for (std::uint32_t left = pieces; left != 0; --left)
+    core.thread.write(take.input_z_step = 1, take.output_z_step = step_output,
+                      take.hand_over = left == 1 && !to_dst);
+  if (step_output && !to_dst) // the next tile starts at row 0 of the other bank
+    core.thread.write(Chip::op.setadczw.unpacker0 = true, Chip::op.setadczw.output_z = true);
 }
 
-/// Moves the tile in SrcA to Dst, from `first_row` on, and gives the bank back.
-template <class Bus>
-TILEHAL_INLINE void move_to_dst(const port<Bus>& core, const format_path& path,
-                                std::uint32_t first_row) {
+/// The instructions that `unpack_tile` pushes.
+constexpr std::uint32_t unpack_length(const format_path& path, std::uint32_t pieces) {
+  return pieces + (pieces > 1 && !path.has(format_path::to_dst) ? 1 : 0);
+}
+
+/// Moves the tile in SrcA to Dst, `first_row` rows past the matrix unit's counter, and gives the
+/// bank back. The counter is left one tile further on. `swap_faces` exchanges faces 1 and 2.
+/// 8-bit integers cannot be moved, only added, so they need a bank of zeros in SrcB.
+template <class Bus, class Chip>
+TILEHAL_INLINE void move_to_dst(const port<Bus, Chip>& core, const format_path& path,
+                                std::uint32_t first_row, bool swap_faces) {
+  constexpr auto add = Chip::op.elwadd;
+  constexpr auto move = Chip::op.mova2d;
   const bool by_adding = path.has(format_path::int8_math);
-  if (by_adding) {
-    constexpr auto bank = op.unpacr_nop;
-    core.thread.write(bank.srcb = true, bank.action = bank.action.fill_zero);
-    core.thread.write(bank.srcb = true, bank.action = bank.action.hand_over);
-  }
 #pragma GCC unroll 1 // GCC would unroll even at -Os, into more bytes
   for (std::uint32_t row = 0; row < dst_tile_rows; row += math_rows) {
-    if (by_adding) {
-      core.thread.write(op.elwadd.dst_row = masked(first_row + row));
-      core.thread.write(op.incrwc.srca_step = math_rows);
-    } else {
-      core.thread.write(op.mova2d.eight_rows = true, op.mova2d.srca_row = masked(row),
-                        op.mova2d.dst_row = masked(first_row + row));
-    }
+    const std::uint32_t face = row / face_height;
+    const bool swapped = swap_faces && (face == 1 || face == 2);
+    const auto target = masked(first_row + (swapped ? row ^ 3 * face_height : row));
+    const auto then = masked(row + math_rows == dst_tile_rows ? math_next_tile : math_next_rows);
+    if (by_adding)
+      core.thread.write(add.dst_row = target, add.address_mode = then);
+    else
+      core.thread.write(move.eight_rows = true, move.dst_row = target, move.address_mode = then);
   }
-  constexpr auto done = op.setrwc;
-  core.thread.write(done.release_srca = true, done.release_srcb = by_adding, done.zero_srca = true,
-                    done.zero_srcb = true, done.zero_dst = true, done.zero_phase = true);
+  core.thread.write(Chip::op.setrwc.release_srca = true, Chip::op.setrwc.release_srcb = by_adding);
 }
 
-template <class Bus>
-TILEHAL_INLINE void pack(const port<Bus>& core, std::uint8_t address_mode, bool last) {
-  core.thread.write(op.pacr.packers = 1, op.pacr.address_mode = masked(address_mode),
-                    op.pacr.last = last);
+/// The instructions that `move_to_dst` pushes.
+inline constexpr std::uint32_t move_length = dst_tile_rows / math_rows + 1;
+
+/// Stores the next `count` pushes at the start of the replay buffer, without running them.
+template <class Bus, class Chip>
+TILEHAL_INLINE void record(const port<Bus, Chip>& core, std::uint32_t count) {
+  core.thread.write(Chip::op.replay.count = masked(count), Chip::op.replay.record = true);
 }
 
-/// Gets ready to pack pieces of `datums` datums to `address`, after the math pushed so far.
-template <class Bus>
-void begin_pack(const port<Bus>& core, std::uint32_t address, std::uint32_t datums) {
-  write_to(core, address);
-  core.thread.write(op.setadcxx.packers = true, op.setadcxx.datums = masked(actual(datums)));
-  constexpr auto wait = op.stallwait;
+/// The instruction that runs `count` recorded ones.
+template <class Chip>
+TILEHAL_INLINE constexpr std::uint32_t replay_of(std::uint32_t first, std::uint32_t count) {
+  return pack(Chip::op.replay.first = masked(first), Chip::op.replay.count = masked(count));
+}
+
+/// Gets ready to pack to line `line` of L1, after the math pushed so far. A packer reads `datums`
+/// datums at a time.
+template <class Bus, class Chip>
+void begin_pack(const port<Bus, Chip>& core, std::uint32_t line, std::uint32_t datums) {
+  constexpr auto wait = Chip::op.stallwait;
+  constexpr auto count = Chip::op.setadcxx;
+  core.config.write(Chip::cfg.pack_address.line = masked(actual(line)));
+  core.thread.write(count.packers = true, count.datums = masked(actual(datums)));
   core.thread.write(wait.hold = wait.hold.all, wait.config_stored = true, wait.matrix_idle = true);
 }
 
-/// Packs one such piece, from a row of Dst.
-template <class Bus> void pack_from(const port<Bus>& core, std::uint32_t row, bool last) {
-  core.thread.write(op.setadc.packers = true, op.setadc.counter = op.setadc.counter.y,
-                    op.setadc.value = masked(row));
-  pack(core, pack_rewind, last);
+/// Points the packers at a row of Dst.
+template <class Bus, class Chip> void pack_from(const port<Bus, Chip>& core, std::uint32_t row) {
+  constexpr auto set = Chip::op.setadc;
+  core.thread.write(set.packers = true, set.counter = set.counter.y, set.value = masked(row));
 }
 
-/// The vendor's cure for silicon bug TEN-3868: the last unpack to Dst must be followed by an unpack
-/// to SrcA. This one reads a row of the same input as 16-bit integers, and hands nothing over.
-template <class Bus>
-TILEHAL_INLINE void end_unpacking_to_dst(const port<Bus>& core, const format_path& path,
-                                         const geometry& shape) {
-  using enum data_format;
-  route_unpacker(core, {UInt16, UInt16, UInt16, UInt16, 0}, {0, face_width, 0, 0});
-  core.await_config();
-  rewind_unpackers(core, false);
-  core.thread.write(op.unpacr.hand_over = false);
-  core.drain();
-  route_unpacker(core, path, shape);
+/// Sets each of these thread registers to zero.
+template <class Bus, class Chip>
+TILEHAL_INLINE void zero_thread_registers(const port<Bus, Chip>& core, auto... which) {
+  (core.thread.write(Chip::op.setc16.which = which), ...);
 }
 
 }

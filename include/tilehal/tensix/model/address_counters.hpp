@@ -21,10 +21,12 @@ public:
 
   void add(axis which, std::uint32_t step) { set(which, counts_[which] + step); }
 
-  /// The offset that Y, Z and W give, with the strides of two configuration words.
-  [[nodiscard]] std::uint32_t offset(std::uint32_t y_word, std::uint32_t zw_word) const {
-    return counts_[y] * bits(y_word, 23, 12) + counts_[z] * bits(zw_word, 11, 0) +
-           counts_[w] * bits(zw_word, 27, 12);
+  /// The offset that Y, Z and W give, with the strides of two configuration words. The strides
+  /// of Y and W start at bit `shift`.
+  [[nodiscard]] std::uint32_t offset(std::uint32_t y_word, std::uint32_t zw_word,
+                                     unsigned shift) const {
+    return counts_[y] * (y_word >> shift) + counts_[z] * bits(zw_word, shift - 1, 0) +
+           counts_[w] * (zw_word >> shift);
   }
 
 private:

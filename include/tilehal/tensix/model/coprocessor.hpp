@@ -2,6 +2,8 @@
 
 #include <tilehal/backend/device_model.hpp>
 #include <tilehal/core/config.hpp>
+#include <tilehal/tensix/model/chip.hpp>
+#include <tilehal/tensix/model/expanders.hpp>
 #include <tilehal/tensix/model/shared_state.hpp>
 #include <tilehal/tensix/model/thread.hpp>
 
@@ -12,14 +14,38 @@
 
 namespace tilehal::inline TILEHAL_ABI::tensix::model {
 
-/// A Wormhole Tensix tile as core T0 sees it: L1, the configuration words, the instruction queue
+/// What some work costs. Subtract one reading of `coprocessor::cost` from a later one.
+struct cost {
+  std::uint64_t stores = 0;       ///< by the core to the coprocessor, so not to L1
+  std::uint64_t instructions = 0; ///< after MOP and REPLAY are expanded
+  std::uint64_t cycles = 0;       ///< a lower bound from documented peak rates, and no measurement
+
+  friend constexpr cost operator-(cost after, cost before) {
+    return {after.stores - before.stores, after.instructions - before.instructions,
+            after.cycles - before.cycles};
+  }
+};
+
+/// A Tensix tile as core T0 sees it: L1, the configuration words, the instruction queue
 /// and the drain. Attach it to a mock. It fails, at the access to blame, on whatever it does not
 /// model and on whatever could go wrong on hardware under some timing: see docs/tensix-model.md.
 /// After a failure its state is unspecified.
 class coprocessor final : public device_model {
 public:
-  /// The size of L1, which starts at address 0 and holds zeros at first.
-  static constexpr std::uint32_t l1_bytes = detail::l1_bytes;
+  /// The size of Wormhole's L1. L1 starts at address 0, and holds zeros at first.
+  static constexpr std::uint32_t l1_bytes = wormhole_b0.l1_bytes;
+
+  /// A Wormhole tile.
+  coprocessor() : coprocessor{wormhole_b0} {}
+
+  /// A tile of `wormhole_b0` or `blackhole_a0`.
+  explicit coprocessor(const chip& facts) : state_{facts} {}
+  explicit coprocessor(const chip&&) = delete;
+
+  /// The cost of all that was pushed so far.
+  [[nodiscard]] model::cost cost() const {
+    return {stores_, thread_.instructions(), state_.order.when_idle().cycle};
+  }
 
   void on_write(std::uint64_t address, std::uint64_t value, unsigned bits) override {
     state_.report.begin("store to", address);
@@ -28,9 +54,14 @@ public:
       std::uint8_t* bytes = state_.l1.write_from_core(address, bits / 8);
       for (unsigned i = 0; i < bits / 8; ++i)
         bytes[i] = static_cast<std::uint8_t>(value >> 8 * i);
-    } else if (address == push_address) {
+      return;
+    }
+    ++stores_;
+    if (address == push_address) {
       drain_armed_ = false;
-      thread_.run(word);
+      expanders_.push(word);
+    } else if (address >= mop_address && (address - mop_address) / 4 < expanders_.mop_words) {
+      expanders_.configure(static_cast<unsigned>(address - mop_address) / 4, word);
     } else if (address == drain_address) {
       drain_armed_ = true;
     } else {
@@ -52,7 +83,8 @@ public:
     if (!drain_armed_)
       state_.report.stop("drain race: without a store to this address first, the load may "
                          "overtake the last push");
-    state_.order.drain();
+    state_.order.tell_core(state_.order.when_idle());
+    expanders_.drained();
     state_.l1.forget_uses();
     return 0;
   }
@@ -83,16 +115,18 @@ public:
     require(!state_.src_a.matrix_may_read(), subject, "a bank of SrcA was never released");
     require(!state_.src_b.matrix_may_read(), subject, "a bank of SrcB was never released");
     require(!thread_.pack_is_open(), subject, "the last PACR did not have the last bit");
+    require(!expanders_.is_recording(), subject, "a REPLAY is still recording");
   }
 
 private:
+  static constexpr std::uint64_t mop_address = 0xFFB8'0000;
   static constexpr std::uint64_t push_address = 0xFFE4'0000;
   static constexpr std::uint64_t drain_address = 0xFFE8'0004;
   static constexpr std::uint64_t configuration_address = 0xFFEF'0000;
 
-  /// Also refuses an access of a shape that its place does not take.
+  /// Also refuses a misaligned access, and a narrow one outside L1.
   [[nodiscard]] bool is_in_l1(std::uint64_t address, unsigned bits) const {
-    const bool in_l1 = address < l1_bytes;
+    const bool in_l1 = address < state_.l1.size();
     const bool sized = bits == 32 || (in_l1 && (bits == 8 || bits == 16));
     if (!sized || address % (bits / 8) != 0)
       state_.report.stop("not modelled: a %u-bit access at this address", bits);
@@ -106,6 +140,8 @@ private:
 
   detail::shared_state state_;
   detail::thread thread_{state_};
+  detail::expanders expanders_{state_.report, thread_};
+  std::uint64_t stores_ = 0;
   bool drain_armed_ = true;
 };
 

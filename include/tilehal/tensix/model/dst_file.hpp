@@ -56,7 +56,7 @@ private:
     std::uint16_t halves[row_datums] = {};
     bool empty = false;
     task writer;
-    task packed;
+    task packed[4]; ///< by each packer
   };
 
   [[nodiscard]] unsigned locate(unsigned row, bool wide) const {
@@ -71,18 +71,19 @@ private:
       report_.stop("undefined: Dst row %u is read before anything wrote or cleared it", row);
     if (!order_.known_to(by).covers(source.writer))
       report_.stop("%s: %s may not have written Dst row %u yet",
-                   by == packer ? "the pack does not wait for its data" : "Dst race",
+                   is_packer(by) ? "the pack does not wait for its data" : "Dst race",
                    unit_names[source.writer.by], row);
-    if (by == packer)
-      source.packed = order_.current(packer);
+    if (is_packer(by))
+      source.packed[by - packer0] = order_.current(by);
     return source;
   }
 
   stored_row& write_half(unit by, unsigned index, unsigned row) {
     stored_row& target = rows_[index];
     const progress& known = order_.known_to(by);
-    if (!known.covers(target.packed))
-      report_.stop("Dst race: row %u is overwritten while a pack may still read it", row);
+    for (const task pack : target.packed)
+      if (!known.covers(pack))
+        report_.stop("Dst race: row %u is overwritten while a pack may still read it", row);
     if (!known.covers(target.writer))
       report_.stop("Dst race: row %u is overwritten while %s may still write it", row,
                    unit_names[target.writer.by]);

@@ -14,19 +14,19 @@ namespace tilehal::inline TILEHAL_ABI::tensix::model::detail {
 /// The matrix unit: SrcA and SrcB to Dst.
 class matrix_unit {
 public:
-  explicit matrix_unit(shared_state& state) : state_(state) {}
+  explicit matrix_unit(shared_state& state) : state_(state), word_(state.facts.word) {}
 
   /// MOVA2D.
   void move(std::uint32_t instruction) {
-    start(instruction, 0xFF7F'A3FF);
+    start(instruction, 0xFF7E'23FF | mode_bits());
     state_.report.refuse_if(!bit(instruction, 13), "a move of one row");
     const std::uint32_t* a =
         rows(state_.src_a.bank_for_matrix(), bits(instruction, 22, 17) + a_row_, 8);
-    const std::uint32_t format = bits(use(word::alu_formats), 20, 17);
+    const std::uint32_t format = format_of(state_.src_a, 17);
     const bool long_exponent = has_long_exponent(format);
     if (!long_exponent && format != fp16 && format != fp8)
       state_.report.stop("not modelled: a move of format %u", format);
-    const bool keep_zero_exponents = bit(use(word::alu_zero_flag), 0);
+    const bool keep_zero_exponents = bit(use(word_.alu_zero_flag), 0);
     const unsigned first = first_dst_row(instruction, 8);
     for (unsigned row = 0; row < 8; ++row) {
       dst_row result{};
@@ -36,12 +36,12 @@ public:
       }
       state_.dst.write(matrix, first + row, format == tf32, result);
     }
-    step(instruction);
+    step(instruction >> state_.facts.math_mode_shift);
   }
 
   /// ELWADD.
   void add(std::uint32_t instruction) {
-    start(instruction, 0xFFC1'83FF);
+    start(instruction, 0xFFC0'03FF | mode_bits());
     const operands in = take_operands(8, true);
     state_.report.refuse_if(!in.integers && phase_ != 0, "an addition outside multiply phase 0");
     const unsigned first = first_dst_row(instruction, 8);
@@ -55,7 +55,7 @@ public:
       }
       state_.dst.write(matrix, first + row, in.wide, result);
     }
-    finish(instruction);
+    finish(instruction, state_.facts.math_mode_shift);
   }
 
   /// GMPOOL.
@@ -74,7 +74,7 @@ public:
     }
     for (unsigned row = 0; row < 4; ++row)
       state_.dst.write(matrix, first + row, in.wide, row == 0 ? result : dst_row{});
-    finish(instruction);
+    finish(instruction, pool_mode_shift);
   }
 
   /// GAPOOL: four rows of SrcB times SrcA, in one multiply phase, added to Dst.
@@ -94,7 +94,7 @@ public:
             in.round(dot_product(columns[i], b, from_dst_order(result.datums[i]), in.wide)));
       state_.dst.write(matrix, first + row, in.wide, result);
     }
-    finish(instruction);
+    finish(instruction, pool_mode_shift);
   }
 
   /// ZEROACC.
@@ -128,6 +128,8 @@ private:
   static constexpr unsigned a_bits = 5;
   static constexpr unsigned b_bits = 7;
 
+  static constexpr unsigned pool_mode_shift = 15;
+
   struct operands {
     const std::uint32_t* a;
     const std::uint32_t* b;
@@ -142,6 +144,16 @@ private:
   void start(std::uint32_t instruction, std::uint32_t known_bits) {
     state_.report.refuse_other_bits(instruction, known_bits);
     state_.order.start(matrix);
+    state_.order.spend(matrix, 1);
+  }
+
+  /// The bits of MOVA2D and ELWADD that choose among address modes 0 to 3.
+  [[nodiscard]] std::uint32_t mode_bits() const { return 3U << state_.facts.math_mode_shift; }
+
+  /// The format of a bank: its own, or the one at bit `low` of the matrix unit's word.
+  std::uint32_t format_of(const source_file& source, unsigned low) {
+    const std::uint32_t configured = bits(use(word_.alu_formats), low + 3, low);
+    return state_.facts.banks_keep_formats ? source.format() : configured;
   }
 
   operands start_pool(std::uint32_t instruction) {
@@ -153,10 +165,10 @@ private:
   operands take_operands(unsigned a_rows, bool integers_allowed) {
     const std::uint32_t* a = rows(state_.src_a.bank_for_matrix(), a_row_, a_rows);
     const std::uint32_t* b = rows(state_.src_b.bank_for_matrix(), b_row_, 8);
-    const std::uint32_t formats = use(word::alu_formats);
+    const std::uint32_t formats = use(word_.alu_formats);
     const bool integers = bit(formats, 31);
     state_.report.refuse_if(integers && !integers_allowed, "pooling of integers");
-    for (const std::uint32_t format : {bits(formats, 20, 17), bits(formats, 24, 21)})
+    for (const std::uint32_t format : {format_of(state_.src_a, 17), format_of(state_.src_b, 21)})
       if (integers ? format != int8 : format < tf32 || format > bfp4)
         state_.report.stop("not modelled: %s math on format %u", integers ? "integer" : "float",
                            format);
@@ -189,24 +201,26 @@ private:
       state_.src_b.give_to_unpacker();
   }
 
-  /// Applies the instruction's address mode.
-  void step(std::uint32_t instruction) {
-    const unsigned mode = bits(instruction, 16, 15);
+  /// Applies the address mode in the two lowest bits of `field`.
+  void step(std::uint32_t field) {
+    const unsigned mode = bits(field, 1, 0);
+    const chip::register_indices& at = state_.facts.thread_register;
     const std::uint32_t source =
-        state_.config.address_mode(thread_register::source_modes + 2 * mode);
-    const std::uint32_t dst = state_.config.address_mode(thread_register::dst_modes + mode);
+        state_.config.address_mode(at.source_modes + mode * at.source_mode_step);
+    const std::uint32_t dst = state_.config.address_mode(at.dst_modes + mode);
     a_row_ = bit(source, 7) ? 0 : (a_row_ + bits(source, 5, 0)) % 64;
     b_row_ = bit(source, 15) ? 0 : (b_row_ + bits(source, 13, 8)) % 64;
     dst_row_ = bit(dst, 11) ? 0 : (dst_row_ + bits(dst, 9, 0)) % dst_rows;
     phase_ = bit(dst, 15) ? 0 : (phase_ + bits(dst, 14, 13)) % 4;
   }
 
-  void finish(std::uint32_t instruction) {
+  void finish(std::uint32_t instruction, unsigned mode_shift) {
     release(instruction);
-    step(instruction);
+    step(instruction >> mode_shift);
   }
 
   shared_state& state_;
+  const chip::word_indices& word_;
   unsigned a_row_ = 0;
   unsigned b_row_ = 0;
   unsigned dst_row_ = 0;

@@ -5,28 +5,55 @@
 #include <cstdint>
 
 // The model runs each instruction as it is pushed, and so always computes the intended result.
-// Beside that it tracks what each party has been *promised* is over, by a wait, a bank hand-over or
-// a drain. An access that conflicts with work outside that promise is a race on hardware.
+// Beside that, it tracks which work each party knows to be finished, because of a wait, a bank
+// hand-over or a drain. An access that conflicts with any other work is a race on hardware.
+//
+// The same knowledge carries a cycle count: nothing can start before all that it waits for is over.
 namespace tilehal::inline TILEHAL_ABI::tensix::model::detail {
 
-/// What works through its own tasks in order, side by side with the others. `stores` carries the
-/// core's stores to configuration words.
-enum unit : unsigned { unpacker0, unpacker1, matrix, packer, stores, unit_count };
+/// A part that works through its own tasks in order, side by side with the others. `scalar` runs
+/// the instructions that change a configuration word, and `stores` carries the core's stores to
+/// one.
+enum unit : unsigned {
+  unpacker0,
+  unpacker1,
+  matrix,
+  packer0,
+  packer1,
+  packer2,
+  packer3,
+  scalar,
+  stores,
+  unit_count
+};
 
-inline constexpr const char* unit_names[unit_count] = {"unpacker 0", "unpacker 1",
-                                                       "the matrix unit", "the packer", "the core"};
+inline constexpr const char* unit_names[unit_count] = {
+    "unpacker 0", "unpacker 1", "the matrix unit", "the packer", "packer 1",
+    "packer 2",   "packer 3",   "the scalar unit", "the core"};
 
-/// One task: the `number`th of its unit. Number 0 is no task, and is always over.
+constexpr bool is_packer(unit which) { return which >= packer0 && which <= packer3; }
+
+/// The `number`th task of a unit. Number 0 means no task, and always counts as finished.
 struct task {
   unit by = stores;
   std::uint64_t number = 0;
 };
 
-/// How many tasks of each unit are known to be over: a vector clock.
+/// How many tasks of each unit are known to be finished: a vector clock.
 class progress {
 public:
+  std::uint64_t cycle = 0; ///< the earliest time at which all of them can be
+
   [[nodiscard]] bool covers(task work) const { return over_[work.by] >= work.number; }
   [[nodiscard]] task latest(unit of) const { return {of, over_[of]}; }
+
+  /// Returns the first unit that has a task in `other` which this does not cover, or `unit_count`.
+  [[nodiscard]] unit first_missing(const progress& other) const {
+    unsigned u = 0;
+    while (u < unit_count && over_[u] >= other.over_[u])
+      ++u;
+    return static_cast<unit>(u);
+  }
 
   void learn(task work) {
     if (!covers(work))
@@ -35,7 +62,8 @@ public:
 
   void learn(const progress& other) {
     for (unsigned u = 0; u < unit_count; ++u)
-      learn(other.latest(static_cast<unit>(u)));
+      over_[u] = over_[u] < other.over_[u] ? other.over_[u] : over_[u];
+    cycle = cycle < other.cycle ? other.cycle : cycle;
   }
 
 private:
@@ -55,17 +83,22 @@ public:
     units_[by].learn({by, current(by).number + 1});
   }
 
+  /// Notes that the current task of `by` takes at least `cycles` more.
+  void spend(unit by, std::uint64_t cycles) { units_[by].cycle += cycles; }
+
   /// The last task given to `by`.
   [[nodiscard]] task current(unit by) const { return units_[by].latest(by); }
 
-  /// What is over once that task is.
+  /// What is finished once that task is.
   [[nodiscard]] progress& known_to(unit by) { return units_[by]; }
 
-  /// The core has waited for every pushed instruction. Its configuration stores travel another
-  /// way, so this says nothing new of them.
-  void drain() {
+  /// What is finished once every pushed instruction is. The core's configuration stores travel
+  /// another way, so they are not part of it.
+  [[nodiscard]] progress when_idle() const {
+    progress all = gate;
     for (unsigned u = 0; u < stores; ++u)
-      tell_core(units_[u]);
+      all.learn(units_[u]);
+    return all;
   }
 
   void tell_core(const progress& news) {

@@ -18,7 +18,7 @@ TILEHAL_INLINE constexpr bool bit(std::uint32_t word, unsigned index) {
   return (word >> index & 1) != 0;
 }
 
-/// Fails on behalf of the access in hand, which every message names.
+/// Builds the model's failures. Each names the access or instruction that caused it.
 class reporter {
 public:
   /// Notes what the core is doing: an instruction and its word, or an access and its address.

@@ -23,7 +23,10 @@ public:
   [[nodiscard]] bool unpacker_may_write() const { return !banks_[unpacker_bank_].with_matrix; }
   [[nodiscard]] bool matrix_may_read() const { return banks_[matrix_bank_].with_matrix; }
 
-  /// What was over when the unpacker's bank, or the matrix unit's, last changed hands.
+  /// The format that the unpacker was set to when it handed over the matrix unit's bank.
+  [[nodiscard]] std::uint32_t format() const { return banks_[matrix_bank_].format; }
+
+  /// What was finished when the unpacker's bank, or the matrix unit's, last changed hands.
   [[nodiscard]] const progress& release() const { return banks_[unpacker_bank_].passed; }
   [[nodiscard]] const progress& hand_over() const { return banks_[matrix_bank_].passed; }
 
@@ -47,9 +50,10 @@ public:
   }
 
   /// The unpacker hands its bank over. This does not wait for the bank.
-  void give_to_matrix() {
+  void give_to_matrix(std::uint32_t format) {
     if (!unpacker_may_write() || !order_.known_to(unpacker_).covers(release().latest(matrix)))
       report_.stop("bank race: %s is handed over while the matrix unit may hold it", name_);
+    banks_[unpacker_bank_].format = format;
     pass(unpacker_bank_, unpacker_);
   }
 
@@ -72,6 +76,7 @@ public:
 private:
   struct bank {
     std::uint32_t datums[source_datums] = {};
+    std::uint32_t format = 0;
     bool with_matrix = false;
     progress passed;
   };

@@ -3,6 +3,7 @@
 #include <tilehal/core/config.hpp>
 #include <tilehal/tensix/model/matrix_unit.hpp>
 #include <tilehal/tensix/model/pack_unit.hpp>
+#include <tilehal/tensix/model/scalar_unit.hpp>
 #include <tilehal/tensix/model/shared_state.hpp>
 #include <tilehal/tensix/model/unpack_unit.hpp>
 #include <tilehal/tensix/model/wait_gate.hpp>
@@ -16,11 +17,23 @@ class thread {
 public:
   explicit thread(shared_state& state)
       : state_(state), gate_(state), unpackers_{{state, unpacker0}, {state, unpacker1}},
-        matrix_(state), packer_(state) {}
+        matrix_(state), packer_(state), scalar_(state) {}
 
   [[nodiscard]] bool pack_is_open() const { return packer_.is_open(); }
 
+  /// How many instructions have run.
+  [[nodiscard]] std::uint64_t instructions() const { return instructions_; }
+
+  /// Runs one instruction. At most one passes the gate in a cycle.
   void run(std::uint32_t instruction) {
+    dispatch(instruction);
+    state_.config.end_instruction();
+    ++state_.order.gate.cycle;
+    ++instructions_;
+  }
+
+private:
+  void dispatch(std::uint32_t instruction) {
     const auto is = [&](std::uint32_t opcode, const char* name, std::uint32_t kind) {
       if (instruction >> 24 != opcode)
         return false;
@@ -56,6 +69,16 @@ public:
       set_two_counters(instruction, channel::z);
     else if (is(0x5E, "SETADCXX", held_by::counters))
       set_counters(instruction, 0xFFEF'FFFF, [&](channel_pair& c) { c.set_x(instruction); });
+    else if (is(0x45, "SETDMAREG", held_by::scalar_work))
+      scalar_.set_half(instruction);
+    else if (is(0x58, "ADDDMAREG", held_by::scalar_work))
+      scalar_.add(instruction);
+    else if (is(0x48, "REG2FLOP", held_by::scalar_work))
+      scalar_.copy_to_word(instruction);
+    else if (is(0xB8, "CFGSHIFTMASK", held_by::configure))
+      scalar_.add_scratch_to_word(instruction);
+    else if (is(0x02, "NOP", 0))
+      gate_.pass_nop();
     else if (is(0xA2, "STALLWAIT", held_by::any))
       gate_.latch(instruction);
     else if (is(0xB2, "SETC16", held_by::configure))
@@ -66,7 +89,6 @@ public:
     }
   }
 
-private:
   void set_counters(std::uint32_t instruction, std::uint32_t known_bits, auto change) {
     state_.report.refuse_other_bits(instruction, known_bits);
     channel_pair* pairs[] = {&unpackers_[0].counters, &unpackers_[1].counters, &packer_.counters};
@@ -84,6 +106,8 @@ private:
   unpack_unit unpackers_[2];
   matrix_unit matrix_;
   pack_unit packer_;
+  scalar_unit scalar_;
+  std::uint64_t instructions_ = 0;
 };
 
 }

@@ -1,3 +1,4 @@
+#include "reports.hpp"
 #include "sequences.hpp"
 
 #include <doctest/doctest.h>
@@ -8,36 +9,8 @@ using namespace raw;
 
 namespace {
 
-std::string report_of(auto action) {
-  try {
-    action();
-  } catch (const tilehal::error& failure) {
-    return failure.what();
-  }
-  return "no report";
-}
-
 std::string report_on(const program& p) {
   return report_of([&] { result_of(p, 2048, {}, tile_of(0x3F80)); });
-}
-
-bool says(const std::string& report, const char* text) {
-  if (report.find(text) == std::string::npos)
-    MESSAGE(report);
-  return report.find(text) != std::string::npos;
-}
-
-/// `p` with the `nth` push of `word` replaced by other words.
-program with(const program& p, uint32_t word, std::initializer_list<uint32_t> instead,
-             int nth = 0) {
-  program changed;
-  for (const step& next : p.steps)
-    if (next.address == push_address && next.value == word && nth-- == 0)
-      changed.push(instead);
-    else
-      changed.steps.push_back(next);
-  REQUIRE(nth < 0);
-  return changed;
 }
 
 program initialized(const path& formats = {}) {
@@ -235,9 +208,10 @@ TEST_CASE("what is not modelled is refused by name") {
     CHECK(refused(program{}.cfg(index, 0), "cfg[" + std::to_string(index) + "]"));
   CHECK(refused(program{}.cfg(14, 4), "bits 0x00000004"));
   CHECK(refused(program{}.push({0x26000000}), "opcode 0x26"));
-  CHECK(refused(program{}.push({0xB2010000}), "thread register 1"));
+  CHECK(refused(program{}.push({0xB2040000}), "thread register 4"));
+  CHECK(refused(program{}.push({0xB2010040}), "bits 0x00000040"));
   CHECK(refused(program{}.push({0x42088080}), "UNPACR without bits 0 and 7"));
-  CHECK(refused(program{}.push({0x41000F00}), "a packer mask"));
+  CHECK(refused(program{}.push({0x41000500}), "a packer mask"));
   CHECK(refused(program{{{0xFFB1'21B0, 0}}}, "this address"));
   CHECK(refused(program{{{0x102, 0}}}, "a 32-bit access"));
   CHECK(refused(configured(86, 0x111), "packers that are not all configured alike"));

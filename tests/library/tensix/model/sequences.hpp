@@ -37,6 +37,10 @@ struct program {
     steps.push_back({cfg_address(index), value});
     return *this;
   }
+  program& mop(uint32_t index, uint32_t value) {
+    steps.push_back({0xFFB8'0000 + 4 * index, value});
+    return *this;
+  }
   program& push(std::initializer_list<uint32_t> words) {
     for (const uint32_t word : words)
       steps.push_back({push_address, word});

@@ -14,6 +14,15 @@ _start:
         bltu    a0, a1, 1b
         tail    firmware_main
 
+// Byte accesses need this on Wormhole: see wormhole/load_guard.hpp.
+        .macro  empty_store_queue
+#if !defined(TILEHAL_NO_LOAD_GUARD)
+        .rept   3
+        sw      zero, -4(sp)
+        .endr
+#endif
+        .endm
+
 // The compiler may call these two. The linker drops them if it does not.
         .section .text.memset, "ax"
         .globl memset
@@ -22,6 +31,7 @@ memset:
         addi    a2, a2, -1
         add     t0, a0, a2
         sb      a1, 0(t0)
+        empty_store_queue
         j       memset
 2:      ret
 
@@ -31,8 +41,10 @@ memcpy:
         beqz    a2, 3f
         addi    a2, a2, -1
         add     t0, a1, a2
+        empty_store_queue
         lbu     t1, 0(t0)
         add     t0, a0, a2
         sb      t1, 0(t0)
+        empty_store_queue
         j       memcpy
 3:      ret

@@ -1,4 +1,4 @@
-/* Firmware for core T0. It lies in L1, and its stack in the core's own 2 KiB. */
+/* Firmware for core T0. It lies in L1, and its stack in the first 2 KiB of the core's own RAM. */
 ENTRY(_start)
 MEMORY { l1 : ORIGIN = 0x6000, LENGTH = 0xA000 }
 stack_top = 0xFFB00800;

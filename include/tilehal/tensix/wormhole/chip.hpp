@@ -1,0 +1,27 @@
+#pragma once
+
+#include <tilehal/core/config.hpp>
+#include <tilehal/devices/wormhole/config.hpp>
+#include <tilehal/devices/wormhole/l1.hpp>
+#include <tilehal/devices/wormhole/thread.hpp>
+#include <tilehal/tensix/wormhole/load_guard.hpp>
+
+#include <cstdint>
+
+namespace tilehal::inline TILEHAL_ABI::tensix {
+
+/// Wormhole B0. It is the chip wherever none is named.
+struct wormhole_b0 {
+  static constexpr const char* name = "Wormhole";
+  static constexpr std::uint32_t pci_id = 0x401E'1E52; ///< device and vendor
+  static constexpr std::uint32_t l1_bytes = 1464 * 1024;
+
+  static constexpr auto l1 = wormhole::l1;
+  static constexpr auto cfg = wormhole::config;
+  static constexpr auto op = wormhole::thread;
+
+  /// Silicon bug TEN-3868: the last unpack to Dst must be followed by an unpack to SrcA.
+  static constexpr bool has_ten_3868 = true;
+};
+
+}

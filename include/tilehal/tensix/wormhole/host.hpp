@@ -1,0 +1,79 @@
+#pragma once
+
+#include <tilehal/core/bounded.hpp>
+#include <tilehal/core/config.hpp>
+#include <tilehal/core/wait.hpp>
+#include <tilehal/devices/wormhole/bar0.hpp>
+#include <tilehal/devices/wormhole/tensix.hpp>
+#include <tilehal/devices/wormhole/translated.hpp>
+#include <tilehal/tensix/detail/host_side.hpp>
+#include <tilehal/tensix/wormhole/chip.hpp>
+#include <tilehal/tilehal.hpp>
+
+#include <cstdint>
+#include <iterator>
+
+namespace tilehal::inline TILEHAL_ABI::tensix {
+
+/// Asks a Wormhole's management core to let the Tensix cores run, as the vendor's host software
+/// does before it starts any. The BAR starts at `bar0_address` on `pci_bus`.
+template <class Bus>
+wait_result allow_cores_to_run(Bus& pci_bus, wait_bound auto bound,
+                               std::uint64_t bar0_address = 0) {
+  constexpr auto code = wormhole::bar0.arc_message.code;
+  const auto bar = open(pci_bus, based(wormhole::bar0, bar0_address));
+  bar.write(wormhole::bar0.arc_argument = 0);
+  bar.write(code = code.deassert_riscv_reset);
+  bar.barrier();
+  bar.modify(wormhole::bar0.arc_control.interrupt = true);
+  return bar.poll(bound, code = code.riscv_reset_deasserted);
+}
+
+namespace detail {
+
+template <class Bus> wormhole_b0 chip_of(const handle<Bus, decltype(wormhole::tensix)>& tile);
+
+template <> struct host_side<wormhole_b0> {
+  static constexpr auto tile = wormhole::tensix;
+  static constexpr auto bar0 = wormhole::bar0;
+  static constexpr auto windows = wormhole::bar0.window_16m;
+  static constexpr std::uint64_t window_bytes = 16 << 20;
+  static constexpr int last_window = 184;
+  using window_number = bounded<166, last_window, window_subject>;
+
+  static void aim_window(const auto& bar, window_number number, std::uint64_t page, std::uint64_t x,
+                         std::uint64_t y) {
+    constexpr auto tlb = bar0.tlb_16m;
+    bar.at(tlb, number)
+        .write(tlb.page = masked(page), tlb.x = masked(x), tlb.y = masked(y),
+               tlb.ordering = tlb.ordering.strict);
+  }
+
+  /// The override is a configuration word, which the NoC cannot reach. Core B can, and always
+  /// starts at address 0. So it runs four instructions there, and that line of L1 is then restored.
+  static void clear_start_override(const auto& held) {
+    constexpr std::uint64_t word = address(wormhole::config, wormhole::config.start_override);
+    constexpr std::uint32_t offset = word & 0xFFF;
+    static_assert(offset < 0x800, "a store's offset has 11 bits and a sign");
+    constexpr std::uint32_t program[] = {
+        (word - offset) | 0x2B7,                          // lui t0, the word's page
+        offset >> 5 << 25 | (offset & 31) << 7 | 0x2A023, // sw  zero, offset(t0)
+        0x2023,                                           // sw  zero, 0(zero)
+        0x6F,                                             // j   .
+    };
+    std::uint32_t saved[std::size(program)];
+    const auto l1 = held.window(tile.l1);
+    l1.read_block(0, saved, std::size(saved));
+    l1.write_block(0, program, std::size(program));
+    held.barrier();
+    held.write(tile.soft_reset.b = false);
+    // If B cannot run, neither can T0, and the caller's own wait for its firmware reports that.
+    static_cast<void>(wait_until(attempts{100}, [&] { return l1.read(0) == 0; }));
+    held.write(tile.soft_reset.b = true);
+    held.barrier();
+    l1.write_block(0, saved, std::size(saved));
+  }
+};
+
+}
+}

@@ -1,0 +1,159 @@
+#pragma once
+
+#include <tilehal/core/config.hpp>
+#include <tilehal/tensix/detail/geometry.hpp>
+#include <tilehal/tensix/detail/steps.hpp>
+#include <tilehal/tensix/format_path.hpp>
+#include <tilehal/tensix/port.hpp>
+#include <tilehal/tile/format.hpp>
+#include <tilehal/tile/layout.hpp>
+
+#include <cstdint>
+
+// The engine's steps that are particular to Wormhole. The chip has four packers, and each takes one
+// face of a tile. blackhole/steps.hpp overloads the same functions; their contracts are here.
+namespace tilehal::inline TILEHAL_ABI::tensix::detail {
+
+template <class Bus> using wormhole_port = port<Bus, wormhole_b0>;
+
+/// In packer 0's address, this bit makes the other packers' addresses count from it.
+inline constexpr std::uint32_t shared_base = 0x8000'0000;
+
+/// The scalar registers that hold the packers' address, and the lines of one output tile.
+inline constexpr std::uint8_t address_register = 0;
+inline constexpr std::uint8_t tile_lines_register = 1;
+
+/// How the unpacker reads a tile of rows that are `row_pitch` bytes apart. Here it reads the left
+/// half and then the right, so Dst gets the faces in the order 0, 2, 1, 3.
+constexpr geometry tilize_geometry(wormhole_b0, data_format /*input*/, std::uint32_t row_pitch) {
+  return column_geometry(row_pitch, face_width);
+}
+
+/// How it reads one face of `rows` rows for a reduction.
+constexpr geometry reduce_geometry(wormhole_b0, data_format /*input*/, std::uint32_t row_pitch,
+                                   std::uint32_t rows) {
+  return {row_pitch, rows * face_width, face_width, face_datums};
+}
+
+/// The most tiles for one MOP, given how many Dst holds. Each of them gets its own place in Dst.
+constexpr std::uint32_t tiles_per_mop(wormhole_b0, std::uint32_t dst_tiles) { return dst_tiles; }
+
+/// Zeroes the words and thread registers of this chip alone that other software may have set.
+template <class Bus> TILEHAL_INLINE void clear_chip_state(const wormhole_port<Bus>& core) {
+  using which = value_of<decltype(op.setc16.which)>;
+  zero_thread_registers(core, which::address_mode_base, which::first_phase);
+}
+
+/// Writes the packers' formats and address counters, for a tilize or for packs of Dst's tiles.
+template <class Bus>
+TILEHAL_INLINE void set_up_packers(const wormhole_port<Bus>& core, const format_path& path,
+                                   bool tilizing) {
+  // A tilize steps Y by 4 after each tile. Anywhere else, Y is set to a row of Dst.
+  core.config.write(cfg.pack_xy_strides.y =
+                        masked((tilizing ? face_datums : face_width) * stride_bytes(path.packed)));
+  core.config.write(cfg.pack_zw_strides.z = 0);
+  core.thread.write(op.setc16_addr_mod_pack.y_step = faces_per_tile);
+  core.config.write(
+      cfg.pack0_counters.face_rows = face_height, cfg.pack1_counters.face_rows = face_height,
+      cfg.pack2_counters.face_rows = face_height, cfg.pack3_counters.face_rows = face_height);
+
+  const std::uint32_t exponents = exponent_lines(path.output);
+#pragma GCC unroll 4 // the addresses become constants, which takes fewer bytes than the loop
+  for (std::uint32_t face = 0; face < faces_per_tile; ++face) {
+    constexpr auto formats = cfg.packer_pair.formats;
+    constexpr auto words = cfg.output_pair;
+    core.config.at(cfg.packer_pair, masked(face / 2))
+        .at(formats, masked(face % 2))
+        .write(formats.input = masked(hardware_code(path.packed)),
+               formats.output = masked(hardware_code(path.output)), formats.uncompressed = true);
+
+    // With shared exponents, a packer starts at its face's exponents and skips on to its datums.
+    const std::uint32_t datums_line = exponents + face * face_lines(path.output);
+    const std::uint32_t first_line = exponents != 0 ? face : datums_line;
+    const auto pair = core.config.at(words, masked(face / 2));
+    pair.at(words.address, masked(face % 2)).write(words.address.line = masked(actual(first_line)));
+    pair.at(words.sections, masked(face % 2))
+        .write(words.sections.exponent_lines = masked(datums_line - first_line));
+    pair.at(words.extras, masked(face % 2)).write(words.extras = 0);
+
+    const std::uint32_t place = tilizing ? face % 2 * 2 + face / 2 : face;
+    core.config.at(cfg.pack_dst_offset, masked(face))
+        .write(cfg.pack_dst_offset.rows = masked(place * face_height));
+  }
+  core.thread.write(op.setadcxx.packers = true, op.setadcxx.datums = actual(face_datums));
+}
+
+/// Gives the matrix unit a bank of SrcB that is all zeros.
+template <class Bus> TILEHAL_INLINE void offer_zeros(const wormhole_port<Bus>& core) {
+  constexpr auto bank = op.unpacr_nop;
+  core.thread.write(bank.srcb = true, bank.action = bank.action.fill_zero);
+  core.thread.write(bank.srcb = true, bank.action = bank.action.hand_over);
+}
+
+template <class Bus>
+TILEHAL_INLINE void set_scalar(const wormhole_port<Bus>& core, std::uint8_t number,
+                               std::uint32_t value) {
+  constexpr auto set = op.setdmareg;
+  core.thread.write(set.number = masked(number), set.value = masked(value));
+  core.thread.write(set.number = masked(number), set.upper_half = true,
+                    set.value = masked(value >> 16));
+}
+
+/// Makes one round of a MOP tilize one tile, and leave every counter and address at the next.
+/// The round's only wait comes just before its pack, so the unpack and the move of one tile run
+/// beside the pack of the tile before.
+template <class Bus>
+TILEHAL_INLINE void program_tilize(const wormhole_port<Bus>& core, const format_path& path) {
+  const bool to_dst = path.has(format_path::to_dst);
+  const bool by_adding = path.has(format_path::int8_math);
+  const std::uint32_t length =
+      unpack_length(path, 2) + (by_adding ? 2 : 0) + (to_dst ? 0 : move_length) + 4;
+  set_scalar(core, tile_lines_register, tile_lines(path.output));
+  core.thread.write(op.mop_flags.has_a123 = false);
+  core.thread.write(op.mop_a0 = masked(replay_of<wormhole_b0>(0, length)));
+
+  record(core, length);
+  unpack_tile(core, path, 2);
+  core.thread.write(op.adddmareg.result = address_register, op.adddmareg.left = address_register,
+                    op.adddmareg.right = tile_lines_register);
+  if (by_adding)
+    offer_zeros(core);
+  if (!to_dst)
+    move_to_dst(core, path, 0, false);
+  constexpr auto wait = op.stallwait;
+  core.thread.write(wait.hold = wait.hold.all, wait.unpacker0_idle = to_dst,
+                    wait.matrix_idle = !to_dst, wait.packer0_idle = true, wait.packer1_idle = true,
+                    wait.packer2_idle = true, wait.packer3_idle = true);
+  core.thread.write(op.reg2flop.word = op.reg2flop.word.pack_address,
+                    op.reg2flop.number = address_register);
+  core.thread.write(op.pacr.packers = 0xF, op.pacr.last = true);
+}
+
+/// Aims the next MOP at the first tile of Dst, and at line `line` of L1. Each round steps the
+/// address before it packs, so the caller gives the line one tile before its first.
+template <class Bus>
+TILEHAL_INLINE void aim_tilize(const wormhole_port<Bus>& core, std::uint32_t line) {
+  set_scalar(core, address_register, shared_base + line - 1); // the word holds its line minus one
+  rewind_y(core, false, true);
+}
+
+/// Pushes the unpacks of one face of a reduction, but for the last: the caller pushes that one.
+/// Tilize mode reads a whole face here, so there are none.
+template <class Bus>
+TILEHAL_INLINE void unpack_leading_rows(const wormhole_port<Bus>& /*core*/,
+                                        std::uint32_t /*rows*/) {}
+
+/// Packs the tile of Dst that starts at `row` to line `line` of L1.
+template <class Bus>
+void pack_whole_tile(const wormhole_port<Bus>& core, std::uint32_t row, std::uint32_t line) {
+  begin_pack(core, shared_base + line, face_datums);
+  pack_from(core, row);
+  core.thread.write(op.pacr.packers = 0xF, op.pacr.last = true);
+}
+
+/// Packs from one row of Dst, after `begin_pack` and `pack_from`.
+template <class Bus> void pack_one_row(const wormhole_port<Bus>& core, bool last) {
+  core.thread.write(op.pacr.packers = 1, op.pacr.last = last);
+}
+
+}
