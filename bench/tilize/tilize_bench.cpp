@@ -1,11 +1,13 @@
-// Host tilize beside memcpy of its input. Each benchmark OPERATION/BYTES/SHAPE has the baseline
-// memcpy/BYTES/SHAPE, where BYTES is the size of a matrix datum. Names that start with "table/" are
-// the headline figures; those with "sweep/" go from one tile to far past the last cache.
+// Host tilize and untilize beside a memcpy of the matrix or the tiles, whichever is larger. A name
+// is GROUP/SHAPE/CONVERSION/PATH/OPERATION, and its baseline is GROUP/SHAPE/CONVERSION/memcpy. The
+// group "table" has the figures that `run` prints. The group "sweep" adds the other rules, the
+// plain code, other tile shapes, and sizes from one tile to far past the last cache.
 
 #include <tilehal/tile/tilize.hpp>
 
 #include <benchmark/benchmark.h>
 
+#include <algorithm>
 #include <cstring>
 #include <random>
 #include <string>
@@ -13,9 +15,10 @@
 
 namespace {
 
-using tilehal::data_format;
 using tilehal::tiling;
 using tilehal::vector_path;
+using enum tilehal::data_format;
+using enum tilehal::number_rule;
 
 constexpr std::size_t buffer_bytes = std::size_t{128} << 20;
 
@@ -37,61 +40,76 @@ std::span<std::byte> output() {
   return bytes;
 }
 
-void add(const std::string& group, const char* operation, const tiling& shape, auto work) {
-  const std::string name = group + "/" + operation + "/" +
-                           std::to_string(datum_bytes(shape.matrix_format)) + "/" +
-                           std::to_string(shape.rows) + "x" + std::to_string(shape.columns);
-  benchmark::RegisterBenchmark(name.c_str(), [shape, work](benchmark::State& state) {
+std::size_t larger_side(const tiling& shape) {
+  return std::max(shape.matrix_bytes(), shape.tiled_bytes());
+}
+
+enum class operation { copy, tilize, untilize };
+
+void add(const std::string& name, const tiling& shape, operation work, vector_path path = {}) {
+  benchmark::RegisterBenchmark(name.c_str(), [=](benchmark::State& state) {
     const auto from = input();
     const auto to = output();
     tiling opaque = shape;
     for ([[maybe_unused]] auto iteration : state) {
       benchmark::DoNotOptimize(opaque);
-      work(opaque, from, to);
+      if (work == operation::copy)
+        std::memcpy(to.data(), from.data(), larger_side(opaque));
+      else if (work == operation::tilize)
+        tilize(opaque, from, to, {.path = path});
+      else
+        untilize(opaque, from, to, {.path = path});
       benchmark::ClobberMemory();
     }
-    state.SetBytesProcessed(state.iterations() * static_cast<std::int64_t>(shape.matrix_bytes()));
-    state.SetLabel(path_name(tilehal::best_vector_path()));
+    state.SetBytesProcessed(state.iterations() * static_cast<std::int64_t>(larger_side(shape)));
   })->Unit(benchmark::kMicrosecond);
 }
 
-auto tilize_with(vector_path path) {
-  return
-      [path](const tiling& shape, auto from, auto to) { tilize(shape, from, to, {.path = path}); };
+/// Adds a conversion on each vector path that this processor has.
+void add_paths(const std::string& group, const tiling& shape, bool also_plain = false) {
+  std::string name = group + "/" + std::to_string(shape.rows) + "x" +
+                     std::to_string(shape.columns) + "/" + format_name(shape.matrix_format) +
+                     " and " + format_name(shape.tile_format);
+  if (shape.rule != standard)
+    name += std::string{" by "} + rule_name(shape.rule);
+  add(name + "/memcpy", shape, operation::copy);
+  for (const vector_path path :
+       {vector_path::plain, vector_path::avx2, vector_path::avx512, vector_path::neon})
+    if (path == vector_path::plain ? also_plain : is_available(path)) {
+      add(name + "/" + path_name(path) + "/tilize", shape, operation::tilize, path);
+      add(name + "/" + path_name(path) + "/untilize", shape, operation::untilize, path);
+    }
 }
 
-void add_shape(const std::string& group, std::size_t rows, std::size_t columns) {
-  const auto best = tilize_with(tilehal::best_vector_path());
-  for (const auto format : {data_format::UInt8, data_format::Float16_b, data_format::Float32}) {
-    const tiling same{rows, columns, format};
-    add(group, "memcpy", same, [](const tiling& shape, auto from, auto to) {
-      std::memcpy(to.data(), from.data(), shape.matrix_bytes());
-    });
-    add(group, "tilize", same, best);
-    add(group, "untilize", same,
-        [](const tiling& shape, auto from, auto to) { untilize(shape, from, to); });
-    if (format != data_format::UInt8)
-      add(group, "to_bfp8", {rows, columns, format, data_format::Bfp8_b}, best);
-    if (format == data_format::Float32)
-      add(group, "to_float16_b", {rows, columns, format, data_format::Float16_b}, best);
-  }
-}
+constexpr tiling headline[] = {{0, 0, UInt8},
+                               {0, 0, Float16_b},
+                               {0, 0, Float32},
+                               {0, 0, Float32, Float16_b, ieee},
+                               {0, 0, Float32, Bfp8_b, tt_metal},
+                               {0, 0, Float32, Bfp4_b, tt_metal},
+                               {0, 0, Float16_b, Bfp8_b, tt_metal},
+                               {0, 0, Float16_b, Bfp4_b, tt_metal}};
+
+constexpr tiling others[] = {{0, 0, Float32, Float16, ieee},    {0, 0, Float32, Float16_b, device},
+                             {0, 0, Float32, Bfp8_b, device},   {0, 0, Float32, Bfp4_b, device},
+                             {0, 0, Float16_b, Bfp8_b, device}, {0, 0, Float16_b, Bfp4_b, device},
+                             {0, 0, Float16_b, Bfp8_b, twice}};
 
 const bool registered = [] {
-  add_shape("table", 10240, 1024);
-  for (const auto format : {data_format::Float16_b, data_format::Float32}) {
-    add("table", "plain_tilize", {10240, 1024, format}, tilize_with(vector_path::plain));
-    add("table", "plain_to_bfp8", {10240, 1024, format, data_format::Bfp8_b},
-        tilize_with(vector_path::plain));
-    if (is_available(vector_path::avx2))
-      add("table", "avx2_to_bfp8", {10240, 1024, format, data_format::Bfp8_b},
-          tilize_with(vector_path::avx2));
+  using size = std::initializer_list<std::size_t>;
+  for (tiling conversion : headline) {
+    for (const size dimensions : {size{10240, 1024}, size{100000, 33}, size{256, 256}})
+      add_paths("table", conversion.for_tensor(dimensions));
+    for (const size dimensions : {size{32, 32}, size{33, 47}, size{1024, 1024}, size{1000, 1001},
+                                  size{1024, 10240}, size{3001, 4099}, size{8192, 4096}})
+      add_paths("sweep", conversion.for_tensor(dimensions), true);
+    conversion.tile = {1, 32};
+    add_paths("sweep-1x32", conversion.for_tensor({10240, 1024}));
+    conversion.tile = {32, 32, true, true};
+    add_paths("sweep-transposed", conversion.for_tensor({10240, 1024}));
   }
-  constexpr std::size_t shapes[][2] = {{32, 32},      {33, 47},     {256, 256},
-                                       {1024, 1024},  {1000, 1001}, {100000, 33},
-                                       {1024, 10240}, {3001, 4099}, {8192, 4096}};
-  for (const auto& [rows, columns] : shapes)
-    add_shape("sweep", rows, columns);
+  for (const tiling& conversion : others)
+    add_paths("sweep", conversion.for_tensor({10240, 1024}));
   return true;
 }();
 

@@ -5,13 +5,24 @@
 #include <tilehal/tile/format.hpp>
 #include <tilehal/tile/layout.hpp>
 #include <tilehal/tile/numbers.hpp>
+#include <tilehal/tile/padding.hpp>
+#include <tilehal/tile/tile_shape.hpp>
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 
 namespace tilehal::inline TILEHAL_ABI {
 
-/// A row-major matrix and the tiles that hold it. Its sizes fail if they overflow.
+/// A list of a tensor's sizes, outermost first.
+template <class T>
+concept dimension_list = requires(const T& sizes) {
+  requires integer<std::remove_cvref_t<decltype(*sizes.begin())>>;
+  sizes.end();
+};
+
+/// A row-major matrix, or a batch of them, and the tiles that hold it. The functions that give
+/// sizes fail if a size overflows or the tile's shape is not one of tt-metal's.
 struct tiling {
   std::size_t rows = 0;
   std::size_t columns = 0;
@@ -19,24 +30,55 @@ struct tiling {
   data_format tile_format = matrix_format;
   number_rule rule = number_rule::standard;
   std::size_t row_pitch = columns; ///< datums from the start of one row to the next
-  std::uint32_t padding = 0;       ///< the bits, in `matrix_format`, that fill out edge tiles
+  padding_value padding = {};      ///< what fills out edge tiles
+  tile_shape tile = {};
+  std::size_t batch = 1; ///< how many matrices follow one another; each is padded by itself
 
-  [[nodiscard]] constexpr std::size_t tile_rows() const { return tiles_covering(rows); }
-  [[nodiscard]] constexpr std::size_t tile_columns() const { return tiles_covering(columns); }
+  /// A copy that describes a contiguous tensor. The last two dimensions are the rows and columns,
+  /// and the product of the others is the batch. A single dimension is one row.
+  template <dimension_list List = std::initializer_list<std::size_t>>
+  [[nodiscard]] constexpr tiling for_tensor(const List& dimensions) const {
+    tiling tensor = *this;
+    tensor.batch = tensor.rows = tensor.columns = 1;
+    for (const auto dimension : dimensions) {
+      require_in_range("a tensor's dimension", dimension, 0, SIZE_MAX);
+      tensor.batch = size(tensor.batch, tensor.rows);
+      tensor.rows = tensor.columns;
+      tensor.columns = static_cast<std::size_t>(dimension);
+    }
+    tensor.row_pitch = tensor.columns;
+    return tensor;
+  }
 
-  /// The bytes from the matrix's first datum to the end of its last.
+  /// The rows of tiles in the whole batch.
+  [[nodiscard]] constexpr std::size_t tile_rows() const {
+    return size(batch, tiles_over(rows, tile.height));
+  }
+
+  [[nodiscard]] constexpr std::size_t tile_columns() const {
+    return tiles_over(columns, tile.width);
+  }
+
+  /// The bytes from the first matrix's first datum to the end of the last one's last.
   [[nodiscard]] constexpr std::size_t matrix_bytes() const {
-    if (rows == 0 || columns == 0)
+    if (rows == 0 || columns == 0 || batch == 0)
       return 0;
-    return size(size(rows - 1, row_pitch, columns), datum_bytes(matrix_format));
+    return size(size(size(batch, rows) - 1, row_pitch, columns), datum_bytes(matrix_format));
   }
 
   /// The bytes of all the tiles.
   [[nodiscard]] constexpr std::size_t tiled_bytes() const {
-    return size(size(tile_rows(), tile_columns()), tile_bytes(tile_format));
+    return size(size(tile_rows(), tile_columns()), tile.bytes(tile_format));
   }
 
 private:
+  [[nodiscard]] constexpr std::size_t tiles_over(std::size_t datums, std::size_t each) const {
+    if (const char* problem = tile.problem())
+      fail("tiling", problem);
+    return datums / each + (datums % each != 0 ? 1 : 0);
+  }
+
+  /// Returns `count * each + more`.
   static constexpr std::size_t size(std::size_t count, std::size_t each, std::size_t more = 0) {
     std::size_t total = 0;
     require(!__builtin_mul_overflow(count, each, &total) &&
@@ -46,7 +88,11 @@ private:
   }
 };
 
-/// Some of a matrix's rows of tiles. A `count` that is left alone means all from `first` on.
+// GCC and Clang warn of a loop that copies anything larger, and programs loop over these by value.
+static_assert(sizeof(tiling) <= 64);
+
+/// Some of the rows of tiles, counted through the whole batch. By default, `count` takes all the
+/// rows from `first` on.
 struct tile_row_range {
   static constexpr std::size_t rest = SIZE_MAX;
   std::size_t first = 0;

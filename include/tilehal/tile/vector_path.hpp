@@ -44,8 +44,9 @@ inline vector_path best_vector_path() {
   return vector_path::plain;
 }
 
-/// Whether output goes through the cache. Streaming past it is quicker for more than the cache
-/// holds, and happens only on x86-64, where output rows and tiles are aligned to 16 bytes.
+/// Whether output goes through the cache. Streaming stores bypass it, which is quicker when the
+/// data is larger than the cache. They are used only on x86-64, and only if the output's rows and
+/// tiles are aligned to 16 bytes. `by_size` streams when the matrix is large.
 enum class store_policy : std::uint8_t { by_size, cached, streaming };
 
 }

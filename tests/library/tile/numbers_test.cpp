@@ -58,6 +58,55 @@ TEST_CASE("narrowing rounds ties away from zero, and meets the ends of the range
   CHECK(from_float16_b(0xBFC0) == -1.5F);
 }
 
+TEST_CASE(
+    "under ieee every 16-bit float widens exactly, and each midpoint rounds to the even one") {
+  const struct {
+    data_format format;
+    int mantissa_bits;
+    int bias;
+    std::uint32_t infinity;
+  } formats[] = {{Float16_b, 7, 127, 0x7F80}, {Float16, 10, 15, 0x7C00}};
+  for (const auto& f : formats) {
+    const auto value = [&f](std::uint32_t bits) {
+      const int exponent = static_cast<int>(bits >> f.mantissa_bits);
+      const int fraction = static_cast<int>(bits) - (std::max(exponent - 1, 0) << f.mantissa_bits);
+      return std::ldexp(fraction, std::max(exponent, 1) - f.bias - f.mantissa_bits);
+    };
+    const datum_conversion widen = find_conversion(f.format, Float32, number_rule::ieee);
+    const datum_conversion narrow = find_conversion(Float32, f.format, number_rule::ieee);
+    int wrong = 0;
+    for (std::uint32_t bits = 0; bits < f.infinity; ++bits)
+      for (const std::uint32_t sign : {0U, 0x8000U}) {
+        const auto float32 = [sign](double number) {
+          return std::bit_cast<std::uint32_t>(static_cast<float>(number)) | sign << 16;
+        };
+        const std::uint32_t below = sign | bits;
+        const std::uint32_t middle = float32((value(bits) + value(bits + 1)) / 2);
+        const bool right = widen(below) == float32(value(bits)) && narrow(widen(below)) == below &&
+                           narrow(middle - 1) == below && narrow(middle) == below + bits % 2 &&
+                           narrow(middle + 1) == below + 1;
+        wrong += right ? 0 : 1;
+      }
+    CHECK(wrong == 0);
+  }
+}
+
+TEST_CASE("under ieee a NaN stays a NaN, and infinity stays infinity") {
+  constexpr number_rule ieee = number_rule::ieee;
+  CHECK(convert(Float32, Float16_b, 0x7F80'0001, ieee) == 0x7FC0);
+  CHECK(convert(Float32, Float16_b, 0xFFFF'FFFF, ieee) == 0xFFFF);
+  CHECK(convert(Float32, Float16_b, 0xFF80'0000, ieee) == 0xFF80);
+  CHECK(convert(Float32, Float16, 0x7F80'0001, ieee) == 0x7E00);
+  CHECK(convert(Float32, Float16, 0xFF80'0000, ieee) == 0xFC00);
+  CHECK(convert(Float32, Float16, 0x7F7F'FFFF, ieee) == 0x7C00);
+  CHECK(convert(Float32, Float16, 0x8000'0001, ieee) == 0x8000);
+  CHECK(convert(Float16, Float32, 0xFC00, ieee) == 0xFF80'0000);
+  CHECK(convert(Float16, Float32, 0x7C01, ieee) == 0x7FC0'2000);
+  CHECK(convert(Float16, Float16_b, 0x3C0C, ieee) == 0x3F82);
+  CHECK(convert(Float16_b, Float16, 0x7FC0, ieee) == 0x7E00);
+  CHECK(convert(Float16_b, Float16_b, 0x8001, ieee) == 0x8001);
+}
+
 TEST_CASE("conversions that the device lacks are not offered") {
   CHECK((find_conversion(Float16_b, Float16) == nullptr));
   CHECK((find_conversion(Int32, Float32) == nullptr));

@@ -7,133 +7,183 @@
 #include <cstring>
 #include <span>
 
-// Holds a vector path to the plain code, bit for bit. It needs no heap and no operating system, so
-// that it also runs on emulated processors.
+// Compares a vector path with the plain code, bit for bit, for every conversion in both directions.
+// It needs no heap and no operating system, so that it also runs on emulated processors.
 namespace comparison {
 
 using tilehal::data_format;
 using tilehal::number_rule;
+using tilehal::tiling;
 using tilehal::vector_path;
 
-struct conversion {
-  data_format matrix;
-  data_format tiles;
-  number_rule rule;
-};
-
-inline constexpr conversion vectorized[] = {
-    {data_format::UInt8, data_format::UInt8, number_rule::standard},
-    {data_format::Float16_b, data_format::Float16_b, number_rule::standard},
-    {data_format::Float32, data_format::Float32, number_rule::standard},
-    {data_format::Float32, data_format::Float16_b, number_rule::standard},
-    {data_format::Float32, data_format::Bfp8_b, number_rule::standard},
-    {data_format::Float32, data_format::Bfp8_b, number_rule::twice},
-    {data_format::Float16_b, data_format::Bfp8_b, number_rule::standard},
-    {data_format::Float16_b, data_format::Bfp8_b, number_rule::twice}};
-
-/// Each check gives whether the path agreed with the plain code throughout.
+/// Each check returns whether the path agreed with the plain code throughout.
 class against_plain {
 public:
   explicit against_plain(vector_path path) : path_(path) {}
 
-  /// Every 16-bit pattern; in a Float32, as the upper half. For Bfp8_b each pattern meets a shared
-  /// exponent at another distance from its own in each pass. Ten passes shift it out.
+  /// Every 16-bit pattern, which in a Float32 is the upper half, and every block datum under every
+  /// exponent. A datum is shifted by its distance from the block's exponent; ten passes put each
+  /// pattern at each distance from 0 to 9.
   bool all_patterns(std::uint32_t passes = 10) {
-    for (const conversion& kind : vectorized) {
-      const std::uint32_t needed = kind.tiles == data_format::Bfp8_b ? passes : 1;
-      const tilehal::tiling shape{288, 256, kind.matrix, kind.tiles, kind.rule};
-      for (std::uint32_t pass = 0; pass < needed; ++pass) {
-        fill_with_patterns(shape, pass);
-        if (!agree(shape, 0, 0, {}))
-          return false;
-      }
+    for (std::uint32_t pass = 0; pass < passes; ++pass) {
+      std::size_t filled_size = 0; // of the patterns that the input still holds
+      const auto check = [&](tiling shape, bool back) {
+        // Other formats have one kernel for both directions, and only encoding needs more passes.
+        if ((back || pass != 0) && !is_block_float(shape.tile_format))
+          return true;
+        if (back && pass != 0)
+          return true;
+        shape = shape.for_tensor({288, 256});
+        const std::size_t size = back ? 0 : datum_bytes(shape.matrix_format);
+        if (back)
+          fill_with_blocks(shape);
+        else if (size != filled_size)
+          fill_with_patterns(size, pass);
+        filled_size = size;
+        return agree(shape, back, 0, 0, {});
+      };
+      if (!for_each_conversion(check))
+        return false;
     }
     return true;
   }
 
-  /// Odd shapes, pitches, paddings, alignments and ranges, with many special values.
-  bool random_matrices(std::uint32_t rounds = 24) {
+  /// Odd sizes, batches, tile shapes, pitches, paddings, alignments and ranges, with many special
+  /// values. The first round is wider than one panel.
+  bool random_tensors(std::uint32_t rounds = 16) {
     for (std::uint32_t round = 0; round < rounds; ++round)
-      for (const conversion& kind : vectorized) {
-        const bool wide = round == 0; // more than one panel
-        tilehal::tiling shape{wide ? 33 : 1 + next() % 100,
-                              wide ? 4096 / datum_bytes(kind.matrix) + 102 : 1 + next() % 200,
-                              kind.matrix, kind.tiles, kind.rule};
-        shape.row_pitch =
-            round % 2 == 0 ? (shape.columns + 63) / 64 * 64 : shape.columns + next() % 3;
-        shape.padding = next() >> (32 - datum_bits(kind.matrix));
-        const std::size_t from = next() % 64;
-        const std::size_t to = round % 3 == 0 ? 0 : round % 3 == 1 ? 16 : next() % 64;
-        fill_randomly(from, datum_bytes(kind.matrix),
-                      std::max(shape.matrix_bytes(), shape.tiled_bytes()));
-        const std::size_t first = round % 5 == 4 ? next() % shape.tile_rows() : 0;
-        if (!agree(shape, from, to,
-                   {.tile_rows = {first, round % 5 == 4 ? 1 : shape.tile_rows()},
-                    .stores = round % 4 == 3 ? tilehal::store_policy::cached
-                                             : tilehal::store_policy::streaming}))
-          return false;
-      }
+      if (!for_each_conversion([&](tiling shape, bool back) {
+            choose_geometry(shape, round == 0);
+            return agree_on_random_data(shape, back);
+          }))
+        return false;
     return true;
   }
 
+  /// The last call that was compared, which after a failure is the one that differed.
+  tiling last_shape;
+  bool last_was_untilize = false;
+
 private:
   static constexpr std::size_t capacity = 1 << 20;
+
+  /// Calls `check(shape, back)` for each conversion, but skips those that only repeat another.
+  static bool for_each_conversion(auto check) {
+    for (const data_format from : tilehal::data_formats)
+      for (const data_format to : tilehal::data_formats)
+        for (const number_rule rule : tilehal::number_rules) {
+          const auto convert = find_conversion(from, to, rule);
+          if (convert == nullptr || rule == number_rule::standard ||
+              (from == to && convert == find_conversion(to, to) && !is_unsigned(to, rule)))
+            continue;
+          if (!is_block_float(from) && !check(tiling{0, 0, from, to, rule}, false))
+            return false;
+          if (!is_block_float(to) && rule != number_rule::truncating &&
+              !check(tiling{0, 0, to, from, rule}, true))
+            return false;
+        }
+    return true;
+  }
+
+  /// These three stand for all the conversions that only move datums of 1, 2 or 4 bytes.
+  static bool is_unsigned(data_format format, number_rule rule) {
+    return rule == number_rule::device &&
+           (format == data_format::UInt8 || format == data_format::UInt16 ||
+            format == data_format::UInt32);
+  }
 
   std::uint32_t next() {
     seed_ = seed_ * 6364136223846793005U + 1442695040888963407U;
     return static_cast<std::uint32_t>(seed_ >> 32);
   }
 
-  /// Puts the top `size` bytes of a Float32 whose lower half is often at a rounding boundary.
+  /// Stores the top `size` bytes of a Float32. Its lower half is often a tie for Float16_b or
+  /// Float16, one bit away from a tie, or a single bit that a block's shift may push out.
   void put(std::size_t offset, std::size_t size, std::uint32_t upper) {
-    const std::uint32_t lower[] = {0, 0x7FFF, 0x8000, 0xFFFF, next() & 0xFFFF};
-    const std::uint32_t datum = (upper << 16 | lower[next() % 5]) >> (32 - 8 * size);
+    const std::uint32_t choice = next();
+    const std::uint32_t tie = (choice >> 8 & 0xF) << 12;
+    const std::uint32_t lower[] = {0,   0x8000,  0x7FFF,  1U << (choice >> 12 & 0xF),
+                                   tie, tie + 1, tie - 1, choice >> 16};
+    const std::uint32_t datum = (upper << 16 | (lower[choice % 8] & 0xFFFF)) >> (32 - 8 * size);
     std::memcpy(input_ + offset, &datum, size);
   }
 
-  /// Each face row has 15 patterns, and in a moving place a datum up to 9 binades higher.
-  void fill_with_patterns(const tilehal::tiling& shape, std::uint32_t pass) {
-    const std::size_t size = datum_bytes(shape.matrix_format);
+  /// Each face row has 15 patterns. Its other datum, whose place moves, is up to 2^9 times larger.
+  void fill_with_patterns(std::size_t size, std::uint32_t pass) {
     std::uint32_t pattern = 0;
-    for (std::size_t row = 0; row < shape.rows * shape.columns / 16; ++row) {
+    for (std::size_t row = 0; row < 288 * 256 / 16; ++row) {
       const std::uint32_t exponent =
           (pattern >> 7 & 0xFF) + static_cast<std::uint32_t>(row + pass) % 10;
       for (std::size_t i = 0; i < 16; ++i)
         put((16 * row + i) * size, size,
-            i == row % 16 ? (exponent > 255 ? 255 : exponent) << 7 : pattern++ & 0xFFFF);
+            i == row % 16 ? std::min(exponent, 255U) << 7 : pattern++ & 0xFFFF);
     }
   }
 
-  void fill_randomly(std::size_t offset, std::size_t size, std::size_t bytes) {
+  /// Counting bytes give every datum in 16 face rows, which then share an exponent.
+  void fill_with_blocks(const tiling& shape) {
+    const std::size_t size = tile_bytes(shape.tile_format);
+    for (std::size_t at = 0; at < shape.tiled_bytes(); ++at) {
+      const std::size_t within = at % size;
+      input_[at] = static_cast<std::uint8_t>(within < 64 ? at / size * 4 + within / 16 : within);
+    }
+  }
+
+  void fill_randomly(std::size_t offset, data_format format, std::size_t bytes) {
     constexpr std::uint32_t special[] = {0, 0x0001, 0x007F, 0x0080, 0x3FFF, 0x7F7F, 0x7F80, 0x7FFF};
+    const std::size_t size = datum_bytes(format);
     for (std::size_t at = 0; at < bytes; at += size) {
       const std::uint32_t choice = next();
-      const std::uint32_t ordinary = size == 1 ? next() & 0x7FFF : 0x3C00 + next() % 0x500;
+      const std::uint32_t ordinary = size == 1 ? choice >> 17 : 0x3C00 + (choice >> 17) % 0x500;
       put(offset + at, size,
           (choice & 0x8000) | (choice % 24 == 0 ? special[next() % 8] : ordinary));
     }
   }
 
-  /// Also compares the bytes around the output, which neither may touch.
-  bool agree(const tilehal::tiling& shape, std::size_t from, std::size_t to,
-             tilehal::tilize_options options) {
-    for (const bool back : {false, true}) {
-      if (back && shape.matrix_format != shape.tile_format)
-        break;
-      const std::size_t size = back ? shape.matrix_bytes() : shape.tiled_bytes();
-      const std::span in{input_ + from, back ? shape.tiled_bytes() : shape.matrix_bytes()};
-      for (std::uint8_t* out : {expected_, got_}) {
-        std::memset(out, 0xA5, size + 128);
-        options.path = out == got_ ? path_ : vector_path::plain;
-        if (back)
-          untilize(shape, in, std::span{out + to, size}, options);
-        else
-          tilize(shape, in, std::span{out + to, size}, options);
-      }
-      if (std::memcmp(expected_, got_, size + 128) != 0)
-        return false;
+  void choose_geometry(tiling& shape, bool wide) {
+    if (next() % 3 != 0) {
+      shape.tile = {1U << next() % 6, 16U << next() % 2};
+      shape.tile.transpose_within_face = shape.tile.height >= 16 && next() % 2 == 0;
     }
-    return true;
+    shape.tile.transpose_of_faces = next() % 4 == 0;
+    shape.rows = wide ? shape.tile.height + 1 : 1 + next() % (2 * shape.tile.height + 2);
+    shape.columns = wide ? 1024 + 102 : 1 + next() % 170;
+    shape.row_pitch = next() % 2 == 0 ? (shape.columns + 15) / 16 * 16 : shape.columns + next() % 3;
+    if (wide && datum_bytes(shape.matrix_format) < 4 && next() % 2 == 0)
+      shape.row_pitch = 2048; // such rows are copied closer together first
+    shape.batch = wide ? 1 : 1 + next() % 2;
+    // Clearing one bit of the exponent keeps the padding finite.
+    shape.padding = (next() & ~0x2000'0000U) >> (32 - datum_bits(shape.matrix_format));
+  }
+
+  bool agree_on_random_data(const tiling& shape, bool back) {
+    const std::size_t from = next() % 64;
+    const std::size_t to = next() % 4 == 0 ? next() % 64 : next() % 4 * 16;
+    fill_randomly(from, back ? shape.tile_format : shape.matrix_format,
+                  back ? shape.tiled_bytes() : shape.matrix_bytes());
+    tilehal::tilize_options options{.stores = next() % 3 == 0 ? tilehal::store_policy::cached
+                                                              : tilehal::store_policy::streaming};
+    if (next() % 5 == 0)
+      options.tile_rows = {next() % shape.tile_rows(), 1};
+    return agree(shape, back, from, to, options);
+  }
+
+  /// Also compares the bytes around the output, which neither path may touch.
+  bool agree(const tiling& shape, bool back, std::size_t from, std::size_t to,
+             tilehal::tilize_options options) {
+    last_shape = shape;
+    last_was_untilize = back;
+    const std::size_t size = back ? shape.matrix_bytes() : shape.tiled_bytes();
+    const std::span in{input_ + from, back ? shape.tiled_bytes() : shape.matrix_bytes()};
+    for (std::uint8_t* out : {expected_, got_}) {
+      std::memset(out, 0xA5, size + 128);
+      options.path = out == got_ ? path_ : vector_path::plain;
+      if (back)
+        untilize(shape, in, std::span{out + to, size}, options);
+      else
+        tilize(shape, in, std::span{out + to, size}, options);
+    }
+    return std::memcmp(expected_, got_, size + 128) == 0;
   }
 
   vector_path path_;

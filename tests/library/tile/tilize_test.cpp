@@ -1,13 +1,18 @@
 #include "path_comparison.hpp"
+#include "paths.hpp"
 #include "recordings.hpp"
 
 #include <tilehal/tile/tilize.hpp>
 
 #include <doctest/doctest.h>
 
+#include <array>
+#include <cmath>
 #include <numeric>
 #include <thread>
 #include <vector>
+
+#include <sys/mman.h>
 
 using namespace tilehal;
 using enum data_format;
@@ -19,19 +24,27 @@ static_assert(!readable_buffer<float*> && !readable_buffer<std::vector<std::vect
 
 namespace {
 
-std::vector<vector_path> available_paths() {
-  std::vector<vector_path> paths;
-  for (const auto path :
-       {vector_path::plain, vector_path::avx2, vector_path::avx512, vector_path::neon})
-    if (is_available(path))
-      paths.push_back(path);
-  return paths;
-}
-
 template <class T> std::vector<T> counting(std::size_t size) {
   std::vector<T> values(size);
   std::iota(values.begin(), values.end(), T{1});
   return values;
+}
+
+std::string description(const tiling& shape) {
+  return std::string{format_name(shape.matrix_format)} + " and " + format_name(shape.tile_format) +
+         " by " + rule_name(shape.rule) + ", " + std::to_string(shape.rows) + "x" +
+         std::to_string(shape.columns) + " in tiles of " + std::to_string(shape.tile.height) + "x" +
+         std::to_string(shape.tile.width);
+}
+
+/// The bits that pad a matrix of one datum.
+std::uint32_t padding_bits(data_format format, padding_value padding) {
+  const std::uint32_t datum[1] = {};
+  bytes tile(4096);
+  tilize({.rows = 1, .columns = 1, .matrix_format = format, .padding = padding}, datum, tile);
+  std::uint32_t bits = 0;
+  std::memcpy(&bits, &tile[tile_bytes(format) - datum_bytes(format)], datum_bytes(format));
+  return bits;
 }
 
 }
@@ -59,8 +72,9 @@ TEST_CASE("this machine's vector paths equal the plain code") {
     if (path == vector_path::plain)
       continue;
     INFO(std::string{path_name(path)});
-    CHECK(comparison::against_plain{path}.all_patterns());
-    CHECK(comparison::against_plain{path}.random_matrices());
+    comparison::against_plain compared{path};
+    const bool same = compared.all_patterns() && compared.random_tensors();
+    CHECK_MESSAGE(same, description(compared.last_shape), ", back: ", compared.last_was_untilize);
   }
 }
 
@@ -85,13 +99,121 @@ TEST_CASE("each datum lands at its tiled index, with padding around, and comes b
   }
 }
 
+TEST_CASE("each matrix of a batch is padded by itself, and the gaps between rows are left alone") {
+  tiling one{.rows = 21, .columns = 40, .matrix_format = UInt16, .row_pitch = 41, .padding = 9.0};
+  one.tile = {.height = 16, .transpose_within_face = true};
+  tiling three = one;
+  three.batch = 3;
+  CHECK(three.tile_rows() == 6);
+  const auto tensor = counting<std::uint16_t>(three.matrix_bytes() / 2);
+  REQUIRE(tensor.size() == 62 * 41 + 40);
+
+  for (const vector_path path : available_paths()) {
+    bytes expected(three.tiled_bytes());
+    std::vector<std::uint16_t> expected_back(tensor.size());
+    for (std::size_t i = 0; i < 3; ++i) {
+      const std::span tiles = std::span{expected}.subspan(i * one.tiled_bytes());
+      tilize(one, std::span{tensor}.subspan(i * 21 * 41), tiles);
+      untilize(one, tiles, std::span{expected_back}.subspan(i * 21 * 41));
+    }
+    bytes tiles(three.tiled_bytes());
+    tilize(three, tensor, tiles, {{0, 3}, path});
+    tilize(three, tensor, tiles, {{3}, path});
+    CHECK(tiles == expected);
+    std::vector<std::uint16_t> back(tensor.size());
+    untilize(three, tiles, back, {.path = path});
+    CHECK(back == expected_back);
+  }
+}
+
+TEST_CASE("a tensor's leading dimensions become the batch") {
+  const auto sizes = [](const tiling& shape) {
+    return std::array{shape.batch, shape.rows, shape.columns, shape.row_pitch};
+  };
+  using four = std::array<std::size_t, 4>;
+  CHECK(sizes(tiling{}.for_tensor({2, 3, 100, 70})) == four{6, 100, 70, 70});
+  CHECK(sizes(tiling{}.for_tensor(std::vector<std::int64_t>{5})) == four{1, 1, 5, 5});
+  CHECK(tiling{}.for_tensor({2, 3, 100, 70}).tiled_bytes() == 6 * 12 * 4096);
+  CHECK_THROWS_WITH((void)tiling{}.for_tensor(std::array{-1, 5}),
+                    doctest::Contains("a tensor's dimension = -1 is outside"));
+  CHECK_THROWS_WITH((void)tiling{}.for_tensor({SIZE_MAX, 2, 1, 1}),
+                    "tiling: the matrix is larger than memory can be");
+}
+
+TEST_CASE("floating-point padding is a number, and integer padding is bits") {
+  CHECK(padding_bits(Float32, 7.0F) == 0x40E0'0000);
+  CHECK(padding_bits(Float16_b, 7.0F) == 0x40E0);
+  CHECK(padding_bits(Float16, -7.0) == 0xC700);
+  CHECK(padding_bits(Float16_b, -HUGE_VAL) == 0xFF80);
+  CHECK(padding_bits(Lf8, 7.0) == 0x47);
+  CHECK(padding_bits(Int8, -7.0) == 0xF9);
+  CHECK(padding_bits(UInt32, 4e9) == 4'000'000'000);
+  CHECK(padding_bits(Float32, 7) == 7);
+  CHECK(padding_bits(Int32, -1) == 0xFFFF'FFFF);
+  const std::pair<data_format, double> unfit[] = {{Float32, 1e39}, {Float16, 65520}, {Lf8, 9},
+                                                  {UInt8, 256},    {UInt16, -1},     {Int32, 0.5},
+                                                  {Int32, NAN}};
+  for (const auto& number : unfit)
+    CHECK_THROWS_WITH(padding_bits(number.first, number.second),
+                      "padding: the matrix's format cannot hold this number");
+
+  tiling shape{.padding = 0x3F};
+  shape.padding <<= 8;
+  shape.padding |= 0x80;
+  const std::uint32_t bits = shape.padding;
+  CHECK(bits == 0x3F80);
+}
+
+TEST_CASE("infinity or NaN may pad a block format only where it shares no exponent with data") {
+  const std::vector<float> ones(1024, 1);
+  bytes tile(1088);
+  const auto refused = doctest::Contains("padding of infinity or NaN would take a block's shared");
+  tiling shape{.rows = 20, .columns = 20, .tile_format = Bfp8_b, .padding = -HUGE_VALF};
+  CHECK_THROWS_WITH(tilize(shape, ones, tile), refused);
+  CHECK_THROWS_WITH(tilize({20, 20, Float16_b, Bfp4_b, {}, 20, 0x7FC0}, ones, tile), refused);
+
+  shape.columns = 16;
+  tilize(shape, ones, tile);
+  std::vector<float> back(1024);
+  untilize({32, 32, Float32, Bfp8_b}, tile, back);
+  CHECK((back[15] == 1 && back[16] == -HUGE_VALF && back[std::size_t{20} * 32] == -HUGE_VALF));
+
+  shape.tile.transpose_within_face = true; // a block is now part of a column
+  CHECK_THROWS_WITH(tilize(shape, ones, tile), refused);
+}
+
+// The sanitizers cannot see the loads that are written in assembly.
+TEST_CASE("no path reads past the end of its input") {
+  constexpr std::size_t size = 1 << 16;
+  void* mapped =
+      mmap(nullptr, 2 * size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  REQUIRE((mapped != MAP_FAILED));
+  const std::span guarded{static_cast<const std::uint8_t*>(mapped), size};
+  REQUIRE(mprotect(static_cast<std::uint8_t*>(mapped) + size, size, PROT_NONE) == 0);
+  bytes out(size);
+  for (tiling shape :
+       {tiling{0, 0, Float16_b, Bfp4_b}, tiling{0, 0, Float32, Bfp8_b},
+        tiling{0, 0, Float16, Float32}, tiling{0, 0, Int8, Int8, number_rule::device}})
+    for (const tile_shape tile : {tile_shape{}, tile_shape{1, 16}, tile_shape{2, 32},
+                                  tile_shape{4, 16}, tile_shape{16, 16, true}})
+      for (const std::size_t columns : {1U, 33U, 64U, 96U})
+        for (const vector_path path : available_paths()) {
+          shape.tile = tile;
+          shape = shape.for_tensor({32, columns});
+          tilize(shape, guarded.last(shape.matrix_bytes()), out, {.path = path});
+          untilize(shape, guarded.last(shape.tiled_bytes()), out, {.path = path});
+        }
+  CHECK(out == bytes(size));
+  munmap(mapped, 2 * size);
+}
+
 TEST_CASE("numbers that a tile format holds exactly survive the round trip") {
   std::vector<float> matrix(std::size_t{40} * 50);
   for (std::size_t i = 0; i < matrix.size(); ++i)
     matrix[i] = (static_cast<float>(i * 7 % 15) - 7) * static_cast<float>(1U << i / 50 % 8);
   for (const data_format format : {Float16_b, Float16, Bfp8_b, Bfp4_b})
-    for (const number_rule rule : {number_rule::standard, number_rule::twice}) {
-      if (rule == number_rule::twice && !is_block_float(format))
+    for (const number_rule rule : number_rules) {
+      if (find_conversion(Float32, format, rule) == nullptr)
         continue;
       INFO(std::string{format_name(format)});
       const tiling shape{.rows = 40, .columns = 50, .tile_format = format, .rule = rule};
@@ -133,7 +255,8 @@ TEST_CASE("a range writes only its own tiles") {
 
 TEST_CASE("an empty matrix needs no buffers, and no time") {
   bytes none;
-  for (const tiling shape : {tiling{0, 5}, tiling{SIZE_MAX, 0}}) {
+  for (const tiling shape :
+       {tiling{0, 5}, tiling{SIZE_MAX, 0}, tiling{5, 5}.for_tensor({0, 5, 5})}) {
     CHECK(shape.matrix_bytes() + shape.tiled_bytes() == 0);
     CHECK_NOTHROW(tilize(shape, none, none));
     CHECK_NOTHROW(untilize(shape, none, none));
@@ -151,10 +274,17 @@ TEST_CASE("a bad call is refused by name, and writes nothing") {
   CHECK_THROWS_WITH(untilize({1, 33}, in, out),
                     "untilize: the input buffer has 4096 bytes, and the shape needs 8192");
   CHECK_THROWS_WITH(tilize(tile, out, out), "tilize: the input and the output overlap");
-  CHECK_THROWS_WITH(tilize({32, 32, Float16_b, Float16}, in, out),
-                    "tilize: there is no conversion from Float16_b to Float16");
-  CHECK_THROWS_WITH(tilize({32, 32, Float32, Float16, number_rule::twice}, in, out),
-                    "tilize: there is no conversion from Float32 to Float16 under this rule");
+  CHECK_THROWS_WITH(tilize({32, 32, Int32, Float16}, in, out),
+                    "tilize: there is no conversion from Int32 to Float16");
+  CHECK_THROWS_WITH(tilize({32, 32, Float32, Float16_b, number_rule::tt_metal}, in, out),
+                    "tilize: there is no conversion from Float32 to Float16_b under the rule "
+                    "tt_metal; ieee has one");
+  CHECK_THROWS_WITH(tilize({.rows = 2, .columns = 8, .tile = {0, 32}}, in, out),
+                    "tiling: a tile's height must be 1, 2, 4, 8, 16 or 32");
+  CHECK_THROWS_WITH(untilize({.rows = 2, .columns = 8, .tile = {32, 8}}, in, out),
+                    "tiling: a tile's width must be 16 or 32");
+  CHECK_THROWS_WITH(tilize({.rows = 2, .columns = 8, .tile = {8, 32, true}}, in, out),
+                    "tiling: transpose_within_face needs a tile that is 16 or 32 rows high");
   CHECK_THROWS_WITH(tilize({32, 32, static_cast<data_format>(99)}, in, out),
                     "tilize: there is no conversion from unknown to unknown");
   CHECK_THROWS_WITH(tilize({32, 32, Bfp8_b, Float32}, in, out),

@@ -3,96 +3,113 @@
 #if defined(__aarch64__) && defined(__ARM_NEON)
 
 #include <tilehal/core/config.hpp>
-#include <tilehal/tile/vector/panel.hpp>
+#include <tilehal/tile/vector/kernel.hpp>
 
 #include <cstddef>
 #include <cstdint>
 
 #include <arm_neon.h>
 
-namespace tilehal::inline TILEHAL_ABI::detail {
+#define TILEHAL_TARGET
+#define TILEHAL_LANEWISE TILEHAL_KERNEL_STEP
 
-/// The `line_maker` for NEON, which has no streaming store among its intrinsics.
-class neon_lines {
-public:
-  template <std::size_t Piece>
-  static void copy(std::uint8_t* to, const std::uint8_t* from, std::size_t step, std::size_t leap,
-                   store_kind /*kind*/) {
-    const std::size_t second = Piece == 16 ? step : 16;
-    const std::size_t third = Piece == 16 ? leap : Piece == 32 ? step : 32;
-    const uint8x16_t quarters[] = {vld1q_u8(from), vld1q_u8(from + second), vld1q_u8(from + third),
-                                   vld1q_u8(from + third + second)};
-    vst1q_u8(to, quarters[0]);
-    vst1q_u8(to + 16, quarters[1]);
-    vst1q_u8(to + 32, quarters[2]);
-    vst1q_u8(to + 48, quarters[3]);
-  }
+// The kernels for NEON. Every instruction set supplies the operations below. In a wider vector,
+// those on `bytes` treat each 16-byte lane by itself.
+namespace tilehal::inline TILEHAL_ABI::detail::neon {
 
-  static void narrow(std::uint8_t* to, const std::uint8_t* from, std::size_t pitch,
-                     store_kind /*kind*/) {
-    for (std::size_t quarter = 0; quarter < 4; ++quarter) {
-      const std::uint8_t* eight = from + quarter / 2 * pitch + quarter % 2 * 32;
-      const uint16x8_t cut = load_eight<4>(eight);
-      const uint16x8_t rest = vuzp1q_u16(load(eight), load(eight + 16));
-      const uint16x8_t magnitude =
-          vminq_u16(vsraq_n_u16(vandq_u16(cut, each(0x7FFF)), rest, 15), each(0x7F80));
-      const uint16x8_t datums = vbslq_u16(each(0x8000), cut, magnitude);
-      vst1q_u8(to + 16 * quarter, vreinterpretq_u8_u16(unless_tiny(datums)));
-    }
-  }
+inline constexpr std::size_t vector_size = 16;
 
-  template <std::size_t In>
-  static void encode(std::uint8_t* to, std::uint8_t* exponents, const std::uint8_t* from,
-                     std::size_t pitch, bool twice) {
-    for (std::size_t row = 0; row < 4; ++row) {
-      const uint16x8_t left = load_eight<In>(from + row * pitch);
-      const uint16x8_t right = load_eight<In>(from + row * pitch + 8 * In);
-      const uint16x8_t left_size = magnitudes<In>(left, twice);
-      const uint16x8_t right_size = magnitudes<In>(right, twice);
-      const uint8x16_t exponent = vshrn_high_n_u16(vshrn_n_u16(left_size, 7), right_size, 7);
-      const uint8x16_t mantissa =
-          vandq_u8(vorrq_u8(vmovn_high_u16(vmovn_u16(left_size), right_size), vdupq_n_u8(0x80)),
-                   vtstq_u8(exponent, exponent));
-      exponents[row] = vmaxvq_u8(exponent);
+#include <tilehal/tile/vector/vectors.ipp>
 
-      // A negative count shifts right, with rounding; its complement is the gap in exponents.
-      const uint8x16_t gap =
-          vminq_u8(vsubq_u8(vdupq_n_u8(exponents[row]), exponent), vdupq_n_u8(8));
-      const uint8x16_t sizes =
-          vminq_u8(vrshlq_u8(mantissa, vreinterpretq_s8_u8(vmvnq_u8(gap))), vdupq_n_u8(127));
-      const uint8x16_t signs = vshrn_high_n_u16(vshrn_n_u16(left, 8), right, 8);
-      vst1q_u8(to + 16 * row,
-               vandq_u8(vbslq_u8(vdupq_n_u8(0x80), signs, sizes), vtstq_u8(sizes, sizes)));
-    }
-  }
+/// Puts `value` in every lane.
+TILEHAL_LANEWISE bytes repeat(lane value) { return value; }
 
-private:
-  static uint16x8_t each(std::uint16_t value) { return vdupq_n_u16(value); }
+/// Loads `Size` bytes of each face row from `row` on, one row to a lane.
+template <std::size_t Size> TILEHAL_LANEWISE bytes load_rows(const quad& from, std::size_t row) {
+  return load_lane<Size>(from[row]);
+}
 
-  static uint16x8_t load(const std::uint8_t* from) { return vreinterpretq_u16_u8(vld1q_u8(from)); }
+/// Loads face rows from `row` on, one to a lane, so that plane n holds byte n of every datum.
+TILEHAL_LANEWISE void load_planes(bytes (&plane)[2], const quad& from, std::size_t row) {
+  const uint8x16x2_t loaded = vld2q_u8(from[row]);
+  plane[0] = loaded.val[0];
+  plane[1] = loaded.val[1];
+}
 
-  /// Eight datums, cut to Float16_b.
-  template <std::size_t In> static uint16x8_t load_eight(const std::uint8_t* from) {
-    return In == 2 ? load(from) : vuzp2q_u16(load(from), load(from + 16));
-  }
+TILEHAL_LANEWISE void load_planes(bytes (&plane)[4], const quad& from, std::size_t row) {
+  const uint8x16x4_t loaded = vld4q_u8(from[row]);
+  plane[0] = loaded.val[0];
+  plane[1] = loaded.val[1];
+  plane[2] = loaded.val[2];
+  plane[3] = loaded.val[3];
+}
 
-  static uint16x8_t unless_tiny(uint16x8_t datums) {
-    return vandq_u16(datums, vtstq_u16(datums, each(0x7F80)));
-  }
+/// Loads one vector's worth of datums that have `Size` bytes each, and widens them to words.
+template <std::size_t Size> TILEHAL_LANEWISE word load_widened(const std::uint8_t* from) {
+  if constexpr (Size == 1)
+    return vmovl_u16(vget_low_u16(vmovl_u8(vcreate_u8(load<std::uint32_t>(from)))));
+  else if constexpr (Size == 2)
+    return vmovl_u16(load<uint16x4_t>(from));
+  else
+    return load<word>(from);
+}
 
-  template <std::size_t In> static uint16x8_t magnitudes(uint16x8_t datums, bool twice) {
-    uint16x8_t magnitude = vandq_u16(datums, each(0x7FFF));
-    if (In == 2 || twice)
-      magnitude = vminq_u16(magnitude, each(0x7F80));
-    if (!twice)
-      return magnitude;
-    return vandq_u16(vaddq_u16(In == 2 ? unless_tiny(magnitude) : magnitude, each(1)),
-                     each(0xFFFE));
-  }
-};
+/// Narrows a face row's datums to 16 bits. If they fill two vectors, `index` says which to return.
+TILEHAL_LANEWISE halves narrowed_to_halves(const word (&row)[4], std::size_t index) {
+  return vuzp1q_u16(halves(row[2 * index]), halves(row[2 * index + 1]));
+}
 
-inline void convert_with_neon(const panel& work) { convert_panel<neon_lines>(work); }
+/// Narrows a face row's datums to 8 bits.
+TILEHAL_LANEWISE lane narrowed_to_bytes(const word (&row)[4]) {
+  return vuzp1q_u8(bytes(narrowed_to_halves(row, 0)), bytes(narrowed_to_halves(row, 1)));
+}
+
+/// Stores past the cache, where the instruction set has a way. NEON's intrinsics have none.
+TILEHAL_LANEWISE void stream(std::uint8_t* to, lane value) { vst1q_u8(to, value); }
+
+/// Picks bytes of `table` by the low 4 bits of each index. An index from 128 up gives zero.
+TILEHAL_LANEWISE bytes look_up_bytes(bytes table, bytes index) {
+  return vqtbl1q_u8(table, index & 0x8F);
+}
+
+/// Alternates elements of `Size` bytes from the first halves of `a` and `b`.
+template <std::size_t Size> TILEHAL_LANEWISE bytes interleave_low(bytes a, bytes b) {
+  return Size == 1 ? bytes(vzip1q_u8(a, b)) : bytes(vzip1q_u16(halves(a), halves(b)));
+}
+
+/// Alternates elements of `Size` bytes from the second halves of `a` and `b`.
+template <std::size_t Size> TILEHAL_LANEWISE bytes interleave_high(bytes a, bytes b) {
+  return Size == 1 ? bytes(vzip2q_u8(a, b)) : bytes(vzip2q_u16(halves(a), halves(b)));
+}
+
+/// Returns `a - b`, or zero where that would be negative.
+TILEHAL_LANEWISE bytes subtract_saturating(bytes a, bytes b) { return vqsubq_u8(a, b); }
+
+/// Returns `(a + b + 1) / 2` for 16-bit elements, without overflow.
+TILEHAL_LANEWISE bytes average_halves(bytes a, bytes b) {
+  return bytes(vrhaddq_u16(halves(a), halves(b)));
+}
+
+/// Returns the low byte of each product.
+TILEHAL_LANEWISE bytes multiply(bytes a, bytes b) { return a * b; }
+
+/// Keeps the top `Bits` bits of a byte whose `rank` is 8, and one bit fewer for each rank below
+/// that. It rounds ties up, and saturates at 127.
+template <std::size_t Bits> TILEHAL_LANEWISE bytes keep_top_bits(bytes value, bytes rank) {
+  const bytes shifted = vrshlq_u8(value, signed_bytes(rank - std::uint8_t{16 - Bits}));
+  return minimum(shifted, bytes{} + 127);
+}
+
+/// Returns `value`, or zero where `test` is zero. `test` is below 128.
+TILEHAL_LANEWISE bytes unless_zero(bytes value, bytes test) {
+  return value & bytes(vtstq_u8(test, test));
+}
+
+#include <tilehal/tile/vector/kernels.ipp>
 
 }
+
+#undef TILEHAL_LANEWISE
+#undef TILEHAL_TARGET
 
 #endif

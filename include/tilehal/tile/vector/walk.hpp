@@ -1,144 +1,232 @@
 #pragma once
 
 #include <tilehal/core/config.hpp>
-#include <tilehal/tile/plain.hpp>
+#include <tilehal/tile/job.hpp>
 #include <tilehal/tile/vector/avx2.hpp>
 #include <tilehal/tile/vector/avx512.hpp>
+#include <tilehal/tile/vector/calls.hpp>
+#include <tilehal/tile/vector/kernel.hpp>
 #include <tilehal/tile/vector/neon.hpp>
-#include <tilehal/tile/vector/panel.hpp>
+#include <tilehal/tile/vector/staging.hpp>
 #include <tilehal/tile/vector_path.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <optional>
 
 namespace tilehal::inline TILEHAL_ABI::detail {
 
-/// From this many bytes of input and output together, `store_policy::by_size` streams.
-inline constexpr std::size_t streaming_threshold = std::size_t{8} << 20;
+/// From this many bytes of input and output together, a matrix counts as larger than the cache.
+inline constexpr std::size_t large_matrix_bytes = std::size_t{8} << 20;
 
-/// The bytes of one matrix row that a panel covers.
-inline constexpr std::size_t panel_row_bytes = 4096;
+/// A wide row of tiles is converted in panels of this many columns, which stay in the cache.
+inline constexpr std::size_t panel_columns = 1024;
 
-enum class direction : bool { to_tiles, from_tiles };
+/// The columns that four face rows cover when they lie side by side.
+inline constexpr std::size_t quad_columns = std::size_t{4} * face_width;
 
-/// The vector task that does a job's work, if one does.
-inline std::optional<panel_task> task_for(const tile_job& job, direction way) {
-  const bool tilizing = way == direction::to_tiles;
-  if (job.convert == unchanged) {
-    const auto first =
-        static_cast<std::size_t>(tilizing ? panel_task::tilize1 : panel_task::untilize1);
-    return static_cast<panel_task>(first + job.matrix_datum / 2);
-  }
-  if (tilizing && job.shape.tile_format == data_format::Bfp8_b)
-    return job.matrix_datum == 4 ? panel_task::float32_to_bfp8_b : panel_task::float16_b_to_bfp8_b;
-  if (tilizing && job.convert == round_to_float16_b)
-    return panel_task::float32_to_float16_b;
-  return std::nullopt;
+/// Returns the kernel for a conversion on a vector path that this processor has.
+template <direction Way>
+kernel kernel_for([[maybe_unused]] vector_path path, [[maybe_unused]] data_format from,
+                  [[maybe_unused]] data_format to, [[maybe_unused]] number_rule rule) {
+#if defined(__x86_64__)
+  return path == vector_path::avx512 ? avx512::find_kernel<Way>(from, to, rule)
+                                     : avx2::find_kernel<Way>(from, to, rule);
+#elif defined(__aarch64__) && defined(__ARM_NEON)
+  return neon::find_kernel<Way>(from, to, rule);
+#else
+  return nullptr;
+#endif
 }
 
-/// Cuts tile rows into panels for a vector path.
-class panel_walk {
+/// Converts rows of tiles with a kernel. It writes the output in address order where it can, so
+/// that streaming stores fill whole cache lines: tilize goes face by face, and untilize row by row.
+template <direction Way> class vector_walk {
 public:
-  panel_walk(const tile_job& job, direction way, panel_task task, vector_path path,
-             store_policy policy)
-      : job_(job), tilizing_(way == direction::to_tiles), task_(task), path_(path),
-        large_(job.shape.matrix_bytes() + job.shape.tiled_bytes() >= streaming_threshold),
-        whole_rows_(job.shape.rows / tile_height), whole_columns_(job.shape.columns / tile_width) {
-    if (task == panel_task::untilize1)
-      whole_columns_ -= whole_columns_ % 2;
-    const std::size_t alignment =
-        reinterpret_cast<std::uintptr_t>(job.to) | (tilizing_ ? 0 : job.pitch);
-    if (policy == store_policy::streaming || (policy == store_policy::by_size && large_))
-      store_ = alignment % 64 == 0   ? store_kind::streamed64
-               : alignment % 16 == 0 ? store_kind::streamed16
-                                     : store_kind::cached;
-  }
+  vector_walk(const tile_job& job, vector_path path, store_policy policy)
+      : job_(job), tile_(job.shape.tile), path_(path),
+        convert_(kernel_for<Way>(path, tilizing ? job.shape.matrix_format : job.shape.tile_format,
+                                 tilizing ? job.shape.tile_format : job.shape.matrix_format,
+                                 job.rule)),
+        large_(job.shape.matrix_bytes() + job.shape.tiled_bytes() >= large_matrix_bytes),
+        streaming_(can_stream() && (policy == store_policy::streaming ||
+                                    (policy == store_policy::by_size && large_))),
+        staged_(job, convert_), right_edge_(job, convert_) {}
 
-  void convert(std::size_t first_row, std::size_t end_row) const {
-    for (std::size_t row = first_row; row < end_row; ++row) {
-      const std::size_t whole = row < whole_rows_ ? whole_columns_ : 0;
-      for (std::size_t column = 0; column < whole; column += panel_tiles(column))
-        convert_whole(row, column, end_row);
-      for (std::size_t column = whole; column < job_.shape.tile_columns(); ++column)
-        if (tilizing_)
-          tilize_edge(row, column);
-        else
-          plain_untilize(job_, row, column);
-    }
+  void convert(std::size_t first, std::size_t end) {
+    job_.for_each_tile_row(first, end, [this](const region& row) { convert_tile_row(row); });
 #if defined(__x86_64__)
-    // Streaming stores are not ordered with the ones that tell another thread of them.
-    if (store_ != store_kind::cached)
-      _mm_sfence();
+    // Without a fence, another thread could see later stores before the streaming ones.
+    if (streaming_)
+      asm volatile("sfence" ::: "memory");
 #endif
   }
 
 private:
-  [[nodiscard]] std::size_t panel_tiles(std::size_t column) const {
-    const std::size_t most = panel_row_bytes / (tile_width * job_.matrix_datum);
-    return whole_columns_ - column < most ? whole_columns_ - column : most;
+  static constexpr bool tilizing = Way == direction::to_tiles;
+
+  [[nodiscard]] bool can_stream() const {
+    if (tilizing)
+      return reinterpret_cast<std::uintptr_t>(job_.tiles) % 16 == 0 && job_.tile_size % 64 == 0 &&
+             tile_.height >= 4 && job_.exponents_size <= tile_.face_rows();
+    return (reinterpret_cast<std::uintptr_t>(job_.matrix) | job_.pitch) % 16 == 0;
   }
 
-  [[nodiscard]] std::size_t offset(bool in_tiles, std::size_t row, std::size_t column) const {
-    return in_tiles ? job_.tile_offset(row, column)
-                    : job_.matrix_offset(row * tile_height, column * tile_width);
-  }
-
-  [[nodiscard]] lookahead input_of(std::size_t row, std::size_t column) const {
-    const std::uint8_t* from = job_.from + offset(!tilizing_, row, column);
-    const std::size_t row_bytes = panel_tiles(column) * tile_width * job_.matrix_datum;
-    return {from, row_bytes, tilizing_ ? job_.pitch : row_bytes, tile_height};
-  }
-
-  void convert_whole(std::size_t row, std::size_t column, std::size_t end_row) const {
-    const std::size_t tiles = panel_tiles(column);
-    lookahead next;
-    if (large_ && column + tiles < whole_columns_)
-      next = input_of(row, column + tiles);
-    else if (large_ && row + 1 < end_row && row + 1 < whole_rows_)
-      next = input_of(row + 1, 0);
-    run(job_.from + offset(!tilizing_, row, column), job_.to + offset(tilizing_, row, column),
-        job_.pitch, tiles, next);
-  }
-
-  /// A tile that the matrix does not fill is padded on the stack first.
-  void tilize_edge(std::size_t tile_row, std::size_t tile_column) const {
-    alignas(line_bytes) std::uint8_t padded[tile_datums * sizeof(float)];
-    const std::size_t pitch = tile_width * job_.matrix_datum;
-    std::uint8_t padding[tile_width * sizeof(float)];
-    for (std::size_t at = 0; at < pitch; at += job_.matrix_datum)
-      store_datum(padding + at, job_.matrix_datum, job_.shape.padding);
-    const std::size_t left = (job_.shape.columns - tile_column * tile_width) * job_.matrix_datum;
-    for (std::size_t i = 0, row = tile_row * tile_height; i < tile_height; ++i, ++row) {
-      std::memcpy(padded + i * pitch, padding, pitch);
-      if (row < job_.shape.rows)
-        std::memcpy(padded + i * pitch,
-                    job_.from + job_.matrix_offset(row, tile_column * tile_width),
-                    left < pitch ? left : pitch);
+  void convert_tile_row(const region& row) {
+    const bool full_height = row.rows == tile_.height;
+    const bool faces_are_quads = tile_.height >= 4;
+    std::size_t done = 0;
+    if (!tile_.transpose_within_face) {
+      if (!tilizing || (full_height && !faces_are_quads))
+        done = convert_row_by_row(row);
+      if (full_height && faces_are_quads) {
+        if constexpr (tilizing)
+          done = convert_crowded_rows(row);
+        done = convert_face_by_face(row, done);
+      }
     }
-    run(padded, job_.to + job_.tile_offset(tile_row, tile_column), pitch, 1, {});
+    for (; done < job_.tile_columns; ++done) {
+      const region tile = job_.tile_of(row, done);
+      staged_tiles<Way>& stage = tile.columns == tile_.width ? staged_ : right_edge_;
+      if constexpr (tilizing)
+        copy_tile(stage.tilize(tile, input_after(row, done)), tile.tiles);
+      else
+        stage.untilize(tile);
+    }
   }
 
-  void run(const std::uint8_t* from, std::uint8_t* to, std::size_t pitch, std::size_t tiles,
-           const lookahead& next) const {
-    [[maybe_unused]] const panel work{
-        task_, from, to, pitch, tiles, store_, job_.shape.rule == number_rule::twice, next};
-#if defined(__x86_64__)
-    path_ == vector_path::avx512 ? convert_with_avx512(work) : convert_with_avx2(work);
-#elif defined(__aarch64__) && defined(__ARM_NEON)
-    convert_with_neon(work);
-#endif
+  /// Converts the whole tiles from `first` on, and returns the index of the next tile.
+  std::size_t convert_face_by_face(const region& row, std::size_t first) {
+    const std::size_t end = whole_tiles_in(row.columns);
+    if (first != end)
+      convert_faces(by_face_, job_.tile_of(row, first).matrix, row, first, end);
+    return end;
+  }
+
+  /// Rows that are a multiple of 2048 datums apart crowd into the same sets of the first-level
+  /// cache. With datums of 1 or 2 bytes, several faces share a cache line, and each would have to
+  /// load it again. So this copies such rows closer together first. Returns the tiles converted.
+  std::size_t convert_crowded_rows(const region& row) {
+    if (job_.shape.row_pitch % 2048 != 0 || job_.matrix_datum == 4)
+      return 0;
+    constexpr std::size_t size = 512;
+    constexpr std::size_t pitch = size + 64;
+    alignas(64) std::uint8_t closer[tile_height * pitch];
+    kernel_call by_face = face_by_face_call<Way>(job_, pitch);
+    kernel_call gather = copy_call(strides::even(64, job_.pitch), strides::even(64, pitch),
+                                   size / (4 * 64), tile_.height);
+    gather.to = closer;
+    const kernel copy = copy_kernel(data_format::UInt32);
+    const std::size_t step = whole_tiles_in(size / job_.matrix_datum);
+    std::size_t done = 0;
+    for (; done + step <= whole_tiles_in(row.columns); done += step) {
+      gather.from = job_.tile_of(row, done).matrix;
+      copy(gather);
+      convert_faces(by_face, closer, row, done, done + step);
+    }
+    return done;
+  }
+
+  /// Converts tiles `first` up to `end` of a row. The first one's datums are at `matrix`.
+  void convert_faces(kernel_call& call, std::uint8_t* matrix, const region& row, std::size_t first,
+                     std::size_t end) {
+    clear_exponents(row, first, end);
+    // A block's exponents come first but are known last, so a tile is finished before it streams.
+    const bool via_buffer = tilizing && streaming_ && job_.exponents_size != 0;
+    const std::size_t step = tilizing && (large_ || via_buffer) ? 1 : end - first;
+    call.runs = step * tile_.faces();
+    call.streaming = tilizing && streaming_ && !via_buffer;
+    for (std::size_t index = first; index < end; index += step) {
+      std::uint8_t* tile = row.tiles + index * job_.tile_size;
+      aim<Way>(call, job_, matrix + (index - first) * tile_.width * job_.matrix_datum,
+               via_buffer ? finished_ : tile);
+      call.prefetch = input_after(row, index);
+      convert_(call);
+      if (via_buffer)
+        copy_tile(finished_, tile);
+    }
+  }
+
+  /// Converts as many tiles as make whole quads side by side, and returns how many that is.
+  std::size_t convert_row_by_row(const region& row) {
+    const std::size_t end = row.columns / quad_columns * quad_columns;
+    clear_exponents(row, 0, whole_tiles_in(end));
+    by_row_.streaming = streaming_;
+    for (std::size_t column = 0; column < end; column += panel_columns) {
+      const region panel = job_.tile_of(row, whole_tiles_in(column));
+      const std::size_t columns = smaller(end - column, panel_columns);
+      const std::size_t panel_size = whole_tiles_in(columns) * job_.tile_size;
+      by_row_.quads = columns / quad_columns;
+      for (std::uint32_t top = 0; top < row.rows; top += face_height) {
+        aim<Way>(by_row_, job_, panel.matrix + top * job_.pitch, panel.tiles,
+                 tile_.index(top, 0) / face_width);
+        by_row_.runs = smaller(row.rows - top, face_height);
+        if (!tilizing && large_)
+          by_row_.prefetch = reinterpret_cast<std::uintptr_t>(panel.tiles) + panel_size +
+                             (top == 0 ? 0 : panel_size / 2);
+        convert_(by_row_);
+      }
+    }
+    return whole_tiles_in(end);
+  }
+
+  /// What to prefetch while tile `index` is converted. The processor's own prefetcher loses track
+  /// of the 32 rows that a tile is read from, so each tile fetches its share of the next panel.
+  [[nodiscard]] std::uintptr_t input_after(const region& row, std::size_t index) const {
+    if (!tilizing || !large_)
+      return 0;
+    const auto next_tile_row = reinterpret_cast<std::uintptr_t>(row.matrix) + row.rows * job_.pitch;
+    const std::size_t column = index * tile_.width;
+    if (job_.pitch <= 8 * panel_columns && job_.shape.row_pitch < 2 * row.columns)
+      return next_tile_row + column * tile_.height * job_.matrix_datum;
+    const std::size_t next_panel = (column / panel_columns + 1) * panel_columns;
+    const std::size_t share = column % panel_columns * tile_.height;
+    return (next_panel < row.columns
+                ? reinterpret_cast<std::uintptr_t>(row.matrix) + next_panel * job_.matrix_datum
+                : next_tile_row) +
+           share / panel_columns * job_.pitch + share % panel_columns * job_.matrix_datum;
+  }
+
+  /// A small tile has fewer exponents than there is room for, and the rest must be zero.
+  void clear_exponents(const region& row, std::size_t first, std::size_t end) const {
+    if (tilizing && job_.exponents_size > tile_.face_rows())
+      for (std::size_t index = first; index < end; ++index)
+        std::memset(row.tiles + index * job_.tile_size, 0, 16);
+  }
+
+  [[nodiscard]] std::size_t whole_tiles_in(std::size_t columns) const {
+    return tile_.width == tile_width ? columns / tile_width : columns / face_width;
+  }
+
+  [[nodiscard]] kernel copy_kernel(data_format format) const {
+    return kernel_for<Way>(path_, format, format, number_rule::standard);
+  }
+
+  void copy_tile(std::uint8_t* from, std::uint8_t* to) {
+    if (!streaming_) {
+      std::memcpy(to, from, job_.tile_size);
+      return;
+    }
+    stream_tile_.from = from;
+    stream_tile_.to = to;
+    stream_tile_.streaming = true;
+    copy_bytes_(stream_tile_);
   }
 
   const tile_job& job_;
-  bool tilizing_;
-  panel_task task_;
-  [[maybe_unused]] vector_path path_;
-  bool large_;
-  std::size_t whole_rows_;
-  std::size_t whole_columns_;
-  store_kind store_ = store_kind::cached;
+  const tile_shape tile_;
+  const vector_path path_;
+  const kernel convert_;
+  const bool large_;
+  const bool streaming_;
+  const kernel copy_bytes_ = tilizing && streaming_ ? copy_kernel(data_format::UInt8) : nullptr;
+  kernel_call by_face_ = face_by_face_call<Way>(job_, job_.pitch);
+  kernel_call by_row_ = row_by_row_call<Way>(job_);
+  kernel_call stream_tile_ =
+      copy_call(strides::even(16, 0), strides::even(16, 0), job_.tile_size / 64, 1);
+  staged_tiles<Way> staged_;
+  staged_tiles<Way> right_edge_; ///< apart from the others, so that its padding is made only once
+  alignas(64) std::uint8_t finished_[tile_bytes(data_format::Bfp8_b)];
 };
 
 }

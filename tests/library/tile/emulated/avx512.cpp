@@ -10,7 +10,7 @@ extern "C" const char* run_comparison() {
     return "AVX-512 was not chosen\n";
   if (!avx512.all_patterns(1))
     return "AVX-512 differs on a 16-bit pattern\n";
-  if (!avx512.random_matrices(6))
-    return "AVX-512 differs on a random matrix\n";
+  if (!avx512.random_tensors(3))
+    return "AVX-512 differs on a random tensor\n";
   return "AVX-512 equals the plain code\n";
 }

@@ -1,0 +1,133 @@
+// The kernels, written once for every instruction set. Each set's header includes this file in a
+// namespace of its own, because a function's instruction set cannot be a template argument.
+//
+// That header defines TILEHAL_TARGET and TILEHAL_LANEWISE, the vector types, and the operations
+// that C++'s operators do not cover. neon.hpp documents those operations.
+
+/// Makes a kernel of a function that converts one run.
+template <auto ConvertRun> TILEHAL_TARGET void run_kernel(const kernel_call& call) {
+  kernel_state state{{call.from, call.from_strides},
+                     {call.to, call.to_strides},
+                     {call.exponents, call.exponent_strides},
+                     call.prefetch,
+                     call.streaming,
+                     call.round_twice};
+  for (std::size_t run = 0; run < call.runs; ++run) {
+    state.from.start_run(run);
+    state.to.start_run(run);
+    state.exponents.start_run(run);
+    ConvertRun(state, call.quads);
+  }
+}
+
+/// Streaming stores are 16 bytes each, since that is all the alignment that an allocator promises.
+template <class Vector>
+TILEHAL_LANEWISE void store(std::uint8_t* to, Vector value, bool streaming) {
+  if (!streaming) {
+    __builtin_memcpy(to, &value, sizeof value);
+    return;
+  }
+#pragma GCC unroll 4
+  for (std::size_t index = 0; index < sizeof value / sizeof(lane); ++index)
+    stream(to + index * sizeof(lane), lane_of(value, index));
+}
+
+template <std::size_t Bytes>
+TILEHAL_LANEWISE void copy_run(kernel_state& state, std::size_t quads) {
+  constexpr std::size_t row_size = face_width * Bytes;
+  using piece = std::conditional_t<(row_size < sizeof(bytes)), lane, bytes>;
+  for (; quads != 0; --quads, state.from.advance(), state.to.advance()) {
+    state.fetch_ahead<4 * row_size>();
+#pragma GCC unroll 16
+    for (std::size_t at = 0; at < 4 * row_size; at += sizeof(piece))
+      store(state.to[at / row_size] + at % row_size,
+            load<piece>(state.from[at / row_size] + at % row_size), state.streaming);
+  }
+}
+
+/// Applies one of the functions in datum_conversions.ipp to a face row.
+template <word (*Convert)(word), std::size_t In, std::size_t Out>
+TILEHAL_LANEWISE void convert_row(const std::uint8_t* from, std::uint8_t* to, bool streaming) {
+  constexpr std::size_t per_vector = sizeof(word) / sizeof(std::uint32_t);
+  constexpr std::size_t vectors = face_width / per_vector;
+  word datums[vectors];
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < vectors; ++i)
+    datums[i] = Convert(load_widened<In>(from + i * per_vector * In));
+  if constexpr (Out == 1) {
+    store(to, narrowed_to_bytes(datums), streaming);
+  } else if constexpr (Out == 2) {
+#pragma GCC unroll 2
+    for (std::size_t i = 0; i < (vectors + 1) / 2; ++i)
+      store(to + i * sizeof(word), narrowed_to_halves(datums, i), streaming);
+  } else {
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < vectors; ++i)
+      store(to + i * sizeof(word), datums[i], streaming);
+  }
+}
+
+template <word (*Convert)(word), std::size_t In, std::size_t Out>
+TILEHAL_LANEWISE void convert_run(kernel_state& state, std::size_t quads) {
+  for (; quads != 0; --quads, state.from.advance(), state.to.advance()) {
+    state.fetch_ahead<4 * face_width * In>();
+    // Two rows keep the processor busy. Unrolling all four would only take longer to compile.
+#pragma GCC unroll 1
+    for (std::size_t pair = 0; pair < 2; ++pair) {
+      convert_row<Convert, In, Out>(state.from.in_pair(pair, 0), state.to.in_pair(pair, 0),
+                                    state.streaming);
+      convert_row<Convert, In, Out>(state.from.in_pair(pair, 1), state.to.in_pair(pair, 1),
+                                    state.streaming);
+    }
+  }
+}
+
+#include <tilehal/tile/vector/block_kernels.ipp>
+
+TILEHAL_LANEWISE word float_bits(word number) {
+  using floats [[gnu::vector_size(sizeof(word))]] = float;
+  return word(__builtin_convertvector(signed_word(number), floats));
+}
+
+TILEHAL_LANEWISE word unchanged(word datum);
+
+/// Block formats have kernels of their own, which `find_kernel` picks.
+template <data_format From, data_format To, word (*Convert)(word)> consteval kernel datum_kernel() {
+  constexpr std::size_t in = datum_bytes(From);
+  if constexpr (is_block_float(From) || is_block_float(To))
+    return nullptr;
+  else if constexpr (std::is_same_v<constant<Convert>, constant<unchanged>>)
+    return run_kernel<copy_run<in>>;
+  else
+    return run_kernel<convert_run<Convert, in, datum_bytes(To)>>;
+}
+
+template <class Entry, data_format From, data_format To, number_rule Rule, word (*Convert)(word)>
+inline constexpr conversion_row<Entry> conversion{From, To, Rule,
+                                                  datum_kernel<From, To, Convert>()};
+
+#include <tilehal/tile/datum_conversions.ipp>
+
+template <direction Way, std::size_t Bytes, std::size_t Bits, bool TtMetal>
+consteval kernel block_kernel() {
+  if constexpr (Way == direction::to_tiles)
+    return run_kernel<encode_run<Bytes, Bits, TtMetal>>;
+  else
+    return run_kernel<decode_run<Bytes, Bits, TtMetal>>;
+}
+
+/// Returns the kernel for a conversion that `find_conversion` has.
+template <direction Way, class Kernel = kernel>
+Kernel find_kernel(data_format from, data_format to, number_rule rule) {
+  const data_format matrix = Way == direction::to_tiles ? from : to;
+  const data_format tiles = Way == direction::to_tiles ? to : from;
+  if (!is_block_float(tiles))
+    return look_up<Kernel>(from, to, rule);
+  static constexpr kernel kernels[2][2][2] = {
+      {{block_kernel<Way, 2, 4, false>(), block_kernel<Way, 2, 4, true>()},
+       {block_kernel<Way, 2, 8, false>(), block_kernel<Way, 2, 8, true>()}},
+      {{block_kernel<Way, 4, 4, false>(), block_kernel<Way, 4, 4, true>()},
+       {block_kernel<Way, 4, 8, false>(), block_kernel<Way, 4, 8, true>()}}};
+  return kernels[matrix == data_format::Float32][tiles == data_format::Bfp8_b]
+                [rule == number_rule::tt_metal];
+}
