@@ -23,6 +23,7 @@
 #include <tilehal/access/address.hpp>
 #include <tilehal/access/any_bus.hpp>
 #include <tilehal/access/handle.hpp>
+#include <tilehal/access/name_at.hpp>
 #include <tilehal/access/open.hpp>
 #include <tilehal/access/snapshot.hpp>
 #include <tilehal/access/tile_range.hpp>

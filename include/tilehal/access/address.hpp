@@ -1,9 +1,9 @@
 #pragma once
 
 #include <tilehal/access/index.hpp>
+#include <tilehal/access/mistake.hpp>
 #include <tilehal/access/module.hpp>
 #include <tilehal/access/tile.hpp>
-#include <tilehal/core/lookup.hpp>
 
 #include <cstdint>
 #include <type_traits>
@@ -14,19 +14,14 @@ namespace tilehal::inline TILEHAL_ABI {
 namespace detail {
 
 /// Stops the compiler unless a call gives exactly what a module needs to be located.
-template <bool Tiled, bool GivesTile, bool LacksBase> struct location_verdict {
-  static_assert(
-      GivesTile || !Tiled,
-      "tilehal: this module has a grid, so a tile must be given: {.column = c, .row = r}");
-  static_assert(!GivesTile || Tiled, "tilehal: this module has no grid, so it takes no tile");
-  static_assert(!LacksBase,
-                "tilehal: this module's base is given at run time: pass based(module, base)");
-  static constexpr bool accepted = true;
-};
-
 template <class M, bool GivesTile>
-using locatable = location_verdict<traits_of<M>::where.tiled, GivesTile,
-                                   traits_of<M>::where.relative && !traits_of<M>::has_base>;
+using location_check =
+    refusal<first_mistake(
+                mistake_if(traits_of<M>::where.tiled && !GivesTile, mistake::needs_tile),
+                mistake_if(!traits_of<M>::where.tiled && GivesTile, mistake::needs_no_tile),
+                mistake_if(traits_of<M>::where.relative && !traits_of<M>::has_base,
+                           mistake::needs_base)),
+            name_writer<typename traits_of<M>::site>>;
 
 /// The address of a module with no grid, or of its tile (0, 0).
 template <any_module M> TILEHAL_INLINE constexpr std::uint64_t origin([[maybe_unused]] M module) {
@@ -46,106 +41,117 @@ template <any_module M> TILEHAL_INLINE constexpr std::uint64_t origin(M module, 
   return origin(module) + (tile.column.value() * column_stride + tile.row.value() * row_stride);
 }
 
-template <any_module M, class Place> TILEHAL_INLINE constexpr std::uint64_t offset_in() {
-  static_assert(std::is_same_v<typename Place::scope, typename traits_of<M>::scope>,
-                "tilehal: this belongs to another module, or to an array and needs an index");
-  return Place::offset;
-}
-
-/// The distance of an array's element from its first. A shift where it can be: GCC factors a
-/// product together with its neighbours into one slower chain.
-template <class Place>
-TILEHAL_INLINE constexpr std::uint64_t element_distance(place_index<Place> index) {
-  constexpr std::uint64_t stride = Place::node.array.stride;
-  constexpr std::uint32_t first = Place::node.array.first;
-  const std::uint64_t steps = index.value() - first;
-  if constexpr (stride != 0 && (stride & (stride - 1)) == 0)
-    return steps << std::integral_constant<unsigned, bits_needed(stride) - 1>::value;
+/// How many indices it takes to reach one element of `Scope`, from the top of its module.
+template <class Scope> consteval std::uint32_t index_count() {
+  if constexpr (Scope::is_array)
+    return Scope::node.array.rank() + index_count<typename Scope::parent::scope>();
   else
-    return steps * stride;
+    return 0;
 }
 
-template <any_module M, class Place>
-TILEHAL_INLINE constexpr std::uint64_t offset_in(place_index<typename Place::scope> index) {
-  using array = typename Place::scope;
-  static_assert(std::is_same_v<typename array::parent::scope, typename traits_of<M>::scope>,
-                "tilehal: this belongs to another module, or to an array inside an array");
-  return array::start + element_distance<array>(index) + Place::offset;
+/// The dimension that index number `Which` of those belongs to.
+template <class Scope, std::uint32_t Which> consteval auto pick_dimension() {
+  constexpr std::uint32_t outer = index_count<typename Scope::parent::scope>();
+  if constexpr (Which < outer)
+    return pick_dimension<typename Scope::parent::scope, Which>();
+  else
+    return dimension_of<Scope, Which - outer>{};
 }
+
+template <class Place, std::uint32_t Which>
+using nested_dimension = decltype(pick_dimension<typename Place::scope, Which>());
+template <class Place, std::uint32_t Which>
+using nested_index = std::type_identity_t<array_index<nested_dimension<Place, Which>>>;
+
+template <class Place, std::uint32_t Count>
+concept with_indices = index_count<typename Place::scope>() == Count;
 
 template <class Place>
 concept in_array = Place::scope::is_array;
+
+/// The offset of `Place` in module `M` when each of its arrays is at its first element. It does not
+/// compile if that takes more than `Arrays` arrays, or if the place is of another module.
+template <class M, class Place, unsigned Arrays, class Culprit = place_name<Place>>
+consteval std::uint64_t offset_in() {
+  using scope = typename Place::scope;
+  if constexpr (scope::is_array && Arrays != 0)
+    return Place::offset + scope::node.offset +
+           offset_in<M, typename scope::parent, Arrays - 1, Culprit>();
+  else if constexpr (refusal<mistake_if(!reaches<typename traits_of<M>::scope, scope>,
+                                        mistake::other_scope),
+                             Culprit>::accepted)
+    return Place::offset;
+  else
+    return 0;
+}
 
 }
 
 /// The address of a register, window or cluster; for a field, its register's.
 template <any_module M, class Place>
-[[nodiscard]] TILEHAL_INLINE constexpr std::uint64_t address(M module,
-                                                             const Part<Place>& /*part*/) {
-  static_assert(detail::locatable<M, false>::accepted);
-  return detail::origin(module) + detail::offset_in<M, Place>();
+[[nodiscard]] TILEHAL_CALL constexpr std::uint64_t address(M module, const Part<Place>& /*part*/) {
+  static_cast<void>(detail::location_check<M, false>::accepted);
+  return detail::origin(module) + detail::offset_in<M, Place, 0>();
 }
 
 /// The same, on one tile of a grid.
 template <any_module M, class Place>
   requires(!detail::in_array<Place>)
-[[nodiscard]] TILEHAL_INLINE constexpr std::uint64_t address(M module, const Part<Place>& /*part*/,
-                                                             tile_of<M> tile) {
-  static_assert(detail::locatable<M, true>::accepted);
-  return detail::origin(module, tile) + detail::offset_in<M, Place>();
+[[nodiscard]] TILEHAL_CALL constexpr std::uint64_t address(M module, const Part<Place>& /*part*/,
+                                                           tile_of<M> tile) {
+  static_cast<void>(detail::location_check<M, true>::accepted);
+  return detail::origin(module, tile) + detail::offset_in<M, Place, 0>();
 }
 
 /// The address of an array's element, or of a register in that element.
 template <any_module M, detail::in_array Place>
-[[nodiscard]] TILEHAL_INLINE constexpr std::uint64_t
+[[nodiscard]] TILEHAL_CALL constexpr std::uint64_t
 address(M module, const Part<Place>& /*part*/, detail::place_index<typename Place::scope> index) {
-  static_assert(detail::locatable<M, false>::accepted);
-  return detail::origin(module) + detail::offset_in<M, Place>(index);
+  static_cast<void>(detail::location_check<M, false>::accepted);
+  return detail::origin(module) + detail::offset_in<M, Place, 1>() +
+         detail::element_distance<std::uint64_t, detail::whole_array<typename Place::scope>>(index);
 }
 
 /// The same, on one tile of a grid.
 template <any_module M, detail::in_array Place>
-[[nodiscard]] TILEHAL_INLINE constexpr std::uint64_t
+  requires(detail::traits_of<M>::where.tiled || !detail::with_indices<Place, 2>)
+[[nodiscard]] TILEHAL_CALL constexpr std::uint64_t
 address(M module, const Part<Place>& /*part*/, detail::place_index<typename Place::scope> index,
         tile_of<M> tile) {
-  static_assert(detail::locatable<M, true>::accepted);
-  return detail::origin(module, tile) + detail::offset_in<M, Place>(index);
+  static_cast<void>(detail::location_check<M, true>::accepted);
+  return detail::origin(module, tile) + detail::offset_in<M, Place, 1>() +
+         detail::element_distance<std::uint64_t, detail::whole_array<typename Place::scope>>(index);
 }
 
-/// What `name_at` found. It is false if no register has the address.
-struct named_address {
-  bool found = false;
-  fixed_text<127> module{};
-  coord tile{};
-  fixed_text<255> name{}; ///< the register, after any clusters: "CH3.CTRL"
+/// The address of a register that takes two indices, the outermost first. They may be of an array
+/// inside an array, or of one array that has two dimensions.
+template <any_module M, detail::with_indices<2> Place>
+[[nodiscard]] TILEHAL_CALL constexpr std::uint64_t address(M module, const Part<Place>& /*part*/,
+                                                           detail::nested_index<Place, 0> first,
+                                                           detail::nested_index<Place, 1> second) {
+  static_cast<void>(detail::location_check<M, false>::accepted);
+  return detail::origin(module) + detail::offset_in<M, Place, 2>() +
+         detail::element_distance<std::uint64_t, detail::nested_dimension<Place, 0>>(first) +
+         detail::element_distance<std::uint64_t, detail::nested_dimension<Place, 1>>(second);
+}
 
-  constexpr explicit operator bool() const { return found; }
-};
-
-/// The register of a module or a device that has a byte at `address`. Of several views of one
-/// address, it is the first that is no alternate.
-template <class Described>
-  requires requires(const Described& described) { modules_of(described); }
-[[nodiscard]] constexpr named_address name_at(const Described& described, std::uint64_t address) {
-  named_address result;
-  bool settled = false;
-  for (const module_spec& module : modules_of(described))
-    for_each_register_at(module, address, [&](coord its_tile, const node_path& its_path) {
-      if (settled || (result && its_path.node->alternate))
-        return;
-      result = {.found = true, .tile = its_tile};
-      append_text(result.module, module.name);
-      append_path_name(result.name, its_path);
-      settled = !its_path.node->alternate;
-    });
-  return result;
+/// The same with three indices.
+template <any_module M, detail::with_indices<3> Place>
+[[nodiscard]] TILEHAL_CALL constexpr std::uint64_t
+address(M module, const Part<Place>& /*part*/, detail::nested_index<Place, 0> first,
+        detail::nested_index<Place, 1> second, detail::nested_index<Place, 2> third) {
+  static_cast<void>(detail::location_check<M, false>::accepted);
+  return detail::origin(module) + detail::offset_in<M, Place, 3>() +
+         detail::element_distance<std::uint64_t, detail::nested_dimension<Place, 0>>(first) +
+         detail::element_distance<std::uint64_t, detail::nested_dimension<Place, 1>>(second) +
+         detail::element_distance<std::uint64_t, detail::nested_dimension<Place, 2>>(third);
 }
 
 /// Whether every register of every tile lies in the `size` bytes from `first`.
 template <any_module M>
 [[nodiscard]] constexpr bool lies_within(M module, std::uint64_t first, std::uint64_t size) {
   constexpr placement where = detail::traits_of<M>::where;
-  static_assert(detail::locatable<M, where.tiled>::accepted);
+  static_cast<void>(detail::location_check<M, where.tiled>::accepted);
   constexpr std::uint64_t lowest = where.lowest() - where.address + detail::layout_in<M>.begin;
   const std::uint64_t origin = detail::origin(module);
   return origin + lowest >= first && origin + detail::module_reach<M> - first < size;

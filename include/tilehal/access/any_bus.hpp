@@ -11,113 +11,219 @@
 // builds with and without exceptions.
 namespace tilehal::erasure {
 
-template <class T> struct word_calls {
-  T (*read)(void*, std::uint64_t);
-  void (*write)(void*, std::uint64_t, T);
-  void (*write_masked)(void*, std::uint64_t, T, T);
-  void (*read_block)(void*, std::uint64_t, T*, std::size_t);
-  void (*write_block)(void*, std::uint64_t, const T*, std::size_t);
-  bool (*poll_masked)(void*, std::uint64_t, T, T, std::uint32_t);
-};
-
-struct calls : word_calls<std::uint8_t>,
-               word_calls<std::uint16_t>,
-               word_calls<std::uint32_t>,
-               word_calls<std::uint64_t> {
+/// One backend's members. Each takes the bus, and the width of its words in bytes. One function
+/// for all widths keeps the table small: a program links everything that it points to.
+struct calls {
+  std::uint64_t (*read)(void*, unsigned, std::uint64_t);
+  void (*write)(void*, unsigned, std::uint64_t, std::uint64_t);
   void (*barrier)(void*);
+  std::uint64_t (*bus_address)(void*, const volatile void*, std::size_t);
+  // These are null if the bus has no such member at any width.
+  void (*write_masked)(void*, unsigned, std::uint64_t, std::uint64_t, std::uint64_t);
+  void (*read_block)(void*, unsigned, std::uint64_t, void*, std::size_t);
+  void (*write_block)(void*, unsigned, std::uint64_t, const void*, std::size_t);
+  bool (*poll_masked)(void*, unsigned, std::uint64_t, std::uint64_t, std::uint64_t, std::uint32_t);
 };
 
 }
 
 namespace tilehal::inline TILEHAL_ABI::detail {
 
-/// Stands in for a bus at a width that it does not have.
-struct lacking_width {
-  template <class T> T read(std::uint64_t) {
-    fail("any_bus", "the bus has no access of this width");
-  }
-  template <class T> void write(std::uint64_t address, T) { read<T>(address); }
-};
-inline constinit lacking_width refusing_bus;
+/// Whether `any_bus` may ask `Bus` for accesses of a `T`.
+template <class Bus, class T>
+concept offers_width = !requires { requires 8 * sizeof(T) > Bus::widest_access; };
 
-template <class Bus, class T> struct erased_word {
-  static auto& restore([[maybe_unused]] void* bus) {
-    if constexpr (requires { requires 8 * sizeof(T) > Bus::widest_access; } ||
-                  !readable_bus<Bus, T> || !writable_bus<Bus, T>)
-      return refusing_bus;
-    else
-      return *static_cast<Bus*>(bus);
-  }
-  static T load(void* bus, std::uint64_t at) { return restore(bus).template read<T>(at); }
-  static void store(void* bus, std::uint64_t at, T value) {
-    restore(bus).template write<T>(at, value);
-  }
-  static void store_masked(void* bus, std::uint64_t at, T mask, T value) {
-    write_masked(restore(bus), at, mask, value);
-  }
-  static void load_block(void* bus, std::uint64_t at, T* words, std::size_t count) {
-    read_block(restore(bus), at, words, count);
-  }
-  static void store_block(void* bus, std::uint64_t at, const T* words, std::size_t count) {
-    write_block(restore(bus), at, words, count);
-  }
-  static bool poll(void* bus, std::uint64_t at, T mask, T value, std::uint32_t looks) {
-    return poll_masked(restore(bus), at, mask, value, attempts{looks}).met;
-  }
-  static constexpr erasure::word_calls<T> calls{load,       store,       store_masked,
-                                                load_block, store_block, poll};
-};
-
+/// The functions in the table for `Bus`.
 template <class Bus> struct erased_bus {
-  static void order(void* bus) { barrier(*static_cast<Bus*>(bus)); }
-  static constexpr erasure::calls calls{
-      erased_word<Bus, std::uint8_t>::calls, erased_word<Bus, std::uint16_t>::calls,
-      erased_word<Bus, std::uint32_t>::calls, erased_word<Bus, std::uint64_t>::calls, order};
+  static Bus& restore(void* bus) { return *static_cast<Bus*>(bus); }
+
+  /// Calls `access(T{})` with the unsigned type that has `bytes` bytes. Fails if `access` does not
+  /// take that type.
+  template <class Access> TILEHAL_INLINE static void with_width(unsigned bytes, Access access) {
+    if (!(try_width<std::uint32_t>(bytes, access) || try_width<std::uint8_t>(bytes, access) ||
+          try_width<std::uint16_t>(bytes, access) || try_width<std::uint64_t>(bytes, access)))
+      fail("any_bus", "the bus has no access of this width");
+  }
+  template <class T, class Access>
+  TILEHAL_INLINE static bool try_width([[maybe_unused]] unsigned bytes,
+                                       [[maybe_unused]] Access& access) {
+    if constexpr (offers_width<Bus, T>)
+      if constexpr (requires { access(T{}); })
+        if (bytes == sizeof(T)) {
+          access(T{});
+          return true;
+        }
+    return false;
+  }
+
+  /// An address as the bus takes it. Narrowing it here checks it once for all widths.
+  TILEHAL_INLINE static auto narrowed(std::uint64_t address) {
+    if constexpr (identity_mapped<Bus> && sizeof(std::uintptr_t) < sizeof address) {
+      require(address <= UINTPTR_MAX, "any_bus", "the address is beyond the pointers");
+      return static_cast<std::uintptr_t>(address);
+    } else {
+      return address;
+    }
+  }
+
+  /// What an access gave. On a bus that can fail, an error becomes a failure.
+  template <class Result> TILEHAL_INLINE static auto value_in(const Result& result) {
+    if constexpr (std::is_integral_v<Result>)
+      return result;
+    else
+      return result.value();
+  }
+
+  static std::uint64_t read(void* bus, unsigned bytes, std::uint64_t address) {
+    std::uint64_t word = 0;
+    const auto at = narrowed(address);
+    with_width(bytes, [&]<class T>(T)
+                 requires readable_bus<Bus, T>
+               { word = value_in(restore(bus).template read<T>(at)); });
+    return word;
+  }
+
+  static void write(void* bus, unsigned bytes, std::uint64_t address, std::uint64_t word) {
+    const auto at = narrowed(address);
+    with_width(bytes, [&]<class T>(T)
+                 requires writable_bus<Bus, T>
+               {
+                 if constexpr (requires { restore(bus).template write<T>(at, T{}).error(); })
+                   restore(bus).template write<T>(at, static_cast<T>(word)).value();
+                 else
+                   restore(bus).template write<T>(at, static_cast<T>(word));
+               });
+  }
+
+  static void order(void* bus) { barrier(restore(bus)); }
+
+  static std::uint64_t bus_address([[maybe_unused]] void* bus,
+                                   [[maybe_unused]] const volatile void* pointer,
+                                   [[maybe_unused]] std::size_t bytes) {
+    if constexpr (identity_mapped<Bus>)
+      return reinterpret_cast<std::uintptr_t>(pointer);
+    else if constexpr (addressing_bus<Bus>)
+      return restore(bus).bus_address(pointer, bytes);
+    else
+      fail("any_bus", "the bus cannot tell at what address a device sees a buffer");
+  }
+
+  static void store_masked(void* bus, unsigned bytes, std::uint64_t address, std::uint64_t mask,
+                           std::uint64_t word) {
+    with_width(
+        bytes, [&]<class T>(T)
+          requires masking_bus<Bus, T> || (readable_bus<Bus, T> && writable_bus<Bus, T>)
+        { write_masked(restore(bus), address, static_cast<T>(mask), static_cast<T>(word)); });
+  }
+
+  static void load_block(void* bus, unsigned bytes, std::uint64_t address, void* words,
+                         std::size_t count) {
+    with_width(bytes, [&]<class T>(T)
+                 requires readable_bus<Bus, T>
+               { read_block(restore(bus), address, static_cast<T*>(words), count); });
+  }
+
+  static void store_block(void* bus, unsigned bytes, std::uint64_t address, const void* words,
+                          std::size_t count) {
+    with_width(bytes, [&]<class T>(T)
+                 requires writable_bus<Bus, T>
+               { write_block(restore(bus), address, static_cast<const T*>(words), count); });
+  }
+
+  static bool poll(void* bus, unsigned bytes, std::uint64_t address, std::uint64_t mask,
+                   std::uint64_t wanted, std::uint32_t looks) {
+    bool met = false;
+    with_width(bytes, [&]<class T>(T)
+                 requires polling_bus<Bus, T> || readable_bus<Bus, T>
+               {
+                 met = poll_masked(restore(bus), address, static_cast<T>(mask),
+                                   static_cast<T>(wanted), attempts{looks})
+                           .met;
+               });
+    return met;
+  }
+
+  template <class... T> static consteval erasure::calls table_for() {
+    erasure::calls table{read, write, order, bus_address, nullptr, nullptr, nullptr, nullptr};
+    // A block on `direct` is single accesses anyway, and a bus that can fail has no such members.
+    if constexpr (!identity_mapped<Bus> && !fallible_bus<Bus>) {
+      if constexpr ((masking_bus<Bus, T> || ...))
+        table.write_masked = store_masked;
+      if constexpr ((block_reading_bus<Bus, T> || ...))
+        table.read_block = load_block;
+      if constexpr ((block_writing_bus<Bus, T> || ...))
+        table.write_block = store_block;
+      if constexpr ((polling_bus<Bus, T> || ...))
+        table.poll_masked = poll;
+    }
+    return table;
+  }
 };
+
+template <class Bus>
+inline constexpr erasure::calls calls_of =
+    erased_bus<Bus>::template table_for<std::uint8_t, std::uint16_t, std::uint32_t,
+                                        std::uint64_t>();
 
 }
 
 namespace tilehal {
 
 /// Any backend behind one type, for a driver that is compiled in a .cpp file. It borrows the bus,
-/// uses no heap, and costs one indirect call for each access.
+/// uses no heap, and costs one indirect call for each access. An access that the bus does not have
+/// is a run-time failure, and so is an error of a bus that can fail.
 class any_bus {
-  template <class T> [[nodiscard]] const erasure::word_calls<T>& at_width() const {
-    return *calls_;
-  }
-
 public:
+  // `Erased` puts the inline namespace into the constructor's linker name.
   template <class Bus, class Erased = detail::erased_bus<Bus>>
-    requires(!std::is_same_v<Bus, any_bus> && !std::is_const_v<Bus> && readable_bus<Bus> &&
-             writable_bus<Bus>)
-  constexpr explicit any_bus(Bus& borrowed) : bus_{&borrowed}, calls_{&Erased::calls} {}
+    requires(!std::is_same_v<std::remove_const_t<Bus>, any_bus> && backend<Bus>)
+  constexpr explicit any_bus(Bus& borrowed)
+      : bus_{const_cast<std::remove_const_t<Bus>*>(&borrowed)}, calls_{&detail::calls_of<Bus>} {}
 
   template <class T> T read(std::uint64_t address) const {
-    return at_width<T>().read(bus_, address);
+    return static_cast<T>(calls_->read(bus_, sizeof(T), address));
   }
   template <class T> void write(std::uint64_t address, T value) const {
-    at_width<T>().write(bus_, address, value);
+    calls_->write(bus_, sizeof(T), address, value);
   }
 
-  // The bus's own optional members where it has them, and otherwise single accesses.
+  // Each of these calls the bus's own member if it has one, and otherwise makes single accesses.
   template <class T> void write_masked(std::uint64_t address, T mask, T value) const {
-    at_width<T>().write_masked(bus_, address, mask, value);
+    if (calls_->write_masked != nullptr)
+      calls_->write_masked(bus_, sizeof(T), address, mask, value);
+    else
+      write(address, static_cast<T>((read<T>(address) & ~mask) | value));
   }
   template <class T> void read_block(std::uint64_t address, T* words, std::size_t count) const {
-    at_width<T>().read_block(bus_, address, words, count);
+    if (calls_->read_block != nullptr)
+      calls_->read_block(bus_, sizeof(T), address, words, count);
+    else
+      for (std::size_t i = 0; i < count; ++i)
+        words[i] = read<T>(address + i * sizeof(T));
   }
   template <class T>
   void write_block(std::uint64_t address, const T* words, std::size_t count) const {
-    at_width<T>().write_block(bus_, address, words, count);
+    if (calls_->write_block != nullptr)
+      calls_->write_block(bus_, sizeof(T), address, words, count);
+    else
+      for (std::size_t i = 0; i < count; ++i)
+        write(address + i * sizeof(T), words[i]);
   }
   template <class T>
   [[nodiscard]] bool poll_masked(std::uint64_t address, T mask, T value,
                                  std::uint64_t looks) const {
-    return at_width<T>().poll_masked(bus_, address, mask, value,
-                                     looks > UINT32_MAX ? UINT32_MAX
-                                                        : static_cast<std::uint32_t>(looks));
+    auto left = looks > UINT32_MAX ? UINT32_MAX : static_cast<std::uint32_t>(looks);
+    if (calls_->poll_masked != nullptr)
+      return calls_->poll_masked(bus_, sizeof(T), address, mask, value, left);
+    while ((read<T>(address) & mask) != value)
+      if (left-- <= 1)
+        return false;
+    return true;
   }
   void barrier() const { calls_->barrier(bus_); }
+  [[nodiscard]] std::uint64_t bus_address(const volatile void* pointer, std::size_t bytes) const {
+    return calls_->bus_address(bus_, pointer, bytes);
+  }
 
 private:
   void* bus_;

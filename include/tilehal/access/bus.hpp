@@ -18,12 +18,56 @@ template <class Bus, class T = std::uint32_t>
 concept writable_bus =
     requires(Bus& bus, std::uint64_t address, T value) { bus.template write<T>(address, value); };
 
-/// A bus that a handle can be opened on. One that only reads or only writes serves such calls.
-template <class Bus>
-concept backend = readable_bus<Bus> || writable_bus<Bus>;
-
-// Each optional member of a backend, or what stands in for it.
 namespace detail {
+template <class Bus, class T>
+concept has_width = readable_bus<Bus, T> || writable_bus<Bus, T>;
+}
+
+/// A bus that a handle can be opened on: it has accesses of at least one width. A call compiles
+/// only if the bus has the accesses that it needs.
+template <class Bus>
+concept backend = detail::has_width<Bus, std::uint32_t> || detail::has_width<Bus, std::uint8_t> ||
+                  detail::has_width<Bus, std::uint16_t> || detail::has_width<Bus, std::uint64_t>;
+
+// The optional members of a backend. Each function here calls the member if the bus has it, and
+// otherwise does the same with single accesses.
+namespace detail {
+
+/// A bus on which an address is itself the pointer. It says so by naming itself as its `memory`. A
+/// class that derives from it does not qualify, so its own `read` and `write` are still called.
+template <class Bus>
+concept identity_mapped = std::is_same_v<typename Bus::memory, std::remove_const_t<Bus>>;
+
+/// A bus that can tell at what address a device sees a buffer.
+template <class Bus>
+concept addressing_bus =
+    requires(Bus& bus, const volatile void* pointer) { bus.bus_address(pointer, std::size_t{}); };
+
+template <class Bus, class T>
+concept reports_errors_at = requires(Bus& bus) {
+  bus.template read<T>(std::uint64_t{}).error();
+} || requires(Bus& bus) { bus.template write<T>(std::uint64_t{}, T{}).error(); };
+
+/// A bus whose accesses give a `bus_result`; see fallible.hpp.
+template <class Bus>
+concept fallible_bus =
+    reports_errors_at<Bus, std::uint8_t> || reports_errors_at<Bus, std::uint16_t> ||
+    reports_errors_at<Bus, std::uint32_t> || reports_errors_at<Bus, std::uint64_t>;
+
+template <class Bus, class T>
+concept block_reading_bus =
+    requires(Bus& bus, T* words) { bus.read_block(std::uint64_t{}, words, std::size_t{}); };
+
+template <class Bus, class T>
+concept block_writing_bus =
+    requires(Bus& bus, const T* words) { bus.write_block(std::uint64_t{}, words, std::size_t{}); };
+
+/// A bus that can wait by itself, within a bound of this type.
+template <class Bus, class T, class Bound = attempts>
+concept polling_bus =
+    std::is_same_v<Bound, attempts> && requires(Bus& bus, std::uint64_t address, T bits) {
+      bus.template poll_masked<T>(address, bits, bits, 1u);
+    };
 
 template <class Bus, class T>
 concept masking_bus = requires(Bus& bus, std::uint64_t address, T bits) {
@@ -40,7 +84,7 @@ TILEHAL_INLINE constexpr void write_masked(Bus& bus, Address address, T mask, T 
 
 template <class T, class Bus, class Address>
 TILEHAL_INLINE constexpr void read_block(Bus& bus, Address address, T* words, std::size_t count) {
-  if constexpr (requires { bus.read_block(address, words, count); })
+  if constexpr (block_reading_bus<Bus, T>)
     bus.read_block(address, words, count);
   else
     for (std::size_t i = 0; i < count; ++i)
@@ -50,7 +94,7 @@ TILEHAL_INLINE constexpr void read_block(Bus& bus, Address address, T* words, st
 template <class T, class Bus, class Address>
 TILEHAL_INLINE constexpr void write_block(Bus& bus, Address address, const T* words,
                                           std::size_t count) {
-  if constexpr (requires { bus.write_block(address, words, count); })
+  if constexpr (block_writing_bus<Bus, T>)
     bus.write_block(address, words, count);
   else
     for (std::size_t i = 0; i < count; ++i)
@@ -60,11 +104,14 @@ TILEHAL_INLINE constexpr void write_block(Bus& bus, Address address, const T* wo
 template <class T, class Bus, class Address, wait_bound Bound>
 TILEHAL_INLINE constexpr wait_result poll_masked(Bus& bus, Address address, T mask, T value,
                                                  Bound bound) {
-  if constexpr (std::is_same_v<Bound, attempts> &&
-                requires { bus.template poll_masked<T>(address, mask, value, 1u); })
+  if constexpr (polling_bus<Bus, T, Bound>) {
     return {bus.template poll_masked<T>(address, mask, value, bound.count)};
-  else
-    return wait_until(bound, [&] { return (bus.template read<T>(address) & mask) == value; });
+  } else {
+    while ((bus.template read<T>(address) & mask) != value)
+      if (bound.expired())
+        return {false};
+    return {true};
+  }
 }
 
 template <class Bus> TILEHAL_INLINE constexpr void barrier([[maybe_unused]] Bus& bus) {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <tilehal/access/buffer_address.hpp>
 #include <tilehal/access/field_traits.hpp>
 #include <tilehal/access/field_value.hpp>
 #include <tilehal/access/index.hpp>
+#include <tilehal/access/mistake.hpp>
 #include <tilehal/access/place.hpp>
 
 #include <cstdint>
@@ -10,20 +12,44 @@
 
 namespace tilehal::inline TILEHAL_ABI {
 
-/// What `field = value` gives: the value, checked and in its place. It does nothing until it is
-/// handed to `write`, `modify`, `poll`, `pack` or a snapshot's `set`.
+/// What `field = value` gives: the value, checked and shifted into place. It does nothing until it
+/// is handed to `write`, `modify`, `poll`, `pack` or a snapshot's `set`.
 template <class Traits> struct [[nodiscard]] assignment {
   using field = Traits;
   typename Traits::word bits;
+  static constexpr auto mask = static_cast<typename Traits::word>(Traits::low_mask << Traits::lsb);
 };
 
 /// For an element of a field array, whose bits are known only from the index.
 template <class Traits>
-  requires Traits::is_array
+  requires(Traits::is_array && !Traits::runs_on)
 struct [[nodiscard]] assignment<Traits> {
   using field = Traits;
   typename Traits::word bits;
   typename Traits::word mask;
+};
+
+/// For an array that runs through several registers, where the index also picks the register.
+template <class Traits>
+  requires(Traits::is_array && Traits::runs_on)
+struct [[nodiscard]] assignment<Traits> {
+  using field = Traits;
+  typename Traits::word bits;
+  typename Traits::word mask;
+  std::uint32_t register_distance; ///< in addresses, from the array's first register
+};
+
+/// What `field = address_of(buffer)` gives. Only a handle takes it, since the bus knows the
+/// address.
+template <class Traits> struct [[nodiscard]] buffer_assignment {
+  using field = Traits;
+  buffer_address buffer;
+
+  /// The assignment of `address`. Fails if that does not fit the field.
+  template <integer T> TILEHAL_INLINE static constexpr assignment<Traits> with(T address) {
+    return {static_cast<typename Traits::word>(detail::encode<Traits>(checked_value<T>{address})
+                                               << Traits::lsb)};
+  }
 };
 
 namespace detail {
@@ -31,20 +57,23 @@ namespace detail {
 template <class T> inline constexpr bool is_assignment = false;
 template <class Traits> inline constexpr bool is_assignment<assignment<Traits>> = true;
 
-/// Stops the compiler with the reason why a field cannot take a `T`.
-template <class Traits, class T> struct refused_value {
-  static_assert(!std::is_enum_v<T>, "tilehal: this is not the field's own enum");
-  static_assert(std::is_enum_v<T>, "tilehal: a field takes an integer or its own enum, bare or "
-                                   "inside checked, masked or actual");
-  using type = assignment<Traits>;
-};
+template <class T> inline constexpr bool is_buffer_assignment = false;
+template <class Traits>
+inline constexpr bool is_buffer_assignment<buffer_assignment<Traits>> = true;
 
 template <class Traits, class T>
 using assignment_from =
     assignment<std::conditional_t<is_only_read<T, Traits>(), compared<Traits>, Traits>>;
 
+/// A type that a field does not take.
 template <class T, class Traits>
 concept foreign_value = !run_time_value<T, Traits> && !constant_value<T, Traits>;
+
+template <class Traits, class T>
+using foreign_refusal =
+    refusal<std::is_enum_v<T> ? mistake::foreign_enum : mistake::foreign_type, Traits>;
+
+struct no_distance {};
 
 }
 
@@ -52,26 +81,40 @@ concept foreign_value = !run_time_value<T, Traits> && !constant_value<T, Traits>
 template <class T>
 concept field_assignment = detail::is_assignment<T>;
 
+/// What `write` and `modify` take: `field = value`, or `field = address_of(buffer)`.
+template <class T>
+concept write_argument = field_assignment<T> || detail::is_buffer_assignment<T>;
+
 /// One element of a field array, picked by `array[index]`. It is assigned and read like a field.
 template <class Traits> struct field_element {
   using word = typename Traits::word;
-  unsigned distance; ///< in bits, from the first element
+  unsigned distance; ///< in bits, from the first element of its register
+  /// In addresses, from the first register of an array that runs through several.
+  [[no_unique_address]] std::conditional_t<Traits::runs_on, std::uint32_t, detail::no_distance>
+      register_distance{};
 
-  TILEHAL_INLINE constexpr assignment<Traits> operator=(detail::constant<Traits> value) const {
-    return {static_cast<word>(value.bits << distance), mask()};
+  TILEHAL_CALL constexpr assignment<Traits> operator=(detail::constant<Traits> value) const {
+    return holding(static_cast<word>(value.bits >> Traits::lsb));
   }
   template <detail::run_time_value<Traits> T>
-  TILEHAL_INLINE constexpr detail::assignment_from<Traits, T> operator=(T value) const {
-    return {static_cast<word>(detail::encode<Traits>(value) << (Traits::lsb + distance)), mask()};
+  TILEHAL_CALL constexpr detail::assignment_from<Traits, T> operator=(T value) const {
+    return holding<detail::assignment_from<Traits, T>>(detail::encode<Traits>(value));
   }
   template <detail::foreign_value<Traits> T>
   constexpr assignment<Traits> operator=(const T&) const {
-    return typename detail::refused_value<Traits, T>::type{};
+    static_cast<void>(detail::foreign_refusal<Traits, T>::accepted);
+    return {};
   }
 
-private:
-  [[nodiscard]] TILEHAL_INLINE constexpr word mask() const {
-    return static_cast<word>(Traits::low_mask << (Traits::lsb + distance));
+  /// The assignment of `low`, which is the element's bits from bit 0, already checked.
+  template <class Result = assignment<Traits>>
+  TILEHAL_INLINE constexpr Result holding(word low) const {
+    const auto bits = static_cast<word>(low << Traits::lsb << distance);
+    const auto mask = static_cast<word>(Traits::low_mask << Traits::lsb << distance);
+    if constexpr (Traits::runs_on)
+      return {bits, mask, register_distance};
+    else
+      return {bits, mask};
   }
 };
 
@@ -88,12 +131,12 @@ struct Field : Part<Place>, Names {
 
   /// `checked(x)`, `masked(x)`, or a value whose type always fits.
   template <detail::run_time_value<Traits> T>
-  TILEHAL_INLINE constexpr detail::assignment_from<Traits, T> operator=(T value) const {
+  TILEHAL_CALL constexpr detail::assignment_from<Traits, T> operator=(T value) const {
     using Word = typename Traits::word;
     // The common case is spelled out, since each nested call costs flash at -O0.
     if constexpr (requires {
                     requires detail::is_masked<T> && std::is_unsigned_v<decltype(T::value)> &&
-                                 std::is_integral_v<Word>;
+                                 std::is_integral_v<Word> && !Traits::is_always;
                   })
       return {
           static_cast<Word>((static_cast<Word>(value.value) & Traits::low_mask) << Traits::lsb)};
@@ -101,9 +144,15 @@ struct Field : Part<Place>, Names {
       return {static_cast<Word>(detail::encode<Traits>(value) << Traits::lsb)};
   }
 
+  /// The address at which a device sees a buffer.
+  TILEHAL_INLINE constexpr buffer_assignment<Traits> operator=(buffer_address buffer) const {
+    return {buffer};
+  }
+
   template <detail::foreign_value<Traits> T>
   constexpr assignment<Traits> operator=(const T&) const {
-    return typename detail::refused_value<Traits, T>::type{};
+    static_cast<void>(detail::foreign_refusal<Traits, T>::accepted);
+    return {};
   }
 };
 
@@ -113,10 +162,16 @@ struct Field<Place, Index, any_element, Names> : Part<Place>, Names {
   using Traits = detail::field_traits<Place, Index, any_element, Names>;
 
   /// The element at a constant index, `checked(i)` or `masked(i)`.
-  TILEHAL_INLINE constexpr field_element<Traits> operator[](
-      detail::array_index<Traits::spec.array.first, Traits::spec.array.count, Traits> index) const {
-    constexpr std::uint32_t first = Traits::spec.array.first;
-    return {static_cast<unsigned>(index.value() - first) * Traits::stride};
+  TILEHAL_CALL constexpr field_element<Traits>
+  operator[](detail::array_index<detail::field_array<Traits>> index) const {
+    const std::uint32_t position = detail::position_of<detail::field_array<Traits>>(index);
+    if constexpr (Traits::runs_on) {
+      constexpr std::uint32_t in_one = Traits::spec.array.count;
+      constexpr auto register_stride = static_cast<std::uint32_t>(Place::node.array.stride);
+      return {position % in_one * Traits::stride, position / in_one * register_stride};
+    } else {
+      return {position * Traits::stride};
+    }
   }
 
   /// An enumerator by name, in a description that the compiler has read.
@@ -127,13 +182,16 @@ struct Field<Place, Index, any_element, Names> : Part<Place>, Names {
   }
 
   template <class T> constexpr assignment<Traits> operator=(const T&) const {
-    static_assert(sizeof(T) == 0, "tilehal: this is an array of fields: pick one, as in pin[3]");
+    static_cast<void>(
+        detail::refusal<detail::mistake_if(sizeof(T) != 0, detail::mistake::needs_element),
+                        Traits>::accepted);
     return {};
   }
 };
 
 namespace detail {
 
+/// The field that a selector names, and the type that reading it gives.
 template <class T> struct selection {};
 template <class Place, std::uint32_t Index, std::uint32_t Position, class Names>
   requires(Position != any_element)
@@ -157,6 +215,11 @@ struct selection<actual_value<T>> : selection<T> {
 template <class T>
 concept field_selector = requires { typename detail::selection<T>::field; };
 
+/// What `set_bits`, `clear_bits` and `toggle_bits` take: a field, `array[index]`, or `field = bits`
+/// for some of a field's bits.
+template <class T>
+concept bits_argument = (field_selector<T> && !detail::is_actual<T>) || field_assignment<T>;
+
 /// What reading a field gives, for `decltype(field)`: `bool`, its enum, or the smallest integer.
 template <class T> using value_of = typename detail::selection<std::remove_cvref_t<T>>::result;
 
@@ -177,7 +240,8 @@ TILEHAL_INLINE constexpr value_of<T> extract(Word word, [[maybe_unused]] T selec
     return decode<field>(static_cast<Word>(word >> field::lsb & field::low_mask));
 }
 
-/// Whether a field of `word` reads as the value in `wanted` does: one enumerator may name both.
+/// Whether a field of `word` reads as the same value as `wanted` does. Their bits may differ, since
+/// one enumerator may stand for several patterns.
 template <class Traits>
 constexpr bool reads_as(typename Traits::word word, assignment<Traits> wanted) {
   using whole = typename Traits::word;
@@ -195,6 +259,22 @@ constexpr bool reads_as(typename Traits::word word, assignment<Traits> wanted) {
 template <class Place, std::uint32_t Index, std::uint32_t Position, class Names>
 constexpr field_spec spec_of(const Field<Place, Index, Position, Names>&) {
   return Place::tables::layout.fields[Index];
+}
+
+/// A field's bits, set in its register's word. For a whole array, those of all its elements.
+template <class Place, std::uint32_t Index, std::uint32_t Position, class Names>
+[[nodiscard]] TILEHAL_INLINE constexpr detail::value_word<Place>
+mask_of(const Field<Place, Index, Position, Names>&) {
+  constexpr auto mask = static_cast<detail::value_word<Place>>(
+      mask_of(Place::tables::layout.fields[Index], Position));
+  return mask;
+}
+
+/// The bits of `array[index]`.
+template <class Traits>
+[[nodiscard]] TILEHAL_INLINE constexpr typename Traits::word
+mask_of(field_element<Traits> element) {
+  return element.holding({}).mask;
 }
 
 /// The register that holds a field, for calls that take a whole register.

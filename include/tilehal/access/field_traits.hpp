@@ -8,8 +8,9 @@
 
 namespace tilehal::inline TILEHAL_ABI {
 
-/// The enumerators of a field that has none. Other such types have the scoped enum `Value` for
-/// what is read, `Written` for values that are only written, and their enumerators as members.
+/// The `Names` of a field that has no enumerators. Any other `Names` has the enumerators as
+/// members, of the enum `Value` if they can be read, and of the enum `Written` if they are only
+/// written.
 struct No_names {};
 
 namespace detail {
@@ -31,19 +32,27 @@ template <class T> struct with_sign<T, true> : std::make_signed<T> {};
 /// What the tables say about entry `Index` of the fields, in the register at `Place`.
 template <class Place, std::uint32_t Index, std::uint32_t Position, class Names>
 struct field_traits {
-  using place = Place;
   using names = Names;
+  static constexpr std::uint32_t index = Index;
   static constexpr std::uint32_t position = Position;
-  static constexpr const field_spec& spec = Place::tables::layout.fields[Index];
+  static constexpr const layout_spec& layout = Place::tables::layout;
+  static constexpr const field_spec& spec = layout.fields[Index];
   static constexpr bool is_array = Position == any_element;
+
+  /// Whether this array continues through all registers of the array at `Place`. Its `place` is
+  /// then the first of those, which lies in the scope around the array.
+  static constexpr bool runs_on = is_array && Place::is_array && spec.run_length != 0;
+  using place =
+      std::conditional_t<runs_on, tilehal::place<typename Place::parent, Place::index>, Place>;
+  using named_place = Place;
+
   static constexpr bool only_compared = false;
   static constexpr unsigned bits = spec.bits;
   static constexpr unsigned stride = static_cast<unsigned>(spec.array.stride);
   static constexpr unsigned lsb = spec.lsb + (is_array ? 0 : Position * stride);
   static constexpr bool minus_one = spec.minus_one;
   static constexpr bool is_signed = spec.is_signed;
-  static constexpr bool only_enumerated =
-      spec.limit == write_limit::enumerated && spec.enumerators != 0;
+  static constexpr bool is_always = spec.limit == write_limit::always;
 
   using word = value_word<Place>;
   using number = typename with_sign<bits_t<bits>, is_signed>::type;
@@ -54,16 +63,28 @@ struct field_traits {
   /// The field's bits, moved down to bit 0.
   static constexpr word low_mask = static_cast<word>(register_bits::mask(0, bits));
 
-  /// What may be stored.
-  static constexpr std::int64_t minimum = spec.least();
-  static constexpr std::uint64_t maximum = spec.greatest();
-
+  /// Writes the manual's name: "CTRL.Enable".
   static constexpr void append(text_sink auto& out) {
     place_name<Place>::append(out);
     if (*spec.name != '\0')
       out.push_back('.');
     append_element_name(out, spec.name, spec.array, Position);
   }
+};
+
+/// A field array as its index sees it. If it runs through several registers, one of them that is
+/// named by itself has only its own part of the numbers.
+template <class Field> struct field_array {
+  static constexpr array_spec array = [] {
+    array_spec all = Field::spec.array;
+    if (Field::runs_on)
+      all.count = Field::spec.run_length;
+    else if (Field::spec.run_length != 0)
+      all.first += Field::place::position * all.count;
+    return all;
+  }();
+
+  static constexpr void append(text_sink auto& out) { Field::append(out); }
 };
 
 /// A field that was given an enumerator that is only read: it can be polled for, but not written.
@@ -85,18 +106,18 @@ template <class Field> struct enum_table {
     return copy;
   }();
 
-  static constexpr const enumerator_spec* find(std::uint64_t value, enum_usage usage) {
+  /// A layout and a field that have these enumerators and nothing else.
+  static constexpr layout_spec layout() { return {.enumerators = table.all}; }
+  static constexpr field_spec field() {
     constexpr std::uint32_t count = Field::spec.enumerators;
-    return enumerator_of({.enumerators = table.all},
-                         {.name = nullptr, .lsb = 0, .bits = 0, .enumerators = count}, value,
-                         usage);
+    return {.name = nullptr, .lsb = 0, .bits = 0, .enumerators = count};
   }
 };
 
-/// What a field's enumerators have among them.
+/// Which kinds of enumerator a field has.
 struct enum_summary {
-  bool patterns = false; ///< one that stands for several values that are read
-  bool two_way = false;  ///< one that is both read and written
+  bool patterns = false; ///< at least one stands for several values that are read
+  bool two_way = false;  ///< at least one is both read and written
 };
 
 constexpr enum_summary summarize_enum(const layout_spec& layout, const field_spec& field) {
@@ -113,14 +134,14 @@ template <class Field>
 inline constexpr enum_summary enum_summary_of =
     summarize_enum(Field::place::tables::layout, Field::spec);
 
-/// The value of a field whose bits are the low ones of `low`, with none above them set.
+/// A field's value, from its bits. They are the lowest of `low`, whose other bits are 0.
 template <class Field>
 TILEHAL_INLINE constexpr typename Field::value decode(typename Field::word low) {
   using value = typename Field::value;
   if constexpr (std::is_enum_v<value>) {
     if constexpr (enum_summary_of<Field>.patterns) {
-      const auto* named =
-          enum_table<Field>::find(static_cast<std::uint64_t>(low), enum_usage::read);
+      const auto* named = enumerator_of(enum_table<Field>::layout(), enum_table<Field>::field(),
+                                        static_cast<std::uint64_t>(low), enum_usage::read);
       if (named != nullptr)
         return static_cast<value>(named->value);
     }

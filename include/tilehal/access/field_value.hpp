@@ -3,17 +3,19 @@
 #include <tilehal/access/field_traits.hpp>
 #include <tilehal/core/bounded.hpp>
 #include <tilehal/core/failure.hpp>
+#include <tilehal/core/field_check.hpp>
 #include <tilehal/core/value.hpp>
 
 #include <cstdint>
 #include <type_traits>
 
-// The one check that every value passes on its way into a field.
+// How a value becomes a field's bits. core/field_check.hpp has the rule that it must pass.
 namespace tilehal::inline TILEHAL_ABI::detail {
 
-void actual_value_of_a_minus_one_field_starts_at_1();
-void constant_is_too_wide_for_the_field();
-void constant_is_none_of_the_fields_enumerators();
+// These have no definition, so the compiler stops at a constant that calls one, and prints it.
+template <auto name, auto range> void actual_value_of_a_minus_one_field_starts_at_1();
+template <auto name, auto range> void constant_is_too_wide_for_the_field();
+template <auto name, auto range> void constant_is_none_of_the_fields_enumerators();
 
 template <class T> inline constexpr unsigned wide_bits = 0;
 template <unsigned Bits> inline constexpr unsigned wide_bits<wide<Bits>> = Bits;
@@ -53,10 +55,11 @@ concept plain_value =
     bare_value<T, Field> || (is_actual<T> && bare_value<decltype(T::value), Field> &&
                              !(Field::minus_one && enum_of<decltype(T::value), Field>));
 
-/// What `T` is above the stored value: 1 for the actual value of a minus-one field.
+/// How much less than a `T` is stored: 1 for the actual value of a minus-one field, and else 0.
 template <class T, class Field> inline constexpr unsigned excess = is_actual<T> && Field::minus_one;
 
-template <class T, class Field, unsigned Excess = 0> constexpr bool type_always_fits() {
+template <class T, class Field, unsigned Excess = 0> consteval bool type_always_fits() {
+  [[maybe_unused]] const value_range range = range_of_values(Field::spec, Excess);
   if constexpr (is_actual<T>)
     return type_always_fits<decltype(T::value), Field, Field::minus_one>();
   else if constexpr (enum_of<T, Field>)
@@ -64,11 +67,10 @@ template <class T, class Field, unsigned Excess = 0> constexpr bool type_always_
   else if constexpr (wide_bits<T> != 0)
     return wide_bits<T> <= Field::bits;
   else if constexpr (ranged_number<T>)
-    return !Field::only_enumerated && T::minimum >= Field::minimum + Excess &&
-           T::maximum <= Field::maximum + Excess;
+    return !takes_only_enumerators(Field::spec) && T::minimum >= range.least &&
+           T::maximum <= range.greatest;
   else
-    return !Field::only_enumerated &&
-           always_in_range<T>(Field::minimum + Excess, Field::maximum + Excess);
+    return !takes_only_enumerators(Field::spec) && always_in_range<T>(range.least, range.greatest);
 }
 
 /// A value that needs no compile-time check: it says what to do, or its type always fits.
@@ -81,7 +83,7 @@ concept run_time_value =
 template <class T, class Field>
 concept constant_value = plain_value<T, Field> && !type_always_fits<T, Field>();
 
-/// The bits from `bit` up, if `number` is negative.
+/// Extends a sign: ones from `bit` up if `number` is negative, and otherwise 0.
 template <class Wide, integer T> constexpr Wide sign_above(T number, unsigned bit) {
   return is_negative(number) ? ~Wide::mask(0, bit) : Wide{};
 }
@@ -102,7 +104,7 @@ template <class Field, class T> TILEHAL_INLINE constexpr auto number_in(T given)
     return static_cast<number_t<T>>(given);
 }
 
-/// The low bits of the word that a plain value is stored as. Those above the field are not cleared.
+/// A plain value as the field stores it, from bit 0. The bits above the field are not cleared.
 template <class Field, class T> TILEHAL_INLINE constexpr typename Field::word stored(T given) {
   using word = typename Field::word;
   const auto number = number_in<Field>(given);
@@ -115,7 +117,8 @@ template <class Field, class T> TILEHAL_INLINE constexpr typename Field::word st
            sign_above<word>(number, 64);
 }
 
-/// `stored` for a value that is known to fit. Only a sign or a cast enum leaves bits to clear.
+/// `stored` for a value that is known to fit. Only a negative number, or an enum that was cast
+/// from a number, can have bits above the field.
 template <class Field, class T>
 TILEHAL_INLINE constexpr typename Field::word stored_exactly(T given) {
   if constexpr (is_actual<T> && !Field::minus_one)
@@ -126,77 +129,80 @@ TILEHAL_INLINE constexpr typename Field::word stored_exactly(T given) {
     return stored<Field>(given);
 }
 
-template <class Field, class T> constexpr bool is_enumerated(T given) {
-  if constexpr (Field::only_enumerated)
-    return enum_table<Field>::find(static_cast<std::uint64_t>(stored_exactly<Field>(given)),
-                                   enum_usage::write) != nullptr;
-  else
-    return true;
-}
-
-template <class Field, class T> constexpr bool wide_value_fits(T given) {
-  return (given >> Field::bits) == T{};
-}
-
-/// Fails unless a plain value may be stored in the field.
+/// Fails unless a plain value may be stored in the field. It asks what `check_value` asks, of
+/// constants, so that a check brings no table into the binary.
 template <class Field, class T> TILEHAL_INLINE constexpr void check_now(T given) {
   constexpr const char* name = subject<Field>::name;
+  constexpr std::int64_t least = range_of_values(Field::spec, excess<T, Field>).least;
+  constexpr std::uint64_t greatest = range_of_values(Field::spec, excess<T, Field>).greatest;
   const auto number = number_in<Field>(given);
   if constexpr (wide_bits<decltype(number_in<Field>(given))> != 0)
-    require(wide_value_fits<Field>(number), name, "the value is wider than the field");
+    require(fits_in_bits(number, Field::bits), name, "the value is wider than the field");
   else if constexpr (enum_of<T, Field> && Field::is_signed)
     require_in_range(name, number, 0, low_bits(Field::bits));
   else
-    require_in_range(name, number, Field::minimum + excess<T, Field>,
-                     Field::maximum + excess<T, Field>);
-  if constexpr (Field::only_enumerated)
-    require(is_enumerated<Field>(given), name, "the value is none of the field's enumerators");
+    require_in_range(name, number, least, greatest);
+  if constexpr (takes_only_enumerators(Field::spec))
+    require(is_written_enumerator(enum_table<Field>::layout(), enum_table<Field>::field(),
+                                  static_cast<std::uint64_t>(stored_exactly<Field>(given))),
+            name, "the value is none of the field's enumerators");
 }
 
 /// The field's bits, from bit 0, for a value that is known only at run time.
 template <class Field, run_time_value<Field> T>
-TILEHAL_INLINE constexpr typename Field::word encode(T given) {
-  if constexpr (is_masked<T>) {
-    return static_cast<typename Field::word>(stored<Field>(given.value) & Field::low_mask);
-  } else if constexpr (is_checked<T>) {
+TILEHAL_INLINE constexpr typename Field::word encode([[maybe_unused]] T given) {
+  if constexpr (is_checked<T>) {
     check_now<Field>(given.value);
     return stored_exactly<Field>(given.value);
+  } else if constexpr (Field::is_always) {
+    constexpr auto only_value = static_cast<typename Field::word>(Field::spec.minimum);
+    return only_value;
+  } else if constexpr (is_masked<T>) {
+    return static_cast<typename Field::word>(stored<Field>(given.value) & Field::low_mask);
   } else {
     return stored_exactly<Field>(given);
   }
 }
 
-/// The field's bits, from bit 0, for a constant. One that does not fit stops the compiler.
-template <class Field, constant_value<Field> T>
-constexpr typename Field::word encode_constant(T given) {
-  const auto number = number_in<Field>(given);
-  if constexpr (wide_bits<decltype(number_in<Field>(given))> != 0) {
-    if (!wide_value_fits<Field>(number))
-      constant_is_too_wide_for_the_field();
-  } else if (!in_range(number, Field::minimum + excess<T, Field>,
-                       Field::maximum + excess<T, Field>)) {
-    if (is_negative(number) && !Field::is_signed)
-      constant_is_negative();
-    if (excess<T, Field> != 0 && in_range(number, 0, 0))
-      actual_value_of_a_minus_one_field_starts_at_1();
-    if (in_range(number, 0, Field::maximum))
-      constant_is_below_its_range();
-    constant_is_too_wide_for_the_field();
+/// Writes the values that a field takes, for the compiler's error: "0..255".
+template <class Field, unsigned Excess> struct values_writer {
+  static constexpr void append(text_sink auto& out) {
+    const value_range range = range_of_values(Field::spec, Excess);
+    if (Field::bits <= 64)
+      return append_range(out, range.least, range.greatest);
+    append_text(out, "0..2^");
+    append_decimal(out, Field::bits);
+    append_text(out, "-1");
   }
-  if (!is_enumerated<Field>(given))
-    constant_is_none_of_the_fields_enumerators();
-  return stored_exactly<Field>(given);
-}
+};
 
 /// A constant that the compiler has checked, in its place in the register.
 template <class Field> struct constant {
+  template <class T> using values = values_writer<Field, excess<T, Field>>;
   typename Field::word bits;
 
-  template <constant_value<Field> T, class... None>
+  template <constant_value<Field> T, class... None TILEHAL_SHOWING(Field, values<T>)>
   consteval constant(T given, None...)
-      : bits{static_cast<typename Field::word>(encode_constant<Field>(given) << Field::lsb)} {}
+      : bits{static_cast<typename Field::word>(stored_exactly<Field>(given) << Field::lsb)} {
+    constexpr auto field_name = spelling<Field>;
+    constexpr auto its_range = spelling<values<T>>;
+    switch (check_value(Field::layout, Field::spec, number_in<Field>(given), excess<T, Field>)) {
+      case value_problem::none: break;
+      case value_problem::negative: constant_is_negative<field_name, its_range>(); break;
+      case value_problem::actual_zero:
+        actual_value_of_a_minus_one_field_starts_at_1<field_name, its_range>();
+        break;
+      case value_problem::too_small: constant_is_below_its_range<field_name, its_range>(); break;
+      case value_problem::too_large:
+        constant_is_too_wide_for_the_field<field_name, its_range>();
+        break;
+      case value_problem::not_enumerated:
+        constant_is_none_of_the_fields_enumerators<field_name, its_range>();
+        break;
+    }
+  }
 
-  template <variable T>
+  template <variable T TILEHAL_SHOWING(Field, values<T>)>
     requires constant_value<T, Field>
   consteval constant(T& given) : constant{a_run_time_value_must_say_checked_or_masked(given)} {}
 };

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <tilehal/access/address.hpp>
-#include <tilehal/access/anchor.hpp>
-#include <tilehal/access/commit.hpp>
+#include <tilehal/access/location.hpp>
+#include <tilehal/access/options.hpp>
+#include <tilehal/access/perform.hpp>
 #include <tilehal/access/snapshot.hpp>
 #include <tilehal/access/window.hpp>
 #include <tilehal/core/wait.hpp>
@@ -13,131 +14,239 @@ namespace tilehal::inline TILEHAL_ABI {
 
 namespace detail {
 
+template <class Scope, class Place>
+inline constexpr mistake scope_mistake =
+    mistake_if(!reaches<Scope, typename Place::scope>, mistake::other_scope);
+
+/// Stops the compiler unless `Place` is in `Scope`, or if `Other` is a mistake.
+template <class Scope, class Place, mistake Other = mistake::none>
+using place_check = refusal<first_mistake(scope_mistake<Scope, Place>, Other), place_name<Place>>;
+
 template <class Scope, class Field>
-inline constexpr mistake field_read_mistake =
-    first_mistake(scope_mistake<Scope, typename Field::place>, read_mistake<Field>);
+using field_read_check =
+    refusal<first_mistake(scope_mistake<Scope, typename Field::place>,
+                          mistake_in_read(Field::layout, Field::place::node, Field::spec)),
+            Field>;
 
-template <class Scope, class Place>
-inline constexpr mistake whole_read_mistake = first_mistake(
-    scope_mistake<Scope, Place>, mistake_if(!classes_of<Place>.readable, mistake::write_only));
+/// Writes the name of a register, and those of the fields that keep it from being written back.
+template <class Place> struct write_back_culprit {
+  static constexpr void append(text_sink auto& out) {
+    place_name<Place>::append(out);
+    append_fields(out, Place::tables::layout, Place::node,
+                  plan_write_back(Place::tables::layout, Place::node).in_the_way);
+  }
+};
 
-template <class Scope, class Place>
-inline constexpr mistake write_back_mistake = first_mistake(
-    scope_mistake<Scope, Place>, mistake_if(!classes_of<Place>.writable, mistake::read_only),
-    mistake_if(plan_write_back(Place::tables::layout, Place::node).problem != write_problem::none,
-               mistake::unsafe_write_back));
+/// Stops the compiler unless a snapshot can be written back, and `Other` is no mistake.
+template <class Scope, class Place, mistake Other = mistake::none>
+using write_back_check =
+    refusal<first_mistake(scope_mistake<Scope, Place>, Other,
+                          mistake_if(!classes_of<Place>.writable, mistake::read_only),
+                          mistake_if(plan_write_back(Place::tables::layout, Place::node).problem !=
+                                         write_problem::none,
+                                     mistake::unsafe_write_back)),
+            write_back_culprit<Place>>;
+
+/// Stops the compiler unless `Place` is an array in `Scope` that `Indices` indices can select from.
+template <class Scope, class Place, unsigned Indices>
+using array_check =
+    refusal<first_mistake(mistake_if(!Place::is_array ||
+                                         (Indices != 1 && Indices != Place::node.array.rank()),
+                                     mistake::not_an_array),
+                          scope_mistake<Scope, typename Place::parent>),
+            place_name<Place>>;
+
+template <class Place, std::uint32_t Dimension>
+using dimension_index = std::type_identity_t<array_index<dimension_of<Place, Dimension>>>;
 
 template <class Place>
 concept is_register = !Place::node.is_cluster() && Place::node.window == 0;
+
+/// The location of the register that holds a selected or assigned field.
+template <class Field, class Location, class T>
+TILEHAL_INLINE constexpr auto location_of(Location at, [[maybe_unused]] T given) {
+  if constexpr (!Field::runs_on)
+    return at;
+  else if constexpr (is_actual<T>)
+    return at.moved_by(given.value.register_distance);
+  else
+    return at.moved_by(given.register_distance);
+}
 
 }
 
 /// Reaches the registers of one scope, a module on one tile or an element of an array, through one
 /// bus. It is small and copyable, and borrows the bus. `open` makes one, and `handle` names it.
-template <class Bus, class Scope, class Anchor = typename detail::anchor_choice<Bus>::type>
-class basic_handle {
+template <class Bus, class Scope, class Location = detail::location_on<Bus>> class basic_handle {
+  template <class, class, class> friend class basic_handle;
   using intent = detail::intent;
-  template <intent Intent, class... A>
-  using verdict_on = detail::verdict<detail::call_mistake<Intent, Scope, A...>>;
-  template <class Place> using in_scope = detail::verdict<detail::scope_mistake<Scope, Place>>;
+  using mistake = detail::mistake;
+  using address_type = typename Location::address;
+  template <intent Intent, class... A> using call = detail::call<Intent, Scope, A...>;
+  template <intent Intent, class... T>
+  using bits_call = call<Intent, decltype(detail::as_ones(*static_cast<T*>(nullptr)))...>;
 
 public:
-  TILEHAL_INLINE constexpr explicit basic_handle(Anchor anchor) : anchor_{anchor} {}
+  TILEHAL_INLINE constexpr explicit basic_handle(Location at) : location_{at} {}
 
-  /// A handle at a fixed address converts to the one type that serves every address.
-  template <class Fixed>
-    requires(Fixed::is_fixed && std::is_same_v<typename Fixed::run_time, Anchor>)
-  TILEHAL_INLINE constexpr basic_handle(basic_handle<Bus, Scope, Fixed> /*fixed*/)
-      : anchor_{Fixed::base} {}
+  /// A handle at a fixed address converts to the one type that serves every address, and a handle
+  /// on a member of a family converts to the family's.
+  template <detail::reaches<Scope> From, class FromLocation>
+    requires std::is_same_v<typename FromLocation::run_time, Location>
+  TILEHAL_INLINE constexpr basic_handle(basic_handle<Bus, From, FromLocation> other)
+      : location_{other.location_.moved_by(0)} {}
 
   /// Stores each named register once, in the order written, and never reads. Bits that are not
   /// named get their reset value, and flags the value that spares them.
-  template <field_assignment... A>
+  template <write_argument... A>
     requires(sizeof...(A) != 0)
-  TILEHAL_INLINE constexpr void write(A... all) const {
-    using call = detail::call_plan<intent::write, Anchor, A...>;
-    if constexpr (!verdict_on<intent::write, A...>::accepted)
-      return;
-    else if constexpr (call::is_one_word)
-      anchor_.bus->template write<typename call::word>(
-          anchor_.base + call::offset,
-          static_cast<typename call::word>((call::fill | ... | all.bits)));
-    else
-      detail::commit_all<intent::write>(detail::registers_assigned<A...>{}, anchor_, all...);
+  TILEHAL_CALL constexpr void write(A... all) const {
+    using plan = call<intent::write, A...>;
+    if constexpr (plan::is_simple)
+      detail::store<plan::shape>(
+          location_,
+          static_cast<typename plan::word>((plan::fill & ~(all.mask | ...)) | (all.bits | ...)));
+    else if constexpr (detail::call_check<plan>::accepted)
+      detail::perform<plan, Bus, detail::no_option>(location_, all...);
   }
 
-  /// Changes the named fields and harms no other bit. It reads a register only if it must keep a
-  /// bit. It is not atomic against interrupts.
-  template <field_assignment... A>
+  /// As `write`, but bits that are not named get 0 in place of their reset value.
+  template <write_argument... A>
     requires(sizeof...(A) != 0)
-  TILEHAL_INLINE constexpr void modify(A... all) const {
-    using call = detail::call_plan<intent::modify, Anchor, A...>;
-    using word = typename call::word;
-    if constexpr (!verdict_on<intent::modify, A...>::accepted)
-      return;
-    else if constexpr (call::is_one_word && call::reads_then_writes)
-      anchor_.bus->template write<word>(
-          anchor_.base + call::offset,
-          static_cast<word>(
-              (anchor_.bus->template read<word>(anchor_.base + call::offset) & call::keep) |
-              (call::fill | ... | all.bits)));
-    else
-      detail::commit_all<intent::modify>(detail::registers_assigned<A...>{}, anchor_, all...);
+  TILEHAL_CALL constexpr void write_from_zero(A... all) const {
+    using plan = call<intent::write_from_zero, A...>;
+    if constexpr (plan::is_simple)
+      detail::store<plan::shape>(
+          location_,
+          static_cast<typename plan::word>((plan::fill & ~(all.mask | ...)) | (all.bits | ...)));
+    else if constexpr (detail::call_check<plan>::accepted)
+      detail::perform<plan, Bus, detail::no_option>(location_, all...);
+  }
+
+  /// Changes the named fields and no other bit. It reads a register only if it must keep a bit. It
+  /// is not atomic against interrupts.
+  template <write_argument... A>
+    requires(sizeof...(A) != 0)
+  TILEHAL_CALL constexpr void modify(A... all) const {
+    using plan = call<intent::modify, A...>;
+    using word = typename plan::word;
+    if constexpr (plan::is_simple && plan::reads)
+      detail::store_keeping<plan::shape>(
+          location_, static_cast<word>(plan::keep & ~(all.mask | ...)),
+          static_cast<word>((plan::fill & ~(all.mask | ...)) | (all.bits | ...)));
+    else if constexpr (detail::call_check<plan>::accepted)
+      detail::perform<plan, Bus, detail::no_option>(location_, all...);
+  }
+
+  /// Sets every bit of each field: by one store to the register's set alias if it has one, and
+  /// otherwise as `modify` would. `field = bits` picks only some bits of a field.
+  template <bits_argument... T>
+    requires(sizeof...(T) != 0)
+  TILEHAL_CALL constexpr void set_bits(T... all) const {
+    if constexpr (detail::call_check<bits_call<intent::set_bits, T...>>::accepted)
+      detail::change_registers<bits_call<intent::set_bits, T...>>(location_,
+                                                                  detail::as_ones(all)...);
+  }
+
+  /// The same, to clear them.
+  template <bits_argument... T>
+    requires(sizeof...(T) != 0)
+  TILEHAL_CALL constexpr void clear_bits(T... all) const {
+    if constexpr (detail::call_check<bits_call<intent::clear_bits, T...>>::accepted)
+      detail::change_registers<bits_call<intent::clear_bits, T...>>(location_,
+                                                                    detail::as_ones(all)...);
+  }
+
+  /// The same, to invert them.
+  template <bits_argument... T>
+    requires(sizeof...(T) != 0)
+  TILEHAL_CALL constexpr void toggle_bits(T... all) const {
+    if constexpr (detail::call_check<bits_call<intent::toggle_bits, T...>>::accepted)
+      detail::change_registers<bits_call<intent::toggle_bits, T...>>(location_,
+                                                                     detail::as_ones(all)...);
+  }
+
+  // The same six calls, after `one_store` or `guarded<Guard>`.
+  template <call_option Option, write_argument... A>
+  TILEHAL_CALL constexpr void write(Option /*option*/, A... all) const {
+    with_option<call<intent::write, A...>, Option>(all...);
+  }
+  template <call_option Option, write_argument... A>
+  TILEHAL_CALL constexpr void write_from_zero(Option /*option*/, A... all) const {
+    with_option<call<intent::write_from_zero, A...>, Option>(all...);
+  }
+  template <call_option Option, write_argument... A>
+  TILEHAL_CALL constexpr void modify(Option /*option*/, A... all) const {
+    with_option<call<intent::modify, A...>, Option>(all...);
+  }
+  template <call_option Option, bits_argument... T>
+  TILEHAL_CALL constexpr void set_bits(Option /*option*/, T... all) const {
+    with_option<bits_call<intent::set_bits, T...>, Option>(detail::as_ones(all)...);
+  }
+  template <call_option Option, bits_argument... T>
+  TILEHAL_CALL constexpr void clear_bits(Option /*option*/, T... all) const {
+    with_option<bits_call<intent::clear_bits, T...>, Option>(detail::as_ones(all)...);
+  }
+  template <call_option Option, bits_argument... T>
+  TILEHAL_CALL constexpr void toggle_bits(Option /*option*/, T... all) const {
+    with_option<bits_call<intent::toggle_bits, T...>, Option>(detail::as_ones(all)...);
   }
 
   /// One field, from one read: `bool`, its enum, or the smallest integer that holds it.
-  template <field_selector T> TILEHAL_INLINE constexpr value_of<T> read(T selector) const {
+  template <field_selector T> TILEHAL_CALL constexpr value_of<T> read(T selector) const {
     using field = typename detail::selection<T>::field;
-    static_cast<void>(detail::verdict<detail::field_read_mistake<Scope, field>>::accepted);
-    return detail::extract(detail::load<typename field::place>(anchor_), selector);
+    constexpr detail::register_shape shape = detail::shape_at<typename field::place>;
+    static_cast<void>(detail::field_read_check<Scope, field>::accepted);
+    if constexpr (field::runs_on)
+      return detail::extract(detail::load<shape>(detail::location_of<field>(location_, selector)),
+                             selector);
+    else
+      return detail::extract(detail::load<shape>(location_), selector);
   }
 
   /// A whole register, from one read.
   template <class Place>
-  TILEHAL_INLINE constexpr snapshot<Place> read(Register<Place> /*reg*/) const {
-    static_cast<void>(detail::verdict<detail::whole_read_mistake<Scope, Place>>::accepted);
-    return snapshot<Place>{detail::load<Place>(anchor_)};
+  TILEHAL_CALL constexpr snapshot<Place> read(Register<Place> /*reg*/) const {
+    static_cast<void>(detail::place_check<Scope, Place,
+                                          detail::mistake_if(!detail::classes_of<Place>.readable,
+                                                             mistake::write_only)>::accepted);
+    return snapshot<Place>{detail::load<detail::shape_at<Place>>(location_)};
   }
 
   /// Writes a snapshot back. Flags are spared, unless its `set` named them.
-  template <class Place> TILEHAL_INLINE constexpr void write(snapshot<Place> value) const {
-    if constexpr (detail::verdict<detail::write_back_mistake<Scope, Place>>::accepted)
-      detail::store<Place>(anchor_, value.sparing_flags());
+  template <class Place> TILEHAL_CALL constexpr void write(snapshot<Place> value) const {
+    if constexpr (detail::write_back_check<Scope, Place>::accepted)
+      detail::store<detail::shape_at<Place>>(location_, value.sparing_flags());
   }
 
   /// Clears exactly the flags that are set in `seen`. Ordinary bits get the values in `seen`.
-  template <class Place> TILEHAL_INLINE constexpr void acknowledge(snapshot<Place> seen) const {
-    static_assert(
-        detail::classes_of<Place>.clearable != register_bits{},
-        "tilehal: this register has no flags that a write clears; an overlay can mark them");
-    if constexpr (detail::verdict<detail::write_back_mistake<Scope, Place>>::accepted)
-      detail::store<Place>(anchor_, seen.clearing_flags());
+  template <class Place> TILEHAL_CALL constexpr void acknowledge(snapshot<Place> seen) const {
+    constexpr mistake lacks_flags = detail::mistake_if(
+        detail::classes_of<Place>.clearable == register_bits{}, mistake::no_flags);
+    if constexpr (detail::write_back_check<Scope, Place, lacks_flags>::accepted)
+      detail::store<detail::shape_at<Place>>(location_, seen.clearing_flags());
   }
 
   /// Reads one register until all the given fields have the given values, or `bound` expires.
   template <wait_bound Bound, field_assignment First, field_assignment... Rest>
-  [[nodiscard]] TILEHAL_INLINE constexpr wait_result poll(Bound bound, First first,
-                                                          Rest... rest) const {
-    using place = detail::place_assigned<First>;
-    using update = detail::update<intent::value, place, First, Rest...>;
-    if constexpr (detail::verdict<detail::first_mistake(
-                      detail::call_mistake<intent::value, Scope, First, Rest...>,
-                      detail::read_mistake<typename First::field>,
-                      detail::read_mistake<typename Rest::field>...)>::accepted) {
-      update::require_distinct(first, rest...);
-      const auto mask = update::mask(first, rest...), wanted = update::bits(first, rest...);
+  [[nodiscard]] TILEHAL_CALL constexpr wait_result poll(Bound bound, First first,
+                                                        Rest... rest) const {
+    using plan = call<intent::poll, First, Rest...>;
+    using word = typename plan::word;
+    if constexpr (detail::call_check<plan>::accepted) {
+      if constexpr (plan::plan.may_overlap)
+        detail::require_distinct(first, rest...);
+      const auto at = detail::location_of<typename First::field>(location_, first);
       if constexpr ((detail::enum_summary_of<typename First::field>.patterns || ... ||
                      detail::enum_summary_of<typename Rest::field>.patterns))
         return wait_until(bound, [&] {
-          const auto seen = detail::load<place>(anchor_);
+          const word seen = detail::load<plan::shape>(at);
           return (detail::reads_as(seen, first) && ... && detail::reads_as(seen, rest));
         });
-      else if constexpr (place::node.words() == 1)
-        return detail::poll_masked(
-            *anchor_.bus, anchor_.base + static_cast<typename Anchor::address>(place::offset), mask,
-            wanted, bound);
       else
-        return wait_until(bound, [&] { return (detail::load<place>(anchor_) & mask) == wanted; });
+        return {detail::poll_bits<plan::shape>(
+            at, static_cast<word>((first.mask | ... | rest.mask)),
+            static_cast<word>((first.bits | ... | rest.bits)), bound)};
     } else {
       return {false};
     }
@@ -146,57 +255,104 @@ public:
   /// Reads a register or field until `done(value)` holds, or `bound` expires.
   template <wait_bound Bound, class Source, class Done>
     requires(!field_assignment<Source>)
-  constexpr wait_result poll(Bound bound, Source source, Done done) const {
-    return wait_until(bound, [&]() -> bool { return done(this->read(source)); });
+  TILEHAL_CALL constexpr wait_result poll(Bound bound, Source source, Done done) const {
+    while (!done(read(source)))
+      if (bound.expired())
+        return {false};
+    return {true};
   }
 
   /// A handle on one element of an array of registers or clusters.
   template <class Place>
-  [[nodiscard]] TILEHAL_INLINE constexpr basic_handle<Bus, Place>
+  [[nodiscard]] TILEHAL_CALL constexpr basic_handle<Bus, Place>
   at(const Part<Place>& /*array*/, detail::place_index<Place> index) const {
-    static_assert(Place::is_array, "tilehal: at takes an array of registers or clusters");
-    static_cast<void>(in_scope<typename Place::parent>::accepted);
-    // The constant comes last, so that arrays with one index and stride share the first sum.
-    using address = typename Anchor::address;
-    constexpr auto start = static_cast<address>(Place::start);
-    const auto step = static_cast<address>(detail::element_distance<Place>(index));
-    return basic_handle<Bus, Place>{anchor_.moved_by(step).moved_by(start)};
+    static_cast<void>(detail::array_check<Scope, Place, 1>::accepted);
+    return element<Place>(
+        detail::element_distance<address_type, detail::whole_array<Place>>(index));
+  }
+
+  /// The same for an array of two dimensions, and of three.
+  template <class Place>
+  [[nodiscard]] TILEHAL_CALL constexpr basic_handle<Bus, Place>
+  at(const Part<Place>& /*array*/, detail::dimension_index<Place, 0> first,
+     detail::dimension_index<Place, 1> second) const {
+    static_cast<void>(detail::array_check<Scope, Place, 2>::accepted);
+    return element<Place>(
+        detail::element_distance<address_type, detail::dimension_of<Place, 0>>(first) +
+        detail::element_distance<address_type, detail::dimension_of<Place, 1>>(second));
+  }
+  template <class Place>
+    requires(Place::node.array.rank() >= 3)
+  [[nodiscard]] TILEHAL_CALL constexpr basic_handle<Bus, Place>
+  at(const Part<Place>& /*array*/, detail::dimension_index<Place, 0> first,
+     detail::dimension_index<Place, 1> second, detail::dimension_index<Place, 2> third) const {
+    static_cast<void>(detail::array_check<Scope, Place, 3>::accepted);
+    return element<Place>(
+        detail::element_distance<address_type, detail::dimension_of<Place, 0>>(first) +
+        detail::element_distance<address_type, detail::dimension_of<Place, 1>>(second) +
+        detail::element_distance<address_type, detail::dimension_of<Place, 2>>(third));
   }
 
   /// The words of a memory window.
   template <class Place>
-  [[nodiscard]] TILEHAL_INLINE constexpr window_view<Place, typename Anchor::run_time>
+  [[nodiscard]] TILEHAL_INLINE constexpr window_view<Place, typename Location::run_time>
   window(Window<Place> /*memory*/) const {
-    static_cast<void>(in_scope<Place>::accepted);
-    return window_view<Place, typename Anchor::run_time>{
-        anchor_.moved_by(static_cast<typename Anchor::address>(Place::offset))};
+    static_cast<void>(detail::place_check<Scope, Place>::accepted);
+    return window_view<Place, typename Location::run_time>{
+        location_.moved_by(static_cast<address_type>(Place::offset))};
+  }
+
+  /// A register's address on the bus, as a value for a field: the data register that a DMA channel
+  /// is to serve, for one. A handle on a mapping holds only a pointer, so it has no such address.
+  template <class Place>
+  [[nodiscard]] TILEHAL_INLINE constexpr checked_value<address_type>
+  address_of(const Part<Place>& /*reg*/) const {
+    static_cast<void>(detail::place_check<Scope, Place,
+                                          detail::mistake_if(detail::reached_by_pointer<Bus> &&
+                                                                 !detail::identity_mapped<Bus>,
+                                                             mistake::no_bus_address)>::accepted);
+    return {location_.base + static_cast<address_type>(Place::offset)};
   }
 
   /// A register's raw bits, whatever its description allows.
   template <detail::is_register Place>
-  TILEHAL_INLINE constexpr detail::value_word<Place> unsafe_read(const Part<Place>& /*reg*/) const {
-    static_cast<void>(in_scope<Place>::accepted);
-    return detail::load<Place>(anchor_);
+  TILEHAL_CALL constexpr detail::value_word<Place> unsafe_read(const Part<Place>& /*reg*/) const {
+    static_cast<void>(detail::place_check<Scope, Place>::accepted);
+    return detail::load<detail::shape_at<Place>>(location_);
   }
 
   /// Stores raw bits, whatever the register's description allows: flags are not spared.
   template <detail::is_register Place>
-  TILEHAL_INLINE constexpr void
+  TILEHAL_CALL constexpr void
   unsafe_write(const Part<Place>& /*reg*/,
                std::type_identity_t<detail::raw_word<Place>> raw) const {
-    if constexpr (in_scope<Place>::accepted)
-      detail::store<Place>(anchor_, raw.bits);
+    if constexpr (detail::place_check<Scope, Place>::accepted)
+      detail::store<detail::shape_at<Place>>(location_, raw.bits);
   }
 
   /// The bus's barrier, if it has one: earlier accesses, to RAM too, end before later ones begin.
-  TILEHAL_INLINE constexpr void barrier() const { detail::barrier(*anchor_.bus); }
+  TILEHAL_INLINE constexpr void barrier() const { detail::barrier(*location_.bus); }
 
 private:
-  [[no_unique_address]] Anchor anchor_;
+  template <class Plan, class Option, class... A>
+  TILEHAL_INLINE constexpr void with_option(A... all) const {
+    if constexpr (detail::option_check<Plan, Option>::accepted)
+      detail::perform<Plan, Bus, Option>(location_, all...);
+  }
+
+  /// The handle on the element that lies `distance` above the first of the array at `Place`.
+  template <class Place>
+  TILEHAL_INLINE constexpr basic_handle<Bus, Place> element(address_type distance) const {
+    // The constant comes last, so that arrays with one index and stride share the first sum.
+    constexpr auto start = static_cast<address_type>(Place::start);
+    return basic_handle<Bus, Place>{location_.moved_by(distance).moved_by(start)};
+  }
+
+  [[no_unique_address]] Location location_;
 };
 
 /// The handle type for a backend and a layout. `Of` is `decltype` of any module with that layout,
-/// or of an array, for a handle on one of its elements.
+/// of a family, or of an array, for a handle on one of its elements.
 template <class Bus, class Of>
 using handle = basic_handle<Bus, typename detail::place_of<Of>::scope>;
 

@@ -18,10 +18,10 @@ concept module_site = requires {
 };
 
 /// A layout in its place. Its members are the layout's registers.
-template <class Registers, module_site Site> struct Module : Registers {};
+template <class Registers, module_site Site> struct TILEHAL_ABI_TAG Module : Registers {};
 
 /// All modules of a device. A mock, a trace or `name_at` takes it.
-template <class... Modules> struct Device_of {};
+template <class... Modules> struct TILEHAL_ABI_TAG Device_of{};
 
 /// A module with a base that was given at run time; see `based`.
 template <class M> struct based_module {
@@ -46,20 +46,22 @@ template <class M> using traits_of = module_traits<std::remove_cvref_t<M>>;
 template <class M>
 inline constexpr const layout_spec& layout_in = traits_of<M>::scope::tables::layout;
 
-/// The offset of a layout's last byte.
+/// The offset of the last byte that a handle can reach, through an alias too.
 template <class M>
-inline constexpr std::uint64_t last_offset = layout_in<M>.end == 0 ? 0 : layout_in<M>.end - 1;
+inline constexpr std::uint64_t last_offset =
+    layout_in<M>.end == 0 ? 0 : layout_in<M>.end - 1 + layout_in<M>.aliases.furthest();
 
 /// The distance from a module's address to its last byte, over all of its tiles.
 template <class M>
 inline constexpr std::uint64_t module_reach =
     traits_of<M>::where.highest() - traits_of<M>::where.address + last_offset<M>;
 
+/// The alignment that a layout needs: the most addresses that one of its bus words takes.
 constexpr std::uint64_t widest_word_bytes(const layout_spec& layout) {
-  unsigned bits = 8;
+  unsigned widest = 1;
   for (std::uint32_t i = 0; i < layout.node_count; ++i)
-    bits = layout.nodes[i].word_bits > bits ? layout.nodes[i].word_bits : bits;
-  return bits / 8;
+    widest = layout.nodes[i].word_step() > widest ? layout.nodes[i].word_step() : widest;
+  return widest;
 }
 
 template <class Site> struct base_name {
@@ -80,7 +82,8 @@ template <any_module M, module_site Site>
 using instance = Module<typename detail::traits_of<M>::registers, Site>;
 
 /// `module` at a base that is known only at run time. The base is added to a description's
-/// `base+OFFSET`, and replaces any other address. Fails if it is misaligned or leaves no room.
+/// `base+OFFSET`, and replaces any other address. Fails if the base is misaligned, or so high that
+/// the module's addresses would wrap around.
 template <class Registers, class Site, integer Base>
 [[nodiscard]] TILEHAL_INLINE constexpr based_module<Module<Registers, Site>>
 based(Module<Registers, Site> /*module*/, Base base) {

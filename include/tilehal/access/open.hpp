@@ -11,23 +11,29 @@ namespace tilehal::inline TILEHAL_ABI {
 
 namespace detail {
 
-template <class Given, class M> struct open_verdict {
+/// The `Bus` of the handle that `open` gives, when its argument has the type `Given`.
+template <class Given> struct opened_bus {
   using given = std::remove_reference_t<Given>;
-  using bus = std::conditional_t<reached_by_pointer<given>, std::remove_const_t<given>, given>;
+  using type = std::conditional_t<reached_by_pointer<given>, std::remove_const_t<given>, given>;
   static_assert(std::is_lvalue_reference_v<Given>,
                 "tilehal: a handle borrows its bus, so the bus cannot be a temporary");
-  static_assert(!identity_mapped<bus> || traits_of<M>::has_base ||
-                    traits_of<M>::where.address + module_reach<M> <= UINTPTR_MAX,
-                "tilehal: this module lies beyond the pointers of this target");
 };
+
+/// Stops the compiler if `Bus` uses addresses as pointers, and they cannot reach the module.
+template <class Bus, class M>
+using reach_check =
+    refusal<mistake_if(identity_mapped<Bus> && !traits_of<M>::has_base &&
+                           traits_of<M>::where.address + module_reach<M> > UINTPTR_MAX,
+                       mistake::beyond_pointers),
+            name_writer<typename traits_of<M>::site>>;
 
 template <class M, class Bus, class Given>
 TILEHAL_INLINE constexpr basic_handle<Bus, typename traits_of<M>::scope>
 handle_at([[maybe_unused]] Given& bus, std::uint64_t origin) {
   using result = basic_handle<Bus, typename traits_of<M>::scope>;
-  using anchor = typename anchor_choice<Bus>::type;
+  using location = location_on<Bus>;
   if constexpr (!reached_by_pointer<Bus>) {
-    return result{anchor{&bus, origin}};
+    return result{location{&bus, origin}};
   } else if constexpr (locating<Bus>) {
     constexpr std::uint64_t first = layout_in<M>.begin;
     constexpr std::uint64_t word = widest_word_bytes(layout_in<M>);
@@ -35,11 +41,11 @@ handle_at([[maybe_unused]] Given& bus, std::uint64_t origin) {
         bus.locate(origin + first, origin + last_offset<M>) - static_cast<std::uintptr_t>(first);
     require((pointer - origin) % word == 0, traits_of<M>::site::name,
             "the mapping's origin misaligns its widest registers");
-    return result{anchor{pointer}};
+    return result{location{pointer}};
   } else {
     if constexpr (traits_of<M>::has_base && UINTPTR_MAX < UINT64_MAX)
       require_in_range("direct: address", origin + last_offset<M>, 0, UINTPTR_MAX);
-    return result{anchor{static_cast<std::uintptr_t>(origin)}};
+    return result{location{static_cast<std::uintptr_t>(origin)}};
   }
 }
 
@@ -50,12 +56,13 @@ template <class Given, any_module M>
   requires backend<std::remove_reference_t<Given>>
 [[nodiscard]] TILEHAL_INLINE constexpr auto open([[maybe_unused]] Given&& bus,
                                                  [[maybe_unused]] M module) {
-  using Bus = typename detail::open_verdict<Given, M>::bus;
-  static_assert(detail::locatable<M, false>::accepted);
+  using Bus = typename detail::opened_bus<Given>::type;
+  static_cast<void>(detail::location_check<M, false>::accepted &&
+                    detail::reach_check<Bus, M>::accepted);
   if constexpr (detail::identity_mapped<Bus> && !detail::traits_of<M>::has_base) {
     constexpr auto address = static_cast<std::uintptr_t>(detail::traits_of<M>::where.address);
-    using anchor = detail::fixed_anchor<typename Bus::memory, address>;
-    return basic_handle<Bus, typename detail::traits_of<M>::scope, anchor>{anchor{}};
+    using location = detail::fixed_location<typename Bus::memory, address>;
+    return basic_handle<Bus, typename detail::traits_of<M>::scope, location>{location{}};
   } else {
     return detail::handle_at<M, Bus>(bus, detail::origin(module));
   }
@@ -65,9 +72,10 @@ template <class Given, any_module M>
 /// `tiles(module)`.
 template <class Given, any_module M>
   requires backend<std::remove_reference_t<Given>>
-[[nodiscard]] TILEHAL_INLINE constexpr auto open(Given&& bus, M module, tile_of<M> tile) {
-  using Bus = typename detail::open_verdict<Given, M>::bus;
-  static_assert(detail::locatable<M, true>::accepted);
+[[nodiscard]] TILEHAL_CALL constexpr auto open(Given&& bus, M module, tile_of<M> tile) {
+  using Bus = typename detail::opened_bus<Given>::type;
+  static_cast<void>(detail::location_check<M, true>::accepted &&
+                    detail::reach_check<Bus, M>::accepted);
   return detail::handle_at<M, Bus>(bus, detail::origin(module, tile));
 }
 

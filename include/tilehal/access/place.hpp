@@ -2,8 +2,8 @@
 
 #include <tilehal/core/lookup.hpp>
 #include <tilehal/core/spec.hpp>
+#include <tilehal/core/string_constant.hpp>
 
-#include <cstddef>
 #include <cstdint>
 #include <type_traits>
 
@@ -11,14 +11,17 @@
 // what offset in its scope. A scope is what one handle reaches: a module, or an array's element.
 namespace tilehal::inline TILEHAL_ABI {
 
-/// The row types of generated tables. As a template argument it keeps a compiler from evaluating
-/// a module's tables before their first use.
+/// The row types of generated tables. The tables take this as a template argument, so that a
+/// compiler does not evaluate them until a program uses the module.
 struct table_rows {
   using node = node_spec;
   using field = field_spec;
   using enumerator = enumerator_spec;
   using layout = layout_spec;
 };
+
+/// The tables of a family name this type as their `members`. It lists each member's tables.
+template <class... Tables> struct family_of {};
 
 /// The top of a layout. `Tables::layout` is its `layout_spec`.
 template <class Tables> struct root {
@@ -82,6 +85,7 @@ template <class A, class B>
 concept same_register =
     std::is_same_v<typename A::tables, typename B::tables> && A::index == B::index;
 
+/// Writes the manual's name for a place, after those of its clusters: "CH3.CTRL".
 template <class Place> struct place_name {
   static constexpr void append(text_sink auto& out) {
     if constexpr (requires { typename Place::parent::parent; }) {
@@ -92,38 +96,23 @@ template <class Place> struct place_name {
   }
 };
 
-struct character_count {
-  std::size_t count = 0;
-  constexpr void push_back(char) { ++count; }
-};
+template <class Member, class Members> inline constexpr bool is_listed = false;
+template <class Member, class... Members>
+inline constexpr bool is_listed<Member, family_of<Members...>> =
+    (std::is_same_v<Member, Members> || ...);
 
-template <class Writer> constexpr auto spell() {
-  constexpr std::size_t length = [] {
-    character_count counted;
-    Writer::append(counted);
-    return counted.count;
-  }();
-  fixed_text<length> written;
-  Writer::append(written);
-  struct {
-    char all[length + 1];
-  } letters{};
-  for (std::size_t i = 0; i < length; ++i)
-    letters.all[i] = written.characters[i];
-  return letters;
-}
+/// Whether `Scope` is the layout of one of the modules of the family `Family`.
+template <class Scope, class Family>
+concept member_of = !Scope::is_array && !Family::is_array &&
+                    is_listed<typename Scope::tables, typename Family::tables::members>;
 
-template <class Writer> inline constexpr auto spelling = spell<Writer>();
-
-/// What a failure calls something: the text that `Writer::append` gives, in an array of its own,
-/// so that a check brings no table into the binary.
-template <class Writer> struct subject {
-  static constexpr const char* name = spelling<Writer>.all;
-};
+/// Whether a handle on `Scope` can be given the registers of `Wanted`.
+template <class Scope, class Wanted>
+concept reaches = std::is_same_v<Scope, Wanted> || member_of<Scope, Wanted>;
 
 }
 
-/// The table entry of a register, window or cluster; for a field, see field.hpp.
+/// The table entry of a register, window or cluster. field.hpp has the overload for a field.
 template <class Place>
   requires requires { Place::node; }
 constexpr node_spec spec_of(const Part<Place>&) {

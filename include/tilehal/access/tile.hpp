@@ -12,9 +12,29 @@ namespace tilehal::inline TILEHAL_ABI {
 
 namespace detail {
 
-void tile_is_off_the_grid();
+/// Has no definition, so the compiler stops at a constant that calls it, and prints its name.
+template <auto name, auto range> void tile_is_off_the_grid();
 
-/// The numbers of an axis, whatever its stride.
+template <bool IsColumn> struct axis_name {
+  static constexpr const char* name = IsColumn ? "tile: column" : "tile: row";
+  using name_writer = detail::name_writer<detail::axis_name<IsColumn>>;
+};
+
+/// Writes an axis's numbers: "2..10 with gaps".
+template <axis Axis> struct axis_writer {
+  static constexpr void append(text_sink auto& out) {
+    append_range(out, Axis.first, Axis.last);
+    append_text(out, Axis.gaps != 0 ? " with gaps" : "");
+  }
+};
+
+/// Stops the compiler unless the constant `number` is on `Axis`.
+template <axis Axis, bool IsColumn> constexpr void require_constant_on(std::int64_t number) {
+  if (!Axis.contains(number))
+    tile_is_off_the_grid<spelling<name_writer<axis_name<IsColumn>>>, spelling<axis_writer<Axis>>>();
+}
+
+/// An axis without its stride, so that grids with the same numbers share one tile type.
 constexpr axis numbers_of(axis along) { return {along.first, along.last, 0, along.gaps}; }
 
 constexpr bool includes(axis outer, axis inner) {
@@ -24,7 +44,7 @@ constexpr bool includes(axis outer, axis inner) {
   return true;
 }
 
-/// Vouches for a number that came from walking an axis.
+/// A number that came from iterating an axis, and so needs no check.
 struct walked {
   std::uint32_t number;
 };
@@ -44,21 +64,22 @@ template <ordinate_like T> TILEHAL_INLINE constexpr auto as_integer(T number) {
 
 }
 
-/// A column or row that is known to be on `Axis`. It is made as a `bounded` is.
+/// A column or row that is known to be on `Axis`. It takes what a `bounded` takes.
 template <axis Axis, bool IsColumn> class on_axis {
-  static constexpr const char* name = IsColumn ? "tile: column" : "tile: row";
+  static constexpr const char* name = detail::axis_name<IsColumn>::name;
+  using name_writer = detail::name_writer<detail::axis_name<IsColumn>>;
 
 public:
   using value_type = std::uint32_t;
   static constexpr std::int64_t minimum = Axis.first;
   static constexpr std::uint64_t maximum = Axis.last;
 
-  template <detail::ordinate_like T, class... None>
+  template <detail::ordinate_like T,
+            class... None TILEHAL_SHOWING(name_writer, detail::axis_writer<Axis>)>
     requires(!detail::always_on<T, Axis>)
   consteval on_axis(T constant, None...)
       : number_{static_cast<std::uint32_t>(detail::as_integer(constant))} {
-    if (!Axis.contains(ordinate{constant}))
-      detail::tile_is_off_the_grid();
+    detail::require_constant_on<Axis, IsColumn>(ordinate{constant});
   }
 
   template <detail::variable T>
@@ -80,8 +101,8 @@ public:
   /// Wraps around the axis. A number that lands in a gap becomes the first.
   template <detail::ordinate_like T>
   TILEHAL_INLINE constexpr on_axis(masked_value<T> given)
-      : number_{static_cast<std::uint32_t>(
-            detail::wrapped<Axis.first, Axis.last>(detail::as_integer(given.value)))} {
+      : number_{detail::wrapped<std::uint32_t, Axis.first, Axis.last>(
+            detail::as_integer(given.value))} {
     if (Axis.gaps != 0 && !Axis.contains(number_))
       number_ = Axis.first;
   }
@@ -122,8 +143,8 @@ template <axis Columns, axis Rows> struct grid_tile {
   using checks_constant_coord = void;
   static constexpr grid_tile from_constant(const coord& constant) {
     const coord tile = detail::a_run_time_value_must_say_checked_or_masked(constant);
-    if (!Columns.contains(tile.column) || !Rows.contains(tile.row))
-      detail::tile_is_off_the_grid();
+    detail::require_constant_on<Columns, true>(tile.column);
+    detail::require_constant_on<Rows, false>(tile.row);
     return {checked(tile.column), checked(tile.row)};
   }
   template <class T>

@@ -26,7 +26,11 @@ struct write_plan {
   register_bits fill{};
   bool reads = false;
   write_problem problem = write_problem::none;
-  const field_spec* culprit = nullptr; ///< the field behind the problem, if one is
+  const field_spec* culprit = nullptr; ///< one field that causes the problem, if a field does
+  register_bits in_the_way{};          ///< all bits that cause the problem
+  /// The bits that need different values in different members of a family or a folded array. If
+  /// there are any, the plan must not be used.
+  register_bits varying{};
 };
 
 /// The bits of a field's element at `position`, or of all its elements.
@@ -34,13 +38,15 @@ constexpr register_bits mask_of(const field_spec& field, std::uint32_t position 
   if (position != any_element || field.array.count == 0)
     return register_bits::mask(field.lsb + static_cast<unsigned>(position * field.array.stride),
                                field.bits);
+  if (field.array.stride == field.bits)
+    return register_bits::mask(field.lsb, field.array.count * field.bits);
   register_bits all;
   for (std::uint32_t i = 0; i < field.array.count; ++i)
     all |= mask_of(field, i);
   return all;
 }
 
-/// Why no write may name `field`.
+/// Why no write may name `field`, or `none`.
 constexpr write_problem problem_of_naming(const field_spec& field) {
   if (!field.access.writable)
     return write_problem::read_only;
@@ -51,102 +57,156 @@ constexpr write_problem problem_of_naming(const field_spec& field) {
 
 /// A register's bits, by what a write must do to leave them alone.
 struct bit_classes {
-  register_bits zeros{};     ///< flags that 0 spares
-  register_bits ones{};      ///< flags that 1 spares
-  register_bits clearable{}; ///< flags that the other value clears
-  register_bits kept{};      ///< ordinary and reserved bits, which need their value again
-  const field_spec* unreadable = nullptr; ///< a kept field that cannot be read
-  const field_spec* harmed = nullptr;     ///< a field that every write changes
-  const field_spec* read_effect = nullptr;
-  // The same three as flags: under a sanitizer, GCC cannot compare pointers at compile time.
-  bool has_read_effect = false;
-  bool harmless = true;
-  bool keepable = true;
-  bool readable = false;
-  bool writable = false;
+  register_bits zeros{};        ///< flags that a write of 0 leaves as they are
+  register_bits ones{};         ///< flags that a write of 1 leaves as they are
+  register_bits clearable{};    ///< the flags that the opposite value clears
+  register_bits kept{};         ///< ordinary and reserved bits, which need their value again
+  register_bits always{};       ///< bits that have the same value in every store
+  register_bits always_value{}; ///< that value
+  register_bits ignored{};      ///< read-only bits
+  register_bits unreadable{};   ///< kept bits that cannot be read
+  register_bits harmed{};       ///< bits that every write may change
+  register_bits unknown{};      ///< those of them whose description does not say what a write does
+  register_bits disputed{};     ///< bits whose fields disagree on which value spares them
+  register_bits read_effects{}; ///< fields whose read has a side effect, named or not
+  bool readable = false;        ///< the register has a field that can be read
+  bool writable = false;        ///< the register has a field that a write may name
+  bool shared = false;          ///< it has fields that only some members of a family have
   std::uint32_t named_fields = 0; ///< fields that have a C++ name, each element counted
+
+  [[nodiscard]] constexpr bool has_read_effect() const { return read_effects != register_bits{}; }
+  /// Whether some write leaves all of these bits as they are.
+  [[nodiscard]] constexpr bool harmless() const { return (harmed | disputed) == register_bits{}; }
 };
 
-/// Sorts the bits of `reg` other than `named`. The facts on reading are about the whole register.
+/// Sorts the bits of `reg` other than `named`.
 constexpr bit_classes classify_bits(const layout_spec& layout, const node_spec& reg,
                                     const register_bits& named = {}) {
   bit_classes bits;
-  register_bits described, ordinary;
+  register_bits described, ordinary, written;
   const register_bits unnamed = ~named;
   for (std::uint32_t i = 0; i < reg.fields; ++i) {
     const field_spec& field = layout.fields[reg.first_field + i];
     const access_kind access = field.access;
-    const register_bits whole = mask_of(field), mask = whole & unnamed;
+    const register_bits whole = mask_of(field);
     described |= whole;
     bits.readable = bits.readable || access.readable;
     bits.writable = bits.writable || problem_of_naming(field) == write_problem::none;
+    bits.shared = bits.shared || field.partial;
     bits.named_fields += field.reserved ? 0 : field.array.instances();
-    if (access.on_read != read_effect::none) {
-      bits.read_effect = &field;
-      bits.has_read_effect = true;
-    }
-    if (!access.writable || mask == register_bits{})
+    if (access.on_read != read_effect::none)
+      bits.read_effects |= whole;
+    if (field.limit == write_limit::always) {
+      bits.always |= whole;
+      for (std::uint32_t element = 0; element < field.array.instances(); ++element)
+        bits.always_value |= register_bits{field.minimum}
+                             << (field.lsb + static_cast<unsigned>(element * field.array.stride));
       continue;
-    const bool is_flag = spared_by_zero(access) || spared_by_one(access);
-    if (access.once || (access.on_write != write_effect::stores && !is_flag)) {
-      bits.harmed = &field;
-      bits.harmless = false;
     }
-    if (access.on_write == write_effect::one_clears || access.on_write == write_effect::zero_clears)
-      bits.clearable |= mask;
-    (!is_flag ? bits.kept : spared_by_zero(access) ? bits.zeros : bits.ones) |= mask;
-    if (!is_flag && !field.reserved)
+    if (!access.writable) {
+      // Where other members of a family have reserved bits, those need their value again.
+      (field.partial ? bits.kept : bits.ignored) |= whole & unnamed;
+      continue;
+    }
+    const register_bits mask = whole & unnamed;
+    written |= mask;
+    if (spared_by_zero(access) || spared_by_one(access)) {
+      (spared_by_zero(access) ? bits.zeros : bits.ones) |= mask;
+      if (access.on_write == write_effect::one_clears ||
+          access.on_write == write_effect::zero_clears)
+        bits.clearable |= mask;
+      if (access.once)
+        bits.harmed |= mask;
+      continue;
+    }
+    bits.kept |= mask;
+    if (access.once || access.on_write != write_effect::stores)
+      bits.harmed |= mask;
+    if (access.on_write == write_effect::unknown)
+      bits.unknown |= mask;
+    if (!field.reserved || field.partial) {
       ordinary |= mask;
-    if (!is_flag && !access.readable && !field.reserved) {
-      bits.unreadable = &field;
-      bits.keepable = false;
+      if (!access.readable)
+        bits.unreadable |= mask;
     }
   }
-  // Where two views of a bit disagree on what spares it, nothing does.
-  const register_bits disputed = (ordinary & (bits.zeros | bits.ones)) | (bits.zeros & bits.ones);
-  bits.harmless = bits.harmless && disputed == register_bits{};
+  bits.disputed = (ordinary & (bits.zeros | bits.ones)) | (bits.zeros & bits.ones);
+  bits.ignored &= ~written;
   bits.kept |= register_bits::mask(0, reg.width) & ~described;
   return bits;
 }
 
 namespace detail {
 
-constexpr write_plan plan_from_reset(const node_spec& reg, const bit_classes& bits,
-                                     const register_bits& named) {
-  return {.fill = (reg.reset & ~(named | bits.zeros)) | bits.ones};
+constexpr write_plan refused_plan(const layout_spec& layout, const node_spec& reg,
+                                  write_problem problem, const register_bits& in_the_way) {
+  write_plan plan{.problem = problem, .in_the_way = in_the_way};
+  for (std::uint32_t i = reg.first_field; i < reg.first_field + reg.fields; ++i)
+    if ((mask_of(layout.fields[i]) & in_the_way) != register_bits{})
+      plan.culprit = &layout.fields[i];
+  return plan;
 }
 
-constexpr write_plan plan_from_value(const bit_classes& bits, const register_bits& named) {
-  if (!bits.harmless)
-    return {.problem = write_problem::no_harmless_value, .culprit = bits.harmed};
-  if (!bits.keepable || !bits.readable)
-    return {.problem = write_problem::kept_bit_unreadable, .culprit = bits.unreadable};
-  return {.keep = ~(named | bits.zeros | bits.ones), .fill = bits.ones, .reads = true};
+/// A store with no read. Unnamed ordinary bits get their value in `start`.
+constexpr write_plan plan_store(const bit_classes& bits, const register_bits& named,
+                                const register_bits& start) {
+  return {.fill = (((start & ~bits.zeros) | bits.ones) & ~(named | bits.always)) |
+                  (bits.always_value & ~named)};
+}
+
+/// A store that keeps the unnamed ordinary bits of a value that was read.
+constexpr write_plan plan_keeping(const layout_spec& layout, const node_spec& reg,
+                                  const bit_classes& bits, const register_bits& named) {
+  if (!bits.harmless())
+    return refused_plan(layout, reg, write_problem::no_harmless_value, bits.harmed | bits.disputed);
+  if (bits.unreadable != register_bits{} || !bits.readable)
+    return refused_plan(layout, reg, write_problem::kept_bit_unreadable, bits.unreadable);
+  write_plan plan = plan_store(bits, named, {});
+  plan.keep = ~(named | bits.zeros | bits.ones | bits.always);
+  plan.reads = true;
+  return plan;
 }
 
 }
 
-/// `write` never reads: unnamed bits get their reset value, and flags what spares them.
+/// `write` never reads: unnamed bits get their reset value, and flags the value that spares them.
 constexpr write_plan plan_write(const layout_spec& layout, const node_spec& reg,
                                 const register_bits& named) {
-  return detail::plan_from_reset(reg, classify_bits(layout, reg, named), named);
+  const bit_classes bits = classify_bits(layout, reg, named);
+  write_plan plan = detail::plan_store(bits, named, reg.reset & ~reg.reset_varies);
+  plan.varying =
+      (reg.reset_varies & ~(named | bits.ignored)) | (bits.shared ? bits.unknown : register_bits{});
+  return plan;
 }
 
-/// `modify` harms no unnamed bit, and reads only if one needs keeping.
+/// `write_from_zero` is `write` with 0 in place of the reset value.
+constexpr write_plan plan_write_from_zero(const layout_spec& layout, const node_spec& reg,
+                                          const register_bits& named) {
+  const bit_classes bits = classify_bits(layout, reg, named);
+  write_plan plan = detail::plan_store(bits, named, {});
+  if (bits.shared)
+    plan.varying = (bits.disputed & bits.ones) | bits.unknown;
+  return plan;
+}
+
+/// `modify` changes no unnamed bit, and reads only if one needs keeping.
 constexpr write_plan plan_modify(const layout_spec& layout, const node_spec& reg,
                                  const register_bits& named) {
   const bit_classes bits = classify_bits(layout, reg, named);
-  if (bits.harmless && bits.kept == register_bits{})
-    return detail::plan_from_reset(reg, bits, named);
-  if (bits.harmless && bits.has_read_effect)
-    return {.problem = write_problem::read_has_effect, .culprit = bits.read_effect};
-  return detail::plan_from_value(bits, named);
+  if (bits.harmless() && bits.kept == register_bits{})
+    return detail::plan_store(bits, named, reg.reset & ~reg.reset_varies);
+  if (bits.harmless() && bits.has_read_effect())
+    return detail::refused_plan(layout, reg, write_problem::read_has_effect, bits.read_effects);
+  write_plan plan = detail::plan_keeping(layout, reg, bits, named);
+  if (bits.shared)
+    plan.varying = bits.disputed;
+  return plan;
 }
 
-/// Writing back a value that was read earlier keeps all but its flags.
+/// Writing back a value that was read earlier keeps every bit of it but the flags.
 constexpr write_plan plan_write_back(const layout_spec& layout, const node_spec& reg) {
   const bit_classes bits = classify_bits(layout, reg);
-  return bits.writable ? detail::plan_from_value(bits, {})
+  return bits.writable ? detail::plan_keeping(layout, reg, bits, {})
                        : write_plan{.problem = write_problem::read_only};
 }
 

@@ -22,7 +22,7 @@ struct axis {
            (gaps == 0 || ((gaps >> (number - first)) & 1) == 0);
   }
 
-  /// How many numbers it has.
+  /// How many columns or rows exist, not counting gaps.
   [[nodiscard]] constexpr std::uint32_t size() const {
     return last - first + 1 - static_cast<std::uint32_t>(__builtin_popcountll(gaps));
   }
@@ -31,7 +31,7 @@ struct axis {
 };
 
 /// Where a module lies: once at `address`, or once on each tile of a grid.
-struct placement {
+struct TILEHAL_ABI_TAG placement {
   std::uint64_t address = 0; ///< of the module, or of its tile (0, 0) even if that does not exist
   bool relative = false;     ///< `address` counts from a base that is given at run time
   bool tiled = false;
@@ -54,7 +54,8 @@ struct placement {
     return address_of({columns.last, rows.last});
   }
 
-  /// Calls `visit(coord)` for every tile, column by column; once with (0, 0) without a grid.
+  /// Calls `visit(coord)` for every tile, column by column. A module with no grid has one tile,
+  /// (0, 0).
   template <class Visit>
     requires std::is_invocable_v<Visit&, coord>
   constexpr void for_each_tile(Visit&& visit) const {

@@ -2,6 +2,7 @@
 
 #include <tilehal/core/failure.hpp>
 #include <tilehal/core/integer.hpp>
+#include <tilehal/core/string_constant.hpp>
 #include <tilehal/core/value.hpp>
 
 #include <cstdint>
@@ -12,14 +13,24 @@ namespace tilehal::inline TILEHAL_ABI {
 namespace detail {
 
 // A constant that fails its check calls one of these. They have no definition, so the compiler
-// stops and prints the name.
-void constant_is_negative();
-void constant_is_below_its_range();
-void constant_is_too_large();
+// stops, and prints the function's name with what the constant was for and the range that it takes.
+template <auto name, auto range> void constant_is_negative();
+template <auto name, auto range> void constant_is_below_its_range();
+template <auto name, auto range> void constant_is_too_large();
 
-/// A variable that is not const, and so cannot be a constant. A constructor that takes one by
-/// reference comes before its twin that takes a constant by value, which ends in an empty pack.
-/// By value, a lambda need not capture the constant.
+// Clang's first line shows only the constructor that checks a constant. These extra template
+// parameters put the name, the range and the way to pass a run-time value on that line.
+#if defined(__clang__)
+#define TILEHAL_SHOWING(Name, Range)                                                               \
+  , auto = detail::spelling<Name>, auto = detail::spelling<Range>,                                 \
+    auto = ::tilehal::string_constant("a constant, checked(x) or masked(x)")
+#else
+#define TILEHAL_SHOWING(Name, Range)
+#endif
+
+/// A variable that is not const, and so cannot be a constant. Overload resolution prefers a
+/// constructor that takes one by reference to its twin for constants, which ends in an empty pack.
+/// The twin takes its constant by value, so that a lambda need not capture it.
 template <class T>
 concept variable = !std::is_const_v<T>;
 
@@ -28,28 +39,55 @@ template <class T> constexpr T a_run_time_value_must_say_checked_or_masked(const
   return value;
 }
 
-/// `value` modulo `count`, from 0 up even for a negative value.
-template <integer T> TILEHAL_INLINE constexpr std::uint64_t residue(T value, std::uint64_t count) {
-  const auto number = +static_cast<number_t<T>>(value);
-  using whole = std::conditional_t<(sizeof number > 8), decltype(number), std::uint64_t>;
-  if (is_negative(number))
-    return count - 1 -
-           static_cast<std::uint64_t>(static_cast<whole>(~number) % static_cast<whole>(count));
-  return static_cast<std::uint64_t>(static_cast<whole>(number) % static_cast<whole>(count));
+/// `value % Count`, by shifts and subtractions. It takes no step if `value` is below `Count`.
+template <std::uint64_t Count, class Unsigned>
+TILEHAL_INLINE constexpr Unsigned remainder_by_subtraction(Unsigned value) {
+  constexpr auto count = static_cast<Unsigned>(Count);
+  constexpr Unsigned largest_multiple = count << (8 * sizeof(Unsigned) - bits_needed(Count));
+  for (Unsigned multiple = largest_multiple; value >= count; multiple >>= 1)
+    if (value >= multiple)
+      value -= multiple;
+  return value;
 }
 
-/// `value` if it is in `Minimum..Maximum`, and otherwise one of its members, by wrapping around.
-template <std::int64_t Minimum, std::uint64_t Maximum, integer T>
-TILEHAL_INLINE constexpr std::uint64_t wrapped(T value) {
-  constexpr auto lowest = static_cast<std::uint64_t>(Minimum);
-  constexpr std::uint64_t span = Maximum - lowest;
+/// Whether the target has an instruction that divides a `T`. Otherwise `%` links a library routine
+/// of several hundred bytes.
+template <class T>
+inline constexpr bool divides_in_hardware =
+#if (defined(__arm__) && !defined(__ARM_FEATURE_IDIV)) ||                                          \
+    (defined(__riscv) && !defined(__riscv_div))
+    false;
+#else
+    sizeof(T) <= sizeof(void*);
+#endif
+
+/// `value` modulo `Count`. The result is not negative, even if `value` is.
+template <std::uint64_t Count, integer T> TILEHAL_INLINE constexpr auto modulo(T value) {
+  const auto number = +static_cast<number_t<T>>(value);
+  using whole = std::common_type_t<std::make_unsigned_t<decltype(+number)>,
+                                   uint_t<(Count <= UINT32_MAX ? 32 : 64)>>;
+  const bool negative = is_negative(number);
+  auto rest = static_cast<whole>(negative ? ~number : number);
+  if constexpr (divides_in_hardware<whole>)
+    rest %= static_cast<whole>(Count);
+  else
+    rest = remainder_by_subtraction<Count>(rest);
+  return static_cast<uint_t<(Count <= UINT32_MAX ? 32 : 64)>>(negative ? Count - 1 - rest : rest);
+}
+
+/// `value` if it is in `Minimum..Maximum`. Any other value wraps around into that range.
+template <class Result, std::int64_t Minimum, std::uint64_t Maximum, integer T>
+TILEHAL_INLINE constexpr Result wrapped(T value) {
+  using bits = std::make_unsigned_t<Result>;
+  constexpr std::uint64_t span = Maximum - static_cast<std::uint64_t>(Minimum);
+  constexpr auto lowest = static_cast<bits>(Minimum);
   if constexpr ((span & (span + 1)) == 0) {
-    return lowest +
-           ((static_cast<std::uint64_t>(+static_cast<number_t<T>>(value)) - lowest) & span);
+    return static_cast<Result>(
+        lowest + ((static_cast<bits>(+static_cast<number_t<T>>(value)) - lowest) & bits{span}));
   } else {
-    constexpr std::uint64_t start = residue(Minimum, span + 1);
-    const std::uint64_t place = residue(value, span + 1);
-    return lowest + (place >= start ? place - start : place + (span + 1 - start));
+    constexpr bits count = span + 1, start = static_cast<bits>(modulo<count>(Minimum));
+    const bits rest = modulo<count>(value);
+    return static_cast<Result>(lowest + (rest >= start ? rest - start : rest + (count - start)));
   }
 }
 
@@ -62,11 +100,14 @@ struct unnamed {
 
 /// An integer in `Minimum..Maximum`. As a parameter type it gives a driver's own functions the
 /// library's rule: the compiler checks a constant, and a run-time value says `checked` or `masked`
-/// unless its type always fits. It then fits, with no second check, wherever its range does.
-/// `Subject::name` is what a failure calls it.
+/// unless its type always fits. A field or index whose range includes this one takes it with no
+/// second check. `Subject::name` is what a failure calls it.
 template <std::int64_t Minimum, std::uint64_t Maximum, class Subject = detail::unnamed>
   requires(Minimum < 0 ? Maximum <= INT64_MAX : static_cast<std::uint64_t>(Minimum) <= Maximum)
 class bounded {
+  using name = detail::name_writer<Subject>;
+  using range = detail::range_writer<Minimum, Maximum>;
+
 public:
   static constexpr std::int64_t minimum = Minimum;
   static constexpr std::uint64_t maximum = Maximum;
@@ -76,18 +117,18 @@ public:
                                             std::int32_t, std::int64_t>,
                          std::conditional_t<(Maximum <= UINT32_MAX), std::uint32_t, std::uint64_t>>;
 
-  template <integer T, class... None>
+  template <integer T, class... None TILEHAL_SHOWING(name, range)>
     requires(!detail::always_in_range<T>(Minimum, Maximum))
   consteval bounded(T constant, None...) : value_{convert(constant)} {
     if (Minimum >= 0 && detail::is_negative(constant))
-      detail::constant_is_negative();
+      detail::constant_is_negative<detail::spelling<name>, detail::spelling<range>>();
     if (!detail::in_range(constant, INT64_MIN, Maximum) && !detail::is_negative(constant))
-      detail::constant_is_too_large();
+      detail::constant_is_too_large<detail::spelling<name>, detail::spelling<range>>();
     if (!detail::in_range(constant, Minimum, Maximum))
-      detail::constant_is_below_its_range();
+      detail::constant_is_below_its_range<detail::spelling<name>, detail::spelling<range>>();
   }
 
-  template <detail::variable T>
+  template <detail::variable T TILEHAL_SHOWING(name, range)>
     requires(integer<T> && !detail::always_in_range<T>(Minimum, Maximum))
   consteval bounded(T& given)
       : bounded{detail::a_run_time_value_must_say_checked_or_masked(given)} {}
@@ -107,7 +148,7 @@ public:
 
   template <integer T>
   TILEHAL_INLINE constexpr bounded(masked_value<T> given)
-      : value_{static_cast<value_type>(detail::wrapped<Minimum, Maximum>(given.value))} {}
+      : value_{detail::wrapped<value_type, Minimum, Maximum>(given.value)} {}
 
   [[nodiscard]] TILEHAL_INLINE constexpr value_type value() const { return value_; }
   TILEHAL_INLINE constexpr operator value_type() const { return value_; }

@@ -7,8 +7,8 @@
 // Plain data, shared by builds with and without exceptions.
 namespace tilehal {
 
-/// A column or row number. It takes any integer without wrapping it: one beyond 64 signed bits
-/// becomes the largest, which is on no grid.
+/// A column or row number. It takes any integer and never wraps it around. A number that does not
+/// fit 64 signed bits becomes `INT64_MAX`, which no grid contains.
 class ordinate {
 public:
   using value_type = std::int64_t;

@@ -9,7 +9,7 @@
 namespace tilehal::inline TILEHAL_ABI {
 
 // Firmware that is short of flash defines TILEHAL_NO_FAILURE_TEXT. Every check still runs, but all
-// share one text. The macro changes nothing where exceptions exist.
+// failures report the same text. The macro changes nothing where exceptions exist.
 #if defined(TILEHAL_NO_FAILURE_TEXT) && !defined(__cpp_exceptions)
 #define TILEHAL_FAILURE_PATH TILEHAL_INLINE
 inline constexpr bool failure_texts = false;

@@ -45,7 +45,7 @@ using uint_t = std::conditional_t<
     std::conditional_t<(Bits <= 16), std::uint16_t,
                        std::conditional_t<(Bits <= 32), std::uint32_t, std::uint64_t>>>;
 
-/// A word with its lowest `count` bits set; all of them from 64 on.
+/// A word with its lowest `count` bits set. A count of 64 or more sets them all.
 constexpr std::uint64_t low_bits(unsigned count) {
   return count >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << count) - 1;
 }

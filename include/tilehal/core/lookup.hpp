@@ -11,7 +11,7 @@ namespace tilehal::inline TILEHAL_ABI {
 /// One element of a register or cluster, linked to the cluster that holds it.
 struct node_path {
   const node_spec* node;
-  std::uint32_t position; ///< in its array; 0 if it is none
+  std::uint32_t position; ///< in its array; 0 if this is not an array
   std::uint64_t offset;   ///< from the module or tile
   const node_path* cluster;
 };
@@ -99,7 +99,7 @@ constexpr void for_each_register_at(const module_spec& module, std::uint64_t add
 }
 
 /// The enumerator that names `value`, as read from or written to `field`; null if none does.
-/// An exact match comes before one with don't-care bits, and that before the default.
+/// An exact match is preferred, then one with don't-care bits, then the default.
 constexpr const enumerator_spec* enumerator_of(const layout_spec& layout, const field_spec& field,
                                                std::uint64_t value, enum_usage usage) {
   const enumerator_spec* pattern = nullptr;

@@ -4,8 +4,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
-// Spelling the tables' names, in constant expressions and with no heap.
+// Building short texts, such as the tables' names, in constant expressions and with no heap.
 namespace tilehal::inline TILEHAL_ABI {
 
 /// Takes text one character at a time, as `std::string` and `fixed_text` do.
@@ -31,17 +32,33 @@ template <std::size_t Capacity> struct fixed_text {
   }
 };
 
+/// Appends a null-terminated string.
 constexpr void append_text(text_sink auto& out, const char* text) {
   for (; *text != '\0'; ++text)
     out.push_back(*text);
 }
 
+/// Appends the digits of `number` in a base of up to 16, with no prefix.
+template <class Unsigned>
+  requires std::is_unsigned_v<Unsigned>
+constexpr void append_number(text_sink auto& out, Unsigned number, unsigned base) {
+  if (number >= base)
+    append_number(out, static_cast<Unsigned>(number / base), base);
+  out.push_back("0123456789abcdef"[number % base]);
+}
+
+/// Appends `number` in decimal.
 constexpr void append_decimal(text_sink auto& out, std::uint64_t number) {
-  std::uint64_t unit = 1;
-  while (number / unit >= 10)
-    unit *= 10;
-  for (; unit != 0; unit /= 10)
-    out.push_back(static_cast<char>('0' + number / unit % 10));
+  append_number(out, number, 10);
+}
+
+/// Appends "minimum..maximum" in decimal.
+constexpr void append_range(text_sink auto& out, std::int64_t minimum, std::uint64_t maximum) {
+  const auto bits = static_cast<std::uint64_t>(minimum);
+  append_text(out, minimum < 0 ? "-" : "");
+  append_decimal(out, minimum < 0 ? 0 - bits : bits);
+  append_text(out, "..");
+  append_decimal(out, maximum);
 }
 
 /// The position that stands for every element of an array. Its label is "{n}".

@@ -12,7 +12,7 @@ namespace tilehal::inline TILEHAL_ABI {
 template <class T> struct checked_value {
   T value;
 
-  /// Converts to an aggregate, which can have no constructor for it: a tile, for one.
+  /// Converts to a target such as a tile, which is an aggregate and so has no constructors.
   template <class Target>
     requires requires(checked_value given) { Target::from_checked(given); }
   TILEHAL_INLINE constexpr operator Target() const {
@@ -45,7 +45,7 @@ template <ranged_number T> struct unwrapping<T> {
   using type = typename T::value_type;
 };
 
-/// The integer in a ranged number; any other type as it is.
+/// The `value_type` of a ranged number. For any other type, that type.
 template <class T> using unwrapped = typename unwrapping<T>::type;
 
 }
@@ -64,8 +64,8 @@ template <class T>
   return {static_cast<detail::unwrapped<T>>(value)};
 }
 
-/// Marks the value that is meant, for a field that stores it less one. On any other field it
-/// changes nothing. `read(actual(field))` goes the other way.
+/// Marks an actual value: a minus-one field stores it less one, and any other field stores it
+/// unchanged. `read(actual(field))` adds the one again.
 template <class T>
   requires std::is_trivially_copyable_v<T>
 [[nodiscard]] TILEHAL_INLINE constexpr actual_value<T> actual(T value) {

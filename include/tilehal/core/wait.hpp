@@ -7,14 +7,14 @@
 
 namespace tilehal::inline TILEHAL_ABI {
 
-/// What ends a wait that does not succeed. A wait asks `expired()` after each failed look, so it
-/// always looks once.
+/// The limit of a wait. A wait calls `expired()` each time that its condition does not hold, so it
+/// always tests the condition at least once.
 template <class T>
 concept wait_bound = std::is_copy_constructible_v<T> && requires(T& bound) {
   requires std::is_same_v<decltype(bound.expired()), bool>;
 };
 
-/// Bounds a wait by the number of looks that it may take.
+/// Limits a wait to `count` tests of its condition.
 struct attempts {
   std::uint32_t count;
 
@@ -37,7 +37,7 @@ struct [[nodiscard]] wait_result {
 /// Calls `condition()` until it holds or `bound` expires.
 template <wait_bound Bound, class Condition>
   requires std::is_invocable_r_v<bool, Condition&>
-constexpr wait_result wait_until(Bound bound, Condition condition) {
+TILEHAL_INLINE constexpr wait_result wait_until(Bound bound, Condition condition) {
   while (!condition())
     if (bound.expired())
       return {false};

@@ -1,30 +1,18 @@
 #pragma once
 
 #include <tilehal/core/config.hpp>
-
-#include <cstddef>
+#include <tilehal/core/string_constant.hpp>
 
 namespace tilehal::inline TILEHAL_ABI::embed {
 
-/// A string as a template argument, which a compiler prints as text.
-template <std::size_t Size> struct quoted {
-  char text[Size]{};
-
-  constexpr quoted(const char (&literal)[Size]) : quoted{literal, Size - 1} {}
-  constexpr quoted(const char* characters, std::size_t how_many) {
-    for (std::size_t i = 0; i < how_many; ++i)
-      text[i] = characters[i];
-  }
-};
-
 /// A name to look up at compile time.
-template <quoted Name> struct name {};
+template <string_constant Name> struct name {};
 
 }
 
 namespace tilehal::inline TILEHAL_ABI::inline literals {
 
 /// `"y_wrap"_name`: the identifier that a generated header would have, in any letter case.
-template <embed::quoted Name> constexpr embed::name<Name> operator""_name() { return {}; }
+template <string_constant Name> constexpr embed::name<Name> operator""_name() { return {}; }
 
 }

@@ -12,8 +12,8 @@
 namespace tilehal::inline TILEHAL_ABI::embed::detail {
 
 template <class Source>
-inline constexpr quoted<Source::parsed.pool.length + 1> pool{Source::parsed.pool.characters,
-                                                             Source::parsed.pool.length};
+inline constexpr string_constant<Source::parsed.pool.length + 1> pool{
+    Source::parsed.pool.characters, Source::parsed.pool.length};
 
 template <class Spec, std::uint32_t Count> struct thawed_rows {
   Spec all[Count + 1]{};
@@ -71,7 +71,7 @@ constexpr search_result search(const frozen& parsed, scope_id scope, std::string
 }
 
 /// Stops the compiler unless `Name` was found.
-template <quoted Name, bool Found> struct looked_up {
+template <string_constant Name, bool Found> struct looked_up {
   static_assert(Found, "tilehal: the description has nothing of this name here");
   static constexpr bool found = Found;
 };
@@ -101,7 +101,7 @@ template <class Tables, std::uint32_t Index> struct enum_choice {
 };
 
 template <class Tables, std::uint32_t Index> struct Names : enum_choice<Tables, Index>::base {
-  template <quoted Name> constexpr auto operator[](name<Name> /*enumerator*/) const {
+  template <string_constant Name> constexpr auto operator[](name<Name> /*enumerator*/) const {
     using choice = enum_choice<Tables, Index>;
     constexpr search_result result =
         search(Tables::source::parsed,
@@ -115,7 +115,7 @@ template <class Tables, std::uint32_t Index> struct Names : enum_choice<Tables, 
 };
 
 template <class Place> struct Fields : Register<Place> {
-  template <quoted Name> constexpr auto operator[](name<Name> /*field*/) const {
+  template <string_constant Name> constexpr auto operator[](name<Name> /*field*/) const {
     using tables = typename Place::tables;
     constexpr search_result result =
         search(tables::source::parsed, {scope_id::node, tables::index, Place::index}, Name.text);
@@ -129,7 +129,7 @@ template <class Place> struct Fields : Register<Place> {
 
 /// A layout or a cluster.
 template <template <class> class Kind, class Place> struct Members : Kind<Place> {
-  template <quoted Name> constexpr auto operator[](name<Name> /*member*/) const {
+  template <string_constant Name> constexpr auto operator[](name<Name> /*member*/) const {
     using tables = typename Place::tables;
     constexpr search_result result = [] {
       if constexpr (requires { Place::index; })
@@ -162,7 +162,7 @@ Device_of<module_type<Source, Index>...>
     all_modules(std::integer_sequence<std::uint32_t, Index...>);
 
 /// Stops the compiler if a description has an error. The arguments show its line and its cause.
-template <std::uint32_t line, quoted cause> struct description_error {
+template <std::uint32_t line, string_constant cause> struct description_error {
   static_assert(cause.text[0] == '\0',
                 "tilehal: the description has an error: see its line and cause above");
 };
@@ -170,11 +170,11 @@ template <std::uint32_t line, quoted cause> struct description_error {
 template <class Source>
 struct Device
     : description_error<Source::parsed.error_line,
-                        quoted<Source::parsed.error.length + 1>{Source::parsed.error.characters,
-                                                                Source::parsed.error.length}>,
+                        string_constant<Source::parsed.error.length + 1>{
+                            Source::parsed.error.characters, Source::parsed.error.length}>,
       decltype(all_modules<Source>(
           std::make_integer_sequence<std::uint32_t, Source::parsed.modules.size>{})) {
-  template <quoted Name> constexpr auto operator[](name<Name> /*module*/) const {
+  template <string_constant Name> constexpr auto operator[](name<Name> /*module*/) const {
     constexpr search_result result = search(Source::parsed, {scope_id::device}, Name.text);
     if constexpr (Source::parsed.error.length == 0)
       if constexpr (looked_up<Name, result.found>::found)

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <tilehal/access/bus.hpp>
+
+#include <cstdint>
+#include <type_traits>
+
+// A location is all that a handle holds: the way to a bus, as `bus`, and the address of the
+// handle's registers there, as `base`. Either may be static, so a handle is no larger than needed.
+namespace tilehal::inline TILEHAL_ABI::detail {
+
+/// An address on any backend.
+template <class Bus> struct bus_location {
+  using address = std::uint64_t;
+  using backend = Bus;
+  using run_time = bus_location;
+  Bus* bus;
+  address base;
+
+  [[nodiscard]] TILEHAL_INLINE constexpr run_time moved_by(address distance) const {
+    return {bus, base + distance};
+  }
+};
+
+template <class Memory> inline constexpr Memory stateless{};
+
+/// A pointer, on a backend that is reached through the static members of `Memory`.
+template <class Memory> struct pointer_location {
+  using address = std::uintptr_t;
+  using backend = const Memory;
+  using run_time = pointer_location;
+  static constexpr const Memory* bus = &stateless<Memory>;
+  address base;
+
+  [[nodiscard]] TILEHAL_INLINE constexpr run_time moved_by(address distance) const {
+    return {base + distance};
+  }
+};
+
+/// A pointer that the compiler knows.
+template <class Memory, std::uintptr_t Base> struct fixed_location {
+  using address = std::uintptr_t;
+  using backend = const Memory;
+  using run_time = pointer_location<Memory>;
+  static constexpr const Memory* bus = &stateless<Memory>;
+  static constexpr address base = Base;
+
+  [[nodiscard]] TILEHAL_INLINE static constexpr run_time moved_by(address distance) {
+    return {Base + distance};
+  }
+};
+
+/// A bus that turns a range of addresses into a pointer once, when a handle opens.
+template <class Bus>
+concept locating = requires(Bus& bus, std::uint64_t address) { bus.locate(address, address); };
+
+template <class Bus>
+concept reached_by_pointer =
+    identity_mapped<Bus> || (locating<Bus> && requires { typename Bus::memory; });
+
+template <class Bus> struct location_choice {
+  using type = bus_location<Bus>;
+};
+template <reached_by_pointer Bus> struct location_choice<Bus> {
+  using type = pointer_location<typename Bus::memory>;
+};
+
+/// The location that serves every address on `Bus`.
+template <class Bus> using location_on = typename location_choice<Bus>::type;
+
+}

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <tilehal/core/config.hpp>
+
+#include <type_traits>
+
+// What may come before the fields in `write`, `write_from_zero`, `modify`, `set_bits`, `clear_bits`
+// and `toggle_bits`.
+namespace tilehal::inline TILEHAL_ABI {
+
+/// The type of `one_store`.
+struct one_store_option {};
+
+/// Demands that the call is exactly one store, which no interrupt can split. A call that would
+/// read, or store twice, does not compile.
+inline constexpr one_store_option one_store{};
+
+/// The type of `guarded<Guard>`.
+template <class Guard> struct guard_option {
+  using guard = Guard;
+};
+
+/// Makes a `Guard` before the call's first bus access, and destroys it after the last. Values are
+/// checked before that. A call that is one store needs no guard, and makes none.
+template <class Guard>
+  requires std::is_default_constructible_v<Guard>
+inline constexpr guard_option<Guard> guarded{};
+
+/// `one_store` or `guarded<Guard>`.
+template <class T>
+concept call_option = std::is_same_v<T, one_store_option> ||
+                      requires { requires std::is_same_v<T, guard_option<typename T::guard>>; };
+
+namespace detail {
+struct no_option {};
+}
+
+}

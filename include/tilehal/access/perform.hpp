@@ -1,0 +1,179 @@
+#pragma once
+
+#include <tilehal/access/call_plan.hpp>
+#include <tilehal/access/field.hpp>
+#include <tilehal/access/options.hpp>
+#include <tilehal/access/register_io.hpp>
+
+#include <cstdint>
+#include <type_traits>
+
+// Carries a call's plan out: first every run-time check, then the bus accesses in order.
+namespace tilehal::inline TILEHAL_ABI::detail {
+
+template <class A> using place_assigned = typename A::field::place;
+
+/// The distance of an assignment's register from the first of its array, if its index picks one.
+template <class A> TILEHAL_INLINE constexpr std::uint32_t distance_of([[maybe_unused]] A one) {
+  if constexpr (A::field::runs_on)
+    return one.register_distance;
+  else
+    return 0;
+}
+
+template <class A, class B>
+TILEHAL_INLINE constexpr bool overlap([[maybe_unused]] A a, [[maybe_unused]] B b) {
+  if constexpr (std::is_same_v<place_assigned<A>, place_assigned<B>> &&
+                (A::field::is_array || B::field::is_array))
+    return distance_of(a) == distance_of(b) && (a.mask & b.mask) != typename A::field::word{};
+  else
+    return false;
+}
+
+/// Fails if two assignments name one element. Indices are values, so the compiler cannot tell.
+template <class First, class... Rest>
+TILEHAL_INLINE constexpr void require_distinct([[maybe_unused]] First first,
+                                               [[maybe_unused]] Rest... rest) {
+  if constexpr (sizeof...(Rest) != 0) {
+    require(!(overlap(first, rest) || ...),
+            subject<place_name<typename First::field::named_place>>::name,
+            "a field is named twice");
+    require_distinct(rest...);
+  }
+}
+
+/// Whether an assignment is one of those that step `Step` of `Call` stores.
+template <class Call, unsigned Step, class A>
+inline constexpr bool in_step = place_assigned<A>::index == Call::plan.steps[Step].node &&
+                                place_assigned<A>::offset == Call::plan.steps[Step].offset;
+
+/// The bits that one register gets from a call's assignments.
+template <class Word> struct gathered {
+  Word mask{};
+  Word bits{};
+
+  template <bool Wanted, class A>
+  TILEHAL_INLINE constexpr void add([[maybe_unused]] A one,
+                                    [[maybe_unused]] std::uint32_t distance) {
+    if constexpr (Wanted)
+      if (!A::field::runs_on || distance_of(one) == distance) {
+        mask = static_cast<Word>(mask | one.mask);
+        bits = static_cast<Word>(bits | one.bits);
+      }
+  }
+};
+
+/// Changes one register, which lies `distance` above the one that the step names.
+template <class Call, unsigned Step, class Location, class... A>
+TILEHAL_INLINE constexpr void change_register(Location at, std::uint32_t distance, A... all) {
+  constexpr register_shape shape = Call::plan.steps[Step].shape;
+  constexpr change_kind kind = Call::plan.steps[Step].kind;
+  using word = whole_of<shape>;
+  constexpr auto keep = static_cast<word>(Call::plan.steps[Step].keep);
+  constexpr auto fill = static_cast<word>(Call::plan.steps[Step].fill);
+
+  gathered<word> named;
+  (named.template add<in_step<Call, Step, A>>(all, distance), ...);
+  const word bits = Call::purpose == intent::clear_bits ? word{} : named.bits;
+  const auto filled = static_cast<word>((fill & ~named.mask) | bits);
+  if constexpr (kind == change_kind::alias)
+    store<shape>(at, named.mask);
+  else if constexpr (kind == change_kind::plain)
+    store<shape>(at, filled);
+  else if constexpr (kind == change_kind::keeping)
+    store_keeping<shape>(at, static_cast<word>(keep & ~named.mask), filled);
+  else
+    store<shape>(at, static_cast<word>(((load<shape>(at) & keep) | fill) ^ named.mask));
+}
+
+/// For an array that runs through several registers: changes the register of `one`, which is
+/// argument number `index`, unless an earlier argument already did.
+template <class Call, unsigned Step, class Location, class One, class... A>
+TILEHAL_INLINE constexpr void change_register_once(Location at, unsigned index, One one, A... all) {
+  if constexpr (in_step<Call, Step, One>) {
+    const std::uint32_t distance = distance_of(one);
+    unsigned other = 0;
+    if (!((other++ < index && in_step<Call, Step, A> && distance_of(all) == distance) || ...))
+      change_register<Call, Step>(at.moved_by(distance), distance, all...);
+  }
+}
+
+/// Changes the registers of step `Step` and of all later steps.
+template <class Call, unsigned Step = 0, class Location, class... A>
+TILEHAL_INLINE constexpr void change_registers(Location at, A... all) {
+  if constexpr (Call::plan.steps[Step].runs_on) {
+    unsigned index = 0;
+    (change_register_once<Call, Step>(at, index++, all, all...), ...);
+  } else {
+    change_register<Call, Step>(at, 0, all...);
+  }
+  if constexpr (Step + 1 < Call::plan.registers)
+    change_registers<Call, Step + 1>(at, all...);
+}
+
+/// An assignment as it is. For `field = address_of(buffer)`, the field with the address that the
+/// device sees: on `direct` that is the pointer, and any other bus is asked.
+template <class Bus, class Location, class A>
+TILEHAL_INLINE constexpr auto resolved([[maybe_unused]] Location at, A one) {
+  using field = typename A::field;
+  if constexpr (!is_buffer_assignment<A>) {
+    return one;
+  } else if constexpr (identity_mapped<Bus>) {
+    return one.with(reinterpret_cast<std::uintptr_t>(one.buffer.pointer));
+  } else if constexpr (refusal<mistake_if(!addressing_bus<typename Location::backend>,
+                                          mistake::no_bus_address),
+                               field>::accepted) {
+    return one.with(std::uint64_t{at.bus->bus_address(one.buffer.pointer, one.buffer.bytes)});
+  } else {
+    return one.with(0u);
+  }
+}
+
+/// Makes a call whose plan has no mistake.
+template <class Call, class Bus, class Option, class Location, class... A>
+TILEHAL_INLINE constexpr void perform(Location at, A... all) {
+  if constexpr ((is_buffer_assignment<A> || ...)) {
+    perform<Call, Bus, Option>(at, resolved<Bus>(at, all)...);
+  } else {
+    if constexpr (Call::plan.may_overlap)
+      require_distinct(all...);
+    if constexpr (requires { typename Option::guard; } && !Call::plan.one_store) {
+      [[maybe_unused]] typename Option::guard guard{};
+      change_registers<Call>(at, all...);
+    } else {
+      change_registers<Call>(at, all...);
+    }
+  }
+}
+
+/// Stops the compiler if `Call` has a mistake, or does not do what `Option` demands.
+template <class Call, class Option>
+using option_check =
+    refusal<first_mistake(Call::kind, mistake_if(std::is_same_v<Option, one_store_option> &&
+                                                     !Call::plan.one_store,
+                                                 mistake::not_one_store)),
+            Call>;
+
+/// What `set_bits(field = value)` changes: the bits of the field that are 1 in the value.
+template <class Traits> struct picked_bits {
+  using field = Traits;
+  static constexpr bool picks_bits = true;
+  typename Traits::word bits;
+  typename Traits::word mask;
+  std::uint32_t register_distance;
+};
+
+/// An argument of `set_bits`, `clear_bits` or `toggle_bits`, as an assignment of ones.
+template <class T> TILEHAL_INLINE constexpr auto as_ones([[maybe_unused]] T given) {
+  if constexpr (field_assignment<T>) {
+    return picked_bits<typename T::field>{given.bits, given.bits, distance_of(given)};
+  } else {
+    using field = typename selection<T>::field;
+    if constexpr (field::is_array)
+      return given.holding(field::low_mask);
+    else
+      return assignment<field>{assignment<field>::mask};
+  }
+}
+
+}
