@@ -16,7 +16,6 @@
 
 namespace {
 
-using tilehal::attempts;
 using enum aie::transaction_version;
 
 constexpr std::uint64_t versal_base = 0x200'0000'0000;
