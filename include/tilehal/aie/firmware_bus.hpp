@@ -36,8 +36,9 @@ template <class Bus> struct firmware_link {
 
 template <firmware_bus Bus> struct firmware_link<Bus> {
   constexpr firmware_link() = default;
-  constexpr firmware_link(Bus& of_tile, const auto& chip, const auto& position)
-      : bus_{&of_tile}, tile_{grid_of(chip).address_of({position.column, position.row})} {}
+  constexpr firmware_link(Bus& borrowed_bus, const auto& of_device, const auto& at_position)
+      : bus_{&borrowed_bus},
+        tile_{grid_of(of_device).address_of({at_position.column, at_position.row})} {}
 
   constexpr void patch_address(std::uint64_t offset, kernel_argument from) const {
     bus().patch_address(tile_ + offset, from.argument, from.offset);

@@ -31,7 +31,7 @@ template <ml_device Device> struct tilizer<Device> : mem_tile_loopback {
 template <wait_bound Bound> struct renewable_bound {
   Bound given;
 
-  constexpr explicit renewable_bound(Bound first) : given{first} {}
+  constexpr explicit renewable_bound(Bound first_bound) : given{first_bound} {}
   [[nodiscard]] constexpr Bound fresh() const { return given; }
 };
 
@@ -41,7 +41,7 @@ template <wait_bound Bound>
 struct renewable_bound<Bound> {
   decltype(std::declval<const Bound&>().remaining()) allowed;
 
-  constexpr explicit renewable_bound(Bound first) : allowed{first.remaining()} {}
+  constexpr explicit renewable_bound(Bound first_bound) : allowed{first_bound.remaining()} {}
   [[nodiscard]] constexpr Bound fresh() const { return Bound{allowed}; }
 };
 

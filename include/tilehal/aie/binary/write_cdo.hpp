@@ -51,6 +51,7 @@ constexpr void append_cdo_command(auto& image, cdo_command command, std::uint64_
 }
 
 /// A block's data must start on a multiple of 16 bytes in the file, so a no-op may come first.
+/// bootgen misaligns a block of exactly 253 words, and only there do the two files differ.
 constexpr void append_cdo_block(auto& image, std::span<const operation> writes) {
   const std::uint32_t payload = low_word(2 + writes.size());
   const std::size_t data_word = image.size() / 4 + (payload >= cdo_long_payload ? 4 : 3);

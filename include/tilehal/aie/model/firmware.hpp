@@ -20,15 +20,15 @@ namespace tilehal::inline TILEHAL_ABI::aie::model {
 /// `steps_per_wait` steps of the model, whatever bound the caller gave.
 template <backend Bus> class firmware {
 public:
-  /// `buffers` are the kernel's arguments, in order. Each is given a bus address above 4 GiB. The
-  /// bus, the model and the buffers are borrowed.
+  /// `argument_buffers` are the kernel's arguments, in order. Each is given a bus address above 4
+  /// GiB. The bus, the model and the buffers are borrowed.
   firmware(Bus& borrowed_bus, array& attached_model,
-           const std::vector<std::span<std::byte>>& buffers = {},
+           const std::vector<std::span<std::byte>>& argument_buffers = {},
            std::uint64_t steps_per_wait = 10'000'000)
-      : bus_{&borrowed_bus}, model_{&attached_model}, arguments_{buffers.size()},
+      : bus_{&borrowed_bus}, model_{&attached_model}, arguments_{argument_buffers.size()},
         step_limit_{steps_per_wait} {
-    for (std::size_t n = 0; n < buffers.size(); ++n)
-      model_->map_host(address_of_argument(n), buffers[n]);
+    for (std::size_t n = 0; n < argument_buffers.size(); ++n)
+      model_->map_host(address_of_argument(n), argument_buffers[n]);
   }
 
   template <std::same_as<std::uint32_t> T> T read(std::uint64_t address) {
