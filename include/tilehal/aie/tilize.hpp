@@ -54,9 +54,9 @@ struct platform_clocks_t {};
 /// or a kernel driver has seen to that, or the caller, through `with_protected_registers`.
 inline constexpr platform_clocks_t platform_clocks{};
 
-/// Runs the ckernel tilize calls on one tile's DMA, looped back through its stream
+/// Runs the ckernel tilize and untilize calls on one tile's DMA, looped back through its stream
 /// switch: a compute tile on AIE1, and a mem tile on later generations. No core runs. It is a
-/// `ckernel::tilize_engine`, whose header states what each member does.
+/// `ckernel::untilize_engine`, whose header states what each member does.
 ///
 /// From init to uninit it owns channel 0 in both directions with their switch ports, lock 0, and
 /// the first descriptors: 2 * block + 2 on AIE1 (9 for a block of 8), and 2 in a mem tile.
@@ -118,6 +118,23 @@ public:
                                       .rows = job.source,
                                       .row_pitch = job.block * tile_width * datum,
                                       .tiles = job.destination});
+  }
+
+  /// Untilizing has the limits and the set-up of tilizing, and `end_tilize` ends it too.
+  static constexpr std::uint32_t max_untilize_block(ckernel::format_pair formats) {
+    return max_block(formats);
+  }
+
+  void begin_untilize(ckernel::format_pair formats, std::uint32_t block) {
+    begin_tilize(formats, block);
+  }
+
+  void untilize(const ckernel::untilize_job& job) {
+    run<detail::rearranging::untilize>({.tiles_wide = job.block,
+                                        .datum_bytes = datum_bytes(job.formats.input),
+                                        .rows = job.destination,
+                                        .row_pitch = job.row_pitch,
+                                        .tiles = job.source});
   }
 
   void end_tilize(ckernel::format_pair /*next*/) {

@@ -53,6 +53,28 @@ concept tilize_engine =
       engine.end_tilize(formats);
     };
 
+/// Turns `block` tiles at `source` into 32 rows of 32 * `block` datums at `destination`.
+struct untilize_job {
+  format_pair formats;       ///< as given to `begin_untilize`
+  std::uint32_t block;       ///< at most the one given to `begin_untilize`
+  std::uint32_t source;      ///< the tiles follow each other with no gap
+  std::uint32_t destination; ///< the first datum of row 0
+  std::uint32_t row_pitch;   ///< bytes from one row to the next; the gaps stay untouched
+};
+
+/// An engine that can untilize without Dst. `end_tilize` also ends what `begin_untilize` began.
+///   max_untilize_block(formats)   the largest block; 0 if it cannot convert these formats
+///   begin_untilize(f, n)          prepares for jobs of up to n tiles, whatever ran before
+///   untilize(job)                 returns once the rows are in memory, and fails on a timeout
+template <class E>
+concept untilize_engine =
+    tilize_engine<E> &&
+    requires(E& engine, format_pair formats, std::uint32_t block, const untilize_job& job) {
+      { engine.max_untilize_block(formats) } -> std::same_as<std::uint32_t>;
+      engine.begin_untilize(formats, block);
+      engine.untilize(job);
+    };
+
 /// How a reduction combines a column. An average is a sum whose scaler is 1 / count.
 enum class PoolType : std::uint8_t { SUM, AVG, MAX };
 

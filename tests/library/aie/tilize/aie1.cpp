@@ -15,7 +15,7 @@ struct aie1_rig : rig<aie::vc1902> {
   aie1_rig() : rig{{}, aie::model::vc1902, {.column = 7, .row = 3}, {2000}} {}
 };
 
-static_assert(ckernel::tilize_engine<aie1_rig::engine_type>);
+static_assert(ckernel::untilize_engine<aie1_rig::engine_type>);
 
 }
 
@@ -30,6 +30,17 @@ TEST_CASE_FIXTURE(aie1_rig, "AIE1: every block of every format equals the refere
       check_block(block, format);
   }
   CHECK(formats == 7);
+}
+
+TEST_CASE_FIXTURE(aie1_rig,
+                  "AIE1: untilize gives the rows back, and spares the gaps between them") {
+  for (const data_format format : {narrow, wide}) {
+    const std::uint32_t largest = engine.max_untilize_block({format, format});
+    for (std::uint32_t block = 1; block <= largest; ++block)
+      for (const std::uint32_t spare : {0U, 2 * (largest - block)})
+        check_untilize(block, spare, format);
+    check_block(2, format);
+  }
 }
 
 TEST_CASE_FIXTURE(aie1_rig, "AIE1: buffers wrap around, and the input changes") {

@@ -30,6 +30,16 @@ TEST_CASE_FIXTURE(mem_tile_rig, "AIE-ML: blocks up to the largest equal the refe
     check_block(block, wide);
 }
 
+TEST_CASE_FIXTURE(mem_tile_rig, "AIE-ML: untilize gives the rows back, and spares the gaps") {
+  for (const data_format format : {narrow, wide}) {
+    const std::uint32_t largest = engine.max_untilize_block({format, format});
+    check_untilize(1, 2 * largest - 2, format);
+    check_untilize(3, 2, format);
+    check_untilize(largest, 0, format);
+    check_block(2, format);
+  }
+}
+
 TEST_CASE("AIE-ML: the protected registers are opened with the stores of AMD's driver") {
   aie::transaction<16> ours, theirs;
   aie::with_protected_registers(ours, aie::ve2802{},

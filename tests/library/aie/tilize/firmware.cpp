@@ -20,5 +20,6 @@ extern "C" void tilize_on_both(const ckernel::tilize_job& job) {
 
   on_aie_ml.begin_tilize(job.formats, job.block);
   on_aie_ml.tilize(job);
+  on_aie_ml.untilize({job.formats, job.block, job.destination, job.source, 128 * job.block});
   on_aie_ml.end_tilize(job.formats);
 }

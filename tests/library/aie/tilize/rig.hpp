@@ -91,6 +91,31 @@ template <class Device> struct rig {
     tilize_uninit(0, 16);
   }
 
+  /// Untilizes one block into rows that lie `spare` tiles further apart than they are long. The
+  /// rows must be those that give these tiles, with every other byte as it was.
+  void check_untilize(std::uint32_t block, std::uint32_t spare, data_format format) {
+    CAPTURE(block);
+    CAPTURE(spare);
+    const std::uint32_t size = tilehal::datum_bytes(format), end = engine.memory().end;
+    const std::uint32_t row = 32 * size * block, pitch = 32 * size * (block + spare);
+    octets rows(std::size_t{32} * row);
+    for (unsigned char& each : rows)
+      each = static_cast<unsigned char>(random());
+    const octets tiles = reference(rows, size);
+    std::memset(memory(), 0xEE, end);
+    std::memcpy(memory(), tiles.data(), tiles.size());
+    octets expected(memory(), memory() + end);
+    const std::uint32_t destination = end - 31 * pitch - row;
+    for (std::size_t n = 0; n < 32; ++n)
+      std::memcpy(&expected[destination + n * pitch], &rows[n * row], row);
+
+    engine.begin_untilize({format, format}, block);
+    engine.untilize({{format, format}, block, 0, destination, pitch});
+    CHECK(std::memcmp(expected.data(), memory(), end) == 0);
+    engine.end_tilize({format, format});
+    CHECK(model.stalls().empty());
+  }
+
   /// Rings of different lengths that wrap several times, a shorter block, and other inputs.
   void check_long_kernel() {
     constexpr data_format narrow = data_format::Float16_b, wide = data_format::Int32;
