@@ -11,6 +11,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 
 namespace tilehal::inline TILEHAL_ABI {
 
@@ -21,12 +22,12 @@ template <class Bus, class T, class... Wider> struct first_access : first_access
 template <class Bus, class T, class... Wider>
   requires readable_bus<Bus, T>
 struct first_access<Bus, T, Wider...> {
-  using type = decltype(static_cast<Bus*>(nullptr)->template read<T>(0));
+  using type = decltype(std::declval<Bus&>().template read<T>(0));
 };
 template <class Bus, class T, class... Wider>
   requires(!readable_bus<Bus, T> && writable_bus<Bus, T>)
 struct first_access<Bus, T, Wider...> {
-  using type = decltype(static_cast<Bus*>(nullptr)->template write<T>(0, T{}));
+  using type = decltype(std::declval<Bus&>().template write<T>(0, T{}));
 };
 
 template <class Bus>

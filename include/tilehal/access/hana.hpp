@@ -9,6 +9,7 @@
 
 #include <tilehal/access/handle.hpp>
 
+#include <boost/hana/equal.hpp>
 #include <boost/hana/flatten.hpp>
 #include <boost/hana/for_each.hpp>
 #include <boost/hana/length.hpp>

@@ -354,6 +354,6 @@ private:
 /// The handle type for a backend and a layout. `Of` is `decltype` of any module with that layout,
 /// of a family, or of an array, for a handle on one of its elements.
 template <class Bus, class Of>
-using handle = basic_handle<Bus, typename detail::place_of<Of>::scope>;
+using handle = basic_handle<detail::handle_bus<Bus>, typename detail::place_of<Of>::scope>;
 
 }

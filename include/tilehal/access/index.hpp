@@ -35,7 +35,11 @@ constexpr bool counts_by(const array_spec& array, int step) {
 
 /// An index of an array whose elements are numbered out of order, or with gaps: "1,2,4". It takes
 /// what a `bounded` takes, and looks its position up once.
-template <class Array> class listed_index {
+template <class Array>
+class listed_index
+    : public number_limits<Array::array.lowest_index(), Array::array.highest_index()> {
+  static constexpr std::uint32_t lowest = Array::array.lowest_index();
+  static constexpr std::uint32_t highest = Array::array.highest_index();
   static constexpr std::uint32_t count = Array::array.count;
   using name = index_name<Array>;
   struct labels {
@@ -49,8 +53,6 @@ template <class Array> class listed_index {
 
 public:
   using value_type = std::uint32_t;
-  static constexpr std::int64_t minimum = Array::array.lowest_index();
-  static constexpr std::uint64_t maximum = Array::array.highest_index();
 
   template <integer T, class... None TILEHAL_SHOWING(name, labels)>
   consteval listed_index(T constant, None...) : position_{find(constant)} {
@@ -65,7 +67,7 @@ public:
 
   /// A number from a range that has no gap in this array needs no check.
   template <ranged_number T>
-    requires(T::minimum >= minimum && T::maximum <= maximum &&
+    requires(T::minimum >= lowest && T::maximum <= highest &&
              [] {
                for (auto index = static_cast<std::uint64_t>(T::minimum); index <= T::maximum;
                     ++index)
@@ -77,14 +79,14 @@ public:
 
   template <integer T>
   constexpr listed_index(checked_value<T> given) : position_{find(given.value)} {
-    require_in_range(subject<name>::name, given.value, minimum, maximum);
+    require_in_range(subject<name>::name, given.value, lowest, highest);
     require(position_ != count, subject<name>::name, "the array has no element of that number");
   }
 
   /// Wraps around the range of the indices. A number that lands in a gap picks the first element.
   template <integer T>
   constexpr listed_index(masked_value<T> given)
-      : position_{find(wrapped<value_type, minimum, maximum>(given.value))} {
+      : position_{find(wrapped<value_type, lowest, highest>(given.value))} {
     position_ = position_ == count ? 0 : position_;
   }
 
@@ -94,12 +96,12 @@ public:
 
 private:
   struct index_list {
-    uint_t<bits_needed(maximum)> all[count];
+    uint_t<bits_needed(highest)> all[count];
   };
   static constexpr index_list indices = [] {
     index_list list{};
     for (std::uint32_t i = 0; i < count; ++i)
-      list.all[i] = static_cast<uint_t<bits_needed(maximum)>>(Array::array.index_at(i));
+      list.all[i] = static_cast<uint_t<bits_needed(highest)>>(Array::array.index_at(i));
     return list;
   }();
 

@@ -58,6 +58,11 @@ template <class Bus>
 concept reached_by_pointer =
     identity_mapped<Bus> || (locating<Bus> && requires { typename Bus::memory; });
 
+/// The `Bus` in the type of a handle. A handle that holds a pointer does not keep its bus, so there
+/// it makes no difference whether the bus is const.
+template <class Bus>
+using handle_bus = std::conditional_t<reached_by_pointer<Bus>, std::remove_const_t<Bus>, Bus>;
+
 template <class Bus> struct location_choice {
   using type = bus_location<Bus>;
 };

@@ -13,8 +13,7 @@ namespace detail {
 
 /// The `Bus` of the handle that `open` gives, when its argument has the type `Given`.
 template <class Given> struct opened_bus {
-  using given = std::remove_reference_t<Given>;
-  using type = std::conditional_t<reached_by_pointer<given>, std::remove_const_t<given>, given>;
+  using type = handle_bus<std::remove_reference_t<Given>>;
   static_assert(std::is_lvalue_reference_v<Given>,
                 "tilehal: a handle borrows its bus, so the bus cannot be a temporary");
 };

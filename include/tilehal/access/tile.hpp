@@ -65,14 +65,13 @@ template <ordinate_like T> TILEHAL_INLINE constexpr auto as_integer(T number) {
 }
 
 /// A column or row that is known to be on `Axis`. It takes what a `bounded` takes.
-template <axis Axis, bool IsColumn> class on_axis {
+template <axis Axis, bool IsColumn>
+class on_axis : public detail::number_limits<Axis.first, Axis.last> {
   static constexpr const char* name = detail::axis_name<IsColumn>::name;
   using name_writer = detail::name_writer<detail::axis_name<IsColumn>>;
 
 public:
   using value_type = std::uint32_t;
-  static constexpr std::int64_t minimum = Axis.first;
-  static constexpr std::uint64_t maximum = Axis.last;
 
   template <detail::ordinate_like T,
             class... None TILEHAL_SHOWING(name_writer, detail::axis_writer<Axis>)>

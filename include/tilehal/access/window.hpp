@@ -63,16 +63,23 @@ private:
   number bytes_;
 };
 
+/// What the tables say about a window. They are in a base class for the reason that
+/// `number_limits` gives.
+template <class Place> struct window_facts {
+  static constexpr std::uint64_t size_bytes = Place::node.window;
+  static constexpr bit_classes bits = classify_bits(Place::tables::layout, Place::node);
+  static constexpr bool has_flags = (bits.zeros | bits.ones) != register_bits{};
+  static constexpr register_shape shape{.word_bits = Place::node.word_bits,
+                                        .big_endian = Place::node.big_endian};
+};
+
 }
 
 /// A memory window, as `handle.window` gives it. Offsets are in bytes, and accesses are words of
 /// the window's access width.
-template <class Place, class Location> class window_view {
+template <class Place, class Location> class window_view : public detail::window_facts<Place> {
   using mistake = detail::mistake;
-  static constexpr bit_classes bits = classify_bits(Place::tables::layout, Place::node);
-  static constexpr bool has_flags = (bits.zeros | bits.ones) != register_bits{};
-  static constexpr detail::register_shape shape{.word_bits = Place::node.word_bits,
-                                                .big_endian = Place::node.big_endian};
+  using facts = detail::window_facts<Place>;
   template <bool Allowed, mistake Otherwise>
   using needs = detail::refusal<detail::mistake_if(!Allowed, Otherwise), detail::place_name<Place>>;
 
@@ -82,67 +89,67 @@ public:
   /// A word, checked as a field's value is.
   using value =
       bounded<0, detail::low_bits(8 * sizeof(word)), detail::subject<detail::place_name<Place>>>;
-  static constexpr std::uint64_t size_bytes = Place::node.window;
 
   TILEHAL_INLINE constexpr explicit window_view(Location at) : location_{at} {}
 
   [[nodiscard]] TILEHAL_CALL constexpr word read(offset at) const {
-    static_cast<void>(needs<bits.readable, mistake::write_only>::accepted);
-    return detail::load<shape>(word_at(at));
+    static_cast<void>(needs<facts::bits.readable, mistake::write_only>::accepted);
+    return detail::load<facts::shape>(word_at(at));
   }
 
   TILEHAL_CALL constexpr void write(offset at, value given) const {
-    if constexpr (needs<bits.writable, mistake::read_only>::accepted)
-      detail::store<shape>(word_at(at), static_cast<word>(given));
+    if constexpr (needs<facts::bits.writable, mistake::read_only>::accepted)
+      detail::store<facts::shape>(word_at(at), static_cast<word>(given));
   }
 
   /// Replaces the bits of `mask` in one word with those of `given`.
   TILEHAL_CALL constexpr void write_masked(offset at, value mask, value given) const {
     constexpr mistake found = detail::first_mistake(
-        detail::mistake_if(!bits.writable, mistake::read_only),
-        detail::mistake_if(!bits.readable, mistake::kept_bit_unreadable),
-        detail::mistake_if(!bits.harmless() || has_flags, mistake::no_harmless_value),
-        detail::mistake_if(bits.has_read_effect(), mistake::read_has_effect));
+        detail::mistake_if(!facts::bits.writable, mistake::read_only),
+        detail::mistake_if(!facts::bits.readable, mistake::kept_bit_unreadable),
+        detail::mistake_if(!facts::bits.harmless() || facts::has_flags, mistake::no_harmless_value),
+        detail::mistake_if(facts::bits.has_read_effect(), mistake::read_has_effect));
     if constexpr (needs < found == mistake::none, found > ::accepted)
-      detail::store_keeping<shape>(word_at(at), static_cast<word>(~mask.value()),
-                                   static_cast<word>(given & mask));
+      detail::store_keeping<facts::shape>(word_at(at), static_cast<word>(~mask.value()),
+                                          static_cast<word>(given & mask));
   }
 
   /// Fails, before any access, if the block does not fit.
   TILEHAL_CALL constexpr void read_block(offset at, word* words, std::size_t count) const {
     at.require_room(count);
-    if constexpr (!needs<bits.readable, mistake::write_only>::accepted)
+    if constexpr (!needs<facts::bits.readable, mistake::write_only>::accepted)
       return;
     else if constexpr (is_plain_memory)
       detail::read_block(*location_.bus, word_at(at).base, words, count);
     else
       for (std::size_t i = 0; i < count; ++i)
-        words[i] = detail::load<shape>(word_at(at).moved_by(i * offset::word_step));
+        words[i] = detail::load<facts::shape>(word_at(at).moved_by(i * offset::word_step));
   }
 
   /// Fails, before any access, if the block does not fit.
   TILEHAL_CALL constexpr void write_block(offset at, const word* words, std::size_t count) const {
     at.require_room(count);
-    if constexpr (!needs<bits.writable, mistake::read_only>::accepted)
+    if constexpr (!needs<facts::bits.writable, mistake::read_only>::accepted)
       return;
     else if constexpr (is_plain_memory)
       detail::write_block(*location_.bus, word_at(at).base, words, count);
     else
       for (std::size_t i = 0; i < count; ++i)
-        detail::store<shape>(word_at(at).moved_by(i * offset::word_step), words[i]);
+        detail::store<facts::shape>(word_at(at).moved_by(i * offset::word_step), words[i]);
   }
 
   /// Reads one word until its bits in `mask` equal `wanted`, or `bound` expires.
   template <wait_bound Bound>
   TILEHAL_CALL constexpr wait_result poll(Bound bound, offset at, value mask, value wanted) const {
-    static_cast<void>(needs<bits.readable, mistake::write_only>::accepted);
-    return {detail::poll_bits<shape>(word_at(at), static_cast<word>(mask),
-                                     static_cast<word>(wanted), bound)};
+    static_cast<void>(needs<facts::bits.readable, mistake::write_only>::accepted);
+    return {detail::poll_bits<facts::shape>(word_at(at), static_cast<word>(mask),
+                                            static_cast<word>(wanted), bound)};
   }
 
 private:
   /// Whether a bus's block transfer suits the window: its words are as they would be in an array.
-  static constexpr bool is_plain_memory = !shape.swaps_bytes() && offset::word_step == sizeof(word);
+  static constexpr bool is_plain_memory =
+      !facts::shape.swaps_bytes() && offset::word_step == sizeof(word);
 
   [[nodiscard]] TILEHAL_INLINE constexpr Location word_at(offset at) const {
     return location_.moved_by(static_cast<typename Location::address>(at.bytes()));

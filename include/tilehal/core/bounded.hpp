@@ -91,6 +91,13 @@ TILEHAL_INLINE constexpr Result wrapped(T value) {
   }
 }
 
+/// The range of a `ranged_number`, as its base class. If a small class had these 64-bit constants
+/// as its own members, GCC for Arm would print a note on the ABI wherever one is passed.
+template <std::int64_t Minimum, std::uint64_t Maximum> struct number_limits {
+  static constexpr std::int64_t minimum = Minimum;
+  static constexpr std::uint64_t maximum = Maximum;
+};
+
 /// What a failed check calls a `bounded` that has no name.
 struct unnamed {
   static constexpr const char* name = "value";
@@ -104,13 +111,11 @@ struct unnamed {
 /// second check. `Subject::name` is what a failure calls it.
 template <std::int64_t Minimum, std::uint64_t Maximum, class Subject = detail::unnamed>
   requires(Minimum < 0 ? Maximum <= INT64_MAX : static_cast<std::uint64_t>(Minimum) <= Maximum)
-class bounded {
+class bounded : public detail::number_limits<Minimum, Maximum> {
   using name = detail::name_writer<Subject>;
   using range = detail::range_writer<Minimum, Maximum>;
 
 public:
-  static constexpr std::int64_t minimum = Minimum;
-  static constexpr std::uint64_t maximum = Maximum;
   using value_type =
       std::conditional_t<(Minimum < 0),
                          std::conditional_t<(Minimum >= INT32_MIN && Maximum <= INT32_MAX),
