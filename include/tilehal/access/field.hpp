@@ -93,7 +93,7 @@ template <class Traits> struct field_element {
   [[no_unique_address]] std::conditional_t<Traits::runs_on, std::uint32_t, detail::no_distance>
       register_distance{};
 
-  TILEHAL_CALL constexpr assignment<Traits> operator=(detail::constant<Traits> value) const {
+  TILEHAL_CALL constexpr assignment<Traits> operator=(detail::field_constant<Traits> value) const {
     return holding(static_cast<word>(value.bits >> Traits::lsb));
   }
   template <detail::run_time_value<Traits> T>
@@ -125,7 +125,8 @@ struct Field : Part<Place>, Names {
   using Traits = detail::field_traits<Place, Index, Position, Names>;
 
   /// A constant, which the compiler checks.
-  TILEHAL_INLINE constexpr assignment<Traits> operator=(detail::constant<Traits> value) const {
+  TILEHAL_INLINE constexpr assignment<Traits>
+  operator=(detail::field_constant<Traits> value) const {
     return {value.bits};
   }
 

@@ -177,12 +177,12 @@ template <class Field, unsigned Excess> struct values_writer {
 };
 
 /// A constant that the compiler has checked, in its place in the register.
-template <class Field> struct constant {
+template <class Field> struct field_constant {
   template <class T> using values = values_writer<Field, excess<T, Field>>;
   typename Field::word bits;
 
   template <constant_value<Field> T, class... None TILEHAL_SHOWING(Field, values<T>)>
-  consteval constant(T given, None...)
+  consteval field_constant(T given, None...)
       : bits{static_cast<typename Field::word>(stored_exactly<Field>(given) << Field::lsb)} {
     constexpr auto field_name = spelling<Field>;
     constexpr auto its_range = spelling<values<T>>;
@@ -204,7 +204,8 @@ template <class Field> struct constant {
 
   template <variable T TILEHAL_SHOWING(Field, values<T>)>
     requires constant_value<T, Field>
-  consteval constant(T& given) : constant{a_run_time_value_must_say_checked_or_masked(given)} {}
+  consteval field_constant(T& given)
+      : field_constant{a_run_time_value_must_say_checked_or_masked(given)} {}
 };
 
 }

@@ -34,7 +34,8 @@ template <class Place> struct raw_word {
   value_word<Place> bits;
 
   template <constant_value<whole> T, class... None>
-  consteval raw_word(T given, None...) : bits{constant<whole>{static_cast<const T&>(given)}.bits} {}
+  consteval raw_word(T given, None...)
+      : bits{field_constant<whole>{static_cast<const T&>(given)}.bits} {}
   template <variable T>
     requires constant_value<T, whole>
   consteval raw_word(T& given) : raw_word{a_run_time_value_must_say_checked_or_masked(given)} {}
