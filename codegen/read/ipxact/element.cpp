@@ -13,6 +13,8 @@ constexpr std::string_view without_bearing[] = {
     "parameters",     "readResponse",     "shared",      "shortDescription", "testable",
     "typeIdentifier", "vendorExtensions", "volatile"};
 
+bool is_blank(pugi::xml_node node) { return !node.first_child() && xml::text_of(node).empty(); }
+
 std::string_view prefix_of(std::string_view name) {
   return name.substr(0, name.size() - local_name(name).size());
 }
@@ -65,7 +67,7 @@ pugi::xml_node element::take(std::string_view name) {
   if (found == children_.end())
     return {};
   found->taken = true;
-  return found->node;
+  return is_blank(found->node) ? pugi::xml_node{} : found->node;
 }
 
 pugi::xml_node element::require(std::string_view name) {
@@ -81,7 +83,8 @@ std::vector<pugi::xml_node> element::take_all(std::initializer_list<std::string_
     if (std::ranges::find(names, each.name) == names.end())
       continue;
     each.taken = true;
-    found.push_back(each.node);
+    if (!is_blank(each.node))
+      found.push_back(each.node);
   }
   return found;
 }

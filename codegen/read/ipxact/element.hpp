@@ -48,7 +48,8 @@ struct source_file {
 };
 
 /// An element whose children are accounted for: each is taken, or is known to have no bearing on
-/// access, or draws a warning from `finish`.
+/// access, or draws a warning from `finish`. Editors leave blank elements behind, which count as
+/// absent.
 class element {
 public:
   /// `node` may be null, and then has no children.

@@ -80,9 +80,7 @@ private:
     reader_.describe(made, source);
     made.offset = offset;
     made.alternate = reader_.is_disabled(source);
-    const pugi::xml_node usage = source.take("usage");
-    const bool is_reserved =
-        usage && part_reader::choice(usage, {"reserved", "memory", "register"}) == 0;
+    const bool is_reserved = xml::text_of(source.take("usage")) == "reserved";
     const bool is_bank = local_name(source.node().name()) == "bank";
     const inherited inner = enter(source, outer);
     const std::uint64_t size =

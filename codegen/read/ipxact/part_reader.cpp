@@ -29,8 +29,6 @@ bool part_reader::is_present(element& source) const {
 
 void part_reader::describe(description::item& part, element& source) const {
   const std::string name = xml::text_of(source.require("name"));
-  if (name.empty())
-    throw defect{"element-missing", source.node(), "<name> is empty"};
   part.name = texts.keep(name);
   part.where = file.locate(source.node());
   for (const std::string_view each : {"description", "shortDescription", "displayName"})
@@ -74,7 +72,7 @@ tilehal::access_kind part_reader::access(element& source, tilehal::access_kind i
     source.refuse_definition_reference();
   }
   const pugi::xml_node stated = source.take("access");
-  if (xml::text_of(stated).empty())
+  if (!stated)
     return inherited;
   constexpr tilehal::access_kind kinds[] = {{},
                                             {.writable = false},

@@ -11,8 +11,8 @@
 namespace codegen::systemrdl {
 namespace {
 
-/// A module, its clusters, a register and a field.
-constexpr std::uint32_t deepest = tilehal::description::limits::cluster_depth + 3;
+/// A module, its clusters, a register, a field and a signal.
+constexpr std::uint32_t deepest = tilehal::description::limits::cluster_depth + 4;
 
 [[noreturn]] void refuse_second(const assignment& repeated) {
   throw fault{"repeated-property", repeated.name->begin,

@@ -106,7 +106,7 @@ private:
         continue;
       }
       const value given = values_.evaluate(*source, overridden ? outer : names, each.kind);
-      if (overridden && holds_instance(given))
+      if (holds_instance(given))
         throw fault{"parameter", source->begin, "a parameter cannot refer to an instance"};
       names.add(each.is_boolean ? value::boolean(given.bits != 0) : given);
     }
@@ -121,6 +121,7 @@ private:
     add_parameters(names, declared, outer.names);
 
     settings given{values_};
+    values_.spend(made.type->assignments.size(), *made.type->keyword);
     for (const assignment& each : made.type->assignments)
       given.assign(each, names);
     const node* const reset = made.kind == component_kind::field
@@ -140,11 +141,13 @@ private:
                           ? given.chooses(setting::byte_order, "bigendian")
                           : outer.big_endian;
     set_flags(made, given);
+    const context inner{names, outer.assignments, outer.rules, made.present, made.big_endian};
     if (made.kind == component_kind::field)
       fill_field(made, given, *declared.instance, outer, place);
     else if (made.kind != component_kind::signal)
-      fill_container(made, given,
-                     {names, outer.assignments, outer.rules, made.present, made.big_endian});
+      fill_container(made, given, inner);
+    if (made.kind == component_kind::field && !made.type->children.empty())
+      add_children(made, inner, {}); // its signals
     path_.pop_back();
   }
 

@@ -8,6 +8,8 @@ namespace {
 
 constexpr std::string_view kind_names[] = {"field", "reg", "regfile", "addrmap", "mem", "signal"};
 
+namespace table {
+
 // Sets of components, in the order of `component_kind`.
 constexpr std::uint8_t field = 1, reg = 2, regfile = 4, addrmap = 8, mem = 16, signal = 32;
 constexpr std::uint8_t block = reg | regfile | addrmap, all = field | block | mem | signal;
@@ -77,6 +79,11 @@ constexpr property properties[] = {
     {"hdl_path_gate", block}, {"hdl_path_slice", field | mem}, {"hdl_path_gate_slice", field | mem},
 };
 
+/// For each kind of component, the kinds that it may hold.
+constexpr std::uint8_t contents[] = {signal, field | signal, reg | regfile | signal, all & ~field, reg, 0};
+
+}
+
 constexpr std::string_view value_keywords[] = {
     "rw", "r", "w", "na", "wr", "rw1", "w1", "rclr", "rset", "ruser", "woset", "woclr", "wot",
     "wzs", "wzc", "wzt", "wclr", "wset", "wuser", "compact", "regalign", "fullalign", "hw", "sw",
@@ -100,15 +107,13 @@ component_kind component_named(std::string_view keyword) {
 }
 
 bool may_hold(component_kind outer, component_kind inner) {
-  constexpr std::uint8_t contents[] = {0, field | signal, reg | regfile | signal, all & ~field, reg,
-                                       0};
-  return (contents[static_cast<std::size_t>(outer)] >> static_cast<unsigned>(inner) & 1) != 0;
+  return (table::contents[static_cast<std::size_t>(outer)] >> static_cast<unsigned>(inner) & 1) != 0;
 }
 
 const property* find_property(std::string_view name) {
   static const auto by_name = [] {
     std::unordered_map<std::string_view, const property*> index;
-    for (const property& each : properties)
+    for (const property& each : table::properties)
       index[each.name] = &each;
     return index;
   }();

@@ -213,6 +213,8 @@ void scopes::check_struct_literal(const node& literal) const {
   const structure& type = type_as<structure>(name, "a struct");
   if (type.is_abstract)
     throw fault{"wrong-type", name.begin, fmt::format("the struct {} is abstract", name_of(name))};
+  if (name.next == nullptr) // the reference compiler takes this for a struct of defaults
+    return;
   std::unordered_map<std::string_view, const node*> given;
   for (const node* each = name.next; each != nullptr; each = each->next)
     if (!given.emplace(name_of(*each->first), each).second)

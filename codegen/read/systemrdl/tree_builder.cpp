@@ -9,8 +9,6 @@
 namespace codegen::systemrdl {
 namespace {
 
-namespace limits = expression::limits;
-
 /// How tightly a binary operator binds. All of them group from the left.
 int precedence(std::string_view op) {
   const char second = op.size() > 1 ? op[1] : '\0';
@@ -31,7 +29,7 @@ int precedence(std::string_view op) {
 }
 
 [[noreturn]] void refuse_nesting(const char* at) {
-  throw fault{"limit", at, fmt::format("this nests past the limit of {} levels", limits::nesting)};
+  throw fault{"limit", at, fmt::format("this nests past the limit of {} levels", expression::limits::nesting)};
 }
 
 bool is_word_character(char c) {
@@ -41,15 +39,15 @@ bool is_word_character(char c) {
 }
 
 void tree_builder::finish(syntax kind, std::size_t from, const char* begin, const char* end) {
-  if (nodes_.size() == limits::nodes)
+  if (nodes_.size() == expression::limits::nodes)
     throw fault{
         "limit", begin,
-        fmt::format("the input is past the limit of {} words and statements", limits::nodes)};
+        fmt::format("the input is past the limit of {} words and statements", expression::limits::nodes)};
   node& made = nodes_.emplace_back(
       node{.begin = begin, .size = static_cast<std::uint32_t>(end - begin), .kind = kind});
   for (; stack_.size() > from; stack_.pop_back()) {
     node& child = *stack_.back();
-    if (child.height == limits::nesting)
+    if (child.height == expression::limits::nesting)
       refuse_nesting(begin);
     made.height = std::max(made.height, static_cast<std::uint16_t>(child.height + 1));
     child.next = made.first;
@@ -81,7 +79,7 @@ void tree_builder::fold_operators(std::size_t from) {
 }
 
 void tree_builder::enter(const char* at) {
-  if (++depth_ > limits::nesting)
+  if (++depth_ > expression::limits::nesting)
     refuse_nesting(at);
 }
 
