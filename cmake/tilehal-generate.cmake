@@ -3,20 +3,24 @@ cmake_policy(VERSION 3.25)
 
 set(TILEHAL_COMMAND "" CACHE FILEPATH "The tilehal command that tilehal_generate runs, if not its own")
 
-# tilehal_generate(<target> NAME <n> INPUTS <input>... [OVERLAYS <file>...] [STRICT])
+# tilehal_generate(<target> NAME <n> INPUTS <input>... [OVERLAYS <file>...] [STRICT]
+#                  [INCLUDE_DIRS <folder>...] [DEFINES <name>[=<text>]...] [TOP <addrmap>]
+#                  [PARAMETERS <name>=<value>...])
 #
 # Makes #include "<n>.hpp" and "<n>/<module>.hpp" work in <target> and in what links to it. An input
-# is a file, a folder or a built-in device. The headers are made again when an input, an overlay, a
-# folder's list of files or the command changes, or when one of them is deleted.
-# STRICT turns warnings into errors.
+# is a file, a folder or a built-in device. The headers are made again when an input, an overlay, an
+# included file, a folder's list of files or the command changes, or when one of them is deleted.
+# STRICT turns warnings into errors. The last four are for SystemRDL, and PARAMETERS for IP-XACT too.
 function(tilehal_generate target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg STRICT NAME "INPUTS;OVERLAYS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg STRICT "NAME;TOP"
+    "INPUTS;OVERLAYS;INCLUDE_DIRS;DEFINES;PARAMETERS")
   if(NOT TARGET "${target}")
     message(FATAL_ERROR "tilehal_generate: \"${target}\" is no target; add it before this call.")
   endif()
   if(DEFINED arg_UNPARSED_ARGUMENTS OR NOT DEFINED arg_NAME OR NOT DEFINED arg_INPUTS)
     message(FATAL_ERROR "Usage: tilehal_generate(<target> NAME <n> INPUTS <input>... \
-[OVERLAYS <file>...] [STRICT])")
+[OVERLAYS <file>...] [STRICT] [INCLUDE_DIRS <folder>...] [DEFINES <name>[=<text>]...] \
+[TOP <addrmap>] [PARAMETERS <name>=<value>...])")
   endif()
   if(NOT arg_NAME MATCHES "^[A-Za-z_][A-Za-z0-9_]*$")
     message(FATAL_ERROR "tilehal_generate: NAME \"${arg_NAME}\" is no C++ identifier.")
@@ -34,6 +38,14 @@ function(tilehal_generate target)
   if(arg_STRICT)
     list(APPEND arguments --strict)
   endif()
+  foreach(folder IN LISTS arg_INCLUDE_DIRS)
+    cmake_path(ABSOLUTE_PATH folder NORMALIZE)
+    list(APPEND arguments "--include-dir=${folder}")
+  endforeach()
+  list(TRANSFORM arg_DEFINES PREPEND --define=)
+  list(TRANSFORM arg_TOP PREPEND --top=)
+  list(TRANSFORM arg_PARAMETERS PREPEND --parameter=)
+  list(APPEND arguments ${arg_DEFINES} ${arg_TOP} ${arg_PARAMETERS})
 
   # This file changes when a folder gains or loses a file, whatever that file's age.
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/generated/${target}")

@@ -42,5 +42,7 @@ tilehal_add_fuzzer(page fuzzer.cpp READER=read_page HEADER=<tilehal/description/
 tilehal_add_fuzzer(regs fuzzer.cpp READER=read_regs HEADER=<tilehal/description/regs_reader.hpp>)
 tilehal_add_fuzzer(svd fuzzer.cpp READER=codegen::read_svd HEADER=<read/svd/reader.hpp>)
 tilehal_add_fuzzer(json fuzzer.cpp READER=codegen::read_json HEADER=<read/json/reader.hpp>)
+tilehal_add_fuzzer(systemrdl fuzzer.cpp READER=read_fuzzed_systemrdl "HEADER=\"systemrdl.hpp\"")
+tilehal_add_fuzzer(ipxact fuzzer.cpp READER=codegen::read_ipxact HEADER=<read/ipxact/reader.hpp>)
 tilehal_add_fuzzer(log log_fuzzer.cpp)
 tilehal_add_fuzzer(transaction transaction.cpp)

@@ -258,15 +258,10 @@ private:
   std::vector<stated_place> add_children(instance& parent, const context& inner,
                                          std::span<const std::size_t> alike) {
     const std::vector<declaration>& declared = parent.type->children;
-    const std::vector<pending> assignments = by_child(*parent.type, inner);
-    auto next = assignments.begin();
+    std::map<std::size_t, std::vector<pending>> assignments = by_child(*parent.type, inner);
     std::vector<stated_place> places(declared.size());
     parent.children = store_.emplace_back(declared.size());
     for (std::size_t i = 0; i < declared.size(); ++i) {
-      std::vector<pending> own;
-      for (; next != assignments.end() && next->path.front() == i; ++next)
-        own.push_back({next->given, next->names, next->path.subspan(1)});
-
       instance& child = parent.children[i];
       const bool repeats = !alike.empty() && alike[i] != i;
       if (repeats)
@@ -276,7 +271,7 @@ private:
       child.at = declared[i].instance->begin;
       child.type = declared[i].type;
       context around = inner;
-      around.assignments = own;
+      around.assignments = assignments.contains(i) ? assignments[i] : std::span<pending>{};
       if (!repeats)
         fill(child, declared[i], around, places[i]);
       if (child.kind != component_kind::field && child.kind != component_kind::signal)
@@ -285,20 +280,19 @@ private:
     return places;
   }
 
-  /// The dynamic assignments that go below an instance of `type`, in the order of the children
-  /// that they go through. The outer body's come later, and so are stronger.
-  std::vector<pending> by_child(const definition& type, const context& inner) {
-    std::vector<pending> assignments;
+  /// The dynamic assignments that go below an instance of `type`, by the child that they go
+  /// through. The outer body's come later, and so are stronger.
+  std::map<std::size_t, std::vector<pending>> by_child(const definition& type,
+                                                       const context& inner) {
+    std::map<std::size_t, std::vector<pending>> assignments;
+    const auto pass_on = [&](const pending& each) {
+      values_.spend(1, *each.given->name);
+      if (!each.path.empty() && each.given->rule->sets != setting::none)
+        assignments[each.path.front()].push_back({each.given, each.names, each.path.subspan(1)});
+    };
     for (const dynamic_assignment& each : type.dynamic_assignments)
-      if (each.rule->sets != setting::none)
-        assignments.push_back({&each, &inner.names, each.target});
-    for (const pending& each : inner.assignments)
-      if (!each.path.empty())
-        assignments.push_back(each);
-    if (!type.dynamic_assignments.empty())
-      values_.spend(type.dynamic_assignments.size(), *type.dynamic_assignments.front().name);
-    std::ranges::stable_sort(assignments, {},
-                             [](const pending& each) { return each.path.front(); });
+      pass_on({&each, &inner.names, each.target});
+    std::ranges::for_each(inner.assignments, pass_on);
     return assignments;
   }
 

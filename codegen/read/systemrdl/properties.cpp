@@ -107,7 +107,8 @@ component_kind component_named(std::string_view keyword) {
 }
 
 bool may_hold(component_kind outer, component_kind inner) {
-  return (table::contents[static_cast<std::size_t>(outer)] >> static_cast<unsigned>(inner) & 1) != 0;
+  return (table::contents[static_cast<std::size_t>(outer)] >> static_cast<unsigned>(inner) & 1) !=
+         0;
 }
 
 const property* find_property(std::string_view name) {

@@ -29,7 +29,8 @@ int precedence(std::string_view op) {
 }
 
 [[noreturn]] void refuse_nesting(const char* at) {
-  throw fault{"limit", at, fmt::format("this nests past the limit of {} levels", expression::limits::nesting)};
+  throw fault{"limit", at,
+              fmt::format("this nests past the limit of {} levels", expression::limits::nesting)};
 }
 
 bool is_word_character(char c) {
@@ -40,9 +41,9 @@ bool is_word_character(char c) {
 
 void tree_builder::finish(syntax kind, std::size_t from, const char* begin, const char* end) {
   if (nodes_.size() == expression::limits::nodes)
-    throw fault{
-        "limit", begin,
-        fmt::format("the input is past the limit of {} words and statements", expression::limits::nodes)};
+    throw fault{"limit", begin,
+                fmt::format("the input is past the limit of {} words and statements",
+                            expression::limits::nodes)};
   node& made = nodes_.emplace_back(
       node{.begin = begin, .size = static_cast<std::uint32_t>(end - begin), .kind = kind});
   for (; stack_.size() > from; stack_.pop_back()) {

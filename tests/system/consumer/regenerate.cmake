@@ -9,6 +9,9 @@ project(regenerate CXX)
 find_package(tilehal ${WANTED} REQUIRED COMPONENTS cli)
 add_library(registers INTERFACE)
 tilehal_generate(registers NAME chip INPUTS "odd [name]" OVERLAYS "chip fixes.overlay")
+add_library(design INTERFACE)
+tilehal_generate(design NAME soc INPUTS soc.rdl INCLUDE_DIRS "rdl types" DEFINES "AT=0x40 + 4"
+  TOP soc PARAMETERS BITS=5)
 add_executable(probe probe.cpp)
 target_link_libraries(probe registers)
 target_precompile_headers(probe PRIVATE <cstdio>)
@@ -21,6 +24,16 @@ file(WRITE "${source}/probe.cpp" [=[
 int main() { std::printf("%llx\n", 0ULL + tilehal::address(chip::timer, chip::timer.count)); }
 ]=])
 
+file(WRITE "${source}/soc.rdl" [=[
+`include "word.rdl"
+addrmap soc #(longint unsigned BITS = 1) { word_t #(.W(BITS)) word @ `AT; };
+addrmap other { word_t wrong; };
+]=])
+
+function(name_included_field name)
+  file(WRITE "${source}/rdl types/word.rdl"
+    "reg word_t #(longint unsigned W = 1) { field { desc = {W{\"x\"}}; } ${name}[W]; };\n")
+endfunction()
 function(describe module address)
   file(WRITE "${folder}/${module}.regs"
     "tilehal 1\nmodule ${module} at ${address}\n  register COUNT at 4\n  register MODE at 8\n")
@@ -38,6 +51,7 @@ describe(old 0x3000)
 file(RENAME "${folder}/old.regs" "${source}/old.regs")
 describe(timer 0x1000)
 rename_mode(FIRST)
+name_included_field(alpha)
 run_failing("compatible with requested version" ${configure} "-DCMAKE_CXX_COMPILER=${CXX}" -DWANTED=99)
 run(${configure} -DWANTED=${VERSION})
 run(${build} --verbose)
@@ -63,6 +77,16 @@ expect_output("first")
 rename_mode(SECOND)
 generate(chip/timer.hpp)
 expect_output("second")
+
+# The SystemRDL options reach the command, and only its depfile names the included file.
+foreach(name alpha omega)
+  name_included_field(${name})
+  run(${build} --target design_generate_soc)
+  file(READ "${binary}/generated/design/soc/soc.hpp" output)
+  expect_output("0x0*44")
+  expect_output("xxxxx")
+  expect_output("${name}")
+endforeach()
 
 # A file that is older than the headers comes, and goes again.
 file(RENAME "${source}/old.regs" "${folder}/old.regs")

@@ -33,7 +33,7 @@ endfunction()
 # The package must ask for none of the command's libraries.
 set(configure "${CMAKE_COMMAND}" -S "${source}" -B "${binary}" -G "${GENERATOR}"
   "-DCMAKE_PREFIX_PATH=${PREFIX}" "-DCMAKE_RUNTIME_OUTPUT_DIRECTORY=$<1:${binary}>")
-foreach(library CLI11 fmt pugixml nlohmann_json doctest)
+foreach(library CLI11 fmt pegtl pugixml nlohmann_json doctest)
   list(APPEND configure -DCMAKE_DISABLE_FIND_PACKAGE_${library}=ON)
 endforeach()
 set(build "${CMAKE_COMMAND}" --build "${binary}" --parallel 1)
