@@ -103,7 +103,7 @@ bool clears_flags(const member& reg, const std::string& name) {
   const std::string summary = lower_case(reg.summary);
   if (has_any(summary, {"clear"}))
     return (has_any(summary, {"interrupt", "flag", "status"}) || has_any(name, {"icr", "ifcr"})) &&
-           !has_any(summary, {"on read", "by read", "read to", "read-to", "zero", "auto"}) &&
+           !has_any(summary, {"on read", "by read", "read to", "read-to", "zero", "auto", "mask"}) &&
            std::ranges::all_of(fields, [&](const field* each) {
              return each->bits == 1 || fields.size() == 1 || says_clear(each);
            });
@@ -121,6 +121,8 @@ flag_registers::flag_registers(const std::vector<member>& neighbours) {
 
 std::string_view flag_registers::effect_of(const member& reg) const {
   const std::string name = lower_case(reg.name);
+  if (name.starts_with("tasks_")) // on Nordic's chips, these start something
+    return {};
   const std::string_view effect = effect_beside_neighbours(reg, name);
   return effect.empty() && clears_flags(reg, name) ? "w1c" : effect;
 }
