@@ -103,7 +103,8 @@ bool clears_flags(const member& reg, const std::string& name) {
   const std::string summary = lower_case(reg.summary);
   if (has_any(summary, {"clear"}))
     return (has_any(summary, {"interrupt", "flag", "status"}) || has_any(name, {"icr", "ifcr"})) &&
-           !has_any(summary, {"on read", "by read", "read to", "read-to", "zero", "auto", "mask"}) &&
+           !has_any(summary,
+                    {"on read", "by read", "read to", "read-to", "zero", "auto", "mask"}) &&
            std::ranges::all_of(fields, [&](const field* each) {
              return each->bits == 1 || fields.size() == 1 || says_clear(each);
            });

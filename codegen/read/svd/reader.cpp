@@ -1,8 +1,10 @@
 #include "read/svd/reader.hpp"
 
+#include "overlay/overlay.hpp"
 #include "read/svd/derivation.hpp"
 #include "read/svd/document.hpp"
 #include "read/svd/enumerators.hpp"
+#include "read/svd/extension.hpp"
 #include "read/svd/members.hpp"
 #include "read/xml/document.hpp"
 
@@ -168,12 +170,15 @@ tilehal::description::reading read_svd(std::string_view bytes, std::string_view 
   defect_log log{out.found};
   copy_budget budget{bytes.size()};
   file = out.result.texts.keep(file);
+  std::string overlay;
   try {
     element_tree tree;
-    if (const xml::document source{bytes, file, out.found}; source.root())
+    if (const xml::document source{bytes, file, out.found}; source.root()) {
       tree = read_elements(source, file, out.result.texts, log);
-    else
+      overlay = embedded_overlay(source);
+    } else {
       return out;
+    }
     resolve_derivations(tree, budget, log);
     device_reader{out.result, budget, log}.read(tree);
   } catch (refusal& refused) {
@@ -182,6 +187,13 @@ tilehal::description::reading read_svd(std::string_view bytes, std::string_view 
   std::ranges::sort(out.found, {}, [](const diagnostic& each) {
     return std::pair{each.where.line, each.message.view()};
   });
+  if (out.ok() && !overlay.empty()) {
+    // A rule names the first module of a layout, and is meant for all of them: that needs no note.
+    diagnostics found;
+    apply_overlay(out.result, overlay, file, found);
+    std::ranges::copy_if(found, std::back_inserter(out.found),
+                         [](const diagnostic& each) { return each.level != severity::note; });
+  }
   if (out.ok() && out.result.modules.empty()) {
     // Whatever made the reader leave the peripherals out has a warning, which names its line.
     out.found.push_back({severity::error, "no-peripherals", out.result.where,

@@ -1,0 +1,231 @@
+#include "write/c/layout.hpp"
+
+#include "support/field_reset.hpp"
+#include "write/cpp/comments.hpp"
+#include "write/cpp/literals.hpp"
+
+#include <tilehal/access/write_plan.hpp>
+#include <tilehal/description/names.hpp>
+
+#include <fmt/format.h>
+
+namespace codegen::c {
+namespace {
+
+using tilehal::array_spec;
+using tilehal::field_spec;
+using tilehal::node_spec;
+using tilehal::register_bits;
+
+/// A sum of a constant and of indices times their strides, as the body of a macro.
+struct indexed_sum {
+  std::uint64_t constant = 0;
+  std::vector<std::string> indices{};
+  std::vector<std::pair<std::string, std::uint64_t>> terms{}; ///< a position, and its stride
+
+  /// Adds a parameter for each dimension of `array`, if it is one.
+  void add(const array_spec& array) {
+    std::uint32_t inner = array.count;
+    for (std::uint32_t dimension = 0; array.count != 0 && dimension < array.rank(); ++dimension) {
+      inner /= array.extent(dimension);
+      indices.push_back(fmt::format("i{}", indices.size()));
+      terms.emplace_back(position_of(indices.back(), array), inner * array.stride);
+    }
+  }
+
+  [[nodiscard]] std::string parameters() const {
+    return indices.empty() ? "" : fmt::format("({})", fmt::join(indices, ", "));
+  }
+
+  /// `spell` gives a number its spelling, and so the sum its type.
+  template <std::invocable<std::uint64_t> Spell> [[nodiscard]] std::string body(Spell spell) const {
+    std::string sum = spell(constant);
+    for (const auto& [position, stride] : terms)
+      sum += fmt::format(" + {} * {}", position, spell(stride));
+    return terms.empty() ? sum : '(' + sum + ')';
+  }
+
+private:
+  static std::string position_of(const std::string& index, const array_spec& array) {
+    if (!array.numbered)
+      return array.first == 0 ? fmt::format("(unsigned)({})", index)
+                              : fmt::format("((unsigned)({}) - {}u)", index, array.first);
+    std::string sum = "(0u";
+    for (std::uint32_t position = 1; position < array.count; ++position)
+      sum += fmt::format(" + (({}) == {} ? {}u : 0u)", index, array.index_at(position), position);
+    return sum + ')';
+  }
+};
+
+/// Adds an array's size and first index, or the index of each element that has a label.
+void add_shape(macros& list, const array_shape& shape, const array_spec& array) {
+  if (array.count == 0)
+    return;
+  list.push_back({"_COUNT", std::to_string(array.count)});
+  for (std::size_t i = 0; i < shape.dimensions.size(); ++i)
+    list.push_back({fmt::format("_COUNT{}", i), std::to_string(shape.dimensions[i])});
+  if (array.first != 0)
+    list.push_back({"_FIRST", std::to_string(array.first)});
+  std::unordered_set<std::string> labels;
+  for (std::uint32_t i = 0; i < shape.labels.size(); ++i) {
+    std::string suffix = '_' + upper_case_word(identifier(text{"index_", shape.labels[i]}));
+    while (!labels.insert(suffix).second)
+      suffix += fmt::format("_{}", i);
+    list.push_back({suffix, std::to_string(array.index_at(i))});
+  }
+}
+
+class layout_writer {
+public:
+  layout_writer(macro_file& out, const layout_tables& layout, const enum_names& shared)
+      : out_{out}, layout_{layout}, spec_{layout.spec()}, shared_{shared} {
+    for (std::uint32_t i = 0; i < layout.node_count; ++i)
+      nodes_.emplace(layout.node_sources[i], &layout.nodes[i]);
+  }
+
+  void define_members(const std::vector<member>& members, const std::string& outer,
+                      const indexed_sum& base) {
+    for (const scope_name& name : name_scope(members)) {
+      if (name.position != scope_name::whole)
+        continue;
+      const member& each = members[name.index];
+      const node_spec& node = *nodes_.at(&each);
+      indexed_sum offset = base;
+      offset.constant += each.offset;
+      offset.add(node.array);
+      const bool long_long = layout_.end > UINT32_MAX;
+      macros list{{"_OFFSET", offset.body([&](std::uint64_t n) { return literal(n, long_long); }),
+                   offset.parameters()}};
+      add_shape(list, each.array, node.array);
+      if (each.array.count != 0)
+        list.push_back({"_STRIDE", literal(each.array.stride)});
+      if (!each.is_cluster)
+        add_register(list, each, node);
+      out_.text += '\n';
+      const std::string own =
+          out_.define(outer, name.spelling, each, comment_on(each, scope_name::whole), list);
+      if (each.is_cluster)
+        define_members(each.members, own, offset);
+      else
+        define_fields(each, node, own);
+    }
+  }
+
+private:
+  void add_register(macros& list, const member& reg, const node_spec& node) const {
+    list.push_back({"_WIDTH", std::to_string(reg.width)});
+    if (node.word_bits != reg.width)
+      list.push_back({"_ACCESS_WIDTH", std::to_string(node.word_bits)});
+    for (unsigned i = 0; node.words() > 1 && i < node.words(); ++i)
+      list.push_back({fmt::format("_WORD{}_OFFSET", i), literal(node.word_offset(i))});
+    if (reg.window != 0)
+      list.push_back({"_SIZE", literal(reg.window)});
+    if (reg.big_endian)
+      list.push_back({"_BIG_ENDIAN", "1"});
+    add_bits(list, "_RESET", reg.reset, reg);
+    if (reg.reset_unknown != register_bits{})
+      add_bits(list, "_RESET_UNKNOWN", reg.reset_unknown, reg);
+    add_sparing(list, reg, node);
+  }
+
+  /// Adds what a write must do with the bits that it does not mean to change.
+  void add_sparing(macros& list, const member& reg, const node_spec& node) const {
+    const tilehal::bit_classes all = classify_bits(spec_, node);
+    register_bits zeros = all.zeros, ones = all.ones, unsparable, read_effects;
+    for (std::uint32_t i = 0; i < node.fields; ++i) {
+      const field_spec& each = layout_.fields[node.first_field + i];
+      const register_bits mask = mask_of(each);
+      if (each.access.on_read != tilehal::read_effect::none)
+        read_effects |= mask;
+      if (each.limit == tilehal::write_limit::always) {
+        register_bits value;
+        for (std::uint32_t element = 0; element < each.array.instances(); ++element)
+          value |= register_bits{each.minimum}
+                   << static_cast<unsigned>(each.lsb + element * each.array.stride);
+        zeros = (zeros & ~mask) | (mask & ~value);
+        ones = (ones & ~mask) | value;
+      } else if (!all.harmless || !all.keepable) {
+        const tilehal::bit_classes own = classify_bits(spec_, node, ~mask);
+        unsparable |= own.harmless && own.keepable ? 0 : mask;
+      }
+    }
+    add_bits(list, "_SPARE_ZEROS", zeros, reg);
+    add_bits(list, "_SPARE_ONES", ones, reg);
+    if (unsparable != register_bits{})
+      add_bits(list, "_UNSPARABLE", unsparable, reg);
+    if (read_effects != register_bits{})
+      add_bits(list, "_READ_EFFECTS", read_effects, reg);
+  }
+
+  void define_fields(const member& reg, const node_spec& node, const std::string& outer) {
+    std::unordered_map<const field*, const field_spec*> specs;
+    for (std::uint32_t i = node.first_field; i < node.first_field + node.fields; ++i)
+      specs.emplace(layout_.field_sources[i], &layout_.fields[i]);
+    for (const scope_name& name : name_scope(reg.fields)) {
+      if (name.position != scope_name::whole)
+        continue;
+      const field& each = reg.fields[name.index];
+      std::string comment = comment_on(each, reg, scope_name::whole);
+      if (const auto values = shared_.find(each.shared_enum); values != shared_.end())
+        comment += fmt::format(" (its values are {}_*)", values->second);
+      define_enumerators(out_,
+                         out_.define(outer, name.spelling, each, comment,
+                                     field_macros(each, specs.at(&each)->array, reg)),
+                         each.enumerators);
+    }
+  }
+
+  static macros field_macros(const field& each, const array_spec& array, const member& reg) {
+    indexed_sum sum{each.lsb};
+    sum.add(array);
+    const std::string shift = sum.body(
+        [&](std::uint64_t n) { return fmt::format("{}{}", n, array.count != 0 ? "u" : ""); });
+    macros list{{"_SHIFT", shift, sum.parameters()}, {"_WIDTH", std::to_string(each.bits)}};
+    if (array.count == 0) {
+      add_bits(list, "_MASK", register_bits::mask(each.lsb, each.bits), reg);
+      if (const auto reset = reset_of(reg, each.lsb, each.bits); reset && each.bits <= 64)
+        list.push_back({"_RESET", literal(reset->words[0], reg.width > 32)});
+    } else if (reg.width <= 64) {
+      const std::string low = literal(tilehal::detail::low_bits(each.bits), reg.width > 32);
+      list.push_back({"_MASK", fmt::format("({} << {})", low, shift), sum.parameters()});
+    }
+    add_shape(list, each.array, array);
+    if (each.limit == tilehal::write_limit::always) {
+      list.push_back({"_ALWAYS", literal(each.minimum, reg.width > 32)});
+    } else if (each.limit == tilehal::write_limit::range) {
+      list.push_back({"_MIN", literal(each.minimum)});
+      list.push_back({"_MAX", literal(each.maximum)});
+    }
+    return list;
+  }
+
+  macro_file& out_;
+  const layout_tables& layout_;
+  tilehal::layout_spec spec_;
+  const enum_names& shared_;
+  std::unordered_map<const member*, const node_spec*> nodes_;
+};
+
+}
+
+void define_enumerators(macro_file& out, const std::string& outer,
+                        const std::vector<enumerator>& values) {
+  for (const scope_name& name : name_scope(values)) {
+    const enumerator& each = values[name.index];
+    macros list{{"", literal(each.value)}};
+    if (each.dont_care != 0)
+      list.push_back({"_DONT_CARE", literal(each.dont_care)});
+    const text facts{each.usage == tilehal::enum_usage::read    ? "Only read. "
+                     : each.usage == tilehal::enum_usage::write ? "Only written. "
+                                                                : "",
+                     each.is_default ? "Also any value that has no name. " : "", each.summary};
+    out.define(outer, name.spelling, each, comment_text(facts), list);
+  }
+}
+
+void define_layout(macro_file& out, const std::string& module, const layout_tables& layout,
+                   const enum_names& shared) {
+  layout_writer{out, layout, shared}.define_members(layout.source->members, module, {});
+}
+
+}
