@@ -9,19 +9,25 @@ add_library(tilehal_pcre2 INTERFACE)
 target_include_directories(tilehal_pcre2 SYSTEM INTERFACE "${TILEHAL_PCRE2_INCLUDE_DIR}")
 target_link_libraries(tilehal_pcre2 INTERFACE "${TILEHAL_PCRE2_LIBRARY}")
 
-file(GLOB devices CONFIGURE_DEPENDS devices/*.regs)
-set(embedded "${CMAKE_CURRENT_BINARY_DIR}/generated/builtin_devices.cpp")
-add_custom_command(OUTPUT "${embedded}"
-  COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${embedded}" "-DDEVICES=${devices}"
-          -P "${CMAKE_CURRENT_SOURCE_DIR}/devices/embed.cmake"
-  DEPENDS ${devices} devices/embed.cmake
-  COMMENT "Embedding the built-in devices"
-  VERBATIM)
-set_source_files_properties("${embedded}" PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+# Compiles the files that match `pattern` into the command; see support/embedded_file.hpp.
+function(tilehal_embed function pattern)
+  file(GLOB files CONFIGURE_DEPENDS "${pattern}")
+  set(source "${CMAKE_CURRENT_BINARY_DIR}/generated/${function}.cpp")
+  add_custom_command(OUTPUT "${source}"
+    COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${source}" "-DFUNCTION=${function}" "-DFILES=${files}"
+            -P "${CMAKE_CURRENT_SOURCE_DIR}/support/embed.cmake"
+    DEPENDS ${files} support/embed.cmake
+    COMMENT "Embedding ${pattern}"
+    VERBATIM)
+  set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+  target_sources(tilehal_codegen PRIVATE "${source}")
+endfunction()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/main.cpp")
-add_library(tilehal_codegen STATIC ${sources} "${embedded}")
+add_library(tilehal_codegen STATIC ${sources})
+tilehal_embed(builtin_devices "devices/*.regs")
+tilehal_embed(reference_page_files "write/html/page/*.*")
 target_include_directories(tilehal_codegen PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(tilehal_codegen
   PUBLIC tilehal::tilehal fmt::fmt

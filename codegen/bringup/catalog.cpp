@@ -2,6 +2,7 @@
 
 #include "commands/load.hpp"
 #include "support/failure.hpp"
+#include "support/field_elements.hpp"
 
 #include <fmt/core.h>
 
@@ -149,11 +150,12 @@ const description::member& catalog::source_of(const register_site& site) const {
   return *layout.node_sources[static_cast<std::size_t>(site.node - layout.nodes.data())];
 }
 
-std::string catalog::summary_of(const register_site& site, const decoded_field& field) const {
+const description::field& catalog::source_of(const register_site& site,
+                                             const decoded_field& field) const {
   const auto& layout = tables_.layouts()[tables_.layout_index(index_of(*site.module))];
   const auto* source =
       layout.field_sources[static_cast<std::size_t>(field.spec - layout.fields.data())];
-  return std::string{source != nullptr ? source->summary : ""};
+  return source != nullptr ? *source : sole_field_ = sole_field(source_of(site));
 }
 
 }

@@ -74,8 +74,9 @@ public:
   /// A register as its source states it.
   [[nodiscard]] const tilehal::description::member& source_of(const register_site& site) const;
 
-  /// The manual's description of a field.
-  [[nodiscard]] std::string summary_of(const register_site& site, const decoded_field& field) const;
+  /// A field as its source states it, until the next call.
+  [[nodiscard]] const tilehal::description::field& source_of(const register_site& site,
+                                                             const decoded_field& field) const;
 
 private:
   [[nodiscard]] std::size_t index_of(const tilehal::module_spec& module) const;
@@ -86,6 +87,7 @@ private:
   tilehal::address_map map_;
   name_search names_{map_};
   enumerator_index enumerators_;
+  mutable tilehal::description::field sole_field_;
   std::string tile_;
   unsigned radix_;
   bool has_base_;

@@ -1,6 +1,5 @@
 #include "bringup/records.hpp"
 
-#include "support/output.hpp"
 #include "support/printable.hpp"
 #include "write/regs/words.hpp"
 
@@ -77,13 +76,15 @@ std::string as_line(const record& entry) {
 }
 
 void record_printer::print(const std::string& result) {
-  write_standard_output((!json_ ? "" : empty_ ? "[\n" : ",\n") + result);
-  empty_ = false;
+  if (json_)
+    array_.print(result);
+  else
+    write_standard_output(result);
 }
 
 void record_printer::close() const {
   if (json_)
-    write_standard_output(empty_ ? "[]\n" : "\n]\n");
+    array_.close();
 }
 
 }

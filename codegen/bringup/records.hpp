@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bringup/catalog.hpp"
+#include "support/output.hpp"
 
 #include <optional>
 #include <string>
@@ -61,7 +62,7 @@ public:
 private:
   bool json_;
   std::string (*as_text_)(const record&);
-  bool empty_ = true;
+  json_array_printer array_;
 };
 
 }

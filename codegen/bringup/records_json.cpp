@@ -111,7 +111,7 @@ std::string description_as_json(const catalog& device, const match& found) {
     if (each.spec->limit == tilehal::write_limit::always)
       field["always"] = to_hex(each.spec->minimum);
     field["reset"] = to_hex(each.value);
-    field["summary"] = device.summary_of(site, each);
+    field["summary"] = device.source_of(site, each).summary;
     json& values = field["enumerators"] = json::array();
     for (std::uint32_t i = 0; i < each.spec->enumerators; ++i) {
       const auto& named = site.module->layout.enumerators[each.spec->first_enumerator + i];

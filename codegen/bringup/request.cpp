@@ -1,6 +1,6 @@
 #include "bringup/request.hpp"
 
-#include "devices/builtin_devices.hpp"
+#include "support/embedded_file.hpp"
 #include "support/failure.hpp"
 
 #include <tilehal/description/numbers.hpp>
@@ -21,10 +21,10 @@ std::optional<tilehal::register_bits> exact_number(std::string_view word) {
 }
 
 bool is_input(const std::string& word) {
-  const std::vector<builtin_device> builtins = builtin_devices();
+  const std::vector<embedded_file> builtins = builtin_devices();
   return word.find('/') != word.npos || access(word.c_str(), F_OK) == 0 ||
          std::any_of(builtins.begin(), builtins.end(),
-                     [&](const builtin_device& each) { return each.name == word; });
+                     [&](const embedded_file& each) { return each.name == word; });
 }
 
 }

@@ -1,7 +1,7 @@
 #include "commands/command_line.hpp"
 
-#include "devices/builtin_devices.hpp"
 #include "read/formats.hpp"
+#include "support/embedded_file.hpp"
 #include "support/failure.hpp"
 
 #include <CLI/App.hpp>
@@ -34,7 +34,7 @@ void command_line::example(const std::string& call) {
 
 void command_line::inputs(input_options& options) {
   std::string help = "A " + input_extensions() + " file, a folder of them, or a built-in:";
-  for (const builtin_device& device : builtin_devices())
+  for (const embedded_file& device : builtin_devices())
     help.append(" ").append(device.name);
   option("INPUT", "", options.inputs, help, presence::required);
   option("--overlay", "FILE", options.overlays, "Correct the input; may be repeated");

@@ -7,6 +7,7 @@
 #include "write/formats.hpp"
 
 #include <filesystem>
+#include <optional>
 
 namespace codegen {
 namespace {
@@ -40,6 +41,27 @@ std::string default_name(const description::device& chip, const input_options& i
   return problem_with_name(name).empty() ? name : "device";
 }
 
+/// The device as it would be with no overlay. If that cannot be had, a note says why.
+std::optional<description::device> load_without_overlays(input_options inputs,
+                                                         description::diagnostics& found) {
+  inputs.overlays.clear();
+  inputs.strict = false;
+  inputs.quiet = true;
+  const auto is_pipe = [](const std::string& input) { return fs::is_other(input); };
+  const char* reason = "an input can be read only once";
+  try {
+    if (std::ranges::none_of(inputs.inputs, is_pipe))
+      return load(inputs);
+  } catch (const early_exit&) {
+    reason = "the inputs have errors without them";
+  }
+  found.push_back({description::severity::note,
+                   "overlays-not-shown",
+                   {},
+                   description::text{"what the overlays changed is not shown, since ", reason}});
+  return std::nullopt;
+}
+
 }
 
 void run_convert(command_line& line) {
@@ -69,7 +91,10 @@ void run_convert(command_line& line) {
   if (name.empty())
     name = default_name(chip, inputs);
   description::diagnostics found;
-  const std::string content = format.write({chip, name, found});
+  std::optional<description::device> before;
+  if (format.shows_overlays && !inputs.overlays.empty())
+    before = load_without_overlays(inputs, found);
+  const std::string content = format.write({chip, name, found, before ? &*before : nullptr});
   report(found, inputs);
   write_file(output, content, format.mark);
 }

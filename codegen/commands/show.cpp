@@ -1,8 +1,7 @@
 #include "bringup/records.hpp"
 #include "support/printable.hpp"
+#include "support/traits.hpp"
 #include "write/regs/words.hpp"
-
-#include <tilehal/description/regs/access_words.hpp>
 
 #include <fmt/core.h>
 
@@ -53,16 +52,11 @@ std::string diagram(const std::vector<decoded_field>& fields, unsigned width) {
   return text;
 }
 
-std::string traits_of(const decoded_field& field) {
-  const tilehal::field_spec& spec = *field.spec;
-  std::string text{tilehal::description::access_words(spec.access).view()};
-  text.append(spec.minus_one ? " minus-one" : "").append(spec.is_signed ? " signed" : "");
-  if (spec.limit == tilehal::write_limit::range)
-    text += fmt::format(" range {}..{}", spec.minimum, spec.maximum);
-  if (spec.limit == tilehal::write_limit::always)
-    text += fmt::format(" always {:#x}", spec.minimum);
-  return text.append(spec.access.single_pulse ? " singlepulse" : "")
-      .append(spec.locked ? " locked" : "");
+std::string traits_of(const catalog& device, const match& found, const decoded_field& field) {
+  const tilehal::description::field& source = device.source_of(found.site, field);
+  const std::string values = value_traits(source);
+  return access_traits(source) + (values.empty() ? "" : " ") + values +
+         (field.spec->locked && !source.locked ? " locked" : "");
 }
 
 std::string enumerator_lines(const match& found, const decoded_field& field) {
@@ -76,9 +70,8 @@ std::string enumerator_lines(const match& found, const decoded_field& field) {
     std::string value = each.dont_care != 0 ? "0b" : std::to_string(each.value);
     for (unsigned bit = std::min<unsigned>(field.spec->bits, 64); each.dont_care != 0 && bit-- > 0;)
       value += (each.dont_care >> bit & 1) != 0 ? 'x' : (each.value >> bit & 1) != 0 ? '1' : '0';
-    constexpr const char* usage[] = {"", " (when read)", " (when written)"};
     text += fmt::format("{}{} {}{}\n", indent, each.is_default ? "else" : value,
-                        printable(each.name), usage[static_cast<int>(each.usage)]);
+                        printable(each.name), usage_note(each.usage));
   }
   return text;
 }
@@ -107,9 +100,8 @@ std::string heading(const catalog& device, const match& found) {
                       node.width);
   if (node.words() > 1)
     text += fmt::format(", in {}-bit words", node.word_bits);
-  text.append(node.big_endian ? ", big-endian" : node.high_first ? ", high word first" : "");
-  text.append(node.word_addressed ? ", one address a word" : "")
-      .append(node.counter ? ", a counter" : "");
+  if (const std::string traits = bus_traits(device.source_of(site)); !traits.empty())
+    text += ", " + traits;
   text += alias_line(site);
   if (node.window != 0)
     text += fmt::format("\n  window   {} bytes", to_hex(node.window));
@@ -123,7 +115,7 @@ std::string description_of(const catalog& device, const match& found) {
   std::vector<decoded_field> fields = device.fields_of(found.site, found.site.node->reset);
   std::string text = heading(device, found);
   if (fields.size() == 1 && fields[0].name.empty())
-    return text + "  access   " + traits_of(fields[0]) + '\n';
+    return text + "  access   " + traits_of(device, found, fields[0]) + '\n';
   text += diagram(fields, found.site.node->width) + '\n';
 
   std::erase_if(fields, [&](const decoded_field& each) { return !found.wants(each); });
@@ -133,15 +125,16 @@ std::string description_of(const catalog& device, const match& found) {
   std::size_t name_width = 0, traits_width = 0;
   for (const decoded_field& each : fields) {
     name_width = std::max(name_width, each.name.size());
-    traits_width = std::max(traits_width, traits_of(each).size());
+    traits_width = std::max(traits_width, traits_of(device, found, each).size());
   }
   for (const decoded_field& each : fields) {
-    const std::string summary = printable(device.summary_of(found.site, each));
+    const std::string summary = printable(device.source_of(found.site, each).summary);
     const bool known = (device.source_of(found.site).reset_unknown & each.mask()) == 0;
-    text += fmt::format("  {:>7}  {:{}}  {:{}}  reset {}{}{}\n{}",
-                        regs::bits_word(each.lsb, each.spec->bits), printable(each.name),
-                        name_width, traits_of(each), traits_width, known ? each.number() : "?",
-                        summary.empty() ? "" : "  ", summary, enumerator_lines(found, each));
+    text +=
+        fmt::format("  {:>7}  {:{}}  {:{}}  reset {}{}{}\n{}",
+                    regs::bits_word(each.lsb, each.spec->bits), printable(each.name), name_width,
+                    traits_of(device, found, each), traits_width, known ? each.number() : "?",
+                    summary.empty() ? "" : "  ", summary, enumerator_lines(found, each));
   }
   return text;
 }

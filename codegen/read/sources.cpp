@@ -1,6 +1,6 @@
 #include "read/sources.hpp"
 
-#include "devices/builtin_devices.hpp"
+#include "support/embedded_file.hpp"
 
 #include <tilehal/description/limits.hpp>
 
@@ -51,7 +51,7 @@ std::vector<source> input_sources(const std::string& input, std::vector<std::str
                                   description::diagnostics& found) {
   // A built-in's name comes first, since generating it leaves a folder of that name behind.
   std::string builtin_names;
-  for (const builtin_device& device : builtin_devices()) {
+  for (const embedded_file& device : builtin_devices()) {
     if (device.name == input)
       return {{input + ".regs", input_format_of("built-in.regs"), device.text}};
     builtin_names.append(" ").append(device.name);

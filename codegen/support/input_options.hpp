@@ -13,6 +13,7 @@ struct input_options {
   std::vector<std::string> overlays{};
   bool strict = false;       ///< warnings are errors
   bool all_warnings = false; ///< repeated diagnostics are not summed up
+  bool quiet = false;        ///< no diagnostic is printed
 
   // For SystemRDL
   std::vector<std::string> include_folders{};

@@ -28,6 +28,20 @@ void require_not_an_input(const std::string& output, const std::vector<std::stri
 /// Writes to standard output.
 void write_standard_output(std::string_view content);
 
+/// Prints a JSON array to standard output as its elements come, one a line.
+class json_array_printer {
+public:
+  void print(const std::string& element) {
+    write_standard_output((empty_ ? "[\n" : ",\n") + element);
+    empty_ = false;
+  }
+
+  void close() const { write_standard_output(empty_ ? "[]\n" : "\n]\n"); }
+
+private:
+  bool empty_ = true;
+};
+
 /// Makes sure that all that was written to standard output has arrived.
 void flush_standard_output();
 

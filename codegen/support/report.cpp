@@ -54,7 +54,8 @@ std::string format_diagnostics(const description::diagnostics& found,
 }
 
 void report(const description::diagnostics& found, const input_options& options) {
-  std::fputs(format_diagnostics(found, options).c_str(), stderr);
+  if (!options.quiet)
+    std::fputs(format_diagnostics(found, options).c_str(), stderr);
   for (const description::diagnostic& each : found)
     if (level_of(each, options) == severity::error)
       throw early_exit{1};

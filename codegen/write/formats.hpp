@@ -15,6 +15,8 @@ struct write_request {
   std::string_view name;
   /// The writer adds a note for each thing that its format cannot express.
   tilehal::description::diagnostics& found;
+  /// The device as it would be without the overlays, if there are any and the format shows that.
+  const tilehal::description::device* before_overlays = nullptr;
 };
 
 /// A format that `convert` writes. To add one, give it a row in formats.cpp.
@@ -24,6 +26,7 @@ struct output_format {
   /// If this is empty, any file is.
   std::string_view mark{};
   std::string (*write)(const write_request&);
+  bool shows_overlays = false; ///< whether it needs `before_overlays`
 };
 
 /// Every format. The first is for files whose extension names none.

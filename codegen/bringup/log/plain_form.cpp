@@ -106,8 +106,8 @@ private:
     if (addresses.size() + values.size() > 2)
       throw bad_line{"it has more than one address or value; give each access a line"};
     const auto [first, last] = std::minmax(addresses[0], values[0]);
-    require_labels(line, first, last);
-    require_labels(line, last, line.end());
+    require_labels(first, last);
+    require_labels(last, line.end());
     return access_of(line, *addresses[0], *values[0], last);
   }
 
@@ -123,7 +123,7 @@ private:
       return std::nullopt;
     if (first + 1 == line.cend() || !is_numeric(first[1]))
       throw bad_line{"'" + *first + "' has no value after it"};
-    require_labels(line, first + 1, line.cend());
+    require_labels(first + 1, line.cend());
     const bool labelled_value = first != line.cbegin() && is_value_label(first[-1]);
     if (labelled_value && !value_first_ && first[-1] != "data") // "data" may be a kind of access
       throw bad_line{"its value comes first, but its address has no label"};
@@ -152,17 +152,19 @@ private:
 
   /// Refuses a number between `known` and `end` that nothing explains, and what starts a second
   /// access. `known` is an address or a value.
-  void require_labels(const words& line, position known, position end) const {
-    const bool bare_digits = !has_hex_prefix(*known) && (radix_ == 16 || !has_hex_number(line));
+  static void require_labels(position known, position end) {
+    const bool known_is_labelled = is_value_label(known[-1]) || is_address_label(known[-1]);
     for (auto word = known + 1; word < end; ++word) {
-      // Beside numbers with 0x, a short word such as ADC is a name.
-      const bool is_number =
-          is_numeric(*word) && (bare_digits || (*word)[0] <= '9' || word->size() >= 8);
-      const bool is_large = has_hex_prefix(*word) || word->size() >= 8;
+      if (!is_numeric(*word))
+        continue;
       const std::string& before = word[-1];
-      if (is_number &&
-          (word == known + 1 || (is_large && (before[0] <= '9' || is_direction(before) ||
-                                              is_address_label(before) || is_value_label(before)))))
+      const bool is_large = has_hex_prefix(*word) || word->size() >= 8;
+      const bool like_known = word->size() == known->size();
+      // A short word such as ADC is a name, unless it looks like the number before it.
+      const bool third =
+          word == known + 1 && (like_known || ((*word)[0] <= '9' && !known_is_labelled));
+      if (third || (is_large && (word == known + 1 || before[0] <= '9' || is_direction(before) ||
+                                 is_address_label(before) || is_value_label(before))))
         throw bad_line{"it has more than two numbers; keep the address and the value, or label "
                        "them 'addr' and 'value'"};
     }

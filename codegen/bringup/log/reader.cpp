@@ -82,16 +82,17 @@ void log_reader::read(std::string_view line) {
   try {
     parsed = parser_->parse(line, accesses_);
     if (!parsed)
-      on_problem_({first_line_, false, "no address and value here" + hint_for(line)});
+      on_problem_({first_line_, false, "no address and value here" + hint_for(line, "")});
     else if (!accesses_.empty())
       on_accesses_(accesses_);
   } catch (const bad_line& problem) {
-    on_problem_({first_line_, true, problem.what() + (parsed ? "" : hint_for(line))});
+    const std::string hint = parsed ? "" : hint_for(line, "; --pattern can describe any form");
+    on_problem_({first_line_, true, problem.what() + hint});
   }
 }
 
-/// Names the tool whose form would explain `line`.
-std::string log_reader::hint_for(std::string_view line) {
+/// Names the tool whose form would explain `line`, if there is one.
+std::string log_reader::hint_for(std::string_view line, const char* otherwise) {
   for (const auto& [name, parser] : tools_) {
     try {
       if (std::vector<logged_access> found; parser->parse(line, found) && !found.empty())
@@ -99,7 +100,7 @@ std::string log_reader::hint_for(std::string_view line) {
     } catch (const bad_line&) { // NOLINT(bugprone-empty-catch): that form does not fit either
     }
   }
-  return "";
+  return otherwise;
 }
 
 }

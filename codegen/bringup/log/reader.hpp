@@ -37,7 +37,7 @@ public:
 private:
   void end_line(bool is_last);
   void read(std::string_view line);
-  std::string hint_for(std::string_view line);
+  std::string hint_for(std::string_view line, const char* otherwise);
 
   std::unique_ptr<line_parser> parser_;
   std::vector<std::pair<std::string_view, std::unique_ptr<line_parser>>> tools_; ///< for hints

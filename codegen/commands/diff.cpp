@@ -1,0 +1,89 @@
+#include "commands/command_line.hpp"
+#include "commands/load.hpp"
+#include "diff/change.hpp"
+#include "support/failure.hpp"
+#include "support/json_text.hpp"
+#include "support/output.hpp"
+#include "support/printable.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <span>
+
+namespace codegen {
+namespace {
+
+using diff::change;
+
+description::device load_one(input_options options, std::size_t index,
+                             const std::vector<std::string>& own_overlays) {
+  options.inputs = {options.inputs[index]};
+  options.overlays.insert(options.overlays.end(), own_overlays.begin(), own_overlays.end());
+  return load(options);
+}
+
+void print_section(std::span<const change> changes, std::string_view title) {
+  if (!changes.empty())
+    write_standard_output(fmt::format("{} ({}):\n", title, changes.size()));
+  for (const change& each : changes) {
+    const char* const arrow = each.before.empty() || each.after.empty() ? "" : " -> ";
+    write_standard_output(
+        printable(fmt::format("  {:8}  {:10}  {}  {}{}{}", word_for(each.kind), each.part,
+                              each.name, each.before, arrow, each.after)) +
+        '\n');
+  }
+}
+
+void print_json(const std::vector<change>& changes) {
+  json_array_printer out;
+  for (const change& each : changes) {
+    json object{{"change", word_for(each.kind)},
+                {"part", each.part},
+                {"name", each.name},
+                {"breaking", each.breaks_driver}};
+    if (!each.before.empty())
+      object["old"] = each.before;
+    if (!each.after.empty())
+      object["new"] = each.after;
+    out.print(json_text(object));
+  }
+  out.close();
+}
+
+}
+
+void run_diff(command_line& line) {
+  input_options inputs;
+  std::vector<std::string> old_overlays, new_overlays;
+  bool as_json = false, fail_on_breaking = false;
+  line.example("tilehal diff STM32G474-1.8.svd STM32G474-1.9.svd");
+  line.example("tilehal diff nrf51.svd nrf51.svd --new-overlay nrf51.overlay --json");
+  line.inputs(inputs);
+  line.option("--old-overlay", "FILE", old_overlays, "Correct only the first input");
+  line.option("--new-overlay", "FILE", new_overlays, "Correct only the second input");
+  line.flag("--json", as_json, "Print JSON");
+  line.flag("--fail-on-breaking", fail_on_breaking,
+            "Exit with status 1 if a change breaks a driver");
+  line.parse();
+  if (inputs.inputs.size() != 2)
+    throw usage_error{"give two inputs, OLD and NEW; a folder holds one that has several files"};
+
+  const description::device before = load_one(inputs, 0, old_overlays);
+  const description::device after = load_one(inputs, 1, new_overlays);
+  const std::vector<change> changes = diff::compare(before, after);
+  const auto harmless = std::ranges::find(changes, false, &change::breaks_driver);
+  if (as_json) {
+    print_json(changes);
+  } else if (changes.empty()) {
+    write_standard_output("No changes.\n");
+  } else {
+    print_section({changes.begin(), harmless}, "Changes that break a driver");
+    print_section({harmless, changes.end()}, "Other changes");
+  }
+  flush_standard_output();
+  if (fail_on_breaking && harmless != changes.begin())
+    throw early_exit{1};
+}
+
+}

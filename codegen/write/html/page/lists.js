@@ -1,0 +1,65 @@
+// The pages that list things: the device's, and a module's.
+
+const moduleLink = module => element("a", {href: linkTo(module)}, module.name);
+const changedPaths = new Map();
+
+/** The link to what a change is about, if that still exists. */
+function changeLink(change) {
+  const module = device.modules[change.module];
+  if (!module) return change.name;
+  if (!changedPaths.has(module.layout))
+    changedPaths.set(module.layout, new Map(pathsIn(layouts[module.layout], 1).map(path => [registerOf(path).changed, path])));
+  const path = change.register === undefined ? [] : changedPaths.get(module.layout).get(change.register);
+  return element("a", {href: linkTo(module, path)}, change.name);
+}
+
+function changeTable(changes) {
+  const cells = each => [changeLink(each), `${each.part} ${each.kind}`, each.before && element("del", null, each.before), each.after && element("ins", null, each.after)];
+  return changes.length > 0 && [element("h2", null, "Changed by overlays"), table("changes", ["Part", "Change", "Before", "After"], changes, cells)];
+}
+
+function devicePage() {
+  const counts = layouts.map(registerCount), tiled = device.modules.filter(each => each.grid);
+  const total = device.modules.reduce((sum, each) => sum + counts[each.layout], 0);
+  const moduleTable = (name, modules) => modules.length > 0 && table(name, ["Address", "Module", "Registers", "Description"], modules,
+    each => [code(addressText(each)), moduleLink(each), counts[each.layout].toLocaleString("en"), each.about]);
+  const byAddress = (a, b) => a.relative - b.relative || Number(BigInt(a.address) - BigInt(b.address));
+  const map = tiled.length > 0 && tileMap(tiled), untiled = device.modules.filter(each => !each.grid).sort(byAddress);
+  return [
+    element("h1", null, device.name),
+    device.about && element("p.lead", null, device.about),
+    facts([["Modules", String(device.modules.length)], [map ? "Registers, each grid counted once" : "Registers", total.toLocaleString("en")],
+      ["C++", copyable(`#include "${device.cpp}.hpp"`)]]),
+    device.modules.some(each => each.relative) && baseInput(),
+    map && [map.shown, element("h2", null, `Tile ${map.current}`), moduleTable("on-tile", tiled.filter(each => hasTile(each, map.current)))],
+    untiled.length > 0 && [element("h2", null, map ? "Outside the grid" : "Memory map"), moduleTable("memory-map", untiled)],
+    changeTable(device.changes)];
+}
+
+function modulePage(module) {
+  const tile = tileOf(module), index = device.modules.indexOf(module), name = `${device.cpp}::${module.cpp}`;
+  const paths = pathsIn(layouts[module.layout], 1).map(path => ({path, offset: offsetOf(path)})).sort((a, b) => Number(a.offset - b.offset));
+  const cells = ({path, offset}) => {
+    const register = registerOf(path), named = register.fields.filter(field => field.cpp || !field.name);
+    const kinds = new Map(named.map(field => [field.access, field]));
+    return [code(addressText(module, offset)),
+      [element("a", {href: linkTo(module, path)}, path.map(step => rangeName(step.member)).join(".")),
+        register.changed !== undefined && element("span.badge.overlay", null, "overlay")],
+      [...kinds.values()].map(accessBadge),
+      code(register.unknown ? "?" : hex(BigInt(register.reset), Math.ceil(register.width / 4))), register.about];
+  };
+  const alike = device.modules.filter(each => each !== module && each.layout === module.layout);
+  return [
+    element("h1", null, module.name),
+    module.about && element("p.lead", null, module.about),
+    facts([
+      [tile ? `Address on tile ${tile}` : "Address", element("span", {id: "address"}, copyable(addressText(module)))],
+      ["Registers", registerCount(layouts[module.layout]).toLocaleString("en")],
+      ["Interrupts", module.interrupts?.map(each => `${each.name} (${each.number})`).join(", ")],
+      ["Same layout", alike.length > 0 && [alike.slice(0, 12).map(each => [moduleLink(each), " "]), alike.length > 12 && `and ${alike.length - 12} more`]],
+      ["C++", copyable(`auto handle = tilehal::open(bus, ${module.relative ? `tilehal::based(${name}, base)` : name}${tile ? `, {.column = ${tile[0]}, .row = ${tile[1]}}` : ""});`)]]),
+    module.relative && baseInput(),
+    tile && tileMap([module]).shown,
+    table("registers", ["Address", "Register", "Access", "Reset", "Description"], paths, cells),
+    changeTable(device.changes.filter(each => each.module === index))];
+}

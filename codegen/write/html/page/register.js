@@ -1,0 +1,193 @@
+// A register's page. One value is shown by the box, the bit diagram and the fields, and each edits it.
+
+/** A register's value, and those that show it. */
+class Value {
+  listeners = [];
+  constructor(bits) { this.bits = bits; }
+  watch(listener) {
+    this.listeners.push(listener);
+    listener(this.bits);
+  }
+  /** `source` is the input being typed in, which must not be rewritten. */
+  set(bits, source) {
+    this.bits = bits;
+    for (const listener of this.listeners) listener(bits, source);
+  }
+}
+
+/** An input that shows `textOf(bits)`. It changes the value to `parse(text)`, unless that is null. */
+function valueInput(value, properties, textOf, parse) {
+  const input = element("input", {...properties, autocomplete: "off", spellcheck: "false", onfocus: () => input.select(), oninput: () => {
+    const bits = parse(input.value);
+    input.setAttribute("aria-invalid", bits === null);
+    if (bits !== null) value.set(bits, input);
+  }});
+  value.watch((bits, source) => {
+    if (source === input) return;
+    input.value = textOf(bits);
+    input.removeAttribute("aria-invalid");
+  });
+  return input;
+}
+
+/** As many bits to a row as leave room for the names. */
+function bitsPerRow(register) {
+  const room = Math.min(document.querySelector("main").clientWidth - 48, 1100);
+  const fits = count => register.fields.every(field => field.name.length * 7.5 + 8 <= field.bits * room / count);
+  const count = room >= 700 ? (fits(32) ? 32 : 16) : room >= 320 && fits(16) ? 16 : 8;
+  return Math.min(count, Math.ceil(register.width / 8) * 8);
+}
+
+function diagram(register, value) {
+  const perRow = bitsPerRow(register), owners = [], buttons = [];
+  for (const field of register.fields) // a second view of the same bits is only in the table
+    if (!owners.slice(field.lsb, field.lsb + field.bits).some(Boolean))
+      for (let bit = field.lsb; bit < field.lsb + field.bits; ++bit) owners[bit] = field;
+
+  const box = (field, span) => {
+    const style = `grid-column: span ${span}`;
+    if (!field) return element("div.box.reserved", {style});
+    return element(`div.box.${accessClass(field)}`, {style, title: field.about, onclick: () => showField(field.name)},
+      element("b", null, field.name.split(/(?<=_)/).map(part => [part, element("wbr")])),
+      element("small", null, `${field.access} · ${resetText(register, field)}`));
+  };
+  const rows = [];
+  for (let low = Math.floor((register.width - 1) / perRow) * perRow; low >= 0; low -= perRow) {
+    const bits = Array.from({length: perRow}, (_, i) => low + perRow - 1 - i), boxes = [];
+    for (const bit of bits) {
+      const owner = bit < register.width ? owners[bit] : null;
+      if (boxes.length && boxes.at(-1).owner === owner) ++boxes.at(-1).span;
+      else boxes.push({owner, span: 1});
+    }
+    const toggle = bit => buttons[bit] = element("button.bit", {type: "button", "aria-label": `Bit ${bit}`,
+      tabindex: bit === register.width - 1 ? 0 : -1, onclick: () => value.set(value.bits ^ 1n << BigInt(bit))});
+    rows.push(element("div.bits", {style: `--bits: ${perRow}`},
+      bits.map(bit => element("span.tick", null, bit < register.width && String(bit))),
+      boxes.map(({owner, span}) => (owner === null ? element("span", {style: `grid-column: span ${span}`}) : box(owner, span))),
+      bits.map(bit => (bit < register.width ? toggle(bit) : element("span")))));
+  }
+  value.watch(bits => buttons.forEach((button, bit) => {
+    button.textContent = bits >> BigInt(bit) & 1n;
+    button.setAttribute("aria-pressed", button.textContent === "1");
+  }));
+  const shown = element("div.diagram", null, rows);
+  moveByArrows(shown, (button, right, up) => buttons[buttons.indexOf(button) - right + up * perRow]);
+  return shown;
+}
+
+function showField(name) {
+  for (const row of document.querySelectorAll("table.fields > tbody > tr")) {
+    const isIt = row.querySelector(".field-name").textContent === name;
+    row.classList.toggle("found", isIt);
+    if (isIt) row.scrollIntoView({block: "nearest"});
+  }
+}
+
+function fieldEditor(register, field, value) {
+  const parse = text => {
+    const part = parsePart(field, text);
+    return part === null ? null : withPart(value.bits, field, part);
+  };
+  const input = valueInput(value, {"aria-label": `Value of ${field.name || register.name}`}, bits => numberText(field, partOf(bits, field)), parse);
+  const meaning = element("output"), direction = hasWord(field.access, "wo") ? "written" : "read";
+  value.watch(bits => {
+    const part = partOf(bits, field);
+    meaning.textContent = enumeratorFor(field, part, direction)?.name ?? (hasWord(field.traits, "minus-one") ? `actual ${part + 1n}` : "");
+    input.classList.toggle("changed", part !== partOf(BigInt(register.reset), field));
+  });
+  return [input, meaning];
+}
+
+/** A field's named values. Pressing one puts it in the field. A long list starts folded. */
+function enumeratorList(field, value) {
+  const all = enumeratorsOf(field), list = element("ul.values");
+  const item = each => element("li", null,
+    element("button", {type: "button", onclick: () => value.set(withPart(value.bits, field, BigInt(each.value)))},
+      code(enumeratorText(field, each)), " ", each.name), each.only && element("i", null, ` when ${each.only}`), each.about && ` ${each.about}`);
+  if (all.length <= 12) return all.length > 0 && [list, fillInParts(list, all, item)];
+  const folded = element("details", null, element("summary", null, counted(all.length, "named value")), list);
+  folded.addEventListener("toggle", () => folded.append(fillInParts(list, all, item)), {once: true});
+  return folded;
+}
+
+/** The call that gives the fields which differ from their reset value the value shown. */
+function callFor(register, spelling, bits) {
+  const assignments = register.fields.filter(field => isWritable(field) && (field.cpp || !field.name) &&
+      partOf(bits, field) !== partOf(BigInt(register.reset), field)).map(field => {
+    const name = field.cpp ? `${spelling.name}.${field.cpp}` : spelling.name, part = partOf(bits, field);
+    const named = enumeratorFor(field, part, "written");
+    if (named && BigInt(named.value) === part) return `${name} = ${name}.${named.cpp}`;
+    if (field.bits <= 64) return `${name} = ${field.bits === 1 && !hasWord(field.traits, "signed") ? part === 1n : numberText(field, part)}`;
+    const words = Array.from({length: field.bits > 128 ? 4 : 2}, (_, i) => hex(BigInt.asUintN(64, part >> BigInt(64 * i))));
+    return `${name} = tilehal::wide<${64 * words.length}>{${words.join(", ")}}`;
+  });
+  return assignments.length ? `${spelling.handle}.write(${assignments.join(`,\n${" ".repeat(spelling.handle.length + 7)}`)});` : "";
+}
+
+function valueSection(register, spelling, value) {
+  const whole = {lsb: 0, bits: register.width}, digits = Math.ceil(register.width / 4);
+  // This box is for values from a debugger or a dump, so it is hexadecimal with or without 0x.
+  const parse = text => parsePart(whole, /^\s*0x/i.test(text) ? text : "0x" + text.trim());
+  const input = valueInput(value, {id: "value", size: digits + 3}, bits => hex(bits, digits), parse);
+  const decimal = element("output.dim"), call = element("div", {id: "call"});
+  value.watch(bits => {
+    decimal.textContent = `= ${bits}`;
+    const text = register.window ? "" : callFor(register, spelling, bits);
+    call.replaceChildren(text && copyable(text));
+  });
+  return [element("div.controls.value", null, element("label", null, "Value in hex", input), decimal,
+    element("button", {type: "button", onclick: () => value.set(BigInt(register.reset))}, "Reset value")),
+    diagram(register, value), call];
+}
+
+/** A choice of element for each array on the path. */
+function elementPickers(module, path) {
+  const picker = (step, depth) => {
+    const {array} = step.member, id = `element-${depth}`;
+    const go = position => {
+      if (Number.isInteger(position) && position >= 0 && position < array.count)
+        visit(linkTo(module, path.map(each => (each === step ? {...step, position} : each))), id);
+    };
+    const input = array.count > 256 && !array.labels
+      ? element("input", {id, type: "number", value: array.first + step.position, onchange: () => go(input.value - array.first)})
+      : element("select", {id, onchange: () => go(input.selectedIndex)},
+          Array.from({length: array.count}, (_, at) => element("option", {selected: at === step.position}, labelOf(array, at))));
+    return element("label", null, rangeName(step.member), input, element("span.dim", null, `${array.stride} apart`));
+  };
+  const pickers = path.map((step, depth) => step.member.array && picker(step, depth)).filter(Boolean);
+  return pickers.length > 0 && element("div.controls", null, pickers);
+}
+
+function registerPage(module, path, parameters) {
+  const register = registerOf(path), offset = offsetOf(path), spelling = spellingOf(module, path);
+  const digits = Math.ceil(register.width / 4), tile = tileOf(module);
+  const given = parsePart({bits: register.width}, parameters.get("value") ?? "");
+  const value = new Value(given ?? BigInt(register.reset));
+  value.listeners.push(bits => remember({value: bits === BigInt(register.reset) ? null : hex(bits)}));
+
+  const cells = field => [
+    code(bitsText(field)),
+    [element("b.field-name", null, field.name), field.traits && element("span.badge", null, field.traits)],
+    accessBadge(field), code(resetText(register, field)), fieldEditor(register, field, value),
+    [field.about && element("p", null, field.about), enumeratorList(field, value), field.cpp && copyable(`${spelling.name}.${field.cpp}`)]];
+  const index = device.modules.indexOf(module);
+  return [
+    element("h1", null, element("a", {href: linkTo(module)}, module.name), element("wbr"), ".", pathName(path)),
+    register.about && element("p.lead", null, register.about),
+    facts([
+      [tile ? `Address on tile ${tile}` : "Address", element("span", {id: "address"}, copyable(addressText(module, offset)))],
+      ["Offset", code(hex(offset))],
+      ["Width", `${register.width} bits${register.word ? `, in ${register.word}-bit words` : ""}`],
+      ["Memory window", register.window && `${register.size} bytes`],
+      ["Reset", [code(hex(BigInt(register.reset), digits)), register.unknown && [", unknown in ", code(hex(BigInt(register.unknown), digits))]]],
+      ["On the bus", register.traits],
+      ...Object.entries(module.aliases ?? {}).map(([alias, distance]) => [`Alias to ${alias}`, copyable(addressText(module, offset + BigInt(distance)))]),
+      ["C++", copyable(spelling.name)],
+      ["C++ handle", spelling.handle !== "handle" && copyable(spelling.handle)]]),
+    elementPickers(module, path),
+    valueSection(register, spelling, value),
+    table("fields", ["Bits", "Field", "Access", "Reset", "Value", "Description and C++"], [...register.fields].sort((a, b) => b.lsb - a.lsb), cells),
+    changeTable(device.changes.filter(each => each.module === index && each.register !== undefined && each.register === register.changed)),
+    tile && [element("h2", null, "Tile"), tileMap([module]).shown],
+    module.relative && baseInput()];
+}

@@ -1,0 +1,6 @@
+if(NOT TARGET tilehal_cli)
+  return()
+endif()
+tilehal_add_test(diff diff_test.cpp)
+target_compile_definitions(test_diff PRIVATE TILEHAL_CLI="$<TARGET_FILE:tilehal_cli>")
+add_dependencies(test_diff tilehal_cli)
