@@ -131,30 +131,14 @@ private:
   /// Adds what a write must do with the bits that it does not mean to change.
   void add_sparing(macros& list, const member& reg, const node_spec& node) const {
     const tilehal::bit_classes all = classify_bits(spec_, node);
-    register_bits zeros = all.zeros, ones = all.ones, unsparable, read_effects;
-    for (std::uint32_t i = 0; i < node.fields; ++i) {
-      const field_spec& each = layout_.fields[node.first_field + i];
-      const register_bits mask = mask_of(each);
-      if (each.access.on_read != tilehal::read_effect::none)
-        read_effects |= mask;
-      if (each.limit == tilehal::write_limit::always) {
-        register_bits value;
-        for (std::uint32_t element = 0; element < each.array.instances(); ++element)
-          value |= register_bits{each.minimum}
-                   << static_cast<unsigned>(each.lsb + element * each.array.stride);
-        zeros = (zeros & ~mask) | (mask & ~value);
-        ones = (ones & ~mask) | value;
-      } else if (!all.harmless || !all.keepable) {
-        const tilehal::bit_classes own = classify_bits(spec_, node, ~mask);
-        unsparable |= own.harmless && own.keepable ? 0 : mask;
-      }
-    }
-    add_bits(list, "_SPARE_ZEROS", zeros, reg);
-    add_bits(list, "_SPARE_ONES", ones, reg);
+    const register_bits unsparable = all.harmed | all.disputed | all.unreadable;
+    add_bits(list, "_SPARE_ZEROS", (all.zeros & ~all.always) | (all.always & ~all.always_value),
+             reg);
+    add_bits(list, "_SPARE_ONES", (all.ones & ~all.always) | all.always_value, reg);
     if (unsparable != register_bits{})
       add_bits(list, "_UNSPARABLE", unsparable, reg);
-    if (read_effects != register_bits{})
-      add_bits(list, "_READ_EFFECTS", read_effects, reg);
+    if (all.has_read_effect())
+      add_bits(list, "_READ_EFFECTS", all.read_effects, reg);
   }
 
   void define_fields(const member& reg, const node_spec& node, const std::string& outer) {

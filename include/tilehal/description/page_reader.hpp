@@ -142,12 +142,15 @@ private:
     std::string_view rest = page_.line;
     if (rest.empty() || page_.at == page_.end)
       return page_.cut_short("it ends before the table of fields");
-    // A digit after the last heading would be the bits of a row that has slipped onto this line.
-    if (!(take(rest, "Field Name") && take(rest, "Bits") && take(rest, "Type") &&
-          take(rest, "Reset Value") && take(rest, "Description")) ||
-        rest.find_first_of("0123456789") != rest.npos)
+    const bool has_columns = take(rest, "Field Name") && take(rest, "Bits") && take(rest, "Type") &&
+                             take(rest, "Reset Value") && take(rest, "Description");
+    if (row_cells slipped; !has_columns || match_row(rest, slipped) != row_match::none)
       return page_.fail("page-layout", text{"expected the columns Field Name, Bits, Type, Reset "
                                             "Value and Description, on a line of their own"});
+    if (!rest.empty())
+      page_.out.found.push_back(
+          {severity::note, "page-layout", page_.here(),
+           text{'"', rest, "\" follows the last column's heading, and is ignored"}});
     return true;
   }
 
