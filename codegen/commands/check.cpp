@@ -2,6 +2,8 @@
 #include "commands/load.hpp"
 #include "defects/suggest.hpp"
 #include "support/output.hpp"
+#include "support/printable.hpp"
+#include "support/views.hpp"
 
 #include <fmt/core.h>
 
@@ -31,6 +33,17 @@ std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+/// Comment lines that say what the device's families and folds leave out.
+std::string left_out(const device& chip) {
+  diagnostics notes;
+  copy_with_views(chip, notes);
+  std::string lines =
+      notes.empty() ? "" : "\n# Families and folds have only what all of their members share:\n";
+  for (const diagnostic& each : notes)
+    lines.append("#   ").append(printable(each.message)).append("\n");
+  return lines;
+}
+
 }
 
 void run_check(command_line& line) {
@@ -51,7 +64,7 @@ void run_check(command_line& line) {
   write_standard_output(fmt::format("ok: {}, {}, {}\n", counted(modules, "module"),
                                     counted(total.registers, "register"),
                                     counted(total.fields, "field")));
-  write_standard_output(suggest_overlay(chip));
+  write_standard_output(left_out(chip) + suggest_overlay(chip));
 }
 
 }

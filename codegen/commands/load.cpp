@@ -3,6 +3,7 @@
 #include "defects/repair.hpp"
 #include "overlay/overlay.hpp"
 #include "read/sources.hpp"
+#include "support/views.hpp"
 
 #include <tilehal/description/merge.hpp>
 
@@ -42,11 +43,22 @@ public:
     }
     if (first_error(found_) == nullptr)
       repair_defects(chip_, vendor_files_, found_);
+    if (first_error(found_) == nullptr)
+      check_folds();
     report(found_, options_);
     return std::move(chip_);
   }
 
 private:
+  /// The notes on what a fold leaves out are for `check` to print.
+  void check_folds() {
+    diagnostics remarks;
+    copy_with_views(chip_, remarks);
+    for (diagnostic& each : remarks)
+      if (each.level == severity::error)
+        found_.push_back(std::move(each));
+  }
+
   void add(const std::vector<source>& group) {
     const input_format& format = *group.front().format;
     std::vector<std::string> included;

@@ -1,5 +1,6 @@
 #include "defects/suggest.hpp"
 
+#include "defects/likely_sharing.hpp"
 #include "defects/unmarked.hpp"
 
 namespace codegen {
@@ -19,6 +20,11 @@ constexpr suggester suggesters[] = {
      "# their registers carries it.\n"},
     {suggest_aliases,
      "# This chip has aliases through which one store sets, clears or toggles bits.\n"},
+    {suggest_families,
+     "# These modules are alike, but not one type. A family lets one driver serve them.\n"},
+    {suggest_folds,
+     "# These parts can be reached by an index, or as one number. Keep the lines that your\n"
+     "# driver needs, in this order. Add 'counter' to a join that runs while it is read.\n"},
 };
 
 }

@@ -4,6 +4,9 @@
 
 #include <tilehal/description/regs/options.hpp>
 
+#include <algorithm>
+#include <span>
+
 namespace codegen {
 namespace {
 
@@ -28,11 +31,11 @@ void apply_enum(context& rule) {
   read_options(rule.words, added, "an enum", [] { return false; });
   if (!rule.finish([&] { added.enumerators.push_back(read_enumerator(rule.words)); }))
     return;
-  enumeration* known = find_named(rule.chip.enumerations, added.name);
-  (known != nullptr ? *known : rule.chip.enumerations.emplace_back()) = std::move(added);
+  enumeration& known = rule.edited.enum_called(added.name);
+  known = std::move(added);
 }
 
-/// `place MODULE at ADDRESS`, with a grid under it, or else the one that the module has.
+/// `place MODULE at ADDRESS`, with a new grid under it. Without one, the module keeps its grid.
 void apply_place(context& rule) {
   line_words& words = rule.words;
   tilehal::placement place;
@@ -75,12 +78,14 @@ void apply_overlay(device& chip, std::string_view source, std::string_view file,
   const std::size_t earlier = found.size();
   context rule{chip, source, file, found};
   rule.start();
-  if (found.size() != earlier || !read_version(rule))
+  const auto is_error = [](const diagnostic& each) { return each.level == severity::error; };
+  if (std::ranges::any_of(std::span{found}.subspan(earlier), is_error) || !read_version(rule))
     return;
   constexpr std::pair<std::string_view, void (*)(context&)> rules[] = {
       {"set", apply_set},       {"unset", apply_unset},   {"add", apply_add},
       {"rename", apply_rename}, {"delete", apply_delete}, {"fold", apply_fold},
-      {"place", apply_place},   {"enum", apply_enum}};
+      {"place", apply_place},   {"enum", apply_enum},     {"join", apply_join},
+      {"family", apply_family}};
   while (rule.more()) {
     const auto* known = std::begin(rules);
     while (known != std::end(rules) && !rule.words.accept(known->first))
@@ -88,11 +93,13 @@ void apply_overlay(device& chip, std::string_view source, std::string_view file,
     if (known != std::end(rules)) {
       known->second(rule);
     } else {
-      rule.words.error("found '", rule.words.take("").raw,
-                       "', expected set, unset, add, rename, delete, fold, place or enum");
+      rule.words.error(
+          "found '", rule.words.take("").raw,
+          "', expected set, unset, add, rename, delete, fold, join, family, place or enum");
       rule.finish();
     }
   }
+  rule.edited.settle();
 }
 
 }

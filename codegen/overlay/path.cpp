@@ -1,5 +1,6 @@
 #include "overlay/path.hpp"
 
+#include "support/wildcard.hpp"
 #include "write/regs/words.hpp"
 
 #include <tilehal/description/limits.hpp>
@@ -9,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 #include <unordered_set>
 
 namespace codegen::overlay {
@@ -16,36 +18,120 @@ namespace {
 
 bool matches(const step& choices, std::string_view name) {
   return std::ranges::any_of(
-      choices, [&](const choice& each) { return match(each.pattern, name).has_value(); });
+      choices, [&](const choice& each) { return matches_wildcard(each.pattern, name); });
 }
 
-bool matches(const step& choices, const target& part) {
-  return std::ranges::any_of(choices, [&](const choice& each) {
-    return match(each.pattern, part.named().name) && each.suits(part.array());
-  });
+/// What each `*` of `pattern` stands for in a `name` that matches it. Earlier ones take as little
+/// as they can.
+std::vector<std::string_view> wildcard_captures(std::string_view pattern, std::string_view name) {
+  std::vector<std::string_view> captures;
+  for (std::size_t star = 0; (star = pattern.find('*')) != pattern.npos && star <= name.size();) {
+    pattern.remove_prefix(star + 1);
+    name.remove_prefix(star);
+    std::size_t size = 0;
+    while (size < name.size() && !matches_wildcard(pattern, name.substr(size)))
+      ++size;
+    captures.push_back(name.substr(0, size));
+    name.remove_prefix(size);
+  }
+  return captures;
 }
 
 bool is_any_depth(const step& choices) { return choices.size() == 1 && choices[0].pattern == "**"; }
 
-/// The parts one level below `outer`; the modules if it is empty.
-std::vector<target> children(device& chip, const target& outer) {
-  std::vector<target> below;
-  if (outer.in_module == nullptr) {
-    for (module& each : chip.modules)
-      below.push_back({&each});
-  } else if (outer.is_field()) {
-    for (enumerator& each : outer.in_field->enumerators)
-      below.push_back({outer.in_module, outer.in_member, outer.in_field, &each});
-  } else if (outer.is_register()) {
-    for (field& each : outer.in_member->fields)
-      below.push_back({outer.in_module, outer.in_member, &each});
-  } else if (outer.in_field == nullptr) {
-    for (member& each : outer.members(chip))
-      below.push_back(
-          {.in_module = outer.in_module, .in_member = &each, .cluster = outer.in_member});
-  }
-  return below;
+target below(const target& /*device*/, module& part) { return {&part}; }
+target below(const target& outer, member& part) {
+  return {.in_module = outer.in_module, .in_member = &part, .cluster = outer.in_member};
 }
+target below(const target& outer, field& part) {
+  return {outer.in_module, outer.in_member, &part, nullptr, outer.cluster};
+}
+target below(const target& outer, enumerator& part) {
+  return {outer.in_module, outer.in_member, outer.in_field, &part, outer.cluster};
+}
+
+/// Finds the parts that one step of a path names.
+class step_search {
+public:
+  step_search(edited_device& edited, bool capture) : edited_{edited}, capture_{capture} {}
+
+  /// The parts one level below `outer` that `choices` name, in their order. An empty `outer` stands
+  /// for the device.
+  std::vector<target> children(const target& outer, const step& choices) {
+    if (outer.in_module == nullptr)
+      return among(edited_.chip.modules, outer, choices);
+    if (outer.is_field())
+      return among(outer.in_field->enumerators, outer, choices);
+    if (outer.is_register())
+      return among(outer.in_member->fields, outer, choices);
+    return outer.in_field == nullptr ? among(outer.members(edited_), outer, choices)
+                                     : std::vector<target>{};
+  }
+
+  /// A path may go through the array of a fold, as if the elements had been replaced by it. Gives
+  /// what the first two of `rest` name that way.
+  std::vector<target> through_folds(const target& outer, std::span<const step> rest) {
+    std::vector<target> found;
+    if (outer.in_module == nullptr || outer.in_field != nullptr || rest.size() < 2 ||
+        is_any_depth(rest[1]))
+      return found;
+    for (const choice& given : rest[0])
+      if (given.pattern.find("%s") != given.pattern.npos)
+        for (const fold& each : outer.folds(edited_))
+          if (matches_wildcard(given.pattern, each.name) && given.suits(&each.array))
+            for (std::uint32_t i = 0; i < each.array.count; ++i)
+              add_from_element(found, outer, each, i, rest[1]);
+    return found;
+  }
+
+private:
+  void add_from_element(std::vector<target>& found, const target& outer, const fold& array,
+                        std::uint32_t position, const step& choices) {
+    const auto add = [&](std::vector<target> more) {
+      std::ranges::move(more, std::back_inserter(found));
+    };
+    if (array.makes == fold::kind::plain) {
+      const choice element{std::string{element_name(array.name, array.array, position).view()}};
+      for (const target& each : children(outer, {element}))
+        add(children(each, choices));
+    } else if (array.makes == fold::kind::clusters) {
+      const std::string pattern{element_name(array.pattern, array.array, position).view()};
+      step full_names = choices;
+      for (choice& each : full_names)
+        each.pattern = std::string{pattern}.replace(pattern.find('*'), 1, each.pattern);
+      add(children(outer, full_names));
+    }
+  }
+
+  template <class Item>
+  std::vector<target> among(std::vector<Item>& list, const target& outer, const step& choices) {
+    std::vector<target> found;
+    for (const choice& given : choices) {
+      const std::size_t before = found.size();
+      const auto consider = [&](Item& each) {
+        if (edited_device::is_removed(each) || !matches_wildcard(given.pattern, each.name) ||
+            !given.suits(below(outer, each).array()))
+          return;
+        found.push_back(below(outer, each));
+        if (capture_)
+          found.back().captures = wildcard_captures(given.pattern, each.name);
+      };
+      if constexpr (requires { edited_.candidates(list, ""); })
+        for (Item* each : edited_.candidates(list, given.pattern))
+          consider(*each);
+      else
+        std::ranges::for_each(list, consider);
+      if (Item* twin = found.size() == before ? edited_.twin_called(list, given.pattern) : nullptr)
+        found.push_back(below(outer, *twin));
+    }
+    if (choices.size() > 1)
+      std::ranges::stable_sort(found, {}, [](const target& each) { return &each.named(); });
+    return found;
+  }
+
+  edited_device& edited_;
+  bool capture_;
+};
 
 choice read_choice(line_words& words, const word& given) {
   const std::string_view raw = given.raw;
@@ -95,11 +181,24 @@ item& target::named() const {
   return in_member != nullptr ? static_cast<item&>(*in_member) : *in_module;
 }
 
-std::vector<member>& target::members(device& chip) const {
-  if (in_member != nullptr)
-    return in_member->members;
-  return chip.modules[static_cast<std::size_t>(&layout_of(chip, *in_module) - chip.modules.data())]
-      .members;
+std::vector<member>& target::members(edited_device& edited) const {
+  return in_member != nullptr ? in_member->members : edited.owner_of(*in_module).members;
+}
+
+std::vector<fold>& target::folds(edited_device& edited) const {
+  return in_member != nullptr ? in_member->folds : edited.owner_of(*in_module).folds;
+}
+
+std::vector<member>& target::siblings(edited_device& edited) const {
+  return cluster != nullptr ? cluster->members : edited.owner_of(*in_module).members;
+}
+
+void for_each_register(edited_device& edited, const target& part,
+                       const std::function<void(member&)>& visit) {
+  if (part.is_register())
+    return visit(*part.in_member);
+  for (member& each : part.members(edited))
+    for_each_register(edited, {part.in_module, &each}, visit);
 }
 
 std::vector<step> read_steps(line_words& words, const word& path) {
@@ -115,64 +214,55 @@ std::vector<step> read_steps(line_words& words, const word& path) {
   return steps;
 }
 
-std::optional<std::vector<std::string_view>> match(std::string_view pattern,
-                                                   std::string_view name) {
-  // Only the latest `*` ever needs to take more, which keeps this from being exponential.
-  std::vector<std::string_view> stars;
-  std::size_t p = 0, n = 0, after_star = 0, star_start = 0;
-  while (n != name.size() || p != pattern.size()) {
-    if (p != pattern.size() && pattern[p] == '*') {
-      after_star = ++p;
-      stars.push_back(name.substr(star_start = n, 0));
-    } else if (p != pattern.size() && n != name.size() &&
-               (pattern[p] == '?' ||
-                equal_ignoring_case(pattern.substr(p, 1), name.substr(n, 1)))) {
-      ++p;
-      ++n;
-    } else if (!stars.empty() && star_start + stars.back().size() != name.size()) {
-      stars.back() = name.substr(star_start, stars.back().size() + 1);
-      p = after_star;
-      n = star_start + stars.back().size();
-    } else {
-      return std::nullopt;
-    }
-  }
-  return stars;
-}
-
-std::vector<target> select(device& chip, const std::vector<step>& path) {
-  std::vector<target> reached{target{}};
-  for (const step& choices : path) {
-    const bool any_depth = is_any_depth(choices);
-    std::vector<target> next = any_depth ? reached : std::vector<target>{};
+std::vector<target> select(edited_device& edited, const std::vector<step>& path, bool capture) {
+  std::vector<target> reached{target{}}, past_fold;
+  for (std::size_t level = 0; level < path.size(); ++level) {
+    step_search search{edited, capture && level + 1 == path.size()};
+    const bool any_depth = is_any_depth(path[level]);
+    std::vector<target> next;
     std::unordered_set<const item*> seen; // modules that share a layout lead to the same parts
-    for (const target& each : next)
-      seen.insert(each.in_module == nullptr ? nullptr : &each.named());
+    const auto add = [&](const std::vector<target>& parts) {
+      for (const target& each : parts)
+        if (seen.insert(each.in_module == nullptr ? nullptr : &each.named()).second)
+          next.push_back(each);
+    };
+    if (any_depth)
+      add(reached);
     const std::vector<target>& outers = any_depth ? next : reached;
     for (std::size_t done = 0; done != outers.size();) // `next` grows meanwhile
-      for (const target& each : children(chip, outers[done++]))
-        if (matches(choices, each) && seen.insert(&each.named()).second)
-          next.push_back(each);
+      add(search.children(outers[done++], path[level]));
+    add(std::exchange(past_fold, {}));
+    for (const target& each : reached)
+      std::ranges::move(
+          step_search{edited, capture}.through_folds(each, std::span{path}.subspan(level)),
+          std::back_inserter(past_fold));
     reached = std::move(next);
   }
   std::erase_if(reached, [](const target& each) { return each.in_module == nullptr; });
   return reached;
 }
 
-std::string explain_no_match(device& chip, std::vector<step> path) {
+std::string explain_no_match(edited_device& edited, std::vector<step> path) {
   step missing;
   std::vector<target> outers;
   while (!path.empty() && outers.empty()) {
     missing = std::move(path.back());
     path.pop_back();
-    outers = select(chip, path);
+    outers = select(edited, path);
   }
   if (outers.empty())
     outers.emplace_back();
   std::string known;
   std::size_t count = 0;
   for (const target& outer : outers)
-    for (const target& each : children(chip, outer)) {
+    if (outer.in_module != nullptr && outer.in_field == nullptr)
+      for (const fold& each : outer.folds(edited))
+        if (matches(missing, each.name) || matches(missing, without_index(each.name)))
+          return fmt::format("the elements of {} keep their own names, so give those, or go on to "
+                             "a part that they have",
+                             shown(each.name));
+  for (const target& outer : outers)
+    for (const target& each : step_search{edited, false}.children(outer, {choice{"*"}})) {
       const std::string_view name = each.named().name;
       const array_shape* array = each.array();
       if (array != nullptr && array->count != 0 && matches(missing, name))

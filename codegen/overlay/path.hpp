@@ -1,23 +1,23 @@
 #pragma once
 
-#include <tilehal/description/model.hpp>
+#include "overlay/edited_device.hpp"
+
 #include <tilehal/description/regs/sharing.hpp>
 
-#include <optional>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace codegen::overlay {
 
-using namespace tilehal::description;
-
 /// A name with wildcards.
 struct choice {
   std::string pattern;   ///< an array's index is "%s"
   array_shape indices{}; ///< what stood between its braces, if anything
 
-  /// Whether it gives no indices, or just those of `array`, which is null for a part that is none.
+  /// Whether it gives no indices, or exactly those of `array`. That is null for a part that cannot
+  /// be an array.
   [[nodiscard]] bool suits(const array_shape* array) const;
 };
 
@@ -26,11 +26,12 @@ using step = std::vector<choice>;
 
 /// A part that a path names. The innermost pointer that is set is the part.
 struct target {
-  module* in_module = nullptr; ///< for a member or field, the module that holds the layout
+  module* in_module = nullptr; ///< the module that the path went through
   member* in_member = nullptr;
   field* in_field = nullptr;
   enumerator* in_enumerator = nullptr;
-  member* cluster = nullptr; ///< what holds `in_member`, unless its module does
+  member* cluster = nullptr;                ///< what holds `in_member`, unless its module does
+  std::vector<std::string_view> captures{}; ///< what each `*` of the path's last name stood for
 
   [[nodiscard]] item& named() const;
   [[nodiscard]] bool is_module() const { return in_member == nullptr; }
@@ -40,22 +41,30 @@ struct target {
   /// The shape of a member or field; null for any other part.
   [[nodiscard]] const array_shape* array() const;
   /// The members of a module or cluster.
-  [[nodiscard]] std::vector<member>& members(device& chip) const;
+  [[nodiscard]] std::vector<member>& members(edited_device& edited) const;
+  /// The folds of a module, cluster or register.
+  [[nodiscard]] std::vector<fold>& folds(edited_device& edited) const;
+  /// The list that has `in_member`.
+  [[nodiscard]] std::vector<member>& siblings(edited_device& edited) const;
 };
+
+/// Calls `visit` with the register that `part` is, or with each in the module or cluster that it
+/// is.
+void for_each_register(edited_device& edited, const target& part,
+                       const std::function<void(member&)>& visit);
 
 /// The steps of a path, or of its start. Mistakes go to `words`.
 std::vector<step> read_steps(line_words& words, const word& path);
 
-/// What each `*` of `pattern` stands for in `name`, if that matches it in any letter case.
-std::optional<std::vector<std::string_view>> match(std::string_view pattern, std::string_view name);
-
 /// `name` as a path spells it, with "{}" for an array's index.
 std::string shown(std::string_view name);
 
-/// Every part that `path` names, each once, outer ones first.
-std::vector<target> select(device& chip, const std::vector<step>& path);
+/// Every part that `path` names, each once, outer ones first. Only with `capture` do they get
+/// their `captures`.
+std::vector<target> select(edited_device& edited, const std::vector<step>& path,
+                           bool capture = false);
 
 /// Says where `path`, which names nothing, goes astray.
-std::string explain_no_match(device& chip, std::vector<step> path);
+std::string explain_no_match(edited_device& edited, std::vector<step> path);
 
 }

@@ -2,14 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <unordered_set>
 
 namespace codegen::overlay {
 
 context::context(device& corrected, std::string_view source, std::string_view file,
                  diagnostics& found)
-    : chip{corrected}, words{chip.texts.keep(source), chip.texts.keep(file), chip.texts, found},
-      found_{found} {}
+    : edited{corrected}, chip{corrected},
+      words{chip.texts.keep(source), chip.texts.keep(file), chip.texts, found}, found_{found} {}
 
 void context::read_path(const word& given) {
   where_ = words.here();
@@ -27,10 +28,10 @@ bool context::end_line() {
 }
 
 bool context::finish(const std::function<void()>& read_line) {
-  const std::uint32_t indent = words.indent();
+  const indentation indent = words.indent();
   const bool head_sound = end_line();
   bool sound = head_sound;
-  while (more_ && words.indent() > indent) {
+  while (more_ && words.is_under(indent)) {
     if (!head_sound) {
       more_ = words.next_line();
       continue;
@@ -45,31 +46,73 @@ bool context::finish(const std::function<void()>& read_line) {
   return sound;
 }
 
-std::vector<target> context::targets() {
-  std::vector<target> parts = select(chip, path_);
-  if (parts.empty())
-    refuse("overlay-no-match",
-           fmt::format("{} matches nothing: {}", spelling_, explain_no_match(chip, path_)));
-  else if (path_.size() > 1)
+std::vector<target> context::targets(bool capture) {
+  std::vector<target> parts = select(edited, path_, capture);
+  if (parts.empty()) {
+    // Explaining takes a pass over the device, and nobody reads a thousand explanations.
+    const bool explain = ++unmatched_ <= 100;
+    refuse("overlay-no-match", fmt::format("{} matches nothing{}", spelling_,
+                                           explain ? ": " + explain_no_match(edited, path_) : ""));
+    return parts;
+  }
+  note_idle_alternatives();
+  if (path_.size() > 1)
     note_sharing(parts);
   return parts;
 }
 
+void context::note_idle_alternatives() {
+  std::vector<step> narrowed = path_;
+  for (std::size_t level = 0; level < path_.size(); ++level) {
+    for (std::size_t i = 0; path_[level].size() > 1 && i < path_[level].size(); ++i) {
+      narrowed[level] = {path_[level][i]};
+      if (select(edited, narrowed).empty())
+        words.note("overlay-idle", where_, "the alternative ", shown(path_[level][i].pattern),
+                   " matches nothing: ",
+                   ++unmatched_ <= 100 ? explain_no_match(edited, narrowed) : "the others do");
+    }
+    narrowed[level] = path_[level];
+  }
+}
+
 void context::note_sharing(const std::vector<target>& parts) {
-  std::unordered_set<const module*> named, changed;
-  std::unordered_set<std::string_view> layouts;
-  for (const target& each : select(chip, {path_.front()}))
-    named.insert(each.in_module);
+  constexpr std::size_t most_listed = 8;
+  std::unordered_set<const module*> named, owners;
+  std::size_t count = 0;
   for (const target& each : parts)
-    if (changed.insert(each.in_module).second)
-      layouts.insert(layout_of(chip, *each.in_module).name);
+    if (owners.insert(&edited.owner_of(*each.in_module)).second)
+      count += edited.living_sharers(*each.in_module);
+  if (count == owners.size())
+    return;
+  for (const target& each : select(edited, {path_.front()}))
+    if (owners.contains(&edited.owner_of(*each.in_module)) && named.insert(each.in_module).second)
+      --count;
   std::string others;
-  for (const module& each : chip.modules)
-    if (layouts.contains(each.like.empty() ? each.name : each.like) && !named.contains(&each))
-      others.append(others.empty() ? "" : ", ").append(each.name);
-  if (!others.empty())
-    found_.push_back({severity::note, "overlay-shared", where_,
-                      text{"this rule also changes ", others, ", of the same layout"}});
+  std::size_t listed = 0;
+  for (const target& part : parts)
+    if (owners.erase(&edited.owner_of(*part.in_module)) != 0)
+      for (const module* each : edited.sharers_of(*part.in_module)) {
+        if (listed == std::min(count, most_listed))
+          break;
+        if (!named.contains(each) && !edited_device::is_removed(*each))
+          others.append(listed++ == 0 ? "" : ", ").append(each->name);
+      }
+  if (count != 0)
+    words.note("overlay-shared", where_, "this rule also changes ", others,
+               count > listed ? fmt::format(" and {} more", count - listed) : "",
+               ", of the same layout");
+}
+
+std::optional<std::string> context::fill_stars(std::string_view name, const target& part) {
+  if (static_cast<std::size_t>(std::ranges::count(name, '*')) > part.captures.size()) {
+    refuse("overlay-misfit", "the new name has more * than the old one");
+    return std::nullopt;
+  }
+  std::string filled;
+  std::size_t used = 0;
+  for (const char& letter : name)
+    filled += letter == '*' ? part.captures[used++] : std::string_view{&letter, 1};
+  return filled;
 }
 
 void context::refuse(std::string_view kind, const std::string& message) {

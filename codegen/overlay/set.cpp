@@ -19,7 +19,9 @@ using tilehal::write_limit;
 
 /// The options of a `set` or `add` rule.
 struct changes {
-  field given{}; ///< the switches, the item's options, the limit and the enumerators
+  field given{};     ///< a field's switches, limit and enumerators, and any part's options
+  member switches{}; ///< those that only a register has
+  tilehal::alias_offsets aliases{};
   access_reader access{};
   bool has_bits = false;
   std::optional<register_bits> reset{}, reset_unknown{};
@@ -47,7 +49,9 @@ struct changes {
       return read(words, "at", offset) || read(words, "stride", stride) ||
              read(words, "window", window) || read(words, "width", width) ||
              read(words, "access-width", access_width) || access.read(words) ||
-             read_field_option(words, given);
+             read_field_option(words, given) || read_aliases(words, aliases) ||
+             read_bus_option(words, switches) || read_switch(words, "counter", switches.counter) ||
+             read_switch(words, "high-first", switches.high_first);
     }
     return true;
   }
@@ -56,17 +60,26 @@ struct changes {
     return access.stated() || access.plain_read || access.basis != evidence::stated;
   }
 
-  /// Whether every option is one that `part` can have.
-  [[nodiscard]] bool suits(const target& part) const {
-    const bool of_field = has_bits || given.minus_one || given.is_signed ||
+  [[nodiscard]] bool has_aliases() const { return aliases != tilehal::alias_offsets{}; }
+  [[nodiscard]] bool has_bus_option() const {
+    return switches.big_endian || switches.word_addressed;
+  }
+
+  /// Whether every option is one that `part` can have. A register with no fields can be `signed`
+  /// too, if `signs_registers`.
+  [[nodiscard]] bool suits(const target& part, bool signs_registers = false) const {
+    const bool signs_this = signs_registers && part.is_register() && part.in_member->fields.empty();
+    const bool of_field = has_bits || given.minus_one || (given.is_signed && !signs_this) ||
                           given.limit != write_limit::none || !given.shared_enum.empty() ||
-                          !given.enumerators.empty();
-    const bool of_register = width || access_width || window || reset_unknown;
+                          !given.enumerators.empty() || given.run_length != 0;
+    const bool of_register =
+        width || access_width || window || reset_unknown || switches.counter || switches.high_first;
     const bool of_either = has_access() || reset || given.locked;
     const bool is_array = part.array() != nullptr && part.array()->count != 0;
     return (!of_field || part.is_field()) && (!of_register || part.is_register()) &&
            (!of_either || part.is_field() || part.is_register()) && (!offset || part.is_member()) &&
-           (!stride || is_array) && (!given.alternate || part.in_enumerator == nullptr);
+           (!stride || is_array) && (!given.alternate || part.in_enumerator == nullptr) &&
+           (!has_aliases() || part.is_module()) && (!has_bus_option() || part.in_field == nullptr);
   }
 
   /// With rw, ro or wo the words replace the access. Without, they add to it.
@@ -84,6 +97,7 @@ struct changes {
     if (stated.on_read != tilehal::read_effect::none || access.plain_read)
       kind.on_read = stated.on_read;
     kind.once = kind.once || stated.once;
+    kind.single_pulse = kind.single_pulse || stated.single_pulse;
   }
 
   void apply_to(member& reg) const {
@@ -96,11 +110,16 @@ struct changes {
     reg.reset_unknown = reset_unknown.value_or(reset ? register_bits{} : reg.reset_unknown);
     reg.alternate = reg.alternate || given.alternate;
     reg.locked = reg.locked || given.locked;
+    reg.is_signed = reg.is_signed || given.is_signed;
+    reg.counter = reg.counter || switches.counter;
+    reg.high_first = reg.high_first || switches.high_first;
     apply_access(reg.access, reg.access_evidence);
     // A write effect for a whole register does not make its read-only fields writable.
-    const bool spare_read_only =
-        !access.has_direction && access.access.on_write != tilehal::write_effect::stores &&
-        std::ranges::any_of(reg.fields, [](const field& each) { return each.access.writable; });
+    const bool spare_read_only = !access.has_direction &&
+                                 access.access.on_write != tilehal::write_effect::stores &&
+                                 std::ranges::any_of(reg.fields, [](const field& each) {
+                                   return each.access.writable && !edited_device::is_removed(each);
+                                 });
     for (field& each : reg.fields) {
       const access_kind before = each.access;
       apply_access(each.access, each.access_evidence);
@@ -122,6 +141,7 @@ struct changes {
       part.maximum = given.maximum;
     }
     part.array.stride = stride.value_or(part.array.stride);
+    part.run_length = given.run_length != 0 ? given.run_length : part.run_length;
     part.minus_one = part.minus_one || given.minus_one;
     part.is_signed = part.is_signed || given.is_signed;
     part.alternate = part.alternate || given.alternate;
@@ -134,6 +154,13 @@ struct changes {
   }
 };
 
+/// Why no store could carry the `always` value of `part`; empty if one can.
+std::string_view problem_with_always(const field& part) {
+  if (!part.access.writable)
+    return "is read-only, so no store can carry its value; add rw or wo";
+  return fits(part.minimum, part.bits) ? "" : "is too narrow for that value";
+}
+
 void apply_changes(context& rule, const changes& asked, const target& part) {
   item& named = part.named();
   named.summary = asked.given.summary.empty() ? named.summary : asked.given.summary;
@@ -141,6 +168,13 @@ void apply_changes(context& rule, const changes& asked, const target& part) {
   named.omitted = named.omitted || asked.given.omitted;
   if (part.is_module())
     part.in_module->alternate = part.in_module->alternate || asked.given.alternate;
+  if (asked.has_aliases())
+    rule.edited.owner_of(*part.in_module).aliases = asked.aliases;
+  if (asked.has_bus_option())
+    for_each_register(rule.edited, part, [&](member& reg) {
+      reg.big_endian = reg.big_endian || asked.switches.big_endian;
+      reg.word_addressed = reg.word_addressed || asked.switches.word_addressed;
+    });
   if (part.is_member())
     asked.apply_to(*part.in_member);
   if (part.is_field())
@@ -148,40 +182,15 @@ void apply_changes(context& rule, const changes& asked, const target& part) {
   if (part.is_field() && asked.reset &&
       !set_field_reset(*part.in_member, *part.in_field, *asked.reset))
     rule.refuse("overlay-misfit", fmt::format("the reset value does not fit {}", named.name));
+  if (asked.given.limit == write_limit::always)
+    if (const std::string_view problem = problem_with_always(*part.in_field); !problem.empty())
+      rule.refuse("overlay-misfit", fmt::format("{} {}", named.name, problem));
 }
 
 /// Reads the rest of a rule: its options, and the enumerators under it.
 bool read_changes(context& rule, std::string_view keyword, changes& asked) {
   read_options(rule.words, asked.given, keyword, [&] { return asked.read_option(rule.words); });
   return rule.finish([&] { asked.given.enumerators.push_back(read_enumerator(rule.words)); });
-}
-
-/// Takes one switch of `part` back. False if it has no such switch.
-bool unset(const target& part, std::string_view option) {
-  field* const bits = part.is_field() ? part.in_field : nullptr;
-  const write_limit limit = option == "range"        ? write_limit::range
-                            : option == "enumerated" ? write_limit::enumerated
-                            : option == "as-read"    ? write_limit::as_read
-                                                     : write_limit::none;
-  if (option == "omitted")
-    part.named().omitted = false;
-  else if (option == "alternate" && part.in_enumerator == nullptr)
-    (bits               ? bits->alternate
-     : part.is_member() ? part.in_member->alternate
-                        : part.in_module->alternate) = false;
-  else if (option == "locked" && (bits || part.is_register()))
-    (bits ? bits->locked : part.in_member->locked) = false;
-  else if (bits && (option == "minus-one" || option == "signed"))
-    (option == "signed" ? bits->is_signed : bits->minus_one) = false;
-  else if (bits && limit != write_limit::none)
-    bits->limit = bits->limit == limit ? write_limit::none : bits->limit;
-  else if (!bits || option != "enum")
-    return false;
-  else {
-    bits->shared_enum = {};
-    bits->enumerators.clear();
-  }
-  return true;
 }
 
 }
@@ -196,8 +205,11 @@ void apply_set(context& rule) {
     return rule.refuse("syntax", "'set' needs options, or enumerators under it");
   const std::vector<target> parts = rule.targets();
   bool applied = parts.empty();
+  const bool signs_registers = std::ranges::none_of(parts, &target::is_field);
+  if (rule.path().size() == 1 && (asked.has_aliases() || asked.has_bus_option()))
+    rule.note_sharing(parts);
   for (const target& each : parts)
-    if (asked.suits(each)) {
+    if (asked.suits(each, signs_registers)) {
       apply_changes(rule, asked, each);
       applied = true;
     }
@@ -230,23 +242,6 @@ void apply_add(context& rule) {
     if (!asked.suits(each))
       return rule.refuse("overlay-misfit", "a field cannot take these options");
     apply_changes(rule, asked, each);
-  }
-}
-
-void apply_unset(context& rule) {
-  rule.read_path();
-  std::vector<std::string_view> options;
-  do
-    options.push_back(rule.words.take("an option to take back").raw);
-  while (!rule.words.at_end());
-  const std::vector<target> parts = rule.finish() ? rule.targets() : std::vector<target>{};
-  for (const std::string_view option : options) {
-    bool applied = parts.empty();
-    for (const target& each : parts)
-      applied = unset(each, option) || applied;
-    if (!applied)
-      rule.refuse("overlay-misfit", fmt::format("{} has no option '{}' to take back",
-                                                parts.front().named().name, option));
   }
 }
 

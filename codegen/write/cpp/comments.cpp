@@ -69,6 +69,12 @@ std::string comment_on(const module& module) {
   return with_summary(std::move(facts), module.summary);
 }
 
+std::string comment_on(const family& family) {
+  return with_summary(
+      fmt::format("{}: what these modules share: {}", family.name, fmt::join(family.modules, ", ")),
+      family.summary);
+}
+
 std::string comment_on(const member& member, std::uint32_t position) {
   const std::uint64_t offset =
       member.offset + (is_element(position) ? position * member.array.stride : 0);

@@ -14,6 +14,9 @@ namespace description = tilehal::description;
 /// A module's name, place and summary.
 std::string comment_on(const description::module& module);
 
+/// A family's name, members and summary.
+std::string comment_on(const description::family& family);
+
 /// A register's, cluster's or window's name, offset and summary, with a register's width and reset.
 std::string comment_on(const description::member& member, std::uint32_t position);
 

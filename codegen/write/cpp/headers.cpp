@@ -2,6 +2,7 @@
 
 #include "support/lower_case.hpp"
 #include "support/output.hpp"
+#include "support/views.hpp"
 #include "write/cpp/comments.hpp"
 #include "write/cpp/enums.hpp"
 #include "write/cpp/layout.hpp"
@@ -12,6 +13,7 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 
 namespace codegen {
 namespace {
@@ -33,7 +35,7 @@ std::string preamble() {
 }
 
 /// A header that holds `body` in the device's namespace, after any `includes` of its neighbours.
-/// GCC takes an enumerator that has the name of a module for a shadow.
+/// It silences -Wshadow, which GCC raises for an enumerator that has the name of a module.
 std::string header(std::string_view name, std::string_view includes, std::string_view body) {
   std::string out =
       preamble() +
@@ -52,7 +54,8 @@ class device_emitter {
 public:
   device_emitter(const device& chip, std::string_view name, diagnostics& found)
       : chip_{chip}, name_{name}, found_{found}, tables_{chip},
-        modules_{identifiers_of(chip.modules, found)} {
+        names_{identifiers_of(device_scope(chip), found)},
+        modules_{names_.data(), tables_.modules().size()} {
     for (std::size_t i = 0; i < modules_.size(); ++i)
       if (chip.modules[modules_[i].index].like.empty())
         layout_owners_.push_back(i);
@@ -62,20 +65,22 @@ public:
     emit_shared_enums();
     for (std::size_t i = 0; i < modules_.size(); ++i)
       emit_module(i);
+    for (std::size_t i = modules_.size(); i < names_.size(); ++i)
+      emit_family(i);
     emit_device();
     return std::move(files_);
   }
 
 private:
-  [[nodiscard]] std::string_view identifier_of(std::size_t module) const {
-    return modules_[module].spelling;
+  [[nodiscard]] std::string_view identifier_of(std::size_t index) const {
+    return names_[index].spelling;
   }
 
-  [[nodiscard]] std::string file_of(std::size_t module) const {
-    const std::string_view stem = identifier_of(module);
+  [[nodiscard]] std::string file_of(std::size_t index) const {
+    const std::string_view stem = identifier_of(index);
     return stem.size() <= longest_file_stem
                ? fmt::format("{}.hpp", stem)
-               : fmt::format("{}-{}.hpp", stem.substr(0, longest_file_stem), module);
+               : fmt::format("{}-{}.hpp", stem.substr(0, longest_file_stem), index);
   }
 
   void emit_shared_enums() {
@@ -135,6 +140,25 @@ private:
     files_[fmt::format("{}/{}", name_, file_of(index))] = header(name_, includes, body);
   }
 
+  /// A family's header includes those of its members' layouts, which its tables list.
+  void emit_family(std::size_t index) {
+    const family& source = chip_.families[names_[index].index - chip_.modules.size()];
+    const family_tables& shared = tables_.families()[index - modules_.size()];
+    std::string includes, members,
+        body = fmt::format("namespace Detail::Family_{} {{\n\n", identifier_of(index));
+    for (const std::uint32_t layout : shared.members) {
+      includes += include(file_of(layout_owners_[layout]));
+      members += fmt::format("{}Module_{}::Tables<Rows>", members.empty() ? "" : ", ",
+                             identifier_of(layout_owners_[layout]));
+    }
+    emit_layout(body, shared.layout, shared_, found_,
+                fmt::format("  using members = tilehal::family_of<{}>;\n", members));
+    append_comment(body += "\n}\n\n", "", comment_on(source));
+    body += fmt::format("inline constexpr Detail::Family_{0}::Registers {0}{{}};\n\n",
+                        identifier_of(index));
+    files_[fmt::format("{}/{}", name_, file_of(index))] = header(name_, includes, body);
+  }
+
   /// Modules that share an interrupt each list it.
   [[nodiscard]] std::string interrupts() const {
     std::vector<interrupt> all;
@@ -159,10 +183,10 @@ private:
         body, "",
         comment_text(fmt::format("Every module, for a mock or a trace. {}", chip_.summary)));
     body += "inline constexpr tilehal::Device_of<";
-    for (std::size_t i = 0; i < modules_.size(); ++i) {
+    for (std::size_t i = 0; i < names_.size(); ++i)
       includes += include(fmt::format("{}/{}", name_, file_of(i)));
+    for (std::size_t i = 0; i < modules_.size(); ++i)
       body += fmt::format("{}\n  Detail::Module_{}::Type", i == 0 ? "" : ",", identifier_of(i));
-    }
     files_[fmt::format("{}.hpp", name_)] = header(name_, includes, body + "\n> Device{};\n\n");
   }
 
@@ -170,7 +194,8 @@ private:
   std::string_view name_;
   diagnostics& found_;
   tables tables_;
-  std::vector<scope_name> modules_;        ///< in step with `tables_.modules()`
+  std::vector<scope_name> names_;          ///< of the modules, and then of the families
+  std::span<const scope_name> modules_;    ///< in step with `tables_.modules()`
   std::vector<std::size_t> layout_owners_; ///< for each layout, the module that has its members
   shared_enum_classes shared_;
   std::map<std::string, std::string> files_;
@@ -191,7 +216,9 @@ std::string problem_with_name(std::string_view name) {
 
 std::map<std::string, std::string> emit_headers(const device& chip, std::string_view name,
                                                 diagnostics& found) {
-  return device_emitter{chip, name, found}.emit();
+  diagnostics left_out; // `check` prints these, and `load` has reported any error
+  const std::optional<device> complete = copy_with_views(chip, left_out);
+  return device_emitter{complete ? *complete : chip, name, found}.emit();
 }
 
 }

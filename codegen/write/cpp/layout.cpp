@@ -29,8 +29,8 @@ public:
                  diagnostics& found)
       : out_{out}, tables_{tables}, shared_{shared}, found_{found} {}
 
-  bool emit() {
-    emit_tables(out_, tables_);
+  bool emit(std::string_view declarations) {
+    emit_tables(out_, tables_, declarations);
     emit_class("Members", "Layout", members(tables_.source->members, 0, ""));
     out_ += "\nusing Registers = Members<tilehal::root<Tables<tilehal::table_rows>>>;\n";
     return uses_shared_;
@@ -50,15 +50,15 @@ private:
     return name;
   }
 
-  /// Emits the classes of `all`, whose entries start at `node`, and gives their declarations.
+  /// Emits the classes of `all`, whose entries are at `node` or later, and gives their
+  /// declarations.
   std::string members(const std::vector<member>& all, std::uint32_t node, const std::string& path) {
     std::string body, type;
-    std::uint32_t next = node;
     for (const scope_name& name : identifiers_of(all, found_)) {
       const member& each = all[name.index];
       if (name.position == scope_name::whole) {
-        node = next;
-        next += tables_.nodes[node].descendants + 1;
+        while (tables_.node_sources[node] != &each)
+          ++node;
         type = class_of(each, node, path + '_' + std::string{name.spelling.view()});
       }
       append_comment(body, "  ", comment_on(each, name.position));
@@ -134,8 +134,8 @@ private:
 }
 
 bool emit_layout(std::string& out, const layout_tables& tables, const shared_enum_classes& shared,
-                 diagnostics& found) {
-  return layout_emitter{out, tables, shared, found}.emit();
+                 diagnostics& found, std::string_view declarations) {
+  return layout_emitter{out, tables, shared, found}.emit(declarations);
 }
 
 }

@@ -14,8 +14,9 @@ namespace description = tilehal::description;
 using shared_enum_classes = std::map<std::string_view, std::string>;
 
 /// Appends a layout's tables and classes, ending with the type `Registers`.
-/// Returns whether it uses a shared enum.
+/// `declarations` go into its `Tables`. Returns whether it uses a shared enum.
 bool emit_layout(std::string& out, const description::layout_tables& tables,
-                 const shared_enum_classes& shared, description::diagnostics& found);
+                 const shared_enum_classes& shared, description::diagnostics& found,
+                 std::string_view declarations = "");
 
 }

@@ -113,6 +113,8 @@ void add_array(initializer& row, const array_spec& array) {
   shape.flag("numbered", array.numbered);
   if (array.dimensions != nullptr)
     shape.member("dimensions") += string_literal(array.dimensions);
+  if (array.label_base != array_spec{}.label_base)
+    shape.count("label_base", array.label_base);
 }
 
 void add_access(initializer& row, access_kind access) {

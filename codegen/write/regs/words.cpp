@@ -1,7 +1,10 @@
 #include "write/regs/words.hpp"
 
+#include "support/printable.hpp"
+
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <bit>
 
 namespace codegen::regs {
@@ -10,14 +13,16 @@ namespace {
 /// `text` for use within quotes, with the characters of `special` as `\xNN` too.
 std::string escaped(std::string_view text, std::string_view special = "") {
   std::string result;
-  for (const char each : text) {
-    const auto code = static_cast<unsigned char>(each);
+  while (!text.empty()) {
+    const char each = text[0];
+    const std::size_t length = special.find(each) != special.npos ? 0 : printable_length(text);
     if (each == '"' || each == '\\' || each == '\n')
       result.append({'\\', each == '\n' ? 'n' : each});
-    else if (code < 0x20 || code == 0x7f || special.find(each) != special.npos)
-      result += fmt::format("\\x{:02x}", code);
+    else if (length == 0)
+      result += fmt::format("\\x{:02x}", static_cast<unsigned char>(each));
     else
-      result += each;
+      result += text.substr(0, length);
+    text.remove_prefix(std::max<std::size_t>(length, 1));
   }
   return result;
 }

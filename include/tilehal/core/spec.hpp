@@ -16,20 +16,22 @@ namespace tilehal::inline TILEHAL_ABI {
 
 namespace detail {
 
-/// Reads the decimal number at `list`, and moves past it and any comma after it.
-constexpr std::uint32_t take_listed_number(const char*& list) {
+/// Reads the number at `list`, and moves past it and any comma after it.
+constexpr std::uint32_t take_listed_number(const char*& list, std::uint32_t base) {
   std::uint32_t number = 0;
   for (; *list != ',' && *list != '\0'; ++list)
-    number = number * 10 + static_cast<std::uint32_t>(*list - '0');
+    number = number * base +
+             static_cast<std::uint32_t>(*list <= '9' ? *list - '0' : (*list | 0x20) - 'a' + 10);
   list += *list == ',' ? 1 : 0;
   return number;
 }
 
-/// Entry `position` of a list of decimal numbers such as "2,1,0".
-constexpr std::uint32_t listed_number(const char* list, std::uint32_t position) {
+/// Entry `position` of a list of numbers such as "2,1,0".
+constexpr std::uint32_t listed_number(const char* list, std::uint32_t position,
+                                      std::uint32_t base = 10) {
   for (; position != 0; --position)
-    take_listed_number(list);
-  return take_listed_number(list);
+    take_listed_number(list, base);
+  return take_listed_number(list, base);
 }
 
 }
@@ -44,12 +46,13 @@ struct array_spec {
   bool numbered = false;        ///< the labels are the indices, out of order or with gaps: "2,1,0"
   /// "4,8" for an array of 4 by 8, whose last index runs fastest; null for one dimension.
   const char* dimensions = nullptr;
+  std::uint8_t label_base = 10; ///< of `numbered` labels: 16 for "B,A,9,8"
 
   /// How many times the part exists: 1 if it is not an array.
   [[nodiscard]] constexpr std::uint32_t instances() const { return count == 0 ? 1 : count; }
 
   [[nodiscard]] constexpr std::uint32_t index_at(std::uint32_t position) const {
-    return numbered ? detail::listed_number(labels, position) : first + position;
+    return numbered ? detail::listed_number(labels, position, label_base) : first + position;
   }
 
   /// The position of the element with this index, or `count` if there is none.
@@ -57,7 +60,8 @@ struct array_spec {
     if (!numbered)
       return index - first < count ? static_cast<std::uint32_t>(index - first) : count;
     std::uint32_t position = 0;
-    for (const char* rest = labels; position < count && detail::take_listed_number(rest) != index;)
+    for (const char* rest = labels;
+         position < count && detail::take_listed_number(rest, label_base) != index;)
       ++position;
     return position;
   }
@@ -85,9 +89,10 @@ struct array_spec {
 private:
   [[nodiscard]] constexpr std::uint32_t extreme_label(bool highest) const {
     const char* rest = labels;
-    std::uint32_t best = detail::take_listed_number(rest);
+    std::uint32_t best = detail::take_listed_number(rest, label_base);
     while (*rest != '\0')
-      if (const std::uint32_t next = detail::take_listed_number(rest); (next > best) == highest)
+      if (const std::uint32_t next = detail::take_listed_number(rest, label_base);
+          (next > best) == highest)
         best = next;
     return best;
   }

@@ -110,6 +110,19 @@ constexpr text without_index(std::string_view name) {
   return text{before, after};
 }
 
+/// The field that a register with no fields amounts to.
+constexpr field whole_field(const member& reg) {
+  field whole;
+  whole.name = reg.name.substr(0, reg.name.find("%s"));
+  whole.name = whole.name.empty() ? "VALUE" : whole.name;
+  whole.where = reg.where;
+  whole.bits = reg.width;
+  whole.access = reg.access;
+  whole.access_evidence = reg.access_evidence;
+  whole.is_signed = reg.is_signed;
+  return whole;
+}
+
 /// A C++ name in a module, cluster, register or enum.
 struct scope_name {
   std::uint32_t index;    ///< of the item that it names
@@ -224,6 +237,17 @@ constexpr std::vector<scope_name> name_scope(const std::vector<Item>& items) {
     return name.renamed && name.position != scope_name::whole && detail::is_view(items[name.index]);
   });
   return names;
+}
+
+/// What has a name in a device's namespace, for `name_scope`: its modules, and then its families.
+constexpr std::vector<item> device_scope(const device& chip) {
+  std::vector<item> all;
+  all.reserve(chip.modules.size() + chip.families.size());
+  for (const item& each : chip.modules)
+    all.push_back(each);
+  for (const item& each : chip.families)
+    all.push_back(each);
+  return all;
 }
 
 }

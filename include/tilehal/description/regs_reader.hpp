@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tilehal/description/join.hpp>
 #include <tilehal/description/limits.hpp>
 #include <tilehal/description/model.hpp>
 #include <tilehal/description/regs/options.hpp>
@@ -21,10 +22,10 @@ class regs_parser {
   // First in the class: Clang evaluates only a member template that is defined before its use.
   /// Ends the current line and reads each line under it with `read_child`, unless it had an error.
   template <std::invocable Child> constexpr void read_children(Child read_child) {
-    const std::uint32_t indent = words_.indent();
+    const indentation indent = words_.indent();
     const bool skip = words_.failed();
     more_ = words_.next_line();
-    while (more_ && words_.indent() > indent)
+    while (more_ && words_.is_under(indent))
       if (skip)
         more_ = words_.next_line();
       else
@@ -84,10 +85,10 @@ private:
 
   constexpr void unexpected(std::string_view expected) {
     words_.error("found '", words_.take("").raw, "', expected ", expected);
-    const std::uint32_t indent = words_.indent();
+    const indentation indent = words_.indent();
     do
       more_ = words_.next_line();
-    while (more_ && words_.indent() > indent);
+    while (more_ && words_.is_under(indent));
   }
 
   constexpr void read_plain(item& named, std::string_view line_kind) {
@@ -124,6 +125,11 @@ private:
              read_number(words_, "access-width", given.access_width);
     });
 
+    if (!target.like.empty() && (given.width != member{}.width || given.access_width != 0 ||
+                                 given.big_endian || given.word_addressed))
+      words_.note("option-unused", target.where, target.name, " has the registers of ", target.like,
+                  ", so the defaults on its own line have no effect");
+
     bool has_columns = false, has_rows = false;
     read_children([&] {
       if (words_.accept("columns"))
@@ -132,8 +138,9 @@ private:
         read_axis_line(target.place.rows, has_rows);
       else if (words_.accept("interrupt"))
         read_interrupt(target.interrupts.emplace_back());
-      else if (!read_member(target.members, given, 0) && !read_fold_line(target.folds))
-        unexpected("register, cluster, fold, columns, rows or interrupt");
+      else if (!read_member(target.members, given, 0) && !read_fold_line(target.folds) &&
+               !read_join_line(target.members))
+        unexpected("register, cluster, fold, join, columns, rows or interrupt");
     });
     target.place.tiled = has_columns && has_rows;
     if (has_columns != has_rows)
@@ -161,6 +168,30 @@ private:
                           : "a fold stands beside the parts that it names, so it takes no path");
     if (is_run)
       into.back().registers = spell_list(words_, {steps.front(), path.quoted, path.column});
+    end_leaf();
+    return true;
+  }
+
+  /// Joins two of the registers that have been read so far.
+  constexpr bool read_join_line(std::vector<member>& members) {
+    if (!words_.accept("join"))
+      return false;
+    const std::string_view low_name =
+        spell_reference(words_, words_.take("the name of the low register"));
+    const join_request asked = read_join(words_);
+    member *const low = find_named(members, low_name), *const high =
+                                                           find_named(members, asked.high);
+    if (low == nullptr || high == nullptr) {
+      words_.error("no register above this line is called ",
+                   low == nullptr ? low_name : asked.high);
+    } else if (const text why = obstacle_to_joining(*low, *high, asked.whole.name);
+               !why.view().empty()) {
+      words_.error("cannot join ", low_name, " and ", asked.high, ": ", why);
+    } else {
+      *low = joined(*low, *high, asked.whole, words_.texts());
+      low->counter = low->counter || asked.counter;
+      members.erase(members.begin() + (high - members.data()));
+    }
     end_leaf();
     return true;
   }
@@ -219,8 +250,9 @@ private:
     if (depth >= limits::cluster_depth)
       words_.error("clusters nest deeper than the limit of ", limits::cluster_depth);
     read_children([&] {
-      if (!read_member(target.members, given, depth + 1) && !read_fold_line(target.folds))
-        unexpected("register, cluster or fold");
+      if (!read_member(target.members, given, depth + 1) && !read_fold_line(target.folds) &&
+          !read_join_line(target.members))
+        unexpected("register, cluster, fold or join");
     });
   }
 

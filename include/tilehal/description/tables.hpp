@@ -38,12 +38,19 @@ struct family_tables {
 
 namespace detail {
 
-/// If an array's labels are all different decimal numbers, makes them the indices of `spec`.
+/// If an array's labels are all different numbers, makes them the indices of `spec`. Labels such as
+/// "B,A,9,8" are hexadecimal numbers, but "A,B,C" alone are letters.
 constexpr void index_by_labels(const array_shape& array, array_spec& spec) {
+  std::size_t decimal = 0;
+  for (const std::string_view label : array.labels)
+    decimal += parse_digits(label, 10) ? 1u : 0u;
+  if (decimal == 0)
+    return;
+  const std::uint8_t base = decimal == array.labels.size() ? 10 : 16;
   std::vector<sort_key> numbers;
   bool rising = true;
   for (const std::string_view label : array.labels) {
-    const auto number = parse_digits(label, 10);
+    const auto number = parse_digits(label, base);
     if (!number || !fits(number->value, 31))
       return;
     rising = rising && (numbers.empty() || number->value.words[0] == numbers.back().value + 1);
@@ -55,6 +62,7 @@ constexpr void index_by_labels(const array_shape& array, array_spec& spec) {
       return;
   spec.first = rising ? static_cast<std::uint32_t>(numbers[0].value) : 0;
   spec.numbered = !rising;
+  spec.label_base = rising ? spec.label_base : base;
 }
 
 /// Fills the tables of one layout.

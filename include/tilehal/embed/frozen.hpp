@@ -54,6 +54,11 @@ struct frozen_module {
   placement where;
 };
 
+struct frozen_family {
+  std::uint32_t layout;
+  std::uint64_t members; ///< bit i is set if layout i is a member's
+};
+
 /// What a name is looked up in.
 struct scope_id {
   enum kind_of : std::uint8_t { device, layout, node, enumeration } kind;
@@ -78,7 +83,8 @@ struct frozen {
 
   fixed_text<16384> pool{};
   fixed_list<frozen_module, 32> modules{};
-  fixed_list<frozen_layout, 32> layouts{};
+  fixed_list<frozen_family, 8> families{}; ///< their rows in the directory follow the modules'
+  fixed_list<frozen_layout, 40> layouts{};
   fixed_list<frozen_row<node_spec>, 256> nodes{};
   fixed_list<frozen_row<field_spec>, 512> fields{};
   fixed_list<frozen_row<enumerator_spec>, 512> enumerators{};
@@ -139,12 +145,19 @@ public:
       out_->modules.push_back({keep(tables.modules()[i].name),
                                static_cast<std::uint32_t>(tables.layout_index(i)),
                                tables.modules()[i].where});
-    list_in_order({scope_id::device}, chip_->modules, 0);
+    list_in_order({scope_id::device}, description::device_scope(*chip_), 0);
     for (const description::layout_tables& layout : tables.layouts())
       add(layout);
+    for (const description::family_tables& family : tables.families()) {
+      std::uint64_t members = 0;
+      for (const std::uint32_t layout : family.members)
+        members |= std::uint64_t{1} << layout % 64;
+      out_->families.push_back({out_->layouts.size, members});
+      add(family.layout);
+    }
     if (out_->pool.length == sizeof out_->pool.characters - 1 || out_->modules.overflowed ||
         out_->nodes.overflowed || out_->fields.overflowed || out_->enumerators.overflowed ||
-        out_->directory.overflowed)
+        out_->directory.overflowed || out_->families.overflowed)
       append_text(out_->error, "too large to embed: use tilehal generate");
   }
 
@@ -199,22 +212,26 @@ private:
   frozen* out_;
 };
 
-/// Checks what was read, as the command does, and copies it out.
-constexpr frozen freeze(description::reading read) {
+/// Checks what was read, as the command does, and copies it out. A format that has families and
+/// folds passes `add_views`; the others are spared the time that it takes to compile.
+constexpr frozen freeze(
+    description::reading read, void (*add_views)(description::device&, description::diagnostics&) =
+                                   [](description::device&, description::diagnostics&) {}) {
   frozen out;
-  description::findings faults;
   if (read.ok())
-    faults = description::check(read.result);
-  if (!read.ok() || !faults.empty()) {
-    const description::diagnostic* error =
-        faults.empty() ? description::first_error(read.found) : faults.data();
-    out.error_line = error->where.line;
-    const description::text message{error->where.file, error->message};
-    for (const char character : message.view())
-      out.error.push_back(character);
+    for (description::finding& fault : description::check(read.result))
+      read.found.push_back(std::move(fault));
+  if (read.ok())
+    add_views(read.result, read.found);
+  if (read.ok()) {
+    freezer{read.result, out}.freeze();
     return out;
   }
-  freezer{read.result, out}.freeze();
+  const description::diagnostic& error = *description::first_error(read.found);
+  out.error_line = error.where.line;
+  const description::text message{error.where.file, error.message};
+  for (const char character : message.view())
+    out.error.push_back(character);
   return out;
 }
 

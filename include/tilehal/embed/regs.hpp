@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tilehal/description/regs_reader.hpp>
+#include <tilehal/description/views.hpp>
 #include <tilehal/embed/objects.hpp>
 
 namespace tilehal::inline TILEHAL_ABI::embed {
@@ -8,7 +9,8 @@ namespace tilehal::inline TILEHAL_ABI::embed {
 namespace detail {
 
 template <const auto& Text> struct regs_source {
-  static constexpr frozen parsed = freeze(description::read_regs(view_of(Text)));
+  static constexpr frozen parsed =
+      freeze(description::read_regs(view_of(Text)), description::add_views);
 };
 
 }

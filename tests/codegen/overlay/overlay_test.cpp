@@ -6,6 +6,7 @@
 
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <set>
 #include <sstream>
 
@@ -67,6 +68,17 @@ doctest::String effect_of_file(const std::string& source) {
 
 doctest::String effect(const std::string& rules) {
   return effect_of_file("tilehal overlay 1\n" + rules);
+}
+
+/// The messages that `rules` draw.
+doctest::String notes(const std::string& rules) {
+  reading read = read_regs(chip);
+  codegen::apply_overlay(read.result, "tilehal overlay 1\n" + rules, "overlay", read.found);
+  std::string messages;
+  for (const diagnostic& each : read.found)
+    messages.append(each.level == severity::note ? "" : "not a note: ").append(each.message) +=
+        "; ";
+  return messages.c_str();
 }
 
 }
@@ -164,13 +176,18 @@ TEST_CASE("renaming and deleting keep shared layouts whole") {
         "register CCR2 at 0x18 rw; register CCR3 at 0x1C rw; register CCR4 at 0x20 rw; 5 fewer");
 }
 
-TEST_CASE("only like parts in even steps fold into an array") {
+TEST_CASE("like parts in even steps are replaced by their array") {
   CHECK(effect("fold *.CCR{1..2}") == "register CCR{1..2} at 0x10 stride 0x8; 2 fewer");
   CHECK(effect("fold *.SR.CC{1..2}*") == "1 CC{1..2}IF rw stride 1; 1 fewer");
   CHECK(effect("fold TIM2.SR.{U,CC1}IF") == "0 {U,CC1}IF rw stride 1; 1 fewer");
   CHECK(effect("fold TIM2.CCR{1..3}") ==
-        "2 overlay-fold: cannot fold CCR3 with CCR1: the elements do not rise in even steps");
-  CHECK(effect("fold TIM2.CCR{3..4}") == Contains("they differ"));
+        "2 bad-fold: cannot fold CCR3 with CCR1: the elements do not rise in even steps");
+  CHECK(effect("fold TIM2.CCR{3..4}") == "fold CCR{3..4}; "); // they differ, so they stay
+  CHECK(effect("set TIM2.CCR2 width 16\nfold TIM2.CCR{1..2}") ==
+        "3 bad-fold: cannot fold CCR2 with CCR1: it is 16 bits wide, not 32");
+  CHECK(effect("set TIM2.SR.CC2IF w0c\nfold TIM2.SR.CC{1..2}IF") == Contains("it is w0c, not rw"));
+  CHECK(effect("delete TIM2.CCR3|CCR4.VALUE\nfold TIM2.CCR{3..4}") ==
+        "register CCR{3..4} at 0x1C stride 0x4 rw; 3 fewer");
   CHECK(effect("fold TIM2.CCR{4..5}") == Contains("CCR5 with CCR4: it is not there"));
 }
 
@@ -216,4 +233,90 @@ TEST_CASE("every module that a rule changes without naming it is noted") {
   CHECK(note("fold TIM2.CCR{2..3}") == Contains("also changes TIM3, TIM4,"));
   CHECK(note("set *.SR locked") == "");
   CHECK(note("set TIM2 alternate") == "");
+}
+
+TEST_CASE("each alternative that matches nothing gets a note") {
+  CHECK(notes("set TIM?.SR.UIF|Redy w0c") ==
+        "the alternative Redy matches nothing: SR has no Redy; it has UIF, CC1IF, CC2IF, BUSY; ");
+  CHECK(notes("set TIM?.SR|CCR1.UIF w0c") == Contains("the alternative CCR1 matches nothing"));
+  CHECK(notes("set TIM?.SR.UIF|CC?IF w0c") == "");
+  CHECK(notes("set TIM?.SR reset 1 reset 2") ==
+        "this 'reset' replaces the line's earlier 'reset'; ");
+}
+
+TEST_CASE("the second of two parts with one name is reached by its C++ name") {
+  reading read = read_regs("tilehal 1\nmodule U at 0\n  register DATA at 0\n  register DATA at 4\n"
+                           "  register DATA at 8\n");
+  codegen::apply_overlay(read.result, "tilehal overlay 1\nrename U.DATA_2 TX\nset u.data_3 ro", "",
+                         read.found);
+  CHECK(read.found.empty());
+  CHECK(codegen::write_regs(read.result)
+            .ends_with("DATA at 0x0 rw\n  register TX at 0x4 rw\n  register DATA at 0x8 ro\n"));
+}
+
+TEST_CASE("set and unset take aliases, keys, counters and the order of bytes") {
+  CHECK(effect("set TIM3 aliases clear 0x300 set 0x200") ==
+        "module TIM2 at 0x1000 aliases set 0x200 clear 0x300; ");
+  CHECK(notes("set TIM3 aliases set 0x200") == Contains("also changes TIM2, TIM4"));
+  CHECK(effect("set TIM2 aliases set 0x200\ndelete TIM2") ==
+        Contains("module TIM3 at 0x2000 aliases set 0x200;"));
+  CHECK(effect("set * aliases toggle 0x100\nunset TIM2 aliases") == "");
+  CHECK(effect("set TIM2 aliases") == Contains("2 syntax: 'aliases' needs"));
+  CHECK(effect("set TIM2.CCR4.VALUE always 0x5A") == "7:0 VALUE rw always 0x5A; ");
+  CHECK(effect("set TIM2.CCR4.VALUE always 0x15A") == Contains("too narrow"));
+  CHECK(effect("set TIM2.SR.BUSY always 0") == Contains("BUSY is read-only"));
+  CHECK(effect("set TIM2.CCR4.VALUE always 1\nunset TIM2.CCR4.VALUE always") == "");
+  CHECK(effect("set TIM2.CCR4 counter") == "register CCR4 at 0x20 counter; ");
+  CHECK(effect("set ** big-endian") == "module TIM2 at 0x1000 big-endian; ");
+  CHECK(effect("set TIM2.CH{} word-addressed") == "register GO at 0x0 word-addressed wo wclear; ");
+  CHECK(effect("set **.GO signed singlepulse") ==
+        "register GO at 0x0 signed wo wclear singlepulse; ");
+  CHECK(effect("set **.GO|UIF signed") == "0 UIF rw signed; "); // as before registers could be
+}
+
+TEST_CASE("one line frees a field whose write effect is unknown") {
+  for (const char* rule : {"set TIM2.SR.UIF rw", "unset TIM2.SR.UIF locked"})
+    CHECK(effect(std::string{"set TIM2.SR.UIF wunknown\n"} + rule) == "");
+  CHECK(effect("set TIM2.SR.UIF wunknown\nset TIM2.SR.UIF w1c") == "0 UIF w1c; ");
+  CHECK(effect("set TIM2.SR.UIF wunknown\nset TIM2.SR.UIF rclear") == "0 UIF wunknown rclear; ");
+}
+
+TEST_CASE("neighbours join into one register, in either order of address") {
+  CHECK(effect("delete TIM2.CCR2|CCR3.VALUE\njoin TIM2.CCR3 CCR2 into N\nset TIM2.N counter") ==
+        "register N at 0x18 width 64 access-width 32 high-first counter rw; 3 fewer");
+  CHECK(effect("set TIM2.CCR3.VALUE bits 31:0\nset TIM2.CCR4 reset 1\njoin TIM2.C*3 C*4 into *") ==
+        "register CR at 0x1C width 64 access-width 32 reset 0x1_0000_0000; 39:0 CR rw; 2 fewer");
+  CHECK(effect("join TIM2.CCR2 CCR3 into N") ==
+        "register N at 0x18 width 64 access-width 32; 15:0 CCR2_VALUE rw; 47:32 CCR3_VALUE rw; "
+        "1 fewer");
+  CHECK(effect("join TIM2.CCR1 CCR2 into N") ==
+        Contains("not neighbours: they lie at 0x10 and 0x18"));
+  CHECK(effect("join TIM2.CCR1 CCR9 into N") == Contains("there is no CCR9 beside CCR1"));
+  CHECK(effect("join TIM2.CCR1 CH{} into N") == Contains("is not a register"));
+}
+
+TEST_CASE("a family follows its members through later rules") {
+  CHECK(effect("family T TIM?") == "family T TIM2|TIM3|TIM4; ");
+  CHECK(effect("family T TIM?\nrename TIM3 X\ndelete TIM4") == Contains("family T TIM2|X;"));
+  CHECK(effect("family tim2 TIM?") == Contains("needs a name of its own"));
+  CHECK(effect("family T UART?") == Contains("2 overlay-no-match"));
+  CHECK(effect("family T TIM2.SR") == Contains("2 syntax"));
+}
+
+TEST_CASE("thousands of rules each find their own part, among renamed and deleted ones") {
+  std::string source = "tilehal 1\nmodule M at 0\n", rules = "tilehal overlay 1\n";
+  constexpr std::size_t count = 3000;
+  for (std::size_t i = 0; i < count; ++i) {
+    source += text{"  register R", i, " at ", 4 * i, '\n'};
+    rules += i % 2 == 0
+                 ? text{"delete M.R", i, '\n'}
+                 : text{"rename M.R", i, " R", i - 1, "\nset M.r", i - 1, " reset ", i, '\n'};
+  }
+  reading read = read_regs(source);
+  codegen::apply_overlay(read.result, rules, "", read.found);
+  REQUIRE(read.found.empty());
+  const std::vector<member>& left = read.result.modules[0].members;
+  REQUIRE(left.size() == count / 2);
+  CHECK(
+      std::ranges::all_of(left, [](const member& each) { return each.reset == each.offset / 4; }));
 }

@@ -137,13 +137,35 @@ constexpr bool read_item_option(line_words& words, item& named) {
   return true;
 }
 
+/// The same word for all the options that replace each other.
+constexpr std::string_view option_group(std::string_view keyword) {
+  if (keyword == "enumerated" || keyword == "as-read" || keyword == "always")
+    return "range";
+  return keyword == "write" ? "read" : keyword == "unknown" ? "inferred" : keyword;
+}
+
 /// Takes options with `read_option()`, and those of any item, up to the end of the line.
 template <std::predicate Option>
 constexpr void read_options(line_words& words, item& named, std::string_view line_kind,
                             Option read_option) {
-  while (!words.at_end())
+  std::vector<std::string_view> earlier;
+  while (!words.at_end()) {
+    const word keyword = words.peek();
+    const location where = words.here();
     if (!read_option() && !read_item_option(words, named))
       words.error("'", words.take("").raw, "' is no option of ", line_kind);
+    if (keyword.quoted || words.failed())
+      continue;
+    bool replaces = false;
+    for (std::string_view& each : earlier)
+      if (option_group(each) == option_group(keyword.raw)) {
+        words.note("option-repeated", where, "this '", keyword.raw,
+                   "' replaces the line's earlier '", std::exchange(each, keyword.raw), "'");
+        replaces = true;
+      }
+    if (!replaces && !words.at_end())
+      earlier.push_back(keyword.raw);
+  }
 }
 
 /// Takes `keyword` as a switch.

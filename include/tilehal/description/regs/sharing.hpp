@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-// The phrases of `family` and `fold` lines. Overlays use them too.
+// The phrases of `family`, `fold` and `join` lines. Overlays use them too.
 namespace tilehal::inline TILEHAL_ABI::description {
 
 /// `spelling` cut at each `mark` that is not between braces.
@@ -24,18 +24,40 @@ constexpr std::vector<std::string_view> split_outside_braces(std::string_view sp
   return parts;
 }
 
-/// The names of "A|B|C". In each, "{}" stands for an array's index.
+/// A name in which "{}" stands for an array's index.
+constexpr std::string_view spell_reference(line_words& words, const word& given) {
+  const std::size_t mark = given.raw.find("{}");
+  if (given.raw.empty())
+    words.error("a name cannot be empty");
+  if (mark == given.raw.npos)
+    return words.unescaped(given);
+  return words.texts().keep(text{words.unescaped(given.raw.substr(0, mark), given.quoted), "%s",
+                                 words.unescaped(given.raw.substr(mark + 2), given.quoted)});
+}
+
+/// The rest of a `join` line, after its low register.
+struct join_request {
+  std::string_view high{};
+  item whole{};
+  bool counter = false;
+};
+
+constexpr join_request read_join(line_words& words) {
+  join_request asked;
+  asked.high = spell_reference(words, words.take("the name of the high register"));
+  words.expect("into");
+  asked.whole.where = words.here();
+  asked.whole.name = spell_reference(words, words.take("a name"));
+  read_options(words, asked.whole, "a join",
+               [&] { return read_switch(words, "counter", asked.counter); });
+  return asked;
+}
+
+/// The names of "A|B|C", each as `spell_reference` reads it.
 constexpr std::vector<std::string_view> spell_list(line_words& words, const word& given) {
   std::vector<std::string_view> names = split_outside_braces(given.raw, '|');
-  for (std::string_view& name : names) {
-    const std::size_t mark = name.find("{}");
-    if (name.empty())
-      words.error("a name cannot be empty");
-    name = mark == name.npos
-               ? words.unescaped(name, given.quoted)
-               : words.texts().keep(text{words.unescaped(name.substr(0, mark), given.quoted), "%s",
-                                         words.unescaped(name.substr(mark + 2), given.quoted)});
-  }
+  for (std::string_view& name : names)
+    name = spell_reference(words, {name, given.quoted, given.column});
   return names;
 }
 

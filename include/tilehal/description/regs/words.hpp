@@ -16,6 +16,12 @@ struct word {
   std::uint32_t column = 0;
 };
 
+/// How far a line is indented.
+struct indentation {
+  std::uint32_t columns = 0;    ///< with a tab reaching the next multiple of 8
+  std::uint32_t characters = 0; ///< with a tab as wide as a space
+};
+
 /// Splits `.regs`-style text into indented lines of words, and reports mistakes in them.
 /// It accepts a byte-order mark, any line ending, tabs and no-break spaces.
 /// After a line's first error, the line has no more words and reports nothing more.
@@ -36,6 +42,12 @@ public:
     }
   }
 
+  /// Remarks on text that is read as it always was, but may not mean what its writer thought.
+  template <class... Parts>
+  constexpr void note(std::string_view kind, location where, const Parts&... parts) {
+    found_->push_back({severity::note, kind, where, text{parts...}});
+  }
+
   /// Moves to the next line that has a word. False at the end, or after too many errors.
   constexpr bool next_line() {
     while (errors_ < max_errors) {
@@ -45,6 +57,7 @@ public:
       line_start_ = at_;
       failed_ = false;
       indent_ = skip_spaces();
+      tab_noted_ = false;
       advance();
       if (has_word_ || failed_)
         return true;
@@ -52,8 +65,17 @@ public:
     return false;
   }
 
-  /// The columns before the line's first word. A tab reaches the next multiple of 8.
-  [[nodiscard]] constexpr std::uint32_t indent() const { return indent_; }
+  /// Whether this line is indented further than `outer`. Notes it if that rests on a tab's width.
+  constexpr bool is_under(indentation outer) {
+    const bool under = indent_.columns > outer.columns;
+    if (under != (indent_.characters > outer.characters) && !std::exchange(tab_noted_, true))
+      note("tab-width", here(),
+           "this line and one above it mix tabs and spaces, so what it belongs to depends on the "
+           "width of a tab; a tab is read as 8 columns");
+    return under;
+  }
+
+  [[nodiscard]] constexpr indentation indent() const { return indent_; }
   [[nodiscard]] constexpr bool failed() const { return failed_; }
   [[nodiscard]] constexpr bool at_end() const { return !has_word_; }
   [[nodiscard]] constexpr const word& peek() const { return next_; }
@@ -171,19 +193,19 @@ private:
     return true;
   }
 
-  constexpr std::uint32_t skip_spaces() {
-    std::uint32_t columns = 0;
-    for (; at_ != end_; ++at_, ++columns) {
+  constexpr indentation skip_spaces() {
+    indentation skipped;
+    for (; at_ != end_; ++at_, ++skipped.columns, ++skipped.characters) {
       if (*at_ == ' ')
         continue;
       if (*at_ == '\t')
-        columns |= 7;
+        skipped.columns |= 7;
       else if (at_no_break_space())
         ++at_;
       else
         break;
     }
-    return columns;
+    return skipped;
   }
 
   constexpr void advance() {
@@ -208,6 +230,9 @@ private:
               (*at_ != ' ' && *at_ != '\t' && *at_ != '#' && *at_ != '"' && !at_line_end())) &&
              (*at_ != '\xC2' || !at_no_break_space()))
         ++at_;
+      if (end_ - at_ > 1 && *at_ == '#' && at_[1] > ' ')
+        note("comment-in-word", here(),
+             "the # within this word starts a comment; a name that has one goes in quotes");
     }
     next_.raw = {start, static_cast<std::size_t>(at_ - start)};
     at_ += next_.quoted ? 1 : 0;
@@ -223,7 +248,8 @@ private:
   bool has_word_ = false;
   bool failed_ = false;
   std::uint32_t line_ = 0;
-  std::uint32_t indent_ = 0;
+  indentation indent_{};
+  bool tab_noted_ = false;
   std::uint32_t last_column_ = 1;
   unsigned errors_ = 0;
 };

@@ -1,0 +1,327 @@
+#include "defects/likely_sharing.hpp"
+#include "defects/series.hpp"
+#include "support/views.hpp"
+
+#include <tilehal/description/join.hpp>
+#include <tilehal/description/views/matching.hpp>
+
+#include <fmt/core.h>
+
+#include <tuple>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace codegen {
+namespace {
+
+using namespace defects;
+
+/// Shorter series are rarely indexed at run time, and would drown the others.
+constexpr std::uint32_t fewest_registers = 3, fewest_fields = 4;
+
+/// An overlay line, less the path of the module or cluster that it is about.
+struct advice {
+  std::string_view rule;
+  std::string rest;
+};
+
+std::string trimmed(std::string_view name) {
+  const std::size_t first = std::min(name.find_first_not_of("_[]"), name.size());
+  return std::string{name.substr(first, name.find_last_not_of("_[]") + 1 - first)};
+}
+
+template <class Part> std::vector<Part> copies_of(const std::vector<const Part*>& parts) {
+  std::vector<Part> copies;
+  copies.reserve(parts.size());
+  for (const Part* each : parts)
+    copies.push_back(*each);
+  return copies;
+}
+
+/// Looks through the members of one module or cluster. Each goes into one suggestion at most.
+class fold_finder {
+public:
+  fold_finder(const std::vector<member>& members, const std::vector<fold>& folds,
+              view_trials& trials)
+      : members_{members}, trials_{trials}, names_{members}, series_{find_series(members)} {
+    for (const member& each : members)
+      by_name_.emplace(each.name, &each);
+    for (const fold& each : folds)
+      take_members_of(each);
+  }
+
+  /// Fields come first, while their registers still have their own names.
+  std::vector<advice> find() {
+    find_runs();
+    find_interrupt_bits();
+    find_field_arrays();
+    find_halves();
+    find_clusters();
+    find_register_arrays();
+    return std::move(found_);
+  }
+
+private:
+  void take_members_of(const fold& known) {
+    names_.claim(known.register_name.empty() ? without_index(known.name).view()
+                                             : known.register_name);
+    for (const std::string_view name : known.registers)
+      taken_.insert(member_called(name));
+    if (known.makes == fold::kind::plain)
+      taken_.insert(member_called(element_name(known.name, known.array, 0)));
+    if (known.makes == fold::kind::clusters)
+      for (const series<member>& each : series_)
+        if (detail::star_in(known.pattern, each.array_name()))
+          taken_.insert(each.parts.begin(), each.parts.end());
+  }
+
+  [[nodiscard]] const member* member_called(std::string_view name) const {
+    const auto found = by_name_.find(name);
+    return found != by_name_.end() ? found->second : nullptr;
+  }
+
+  [[nodiscard]] bool are_free(const std::vector<const member*>& parts) const {
+    return std::ranges::none_of(parts, [&](const member* each) { return taken_.contains(each); });
+  }
+
+  /// Suggests `asked`, which `words` spell, if it can be made of `parts` and `name` is free.
+  void offer(const fold& asked, const std::vector<const member*>& parts, std::string_view name,
+             std::string words) {
+    if (!are_free(parts) || names_.contains(name) || !trials_.can_fold(asked, copies_of(parts)) ||
+        !names_.claim(name))
+      return;
+    taken_.insert(parts.begin(), parts.end());
+    found_.push_back({"fold", std::move(words)});
+  }
+
+  void offer_run(const std::vector<const member*>& registers, const std::string& pattern,
+                 const series<field>& run, std::uint32_t bits) {
+    fold asked;
+    asked.makes = fold::kind::run;
+    for (const member* each : registers)
+      asked.registers.push_back(each->name);
+    const std::string name = trimmed(common_stem(asked.registers)), fields = run.array_name();
+    asked.name = fields;
+    asked.array = run.shape;
+    asked.pattern = pattern;
+    asked.bits = bits;
+    offer(asked, registers, name,
+          fmt::format("{}.{} into {}.{}{}", names_.step_for(asked.registers), pattern, name,
+                      run.spelling(), bits == 0 ? "" : fmt::format(" bits {}", bits)));
+  }
+
+  /// Registers such as AFRL and AFRH, whose numbered fields go on counting from one to the next.
+  void find_runs() {
+    std::vector<std::pair<const member*, series<field>>> filled;
+    for (const member& each : members_)
+      if (each.array.count == 0 && is_usable(each))
+        if (auto own = find_series(each.fields); own.size() == 1)
+          filled.emplace_back(&each, std::move(own.front()));
+    std::ranges::stable_sort(filled, {}, [](const auto& each) { return each.first->offset; });
+    for (std::size_t start = 0, end = 0; start < filled.size(); start = end) {
+      series<field> run = filled[start].second;
+      std::vector<const member*> registers{filled[start].first};
+      for (end = start + 1; end < filled.size(); ++end) {
+        const series<field>& next = filled[end].second;
+        if (next.shape.first != run.shape.first + run.shape.count || next.after != run.after)
+          break;
+        run.before = std::string{common_stem({run.before, next.before})};
+        run.shape.count += next.shape.count;
+        registers.push_back(filled[end].first);
+      }
+      if (registers.size() > 1 && !run.before.empty())
+        offer_run(registers, run.before + '*' + run.after, run, 0);
+    }
+  }
+
+  /// The registers of Arm's interrupt controllers that have a bit for each interrupt.
+  void find_interrupt_bits() {
+    for (const series<member>& each : series_)
+      for (const std::string_view ending : {"ISER", "ICER", "ISPR", "ICPR", "IABR"}) {
+        const std::vector<field>& fields = each.parts.front()->fields;
+        if (!each.before.ends_with(ending) || each.is_array() || fields.size() > 1)
+          continue;
+        const bool named =
+            !fields.empty() && is_simple_name(fields[0].name) && fields[0].array.count == 0;
+        offer_run(each.parts, "*",
+                  {std::string{named ? fields[0].name : "IRQ"},
+                   "",
+                   {.count = each.shape.count * each.parts.front()->width}},
+                  1);
+      }
+  }
+
+  /// One line serves all the registers whose series end in the same numbers.
+  void find_field_arrays() {
+    std::map<std::string, std::vector<std::string_view>> registers;
+    for (const member& each : members_)
+      if (is_usable(each) && each.folds.empty() && !taken_.contains(&each))
+        for (const std::string& spelling : field_folds(each))
+          registers[spelling].push_back(each.name);
+    for (const auto& [spelling, names] : registers)
+      found_.push_back({"fold", names_.step_for(names) + '.' + spelling});
+  }
+
+  std::vector<std::string> field_folds(const member& reg) {
+    std::vector<std::string> spellings;
+    std::set<std::string> with_stars;
+    std::unordered_set<const field*> used;
+    name_set names{reg.fields};
+    std::uint32_t first = 0;
+    for (const series<field>& each : find_series(reg.fields)) {
+      const std::string name = each.array_name();
+      fold asked;
+      asked.name = name;
+      asked.array = each.shape;
+      if (each.is_array() || each.shape.count < fewest_fields ||
+          std::ranges::any_of(
+              each.parts, [&](auto* part) { return used.contains(part); }) ||
+          !trials_.can_fold(asked, copies_of(each.parts)) || !names.claim(without_index(name)))
+        continue;
+      used.insert(each.parts.begin(), each.parts.end());
+      spellings.push_back(each.spelling());
+      with_stars.insert(each.after.empty() ? '*' + each.indices() : "");
+      first = each.shape.first;
+    }
+    const auto would_be_caught = [&](const field& each) {
+      return !used.contains(&each) && each.name.ends_with(std::to_string(first));
+    };
+    if (with_stars.size() == 1 && !with_stars.begin()->empty() &&
+        std::ranges::none_of(reg.fields, would_be_caught))
+      return {*with_stars.begin()};
+    return spellings;
+  }
+
+  void find_halves() {
+    constexpr std::pair<std::string_view, std::string_view> endings[] = {
+        {"L", "H"}, {"LO", "HI"}, {"LOW", "HIGH"}, {"LSB", "MSB"}};
+    const auto is_number = [](const member& half) {
+      return is_usable(half) && detail::is_one_number(detail::fields_of_half(half));
+    };
+    for (const member& low : members_)
+      for (const auto& [low_end, high_end] : endings) {
+        if (!low.name.ends_with(low_end) || low.array.count != 0)
+          continue;
+        const std::string stem{low.name.substr(0, low.name.size() - low_end.size())};
+        const member* high = member_called(stem + std::string{high_end});
+        if (high == nullptr || !is_number(low) || !is_number(*high) || !are_free({&low, high}) ||
+            (!low.fields.empty() && low.fields[0].bits != low.width) ||
+            !obstacle_to_joining(low, *high, stem).view().empty() || !names_.claim(trimmed(stem)))
+          continue;
+        taken_.insert({&low, high});
+        found_.push_back(
+            {"join", fmt::format("{} {} into {}", low.name, high->name, trimmed(stem))});
+      }
+  }
+
+  /// Series of one shape that share a start, as CH0_CTRL and CH0_TOP do. Failing that, series of
+  /// one shape whose registers take turns, as CCR1, CNDTR1, CCR2, CNDTR2 do.
+  void find_clusters() {
+    for (const bool by_start : {true, false}) {
+      std::map<std::tuple<std::string, std::string, std::uint64_t>,
+               std::vector<const series<member>*>>
+          groups;
+      for (const series<member>& each : series_)
+        if (are_free(each.parts) &&
+            (by_start ? !trimmed(each.before).empty() && each.after.starts_with('_')
+                      : each.after.empty() && each.shape.stride > byte_size(*each.parts.front())))
+          groups[{by_start ? each.before : "", each.indices(), each.shape.stride}].push_back(&each);
+      for (const auto& [key, group] : groups)
+        if (group.size() > 1)
+          offer_cluster(group, by_start);
+    }
+  }
+
+  void offer_cluster(const std::vector<const series<member>*>& group, bool by_start) {
+    const series<member> all{by_start ? group[0]->before : "*", by_start ? "_*" : "",
+                             group[0]->shape};
+    const std::string pattern = all.array_name(), name = by_start ? trimmed(all.before) : "CH";
+    const std::string array_name = name + "%s";
+    fold asked;
+    asked.makes = fold::kind::clusters;
+    asked.name = array_name;
+    asked.array = all.shape;
+    asked.pattern = pattern;
+    std::vector<const member*> parts;
+    for (const series<member>* each : group)
+      parts.insert(parts.end(), each->parts.begin(), each->parts.end());
+    offer(asked, parts, name, all.spelling() + " into " + name);
+  }
+
+  void find_register_arrays() {
+    for (const series<member>& each : series_) {
+      const std::string name = each.array_name();
+      fold asked;
+      asked.name = name;
+      asked.array = each.shape;
+      if (!each.is_array() && each.shape.count >= fewest_registers)
+        offer(asked, each.parts, without_index(name), each.spelling());
+    }
+  }
+
+  static bool is_usable(const member& reg) {
+    return !reg.is_cluster && !reg.omitted && reg.identifier.empty() && is_simple_name(reg.name);
+  }
+
+  const std::vector<member>& members_;
+  view_trials& trials_;
+  name_set names_;
+  std::vector<series<member>> series_;
+  std::unordered_map<std::string_view, const member*> by_name_;
+  std::unordered_set<const member*> taken_;
+  std::vector<advice> found_;
+};
+
+/// The advice for a module or cluster, after that for the clusters in it.
+std::vector<advice> advice_for(const std::vector<member>& members, const std::vector<fold>& folds,
+                               view_trials& trials) {
+  std::vector<advice> all;
+  for (const member& each : members)
+    if (each.is_cluster && !each.omitted && each.identifier.empty() && is_simple_name(each.name))
+      for (const advice& inner : advice_for(each.members, each.folds, trials))
+        all.push_back({inner.rule, overlay::shown(each.name) + '.' + inner.rest});
+  std::ranges::move(fold_finder{members, folds, trials}.find(), std::back_inserter(all));
+  return all;
+}
+
+}
+
+std::vector<std::string> suggest_folds(const device& chip) {
+  std::unordered_map<std::string_view, std::vector<std::string_view>> sharers;
+  for (const module& each : chip.modules)
+    sharers[each.like.empty() ? each.name : each.like].push_back(each.name);
+
+  // Modules get one line together only if all their advice is the same, so that each module's
+  // lines keep their order.
+  struct group {
+    std::vector<advice> lines;
+    std::vector<std::string_view> modules{};
+  };
+  std::vector<group> groups;
+  std::unordered_map<std::string, std::size_t> group_of;
+  view_trials trials{chip};
+  for (const module& each : chip.modules) {
+    if (each.omitted || !each.like.empty() || !each.identifier.empty() ||
+        !is_simple_name(each.name))
+      continue;
+    std::vector<advice> lines = advice_for(each.members, each.folds, trials);
+    std::string key;
+    for (const advice& line : lines)
+      key += line.rest + '\n';
+    const auto [entry, is_new] = group_of.try_emplace(key, groups.size());
+    if (is_new)
+      groups.push_back({std::move(lines)});
+    std::ranges::copy(sharers[each.name], std::back_inserter(groups[entry->second].modules));
+  }
+
+  std::vector<std::string> lines;
+  const name_set names{chip.modules};
+  for (const group& each : groups) {
+    const std::string modules = each.lines.empty() ? "" : names.step_for(each.modules);
+    for (const advice& line : each.lines)
+      lines.push_back(fmt::format("{} {}.{}", line.rule, modules, line.rest));
+  }
+  return lines;
+}
+
+}

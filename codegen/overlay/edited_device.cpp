@@ -1,0 +1,156 @@
+#include "overlay/edited_device.hpp"
+
+#include "support/lower_case.hpp"
+
+#include <tilehal/description/names.hpp>
+
+#include <algorithm>
+
+namespace codegen::overlay {
+namespace {
+
+/// The name of each deleted part points here.
+constexpr char removal_mark[] = "deleted";
+
+template <std::derived_from<item> Item> void sweep(std::vector<Item>& items) {
+  std::erase_if(items, edited_device::is_removed);
+  for (Item& each : items) {
+    if constexpr (requires { each.members; })
+      sweep(each.members);
+    if constexpr (requires { each.fields; })
+      sweep(each.fields);
+    if constexpr (requires { each.enumerators; })
+      sweep(each.enumerators);
+  }
+}
+
+}
+
+edited_device::edited_device(device& edited) : chip{edited}, groups_(edited.modules.size()) {
+  std::unordered_map<std::string_view, std::size_t> owners;
+  for (std::size_t i = 0; i < chip.modules.size(); ++i)
+    if (chip.modules[i].like.empty())
+      owners.emplace(chip.modules[i].name, i);
+  for (module& each : chip.modules) {
+    const auto owner = each.like.empty() ? owners.end() : owners.find(each.like);
+    group_at_.push_back(owner != owners.end() ? owner->second : group_at_.size());
+    layout_group& group = groups_[group_at_.back()];
+    group.owner = &chip.modules[group_at_.back()];
+    group.all.push_back(&each);
+    ++group.living;
+  }
+  for (std::size_t i = 0; i < chip.enumerations.size(); ++i)
+    enums_.emplace(chip.enumerations[i].name, i);
+}
+
+template <class Item>
+edited_device::name_index& edited_device::index_of(const std::vector<Item>& list) {
+  const auto [entry, is_new] = names_.try_emplace(list.data());
+  for (std::size_t i = 0; is_new && i < list.size(); ++i)
+    entry->second.emplace(lower_case(list[i].name), i);
+  return entry->second;
+}
+
+template <class Item>
+std::vector<Item*> edited_device::look_up(std::vector<Item>& list, std::string_view pattern) {
+  std::vector<Item*> found;
+  const std::string start = lower_case(pattern.substr(0, pattern.find_first_of("*?")));
+  if (start.empty() || list.empty()) {
+    for (Item& each : list)
+      found.push_back(&each);
+  } else {
+    const name_index& index = index_of(list);
+    const bool whole = start.size() == pattern.size();
+    for (auto entry = index.lower_bound(start);
+         entry != index.end() && (whole ? entry->first == start : entry->first.starts_with(start));
+         ++entry)
+      found.push_back(&list[entry->second]);
+    std::ranges::sort(found);
+    found.erase(std::unique(found.begin(), found.end()), found.end());
+  }
+  std::erase_if(found, [](const Item* each) { return is_removed(*each); });
+  return found;
+}
+
+std::vector<module*> edited_device::candidates(std::vector<module>& list,
+                                               std::string_view pattern) {
+  return look_up(list, pattern);
+}
+std::vector<member*> edited_device::candidates(std::vector<member>& list,
+                                               std::string_view pattern) {
+  return look_up(list, pattern);
+}
+
+template <std::derived_from<item> Item>
+Item* edited_device::twin_called(std::vector<Item>& list, std::string_view identifier) {
+  const std::size_t number = identifier.find_last_not_of("0123456789");
+  if (number == identifier.npos || number + 1 == identifier.size() || identifier[number] != '_')
+    return nullptr;
+  const auto [entry, is_new] = twins_.try_emplace(list.data());
+  if (is_new)
+    for (const scope_name& name : name_scope(list))
+      if (name.position == scope_name::whole &&
+          (name.renamed || !list[name.index].identifier.empty()))
+        entry->second.emplace(name.spelling.view(), twin{name.index, list[name.index].name});
+  const auto found = entry->second.find(lower_case(identifier));
+  if (found == entry->second.end() || found->second.position >= list.size())
+    return nullptr;
+  Item& named = list[found->second.position];
+  return named.name == found->second.name && !is_removed(named) ? &named : nullptr;
+}
+template module* edited_device::twin_called(std::vector<module>&, std::string_view);
+template member* edited_device::twin_called(std::vector<member>&, std::string_view);
+template field* edited_device::twin_called(std::vector<field>&, std::string_view);
+template enumerator* edited_device::twin_called(std::vector<enumerator>&, std::string_view);
+
+enumeration& edited_device::enum_called(std::string_view name) {
+  const auto [entry, is_new] = enums_.try_emplace(name, chip.enumerations.size());
+  return is_new ? chip.enumerations.emplace_back() : chip.enumerations[entry->second];
+}
+
+void edited_device::rename(module& named, std::string_view name) {
+  for (family& each : chip.families)
+    std::ranges::replace(each.modules, named.name, name);
+  index_of(chip.modules)
+      .emplace(lower_case(name), static_cast<std::size_t>(&named - chip.modules.data()));
+  named.name = name;
+}
+
+void edited_device::rename(std::vector<member>& list, member& named, std::string_view name) {
+  index_of(list).emplace(lower_case(name), static_cast<std::size_t>(&named - list.data()));
+  named.name = name;
+}
+
+void edited_device::remove(module& leaving) {
+  for (family& each : chip.families)
+    std::erase(each.modules, leaving.name);
+  remove(static_cast<item&>(leaving));
+  layout_group& group = group_of(leaving);
+  if (--group.living == 0 || group.owner != &leaving)
+    return;
+  while (is_removed(*group.all[group.next_heir]))
+    ++group.next_heir;
+  group.owner = group.all[group.next_heir];
+  // Swapping frees no list, so no index outlives its entries.
+  group.owner->members.swap(leaving.members);
+  group.owner->folds.swap(leaving.folds);
+  group.owner->aliases = leaving.aliases;
+  group.owner->like = {};
+}
+
+void edited_device::remove(item& leaving) {
+  leaving.name = {removal_mark, 0};
+  leaving.omitted = true;
+}
+
+bool edited_device::is_removed(const item& named) { return named.name.data() == removal_mark; }
+
+void edited_device::settle() {
+  for (module& each : chip.modules)
+    if (const module& owner = owner_of(each); &owner != &each)
+      each.like = owner.name;
+  sweep(chip.modules);
+  std::erase_if(chip.families, [](const family& each) { return each.modules.empty(); });
+}
+
+}

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <tilehal/description/model.hpp>
+
+#include <map>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+namespace codegen::overlay {
+
+using namespace tilehal::description;
+
+/// A device while an overlay changes it, with indexes that let a rule cost no more than the parts
+/// that it names. Modules and members never move meanwhile: a deleted part only gets a mark, and
+/// `settle` removes it at the end.
+class edited_device {
+public:
+  explicit edited_device(device& edited);
+
+  device& chip;
+
+  /// The module that holds the layout of `instance`.
+  [[nodiscard]] module& owner_of(const module& instance) { return *group_of(instance).owner; }
+
+  /// The modules that share the layout of `instance`, itself and deleted ones included.
+  [[nodiscard]] const std::vector<module*>& sharers_of(const module& instance) {
+    return group_of(instance).all;
+  }
+  /// How many of those are not deleted.
+  [[nodiscard]] std::size_t living_sharers(const module& instance) {
+    return group_of(instance).living;
+  }
+
+  /// The entries of `list` whose names may match `pattern`, in their order.
+  std::vector<module*> candidates(std::vector<module>& list, std::string_view pattern);
+  std::vector<member*> candidates(std::vector<member>& list, std::string_view pattern);
+
+  /// The entry of `list` that C++ knows as `identifier` because its own name is taken, or null.
+  template <std::derived_from<item> Item>
+  Item* twin_called(std::vector<Item>& list, std::string_view identifier);
+
+  /// The device's enum of this name, which is added if there is none.
+  enumeration& enum_called(std::string_view name);
+
+  void rename(module& named, std::string_view name);
+  void rename(std::vector<member>& list, member& named, std::string_view name);
+
+  /// If the module holds a layout, the first that shares it takes it over.
+  void remove(module& leaving);
+  static void remove(item& leaving);
+  [[nodiscard]] static bool is_removed(const item& named);
+
+  /// Takes the deleted parts out, and brings each `like` up to date. Nothing else may follow.
+  void settle();
+
+private:
+  struct layout_group {
+    module* owner = nullptr;
+    std::vector<module*> all{};
+    std::size_t living = 0;
+    std::size_t next_heir = 0; ///< all before this one are deleted
+  };
+  struct twin {
+    std::size_t position;
+    std::string_view name;
+  };
+  /// Positions in a list, by name in lower case. A renamed entry is also left under its old name.
+  using name_index = std::multimap<std::string, std::size_t, std::less<>>;
+
+  layout_group& group_of(const module& instance) {
+    return groups_[group_at_[static_cast<std::size_t>(&instance - chip.modules.data())]];
+  }
+  template <class Item> name_index& index_of(const std::vector<Item>& list);
+  template <class Item>
+  std::vector<Item*> look_up(std::vector<Item>& list, std::string_view pattern);
+
+  std::vector<layout_group> groups_;
+  std::vector<std::size_t> group_at_;                 ///< for each module
+  std::unordered_map<const void*, name_index> names_; ///< by the address of a list's entries
+  std::unordered_map<const void*, std::map<std::string, twin>> twins_; ///< likewise
+  std::unordered_map<std::string_view, std::size_t> enums_;
+};
+
+}

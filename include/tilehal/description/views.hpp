@@ -1,0 +1,119 @@
+#pragma once
+
+#include <tilehal/description/views/cluster_fold.hpp>
+#include <tilehal/description/views/plain_fold.hpp>
+#include <tilehal/description/views/run_fold.hpp>
+
+#include <string_view>
+#include <vector>
+
+// A family or a fold leaves the parts that it names as they are. What they share is a *view*, which
+// only typed access needs: one more layout for a family, and one more array for a fold.
+namespace tilehal::inline TILEHAL_ABI::description {
+
+namespace detail {
+
+constexpr void add_field_views(device& chip, member& reg, std::string_view path,
+                               diagnostics& found) {
+  for (const fold& each : reg.folds)
+    if (!each.omitted)
+      if (std::optional<field> view = plain_fold{chip, each, path, found}.view_of(reg.fields))
+        reg.fields.push_back(std::move(*view));
+}
+
+constexpr std::optional<member> view_of(device& chip, const fold& asked,
+                                        const std::vector<member>& members, std::string_view path,
+                                        diagnostics& found) {
+  switch (asked.makes) {
+    case fold::kind::clusters: return cluster_fold{chip, asked, path, found}.view_of(members);
+    case fold::kind::run: return run_fold{chip, asked, path, found}.view_of(members);
+    case fold::kind::plain: break;
+  }
+  return plain_fold{chip, asked, path, found}.view_of(members);
+}
+
+/// Inner folds come first, so that an outer one can share their arrays too.
+constexpr void add_member_views(device& chip, std::vector<member>& members,
+                                const std::vector<fold>& folds, std::string_view path,
+                                diagnostics& found) {
+  for (member& each : members)
+    if (each.is_cluster && !each.omitted)
+      add_member_views(chip, each.members, each.folds, text{path, '.', without_index(each.name)},
+                       found);
+    else if (!each.folds.empty() && !each.omitted)
+      add_field_views(chip, each, text{path, '.', without_index(each.name)}, found);
+  for (const fold& each : folds)
+    if (!each.omitted)
+      if (std::optional<member> view = view_of(chip, each, members, path, found))
+        members.push_back(std::move(*view));
+}
+
+/// Labels each module with its name, less what all the names start with: GPIOB gives "B".
+constexpr std::vector<instance> instances_of(const std::vector<const module*>& modules) {
+  std::size_t common = modules.front()->name.size();
+  for (const module* each : modules)
+    while (each->name.substr(0, common) != modules.front()->name.substr(0, common))
+      --common;
+  for (const module* each : modules)
+    while (splits_number(each->name, common))
+      --common;
+  std::vector<instance> all;
+  all.reserve(modules.size());
+  for (const module* each : modules)
+    all.push_back({each->name, each->name.substr(common)});
+  return all;
+}
+
+constexpr void add_family_layout(device& chip, family& group, diagnostics& found) {
+  group.layout = {};
+  static_cast<item&>(group.layout) = group;
+  const std::vector<const module*> modules = members_of(chip, group);
+  if (modules.empty())
+    return;
+  common_parts common{chip, instances_of(modules), group.where, found};
+  std::vector<const std::vector<member>*> lists;
+  bool same_aliases = true;
+  for (const module* each : modules) {
+    lists.push_back(&each->members);
+    same_aliases = same_aliases && each->aliases == modules.front()->aliases;
+  }
+  group.layout.members = common.members(std::move(lists), group.name);
+  if (group.layout.members.empty())
+    found.push_back({severity::note, "left-out", group.where,
+                     text{group.name, " has no register: ", common.obstacle}});
+  if (same_aliases)
+    group.layout.aliases = modules.front()->aliases;
+  else
+    common.note(group.name, "", {"the aliases"});
+}
+
+constexpr bool has_folds(const std::vector<member>& members) {
+  for (const member& each : members)
+    if (!each.folds.empty() || has_folds(each.members))
+      return true;
+  return false;
+}
+
+}
+
+/// Whether `add_views` has anything to do.
+constexpr bool has_views(const device& chip) {
+  for (const module& each : chip.modules)
+    if (!each.folds.empty() || detail::has_folds(each.members))
+      return true;
+  return !chip.families.empty();
+}
+
+/// Adds the array of each fold, and the layout of each family, to a device that has passed `check`.
+/// A fold that cannot be made is an error of the kind "bad-fold". Notes of the kind "left-out" list
+/// what a view lacks. The result is for `tables`, and cannot be checked or converted again.
+constexpr void add_views(device& chip, diagnostics& found) {
+  for (module& each : chip.modules)
+    if (!each.omitted)
+      detail::add_member_views(chip, each.members, each.folds, each.name, found);
+  for (family& each : chip.families)
+    if (!each.omitted)
+      detail::add_family_layout(chip, each, found);
+}
+
+}

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <tilehal/description/views/fold_context.hpp>
+
+namespace tilehal::inline TILEHAL_ABI::description::detail {
+
+/// Makes the array of clusters of `fold CH{0..7}_* into CH`, or reports what is in the way.
+class cluster_fold : public fold_context {
+public:
+  using fold_context::fold_context;
+
+  constexpr std::optional<member> view_of(const std::vector<member>& members) {
+    std::vector<std::vector<member>> clusters;
+    for (std::uint32_t i = 0; i < shape_.count; ++i) {
+      clusters.push_back(gather(members, i));
+      if (clusters.back().empty())
+        return refuse(path_, ": nothing is called ", element_name(asked_->pattern, shape_, i));
+    }
+    const std::optional<std::uint64_t> start = choose_stride(clusters[0], clusters[1]);
+    if (!start)
+      return refuse(path_, ": no ", element_name(asked_->pattern, shape_, 1),
+                    " lies above the same part of the first element");
+    std::vector<const std::vector<member>*> lists;
+    text uneven;
+    for (std::uint32_t i = 0; i < shape_.count; ++i) {
+      const member* leader = find_named(clusters[i], clusters[0].front().name);
+      const std::uint64_t expected = clusters[0].front().offset + *start + i * shape_.stride;
+      if (i != 0 && leader != nullptr && leader->offset != expected && uneven.view().empty())
+        uneven << leader->name << " of " << element_name(asked_->name, shape_, i)
+               << " is at offset " << hex{leader->offset} << ", not " << hex{expected};
+      for (member& each : clusters[i])
+        each.offset -= *start + i * shape_.stride;
+      lists.push_back(&clusters[i]);
+    }
+    common_parts common = sharing(instances());
+    member view;
+    view.is_cluster = true;
+    view.offset = *start;
+    view.members = common.members(std::move(lists), path_);
+    if (view.members.empty())
+      return refuse(path_, ", whose elements share nothing: ",
+                    uneven.view().empty() ? common.obstacle : uneven);
+    return finished(std::move(view), asked_->name);
+  }
+
+private:
+  /// The members that `pattern` gives element `i`, each named by what its star matched.
+  [[nodiscard]] constexpr std::vector<member> gather(const std::vector<member>& members,
+                                                     std::uint32_t i) const {
+    const text pattern = element_name(asked_->pattern, shape_, i);
+    std::vector<member> gathered;
+    for (const member& each : members) {
+      if (each.is_view || each.omitted)
+        continue;
+      // Vendors often make an array of each register, where the manual has an array of clusters.
+      const std::uint32_t position = shape_.first + i - each.array.first;
+      const bool is_element =
+          position < each.array.count && star_in(asked_->pattern, each.name) &&
+          element_name("%s", each.array, position).view() == element_name("%s", shape_, i).view();
+      const auto star = star_in(is_element ? asked_->pattern : pattern.view(), each.name);
+      if (!star || star->empty() ||
+          (each.array.count != 0 && !is_element) != (star->find("%s") != star->npos))
+        continue;
+      member& added = gathered.emplace_back(each);
+      added.name = *star;
+      added.identifier = {};
+      if (is_element) {
+        added.offset += position * each.array.stride;
+        added.array = {};
+      }
+    }
+    return gathered;
+  }
+
+  /// Sets the stride to the distance by which most of `first` rise in `second`, and gives the
+  /// lowest offset of those that do. Gives nothing if none rises.
+  constexpr std::optional<std::uint64_t> choose_stride(const std::vector<member>& first,
+                                                       const std::vector<member>& second) {
+    std::vector<sort_key> steps;
+    for (std::uint32_t i = 0; i < first.size(); ++i)
+      if (const member* next = find_named(second, first[i].name);
+          next != nullptr && next->offset > first[i].offset)
+        steps.push_back({next->offset - first[i].offset, 0, i});
+    sort(steps);
+    std::size_t most = 0;
+    for (std::size_t i = 0, start = 0; i < steps.size(); ++i) {
+      start = steps[i].value == steps[start].value ? start : i;
+      if (i - start + 1 > most) {
+        most = i - start + 1;
+        shape_.stride = steps[i].value;
+      }
+    }
+    std::uint64_t lowest = UINT64_MAX;
+    for (const sort_key& step : steps)
+      if (step.value == shape_.stride)
+        lowest = std::min(lowest, first[step.entry].offset);
+    return steps.empty() ? std::nullopt : std::optional{lowest};
+  }
+};
+
+}

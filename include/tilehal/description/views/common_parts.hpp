@@ -1,0 +1,174 @@
+#pragma once
+
+#include <tilehal/description/views/common_field.hpp>
+#include <tilehal/description/views/matching.hpp>
+
+#include <string_view>
+#include <vector>
+
+namespace tilehal::inline TILEHAL_ABI::description::detail {
+
+/// Builds what several instances share: the registers and fields that all of them have in the same
+/// place. What is left out is reported in notes of the kind "left-out".
+class common_parts {
+public:
+  constexpr common_parts(device& chip, std::vector<instance> instances, location where,
+                         diagnostics& found)
+      : chip_{&chip}, instances_{std::move(instances)}, where_{where}, found_{&found} {}
+
+  /// If the last call found nothing to share, the first difference that is in the way.
+  text obstacle{};
+
+  /// The members that all `lists` have. `path` names their holder in notes.
+  constexpr std::vector<member> members(std::vector<const std::vector<member>*> lists,
+                                        std::string_view path) {
+    matcher<member> pairs{instances_, std::move(lists)};
+    std::vector<member> shared;
+    for (const counterparts<member>& each : pairs.match()) {
+      shared.push_back(one_member(each.parts, text{path, '.', without_index(each.name)}));
+      shared.back().name = chip_->texts.keep(each.name);
+    }
+    std::vector<std::string_view> names;
+    for (const member* each : pairs.unmatched())
+      if (!each->omitted)
+        names.push_back(each->name);
+    note(path, "", names);
+    obstacle = shared.empty() ? pairs.first_difference() : text{};
+    return shared;
+  }
+
+  /// The register or cluster that stands for all of `parts`, in the place of the first.
+  constexpr member one_member(const std::vector<const member*>& parts, std::string_view path) {
+    member common = *parts.front();
+    common.folds.clear();
+    bool has_fields = false;
+    std::vector<const std::vector<member>*> lists;
+    for (const member* part : parts) {
+      narrow_access(common.access, part->access);
+      common.array.count = std::min(common.array.count, part->array.count);
+      common.locked = common.locked || part->locked;
+      common.counter = common.counter || part->counter;
+      if (part->identifier != common.identifier)
+        common.identifier = {};
+      has_fields = has_fields || !part->fields.empty();
+      lists.push_back(&part->members);
+    }
+    for (const member* part : parts)
+      if (part->array.count != common.array.count) {
+        note(path, "the elements past its first ", {text{common.array.count}.view()});
+        break;
+      }
+    obstacle = {};
+    if (common.is_cluster)
+      common.members = members(std::move(lists), path);
+    else
+      share_reset(common, parts);
+    if (has_fields) {
+      common.fields = fields(parts, path);
+      common.is_signed = false;
+    }
+    return common;
+  }
+
+  /// The field that stands for all of `parts`, in the place of the first.
+  constexpr field one_field(const std::vector<const field*>& parts, std::string_view path) {
+    std::vector<std::string_view> names;
+    field common = common_field(*chip_, parts, names);
+    note(path, "the enumerators ", names);
+    return common;
+  }
+
+  /// Notes that the part at `path` leaves out `names`, if there are any.
+  constexpr void note(std::string_view path, std::string_view what,
+                      const std::vector<std::string_view>& names) {
+    std::vector<sort_key> keys, firsts;
+    for (std::uint32_t i = 0; i < names.size(); ++i)
+      keys.push_back({name_hash(names[i]), 0, i});
+    sort(keys);
+    for (std::size_t i = 0; i < keys.size(); ++i)
+      if (i == 0 || keys[i].value != keys[i - 1].value)
+        firsts.push_back({keys[i].entry, 0, keys[i].entry});
+    sort(firsts);
+    text message{path, " leaves out ", what};
+    for (const sort_key& each : firsts)
+      message << (&each == firsts.data() ? "" : ", ") << without_index(names[each.entry]);
+    if (!names.empty())
+      found_->push_back({severity::note, "left-out", where_, std::move(message)});
+  }
+
+private:
+  /// The shared fields, then those that only some instances have, and last any views.
+  constexpr std::vector<field> fields(const std::vector<const member*>& registers,
+                                      std::string_view path) {
+    std::vector<const std::vector<field>*> lists;
+    std::vector<field> shared, partial, views;
+    for (const member* reg : registers) {
+      lists.push_back(&reg->fields);
+      if (reg->fields.empty())
+        add_partial(partial, whole_field(*reg));
+    }
+    matcher<field> pairs{instances_, std::move(lists)};
+    bool any_named = false;
+    for (const counterparts<field>& each : pairs.match()) {
+      field common = one_field(each.parts, text{path, '.', without_index(each.name)});
+      common.name = chip_->texts.keep(each.name);
+      for (const field* part : each.parts)
+        if (part->access != common.access || part->array.count != common.array.count ||
+            (part->limit == write_limit::always && !same_limit(*part, common)))
+          add_partial(partial, *part);
+      any_named = any_named || has_cpp_name(common);
+      (common.is_view ? views : shared).push_back(std::move(common));
+    }
+    std::vector<std::string_view> names;
+    for (const field* each : pairs.unmatched()) {
+      add_partial(partial, *each);
+      if (has_cpp_name(*each))
+        names.push_back(each->name);
+    }
+    note(path, "", names);
+    obstacle = any_named || names.empty() ? text{} : pairs.first_difference();
+    if (shared.empty() && partial.empty()) { // with no fields at all, it would pass for one number
+      shared.push_back(whole_field(*registers.front()));
+      shared.back().access = {.writable = false};
+      shared.back().omitted = true;
+    }
+    for (std::vector<field>* rest : {&partial, &views})
+      for (field& each : *rest)
+        shared.push_back(std::move(each));
+    return shared;
+  }
+
+  /// Records how one instance uses the bits of `source`, unless no access needs to know.
+  static constexpr void add_partial(std::vector<field>& partial, const field& source) {
+    const bool always = source.limit == write_limit::always;
+    const bool harmless = source.access.on_read == read_effect::none &&
+                          (!source.access.writable ||
+                           (is_reserved(source) && source.access == access_kind{} && !always));
+    for (std::uint32_t i = 0; !source.is_view && !harmless &&
+                              i < std::min(source.array.instances(), max_register_bits) &&
+                              source.lsb + i * source.array.stride < max_register_bits;
+         ++i) {
+      field added;
+      static_cast<item&>(added) = {.name = source.name, .omitted = true, .where = source.where};
+      added.lsb = static_cast<std::uint32_t>(source.lsb + i * source.array.stride);
+      added.bits = source.bits;
+      added.access = source.access;
+      // The other instances lack this `always` value, so no store suits them all.
+      added.access.on_write = always ? write_effect::unknown : source.access.on_write;
+      added.partial = source.partial || always || has_cpp_name(source);
+      bool known = false;
+      for (const field& each : partial)
+        known = known || (each.lsb == added.lsb && each.bits == added.bits &&
+                          each.access == added.access && each.partial == added.partial);
+      if (!known)
+        partial.push_back(std::move(added));
+    }
+  }
+
+  device* chip_;
+  std::vector<instance> instances_;
+  location where_;
+  diagnostics* found_;
+};
+
+}

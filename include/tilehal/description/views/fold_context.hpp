@@ -1,0 +1,69 @@
+#pragma once
+
+#include <tilehal/description/views/common_parts.hpp>
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace tilehal::inline TILEHAL_ABI::description::detail {
+
+/// What the builders of the three kinds of fold work with.
+class fold_context {
+public:
+  /// `holder` is the path of the module, cluster or register that has the fold.
+  constexpr fold_context(device& chip, const fold& asked, std::string_view holder,
+                         diagnostics& found)
+      : chip_{&chip}, asked_{&asked}, found_{&found}, shape_{asked.array},
+        path_{holder, '.',
+              asked.makes == fold::kind::run ? text{asked.register_name}
+                                             : without_index(asked.name)} {}
+
+  /// The indices of the array, and its stride once that is known.
+  [[nodiscard]] constexpr const array_shape& shape() const { return shape_; }
+
+protected:
+  template <class... Parts> constexpr std::nullopt_t refuse(const Parts&... message) {
+    found_->push_back(
+        {severity::error, "bad-fold", asked_->where, text{"cannot fold ", message...}});
+    return std::nullopt;
+  }
+
+  /// Gives `view` the shape of the array, and the name and other words of the fold.
+  template <std::derived_from<item> Part>
+  [[nodiscard]] constexpr Part finished(Part view, std::string_view name) const {
+    static_cast<item&>(view) = {name, asked_->summary.empty() ? view.summary : asked_->summary,
+                                asked_->identifier, view.omitted, asked_->where};
+    view.array = shape_;
+    view.is_view = view.alternate = true;
+    return view;
+  }
+
+  constexpr std::vector<instance> instances() {
+    std::vector<instance> all;
+    for (std::uint32_t i = 0; i < shape_.count; ++i)
+      all.push_back({scratch_.keep(element_name(asked_->name, shape_, i)),
+                     scratch_.keep(element_name("%s", shape_, i))});
+    return all;
+  }
+
+  constexpr common_parts sharing(std::vector<instance> all) {
+    return {*chip_, std::move(all), asked_->where, *found_};
+  }
+
+  /// Whether element `i` lies `i` strides above the first. Element 1 sets the stride.
+  constexpr bool keeps_step(std::uint64_t first, std::uint64_t position, std::size_t i) {
+    if (i == 1)
+      shape_.stride = position - first;
+    return i == 0 || (position > first && position - first == i * shape_.stride);
+  }
+
+  device* chip_;
+  const fold* asked_;
+  diagnostics* found_;
+  array_shape shape_;
+  text path_;
+  text_pool scratch_{};
+};
+
+}

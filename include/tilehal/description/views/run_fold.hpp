@@ -1,0 +1,148 @@
+#pragma once
+
+#include <tilehal/description/views/fold_context.hpp>
+
+namespace tilehal::inline TILEHAL_ABI::description::detail {
+
+/// Makes the array of registers of `fold AFRL|AFRH.* into AFR.AFSEL{0..15}`, with a field array
+/// that runs through them, or reports what is in the way.
+class run_fold : public fold_context {
+public:
+  using fold_context::fold_context;
+
+  constexpr std::optional<member> view_of(const std::vector<member>& members) {
+    std::optional<std::vector<member>> registers = run_registers(members);
+    if (!registers)
+      return std::nullopt;
+    std::vector<field> all;
+    std::vector<const member*> parts;
+    std::vector<instance> names;
+    std::size_t per_register = 0;
+    for (std::size_t i = 0; i < registers->size() && all.size() < shape_.count; ++i) {
+      member& reg = (*registers)[i];
+      std::vector<field> own = take_elements(reg);
+      const std::size_t missing = shape_.count - all.size();
+      per_register = i == 0 ? std::min(own.size(), missing) : per_register;
+      if (own.empty() || std::min(own.size(), missing) != std::min(per_register, missing))
+        return refuse(path_, ": ", reg.name, " has ", own.size(), " elements that match ",
+                      asked_->pattern, i == 0 ? text{} : text{", not ", per_register});
+      for (std::size_t j = 0; j < own.size(); ++j)
+        (j < missing ? all : reg.fields).push_back(j < missing ? own[j] : unnamed(own[j]));
+      parts.push_back(&reg);
+      names.push_back({reg.name, ""});
+    }
+    if (all.size() != shape_.count)
+      return refuse(path_, ": its registers have ", all.size(), " elements, not ", shape_.count);
+    const std::optional<field> run =
+        run_field(all, *registers, static_cast<std::uint32_t>(per_register));
+    if (!run)
+      return std::nullopt;
+    shape_ = {.count = static_cast<std::uint32_t>(parts.size()), .stride = byte_size(*parts[0])};
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      (*registers)[i].fields.push_back(*run);
+      if (const text reason = difference(*parts[i], *parts[0]); !reason.view().empty())
+        return refuse(parts[i]->name, " with ", parts[0]->name, ": it ", reason);
+      if (!keeps_step(parts[0]->offset, parts[i]->offset, i))
+        return refuse(parts[i]->name, " with ", parts[0]->name,
+                      ": the registers do not rise in even steps");
+    }
+    return finished(sharing(std::move(names)).one_member(parts, path_),
+                    chip_->texts.keep(text{asked_->register_name, "%s"}));
+  }
+
+private:
+  /// The registers that a run names, with arrays expanded, in order of address.
+  constexpr std::optional<std::vector<member>> run_registers(const std::vector<member>& members) {
+    std::vector<member> named, sorted;
+    std::vector<sort_key> offsets;
+    for (const std::string_view name : asked_->registers) {
+      const member* reg = find_named(members, name);
+      if (reg == nullptr || reg->omitted || reg->is_cluster || reg->window != 0 || reg->is_view)
+        return refuse(path_, ": there is no register ", name);
+      for (std::uint32_t i = 0; i < std::min(reg->array.instances(), shape_.count); ++i) {
+        member& one = named.emplace_back(*reg);
+        one.name = scratch_.keep(element_name(reg->name, reg->array, i));
+        one.offset += i * reg->array.stride;
+        one.array = {};
+        offsets.push_back({one.offset, 0, static_cast<std::uint32_t>(offsets.size())});
+      }
+    }
+    sort(offsets);
+    for (const sort_key& each : offsets)
+      sorted.push_back(std::move(named[each.entry]));
+    return sorted;
+  }
+
+  /// Takes the fields of a run out of `reg`, and gives their elements, lowest first.
+  constexpr std::vector<field> take_elements(member& reg) const {
+    const bool bare = reg.fields.empty();
+    if (bare)
+      reg.fields.push_back(whole_field(reg));
+    std::vector<field> taken, rest, sorted;
+    std::vector<sort_key> lsbs;
+    for (const field& each : reg.fields) {
+      if (each.is_view)
+        continue;
+      if (!has_cpp_name(each) || !(bare || star_in(asked_->pattern, each.name))) {
+        rest.push_back(each);
+        continue;
+      }
+      const std::uint32_t bits = asked_->bits != 0 ? asked_->bits : each.bits;
+      for (std::uint32_t i = 0; i < each.array.instances(); ++i)
+        for (std::uint32_t low = 0; bits <= each.bits - low; low += bits) {
+          field& piece = taken.emplace_back(bits == each.bits ? each : piece_of(each));
+          piece.lsb = static_cast<std::uint32_t>(each.lsb + i * each.array.stride + low);
+          piece.bits = bits;
+          piece.array = {};
+          piece.run_length = 0;
+          lsbs.push_back({piece.lsb, 0, static_cast<std::uint32_t>(lsbs.size())});
+        }
+    }
+    reg.fields = std::move(rest);
+    sort(lsbs);
+    for (const sort_key& each : lsbs)
+      sorted.push_back(std::move(taken[each.entry]));
+    return sorted;
+  }
+
+  /// A piece of a field keeps its access, but not the meaning of its values.
+  static constexpr field piece_of(const field& whole) {
+    field piece;
+    static_cast<item&>(piece) = whole;
+    piece.access = whole.access;
+    piece.access_evidence = whole.access_evidence;
+    piece.locked = whole.locked || whole.limit != write_limit::none;
+    return piece;
+  }
+
+  /// The field array of a run, or nothing if `all` do not lie alike in each register.
+  constexpr std::optional<field> run_field(const std::vector<field>& all,
+                                           const std::vector<member>& registers,
+                                           std::uint32_t per_register) {
+    const std::uint64_t step = per_register > 1 ? all[1].lsb - all[0].lsb : all[0].bits;
+    std::vector<const field*> parts;
+    for (const field& each : all) {
+      const std::uint64_t expected = all[0].lsb + parts.size() % per_register * step;
+      text reason = element_difference(each, all[0]);
+      if (each.lsb != expected || step < each.bits)
+        reason = text{"starts at bit ", each.lsb, ", so the elements do not rise in even steps"};
+      if (!reason.view().empty())
+        return refuse(registers[parts.size() / per_register].name, '.', each.name, " with ",
+                      registers[0].name, '.', all[0].name, ": it ", reason);
+      parts.push_back(&each);
+    }
+    field run = sharing({}).one_field(parts, text{path_, '.', without_index(asked_->name)});
+    static_cast<item&>(run) = {.name = asked_->name, .summary = run.summary, .where = run.where};
+    run.array = {.count = per_register, .stride = step, .first = shape_.first};
+    run.run_length = shape_.count;
+    return run;
+  }
+
+  /// An element past the end of a run has no name there, but stores must still respect it.
+  static constexpr field unnamed(field element) {
+    element.omitted = element.partial = true;
+    return element;
+  }
+};
+
+}
