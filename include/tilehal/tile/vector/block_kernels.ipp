@@ -157,7 +157,8 @@ TILEHAL_LANEWISE bytes encode_rows(const split_rows& parts, bytes floor) {
 }
 
 /// Encodes up to 16 rows at a time, in three passes. Each pass has short chains of dependent
-/// instructions, so the processor can work on several vectors at once.
+/// instructions, so the processor can work on several vectors at once. The first and last passes
+/// share the prefetching, so that memory is never idle.
 template <std::size_t In, std::size_t Bits, bool TtMetal>
 TILEHAL_LANEWISE void encode_run(kernel_state& state, std::size_t quads) {
   constexpr std::size_t per_quad = 4 / rows_per_vector;
@@ -165,7 +166,7 @@ TILEHAL_LANEWISE void encode_run(kernel_state& state, std::size_t quads) {
     count = quads < 4 ? quads : 4;
     split_rows parts[vectors_per_face];
     for (std::size_t i = 0; i < count; ++i, state.from.advance()) {
-      state.fetch_ahead<2 * face_width * In>();
+      state.fetch_ahead<In * face_width * 2>();
 #pragma GCC unroll 4
       for (std::size_t j = 0; j < per_quad; ++j)
         split<In, TtMetal>(parts[i * per_quad + j], state, j * rows_per_vector);
@@ -182,7 +183,7 @@ TILEHAL_LANEWISE void encode_run(kernel_state& state, std::size_t quads) {
     const bytes floors = subtract_saturating(shared, bytes{} + 8);
     bytes first_row{};
     for (std::size_t i = 0; i < count; ++i, state.to.advance()) {
-      state.fetch_ahead<2 * face_width * In>();
+      state.fetch_ahead<In * face_width * 2>();
 #pragma GCC unroll 4
       for (std::size_t j = 0; j < per_quad; ++j, first_row += rows_per_vector) {
         const bytes datums = encode_rows<In, Bits, TtMetal>(parts[i * per_quad + j],
@@ -252,7 +253,7 @@ TILEHAL_LANEWISE void decode_rows(const kernel_state& state, std::size_t row) {
 template <std::size_t Out, std::size_t Bits, bool TtMetal>
 TILEHAL_LANEWISE void decode_run(kernel_state& state, std::size_t quads) {
   for (; quads != 0; --quads, state.from.advance(), state.to.advance(), state.exponents.advance()) {
-    state.fetch_ahead<4 * face_width * Bits / 8>();
+    state.fetch_ahead<Bits * face_width / 8 * 4>();
 #pragma GCC unroll 4
     for (std::size_t row = 0; row < 4; row += rows_per_vector)
       decode_rows<Out, Bits, TtMetal>(state, row);

@@ -27,7 +27,8 @@ struct strides {
   }
 };
 
-/// What a kernel converts. Only block formats use the exponents, of which a face row has one.
+/// What one call of a kernel converts. Only block formats use the exponents, of which a face row
+/// has one.
 struct kernel_call {
   strides from_strides;
   strides to_strides;

@@ -28,7 +28,7 @@ TILEHAL_LANEWISE void store(std::uint8_t* to, Vector value, bool streaming) {
     return;
   }
 #pragma GCC unroll 4
-  for (std::size_t index = 0; index < sizeof value / sizeof(lane); ++index)
+  for (std::size_t index = 0; index * sizeof(lane) < sizeof value; ++index)
     stream(to + index * sizeof(lane), lane_of(value, index));
 }
 
@@ -70,7 +70,7 @@ TILEHAL_LANEWISE void convert_row(const std::uint8_t* from, std::uint8_t* to, bo
 template <word (*Convert)(word), std::size_t In, std::size_t Out>
 TILEHAL_LANEWISE void convert_run(kernel_state& state, std::size_t quads) {
   for (; quads != 0; --quads, state.from.advance(), state.to.advance()) {
-    state.fetch_ahead<4 * face_width * In>();
+    state.fetch_ahead<In * face_width * 4>();
     // Two rows keep the processor busy. Unrolling all four would only take longer to compile.
 #pragma GCC unroll 1
     for (std::size_t pair = 0; pair < 2; ++pair) {
@@ -89,9 +89,10 @@ TILEHAL_LANEWISE word float_bits(word number) {
   return word(__builtin_convertvector(signed_word(number), floats));
 }
 
-TILEHAL_LANEWISE word unchanged(word datum);
+TILEHAL_LANEWISE word unchanged(word datum); // in datum_conversions.ipp
 
-/// Block formats have kernels of their own, which `find_kernel` picks.
+/// The kernel for a row of the table of conversions. It is null for a block format, whose kernel
+/// `find_kernel` picks.
 template <data_format From, data_format To, word (*Convert)(word)> consteval kernel datum_kernel() {
   constexpr std::size_t in = datum_bytes(From);
   if constexpr (is_block_float(From) || is_block_float(To))
@@ -116,7 +117,8 @@ consteval kernel block_kernel() {
     return run_kernel<decode_run<Bytes, Bits, TtMetal>>;
 }
 
-/// Returns the kernel for a conversion that `find_conversion` has.
+/// Returns the kernel for a conversion that `find_conversion` has. `Kernel` is a parameter only so
+/// that a source which never calls this does not compile the kernels.
 template <direction Way, class Kernel = kernel>
 Kernel find_kernel(data_format from, data_format to, number_rule rule) {
   const data_format matrix = Way == direction::to_tiles ? from : to;

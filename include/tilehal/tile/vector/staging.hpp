@@ -46,7 +46,7 @@ public:
     std::uint8_t* source = tile.tiles;
     // A kernel reads whole quads, so it would read past the end of a tile that is less than one.
     if (job_.shape.tile.face_rows() < 4) {
-      std::memset(converted_, 0, 4 * face_width * sizeof(float));
+      std::memset(converted_, 0, sizeof(float) * face_width * 4);
       std::memcpy(converted_, source, job_.tile_size);
       source = converted_;
     }

@@ -114,7 +114,7 @@ private:
     alignas(64) std::uint8_t closer[tile_height * pitch];
     kernel_call by_face = face_by_face_call<Way>(job_, pitch);
     kernel_call gather = copy_call(strides::even(64, job_.pitch), strides::even(64, pitch),
-                                   size / (4 * 64), tile_.height);
+                                   size / 64 / 4, tile_.height);
     gather.to = closer;
     const kernel copy = copy_kernel(data_format::UInt32);
     const std::size_t step = whole_tiles_in(size / job_.matrix_datum);

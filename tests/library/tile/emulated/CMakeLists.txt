@@ -25,12 +25,13 @@ set_tests_properties(tile.avx512 PROPERTIES
 if(TILEHAL_X86_64_CXX AND TILEHAL_X86_64_OBJCOPY AND TILEHAL_BOCHS)
   # Debian's Bochs starts in its debugger.
   file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/continue.txt" "continue\nquit\n")
-  add_custom_command(OUTPUT ram.bin rom.bin
+  add_custom_command(OUTPUT ram.bin ram.aa ram.ab rom.bin
     COMMAND "${TILEHAL_X86_64_CXX}" ${flags} -fno-exceptions -fno-pie -fno-stack-protector
       -U_FORTIFY_SOURCE -MD -MF avx512.d -MT ram.bin -c "${here}/avx512.cpp" -o avx512.o
     COMMAND "${TILEHAL_X86_64_CXX}" -static -nostdlib -Wl,--no-warn-rwx-segments,--build-id=none
       -T "${here}/boot.ld" "${here}/boot.S" avx512.o -lgcc -o avx512.elf
-    COMMAND "${TILEHAL_X86_64_OBJCOPY}" -O binary -j .ram avx512.elf ram.bin
+    COMMAND "${TILEHAL_X86_64_OBJCOPY}" -O binary -j .ram --pad-to 0x140000 avx512.elf ram.bin
+    COMMAND split -b 128K ram.bin ram.
     COMMAND "${TILEHAL_X86_64_OBJCOPY}" -O binary -j .rom avx512.elf rom.bin
     DEPENDS avx512.cpp boot.S boot.ld DEPFILE avx512.d VERBATIM)
   add_custom_target(test_tile_avx512 ALL DEPENDS ram.bin)

@@ -4,3 +4,4 @@ SECTIONS {
   .bss : { *(.bss .bss.* COMMON) }
   /DISCARD/ : { *(.eh_frame .note.* .init_array.*) }
 }
+ASSERT(SIZEOF(.ram) <= 256K, "the program does not fit the two images that bochsrc loads")
