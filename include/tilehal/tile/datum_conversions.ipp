@@ -122,50 +122,53 @@ TILEHAL_LANEWISE word ieee_float16_to_float16_b(word datum) {
 
 TILEHAL_LANEWISE word ieee_float16_b_to_float16(word datum) { return ieee_to_float16(datum << 16); }
 
-/// Returns the table's entry for two formats and a rule, or an empty entry if there is none. Bfp4_b
-/// uses the rows of Bfp8_b. This is a template so that only a caller pays to compile the entries.
+using enum data_format;
+using enum number_rule;
+
+/// Bfp4_b uses the rows of Bfp8_b. This is a template so that only a user pays to compile it.
+template <class Entry>
+inline constexpr conversion_row<Entry> conversion_rows[] = {
+    conversion<Entry, Float32, Float32, device, unchanged>,
+    conversion<Entry, Float32, Float32, truncating, cut_to_tf32>,
+    conversion<Entry, Float32, Float16_b, device, round_to_float16_b>,
+    conversion<Entry, Float32, Float16_b, truncating, cut_to_float16_b>,
+    conversion<Entry, Float32, Float16_b, ieee, ieee_to_float16_b>,
+    conversion<Entry, Float32, Float16, device, cut_to_float16>,
+    conversion<Entry, Float32, Float16, ieee, ieee_to_float16>,
+    conversion<Entry, Float32, Bfp8_b, device, upper_half>,
+    conversion<Entry, Float32, Bfp8_b, twice, float32_to_six_bits>,
+    conversion<Entry, Float32, Bfp8_b, tt_metal, unchanged>,
+    conversion<Entry, Float16_b, Float16_b, device, normalize_float16_b>,
+    conversion<Entry, Float16_b, Float32, device, widen_float16_b>,
+    conversion<Entry, Float16_b, Float32, ieee, ieee_from_float16_b>,
+    conversion<Entry, Float16_b, Float16, ieee, ieee_float16_b_to_float16>,
+    conversion<Entry, Float16_b, Bfp8_b, device, normalize_float16_b>,
+    conversion<Entry, Float16_b, Bfp8_b, twice, float16_b_to_six_bits>,
+    conversion<Entry, Float16_b, Bfp8_b, tt_metal, ieee_from_float16_b>,
+    conversion<Entry, Float16, Float16, device, flush_float16>,
+    conversion<Entry, Float16, Float32, device, widen_float16>,
+    conversion<Entry, Float16, Float32, ieee, ieee_from_float16>,
+    conversion<Entry, Float16, Float16_b, device, float16_to_float16_b>,
+    conversion<Entry, Float16, Float16_b, ieee, ieee_float16_to_float16_b>,
+    conversion<Entry, Lf8, Float16, device, widen_lf8>,
+    conversion<Entry, Int32, Int32, device, unchanged>,
+    conversion<Entry, UInt32, UInt32, device, unchanged>,
+    conversion<Entry, UInt16, UInt16, device, unchanged>,
+    conversion<Entry, UInt8, UInt8, device, unchanged>,
+    conversion<Entry, Int8, Int8, device, flush_int8>,
+    conversion<Entry, Bfp8_b, Float16_b, device, normalize_float16_b>,
+    conversion<Entry, Bfp8_b, Float16_b, tt_metal, unchanged>,
+    conversion<Entry, Bfp8_b, Float32, device, widen_float16_b>,
+    conversion<Entry, Bfp8_b, Float32, tt_metal, ieee_from_float16_b>,
+};
+
+/// Returns the table's entry for two formats and a rule, or an empty entry if there is none.
 template <class Entry> constexpr Entry look_up(data_format from, data_format to, number_rule rule) {
-  using enum data_format;
-  using enum number_rule;
-  constexpr conversion_row<Entry> rows[] = {
-      conversion<Entry, Float32, Float32, device, unchanged>,
-      conversion<Entry, Float32, Float32, truncating, cut_to_tf32>,
-      conversion<Entry, Float32, Float16_b, device, round_to_float16_b>,
-      conversion<Entry, Float32, Float16_b, truncating, cut_to_float16_b>,
-      conversion<Entry, Float32, Float16_b, ieee, ieee_to_float16_b>,
-      conversion<Entry, Float32, Float16, device, cut_to_float16>,
-      conversion<Entry, Float32, Float16, ieee, ieee_to_float16>,
-      conversion<Entry, Float32, Bfp8_b, device, upper_half>,
-      conversion<Entry, Float32, Bfp8_b, twice, float32_to_six_bits>,
-      conversion<Entry, Float32, Bfp8_b, tt_metal, unchanged>,
-      conversion<Entry, Float16_b, Float16_b, device, normalize_float16_b>,
-      conversion<Entry, Float16_b, Float32, device, widen_float16_b>,
-      conversion<Entry, Float16_b, Float32, ieee, ieee_from_float16_b>,
-      conversion<Entry, Float16_b, Float16, ieee, ieee_float16_b_to_float16>,
-      conversion<Entry, Float16_b, Bfp8_b, device, normalize_float16_b>,
-      conversion<Entry, Float16_b, Bfp8_b, twice, float16_b_to_six_bits>,
-      conversion<Entry, Float16_b, Bfp8_b, tt_metal, ieee_from_float16_b>,
-      conversion<Entry, Float16, Float16, device, flush_float16>,
-      conversion<Entry, Float16, Float32, device, widen_float16>,
-      conversion<Entry, Float16, Float32, ieee, ieee_from_float16>,
-      conversion<Entry, Float16, Float16_b, device, float16_to_float16_b>,
-      conversion<Entry, Float16, Float16_b, ieee, ieee_float16_to_float16_b>,
-      conversion<Entry, Lf8, Float16, device, widen_lf8>,
-      conversion<Entry, Int32, Int32, device, unchanged>,
-      conversion<Entry, UInt32, UInt32, device, unchanged>,
-      conversion<Entry, UInt16, UInt16, device, unchanged>,
-      conversion<Entry, UInt8, UInt8, device, unchanged>,
-      conversion<Entry, Int8, Int8, device, flush_int8>,
-      conversion<Entry, Bfp8_b, Float16_b, device, normalize_float16_b>,
-      conversion<Entry, Bfp8_b, Float16_b, tt_metal, unchanged>,
-      conversion<Entry, Bfp8_b, Float32, device, widen_float16_b>,
-      conversion<Entry, Bfp8_b, Float32, tt_metal, ieee_from_float16_b>,
-  };
   if (keeps_every_bit(from, to, rule)) {
     from = to = datum_bytes(to) == 4 ? UInt32 : datum_bytes(to) == 2 ? UInt16 : UInt8;
     rule = device;
   }
-  for (const conversion_row<Entry>& row : rows)
+  for (const conversion_row<Entry>& row : conversion_rows<Entry>)
     if (row.from == (from == Bfp4_b ? Bfp8_b : from) && row.to == (to == Bfp4_b ? Bfp8_b : to) &&
         row.rule == (rule == standard ? device : rule))
       return row.entry;

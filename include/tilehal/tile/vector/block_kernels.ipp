@@ -184,6 +184,7 @@ TILEHAL_LANEWISE void encode_run(kernel_state& state, std::size_t quads) {
     bytes first_row{};
     for (std::size_t i = 0; i < count; ++i, state.to.advance()) {
       state.fetch_ahead<In * face_width * 2>();
+      state.to.fetch(1024); // block tiles go through the cache, so their lines are read first
 #pragma GCC unroll 4
       for (std::size_t j = 0; j < per_quad; ++j, first_row += rows_per_vector) {
         const bytes datums = encode_rows<In, Bits, TtMetal>(parts[i * per_quad + j],

@@ -52,7 +52,7 @@ class quad {
 public:
   TILEHAL_INLINE quad(const std::uint8_t* base, const strides& pattern)
       : pattern_(pattern), second_(pattern.second), third_(pattern.third),
-        runs_(reinterpret_cast<std::uintptr_t>(base)) {}
+        next_quad_(pattern.next_quad), runs_(reinterpret_cast<std::uintptr_t>(base)) {}
 
   /// The address of row 0, 1, 2 or 3 of the present quad.
   TILEHAL_INLINE std::uint8_t* operator[](std::size_t row) const {
@@ -71,15 +71,21 @@ public:
       runs_ += pattern_.next_runs;
   }
 
-  TILEHAL_INLINE void advance(std::size_t quads = 1) { first_ += quads * pattern_.next_quad; }
+  TILEHAL_INLINE void advance(std::size_t quads = 1) { first_ += quads * next_quad_; }
+
+  /// Prefetches the line that is `distance` bytes past the present quad.
+  TILEHAL_INLINE void fetch(std::size_t distance) const {
+    __builtin_prefetch(reinterpret_cast<const void*>(first_ + distance));
+  }
 
   /// Whether the rows of a run are consecutive bytes.
-  [[nodiscard]] TILEHAL_INLINE bool is_dense() const { return pattern_.next_quad == 4; }
+  [[nodiscard]] TILEHAL_INLINE bool is_dense() const { return next_quad_ == 4; }
 
 private:
   const strides& pattern_;
   std::size_t second_;
   std::size_t third_;
+  std::size_t next_quad_;
   std::uintptr_t runs_;
   std::uintptr_t first_ = 0;
 };

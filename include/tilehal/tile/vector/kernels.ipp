@@ -32,7 +32,7 @@ TILEHAL_LANEWISE void store(std::uint8_t* to, Vector value, bool streaming) {
     stream(to + index * sizeof(lane), lane_of(value, index));
 }
 
-template <std::size_t Bytes>
+template <std::size_t Bytes, bool Streaming>
 TILEHAL_LANEWISE void copy_run(kernel_state& state, std::size_t quads) {
   constexpr std::size_t row_size = face_width * Bytes;
   using piece = std::conditional_t<(row_size < sizeof(bytes)), lane, bytes>;
@@ -41,8 +41,13 @@ TILEHAL_LANEWISE void copy_run(kernel_state& state, std::size_t quads) {
 #pragma GCC unroll 16
     for (std::size_t at = 0; at < 4 * row_size; at += sizeof(piece))
       store(state.to[at / row_size] + at % row_size,
-            load<piece>(state.from[at / row_size] + at % row_size), state.streaming);
+            load<piece>(state.from[at / row_size] + at % row_size), Streaming);
   }
+}
+
+/// A copy does so little that a test of `streaming` in its loop would slow it.
+template <std::size_t Bytes> void run_copy(const kernel_call& call) {
+  (call.streaming ? run_kernel<copy_run<Bytes, true>> : run_kernel<copy_run<Bytes, false>>)(call);
 }
 
 /// Applies one of the functions in datum_conversions.ipp to a face row.
@@ -98,7 +103,7 @@ template <data_format From, data_format To, word (*Convert)(word)> consteval ker
   if constexpr (is_block_float(From) || is_block_float(To))
     return nullptr;
   else if constexpr (std::is_same_v<constant<Convert>, constant<unchanged>>)
-    return run_kernel<copy_run<in>>;
+    return run_copy<in>;
   else
     return run_kernel<convert_run<Convert, in, datum_bytes(To)>>;
 }

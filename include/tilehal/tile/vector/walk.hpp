@@ -66,9 +66,10 @@ private:
   static constexpr bool tilizing = Way == direction::to_tiles;
 
   [[nodiscard]] bool can_stream() const {
+    // A block tile's exponents come first but are known last, so it is not written in order.
     if (tilizing)
-      return reinterpret_cast<std::uintptr_t>(job_.tiles) % 16 == 0 && job_.tile_size % 64 == 0 &&
-             tile_.height >= 4 && job_.exponents_size <= tile_.face_rows();
+      return reinterpret_cast<std::uintptr_t>(job_.tiles) % 16 == 0 && job_.exponents_size == 0 &&
+             tile_.height >= 4;
     return (reinterpret_cast<std::uintptr_t>(job_.matrix) | job_.pitch) % 16 == 0;
   }
 
@@ -131,19 +132,15 @@ private:
   void convert_faces(kernel_call& call, std::uint8_t* matrix, const region& row, std::size_t first,
                      std::size_t end) {
     clear_exponents(row, first, end);
-    // A block's exponents come first but are known last, so a tile is finished before it streams.
-    const bool via_buffer = tilizing && streaming_ && job_.exponents_size != 0;
-    const std::size_t step = tilizing && (large_ || via_buffer) ? 1 : end - first;
+    // One call can prefetch only consecutive bytes.
+    const std::size_t step = tilizing && large_ && !prefetches_in_order() ? 1 : end - first;
     call.runs = step * tile_.faces();
-    call.streaming = tilizing && streaming_ && !via_buffer;
+    call.streaming = tilizing && streaming_;
     for (std::size_t index = first; index < end; index += step) {
-      std::uint8_t* tile = row.tiles + index * job_.tile_size;
       aim<Way>(call, job_, matrix + (index - first) * tile_.width * job_.matrix_datum,
-               via_buffer ? finished_ : tile);
+               row.tiles + index * job_.tile_size);
       call.prefetch = input_after(row, index);
       convert_(call);
-      if (via_buffer)
-        copy_tile(finished_, tile);
     }
   }
 
@@ -170,6 +167,11 @@ private:
     return whole_tiles_in(end);
   }
 
+  /// Whether a row of tiles is small and dense enough to be prefetched whole, in address order.
+  [[nodiscard]] bool prefetches_in_order() const {
+    return job_.pitch <= 8 * panel_columns && job_.shape.row_pitch < 2 * job_.shape.columns;
+  }
+
   /// What to prefetch while tile `index` is converted. The processor's own prefetcher loses track
   /// of the 32 rows that a tile is read from, so each tile fetches its share of the next panel.
   [[nodiscard]] std::uintptr_t input_after(const region& row, std::size_t index) const {
@@ -177,7 +179,7 @@ private:
       return 0;
     const auto next_tile_row = reinterpret_cast<std::uintptr_t>(row.matrix) + row.rows * job_.pitch;
     const std::size_t column = index * tile_.width;
-    if (job_.pitch <= 8 * panel_columns && job_.shape.row_pitch < 2 * row.columns)
+    if (prefetches_in_order())
       return next_tile_row + column * tile_.height * job_.matrix_datum;
     const std::size_t next_panel = (column / panel_columns + 1) * panel_columns;
     const std::size_t share = column % panel_columns * tile_.height;
@@ -226,7 +228,6 @@ private:
       copy_call(strides::even(16, 0), strides::even(16, 0), job_.tile_size / 64, 1);
   staged_tiles<Way> staged_;
   staged_tiles<Way> right_edge_; ///< apart from the others, so that its padding is made only once
-  alignas(64) std::uint8_t finished_[tile_bytes(data_format::Bfp8_b)];
 };
 
 }
