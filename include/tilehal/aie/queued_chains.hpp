@@ -43,29 +43,29 @@ template <device Device>
 constexpr void check_queued_chains([[maybe_unused]] std::span<const operation> list,
                                    [[maybe_unused]] const array_grid& grid) {
   if constexpr (ml_device<Device>) {
-    constexpr auto s2mm = Device::mem_tile_module.dma_s2mm_start_queue;
-    constexpr auto mm2s = Device::mem_tile_module.dma_mm2s_start_queue;
-    const auto check = [&](std::size_t index, auto queues) {
-      constexpr std::uint64_t first = spec_of(queues).offset, stride = spec_of(queues).array.stride;
-      constexpr std::uint64_t descriptors = spec_of(Device::mem_tile_module.dma_bd_0).offset;
-      constexpr std::uint64_t apart = spec_of(Device::mem_tile_module.dma_bd_0).array.stride;
-      const coord tile = grid.tile_at(list[index].address);
-      const std::uint64_t distance = grid.offset_at(list[index].address) - first;
-      if (!grid.is_mem_tile(tile) || distance % stride != 0 ||
-          distance / stride >= count_of(queues))
-        return;
-      require_runnable(static_cast<std::uint32_t>(distance / stride),
-                       unpack(queues, list[index].value)[queues.start_bd_id],
+    // The start queues of the MM2S channels follow those of the S2MM channels, and are like them.
+    constexpr auto queue = Device::mem_tile_module.dma_s2mm_start_queue;
+    constexpr std::uint64_t queues = spec_of(queue).offset, stride = spec_of(queue).array.stride;
+    constexpr std::uint32_t channels = count_of(queue);
+    static_assert(spec_of(Device::mem_tile_module.dma_mm2s_start_queue).offset ==
+                  queues + channels * stride);
+    constexpr std::uint64_t descriptors = spec_of(Device::mem_tile_module.dma_bd_0).offset;
+    constexpr std::uint64_t apart = spec_of(Device::mem_tile_module.dma_bd_0).array.stride;
+
+    for (std::size_t index = 0; index < list.size(); ++index) {
+      const operation& each = list[index];
+      const coord tile = grid.tile_at(each.address);
+      const std::uint64_t distance = grid.offset_at(each.address) - queues;
+      if (each.kind != operation::action::write || !grid.is_mem_tile(tile) ||
+          distance % stride != 0 || distance / stride / channels >= 2)
+        continue;
+      require_runnable(static_cast<std::uint32_t>(distance / stride % channels),
+                       unpack(queue, each.value)[queue.start_bd_id],
                        neighbours_in(tile.column, grid.columns), [&](std::uint32_t id) {
                          return descriptor_after<typename Device::mem_descriptor>(
                              list.first(index), grid.address_of(tile) + descriptors + id * apart);
                        });
-    };
-    for (std::size_t index = 0; index < list.size(); ++index)
-      if (list[index].kind == operation::action::write) {
-        check(index, s2mm);
-        check(index, mm2s);
-      }
+    }
   }
 }
 

@@ -250,6 +250,11 @@ TEST_CASE_FIXTURE(npu_rig, "a chain is checked against its channel wherever both
   CHECK_FAILS(aie::export_transaction(chain_on(2), phoenix, {.first_column = 2}), "west neighbour");
   CHECK_NOTHROW(static_cast<void>(chain_on(2).moved(phoenix, {2, 1}, {1, 1})));
   CHECK_FAILS(chain_on(2).moved(phoenix, {2, 1}, {0, 1}), "west neighbour");
+  list_type sending = chain_on(2);
+  const aie::mem_tile sender{sending, phoenix, {.column = 2, .row = 1}};
+  sender.write_descriptor(47, {.length = 4, .acquire = {.id = 128}});
+  sender.mm2s(5).queue(47);
+  CHECK_FAILS(aie::export_transaction(sending, phoenix), "channels 4 and 5 cannot use");
 
   const aie::mem_tile tile{npu, phoenix, {.column = 2, .row = 1}};
   tile.write_descriptor(24, {.length = 4, .next = 25});

@@ -111,7 +111,8 @@ template <class Device> struct rig {
 
     engine.begin_untilize({format, format}, block);
     engine.untilize({{format, format}, block, 0, destination, pitch});
-    CHECK(std::memcmp(expected.data(), memory(), end) == 0);
+    const bool as_expected = std::memcmp(expected.data(), memory(), end) == 0;
+    CHECK(as_expected);
     engine.end_tilize({format, format});
     CHECK(model.stalls().empty());
   }
