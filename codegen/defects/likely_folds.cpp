@@ -117,7 +117,8 @@ private:
       if (each.array.count == 0 && is_usable(each))
         if (auto own = find_series(each.fields); own.size() == 1)
           filled.emplace_back(&each, std::move(own.front()));
-    std::ranges::stable_sort(filled, {}, [](const auto& each) { return each.first->offset; });
+    std::ranges::sort(filled, {},
+                      [](const auto& each) { return std::pair{each.first->offset, each.first}; });
     for (std::size_t start = 0, end = 0; start < filled.size(); start = end) {
       series<field> run = filled[start].second;
       std::vector<const member*> registers{filled[start].first};
@@ -183,13 +184,16 @@ private:
       with_stars.insert(each.after.empty() ? '*' + each.indices() : "");
       first = each.shape.first;
     }
+    // A few numbered bits among many others are seldom meant as an array.
+    if (2 * used.size() <= reg.fields.size())
+      return {};
     const auto would_be_caught = [&](const field& each) {
       return !used.contains(&each) && each.name.ends_with(std::to_string(first));
     };
     if (with_stars.size() == 1 && !with_stars.begin()->empty() &&
         std::ranges::none_of(reg.fields, would_be_caught))
       return {*with_stars.begin()};
-    return spellings;
+    return spellings.size() <= 2 ? spellings : std::vector<std::string>{};
   }
 
   void find_halves() {
@@ -235,7 +239,13 @@ private:
   void offer_cluster(const std::vector<const series<member>*>& group, bool by_start) {
     const series<member> all{by_start ? group[0]->before : "*", by_start ? "_*" : "",
                              group[0]->shape};
-    const std::string pattern = all.array_name(), name = by_start ? trimmed(all.before) : "CH";
+    std::vector<std::string_view> starts;
+    starts.reserve(group.size());
+    for (const series<member>* each : group)
+      starts.push_back(each->before);
+    const std::string pattern = all.array_name(),
+                      stem = trimmed(by_start ? all.before : common_stem(starts)),
+                      name = by_start || stem.size() >= 3 ? stem : "CH";
     const std::string array_name = name + "%s";
     fold asked;
     asked.makes = fold::kind::clusters;

@@ -48,7 +48,7 @@ public:
     const std::string stem{common_stem(chosen)};
     const std::vector<std::vector<std::string>> tries = {
         {stem + '?'}, {stem + '?', stem + "??"}, {stem + '*'}};
-    if (chosen.size() > 1 && is_simple_name(stem))
+    if (chosen.size() > 1 && stem.size() >= 3 && is_simple_name(stem))
       for (const std::vector<std::string>& patterns : tries)
         if (names_exactly(stem, patterns, chosen))
           return overlay::shown(patterns.front()) +

@@ -8,6 +8,7 @@
 
 #include <map>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace codegen::defects {
@@ -75,8 +76,10 @@ template <class Part> std::vector<series<Part>> find_series(const std::vector<Pa
     if (found.shape.count > 1)
       all.push_back(std::move(found));
   }
-  std::ranges::stable_sort(
-      all, {}, [](const series<Part>& each) { return detail::position_of(*each.parts.front()); });
+  std::ranges::sort(all, {}, [](const series<Part>& each) {
+    return std::tuple{detail::position_of(*each.parts.front()), each.parts.front(),
+                      each.before.size()};
+  });
   return all;
 }
 

@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <span>
 #include <unordered_set>
 
@@ -124,8 +125,14 @@ private:
       if (Item* twin = found.size() == before ? edited_.twin_called(list, given.pattern) : nullptr)
         found.push_back(below(outer, *twin));
     }
-    if (choices.size() > 1)
-      std::ranges::stable_sort(found, {}, [](const target& each) { return &each.named(); });
+    if (choices.size() == 1)
+      return found;
+    std::map<const item*, target> in_order; // of two choices that name a part, the first counts
+    for (target& each : found)
+      in_order.try_emplace(&each.named(), std::move(each));
+    found.clear();
+    for (auto& [address, each] : in_order)
+      found.push_back(std::move(each));
     return found;
   }
 

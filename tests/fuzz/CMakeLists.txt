@@ -46,3 +46,4 @@ tilehal_add_fuzzer(systemrdl fuzzer.cpp READER=read_fuzzed_systemrdl "HEADER=\"s
 tilehal_add_fuzzer(ipxact fuzzer.cpp READER=codegen::read_ipxact HEADER=<read/ipxact/reader.hpp>)
 tilehal_add_fuzzer(log log_fuzzer.cpp)
 tilehal_add_fuzzer(transaction transaction.cpp)
+tilehal_add_fuzzer(overlay overlay.cpp)

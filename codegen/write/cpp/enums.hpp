@@ -25,7 +25,7 @@ std::vector<description::scope_name> identifiers_of(const std::vector<Item>& ite
   return names;
 }
 
-/// Whether any enumerator is not omitted.
+/// Whether there is an enumerator that is not omitted.
 bool has_enumerators(const std::vector<description::enumerator>& enumerators);
 
 /// Appends the class `name`, which a `tilehal::Field` of up to `bits` bits takes its enumerators

@@ -126,11 +126,11 @@ constexpr bool has_range(write_limit limit) {
 
 /// A run of bits in a register, or an array of such runs.
 struct field_spec {
-  const char* name; ///< empty for the one field of a register that states none
+  const char* name; ///< "" for the single field that stands for a register with no fields
   std::uint16_t lsb;
   std::uint16_t bits;
   access_kind access{};
-  bool minus_one = false; ///< it stores its actual value less one
+  bool minus_one = false; ///< the stored number is the actual value minus one
   bool is_signed = false;
   bool reserved = false; ///< the manual calls it Reserved, or it is defective: it has no C++ name
   bool locked = false;   ///< defective: no call may name it in a write
@@ -173,7 +173,7 @@ struct node_spec {
   bool alternate = false;        ///< a second view of another register's address
   bool counter = false;          ///< it runs while its words are read, so a read must not tear
   bool high_first = false;       ///< its most significant bus word has the lowest address
-  bool big_endian = false;       ///< so has the most significant byte of each bus word
+  bool big_endian = false;       ///< in each bus word, the most significant byte comes first
   bool word_addressed = false;   ///< a bus word takes one address, whatever its width
   /// In a family or a folded array: the bits to which `write` would give different values in
   /// different members, unless it names them.

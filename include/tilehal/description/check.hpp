@@ -33,7 +33,8 @@ constexpr bool check_width(const member& reg, const part& subject, findings& fou
   return false;
 }
 
-/// Checks what can be checked without expanding arrays, and counts what expanding them would give.
+/// Runs the checks that need no array to be expanded. It also counts the registers and fields that
+/// expanding would give, so that a huge description is refused first.
 struct shape_check {
   const device& chip;
   findings& found;

@@ -112,8 +112,8 @@ constexpr void join(Item& kept, Item& other, diagnostics& found) {
 }
 constexpr void join(module& kept, module& other, diagnostics& found);
 
-/// Joins the items of one name, and adds the rest. A list keeps its order unless another input has
-/// a different one.
+/// Joins the items that both lists have, and adds the rest to `into`. It is then sorted, unless
+/// both lists had the same names in the same order, or one was empty.
 template <std::derived_from<item> Item>
 constexpr void join_lists(std::vector<Item>& into, std::vector<Item>& from, diagnostics& found) {
   const std::size_t known = into.size();

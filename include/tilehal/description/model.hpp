@@ -42,10 +42,10 @@ struct array_shape {
   friend constexpr bool operator==(const array_shape&, const array_shape&) = default;
 };
 
-/// How an access kind is known.
+/// Whether the source states an access kind, or a reader had to infer it or fall back on a default.
 enum class evidence : std::uint8_t { stated, inferred, unknown };
 
-/// A named value. A default's `value` is one that no other enumerator names.
+/// A named value. If it is the default, its `value` is one that no other enumerator names.
 struct enumerator : item {
   std::uint64_t value = 0;
   std::uint64_t dont_care = 0;
@@ -72,7 +72,7 @@ struct field : item {
   std::uint64_t maximum = 0;
   array_shape array{};
   std::vector<enumerator> enumerators{};
-  std::string_view shared_enum{}; ///< the name of a device's enumeration, in place of the above
+  std::string_view shared_enum{}; ///< names one of the device's enums, instead of `enumerators`
   std::uint32_t run_length = 0;   ///< see `field_spec`
   bool partial = false;           ///< derived; see `field_spec`. It is also `omitted`
   bool is_view = false;           ///< derived: the array that a `fold` makes of other fields
@@ -102,18 +102,18 @@ struct member : item {
   array_shape array{};
   bool alternate = false; ///< a second view of addresses that another member has
 
-  std::vector<member> members{}; ///< a cluster's; all below are a register's
+  std::vector<member> members{}; ///< of a cluster; the next members are for a register
 
   std::uint32_t width = 32;
-  std::uint32_t access_width = 0; ///< 0: one access, of the width rounded up
+  std::uint32_t access_width = 0; ///< 0 means one access, of the width rounded up
   std::uint64_t window = 0;       ///< the bytes of a memory window
   register_bits reset{};
   register_bits reset_unknown{}; ///< bits whose value after a reset is not defined
-  access_kind access{};          ///< counts only where there are no fields
+  access_kind access{};          ///< used only if there are no fields
   evidence access_evidence = evidence::stated;
   bool locked = false; ///< defective: no call may write it
   std::vector<field> fields{};
-  bool is_signed = false; ///< counts only where there are no fields
+  bool is_signed = false; ///< used only if there are no fields
   bool counter = false;   ///< see `node_spec` for these four
   bool high_first = false;
   bool big_endian = false; ///< implies `high_first`

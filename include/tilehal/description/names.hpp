@@ -197,10 +197,10 @@ constexpr void make_unique(std::vector<scope_name>& names, std::vector<sort_key>
 
 }
 
-/// The unique identifiers of `items`, in their order, each array followed by its elements. Where
-/// two want one identifier, a plain item comes before an element, an element before an array, and
-/// otherwise the first. Omitted items and Reserved fields get none. A view takes no name from
-/// another part, and its elements get only the names that are free.
+/// The unique identifiers of `items`, in their order, each array followed by its elements. If two
+/// would have one identifier, a plain item keeps it rather than an element, an element rather than
+/// an array, and otherwise the earlier. Omitted items and Reserved fields get none. A view takes no
+/// name from another part, and its elements get only the names that are free.
 template <std::derived_from<item> Item>
 constexpr std::vector<scope_name> name_scope(const std::vector<Item>& items) {
   std::vector<scope_name> names;
@@ -218,11 +218,10 @@ constexpr std::vector<scope_name> name_scope(const std::vector<Item>& items) {
     if (!detail::has_cpp_name(each))
       continue;
     const array_shape* array = detail::array_of(each);
-    if (detail::is_view(each))
-      add(i, scope_name::whole,
-          each.identifier.empty() ? without_index(each.name) : text{each.identifier}, 3);
+    if (detail::is_view(each) && each.identifier.empty())
+      add(i, scope_name::whole, without_index(each.name), 3);
     else if (!each.identifier.empty())
-      add(i, scope_name::whole, each.identifier, 0);
+      add(i, scope_name::whole, each.identifier, detail::is_view(each) ? 3 : 0);
     else if (array == nullptr)
       add(i, scope_name::whole, each.name, 0);
     else

@@ -20,7 +20,8 @@ namespace detail {
 /// Reads the lines of a `.regs` text, each with the lines indented under it.
 class regs_parser {
   // First in the class: Clang evaluates only a member template that is defined before its use.
-  /// Ends the current line and reads each line under it with `read_child`, unless it had an error.
+  /// Ends the current line, and reads each line under it with `read_child`. If the current line had
+  /// an error, those lines are skipped.
   template <std::invocable Child> constexpr void read_children(Child read_child) {
     const indentation indent = words_.indent();
     const bool skip = words_.failed();
@@ -96,7 +97,8 @@ private:
     read_options(words_, named, line_kind, [] { return false; });
   }
 
-  /// A device alone may have a summary without a name.
+  /// Unlike any other part, a device may have the empty name "", so that it can still have a
+  /// summary.
   constexpr void read_device(device& chip) {
     if (!words_.peek().quoted || !words_.peek().raw.empty())
       return read_plain(chip, "a device");

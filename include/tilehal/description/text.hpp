@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tilehal/core/config.hpp>
+#include <tilehal/core/name_text.hpp>
 
 #include <concepts>
 #include <cstddef>
@@ -18,6 +18,7 @@ struct hex {
 
 /// A string built from parts: `text{"bit ", 31, " of ", hex{offset}}`. Clang cannot evaluate
 /// GCC 12's `std::string` at compile time, and a `vector<char>` takes ten times the steps.
+/// Do not choose between two temporary texts with `?:`. GCC 12 destroys one twice at compile time.
 class text {
 public:
   constexpr text() = default;
@@ -40,7 +41,7 @@ public:
     const char* const old = size_ + count > capacity_ ? grow(count) : nullptr;
     copy(data_ + size_, part.data(), count);
     size_ += count;
-    delete[] old; // only now, since `part` may have been in it
+    delete[] old; // not earlier, since `part` may point into the old buffer
     return *this;
   }
   constexpr text& operator<<(char part) {
@@ -85,9 +86,8 @@ private:
   }
 
   constexpr text& digits(std::uint64_t value, unsigned base) {
-    if (value >= base)
-      digits(value / base, base);
-    return *this << "0123456789abcdef"[value % base];
+    append_number(*this, value, base);
+    return *this;
   }
 
   char* data_ = nullptr;

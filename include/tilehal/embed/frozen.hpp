@@ -9,7 +9,8 @@
 #include <string_view>
 
 // What is allocated in the compiler cannot outlive one evaluation, so a parsed description is
-// copied into arrays. They have a fixed capacity, which spares a first parse just to count.
+// copied into arrays. They have a fixed capacity, so that no first parse is needed to count the
+// rows.
 namespace tilehal::inline TILEHAL_ABI::embed::detail {
 
 template <class T, std::uint32_t Capacity> struct fixed_list {
@@ -36,7 +37,7 @@ template <class Spec> struct frozen_row {
   Spec spec;
   std::uint32_t name;
   std::uint32_t labels;         ///< 0 for none
-  std::uint32_t shared_enum;    ///< for a field: one more than the device's enum that it uses, or 0
+  std::uint32_t shared_enum;    ///< for a field, 1 + the index of its shared enum; 0 if it has none
   std::uint32_t dimensions = 0; ///< 0 for none
 };
 

@@ -50,6 +50,25 @@ template <class Source, std::uint32_t Index> struct Tables {
                                       rows.begin, rows.end,        rows.aliases};
 };
 
+/// The index of the `n`th lowest bit that is set in `mask`, counting from 0.
+constexpr std::uint32_t nth_bit(std::uint64_t mask, std::uint32_t n) {
+  for (; n != 0; --n)
+    mask &= mask - 1;
+  return static_cast<std::uint32_t>(__builtin_ctzll(mask));
+}
+
+template <class Source, std::uint64_t Layouts, std::uint32_t... N>
+family_of<Tables<Source, nth_bit(Layouts, N)>...>
+    tables_among(std::integer_sequence<std::uint32_t, N...>);
+
+template <class Source, std::uint32_t Index>
+struct Family_tables : Tables<Source, Source::parsed.families[Index].layout> {
+  static constexpr std::uint64_t layouts = Source::parsed.families[Index].members;
+  using members = decltype(tables_among<Source, layouts>(
+      std::make_integer_sequence<std::uint32_t,
+                                 static_cast<std::uint32_t>(__builtin_popcountll(layouts))>{}));
+};
+
 template <class Source, std::uint32_t Index> struct Site {
   static constexpr const char* name = pool<Source>.text + Source::parsed.modules[Index].name;
   static constexpr placement where = Source::parsed.modules[Index].where;
@@ -177,8 +196,13 @@ struct Device
   template <string_constant Name> constexpr auto operator[](name<Name> /*module*/) const {
     constexpr search_result result = search(Source::parsed, {scope_id::device}, Name.text);
     if constexpr (Source::parsed.error.length == 0)
-      if constexpr (looked_up<Name, result.found>::found)
-        return module_type<Source, result.row>{};
+      if constexpr (looked_up<Name, result.found>::found) {
+        constexpr std::uint32_t modules = Source::parsed.modules.size;
+        if constexpr (result.row < modules)
+          return module_type<Source, result.row>{};
+        else
+          return Members<Layout, root<Family_tables<Source, result.row - modules>>>{};
+      }
   }
 };
 

@@ -145,3 +145,26 @@ TEST_CASE("overlaps are found exactly where listing every byte finds them") {
   CHECK(clashes > 300);
   CHECK(clashes < 1200);
 }
+
+TEST_CASE("aliases, keys, runs and families that cannot be used") {
+  const std::string reg = "\n register R at 0";
+  CHECK(faults("module m at 0 aliases set 4 clear 8" + reg) == "");
+  CHECK(faults("module m at 0 aliases set 4 clear 4" + reg) == "bad-aliases@1");
+  CHECK(faults("module m at 0 aliases toggle 2" + reg) == "bad-aliases@1");
+  CHECK(faults("module m at 16 aliases set 0xFFFF_FFFF_FFFF_FFF0" + reg) == "address-overflow@1");
+  CHECK(faults("module m at 0" + reg + "\nmodule n at 8 like m aliases set 4") == "bad-module@3");
+  CHECK(faults("module m at 0" + reg + "\nfamily F m|n") == "bad-family@3");
+  CHECK(register_faults("", "  1:0 K always 4") == "bad-range@3");
+  CHECK(register_faults("", "  1:0 K ro always 1") == "bad-field@3");
+  CHECK(register_faults("signed", "  1:0 A") == "bad-width@2");
+  CHECK(register_faults("word-addressed window 8") == "bad-width@2");
+  const std::string two = "module m at 0\n register R{0..1} at 0 stride 4\n  0 A{0..7} stride 1 ";
+  CHECK(faults(two + "run-length 16") == "");
+  CHECK(faults(two + "run-length 17") == "bad-array@3");
+}
+
+TEST_CASE("word-addressed registers take one address for each word") {
+  const std::string first = "module m at 0 word-addressed width 16\n register A at 1";
+  CHECK(faults(first + "\n register B at 2") == "");
+  CHECK(faults(first + " width 32 access-width 16\n register B at 2") == "register-overlap@3");
+}

@@ -109,8 +109,8 @@ struct placed_module {
   std::uint64_t last;
 };
 
-/// Compares two modules, or the tiles of one. Tiles at the same distance from each other overlap
-/// alike, so each distance is tried once.
+/// Looks for a byte that two modules share, or two tiles of one module. Whether two tiles overlap
+/// depends only on the distance between them, so each distance is tried once.
 class overlap_search {
   // First in the class: Clang evaluates only a member template that is defined before its use.
   struct side : placed_module {
@@ -130,12 +130,13 @@ class overlap_search {
     std::uint64_t b;
   };
 
-  /// Visits pairs of positions on an axis that lie within reach of each other, until one is true.
+  /// Calls `visit` with pairs of positions on an axis that are near enough to overlap. Stops, and
+  /// returns true, as soon as `visit` does.
   template <std::predicate<origins, bool> Visit>
   constexpr bool for_each_near_pair(axis side::* which, origins base, origins reach, bool skip_same,
                                     Visit visit) const {
     const axis &along_a = sides_[0].*which, &along_b = sides_[1].*which;
-    std::vector<sort_key> pairs; // their distance, whether they are one position, and the first
+    std::vector<sort_key> pairs; // {distance, whether both are one position, the first position}
     for (std::uint32_t i = along_a.first; i <= along_a.last; ++i) {
       const std::uint64_t a = base.a + i * along_a.stride;
       std::uint64_t j = along_b.first;

@@ -20,7 +20,8 @@ template <std::derived_from<item> Item> constexpr part part_of(part outer, const
   return outer;
 }
 
-/// Reports each item whose name, or one of whose elements' names, an earlier one has in any case.
+/// Reports each item that repeats the name of an earlier one, in any letter case. The names of an
+/// array's elements count too.
 template <std::derived_from<item> Item>
 constexpr void check_repeated_names(const std::vector<Item>& items, const part& outer,
                                     findings& found) {
@@ -41,7 +42,7 @@ constexpr void check_repeated_names(const std::vector<Item>& items, const part& 
   }
   sort(keys);
 
-  std::vector<std::uint32_t> repeats; // for each item, one more than the index of its earlier twin
+  std::vector<std::uint32_t> repeats; // for each item, 0 or 1 + the index of its earlier twin
   for (std::size_t i = 1, first = 0; i < keys.size(); ++i) {
     if (keys[i].value != keys[first].value) {
       first = i;

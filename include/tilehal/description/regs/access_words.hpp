@@ -9,12 +9,12 @@
 // How `.regs` spells an access kind.
 namespace tilehal::inline TILEHAL_ABI::description {
 
-/// By `write_effect`; an ordinary store has no word.
+/// Indexed by `write_effect`. An ordinary store has no word.
 inline constexpr std::string_view write_effect_words[] = {
     "", "w1c", "w1s", "w1t", "w0c", "w0s", "w0t", "wclear", "wset", "wacts", "wunknown"};
 static_assert(std::size(write_effect_words) == static_cast<std::size_t>(write_effect::unknown) + 1);
 
-/// By `read_effect`; a plain read has no word.
+/// Indexed by `read_effect`. A plain read has no word.
 inline constexpr std::string_view read_effect_words[] = {"", "rclear", "rset", "rmodify",
                                                          "rexternal"};
 static_assert(std::size(read_effect_words) == static_cast<std::size_t>(read_effect::external) + 1);

@@ -144,7 +144,8 @@ constexpr std::string_view option_group(std::string_view keyword) {
   return keyword == "write" ? "read" : keyword == "unknown" ? "inferred" : keyword;
 }
 
-/// Takes options with `read_option()`, and those of any item, up to the end of the line.
+/// Takes options up to the end of the line: those that `read_option()` knows, and those that any
+/// named line may have.
 template <std::predicate Option>
 constexpr void read_options(line_words& words, item& named, std::string_view line_kind,
                             Option read_option) {
@@ -168,7 +169,7 @@ constexpr void read_options(line_words& words, item& named, std::string_view lin
   }
 }
 
-/// Takes `keyword` as a switch.
+/// If the next word is `keyword`, takes it and sets `value`.
 constexpr bool read_switch(line_words& words, std::string_view keyword, bool& value) {
   return words.accept(keyword) && (value = true);
 }
@@ -205,7 +206,7 @@ public:
   bool has_direction = false;
   bool plain_read = false; ///< "rnone": the read has no effect, whatever the register's has
 
-  /// Whether the line had a word of `access`.
+  /// Whether the line stated any access. `rnone`, `inferred` and `unknown` alone do not count.
   [[nodiscard]] constexpr bool stated() const { return has_direction || access != access_kind{}; }
 
   /// Takes one access word.

@@ -33,7 +33,9 @@ public:
       if (!each->omitted)
         names.push_back(each->name);
     note(path, "", names);
-    obstacle = shared.empty() ? pairs.first_difference() : text{};
+    obstacle = {};
+    if (shared.empty())
+      obstacle = pairs.first_difference();
     return shared;
   }
 
@@ -126,7 +128,8 @@ private:
         names.push_back(each->name);
     }
     note(path, "", names);
-    obstacle = any_named || names.empty() ? text{} : pairs.first_difference();
+    if (!any_named && !names.empty())
+      obstacle = pairs.first_difference();
     if (shared.empty() && partial.empty()) { // with no fields at all, it would pass for one number
       shared.push_back(whole_field(*registers.front()));
       shared.back().access = {.writable = false};

@@ -47,8 +47,9 @@ constexpr text difference(const field& part, const field& model) {
   if (part.run_length != model.run_length ||
       (part.run_length != 0 && part.array.count != model.array.count))
     return text{"runs through its registers differently"};
-  text shape = shape_difference(part.array, model.array);
-  return shape.view().empty() ? direction_difference(part.access, model.access) : std::move(shape);
+  if (text shape = shape_difference(part.array, model.array); !shape.view().empty())
+    return shape;
+  return direction_difference(part.access, model.access);
 }
 
 /// Leaves aside the members' names, where they lie, and what they hold.

@@ -16,8 +16,7 @@ public:
                          diagnostics& found)
       : chip_{&chip}, asked_{&asked}, found_{&found}, shape_{asked.array},
         path_{holder, '.',
-              asked.makes == fold::kind::run ? text{asked.register_name}
-                                             : without_index(asked.name)} {}
+              without_index(asked.makes == fold::kind::run ? asked.register_name : asked.name)} {}
 
   /// The indices of the array, and its stride once that is known.
   [[nodiscard]] constexpr const array_shape& shape() const { return shape_; }
@@ -63,7 +62,7 @@ protected:
   diagnostics* found_;
   array_shape shape_;
   text path_;
-  text_pool scratch_{};
+  text_pool scratch_{}; ///< for names that do not outlive the builder
 };
 
 }

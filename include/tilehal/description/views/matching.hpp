@@ -114,9 +114,11 @@ public:
 private:
   static constexpr text without_label(std::string_view name, std::size_t at, std::size_t size) {
     const std::string_view before = name.substr(0, at), after = name.substr(at + size);
-    text shorter = name.find("%s") == name.npos ? without_index(text{before, "%s", after})
-                                                : text{before, after};
-    return shorter.view().empty() ? text{name} : std::move(shorter);
+    if (name.find("%s") != name.npos)
+      return text{before, after};
+    if (text shorter = without_index(text{before, "%s", after}); !shorter.view().empty())
+      return shorter;
+    return text{name};
   }
 
   /// Whether `name` is that of `model`, with the label at `at`, if any, changed to instance `i`'s.

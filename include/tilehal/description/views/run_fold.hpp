@@ -23,11 +23,16 @@ public:
       std::vector<field> own = take_elements(reg);
       const std::size_t missing = shape_.count - all.size();
       per_register = i == 0 ? std::min(own.size(), missing) : per_register;
-      if (own.empty() || std::min(own.size(), missing) != std::min(per_register, missing))
-        return refuse(path_, ": ", reg.name, " has ", own.size(), " elements that match ",
-                      asked_->pattern, i == 0 ? text{} : text{", not ", per_register});
-      for (std::size_t j = 0; j < own.size(); ++j)
-        (j < missing ? all : reg.fields).push_back(j < missing ? own[j] : unnamed(own[j]));
+      if (own.empty())
+        return refuse(path_, ": ", reg.name, " has no element that matches ", asked_->pattern);
+      if (std::min(own.size(), missing) != std::min(per_register, missing))
+        return refuse(path_, ": the number of elements in ", reg.name, " is ", own.size(), ", not ",
+                      per_register, " as in ", parts[0]->name);
+      for (std::size_t j = 0; j < own.size(); ++j) {
+        // An element past the end of the run has no name there, but stores must still respect it.
+        own[j].omitted = own[j].partial = j >= missing;
+        (j < missing ? all : reg.fields).push_back(std::move(own[j]));
+      }
       parts.push_back(&reg);
       names.push_back({reg.name, ""});
     }
@@ -61,7 +66,7 @@ private:
         return refuse(path_, ": there is no register ", name);
       for (std::uint32_t i = 0; i < std::min(reg->array.instances(), shape_.count); ++i) {
         member& one = named.emplace_back(*reg);
-        one.name = scratch_.keep(element_name(reg->name, reg->array, i));
+        one.name = chip_->texts.keep(element_name(reg->name, reg->array, i));
         one.offset += i * reg->array.stride;
         one.array = {};
         offsets.push_back({one.offset, 0, static_cast<std::uint32_t>(offsets.size())});
@@ -90,7 +95,9 @@ private:
       const std::uint32_t bits = asked_->bits != 0 ? asked_->bits : each.bits;
       for (std::uint32_t i = 0; i < each.array.instances(); ++i)
         for (std::uint32_t low = 0; bits <= each.bits - low; low += bits) {
-          field& piece = taken.emplace_back(bits == each.bits ? each : piece_of(each));
+          field& piece = taken.emplace_back(each);
+          if (bits != each.bits)
+            piece = piece_of(each);
           piece.lsb = static_cast<std::uint32_t>(each.lsb + i * each.array.stride + low);
           piece.bits = bits;
           piece.array = {};
@@ -136,12 +143,6 @@ private:
     run.array = {.count = per_register, .stride = step, .first = shape_.first};
     run.run_length = shape_.count;
     return run;
-  }
-
-  /// An element past the end of a run has no name there, but stores must still respect it.
-  static constexpr field unnamed(field element) {
-    element.omitted = element.partial = true;
-    return element;
   }
 };
 
