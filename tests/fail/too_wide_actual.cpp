@@ -1,4 +1,4 @@
-// expect: constant_is_too_wide_for_the_field
+// expect: constant_is_too_wide_for_the_field.*DMA_BD4_2D_Y.Y_.*1..256
 #include "mistakes.hpp"
 
 void mistake() { tile.write(y.y_wrap = tilehal::actual(257)); }

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "mistakes.hpp"
+#include "parts.hpp"
+
+// For mistakes with families, keys, numbered arrays and the calls that change bits.
+inline constexpr auto p = parts::plain;
+inline const auto plain = tilehal::open(bus, p);
+inline const tilehal::handle<tilehal::direct, decltype(parts::port)> port =
+    tilehal::open(bus, parts::porta);
