@@ -12,12 +12,23 @@
 
 namespace tilehal::inline TILEHAL_ABI {
 
+namespace detail {
+
+/// The alignment at which GCC for a 32-bit target keeps a pair of words in registers, even at -Og.
+template <class Word>
+inline constexpr std::size_t pair_alignment =
+    sizeof(void*) == 4 && sizeof(Word) <= 4 ? 2 * sizeof(Word) : alignof(Word);
+
+}
+
 /// What `field = value` gives: the value, checked and shifted into place. It does nothing until it
 /// is handed to `write`, `modify`, `poll`, `pack` or a snapshot's `set`.
 template <class Traits> struct [[nodiscard]] assignment {
   using field = Traits;
   typename Traits::word bits;
-  static constexpr auto mask = static_cast<typename Traits::word>(Traits::low_mask << Traits::lsb);
+  static constexpr typename Traits::word mask =
+      static_cast<typename Traits::word>(Traits::low_mask << Traits::lsb);
+  static constexpr std::uint32_t register_distance = 0;
 };
 
 /// For an element of a field array, whose bits are known only from the index.
@@ -25,8 +36,9 @@ template <class Traits>
   requires(Traits::is_array && !Traits::runs_on)
 struct [[nodiscard]] assignment<Traits> {
   using field = Traits;
-  typename Traits::word bits;
+  alignas(detail::pair_alignment<typename Traits::word>) typename Traits::word bits;
   typename Traits::word mask;
+  static constexpr std::uint32_t register_distance = 0;
 };
 
 /// For an array that runs through several registers, where the index also picks the register.
@@ -88,7 +100,8 @@ concept write_argument = field_assignment<T> || detail::is_buffer_assignment<T>;
 /// One element of a field array, picked by `array[index]`. It is assigned and read like a field.
 template <class Traits> struct field_element {
   using word = typename Traits::word;
-  unsigned distance; ///< in bits, from the first element of its register
+  /// In bits, from the first element of its register.
+  alignas(Traits::runs_on ? detail::pair_alignment<unsigned> : alignof(unsigned)) unsigned distance;
   /// In addresses, from the first register of an array that runs through several.
   [[no_unique_address]] std::conditional_t<Traits::runs_on, std::uint32_t, detail::no_distance>
       register_distance{};

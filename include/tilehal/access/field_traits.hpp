@@ -29,9 +29,25 @@ template <class T, bool Signed> struct with_sign {
 };
 template <class T> struct with_sign<T, true> : std::make_signed<T> {};
 
-/// What the tables say about entry `Index` of the fields, in the register at `Place`.
+/// The types that go with a field.
+template <class Place, std::uint32_t Index, std::uint32_t Position, class Names>
+struct field_types {
+  static constexpr const field_spec& spec = Place::tables::layout.fields[Index];
+  static constexpr bool runs_on =
+      Position == any_element && Place::is_array && spec.run_length != 0;
+  using place =
+      std::conditional_t<runs_on, tilehal::place<typename Place::parent, Place::index>, Place>;
+  using number = typename with_sign<bits_t<spec.bits>, spec.is_signed>::type;
+  using value = typename value_enum<
+      Names, std::conditional_t<spec.bits == 1 && !spec.is_signed, bool, number>>::type;
+  using actual = std::conditional_t<spec.minus_one, uint_t<spec.bits + 1u>, value>;
+};
+
+/// What the tables say about entry `Index` of the fields, in the register at `Place`. No type in
+/// here depends on a constant in here, or GCC would put that constant's name in the debug file.
 template <class Place, std::uint32_t Index, std::uint32_t Position, class Names>
 struct field_traits {
+  using types = field_types<Place, Index, Position, Names>;
   using names = Names;
   static constexpr std::uint32_t index = Index;
   static constexpr std::uint32_t position = Position;
@@ -41,9 +57,8 @@ struct field_traits {
 
   /// Whether this array continues through all registers of the array at `Place`. Its `place` is
   /// then the first of those, which lies in the scope around the array.
-  static constexpr bool runs_on = is_array && Place::is_array && spec.run_length != 0;
-  using place =
-      std::conditional_t<runs_on, tilehal::place<typename Place::parent, Place::index>, Place>;
+  static constexpr bool runs_on = types::runs_on;
+  using place = typename types::place;
   using named_place = Place;
 
   static constexpr bool only_compared = false;
@@ -55,10 +70,8 @@ struct field_traits {
   static constexpr bool is_always = spec.limit == write_limit::always;
 
   using word = value_word<Place>;
-  using number = typename with_sign<bits_t<bits>, is_signed>::type;
-  using value =
-      typename value_enum<Names, std::conditional_t<bits == 1 && !is_signed, bool, number>>::type;
-  using actual = std::conditional_t<minus_one, uint_t<bits + 1>, value>;
+  using value = typename types::value;
+  using actual = typename types::actual;
 
   /// The field's bits, moved down to bit 0.
   static constexpr word low_mask = static_cast<word>(register_bits::mask(0, bits));

@@ -62,15 +62,13 @@ using dimension_index = std::type_identity_t<array_index<dimension_of<Place, Dim
 template <class Place>
 concept is_register = !Place::node.is_cluster() && Place::node.window == 0;
 
-/// The location of the register that holds a selected or assigned field.
-template <class Field, class Location, class T>
-TILEHAL_INLINE constexpr auto location_of(Location at, [[maybe_unused]] T given) {
-  if constexpr (!Field::runs_on)
-    return at;
-  else if constexpr (is_actual<T>)
-    return at.moved_by(given.value.register_distance);
+/// `at`, moved to the register that an index picked if `Moves` is set.
+template <bool Moves, class Location>
+TILEHAL_INLINE constexpr auto location_of(Location at, [[maybe_unused]] std::uint32_t distance) {
+  if constexpr (Moves)
+    return at.moved_by(distance);
   else
-    return at.moved_by(given.register_distance);
+    return at;
 }
 
 }
@@ -195,13 +193,18 @@ public:
   /// One field, from one read: `bool`, its enum, or the smallest integer that holds it.
   template <field_selector T> TILEHAL_CALL constexpr value_of<T> read(T selector) const {
     using field = typename detail::selection<T>::field;
-    constexpr detail::register_shape shape = detail::shape_at<typename field::place>;
+    using place = typename field::place;
     static_cast<void>(detail::field_read_check<Scope, field>::accepted);
-    if constexpr (field::runs_on)
-      return detail::extract(detail::load<shape>(detail::location_of<field>(location_, selector)),
+    if constexpr (field::runs_on && detail::is_actual<T>)
+      return detail::extract(detail::load<detail::shape_at<place>>(
+                                 location_.moved_by(selector.value.register_distance)),
                              selector);
+    else if constexpr (field::runs_on)
+      return detail::extract(
+          detail::load<detail::shape_at<place>>(location_.moved_by(selector.register_distance)),
+          selector);
     else
-      return detail::extract(detail::load<shape>(location_), selector);
+      return detail::extract(detail::load<detail::shape_at<place>>(location_), selector);
   }
 
   /// A whole register, from one read.
@@ -229,14 +232,16 @@ public:
 
   /// Reads one register until all the given fields have the given values, or `bound` expires.
   template <wait_bound Bound, field_assignment First, field_assignment... Rest>
-  [[nodiscard]] TILEHAL_CALL constexpr wait_result poll(Bound bound, First first,
+  [[nodiscard]] TILEHAL_CALL constexpr wait_result poll(const Bound& bound, First first,
                                                         Rest... rest) const {
     using plan = call<intent::poll, First, Rest...>;
     using word = typename plan::word;
     if constexpr (detail::call_check<plan>::accepted) {
       if constexpr (plan::plan.may_overlap)
         detail::require_distinct(first, rest...);
-      const auto at = detail::location_of<typename First::field>(location_, first);
+
+      const auto at =
+          detail::location_of<First::field::runs_on>(location_, first.register_distance);
       if constexpr ((detail::enum_summary_of<typename First::field>.patterns || ... ||
                      detail::enum_summary_of<typename Rest::field>.patterns))
         return wait_until(bound, [&] {
@@ -244,9 +249,11 @@ public:
           return (detail::reads_as(seen, first) && ... && detail::reads_as(seen, rest));
         });
       else
-        return {detail::poll_bits<plan::shape>(
-            at, static_cast<word>((first.mask | ... | rest.mask)),
-            static_cast<word>((first.bits | ... | rest.bits)), bound)};
+        return {detail::poll_bits < plan::shape,
+                sizeof...(Rest) == 0 &&
+                    First::field::bits ==
+                        1 > (at, static_cast<word>((first.mask | ... | rest.mask)),
+                             static_cast<word>((first.bits | ... | rest.bits)), bound)};
     } else {
       return {false};
     }
@@ -345,7 +352,11 @@ private:
   TILEHAL_INLINE constexpr basic_handle<Bus, Place> element(address_type distance) const {
     // The constant comes last, so that arrays with one index and stride share the first sum.
     constexpr auto start = static_cast<address_type>(Place::start);
-    return basic_handle<Bus, Place>{location_.moved_by(distance).moved_by(start)};
+    if constexpr (Place::node.is_cluster())
+      return basic_handle<Bus, Place>{
+          detail::as_one_pointer(location_.moved_by(distance).moved_by(start))};
+    else
+      return basic_handle<Bus, Place>{location_.moved_by(distance).moved_by(start)};
   }
 
   [[no_unique_address]] Location location_;

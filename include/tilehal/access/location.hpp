@@ -50,6 +50,17 @@ template <class Memory, std::uintptr_t Base> struct fixed_location {
   }
 };
 
+/// `at`, with its base computed once. Without this, GCC adds each register's offset to the constant
+/// part of a run-time base, and then loads a separate constant for every access.
+template <class Location> TILEHAL_INLINE constexpr Location as_one_pointer(Location at) {
+#if !defined(__clang__)
+  if constexpr (!std::is_same_v<Location, bus_location<typename Location::backend>>)
+    if (!std::is_constant_evaluated() && !__builtin_constant_p(at.base))
+      __asm__("" : "+r"(at.base));
+#endif
+  return at;
+}
+
 /// A bus that turns a range of addresses into a pointer once, when a handle opens.
 template <class Bus>
 concept locating = requires(Bus& bus, std::uint64_t address) { bus.locate(address, address); };

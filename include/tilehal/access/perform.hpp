@@ -13,19 +13,12 @@ namespace tilehal::inline TILEHAL_ABI::detail {
 
 template <class A> using place_assigned = typename A::field::place;
 
-/// The distance of an assignment's register from the first of its array, if its index picks one.
-template <class A> TILEHAL_INLINE constexpr std::uint32_t distance_of([[maybe_unused]] A one) {
-  if constexpr (A::field::runs_on)
-    return one.register_distance;
-  else
-    return 0;
-}
-
 template <class A, class B>
 TILEHAL_INLINE constexpr bool overlap([[maybe_unused]] A a, [[maybe_unused]] B b) {
   if constexpr (std::is_same_v<place_assigned<A>, place_assigned<B>> &&
                 (A::field::is_array || B::field::is_array))
-    return distance_of(a) == distance_of(b) && (a.mask & b.mask) != typename A::field::word{};
+    return a.register_distance == b.register_distance &&
+           (a.mask & b.mask) != typename A::field::word{};
   else
     return false;
 }
@@ -47,43 +40,41 @@ template <class Call, unsigned Step, class A>
 inline constexpr bool in_step = place_assigned<A>::index == Call::plan.steps[Step].node &&
                                 place_assigned<A>::offset == Call::plan.steps[Step].offset;
 
-/// The bits that one register gets from a call's assignments.
-template <class Word> struct gathered {
-  Word mask{};
-  Word bits{};
-
-  template <bool Wanted, class A>
-  TILEHAL_INLINE constexpr void add([[maybe_unused]] A one,
-                                    [[maybe_unused]] std::uint32_t distance) {
-    if constexpr (Wanted)
-      if (!A::field::runs_on || distance_of(one) == distance) {
-        mask = static_cast<Word>(mask | one.mask);
-        bits = static_cast<Word>(bits | one.bits);
-      }
-  }
+/// A step's constants in their own types. Local constants would be copied to the stack at -Og.
+template <class Call, unsigned Step> struct step_constants {
+  static constexpr register_shape shape = Call::plan.steps[Step].shape;
+  static constexpr change_kind kind = Call::plan.steps[Step].kind;
+  using word = whole_of<shape>;
+  static constexpr auto keep = static_cast<word>(Call::plan.steps[Step].keep);
+  static constexpr auto fill = static_cast<word>(Call::plan.steps[Step].fill);
 };
 
-/// Changes one register, which lies `distance` above the one that the step names.
+/// Changes one register. If an index picks the register, it is the one that lies `distance` above
+/// the step's, and `at` has been moved there.
 template <class Call, unsigned Step, class Location, class... A>
 TILEHAL_INLINE constexpr void change_register(Location at, std::uint32_t distance, A... all) {
-  constexpr register_shape shape = Call::plan.steps[Step].shape;
-  constexpr change_kind kind = Call::plan.steps[Step].kind;
-  using word = whole_of<shape>;
-  constexpr auto keep = static_cast<word>(Call::plan.steps[Step].keep);
-  constexpr auto fill = static_cast<word>(Call::plan.steps[Step].fill);
-
-  gathered<word> named;
-  (named.template add<in_step<Call, Step, A>>(all, distance), ...);
-  const word bits = Call::purpose == intent::clear_bits ? word{} : named.bits;
-  const auto filled = static_cast<word>((fill & ~named.mask) | bits);
-  if constexpr (kind == change_kind::alias)
-    store<shape>(at, named.mask);
-  else if constexpr (kind == change_kind::plain)
-    store<shape>(at, filled);
-  else if constexpr (kind == change_kind::keeping)
-    store_keeping<shape>(at, static_cast<word>(keep & ~named.mask), filled);
+  using step = step_constants<Call, Step>;
+  using word = typename step::word;
+  const auto mask = static_cast<word>(
+      ((in_step<Call, Step, A> && all.register_distance == distance ? static_cast<word>(all.mask)
+                                                                    : word{}) |
+       ...));
+  const auto bits =
+      static_cast<word>(((in_step<Call, Step, A> && all.register_distance == distance &&
+                                  Call::purpose != intent::clear_bits
+                              ? static_cast<word>(all.bits)
+                              : word{}) |
+                         ...));
+  if constexpr (step::kind == change_kind::alias)
+    store<step::shape>(at, mask);
+  else if constexpr (step::kind == change_kind::plain)
+    store<step::shape>(at, static_cast<word>((step::fill & ~mask) | bits));
+  else if constexpr (step::kind == change_kind::keeping)
+    store_keeping<step::shape>(at, static_cast<word>(step::keep & ~mask),
+                               static_cast<word>((step::fill & ~mask) | bits));
   else
-    store<shape>(at, static_cast<word>(((load<shape>(at) & keep) | fill) ^ named.mask));
+    store<step::shape>(
+        at, static_cast<word>(((load<step::shape>(at) & step::keep) | step::fill) ^ mask));
 }
 
 /// For an array that runs through several registers: changes the register of `one`, which is
@@ -91,9 +82,9 @@ TILEHAL_INLINE constexpr void change_register(Location at, std::uint32_t distanc
 template <class Call, unsigned Step, class Location, class One, class... A>
 TILEHAL_INLINE constexpr void change_register_once(Location at, unsigned index, One one, A... all) {
   if constexpr (in_step<Call, Step, One>) {
-    const std::uint32_t distance = distance_of(one);
+    const std::uint32_t distance = one.register_distance;
     unsigned other = 0;
-    if (!((other++ < index && in_step<Call, Step, A> && distance_of(all) == distance) || ...))
+    if (!((other++ < index && in_step<Call, Step, A> && all.register_distance == distance) || ...))
       change_register<Call, Step>(at.moved_by(distance), distance, all...);
   }
 }
@@ -166,7 +157,7 @@ template <class Traits> struct picked_bits {
 /// An argument of `set_bits`, `clear_bits` or `toggle_bits`, as an assignment of ones.
 template <class T> TILEHAL_INLINE constexpr auto as_ones([[maybe_unused]] T given) {
   if constexpr (field_assignment<T>) {
-    return picked_bits<typename T::field>{given.bits, given.bits, distance_of(given)};
+    return picked_bits<typename T::field>{given.bits, given.bits, given.register_distance};
   } else {
     using field = typename selection<T>::field;
     if constexpr (field::is_array)

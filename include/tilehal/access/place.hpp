@@ -41,7 +41,7 @@ template <class Parent, std::uint32_t Node, std::uint32_t Position = 0> struct p
   static constexpr bool is_array = Position == any_element;
   static constexpr const node_spec& node = tables::layout.nodes[Node];
 
-  using scope = std::conditional_t<is_array, place, typename Parent::scope>;
+  using scope = std::conditional_t<Position == any_element, place, typename Parent::scope>;
   /// The offset of the first element, in the parent's scope.
   static constexpr std::uint64_t start = Parent::offset + node.offset;
   static constexpr std::uint64_t offset = is_array ? 0 : start + Position * node.array.stride;

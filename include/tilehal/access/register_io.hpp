@@ -8,7 +8,8 @@
 #include <type_traits>
 
 // Moves a register's whole value to and from a bus: in one word or several, in either byte order.
-// Nothing here knows of fields, so registers of one shape share these functions.
+// Nothing here knows of fields, so registers of one shape share these functions. `Whole` is always
+// `whole_of<Shape>`: spelled out in a signature, that would double the linker names in debug files.
 namespace tilehal::inline TILEHAL_ABI::detail {
 
 /// How a register lies on the bus.
@@ -26,6 +27,16 @@ struct register_shape {
     return {.offset = offset + (high_first ? words - 1u - index : index) * std::uint64_t{word_step},
             .word_bits = word_bits,
             .big_endian = big_endian};
+  }
+
+  /// The shape of all words but the least significant.
+  [[nodiscard]] constexpr register_shape upper_words() const {
+    return {high_first ? offset : offset + word_step,
+            word_bits,
+            static_cast<std::uint8_t>(words - 1),
+            word_step,
+            high_first,
+            big_endian};
   }
 
   /// Whether the bytes of a word are in the opposite order to this processor's.
@@ -69,12 +80,11 @@ concept takes_offsets = identity_mapped<typename Location::backend> &&
                         std::is_same_v<typename Location::address, std::uintptr_t> &&
                         requires { Location::backend::template read_at<std::uint8_t, 0>(0); };
 
-template <register_shape Shape, class Location>
-TILEHAL_INLINE constexpr whole_of<Shape> load(Location at);
+template <register_shape Shape, class Location> TILEHAL_INLINE constexpr auto load(Location at);
 
 /// Reads words `First` to `Last`, upwards or downwards, each into its place in the whole value.
 template <register_shape Shape, unsigned First, unsigned Last, class Location>
-TILEHAL_INLINE constexpr whole_of<Shape> load_words(Location at) {
+TILEHAL_INLINE constexpr auto load_words(Location at) {
   using whole = whole_of<Shape>;
   const auto part =
       static_cast<whole>(whole{load<Shape.word(First)>(at)} << First * Shape.word_bits);
@@ -88,21 +98,20 @@ TILEHAL_INLINE constexpr whole_of<Shape> load_words(Location at) {
 /// Reads a counter. If its upper words are the same before and after the lowest is read, no carry
 /// came between, so the counter did hold that value. Otherwise it reads again.
 template <register_shape Shape, class Location>
-TILEHAL_INLINE constexpr whole_of<Shape> load_counter(Location at) {
+TILEHAL_INLINE constexpr auto load_counter(Location at) {
   using whole = whole_of<Shape>;
-  for (whole upper = load_words<Shape, Shape.words - 1u, 1>(at);;) {
-    const whole lowest = load_words<Shape, 0, 0>(at);
-    const whole upper_again = load_words<Shape, Shape.words - 1u, 1>(at);
+  for (auto upper = load_words<Shape.upper_words(), Shape.words - 2u, 0>(at);;) {
+    const whole lowest{load<Shape.word(0)>(at)};
+    const auto upper_again = load_words<Shape.upper_words(), Shape.words - 2u, 0>(at);
     if (upper_again == upper)
-      return static_cast<whole>(upper | lowest);
+      return static_cast<whole>(whole{upper} << Shape.word_bits | lowest);
     upper = upper_again;
   }
 }
 
 /// Reads a register. Of several words the least significant is read first, but a big-endian
 /// register is read in order of address.
-template <register_shape Shape, class Location>
-TILEHAL_INLINE constexpr whole_of<Shape> load(Location at) {
+template <register_shape Shape, class Location> TILEHAL_INLINE constexpr auto load(Location at) {
   constexpr auto offset = static_cast<typename Location::address>(Shape.offset);
   if constexpr (Shape.counter)
     return load_counter<Shape>(at);
@@ -115,13 +124,13 @@ TILEHAL_INLINE constexpr whole_of<Shape> load(Location at) {
   else if constexpr (takes_offsets<Location>)
     return Location::backend::template read_at<whole_of<Shape>, offset>(at.base);
   else
-    return at.bus->template read<whole_of<Shape>>(at.base + offset);
+    return static_cast<whole_of<Shape>>(at.bus->template read<whole_of<Shape>>(at.base + offset));
 }
 
 /// Writes a register, with its words in the order that `load` reads them. `Done` counts the words
 /// that are already written.
-template <register_shape Shape, unsigned Done = 0, class Location>
-TILEHAL_INLINE constexpr void store(Location at, whole_of<Shape> value) {
+template <register_shape Shape, unsigned Done = 0, class Location, class Whole>
+TILEHAL_INLINE constexpr void store(Location at, Whole value) {
   constexpr auto offset = static_cast<typename Location::address>(Shape.offset);
   if constexpr (Shape.words != 1) {
     constexpr unsigned index = Shape.big_endian ? Shape.words - 1u - Done : Done;
@@ -132,39 +141,60 @@ TILEHAL_INLINE constexpr void store(Location at, whole_of<Shape> value) {
   } else if constexpr (Shape.swaps_bytes()) {
     store<register_shape{Shape.offset, Shape.word_bits}>(at, in_bus_order<true>(value));
   } else if constexpr (takes_offsets<Location>) {
-    Location::backend::template write_at<whole_of<Shape>, offset>(at.base, value);
+    Location::backend::template write_at<Whole, offset>(at.base, value);
   } else {
-    at.bus->template write<whole_of<Shape>>(at.base + offset, value);
+    at.bus->template write<Whole>(at.base + offset, value);
   }
 }
 
 /// Stores `(value held & keep) | bits`: by the bus's `write_masked`, or by a read and a write.
-template <register_shape Shape, class Location>
-TILEHAL_INLINE constexpr void store_keeping(Location at, whole_of<Shape> keep,
-                                            whole_of<Shape> bits) {
-  using whole = whole_of<Shape>;
-  if constexpr (Shape.words == 1 && masking_bus<typename Location::backend, whole>)
-    at.bus->template write_masked<whole>(
+template <register_shape Shape, class Location, class Whole>
+TILEHAL_INLINE constexpr void store_keeping(Location at, Whole keep, Whole bits) {
+  if constexpr (Shape.words == 1 && masking_bus<typename Location::backend, Whole>)
+    at.bus->template write_masked<Whole>(
         at.base + static_cast<typename Location::address>(Shape.offset),
-        in_bus_order<Shape.swaps_bytes()>(static_cast<whole>(~keep)),
+        in_bus_order<Shape.swaps_bytes()>(static_cast<Whole>(~keep)),
         in_bus_order<Shape.swaps_bytes()>(bits));
+  else if constexpr (std::is_integral_v<Whole>)
+    // Where every changed bit is set, GCC for RISC-V would still clear those bits first.
+    store<Shape>(
+        at, static_cast<Whole>((load<Shape>(at) & (__builtin_constant_p(keep | bits) &&
+                                                           static_cast<Whole>(~(keep | bits)) == 0
+                                                       ? keep | bits
+                                                       : keep)) |
+                               bits));
   else
-    store<Shape>(at, static_cast<whole>((load<Shape>(at) & keep) | bits));
+    store<Shape>(at, (load<Shape>(at) & keep) | bits);
+}
+
+/// Whether the bits of `seen` in `mask` equal `wanted`. With `OneBit`, the mask is known to be one
+/// bit even if its place is not, so waiting for a 1 needs no comparison.
+template <bool OneBit, class Word>
+TILEHAL_INLINE constexpr bool matches(Word seen, Word mask, Word wanted) {
+  if constexpr (OneBit && std::is_integral_v<Word>)
+    if (__builtin_constant_p(wanted == mask) && wanted == mask)
+      return (seen & mask) != 0;
+  return (seen & mask) == wanted;
 }
 
 /// Reads a register until its bits in `mask` equal `wanted`, or `bound` expires.
-template <register_shape Shape, class Location, wait_bound Bound>
-TILEHAL_INLINE constexpr bool poll_bits(Location at, whole_of<Shape> mask, whole_of<Shape> wanted,
-                                        Bound bound) {
-  using whole = whole_of<Shape>;
-  if constexpr (Shape.words == 1 && polling_bus<typename Location::backend, whole, Bound>) {
-    return at.bus->template poll_masked<whole>(
+template <register_shape Shape, bool OneBit = false, class Location, class Whole, wait_bound Bound>
+TILEHAL_INLINE constexpr bool poll_bits(Location at, Whole mask, Whole wanted, const Bound& bound) {
+  if constexpr (Shape.words == 1 && polling_bus<typename Location::backend, Whole, Bound>) {
+    return at.bus->template poll_masked<Whole>(
         at.base + static_cast<typename Location::address>(Shape.offset),
         in_bus_order<Shape.swaps_bytes()>(mask), in_bus_order<Shape.swaps_bytes()>(wanted),
         bound.count);
+  } else if constexpr (std::is_same_v<Bound, attempts>) {
+    // This is `attempts::expired`, in the form that compiles to one decrement and one branch.
+    for (std::uint32_t left = bound.count == 0 ? 1 : bound.count;
+         !matches<OneBit>(load<Shape>(at), mask, wanted);)
+      if (--left == 0)
+        return false;
+    return true;
   } else {
-    while ((load<Shape>(at) & mask) != wanted)
-      if (bound.expired())
+    for (Bound left = bound; !matches<OneBit>(load<Shape>(at), mask, wanted);)
+      if (left.expired())
         return false;
     return true;
   }

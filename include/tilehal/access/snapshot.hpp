@@ -117,10 +117,13 @@ public:
 
   /// The word that `handle.acknowledge(snapshot)` stores: it clears the flags that are set here.
   [[nodiscard]] TILEHAL_INLINE constexpr word clearing_flags() const {
-    constexpr const bit_classes& bits = detail::classes_of<Place>;
+
     constexpr auto kept =
-        static_cast<word>(~(bits.zeros | bits.ones | bits.always) | bits.clearable);
-    constexpr auto sparing = static_cast<word>(bits.ones | bits.always_value);
+        static_cast<word>(~(detail::classes_of<Place>.zeros | detail::classes_of<Place>.ones |
+                            detail::classes_of<Place>.always) |
+                          detail::classes_of<Place>.clearable);
+    constexpr auto sparing =
+        static_cast<word>(detail::classes_of<Place>.ones | detail::classes_of<Place>.always_value);
     // A flag that was seen gets the opposite of the value that spares it.
     return static_cast<word>((raw_ & kept) ^ sparing);
   }
@@ -130,7 +133,7 @@ public:
   }
 
 private:
-  word raw_;
+  alignas(flags != word{} ? detail::pair_alignment<word> : alignof(word)) word raw_;
   [[no_unique_address]] std::conditional_t<flags != word{}, word, detail::no_flags> named_flags_{};
 };
 

@@ -90,7 +90,7 @@ public:
   TILEHAL_INLINE constexpr on_axis(T number) : number_{static_cast<detail::number_t<T>>(number)} {}
 
   template <detail::ordinate_like T>
-  TILEHAL_INLINE constexpr on_axis(checked_value<T> given)
+  TILEHAL_CALL constexpr on_axis(checked_value<T> given)
       : number_{static_cast<std::uint32_t>(detail::as_integer(given.value))} {
     require_in_range(name, detail::as_integer(given.value), Axis.first, Axis.last);
     if constexpr (Axis.gaps != 0)
@@ -99,7 +99,7 @@ public:
 
   /// Wraps around the axis. A number that lands in a gap becomes the first.
   template <detail::ordinate_like T>
-  TILEHAL_INLINE constexpr on_axis(masked_value<T> given)
+  TILEHAL_CALL constexpr on_axis(masked_value<T> given)
       : number_{detail::wrapped<std::uint32_t, Axis.first, Axis.last>(
             detail::as_integer(given.value))} {
     if (Axis.gaps != 0 && !Axis.contains(number_))

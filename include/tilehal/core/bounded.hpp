@@ -147,12 +147,12 @@ public:
   TILEHAL_INLINE constexpr bounded(T narrower) : value_{convert(narrower.value())} {}
 
   template <integer T>
-  TILEHAL_INLINE constexpr bounded(checked_value<T> given) : value_{convert(given.value)} {
+  TILEHAL_CALL constexpr bounded(checked_value<T> given) : value_{convert(given.value)} {
     require_in_range(Subject::name, given.value, Minimum, Maximum);
   }
 
   template <integer T>
-  TILEHAL_INLINE constexpr bounded(masked_value<T> given)
+  TILEHAL_CALL constexpr bounded(masked_value<T> given)
       : value_{detail::wrapped<value_type, Minimum, Maximum>(given.value)} {}
 
   [[nodiscard]] TILEHAL_INLINE constexpr value_type value() const { return value_; }

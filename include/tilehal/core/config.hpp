@@ -20,11 +20,24 @@
 /// include its type, so without the tag `-flto` would see one object with two types.
 #define TILEHAL_ABI_TAG [[gnu::abi_tag(TILEHAL_QUOTE(TILEHAL_ABI))]]
 
-/// Marks a step on the way to a bus access: it leaves no call behind, even at -O0.
-#define TILEHAL_INLINE [[gnu::always_inline]] inline
-
-/// Marks a function that a driver calls.
+// TILEHAL_INLINE marks a step on the way to a bus access. It leaves no call behind, even at -O0.
+// TILEHAL_CALL marks a function that a driver calls, and that has such steps inside it.
+#if defined(__clang__)
+// With `nodebug`, the inlined instructions belong to the driver's own line.
+#define TILEHAL_INLINE [[gnu::always_inline, gnu::nodebug]] inline
 #define TILEHAL_CALL TILEHAL_INLINE
+#else
+#define TILEHAL_INLINE [[gnu::always_inline, gnu::artificial]] inline
+#if defined(__OPTIMIZE__)
+// -Og leaves these passes out, and would keep every small struct of the steps in memory. Higher
+// levels have them on already.
+#define TILEHAL_CALL [[gnu::optimize("tree-sra", "tree-dse")]] TILEHAL_INLINE
+#else
+// At -O0, inlining would copy each step's arguments through the stack, and would move a line's
+// breakpoint. So the call stays a call, and its inside is optimised.
+#define TILEHAL_CALL [[gnu::noinline, gnu::optimize("Os")]] inline
+#endif
+#endif
 
 /// Marks a failure path, which stays out of its caller's code.
 #define TILEHAL_COLD [[gnu::cold, gnu::noinline]] inline

@@ -32,7 +32,7 @@
     __asm__ volatile(for_64 : __VA_ARGS__)
 
 // The memory operand of those instructions.
-#define TILEHAL_WORD (*reinterpret_cast<typename exact_word<T>::pointer>(base + Offset))
+#define TILEHAL_WORD (reinterpret_cast<word_after<T, Gap>*>(base + (Offset - Gap))->word)
 
 // Most Thumb-1 instructions reach only the low registers.
 #if defined(__thumb__) && !defined(__thumb2__)
@@ -71,6 +71,25 @@ template <class T> struct exact_word {
   }
 };
 
+/// The part of `Offset` that an access at a constant base gives as a struct member's offset, as C
+/// does. Given a sum, GCC loads a separate constant for each register, where one base would do.
+template <class T, std::uintptr_t Offset>
+inline constexpr std::uintptr_t member_offset =
+#if defined(__clang__)
+    0;
+#else
+    Offset % sizeof(T) == 0 ? Offset % 4096 : 0;
+#endif
+
+/// A word that lies `Gap` bytes above a base.
+template <class T, std::uintptr_t Gap> struct [[gnu::may_alias]] word_after {
+  char gap[Gap];
+  volatile T word;
+};
+template <class T> struct [[gnu::may_alias]] word_after<T, 0> {
+  volatile T word;
+};
+
 /// `address`, which GCC can no longer take for a null pointer. It costs no instruction.
 TILEHAL_INLINE std::uintptr_t hide_if_null(std::uintptr_t address) {
 #if !defined(__clang__)
@@ -81,8 +100,12 @@ TILEHAL_INLINE std::uintptr_t hide_if_null(std::uintptr_t address) {
 }
 
 /// Loads the word at `base + Offset`.
-template <class T, std::uintptr_t Offset> TILEHAL_INLINE T load_exactly(std::uintptr_t base) {
+template <class T, std::uintptr_t Offset, std::uintptr_t Gap = member_offset<T, Offset>>
+TILEHAL_INLINE T load_exactly(std::uintptr_t base) {
   using extended = typename exact_word<T>::extended;
+  if constexpr (Gap != 0)
+    if (!__builtin_constant_p(base) || base + (Offset - Gap) == 0)
+      return load_exactly<T, Offset, 0>(base);
   if (TILEHAL_VOLATILE_IS_ENOUGH)
     return TILEHAL_WORD;
   extended value;
@@ -116,8 +139,11 @@ template <class T, std::uintptr_t Offset> TILEHAL_INLINE T load_exactly(std::uin
 }
 
 /// Stores `value` at `base + Offset`.
-template <class T, std::uintptr_t Offset>
+template <class T, std::uintptr_t Offset, std::uintptr_t Gap = member_offset<T, Offset>>
 TILEHAL_INLINE void store_exactly(std::uintptr_t base, T value) {
+  if constexpr (Gap != 0)
+    if (!__builtin_constant_p(base) || base + (Offset - Gap) == 0)
+      return store_exactly<T, Offset, 0>(base, value);
   if (TILEHAL_VOLATILE_IS_ENOUGH) {
     TILEHAL_WORD = value;
     return;
