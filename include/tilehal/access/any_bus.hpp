@@ -37,20 +37,23 @@ concept offers_width = !requires { requires 8 * sizeof(T) > Bus::widest_access; 
 template <class Bus> struct erased_bus {
   static Bus& restore(void* bus) { return *static_cast<Bus*>(bus); }
 
-  /// Calls `access(T{})` with the unsigned type that has `bytes` bytes. Fails if `access` does not
-  /// take that type.
-  template <class Access> TILEHAL_INLINE static void with_width(unsigned bytes, Access access) {
-    if (!(try_width<std::uint32_t>(bytes, access) || try_width<std::uint8_t>(bytes, access) ||
-          try_width<std::uint16_t>(bytes, access) || try_width<std::uint64_t>(bytes, access)))
+  /// Calls `access(bus, T{})` with the unsigned type that has `bytes` bytes. Fails if `access` does
+  /// not take that type.
+  template <class Access>
+  TILEHAL_INLINE static void with_width(void* bus, unsigned bytes, Access access) {
+    if (!(try_width<std::uint32_t>(bus, bytes, access) ||
+          try_width<std::uint8_t>(bus, bytes, access) ||
+          try_width<std::uint16_t>(bus, bytes, access) ||
+          try_width<std::uint64_t>(bus, bytes, access)))
       fail("any_bus", "the bus has no access of this width");
   }
   template <class T, class Access>
-  TILEHAL_INLINE static bool try_width([[maybe_unused]] unsigned bytes,
+  TILEHAL_INLINE static bool try_width([[maybe_unused]] void* bus, [[maybe_unused]] unsigned bytes,
                                        [[maybe_unused]] Access& access) {
     if constexpr (offers_width<Bus, T>)
-      if constexpr (requires { access(T{}); })
+      if constexpr (requires { access(restore(bus), T{}); })
         if (bytes == sizeof(T)) {
-          access(T{});
+          access(restore(bus), T{});
           return true;
         }
     return false;
@@ -77,21 +80,23 @@ template <class Bus> struct erased_bus {
   static std::uint64_t read(void* bus, unsigned bytes, std::uint64_t address) {
     std::uint64_t word = 0;
     const auto at = narrowed(address);
-    with_width(bytes, [&]<class T>(T)
+    with_width(bus, bytes,
+               [&]<class T>(auto& target, T)
                  requires readable_bus<Bus, T>
-               { word = value_in(restore(bus).template read<T>(at)); });
+               { word = value_in(target.template read<T>(at)); });
     return word;
   }
 
   static void write(void* bus, unsigned bytes, std::uint64_t address, std::uint64_t word) {
     const auto at = narrowed(address);
-    with_width(bytes, [&]<class T>(T)
+    with_width(bus, bytes,
+               [&]<class T>(auto& target, T)
                  requires writable_bus<Bus, T>
                {
-                 if constexpr (requires { restore(bus).template write<T>(at, T{}).error(); })
-                   restore(bus).template write<T>(at, static_cast<T>(word)).value();
+                 if constexpr (requires { target.template write<T>(at, T{}).error(); })
+                   target.template write<T>(at, static_cast<T>(word)).value();
                  else
-                   restore(bus).template write<T>(at, static_cast<T>(word));
+                   target.template write<T>(at, static_cast<T>(word));
                });
   }
 
@@ -118,26 +123,29 @@ template <class Bus> struct erased_bus {
 
   static void load_block(void* bus, unsigned bytes, std::uint64_t address, void* words,
                          std::size_t count) {
-    with_width(bytes, [&]<class T>(T)
+    with_width(bus, bytes,
+               [&]<class T>(auto& target, T)
                  requires readable_bus<Bus, T>
-               { read_block(restore(bus), address, static_cast<T*>(words), count); });
+               { read_block(target, address, static_cast<T*>(words), count); });
   }
 
   static void store_block(void* bus, unsigned bytes, std::uint64_t address, const void* words,
                           std::size_t count) {
-    with_width(bytes, [&]<class T>(T)
+    with_width(bus, bytes,
+               [&]<class T>(auto& target, T)
                  requires writable_bus<Bus, T>
-               { write_block(restore(bus), address, static_cast<const T*>(words), count); });
+               { write_block(target, address, static_cast<const T*>(words), count); });
   }
 
   static bool poll(void* bus, unsigned bytes, std::uint64_t address, std::uint64_t mask,
                    std::uint64_t wanted, std::uint32_t looks) {
     bool met = false;
-    with_width(bytes, [&]<class T>(T)
+    with_width(bus, bytes,
+               [&]<class T>(auto& target, T)
                  requires polling_bus<Bus, T> || readable_bus<Bus, T>
                {
-                 met = poll_masked(restore(bus), address, static_cast<T>(mask),
-                                   static_cast<T>(wanted), attempts{looks})
+                 met = poll_masked(target, address, static_cast<T>(mask), static_cast<T>(wanted),
+                                   attempts{looks})
                            .met;
                });
     return met;
