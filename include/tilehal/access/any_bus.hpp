@@ -115,10 +115,10 @@ template <class Bus> struct erased_bus {
 
   static void store_masked(void* bus, unsigned bytes, std::uint64_t address, std::uint64_t mask,
                            std::uint64_t word) {
-    with_width(
-        bytes, [&]<class T>(T)
-          requires masking_bus<Bus, T> || (readable_bus<Bus, T> && writable_bus<Bus, T>)
-        { write_masked(restore(bus), address, static_cast<T>(mask), static_cast<T>(word)); });
+    with_width(bus, bytes,
+               [&]<class T>(auto& target, T)
+                 requires masking_bus<Bus, T> || (readable_bus<Bus, T> && writable_bus<Bus, T>)
+               { write_masked(target, address, static_cast<T>(mask), static_cast<T>(word)); });
   }
 
   static void load_block(void* bus, unsigned bytes, std::uint64_t address, void* words,
