@@ -1,5 +1,6 @@
 #include "write/cpp/layout.hpp"
 
+#include "write/cpp/bit_fields.hpp"
 #include "write/cpp/comments.hpp"
 #include "write/cpp/enums.hpp"
 #include "write/cpp/literals.hpp"
@@ -32,7 +33,13 @@ public:
   bool emit(std::string_view declarations) {
     emit_tables(out_, tables_, declarations);
     emit_class("Members", "Layout", members(tables_.source->members, 0, ""));
-    out_ += "\nusing Registers = Members<tilehal::root<Tables<tilehal::table_rows>>>;\n";
+    // `Root` is in the type of every register and field, so a short name for it shortens errors and
+    // debug files. It differs between builds with and without exceptions, as its base does.
+    out_ += "\ninline namespace TILEHAL_ABI {\n"
+            "struct Root : tilehal::root<Tables<tilehal::table_rows>> {\n"
+            "  using scope = Root;\n};\n}\n\nusing Registers = Members<Root>;\n";
+    if (!bit_fields_.empty())
+      out_.append("\n#if defined(TILEHAL_DEBUG_FIELDS)\n").append(bit_fields_).append("#endif\n");
     return uses_shared_;
   }
 
@@ -87,6 +94,7 @@ private:
 
   std::string fields(const member& reg, std::uint32_t node, const std::string& path) {
     std::string body, names;
+    std::vector<bit_field> shown;
     std::uint32_t index = tables_.nodes[node].first_field;
     for (const scope_name& name : identifiers_of(reg.fields, found_)) {
       const field& each = reg.fields[name.index];
@@ -95,6 +103,8 @@ private:
           ++index;
         names = enum_of(each, path, name.spelling);
       }
+      if (name.position != scope_name::whole || each.array.count == 0)
+        shown.push_back(bit_field_for(each, name, shared_.contains(each.shared_enum) ? "" : names));
       const std::string position = position_argument(each.array, name.position);
       append_comment(body, "  ", comment_on(each, reg, name.position));
       body.append("  static constexpr tilehal::Field<Self, ")
@@ -106,6 +116,7 @@ private:
           .append(name.spelling.view())
           .append("{};\n");
     }
+    append_bit_fields(bit_fields_, node, tables_.nodes[node], std::move(shown));
     return body;
   }
 
@@ -126,6 +137,7 @@ private:
   const layout_tables& tables_;
   const shared_enum_classes& shared_;
   diagnostics& found_;
+  std::string bit_fields_;
   std::unordered_set<std::string> classes_;
   std::size_t repeats_ = 0;
   bool uses_shared_ = false;

@@ -23,6 +23,9 @@ struct table_rows {
 /// The tables of a family name this type as their `members`. It lists each member's tables.
 template <class... Tables> struct family_of {};
 
+/// Row `Index` of a layout's registers, as a type for overloading.
+template <std::uint32_t Index> struct table_row {};
+
 /// The top of a layout. `Tables::layout` is its `layout_spec`.
 template <class Tables> struct root {
   using tables = Tables;

@@ -60,6 +60,32 @@ template <class Place> struct varying_fields {
 
 struct no_flags {};
 
+#if defined(TILEHAL_DEBUG_FIELDS) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+/// Stands for the fields of a register for which no header declares bit-fields.
+struct not_generated {};
+template <class Row> not_generated Bit_fields(const void*, Row);
+
+/// The register's fields as bit-fields. The generated overload is found through the tables' type.
+template <class Place>
+using bit_fields_of = decltype(Bit_fields(static_cast<const typename Place::tables*>(nullptr),
+                                          table_row<Place::index>{}));
+#define TILEHAL_WITH_FIELDS(declaration)                                                           \
+  union {                                                                                          \
+    declaration;                                                                                   \
+    detail::bit_fields_of<Place> fields;                                                           \
+  }
+// GCC loses track of a struct that it keeps in a register, so using a snapshot puts it in memory.
+#define TILEHAL_KEEP_VISIBLE()                                                                     \
+  if (!std::is_constant_evaluated())                                                               \
+  detail::keep_in_memory(*this)
+template <class T> TILEHAL_INLINE void keep_in_memory(const T& object) {
+  __asm__ volatile("" : : "r"(&object), "m"(object));
+}
+#else
+#define TILEHAL_WITH_FIELDS(declaration) declaration
+#define TILEHAL_KEEP_VISIBLE()
+#endif
+
 }
 
 /// The value of one register, as one read gave it.
@@ -80,6 +106,7 @@ public:
   [[nodiscard]] TILEHAL_CALL constexpr value_of<T> operator[](T selector) const {
     static_cast<void>(
         detail::snapshot_check<Place, typename detail::selection<T>::field>::accepted);
+    TILEHAL_KEEP_VISIBLE();
     return detail::extract(raw_, selector);
   }
 
@@ -97,11 +124,15 @@ public:
       if constexpr (flags != word{})
         named_flags_ = static_cast<word>(named_flags_ | (mask & flags));
     }
+    TILEHAL_KEEP_VISIBLE();
     return *this;
   }
 
   /// All of its bits.
-  [[nodiscard]] TILEHAL_INLINE constexpr word raw() const { return raw_; }
+  [[nodiscard]] TILEHAL_INLINE constexpr word raw() const {
+    TILEHAL_KEEP_VISIBLE();
+    return raw_;
+  }
 
   /// The word that `handle.write(snapshot)` stores. Each flag that `set` did not name gets the
   /// value that spares it, and an `always` field gets its value.
@@ -133,7 +164,9 @@ public:
   }
 
 private:
-  alignas(flags != word{} ? detail::pair_alignment<word> : alignof(word)) word raw_;
+  // With TILEHAL_DEBUG_FIELDS, a debugger also sees the word as `fields`.
+  TILEHAL_WITH_FIELDS(alignas(flags != word{} ? detail::pair_alignment<word> : alignof(word))
+                          word raw_);
   [[no_unique_address]] std::conditional_t<flags != word{}, word, detail::no_flags> named_flags_{};
 };
 
@@ -174,3 +207,6 @@ template <class Place>
 }
 
 }
+
+#undef TILEHAL_KEEP_VISIBLE
+#undef TILEHAL_WITH_FIELDS

@@ -92,7 +92,11 @@ public:
   template <detail::ordinate_like T>
   TILEHAL_CALL constexpr on_axis(checked_value<T> given)
       : number_{static_cast<std::uint32_t>(detail::as_integer(given.value))} {
-    require_in_range(name, detail::as_integer(given.value), Axis.first, Axis.last);
+    // The first test vanishes for a number that came from 32 bits, and the second is then narrow.
+    const auto number = detail::as_integer(given.value);
+    if (!detail::in_range(number, 0, UINT32_MAX) ||
+        !detail::in_range(number_, Axis.first, Axis.last)) [[unlikely]]
+      fail_out_of_range(name, number, Axis.first, Axis.last);
     if constexpr (Axis.gaps != 0)
       require(Axis.contains(number_), name, "the grid has a gap there");
   }

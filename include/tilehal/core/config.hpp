@@ -28,13 +28,13 @@
 #define TILEHAL_CALL TILEHAL_INLINE
 #else
 #define TILEHAL_INLINE [[gnu::always_inline, gnu::artificial]] inline
-#if defined(__OPTIMIZE__)
+#if !defined(__NO_INLINE__)
 // -Og leaves these passes out, and would keep every small struct of the steps in memory. Higher
 // levels have them on already.
 #define TILEHAL_CALL [[gnu::optimize("tree-sra", "tree-dse")]] TILEHAL_INLINE
 #else
 // At -O0, inlining would copy each step's arguments through the stack, and would move a line's
-// breakpoint. So the call stays a call, and its inside is optimised.
+// breakpoint. So there, and under -fno-inline, the call stays a call, and its inside is optimised.
 #define TILEHAL_CALL [[gnu::noinline, gnu::optimize("Os")]] inline
 #endif
 #endif

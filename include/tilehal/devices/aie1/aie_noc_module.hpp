@@ -1063,7 +1063,74 @@ template <class Self> struct Members : tilehal::Layout<Self> {
   static constexpr const Register_demux_config<tilehal::place<Self, 28>>& demux_config{};
 };
 
-using Registers = Members<tilehal::root<Tables<tilehal::table_rows>>>;
+inline namespace TILEHAL_ABI {
+struct Root : tilehal::root<Tables<tilehal::table_rows>> {
+  using scope = Root;
+};
+}
+
+using Registers = Members<Root>;
+
+#if defined(TILEHAL_DEBUG_FIELDS)
+struct Bits_0 { ::std::uint32_t release_done : 1; };
+Bits_0 Bit_fields(const void*, tilehal::table_row<0>);
+struct Bits_1 { ::std::uint32_t release_done : 1; };
+Bits_1 Bit_fields(const void*, tilehal::table_row<1>);
+struct Bits_2 { ::std::uint32_t release_done : 1; };
+Bits_2 Bit_fields(const void*, tilehal::table_row<2>);
+struct Bits_3 { ::std::uint32_t acquire_done : 1; };
+Bits_3 Bit_fields(const void*, tilehal::table_row<3>);
+struct Bits_4 { ::std::uint32_t acquire_done : 1; };
+Bits_4 Bit_fields(const void*, tilehal::table_row<4>);
+struct Bits_5 { ::std::uint32_t acquire_done : 1; };
+Bits_5 Bit_fields(const void*, tilehal::table_row<5>);
+struct Bits_6 { ::std::uint32_t lock0_state : 1; ::std::uint32_t lock0_value : 1; ::std::uint32_t lock1_state : 1; ::std::uint32_t lock1_value : 1; ::std::uint32_t lock2_state : 1; ::std::uint32_t lock2_value : 1; ::std::uint32_t lock3_state : 1; ::std::uint32_t lock3_value : 1; ::std::uint32_t lock4_state : 1; ::std::uint32_t lock4_value : 1; ::std::uint32_t lock5_state : 1; ::std::uint32_t lock5_value : 1; ::std::uint32_t lock6_state : 1; ::std::uint32_t lock6_value : 1; ::std::uint32_t lock7_state : 1; ::std::uint32_t lock7_value : 1; ::std::uint32_t lock8_state : 1; ::std::uint32_t lock8_value : 1; ::std::uint32_t lock9_state : 1; ::std::uint32_t lock9_value : 1; ::std::uint32_t lock10_state : 1; ::std::uint32_t lock10_value : 1; ::std::uint32_t lock11_state : 1; ::std::uint32_t lock11_value : 1; ::std::uint32_t lock12_state : 1; ::std::uint32_t lock12_value : 1; ::std::uint32_t lock13_state : 1; ::std::uint32_t lock13_value : 1; ::std::uint32_t lock14_state : 1; ::std::uint32_t lock14_value : 1; ::std::uint32_t lock15_state : 1; ::std::uint32_t lock15_value : 1; };
+Bits_6 Bit_fields(const void*, tilehal::table_row<6>);
+struct Bits_7 { ::std::uint32_t lock_0_acquired : 2; ::std::uint32_t lock_0_release : 2; ::std::uint32_t lock_1_acquired : 2; ::std::uint32_t lock_1_release : 2; ::std::uint32_t lock_2_acquired : 2; ::std::uint32_t lock_2_release : 2; ::std::uint32_t lock_3_acquired : 2; ::std::uint32_t lock_3_release : 2; ::std::uint32_t lock_4_acquired : 2; ::std::uint32_t lock_4_release : 2; ::std::uint32_t lock_5_acquired : 2; ::std::uint32_t lock_5_release : 2; ::std::uint32_t lock_6_acquired : 2; ::std::uint32_t lock_6_release : 2; ::std::uint32_t lock_7_acquired : 2; ::std::uint32_t lock_7_release : 2; };
+Bits_7 Bit_fields(const void*, tilehal::table_row<7>);
+struct Bits_8 { ::std::uint32_t lock_8_acquired : 2; ::std::uint32_t lock_8_release : 2; ::std::uint32_t lock_9_acquired : 2; ::std::uint32_t lock_9_release : 2; ::std::uint32_t lock_10_acquired : 2; ::std::uint32_t lock_10_release : 2; ::std::uint32_t lock_11_acquired : 2; ::std::uint32_t lock_11_release : 2; ::std::uint32_t lock_12_acquired : 2; ::std::uint32_t lock_12_release : 2; ::std::uint32_t lock_13_acquired : 2; ::std::uint32_t lock_13_release : 2; ::std::uint32_t lock_14_acquired : 2; ::std::uint32_t lock_14_release : 2; ::std::uint32_t lock_15_acquired : 2; ::std::uint32_t lock_15_release : 2; };
+Bits_8 Bit_fields(const void*, tilehal::table_row<8>);
+struct Bits_9 { ::std::uint32_t irq_mask_a : 16; };
+Bits_9 Bit_fields(const void*, tilehal::table_row<9>);
+struct Bits_10 { ::std::uint32_t enable_a : 16; };
+Bits_10 Bit_fields(const void*, tilehal::table_row<10>);
+struct Bits_11 { ::std::uint32_t disable_a : 16; };
+Bits_11 Bit_fields(const void*, tilehal::table_row<11>);
+struct Bits_12 { ::std::uint32_t status_a : 16; };
+Bits_12 Bit_fields(const void*, tilehal::table_row<12>);
+struct Bits_13 { ::std::uint32_t noc_interrupt : 2; };
+Bits_13 Bit_fields(const void*, tilehal::table_row<13>);
+struct Bits_14 { ::std::uint32_t addr_low : 32; };
+Bits_14 Bit_fields(const void*, tilehal::table_row<14>);
+struct Bits_15 { ::std::uint32_t buffer_length : 32; };
+Bits_15 Bit_fields(const void*, tilehal::table_row<15>);
+struct Bits_16 { ::std::uint32_t valid_bd : 1; ::std::uint32_t use_acquire_value : 1; ::std::uint32_t acquire_value : 1; ::std::uint32_t enable_acquire : 1; ::std::uint32_t use_release_value : 1; ::std::uint32_t release_value : 1; ::std::uint32_t enable_release : 1; ::std::uint32_t lock_id : 4; ::std::uint32_t next_bd : 4; ::std::uint32_t use_next_bd : 1; ::std::uint32_t addr_high : 16; };
+Bits_16 Bit_fields(const void*, tilehal::table_row<16>);
+struct Bits_17 { ::std::uint32_t axcache : 4; ::std::uint32_t secure_access : 1; ::std::uint32_t axqos : 4; ::std::uint32_t burst_length : 2; ::std::uint32_t : 17; ::std::uint32_t smid : 4; };
+Bits_17 Bit_fields(const void*, tilehal::table_row<17>);
+struct Bits_18 { ::std::uint32_t id : 5; ::std::uint32_t : 7; ::std::uint32_t packet_type : 3; ::std::uint32_t : 16; ::std::uint32_t enable_packet : 1; };
+Bits_18 Bit_fields(const void*, tilehal::table_row<18>);
+struct Bits_19 { ::std::uint32_t enable : 1; ::std::uint32_t pause_mem : 1; ::std::uint32_t pause_stream : 1; };
+Bits_19 Bit_fields(const void*, tilehal::table_row<19>);
+struct Bits_20 { ::std::uint32_t start_bd : 4; };
+Bits_20 Bit_fields(const void*, tilehal::table_row<20>);
+struct Bits_21 { ::std::uint32_t enable : 1; ::std::uint32_t pause_mem : 1; ::std::uint32_t pause_stream : 1; };
+Bits_21 Bit_fields(const void*, tilehal::table_row<21>);
+struct Bits_22 { ::std::uint32_t start_bd : 4; };
+Bits_22 Bit_fields(const void*, tilehal::table_row<22>);
+struct Bits_23 { ::std::uint32_t status0 : 2; ::std::uint32_t status1 : 2; ::std::uint32_t stalled0 : 1; ::std::uint32_t stalled1 : 1; ::std::uint32_t start_queue_size_0 : 3; ::std::uint32_t start_queue_size_1 : 3; ::std::uint32_t : 4; ::std::uint32_t cur_bd_0 : 4; ::std::uint32_t cur_bd_1 : 4; ::std::uint32_t axi_mm_decode_error_0 : 1; ::std::uint32_t axi_mm_decode_error_1 : 1; ::std::uint32_t axi_mm_slave_error_0 : 1; ::std::uint32_t axi_mm_slave_error_1 : 1; ::std::uint32_t start_queue_overflow_0 : 1; ::std::uint32_t start_queue_overflow_1 : 1; };
+Bits_23 Bit_fields(const void*, tilehal::table_row<23>);
+struct Bits_24 { ::std::uint32_t status0 : 2; ::std::uint32_t status1 : 2; ::std::uint32_t stalled0 : 1; ::std::uint32_t stalled1 : 1; ::std::uint32_t start_queue_size_0 : 3; ::std::uint32_t start_queue_size_1 : 3; ::std::uint32_t : 4; ::std::uint32_t cur_bd_0 : 4; ::std::uint32_t cur_bd_1 : 4; ::std::uint32_t axi_mm_decode_error_0 : 1; ::std::uint32_t axi_mm_decode_error_1 : 1; ::std::uint32_t axi_mm_slave_error_0 : 1; ::std::uint32_t axi_mm_slave_error_1 : 1; ::std::uint32_t start_queue_overflow_0 : 1; ::std::uint32_t start_queue_overflow_1 : 1; };
+Bits_24 Bit_fields(const void*, tilehal::table_row<24>);
+struct Bits_25 { ::std::uint32_t tdest : 10; ::std::uint32_t destid : 12; };
+Bits_25 Bit_fields(const void*, tilehal::table_row<25>);
+struct Bits_26 { ::std::uint32_t master_sel : 1; ::std::uint32_t slave_sel : 1; ::std::uint32_t slverr_block : 1; ::std::uint32_t decerr_block : 1; ::std::uint32_t s2mm_destid_mode : 1; ::std::uint32_t mm2s_destid_mode : 1; };
+Bits_26 Bit_fields(const void*, tilehal::table_row<26>);
+struct Bits_27 { ::std::uint32_t : 8; ::std::uint32_t south2 : 2; ::std::uint32_t south3 : 2; ::std::uint32_t south6 : 2; ::std::uint32_t south7 : 2; };
+Bits_27 Bit_fields(const void*, tilehal::table_row<27>);
+struct Bits_28 { ::std::uint32_t : 4; ::std::uint32_t south2 : 2; ::std::uint32_t south3 : 2; ::std::uint32_t south4 : 2; ::std::uint32_t south5 : 2; };
+Bits_28 Bit_fields(const void*, tilehal::table_row<28>);
+#endif
 
 struct Site {
   static constexpr const char* name = "aie_noc_module";

@@ -48,7 +48,20 @@ template <class Self> struct Members : tilehal::Layout<Self> {
   static constexpr const Register_protected_reg_control<tilehal::place<Self, 1>>& protected_reg_control{};
 };
 
-using Registers = Members<tilehal::root<Tables<tilehal::table_rows>>>;
+inline namespace TILEHAL_ABI {
+struct Root : tilehal::root<Tables<tilehal::table_rows>> {
+  using scope = Root;
+};
+}
+
+using Registers = Members<Root>;
+
+#if defined(TILEHAL_DEBUG_FIELDS)
+struct Bits_0 { ::std::uint32_t key : 32; };
+Bits_0 Bit_fields(const void*, tilehal::table_row<0>);
+struct Bits_1 { ::std::uint32_t enable : 1; ::std::uint32_t first_column : 7; ::std::uint32_t last_column : 7; };
+Bits_1 Bit_fields(const void*, tilehal::table_row<1>);
+#endif
 
 struct Site {
   static constexpr const char* name = "npi";

@@ -940,7 +940,76 @@ template <class Self> struct Members : tilehal::Layout<Self> {
   static constexpr const tilehal::Window<tilehal::place<Self, 30>>& lock_request{};
 };
 
-using Registers = Members<tilehal::root<Tables<tilehal::table_rows>>>;
+inline namespace TILEHAL_ABI {
+struct Root : tilehal::root<Tables<tilehal::table_rows>> {
+  using scope = Root;
+};
+}
+
+using Registers = Members<Root>;
+
+#if defined(TILEHAL_DEBUG_FIELDS)
+struct Bits_0 { ::std::uint32_t lock_value : 6; };
+Bits_0 Bit_fields(const void*, tilehal::table_row<0>);
+struct Bits_1 { ::std::uint32_t lock_value : 6; ::std::uint32_t : 10; ::std::uint32_t lock_select : 4; };
+Bits_1 Bit_fields(const void*, tilehal::table_row<1>);
+struct Bits_2 { ::std::uint32_t lock_overflow_0 : 1; ::std::uint32_t lock_overflow_1 : 1; ::std::uint32_t lock_overflow_2 : 1; ::std::uint32_t lock_overflow_3 : 1; ::std::uint32_t lock_overflow_4 : 1; ::std::uint32_t lock_overflow_5 : 1; ::std::uint32_t lock_overflow_6 : 1; ::std::uint32_t lock_overflow_7 : 1; ::std::uint32_t lock_overflow_8 : 1; ::std::uint32_t lock_overflow_9 : 1; ::std::uint32_t lock_overflow_10 : 1; ::std::uint32_t lock_overflow_11 : 1; ::std::uint32_t lock_overflow_12 : 1; ::std::uint32_t lock_overflow_13 : 1; ::std::uint32_t lock_overflow_14 : 1; ::std::uint32_t lock_overflow_15 : 1; };
+Bits_2 Bit_fields(const void*, tilehal::table_row<2>);
+struct Bits_3 { ::std::uint32_t lock_underflow_0 : 1; ::std::uint32_t lock_underflow_1 : 1; ::std::uint32_t lock_underflow_2 : 1; ::std::uint32_t lock_underflow_3 : 1; ::std::uint32_t lock_underflow_4 : 1; ::std::uint32_t lock_underflow_5 : 1; ::std::uint32_t lock_underflow_6 : 1; ::std::uint32_t lock_underflow_7 : 1; ::std::uint32_t lock_underflow_8 : 1; ::std::uint32_t lock_underflow_9 : 1; ::std::uint32_t lock_underflow_10 : 1; ::std::uint32_t lock_underflow_11 : 1; ::std::uint32_t lock_underflow_12 : 1; ::std::uint32_t lock_underflow_13 : 1; ::std::uint32_t lock_underflow_14 : 1; ::std::uint32_t lock_underflow_15 : 1; };
+Bits_3 Bit_fields(const void*, tilehal::table_row<3>);
+struct Bits_4 { ::std::uint32_t irq_mask_a : 16; };
+Bits_4 Bit_fields(const void*, tilehal::table_row<4>);
+struct Bits_5 { ::std::uint32_t enable_a : 16; };
+Bits_5 Bit_fields(const void*, tilehal::table_row<5>);
+struct Bits_6 { ::std::uint32_t disable_a : 16; };
+Bits_6 Bit_fields(const void*, tilehal::table_row<6>);
+struct Bits_7 { ::std::uint32_t status_a : 16; };
+Bits_7 Bit_fields(const void*, tilehal::table_row<7>);
+struct Bits_8 { ::std::uint32_t noc_interrupt : 2; };
+Bits_8 Bit_fields(const void*, tilehal::table_row<8>);
+struct Bits_9 { ::std::uint32_t spare_reg : 16; };
+Bits_9 Bit_fields(const void*, tilehal::table_row<9>);
+struct Bits_10 { ::std::uint32_t buffer_length : 32; };
+Bits_10 Bit_fields(const void*, tilehal::table_row<10>);
+struct Bits_11 { ::std::uint32_t : 2; ::std::uint32_t base_address_low : 30; };
+Bits_11 Bit_fields(const void*, tilehal::table_row<11>);
+struct Bits_12 { ::std::uint32_t base_address_high : 16; ::std::uint32_t packet_type : 3; ::std::uint32_t packet_id : 5; ::std::uint32_t out_of_order_bd_id : 6; ::std::uint32_t enable_packet : 1; };
+Bits_12 Bit_fields(const void*, tilehal::table_row<12>);
+struct Bits_13 { ::std::uint32_t d0_stepsize : 20; ::std::uint32_t d0_wrap : 10; ::std::uint32_t secure_access : 1; };
+Bits_13 Bit_fields(const void*, tilehal::table_row<13>);
+struct Bits_14 { ::std::uint32_t d1_stepsize : 20; ::std::uint32_t d1_wrap : 10; ::std::uint32_t burst_length : 2; };
+Bits_14 Bit_fields(const void*, tilehal::table_row<14>);
+struct Bits_15 { ::std::uint32_t d2_stepsize : 20; ::std::uint32_t axqos : 4; ::std::uint32_t axcache : 4; ::std::uint32_t smid : 4; };
+Bits_15 Bit_fields(const void*, tilehal::table_row<15>);
+struct Bits_16 { ::std::uint32_t iteration_stepsize : 20; ::std::uint32_t iteration_wrap : 6; ::std::uint32_t iteration_current : 6; };
+Bits_16 Bit_fields(const void*, tilehal::table_row<16>);
+struct Bits_17 { ::std::uint32_t lock_acq_id : 4; ::std::uint32_t : 1; ::std::int32_t lock_acq_value : 7; ::std::uint32_t lock_acq_enable : 1; ::std::uint32_t lock_rel_id : 4; ::std::uint32_t : 1; ::std::int32_t lock_rel_value : 7; ::std::uint32_t valid_bd : 1; ::std::uint32_t use_next_bd : 1; ::std::uint32_t next_bd : 4; ::std::uint32_t tlast_suppress : 1; };
+Bits_17 Bit_fields(const void*, tilehal::table_row<17>);
+struct Bits_18 { ::std::uint32_t : 1; ::std::uint32_t pause_mem : 1; ::std::uint32_t pause_stream : 1; ::std::uint32_t enable_out_of_order : 1; ::std::uint32_t : 4; ::std::uint32_t controller_id : 8; ::std::uint32_t fot_mode : 2; };
+Bits_18 Bit_fields(const void*, tilehal::table_row<18>);
+struct Bits_19 { ::std::uint32_t start_bd_id : 4; ::std::uint32_t : 12; ::std::uint32_t repeat_count : 8; ::std::uint32_t : 7; ::std::uint32_t enable_token_issue : 1; };
+Bits_19 Bit_fields(const void*, tilehal::table_row<19>);
+struct Bits_20 { ::std::uint32_t : 1; ::std::uint32_t pause_mem : 1; ::std::uint32_t pause_stream : 1; ::std::uint32_t : 5; ::std::uint32_t controller_id : 8; };
+Bits_20 Bit_fields(const void*, tilehal::table_row<20>);
+struct Bits_21 { ::std::uint32_t start_bd_id : 4; ::std::uint32_t : 12; ::std::uint32_t repeat_count : 8; ::std::uint32_t : 7; ::std::uint32_t enable_token_issue : 1; };
+Bits_21 Bit_fields(const void*, tilehal::table_row<21>);
+struct Bits_22 { ::std::uint32_t status : 2; ::std::uint32_t stalled_lock_acq : 1; ::std::uint32_t stalled_lock_rel : 1; ::std::uint32_t stalled_stream_starvation : 1; ::std::uint32_t stalled_tct_or_count_fifo_full : 1; ::std::uint32_t : 4; ::std::uint32_t error_bd_unavailable : 1; ::std::uint32_t error_bd_invalid : 1; ::std::uint32_t error_fot_length_exceeded : 1; ::std::uint32_t error_fot_bds_per_task : 1; ::std::uint32_t : 2; ::std::uint32_t axi_mm_decode_error : 1; ::std::uint32_t axi_mm_slave_error : 1; ::std::uint32_t task_queue_overflow : 1; ::std::uint32_t channel_running : 1; ::std::uint32_t task_queue_size : 3; ::std::uint32_t : 1; ::std::uint32_t cur_bd : 4; };
+Bits_22 Bit_fields(const void*, tilehal::table_row<22>);
+struct Bits_23 { ::std::uint32_t status : 2; ::std::uint32_t stalled_lock_acq : 1; ::std::uint32_t stalled_lock_rel : 1; ::std::uint32_t stalled_stream_backpressure : 1; ::std::uint32_t stalled_tct : 1; ::std::uint32_t : 5; ::std::uint32_t error_bd_invalid : 1; ::std::uint32_t : 4; ::std::uint32_t axi_mm_decode_error : 1; ::std::uint32_t axi_mm_slave_error : 1; ::std::uint32_t task_queue_overflow : 1; ::std::uint32_t channel_running : 1; ::std::uint32_t task_queue_size : 3; ::std::uint32_t : 1; ::std::uint32_t cur_bd : 4; };
+Bits_23 Bit_fields(const void*, tilehal::table_row<23>);
+struct Bits_24 { ::std::uint32_t current_write_count : 18; };
+Bits_24 Bit_fields(const void*, tilehal::table_row<24>);
+struct Bits_25 { ::std::uint32_t write_count : 18; ::std::uint32_t : 6; ::std::uint32_t bd_id : 6; ::std::uint32_t last_in_task : 1; ::std::uint32_t valid : 1; };
+Bits_25 Bit_fields(const void*, tilehal::table_row<25>);
+struct Bits_26 { ::std::uint32_t tdest : 10; };
+Bits_26 Bit_fields(const void*, tilehal::table_row<26>);
+struct Bits_27 { ::std::uint32_t master_sel : 1; ::std::uint32_t slave_sel : 1; ::std::uint32_t slverr_block : 1; ::std::uint32_t decerr_block : 1; };
+Bits_27 Bit_fields(const void*, tilehal::table_row<27>);
+struct Bits_28 { ::std::uint32_t : 8; ::std::uint32_t south2 : 2; ::std::uint32_t south3 : 2; ::std::uint32_t south6 : 2; ::std::uint32_t south7 : 2; };
+Bits_28 Bit_fields(const void*, tilehal::table_row<28>);
+struct Bits_29 { ::std::uint32_t : 4; ::std::uint32_t south2 : 2; ::std::uint32_t south3 : 2; ::std::uint32_t south4 : 2; ::std::uint32_t south5 : 2; };
+Bits_29 Bit_fields(const void*, tilehal::table_row<29>);
+#endif
 
 struct Site {
   static constexpr const char* name = "noc_module";

@@ -1090,7 +1090,22 @@ template <class Self> struct Members : tilehal::Layout<Self> {
   static constexpr const Cluster_tlb<tilehal::place<Self, 1, 201>>& tlb201{};
 };
 
-using Registers = Members<tilehal::root<Tables<tilehal::table_rows>>>;
+inline namespace TILEHAL_ABI {
+struct Root : tilehal::root<Tables<tilehal::table_rows>> {
+  using scope = Root;
+};
+}
+
+using Registers = Members<Root>;
+
+#if defined(TILEHAL_DEBUG_FIELDS)
+struct Bits_2 { ::std::uint32_t page : 32; };
+Bits_2 Bit_fields(const void*, tilehal::table_row<2>);
+struct Bits_3 { ::std::uint32_t page_high : 11; ::std::uint32_t x : 6; ::std::uint32_t y : 6; };
+Bits_3 Bit_fields(const void*, tilehal::table_row<3>);
+struct Bits_4 { ::std::uint32_t : 3; ::std::uint32_t noc1 : 1; ::std::uint32_t : 1; ::std::uint32_t multicast : 1; ::std::uint32_t ordering : 2; };
+Bits_4 Bit_fields(const void*, tilehal::table_row<4>);
+#endif
 
 struct Site {
   static constexpr const char* name = "bar0";

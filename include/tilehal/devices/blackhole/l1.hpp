@@ -28,7 +28,13 @@ template <class Self> struct Members : tilehal::Layout<Self> {
   static constexpr const tilehal::Window<tilehal::place<Self, 0>>& memory{};
 };
 
-using Registers = Members<tilehal::root<Tables<tilehal::table_rows>>>;
+inline namespace TILEHAL_ABI {
+struct Root : tilehal::root<Tables<tilehal::table_rows>> {
+  using scope = Root;
+};
+}
+
+using Registers = Members<Root>;
 
 struct Site {
   static constexpr const char* name = "l1";

@@ -65,7 +65,20 @@ template <class Self> struct Members : tilehal::Layout<Self> {
   static constexpr const Register_start_override<tilehal::place<Self, 3>>& start_override{};
 };
 
-using Registers = Members<tilehal::root<Tables<tilehal::table_rows>>>;
+inline namespace TILEHAL_ABI {
+struct Root : tilehal::root<Tables<tilehal::table_rows>> {
+  using scope = Root;
+};
+}
+
+using Registers = Members<Root>;
+
+#if defined(TILEHAL_DEBUG_FIELDS)
+struct Bits_1 { ::std::uint32_t : 11; ::std::uint32_t b : 1; ::std::uint32_t t0 : 1; ::std::uint32_t t1 : 1; ::std::uint32_t t2 : 1; ::std::uint32_t : 3; ::std::uint32_t nc : 1; };
+Bits_1 Bit_fields(const void*, tilehal::table_row<1>);
+struct Bits_3 { ::std::uint32_t t0 : 1; };
+Bits_3 Bit_fields(const void*, tilehal::table_row<3>);
+#endif
 
 struct Site {
   static constexpr const char* name = "tensix";

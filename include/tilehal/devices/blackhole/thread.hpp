@@ -629,7 +629,66 @@ template <class Self> struct Members : tilehal::Layout<Self> {
   static constexpr const tilehal::Field<tilehal::place<Self, 27>, 94>& done{};
 };
 
-using Registers = Members<tilehal::root<Tables<tilehal::table_rows>>>;
+inline namespace TILEHAL_ABI {
+struct Root : tilehal::root<Tables<tilehal::table_rows>> {
+  using scope = Root;
+};
+}
+
+using Registers = Members<Root>;
+
+#if defined(TILEHAL_DEBUG_FIELDS)
+struct Bits_0 { ::std::uint32_t : 1; ::std::uint32_t has_a123 : 1; };
+Bits_0 Bit_fields(const void*, tilehal::table_row<0>);
+struct Bits_3 { ::std::uint32_t : 16; ::std::uint32_t rounds : 7; };
+Bits_3 Bit_fields(const void*, tilehal::table_row<3>);
+struct Bits_4 { ::std::uint32_t ignored : 1; };
+Bits_4 Bit_fields(const void*, tilehal::table_row<4>);
+struct Bits_5 { ::std::uint32_t record : 1; ::std::uint32_t : 3; ::std::uint32_t count : 6; ::std::uint32_t : 4; ::std::uint32_t first : 5; };
+Bits_5 Bit_fields(const void*, tilehal::table_row<5>);
+struct Bits_6 { ::std::uint32_t : 19; Enum_zeroacc_extent::Value extent : 2; };
+Bits_6 Bit_fields(const void*, tilehal::table_row<6>);
+struct Bits_7 { ::std::uint32_t dst_row : 10; ::std::uint32_t : 3; ::std::uint32_t eight_rows : 1; ::std::uint32_t address_mode : 3; ::std::uint32_t srca_row : 6; };
+Bits_7 Bit_fields(const void*, tilehal::table_row<7>);
+struct Bits_8 { ::std::uint32_t dst_row : 10; ::std::uint32_t : 4; ::std::uint32_t address_mode : 3; ::std::uint32_t : 5; ::std::uint32_t release_srca : 1; ::std::uint32_t release_srcb : 1; };
+Bits_8 Bit_fields(const void*, tilehal::table_row<8>);
+struct Bits_9 { ::std::uint32_t dst_row : 10; ::std::uint32_t : 5; ::std::uint32_t address_mode : 3; ::std::uint32_t : 4; ::std::uint32_t release_srca : 1; ::std::uint32_t release_srcb : 1; };
+Bits_9 Bit_fields(const void*, tilehal::table_row<9>);
+struct Bits_10 { ::std::uint32_t dst_row : 10; ::std::uint32_t : 5; ::std::uint32_t address_mode : 3; ::std::uint32_t : 4; ::std::uint32_t release_srca : 1; ::std::uint32_t release_srcb : 1; };
+Bits_10 Bit_fields(const void*, tilehal::table_row<10>);
+struct Bits_11 { ::std::uint32_t zero_srca : 1; ::std::uint32_t zero_srcb : 1; ::std::uint32_t zero_dst : 1; ::std::uint32_t zero_phase : 1; ::std::uint32_t : 18; ::std::uint32_t release_srca : 1; ::std::uint32_t release_srcb : 1; };
+Bits_11 Bit_fields(const void*, tilehal::table_row<11>);
+struct Bits_12 { ::std::uint32_t : 6; ::std::uint32_t srca_step : 4; ::std::uint32_t srcb_step : 4; ::std::uint32_t dst_step : 4; };
+Bits_12 Bit_fields(const void*, tilehal::table_row<12>);
+struct Bits_13 { ::std::uint32_t last : 1; ::std::uint32_t : 7; Enum_pacr_rows::Value rows : 4; ::std::uint32_t : 3; ::std::uint32_t address_mode : 2; };
+Bits_13 Bit_fields(const void*, tilehal::table_row<13>);
+struct Bits_14 { ::std::uint32_t : 6; ::std::uint32_t hand_over : 1; ::std::uint32_t : 8; ::std::uint32_t input_z_step : 2; ::std::uint32_t input_y_step : 2; ::std::uint32_t output_z_step : 2; ::std::uint32_t output_y_step : 2; ::std::uint32_t srcb : 1; };
+Bits_14 Bit_fields(const void*, tilehal::table_row<14>);
+struct Bits_15 { Enum_unpacr_nop_action::Value action : 3; ::std::uint32_t : 5; ::std::uint32_t hand_over : 1; ::std::uint32_t : 14; ::std::uint32_t srcb : 1; };
+Bits_15 Bit_fields(const void*, tilehal::table_row<15>);
+struct Bits_16 { ::std::uint32_t value : 16; ::std::uint32_t : 2; Enum_setadc_counter::Value counter : 2; ::std::uint32_t : 1; ::std::uint32_t unpacker0 : 1; ::std::uint32_t unpacker1 : 1; ::std::uint32_t packers : 1; };
+Bits_16 Bit_fields(const void*, tilehal::table_row<16>);
+struct Bits_17 { ::std::uint32_t input_x : 1; ::std::uint32_t input_y : 1; ::std::uint32_t output_x : 1; ::std::uint32_t output_y : 1; ::std::uint32_t : 17; ::std::uint32_t unpacker0 : 1; ::std::uint32_t unpacker1 : 1; ::std::uint32_t packers : 1; };
+Bits_17 Bit_fields(const void*, tilehal::table_row<17>);
+struct Bits_18 { ::std::uint32_t input_z : 1; ::std::uint32_t input_w : 1; ::std::uint32_t output_z : 1; ::std::uint32_t output_w : 1; ::std::uint32_t : 17; ::std::uint32_t unpacker0 : 1; ::std::uint32_t unpacker1 : 1; ::std::uint32_t packers : 1; };
+Bits_18 Bit_fields(const void*, tilehal::table_row<18>);
+struct Bits_19 { ::std::uint32_t : 10; ::std::uint32_t datums : 10; ::std::uint32_t : 1; ::std::uint32_t unpacker0 : 1; ::std::uint32_t unpacker1 : 1; ::std::uint32_t packers : 1; };
+Bits_19 Bit_fields(const void*, tilehal::table_row<19>);
+struct Bits_20 { ::std::uint32_t : 1; ::std::uint32_t unpacker0_idle : 1; ::std::uint32_t unpacker1_idle : 1; ::std::uint32_t packer_idle : 1; ::std::uint32_t matrix_idle : 1; ::std::uint32_t : 2; ::std::uint32_t srca_valid : 1; ::std::uint32_t srcb_valid : 1; ::std::uint32_t : 1; ::std::uint32_t config_stored : 1; ::std::uint32_t : 4; ::std::uint32_t hold : 9; };
+Bits_20 Bit_fields(const void*, tilehal::table_row<20>);
+struct Bits_21 { ::std::uint32_t value : 16; Enum_setc16_which::Value which : 8; };
+Bits_21 Bit_fields(const void*, tilehal::table_row<21>);
+struct Bits_22 { ::std::uint32_t : 2; ::std::uint32_t all_rows : 1; };
+Bits_22 Bit_fields(const void*, tilehal::table_row<22>);
+struct Bits_23 { ::std::uint32_t srca_step : 6; ::std::uint32_t : 2; ::std::uint32_t srcb_step : 6; ::std::uint32_t : 2; Enum_setc16_addr_mod_src_which::Value which : 8; };
+Bits_23 Bit_fields(const void*, tilehal::table_row<23>);
+struct Bits_24 { ::std::uint32_t dst_step : 10; ::std::uint32_t : 1; ::std::uint32_t zero_dst : 1; ::std::uint32_t : 1; ::std::uint32_t phase_step : 2; ::std::uint32_t zero_phase : 1; Enum_setc16_addr_mod_dst_which::Value which : 8; };
+Bits_24 Bit_fields(const void*, tilehal::table_row<24>);
+struct Bits_25 { ::std::uint32_t y_step : 4; ::std::uint32_t : 1; ::std::uint32_t zero_y : 1; ::std::uint32_t : 6; ::std::uint32_t z_step : 1; ::std::uint32_t zero_z : 1; ::std::uint32_t : 2; Enum_setc16_addr_mod_pack_which::Value which : 8; };
+Bits_25 Bit_fields(const void*, tilehal::table_row<25>);
+struct Bits_26 { Enum_cfgshiftmask_word::Value word : 8; };
+Bits_26 Bit_fields(const void*, tilehal::table_row<26>);
+#endif
 
 struct Site {
   static constexpr const char* name = "thread";

@@ -944,7 +944,26 @@ template <class Self> struct Members : tilehal::Layout<Self> {
   static constexpr const Register_arc_control<tilehal::place<Self, 8>>& arc_control{};
 };
 
-using Registers = Members<tilehal::root<Tables<tilehal::table_rows>>>;
+inline namespace TILEHAL_ABI {
+struct Root : tilehal::root<Tables<tilehal::table_rows>> {
+  using scope = Root;
+};
+}
+
+using Registers = Members<Root>;
+
+#if defined(TILEHAL_DEBUG_FIELDS)
+struct Bits_3 { ::std::uint64_t page : 16; ::std::uint64_t x : 6; ::std::uint64_t y : 6; ::std::uint64_t x_start : 6; ::std::uint64_t y_start : 6; ::std::uint64_t noc1 : 1; ::std::uint64_t multicast : 1; ::std::uint64_t ordering : 2; ::std::uint64_t : 1; ::std::uint64_t static_vc : 1; };
+Bits_3 Bit_fields(const void*, tilehal::table_row<3>);
+struct Bits_4 { ::std::uint64_t page : 15; ::std::uint64_t x : 6; ::std::uint64_t y : 6; ::std::uint64_t x_start : 6; ::std::uint64_t y_start : 6; ::std::uint64_t noc1 : 1; ::std::uint64_t multicast : 1; ::std::uint64_t ordering : 2; ::std::uint64_t : 1; ::std::uint64_t static_vc : 1; };
+Bits_4 Bit_fields(const void*, tilehal::table_row<4>);
+struct Bits_5 { ::std::uint64_t page : 12; ::std::uint64_t x : 6; ::std::uint64_t y : 6; ::std::uint64_t x_start : 6; ::std::uint64_t y_start : 6; ::std::uint64_t noc1 : 1; ::std::uint64_t multicast : 1; ::std::uint64_t ordering : 2; ::std::uint64_t : 1; ::std::uint64_t static_vc : 1; };
+Bits_5 Bit_fields(const void*, tilehal::table_row<5>);
+struct Bits_7 { Enum_arc_message_code::Value code : 16; ::std::uint32_t status : 16; };
+Bits_7 Bit_fields(const void*, tilehal::table_row<7>);
+struct Bits_8 { ::std::uint32_t : 16; ::std::uint32_t interrupt : 1; };
+Bits_8 Bit_fields(const void*, tilehal::table_row<8>);
+#endif
 
 struct Site {
   static constexpr const char* name = "bar0";

@@ -451,7 +451,62 @@ template <class Self> struct Members : tilehal::Layout<Self> {
   static constexpr const Register_start_override<tilehal::place<Self, 29>>& start_override{};
 };
 
-using Registers = Members<tilehal::root<Tables<tilehal::table_rows>>>;
+inline namespace TILEHAL_ABI {
+struct Root : tilehal::root<Tables<tilehal::table_rows>> {
+  using scope = Root;
+};
+}
+
+using Registers = Members<Root>;
+
+#if defined(TILEHAL_DEBUG_FIELDS)
+struct Bits_1 { ::std::uint32_t : 15; ::std::uint32_t srca_unsigned : 1; ::std::uint32_t srcb_unsigned : 1; ::std::uint32_t srca : 4; ::std::uint32_t srcb : 4; ::std::uint32_t dst : 4; ::std::uint32_t wide_dst : 1; ::std::uint32_t : 1; ::std::uint32_t int8_math : 1; };
+Bits_1 Bit_fields(const void*, tilehal::table_row<1>);
+struct Bits_2 { ::std::uint32_t keep : 1; };
+Bits_2 Bit_fields(const void*, tilehal::table_row<2>);
+struct Bits_3 { ::std::uint32_t x : 12; ::std::uint32_t y : 12; };
+Bits_3 Bit_fields(const void*, tilehal::table_row<3>);
+struct Bits_4 { ::std::uint32_t z : 12; ::std::uint32_t w : 16; };
+Bits_4 Bit_fields(const void*, tilehal::table_row<4>);
+struct Bits_5 { ::std::uint32_t wide : 1; ::std::uint32_t is_unsigned : 1; };
+Bits_5 Bit_fields(const void*, tilehal::table_row<5>);
+struct Bits_7 { ::std::uint32_t columns : 16; };
+Bits_7 Bit_fields(const void*, tilehal::table_row<7>);
+struct Bits_8 { ::std::uint32_t : 8; ::std::uint32_t face_rows : 8; };
+Bits_8 Bit_fields(const void*, tilehal::table_row<8>);
+struct Bits_9 { ::std::uint32_t : 8; ::std::uint32_t enable : 1; };
+Bits_9 Bit_fields(const void*, tilehal::table_row<9>);
+struct Bits_10 { ::std::uint32_t z : 12; ::std::uint32_t w : 16; };
+Bits_10 Bit_fields(const void*, tilehal::table_row<10>);
+struct Bits_11 { ::std::uint32_t format : 4; ::std::uint32_t uncompressed : 1; ::std::uint32_t : 11; ::std::uint32_t x_size : 16; };
+Bits_11 Bit_fields(const void*, tilehal::table_row<11>);
+struct Bits_12 { ::std::uint32_t y_size : 8; ::std::uint32_t : 8; ::std::uint32_t z_size : 8; };
+Bits_12 Bit_fields(const void*, tilehal::table_row<12>);
+struct Bits_13 { ::std::uint32_t : 16; ::std::uint32_t exponent_lines : 16; };
+Bits_13 Bit_fields(const void*, tilehal::table_row<13>);
+struct Bits_14 { ::std::uint32_t line : 32; };
+Bits_14 Bit_fields(const void*, tilehal::table_row<14>);
+struct Bits_16 { ::std::uint32_t uncompressed : 1; ::std::uint32_t : 3; ::std::uint32_t output : 4; ::std::uint32_t input : 4; };
+Bits_16 Bit_fields(const void*, tilehal::table_row<16>);
+struct Bits_18 { ::std::uint32_t : 16; ::std::uint32_t exponent_lines : 16; };
+Bits_18 Bit_fields(const void*, tilehal::table_row<18>);
+struct Bits_19 { ::std::uint32_t line : 32; };
+Bits_19 Bit_fields(const void*, tilehal::table_row<19>);
+struct Bits_21 { ::std::uint32_t format : 4; Enum_unpack_mode_speed::Value speed : 2; ::std::uint32_t : 2; ::std::uint32_t transpose : 1; ::std::uint32_t tilize : 1; ::std::uint32_t : 6; ::std::uint32_t row_pitch : 12; };
+Bits_21 Bit_fields(const void*, tilehal::table_row<21>);
+struct Bits_22 { ::std::uint32_t uncompressed : 1; ::std::uint32_t : 3; ::std::uint32_t to_dst : 1; };
+Bits_22 Bit_fields(const void*, tilehal::table_row<22>);
+struct Bits_23 { ::std::uint32_t line : 32; };
+Bits_23 Bit_fields(const void*, tilehal::table_row<23>);
+struct Bits_24 { ::std::uint32_t datum : 16; };
+Bits_24 Bit_fields(const void*, tilehal::table_row<24>);
+struct Bits_25 { ::std::uint32_t datums : 16; };
+Bits_25 Bit_fields(const void*, tilehal::table_row<25>);
+struct Bits_27 { ::std::uint32_t rows : 12; };
+Bits_27 Bit_fields(const void*, tilehal::table_row<27>);
+struct Bits_29 { ::std::uint32_t t0 : 1; };
+Bits_29 Bit_fields(const void*, tilehal::table_row<29>);
+#endif
 
 struct Site {
   static constexpr const char* name = "config";
