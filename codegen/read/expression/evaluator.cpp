@@ -292,7 +292,10 @@ private:
     const std::string_view type = target.kind == syntax::name ? target.text() : "";
     if (type == "boolean")
       return value::boolean(number(argument) != 0);
-    const std::uint32_t width = type == "bit" ? 1 : type == "longint" ? 64 : small_number(target);
+    const std::uint32_t width = type.empty()    ? small_number(target)
+                                : type == "bit" ? 1
+                                : type == "int" ? 32
+                                                : 64;
     if (width == 0)
       refuse(target, "a cast needs a width of at least 1");
     return cut(operand(argument, working_width(std::max(width, width_of(argument)))), width);
@@ -349,6 +352,9 @@ private:
   value collect(const node& literal) {
     const bool is_array = literal.kind == syntax::array_literal;
     std::vector<value> parts;
+    if (!is_array)
+      parts = *require(names_.look_up(literal), value_kind::structure, literal).parts;
+    spend(4 * parts.size(), literal);
     std::uint32_t deepest = 0;
     for (const node* each = is_array ? literal.first : literal.first->next; each != nullptr;
          each = each->next) {

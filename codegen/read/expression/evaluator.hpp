@@ -13,7 +13,8 @@ namespace codegen::expression {
 class scope {
 public:
   /// The value of a `reference` or an `enum_literal`. For a reference it is the value of the first
-  /// name, to which the evaluator applies any indices and members. Throws a `fault` if it has none.
+  /// name, to which the evaluator applies any indices and members. For a `struct_literal` it is a
+  /// struct of the members that the literal leaves out. Throws a `fault` if there is no value.
   [[nodiscard]] virtual value look_up(const node& named) const = 0;
 
 protected:

@@ -92,8 +92,7 @@ private:
   }
 
   std::uint64_t fill_bank(member& bank, element& source, const inherited& inner) {
-    if (attribute_of(source.node(), "bankAlignment") != "serial")
-      throw defect{"unsupported", source.node(), "only serial banks are supported"};
+
     if (const pugi::xml_node subspace = source.take("subspaceMap"))
       throw defect{"unsupported", subspace, "<subspaceMap> is not supported"};
     // A defect in one block leaves the places of the later ones unknown, so it ends the whole bank.
@@ -109,28 +108,52 @@ private:
       end += size;
       each.finish();
     }
-    return end;
+    const bool is_parallel = attribute_of(source.node(), "bankAlignment") == "parallel";
+    return is_parallel ? join_lanes(bank, source, end, inner) : end;
+  }
+
+  /// Makes one window of a parallel bank, whose blocks each hold some bits of every word. `total`
+  /// is the sum of their sizes.
+  std::uint64_t join_lanes(member& bank, element& source, std::uint64_t total,
+                           inherited inner) const {
+    const std::vector<member> lanes = std::exchange(bank.members, {});
+    const auto is_like_first = [&](const member& each) {
+      return each.window == total / lanes.size() && each.width == lanes[0].width &&
+             each.access == lanes[0].access && each.array.count == 0;
+    };
+    if (lanes.empty() || !std::ranges::all_of(lanes, is_like_first) ||
+        lanes[0].width * lanes.size() > tilehal::max_register_bits)
+      throw defect{"unsupported", source.node(),
+                   "a parallel bank is supported only if its blocks are equal memories"};
+    inner.bus_width = static_cast<std::uint32_t>(lanes[0].width * lanes.size());
+    inner.access = lanes[0].access;
+    make_window(bank, total, inner);
+    return total;
+  }
+
+  void make_window(member& made, std::uint64_t size, const inherited& inner) const {
+    if (inner.access.readable || inner.access.writable)
+      made.window = size;
+    made.access = inner.access;
+    set_width(made, inner.bus_width > tilehal::max_register_bits ? 64 : inner.bus_width, inner);
+    made.reset_unknown = tilehal::register_bits::mask(0, made.width);
   }
 
   std::uint64_t fill_block(member& block, element& source, inherited inner) {
     const pugi::xml_node range = source.take("range"), width = source.take("width");
     const std::uint64_t size = range ? bytes(range) : 0;
-    if (width)
-      inner.bus_width = static_cast<std::uint32_t>(reader_.numbers.number(width, 0xFFFF));
+    const auto bits = static_cast<std::uint32_t>(width ? reader_.numbers.number(width, 0xFFFF) : 0);
+    inner.bus_width = bits != 0 ? bits : 32;
     read_array(block, source, size);
     if (add_registers(block, source, inner))
       return size;
     if (size == 0)
       reader_.file.report(severity::note, "empty", source.node(),
                           fmt::format("{} has neither registers nor a range", source.name()));
-    else if (!width)
+    else if (bits == 0)
       reader_.file.warn("element-missing", source.node(),
                         fmt::format("{} has no <width>; 32 is assumed", source.name()));
-    if (inner.access.readable || inner.access.writable)
-      block.window = size;
-    block.access = inner.access;
-    set_width(block, inner.bus_width > tilehal::max_register_bits ? 64 : inner.bus_width, inner);
-    block.reset_unknown = tilehal::register_bits::mask(0, block.width);
+    make_window(block, size, inner);
     return size;
   }
 

@@ -101,9 +101,10 @@ struct design {
   definition root{component_kind::addrmap, {}, nullptr};
   /// The addrmaps that are defined at the root, in order.
   std::vector<const definition*> addrmaps;
-  /// What each `reference` to a parameter, and each `enum_literal`, stands for. Any other
-  /// reference is a keyword or names an instance.
-  std::unordered_map<const node*, std::variant<parameter_use, tilehal::register_bits>> meanings;
+  /// What each `reference` to a parameter, and each `enum_literal`, stands for, and the members
+  /// that each `struct_literal` leaves to their defaults. Any other reference is a keyword or names
+  /// an instance.
+  std::unordered_map<const node*, std::variant<parameter_use, expression::value>> meanings;
   std::vector<fault> warnings;
 };
 

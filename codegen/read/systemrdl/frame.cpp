@@ -16,8 +16,8 @@ value frame::look_up(const node& named) const {
   const auto meaning = design_.meanings.find(&named);
   if (meaning == design_.meanings.end())
     return {.kind = value_kind::instance};
-  if (const auto* enumerator = std::get_if<tilehal::register_bits>(&meaning->second))
-    return {.bits = *enumerator};
+  if (const auto* constant = std::get_if<value>(&meaning->second))
+    return *constant;
 
   // A nested type can be instantiated only inside the type that defines it, so the owner of any
   // parameter that it names is among the instances around it.

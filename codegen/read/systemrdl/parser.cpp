@@ -179,8 +179,8 @@ struct braces : custom_rule {
 
 struct cast_suffix : seq<sign<'\''>, sign<'('>, an_expression, close_round, wrap<syntax::cast, 2>> {
 };
-struct type_cast
-    : seq<at<word<"boolean", "bit", "longint">, one<'\''>>, name, need<cast_suffix, "a cast">> {};
+struct type_cast : seq<at<word<"boolean", "bit", "int", "longint">, one<'\''>>, name,
+                       need<cast_suffix, "a cast">> {};
 struct primary : sor<seq<sor<number, seq<sign<'('>, an_expression, close_round>, type_cast,
                              enum_literal, struct_literal, reference>,
                          opt<cast_suffix>>,

@@ -17,6 +17,21 @@ using expression::value_kind;
               fmt::format("there is already {} named {} here", what, name_of(name))};
 }
 
+/// The default value of a struct's member, by its type.
+std::optional<expression::value> default_of(const node& typed_name) {
+  const std::string_view type = typed_name.first->text();
+  if (typed_name.find(syntax::brackets) != nullptr)
+    return {
+        {.kind = value_kind::array, .parts = std::make_shared<std::vector<expression::value>>()}};
+  if (type == "boolean")
+    return expression::value::boolean(false);
+  if (type == "string")
+    return {{.kind = value_kind::string}};
+  if (type == "accesstype" || type == "addressingtype")
+    return {{.kind = value_kind::keyword, .text = type == "accesstype" ? "rw" : "regalign"}};
+  return std::nullopt;
+}
+
 /// Follows the names of a `reference` down from `holder`.
 child_path follow(const definition* holder, const node& reference) {
   child_path path;
@@ -123,7 +138,7 @@ void scopes::add_structure(const node& struct_definition) {
   }
   for (const node& each : struct_definition.children())
     if (each.kind == syntax::typed_name &&
-        !added.members.insert(declared_name(*each.first->next)).second)
+        !added.members.emplace(declared_name(*each.first->next), default_of(each)).second)
       refuse_repeat(*each.first->next, "a member");
   add_type(*struct_definition.find(syntax::name), &added);
 }
@@ -169,9 +184,9 @@ void scopes::resolve(const node& expression) {
     if (entry == owner.index.end())
       throw fault{"unknown-name", name.begin,
                   fmt::format("{} has no enumerator {}", name_of(*owner.name), name_of(name))};
-    design_.meanings[&expression] = owner.entries[entry->second].value;
+    design_.meanings[&expression] = expression::value{.bits = owner.entries[entry->second].value};
   } else if (expression.kind == syntax::struct_literal) {
-    check_struct_literal(expression);
+    resolve_struct_literal(expression);
   } else if (expression.kind == syntax::reference) {
     resolve_reference(expression);
   }
@@ -208,22 +223,28 @@ void scopes::resolve_reference(const node& reference) {
   follow(outer_holder, reference);
 }
 
-void scopes::check_struct_literal(const node& literal) const {
+void scopes::resolve_struct_literal(const node& literal) {
   const node& name = *literal.first;
   const structure& type = type_as<structure>(name, "a struct");
   if (type.is_abstract)
     throw fault{"wrong-type", name.begin, fmt::format("the struct {} is abstract", name_of(name))};
-  if (name.next == nullptr) // the reference compiler takes this for a struct of defaults
-    return;
   std::unordered_map<std::string_view, const node*> given;
   for (const node* each = name.next; each != nullptr; each = each->next)
     if (!given.emplace(name_of(*each->first), each).second)
       refuse_repeat(*each->first, "a member");
-  for (const structure* part = &type; part != nullptr; part = part->base)
-    for (const std::string_view member : part->members)
-      if (given.erase(member) == 0)
+  auto defaults = std::make_shared<std::vector<expression::value>>();
+  for (const structure* part = &type; part != nullptr; part = part->base) {
+    for (const auto& [member, fallback] : part->members) {
+      if (given.erase(member) != 0)
+        continue;
+      if (!fallback)
         throw fault{"wrong-type", name.begin,
                     fmt::format("this {} has no value for its member {}", name_of(name), member)};
+      values_.spend(4, literal);
+      defaults->emplace_back(*fallback).name = member;
+    }
+  }
+  design_.meanings[&literal] = expression::value{.kind = value_kind::structure, .parts = defaults};
   for (const node* each = name.next; each != nullptr; each = each->next)
     if (given.contains(name_of(*each->first)))
       throw fault{"unknown-name", each->begin,

@@ -3,15 +3,15 @@
 #include "read/expression/evaluator.hpp"
 #include "read/systemrdl/design.hpp"
 
-#include <set>
-
 namespace codegen::systemrdl {
 
 struct structure {
   bool is_abstract = false;
   const structure* base = nullptr;
-  std::set<std::string_view> members{}; ///< its own, without those of its base
-  std::uint32_t depth = 0;              ///< how many bases it has above it
+  /// Its own members, without those of its base. Each has the value that it takes where a literal
+  /// gives it none, if its type has such a value.
+  std::map<std::string_view, std::optional<expression::value>> members{};
+  std::uint32_t depth = 0; ///< how many bases it has above it
 };
 
 /// What the name of a type stands for.
@@ -61,7 +61,7 @@ private:
   template <class Type> const Type& type_as(const node& name, std::string_view what) const;
   [[nodiscard]] expression::value_kind kind_of(const node& type_name) const;
   void resolve_reference(const node& reference);
-  void check_struct_literal(const node& literal) const;
+  void resolve_struct_literal(const node& literal);
   void add_enumerator(enumeration& owner, const node& enumerator);
 
   design& design_;

@@ -1,0 +1,232 @@
+// What valid SystemRDL comes to. The files in tests/reference/systemrdl cover placement and access.
+#include "design.hpp"
+
+#include "support/files.hpp"
+
+#include <random>
+
+namespace {
+
+using outline::check_contains;
+using namespace tilehal::description;
+
+/// The value of an expression, as the reset of a field of 256 bits.
+tilehal::register_bits value_of(const std::string& expression,
+                                const std::string& parameters = "bit X = 0") {
+  const reading read =
+      design{{"enum e { A = 3; B; }; struct s { longint n; string t[]; boolean b; };"
+              "addrmap top #(" +
+              parameters + ") { reg { regwidth = 256; field {} f[256] = " + expression +
+              "; } x; };"}}
+          .read();
+  REQUIRE_MESSAGE(read.ok(), expression, ": ", outline::diagnostics(read));
+  return read.result.modules[0].members[0].reset;
+}
+
+}
+
+TEST_CASE("expressions follow SystemVerilog's precedence and widths") {
+  const std::pair<const char*, std::uint64_t> cases[] = {
+      {"010", 10},
+      {"0xF_f + 8'b1_0 + 8'D10", 267},
+      {"2 + 3 * 4 ** 2", 50},
+      {"2 ** 3 ** 2", 64},
+      {"20 - 5 - 3", 12},
+      {"-1", UINT64_MAX},
+      {"-4'h1", 15},
+      {"(4'hF + 4'h1) >> 1", 0},
+      {"(4'hF + 4'h1 + 8'h0) >> 1", 8},
+      {"4'h8 << 1", 0},
+      {"1 << 64", 0},
+      {"1 << 0xFFFF_FFFF_FFFF", 0},
+      {"4'hF + 4'h1 == 5'h10", 1},
+      {"3 < 4 == 4 >= 4", 1},
+      {"1 | 2 ^ 3 & 6", 1},
+      {"4'h5 ~^ 4'h3", 9},
+      {"{~&2'b11, ~|2'b00, ~^3'b110, !5, 2 && 0, 2 || 0}", 0b011001},
+      {"0 ? 1 : 0 ? 2 : 3", 3},
+      {"1 ? 7 : 1 / 0", 7},
+      {"{2{4'hA, 1'b1}}", 0b10101'10101},
+      {"boolean'(6) + bit'(6) + longint'(4'hF + 4'h1)", 17},
+      {"(2 + 2)'(0xFF)", 15},
+      {"e::B * 2", 8},
+      {R"({"a", {2{"b"}}} == "abb")", 1},
+      {"rw == wr", 1},
+      {"'{1, 2} != '{1, 3}", 1},
+  };
+  for (const auto& each : cases)
+    CHECK_MESSAGE(value_of(each.first) == each.second, each.first);
+  CHECK(value_of("P.n + A[1] + (P.t[0] == \"x\")",
+                 "s P = s'{t: '{\"x\"}, n: 5}, longint A[] = '{1, 20}") == 26);
+  CHECK(value_of("P == s'{b: false, t: '{}, n: 1}", "s P = s'{n: 1}") == 1);
+  CHECK(value_of("{64'h1, 64'h2, 64'h3, 64'h4}") == tilehal::register_bits{4, 3, 2, 1});
+  CHECK(value_of("128'h1 << 64") == tilehal::register_bits{0, 1});
+  CHECK(value_of("256'h3 ** 161 / 256'h3 ** 160") == 3);
+  CHECK(value_of("B", "longint UNUSED, boolean B = 6") == 1);
+}
+
+TEST_CASE("wide arithmetic agrees with itself and with 64 bits") {
+  std::mt19937_64 random{15};
+  for (int i = 0; i < 40; ++i) {
+    const std::uint64_t a = random(), b = (random() >> random() % 64) | 1, c = random() % b;
+    const auto wide = [](std::uint64_t n) { return "256'd" + std::to_string(n); };
+    const std::string sum = '(' + wide(a) + '*' + wide(a) + '*' + wide(b) + '+' + wide(c) + ')';
+    CHECK(value_of(sum + '%' + wide(b)) == c);
+    CHECK(value_of(sum + '/' + wide(b) + '/' + wide(a)) == a);
+    CHECK(value_of(std::to_string(a) + '*' + std::to_string(b) + '-' + std::to_string(c)) ==
+          a * b - c);
+  }
+}
+
+TEST_CASE("macros take arguments and defaults, paste and quote") {
+  const design macros{{R"(
+`define REG(name, bits = 3) reg { desc = `"the `\`"name`\`" one`"; /* , */ \
+    field {} f[bits]; } name``_reg // not the body
+`define TWICE(x) (2 * (x))
+`define NOTHING()
+addrmap top { `REG(a); `REG(b, `TWICE(`TWICE({1'b0, 1'b1}))); `NOTHING()
+`line 7 "other" 0
+`ifdef WIDE `REG(c, `WIDE); `elsif REG `REG(d); `else `MISSING `endif
+};)"}};
+  const std::string plain = macros.device();
+  check_contains(plain, R"(a_reg at 0x0 reset-unknown 0x7 "the \"a\" one" 2:0 f)");
+  check_contains(plain, "3:0 f rw register d_reg");
+  design wide = macros;
+  wide.options.macros = {"WIDE=9"};
+  check_contains(wide.device(), "register c_reg at 0x8 reset-unknown 0x1FF");
+}
+
+TEST_CASE("an include is found beside its includer first, and then in the folders") {
+  design files{{"`include \"lib/outer.rdl\"\naddrmap top { near a; far b; };"},
+               {{"lib/outer.rdl", "`include \"near.rdl\"\n`include \"far.rdl\""},
+                {"lib/near.rdl", "\xEF\xBB\xBFreg near { field {} right; };"},
+                {"other/near.rdl", "wrong"},
+                {"other/far.rdl", "`ifndef FAR\n`define FAR\n`include \"far.rdl\"\n"
+                                  "reg far { field {} too; };\n`endif"}}};
+  check_contains(files.diagnostics(), "lib/outer.rdl:2:1 error include: there is no far.rdl");
+  files.options.include_folders = {"other"};
+  check_contains(files.device(), "0 right");
+  check_contains(files.device(), "0 too");
+}
+
+TEST_CASE("types carry over to later files, and macros and defaults do not") {
+  const design files{{"`define M\ndefault sw = r; reg early { field {} a; };",
+                      "`ifdef M wrong `endif addrmap top { early x; reg { field {} b; } y; };"}};
+  check_contains(files.device(), "0 a ro");
+  check_contains(files.device(), "0 b rw");
+}
+
+TEST_CASE("the top and its parameters can be chosen") {
+  design chosen{{"enum e { A; B; }; addrmap first #(longint N = 1, string S = \"\", e E = e::A) {"
+                 "desc = S; reg { field {} f[N] = E; } x; }; addrmap second { first inner; };"}};
+  check_contains(chosen.device(), "device second");
+  chosen.options.top = "first";
+  chosen.options.parameters = {"N=2*4", "S=two words", "E=e::B"};
+  check_contains(chosen.device(), "device first \"two words\"");
+  check_contains(chosen.device(), "reset 0x1 7:0 f");
+  chosen.options.parameters = {"M=1"};
+  check_contains(chosen.diagnostics(), "--parameter M: first has no such parameter");
+  chosen.options.parameters = {"N=2*"};
+  check_contains(chosen.diagnostics(), "--parameter N:1:3 error syntax");
+  chosen.options.top = "third";
+  check_contains(chosen.diagnostics(), "not among the addrmaps: first, second");
+  check_contains(design{{"addrmap { reg { field {} f; } x; } old_style;"}}.device(),
+                 "device old_style");
+}
+
+TEST_CASE("arrays of addrmaps become modules and grids") {
+  const reading read = in_top("addrmap m { r32 x; }; m one[2] @ 0x10; m two[3][2] @ 0x100 += 8;"
+                              "m three[2][1][4] @ 0x200; m many[300] @ 0x1000; m top;")
+                           .read();
+  const auto& modules = read.result.modules;
+  REQUIRE(modules.size() == 7);
+  CHECK(modules[0].name == "top_top");
+  CHECK(modules[0].members[0].array.count == 300);
+  CHECK(modules[2].name == "one[1]");
+  CHECK(modules[2].place == tilehal::placement{.address = 0x14});
+  CHECK(modules[3].place == tilehal::placement{0x100, false, true, {0, 2, 16}, {0, 1, 8}});
+  CHECK(modules[5].name == "three[1]");
+  CHECK(modules[5].place == tilehal::placement{0x210, false, true, {0, 0, 16}, {0, 3, 4}});
+  for (std::size_t i = 2; i < modules.size(); ++i)
+    CHECK(modules[i].like == "one[0]");
+  CHECK(read.result.families.empty());
+}
+
+TEST_CASE("instances of one type share a layout, or else a family") {
+  const reading read =
+      in_top("addrmap port #(longint N = 0) { reg { field {} f[4] = N; } x; };"
+             "port a; port #(.N(0)) b; port #(.N(1)) c; port port; port.x.f->reset = 1;"
+             "addrmap { r32 x; } other;")
+          .read();
+  const auto& modules = read.result.modules;
+  REQUIRE(modules.size() == 5);
+  CHECK(modules[1].like == "a");
+  CHECK(modules[2].like.empty());
+  CHECK(modules[3].like == "c");
+  REQUIRE(read.result.families.size() == 1);
+  CHECK(read.result.families[0].name == "port_type");
+  CHECK(read.result.families[0].modules == std::vector<std::string_view>{"a", "b", "c", "port"});
+}
+
+TEST_CASE("enumerators match their table, and an enum is shared only by several fields") {
+  const std::string cases = support::reference_path("systemrdl/cases/");
+  const reading read = design{{support::read_file(cases + "enums.rdl")}}.read();
+  std::vector<support::row> found;
+  for (const member& reg : read.result.modules.at(0).members)
+    for (const field& each : reg.fields)
+      for (const enumerator& named : enumerators_of(read.result, each))
+        found.push_back({{"field", std::string{text{"enums.", reg.name, '.', each.name}.view()}},
+                         {"enumerator", std::string{named.name}},
+                         {"value", std::string{text{hex{named.value}}.view()}}});
+  CHECK(found == support::parse_tsv(support::read_file(cases + "enums.enums.tsv")));
+  REQUIRE(read.result.enumerations.size() == 1);
+  CHECK(read.result.enumerations[0].enumerators[2].summary == "Needs the second clock");
+
+  const std::string pair = "reg { enum e { X; }; field { encode = e; } a, b; }";
+  check_contains(in_top(pair + "x;" + pair + "y;").device(), "enum e 0 X enum e_2 0 X");
+}
+
+TEST_CASE("what bears on access reaches the model, or is reported by name") {
+  check_contains(in_top("reg { field { singlepulse; } go = 0; } x;").device(), "singlepulse");
+  check_contains(in_top("bigendian; regfile { r32 x; } y;").device(), "big-endian");
+  check_contains(
+      in_top("reg { name = \"n\"; desc = \"two\n\t lines\"; field { name = \"m\"; } f = 0; } x;")
+          .device(),
+      "\"two lines\" 0 f rw \"m\"");
+  const reading bridge = in_top("bridge; addrmap { r32 x; } a; addrmap { r32 y; } b;").read();
+  CHECK(bridge.result.modules.at(1).place == tilehal::placement{.relative = true});
+  CHECK(bridge.result.modules.at(1).alternate);
+
+  const std::pair<const char*, const char*> reports[] = {
+      {"reg { field {} f[0:3]; } x;", "warning bit-order: f is in msb0"},
+      {"reg { regwidth = 512; field {} f[512] = {512{1'b1}}; } x; r32 y;", "warning bad-width: x"},
+      {"reg { regwidth = 128; field {} f; } x;", "warning access-width: x"},
+      {"reg { field { sw = na; } f; field {} g; } x;", "warning no-access: f"},
+      {"reg { field { swacc; } f, g; } x;", "note hardware-notices: f (and 1 more) has swacc"},
+      {"r32 x; x->colour = blue;", "a.rdl:2:11 warning unknown-property: the property colour"},
+  };
+  for (const auto& [body, report] : reports) {
+    const reading read = in_top(body).read();
+    CHECK(read.ok());
+    check_contains(outline::diagnostics(read), report);
+  }
+}
+
+TEST_CASE("hardware-only parts are dropped in silence") {
+  const design hardware{{R"(
+    property owner { type = string; component = all; default = "}"; };
+    signal { activelow; field_reset; } reset_n;
+    addrmap top {
+      default resetsignal = reset_n;
+      external reg {
+        owner = "me";
+        field { posedge intr; hw = w; we; signal {} own; constraint { this inside {1, [2:3]}; } c; } a = 0;
+        field { counter; incrvalue = 2; hdl_path_slice = '{"x"}; precedence = hw; } b[4] = 0;
+        b->incr = a->anded;
+        a.own->name = "own";
+      } x[2];
+      x[1].a->next = x[0].b;
+    };)"}};
+  CHECK(hardware.diagnostics().empty());
+  check_contains(hardware.device(), "0 a rw 4:1 b rw");
+}
