@@ -1,5 +1,6 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(pegtl REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(nlohmann_json REQUIRED)
 # Debian's PCRE2 has no CMake package.
@@ -31,7 +32,20 @@ tilehal_embed(reference_page_files "write/html/page/*.*")
 target_include_directories(tilehal_codegen PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(tilehal_codegen
   PUBLIC tilehal::tilehal fmt::fmt
-  PRIVATE CLI11::CLI11 pugixml::pugixml nlohmann_json::nlohmann_json tilehal_pcre2)
+  PRIVATE CLI11::CLI11 taocpp::pegtl pugixml::pugixml nlohmann_json::nlohmann_json tilehal_pcre2)
+
+# The many small sources of these readers share their headers and templates, so each folder is
+# compiled as one file, in a third of the time. The target `tilehal_reader_sources` is never built:
+# it gives the linter and editors the flags of each source.
+set_target_properties(tilehal_codegen PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+add_library(tilehal_reader_sources OBJECT EXCLUDE_FROM_ALL)
+target_link_libraries(tilehal_reader_sources PRIVATE tilehal_codegen)
+tilehal_own_target(tilehal_reader_sources)
+foreach(folder expression ipxact systemrdl)
+  file(GLOB parts CONFIGURE_DEPENDS read/${folder}/*.cpp)
+  set_source_files_properties(${parts} PROPERTIES UNITY_GROUP ${folder})
+  target_sources(tilehal_reader_sources PRIVATE ${parts})
+endforeach()
 
 add_executable(tilehal_cli main.cpp)
 add_executable(tilehal::cli ALIAS tilehal_cli)

@@ -292,8 +292,9 @@ private:
     const std::string_view type = target.kind == syntax::name ? target.text() : "";
     if (type == "boolean")
       return value::boolean(number(argument) != 0);
+    const bool is_one_bit = type == "bit" && owner_.language_ == dialect::ipxact; // else a longint
     const std::uint32_t width = type.empty()    ? small_number(target)
-                                : type == "bit" ? 1
+                                : is_one_bit    ? 1
                                 : type == "int" ? 32
                                                 : 64;
     if (width == 0)

@@ -108,7 +108,9 @@ private:
       const value given = values_.evaluate(*source, overridden ? outer : names, each.kind);
       if (holds_instance(given))
         throw fault{"parameter", source->begin, "a parameter cannot refer to an instance"};
-      names.add(each.is_boolean ? value::boolean(given.bits != 0) : given);
+      // A parameter keeps the width of the expression that it is given, whatever its type.
+      names.add(each.is_boolean ? value{.width = given.width, .bits = given.bits != 0 ? 1u : 0u}
+                                : given);
     }
   }
 

@@ -47,7 +47,7 @@ TEST_CASE("expressions follow SystemVerilog's precedence and widths") {
       {"0 ? 1 : 0 ? 2 : 3", 3},
       {"1 ? 7 : 1 / 0", 7},
       {"{2{4'hA, 1'b1}}", 0b10101'10101},
-      {"boolean'(6) + bit'(6) + longint'(4'hF + 4'h1)", 17},
+      {"boolean'(6) + bit'(6) + longint'(4'hF + 4'h1)", 23},
       {"(2 + 2)'(0xFF)", 15},
       {"e::B * 2", 8},
       {R"({"a", {2{"b"}}} == "abb")", 1},
