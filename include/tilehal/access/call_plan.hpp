@@ -115,6 +115,8 @@ constexpr mistake mistake_in_read(const layout_spec& layout, const node_spec& re
 constexpr mistake mistake_in_argument(intent call, const layout_spec& layout, const argument* all,
                                       unsigned index) {
   const argument& given = all[index];
+  if (given.runs_on && (call == intent::set || call == intent::pack))
+    return mistake::several_registers;
   if (!given.in_scope)
     return call >= intent::set && index != 0 ? mistake::several_registers : mistake::other_scope;
   const field_spec& field = layout.fields[given.field];

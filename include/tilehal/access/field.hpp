@@ -41,14 +41,14 @@ struct [[nodiscard]] assignment<Traits> {
   static constexpr std::uint32_t register_distance = 0;
 };
 
-/// For an array that runs through several registers, where the index also picks the register.
+/// For an array that runs through several registers, where the index also picks the register. It is
+/// kept to a pair of words; `detail::expanded` works out the rest.
 template <class Traits>
   requires(Traits::is_array && Traits::runs_on)
 struct [[nodiscard]] assignment<Traits> {
   using field = Traits;
-  typename Traits::word bits;
-  typename Traits::word mask;
-  std::uint32_t register_distance; ///< in addresses, from the array's first register
+  alignas(detail::pair_alignment<typename Traits::word>) typename Traits::word bits;
+  std::uint32_t position;
 };
 
 /// What `field = address_of(buffer)` gives. Only a handle takes it, since the bus knows the
@@ -85,7 +85,40 @@ template <class Traits, class T>
 using foreign_refusal =
     refusal<std::is_enum_v<T> ? mistake::foreign_enum : mistake::foreign_type, Traits>;
 
-struct no_distance {};
+/// How many bits an array's element lies above the first element in its register.
+template <class Traits> TILEHAL_INLINE constexpr unsigned shift_of(std::uint32_t position) {
+  constexpr std::uint32_t in_one_register = Traits::spec.array.count;
+  return (Traits::runs_on ? position % in_one_register : position) * Traits::stride;
+}
+
+/// How many addresses the register of an array's element lies above that of its first element.
+template <class Traits>
+TILEHAL_INLINE constexpr std::uint32_t register_distance_of(std::uint32_t position) {
+  constexpr std::uint32_t in_one_register = Traits::spec.array.count;
+  constexpr auto stride = static_cast<std::uint32_t>(Traits::place::node.array.stride);
+  return position / in_one_register * stride;
+}
+
+/// An assignment with its mask and its register worked out.
+template <class Traits> struct expanded_assignment {
+  using field = Traits;
+  typename Traits::word bits;
+  typename Traits::word mask;
+  std::uint32_t register_distance;
+};
+
+/// `one`, as something that has the members of an `expanded_assignment`.
+template <class A> TILEHAL_INLINE constexpr auto expanded(A one) {
+  using field = typename A::field;
+  if constexpr (field::runs_on)
+    return expanded_assignment<field>{
+        one.bits,
+        static_cast<typename field::word>(field::low_mask << field::lsb
+                                                          << shift_of<field>(one.position)),
+        register_distance_of<field>(one.position)};
+  else
+    return one;
+}
 
 }
 
@@ -100,11 +133,7 @@ concept write_argument = field_assignment<T> || detail::is_buffer_assignment<T>;
 /// One element of a field array, picked by `array[index]`. It is assigned and read like a field.
 template <class Traits> struct field_element {
   using word = typename Traits::word;
-  /// In bits, from the first element of its register.
-  alignas(Traits::runs_on ? detail::pair_alignment<unsigned> : alignof(unsigned)) unsigned distance;
-  /// In addresses, from the first register of an array that runs through several.
-  [[no_unique_address]] std::conditional_t<Traits::runs_on, std::uint32_t, detail::no_distance>
-      register_distance{};
+  std::uint32_t position;
 
   TILEHAL_CALL constexpr assignment<Traits> operator=(detail::field_constant<Traits> value) const {
     return holding(static_cast<word>(value.bits >> Traits::lsb));
@@ -122,12 +151,12 @@ template <class Traits> struct field_element {
   /// The assignment of `low`, which is the element's bits from bit 0, already checked.
   template <class Result = assignment<Traits>>
   TILEHAL_INLINE constexpr Result holding(word low) const {
-    const auto bits = static_cast<word>(low << Traits::lsb << distance);
-    const auto mask = static_cast<word>(Traits::low_mask << Traits::lsb << distance);
+    const unsigned shift = detail::shift_of<Traits>(position);
+    const auto bits = static_cast<word>(low << Traits::lsb << shift);
     if constexpr (Traits::runs_on)
-      return {bits, mask, register_distance};
+      return {bits, position};
     else
-      return {bits, mask};
+      return {bits, static_cast<word>(Traits::low_mask << Traits::lsb << shift)};
   }
 };
 
@@ -178,14 +207,7 @@ struct Field<Place, Index, any_element, Names> : Part<Place>, Names {
   /// The element at a constant index, `checked(i)` or `masked(i)`.
   TILEHAL_CALL constexpr field_element<Traits>
   operator[](detail::array_index<detail::field_array<Traits>> index) const {
-    const std::uint32_t position = detail::position_of<detail::field_array<Traits>>(index);
-    if constexpr (Traits::runs_on) {
-      constexpr std::uint32_t in_one = Traits::spec.array.count;
-      constexpr auto register_stride = static_cast<std::uint32_t>(Place::node.array.stride);
-      return {position % in_one * Traits::stride, position / in_one * register_stride};
-    } else {
-      return {position * Traits::stride};
-    }
+    return {detail::position_of<detail::field_array<Traits>>(index)};
   }
 
   /// An enumerator by name, in a description that the compiler has read.
@@ -248,16 +270,16 @@ TILEHAL_INLINE constexpr value_of<T> extract(Word word, [[maybe_unused]] T selec
   else if constexpr (is_actual<T>)
     return extract(word, selector.value);
   else if constexpr (field::is_array)
-    return decode<field>(
-        static_cast<Word>(word >> (field::lsb + selector.distance) & field::low_mask));
+    return decode<field>(static_cast<Word>(
+        word >> (field::lsb + shift_of<field>(selector.position)) & field::low_mask));
   else
     return decode<field>(static_cast<Word>(word >> field::lsb & field::low_mask));
 }
 
 /// Whether a field of `word` reads as the same value as `wanted` does. Their bits may differ, since
 /// one enumerator may stand for several patterns.
-template <class Traits>
-constexpr bool reads_as(typename Traits::word word, assignment<Traits> wanted) {
+template <class A> constexpr bool reads_as(typename A::field::word word, A wanted) {
+  using Traits = typename A::field;
   using whole = typename Traits::word;
   unsigned lsb = Traits::lsb;
   if constexpr (Traits::is_array)
@@ -288,7 +310,7 @@ mask_of(const Field<Place, Index, Position, Names>&) {
 template <class Traits>
 [[nodiscard]] TILEHAL_INLINE constexpr typename Traits::word
 mask_of(field_element<Traits> element) {
-  return element.holding({}).mask;
+  return element.holding(Traits::low_mask).bits;
 }
 
 /// The register that holds a field, for calls that take a whole register.

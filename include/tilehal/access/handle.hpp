@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tilehal/access/address.hpp>
+#include <tilehal/access/handle_checks.hpp>
 #include <tilehal/access/location.hpp>
 #include <tilehal/access/options.hpp>
 #include <tilehal/access/perform.hpp>
@@ -13,48 +14,6 @@
 namespace tilehal::inline TILEHAL_ABI {
 
 namespace detail {
-
-template <class Scope, class Place>
-inline constexpr mistake scope_mistake =
-    mistake_if(!reaches<Scope, typename Place::scope>, mistake::other_scope);
-
-/// Stops the compiler unless `Place` is in `Scope`, or if `Other` is a mistake.
-template <class Scope, class Place, mistake Other = mistake::none>
-using place_check = refusal<first_mistake(scope_mistake<Scope, Place>, Other), place_name<Place>>;
-
-template <class Scope, class Field>
-using field_read_check =
-    refusal<first_mistake(scope_mistake<Scope, typename Field::place>,
-                          mistake_in_read(Field::layout, Field::place::node, Field::spec)),
-            Field>;
-
-/// Writes the name of a register, and those of the fields that keep it from being written back.
-template <class Place> struct write_back_culprit {
-  static constexpr void append(text_sink auto& out) {
-    place_name<Place>::append(out);
-    append_fields(out, Place::tables::layout, Place::node,
-                  plan_write_back(Place::tables::layout, Place::node).in_the_way);
-  }
-};
-
-/// Stops the compiler unless a snapshot can be written back, and `Other` is no mistake.
-template <class Scope, class Place, mistake Other = mistake::none>
-using write_back_check =
-    refusal<first_mistake(scope_mistake<Scope, Place>, Other,
-                          mistake_if(!classes_of<Place>.writable, mistake::read_only),
-                          mistake_if(plan_write_back(Place::tables::layout, Place::node).problem !=
-                                         write_problem::none,
-                                     mistake::unsafe_write_back)),
-            write_back_culprit<Place>>;
-
-/// Stops the compiler unless `Place` is an array in `Scope` that `Indices` indices can select from.
-template <class Scope, class Place, unsigned Indices>
-using array_check =
-    refusal<first_mistake(mistake_if(!Place::is_array ||
-                                         (Indices != 1 && Indices != Place::node.array.rank()),
-                                     mistake::not_an_array),
-                          scope_mistake<Scope, typename Place::parent>),
-            place_name<Place>>;
 
 template <class Place, std::uint32_t Dimension>
 using dimension_index = std::type_identity_t<array_index<dimension_of<Place, Dimension>>>;
@@ -196,13 +155,13 @@ public:
     using place = typename field::place;
     static_cast<void>(detail::field_read_check<Scope, field>::accepted);
     if constexpr (field::runs_on && detail::is_actual<T>)
-      return detail::extract(detail::load<detail::shape_at<place>>(
-                                 location_.moved_by(selector.value.register_distance)),
+      return detail::extract(detail::load<detail::shape_at<place>>(location_.moved_by(
+                                 detail::register_distance_of<field>(selector.value.position))),
                              selector);
     else if constexpr (field::runs_on)
-      return detail::extract(
-          detail::load<detail::shape_at<place>>(location_.moved_by(selector.register_distance)),
-          selector);
+      return detail::extract(detail::load<detail::shape_at<place>>(location_.moved_by(
+                                 detail::register_distance_of<field>(selector.position))),
+                             selector);
     else
       return detail::extract(detail::load<detail::shape_at<place>>(location_), selector);
   }
@@ -239,21 +198,20 @@ public:
     if constexpr (detail::call_check<plan>::accepted) {
       if constexpr (plan::plan.may_overlap)
         detail::require_distinct(first, rest...);
-
-      const auto at =
-          detail::location_of<First::field::runs_on>(location_, first.register_distance);
+      // Only the first argument, and then alone, can have an index that picks the register.
+      const auto one = detail::expanded(first);
+      const auto at = detail::location_of<First::field::runs_on>(location_, one.register_distance);
+      constexpr bool one_bit = sizeof...(Rest) == 0 && First::field::bits == 1;
       if constexpr ((detail::enum_summary_of<typename First::field>.patterns || ... ||
                      detail::enum_summary_of<typename Rest::field>.patterns))
         return wait_until(bound, [&] {
           const word seen = detail::load<plan::shape>(at);
-          return (detail::reads_as(seen, first) && ... && detail::reads_as(seen, rest));
+          return (detail::reads_as(seen, one) && ... && detail::reads_as(seen, rest));
         });
       else
-        return {detail::poll_bits < plan::shape,
-                sizeof...(Rest) == 0 &&
-                    First::field::bits ==
-                        1 > (at, static_cast<word>((first.mask | ... | rest.mask)),
-                             static_cast<word>((first.bits | ... | rest.bits)), bound)};
+        return {detail::poll_bits<plan::shape, one_bit>(
+            at, static_cast<word>((one.mask | ... | rest.mask)),
+            static_cast<word>((one.bits | ... | rest.bits)), bound)};
     } else {
       return {false};
     }

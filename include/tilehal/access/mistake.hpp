@@ -8,11 +8,12 @@
 // A call works out its first mistake as a value, and `refusal` reports it. The compiler's message
 // is then short, names the register and field, and has no second error behind it.
 
-// Every mistake, with its message.
+// Every mistake, with its message. GCC would print an apostrophe in one with a backslash.
 #define TILEHAL_MISTAKES(X)                                                                        \
   X(read_only, "a read-only field cannot be written")                                              \
-  X(locked, "this field's description is defective, so it is locked against writes; correct it "   \
-            "with an overlay")                                                                     \
+  X(locked,                                                                                        \
+    "the description of this field is defective, so it is locked against writes; correct it "      \
+    "with an overlay")                                                                             \
   X(only_as_read, "this field may only be written as it was read")                                 \
   X(read_has_effect, "modify would read a register whose read has a side effect; use write")       \
   X(kept_bit_unreadable,                                                                           \
@@ -21,11 +22,11 @@
   X(unknown_effect, "nothing is known to spare this field when its register is written; give its " \
                     "access in an overlay")                                                        \
   X(depends_on_member, "the members of this family or array differ here, so no one store suits "   \
-                       "them all; name these fields, or use modify or one member's own register")  \
+                       "them all; name these fields, or use modify or the register of one member") \
   X(other_scope,                                                                                   \
     "this belongs to another module, or to an array whose element needs at(array, index)")         \
   X(other_register, "this field is of another register")                                           \
-  X(apart, "one register's assignments must be next to each other")                                \
+  X(apart, "the assignments to one register must be next to each other")                           \
   X(twice, "a field is named twice")                                                               \
   X(several_registers, "these fields must be of one register")                                     \
   X(write_only, "a write-only field or register cannot be read")                                   \
@@ -40,14 +41,14 @@
   X(bits_not_plain, "set_bits, clear_bits and toggle_bits take only plain read-write fields")      \
   X(bits_of_one_bit, "give set_bits, clear_bits or toggle_bits this field itself, with no value")  \
   X(not_one_store, "one_store was demanded, but this call takes more than one bus access")         \
-  X(foreign_enum, "this is not the field's own enum")                                              \
+  X(foreign_enum, "this is not the enum of this field")                                            \
   X(foreign_type,                                                                                  \
     "a field takes an integer or its own enum, bare or inside checked, masked or actual")          \
   X(needs_element, "this is an array of fields: pick one, as in pin[3]")                           \
   X(not_an_array, "at takes an array of registers or clusters, and one index for each dimension")  \
   X(needs_tile, "this module has a grid, so a tile must be given: {.column = c, .row = r}")        \
   X(needs_no_tile, "this module has no grid, so it takes no tile")                                 \
-  X(needs_base, "this module's base is given at run time: pass based(module, base)")               \
+  X(needs_base, "its base is given at run time: pass based(module, base)")                         \
   X(beyond_pointers, "this module lies beyond the pointers of this target")                        \
   X(no_bus_address, "this bus cannot tell at what address a device sees this; a backend does so "  \
                     "in its member bus_address")                                                   \

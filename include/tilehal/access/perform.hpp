@@ -102,13 +102,13 @@ TILEHAL_INLINE constexpr void change_registers(Location at, A... all) {
     change_registers<Call, Step + 1>(at, all...);
 }
 
-/// An assignment as it is. For `field = address_of(buffer)`, the field with the address that the
+/// An assignment, expanded. For `field = address_of(buffer)`, the field with the address that the
 /// device sees: on `direct` that is the pointer, and any other bus is asked.
 template <class Bus, class Location, class A>
 TILEHAL_INLINE constexpr auto resolved([[maybe_unused]] Location at, A one) {
   using field = typename A::field;
   if constexpr (!is_buffer_assignment<A>) {
-    return one;
+    return expanded(one);
   } else if constexpr (identity_mapped<Bus>) {
     return one.with(reinterpret_cast<std::uintptr_t>(one.buffer.pointer));
   } else if constexpr (refusal<mistake_if(!addressing_bus<typename Location::backend>,
@@ -123,7 +123,7 @@ TILEHAL_INLINE constexpr auto resolved([[maybe_unused]] Location at, A one) {
 /// Makes a call whose plan has no mistake.
 template <class Call, class Bus, class Option, class Location, class... A>
 TILEHAL_INLINE constexpr void perform(Location at, A... all) {
-  if constexpr ((is_buffer_assignment<A> || ...)) {
+  if constexpr (((is_buffer_assignment<A> || (is_assignment<A> && A::field::runs_on)) || ...)) {
     perform<Call, Bus, Option>(at, resolved<Bus>(at, all)...);
   } else {
     if constexpr (Call::plan.may_overlap)
@@ -146,22 +146,19 @@ using option_check =
             Call>;
 
 /// What `set_bits(field = value)` changes: the bits of the field that are 1 in the value.
-template <class Traits> struct picked_bits {
-  using field = Traits;
+template <class Traits> struct picked_bits : expanded_assignment<Traits> {
   static constexpr bool picks_bits = true;
-  typename Traits::word bits;
-  typename Traits::word mask;
-  std::uint32_t register_distance;
 };
 
 /// An argument of `set_bits`, `clear_bits` or `toggle_bits`, as an assignment of ones.
 template <class T> TILEHAL_INLINE constexpr auto as_ones([[maybe_unused]] T given) {
   if constexpr (field_assignment<T>) {
-    return picked_bits<typename T::field>{given.bits, given.bits, given.register_distance};
+    return picked_bits<typename T::field>{
+        {given.bits, given.bits, expanded(given).register_distance}};
   } else {
     using field = typename selection<T>::field;
     if constexpr (field::is_array)
-      return given.holding(field::low_mask);
+      return expanded(given.holding(field::low_mask));
     else
       return assignment<field>{assignment<field>::mask};
   }

@@ -23,8 +23,7 @@ constexpr void for_each_field(const snapshot<Place>& value, Visit&& visit) {
          ++position) {
       fixed_text<127> name;
       append_element_name(name, spec.name, spec.array, position);
-      visit(name.c_str(),
-            detail::extract(value.raw(), field_element<traits>{position * traits::stride}));
+      visit(name.c_str(), detail::extract(value.raw(), field_element<traits>{position}));
     }
   });
 }
