@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <unordered_set>
 
 // Every class is a template, and every register a reference, so that a compiler instantiates only
@@ -22,6 +23,16 @@ std::string position_argument(const array_shape& array, std::uint32_t position) 
   if (array.count == 0)
     return "";
   return position == scope_name::whole ? ", tilehal::any_element" : fmt::format(", {}", position);
+}
+
+/// A field's initializer, and the end of its line. clangd finds no comment for a member of a class
+/// template, but shows its initializer, so that repeats the description.
+std::string initializer_showing(std::string_view summary) {
+  constexpr std::size_t longest = 400;
+  std::string shown = comment_text(summary);
+  if (shown.size() > longest)
+    shown.replace(std::min(shown.rfind(' ', longest), longest), shown.npos, "...");
+  return shown.empty() ? "{};\n" : fmt::format("{{{}}};\n", string_literal(shown));
 }
 
 class layout_emitter {
@@ -114,7 +125,7 @@ private:
           .append(names)
           .append("> ")
           .append(name.spelling.view())
-          .append("{};\n");
+          .append(initializer_showing(each.summary));
     }
     append_bit_fields(bit_fields_, node, tables_.nodes[node], std::move(shown));
     return body;

@@ -166,6 +166,10 @@ template <class Place, std::uint32_t Index, std::uint32_t Position = 0, class Na
 struct Field : Part<Place>, Names {
   using Traits = detail::field_traits<Place, Index, Position, Names>;
 
+  Field() = default;
+  /// A generated header passes the field's description, only so that an editor shows it.
+  consteval explicit Field(const char* /*description*/) {}
+
   /// A constant, which the compiler checks.
   TILEHAL_INLINE constexpr assignment<Traits>
   operator=(detail::field_constant<Traits> value) const {
@@ -203,6 +207,9 @@ struct Field : Part<Place>, Names {
 template <class Place, std::uint32_t Index, class Names>
 struct Field<Place, Index, any_element, Names> : Part<Place>, Names {
   using Traits = detail::field_traits<Place, Index, any_element, Names>;
+
+  Field() = default;
+  consteval explicit Field(const char* /*description*/) {}
 
   /// The element at a constant index, `checked(i)` or `masked(i)`.
   TILEHAL_CALL constexpr field_element<Traits>

@@ -1404,7 +1404,7 @@ template <class Self> struct Register_stream_switch_master_config : tilehal::Reg
   /// Drop_Header: bit 7, rw (inferred), reset 0.
   static constexpr tilehal::Field<Self, 225> drop_header{};
   /// Configuration: bits 6:0, rw (inferred), reset 0. In a circuit, the input's port number
-  static constexpr tilehal::Field<Self, 226> configuration{};
+  static constexpr tilehal::Field<Self, 226> configuration{"In a circuit, the input's port number"};
 };
 
 template <class Self> struct Register_stream_switch_slave_config : tilehal::Register<Self> {

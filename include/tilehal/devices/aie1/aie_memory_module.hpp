@@ -832,7 +832,7 @@ template <class Self> struct Register_dma_bd_addr_a : tilehal::Register<Self> {
   /// Use_Acquire_Value_A: bit 16, rw (inferred), reset 0.
   static constexpr tilehal::Field<Self, 79> use_acquire_value_a{};
   /// Base_Address_A: bits 12:0, rw (inferred), reset 0. In words
-  static constexpr tilehal::Field<Self, 80> base_address_a{};
+  static constexpr tilehal::Field<Self, 80> base_address_a{"In words"};
 };
 
 template <class Self> struct Register_dma_bd_addr_b : tilehal::Register<Self> {
@@ -851,29 +851,29 @@ template <class Self> struct Register_dma_bd_addr_b : tilehal::Register<Self> {
   /// Use_Acquire_Value_B: bit 16, rw (inferred), reset 0.
   static constexpr tilehal::Field<Self, 87> use_acquire_value_b{};
   /// Base_Address_B: bits 12:0, rw (inferred), reset 0. In words
-  static constexpr tilehal::Field<Self, 88> base_address_b{};
+  static constexpr tilehal::Field<Self, 88> base_address_b{"In words"};
 };
 
 template <class Self> struct Register_dma_bd_2d_x : tilehal::Register<Self> {
   /// X_Increment: bits 31:24, rw (inferred), stores its actual value less one, reset 0. Words of
   /// the stream between steps
-  static constexpr tilehal::Field<Self, 89> x_increment{};
+  static constexpr tilehal::Field<Self, 89> x_increment{"Words of the stream between steps"};
   /// X_Wrap: bits 23:16, rw (inferred), stores its actual value less one, reset 0. Steps before it
   /// starts again
-  static constexpr tilehal::Field<Self, 90> x_wrap{};
+  static constexpr tilehal::Field<Self, 90> x_wrap{"Steps before it starts again"};
   /// X_Offset: bits 12:0, rw (inferred), reset 0. Words that a step adds to the address
-  static constexpr tilehal::Field<Self, 91> x_offset{};
+  static constexpr tilehal::Field<Self, 91> x_offset{"Words that a step adds to the address"};
 };
 
 template <class Self> struct Register_dma_bd_2d_y : tilehal::Register<Self> {
   /// Y_Increment: bits 31:24, rw, stores its actual value less one, reset 0. Words of the stream
   /// between steps
-  static constexpr tilehal::Field<Self, 92> y_increment{};
+  static constexpr tilehal::Field<Self, 92> y_increment{"Words of the stream between steps"};
   /// Y_Wrap: bits 23:16, rw, stores its actual value less one, reset 0. Steps before it starts
   /// again
-  static constexpr tilehal::Field<Self, 93> y_wrap{};
+  static constexpr tilehal::Field<Self, 93> y_wrap{"Steps before it starts again"};
   /// Y_Offset: bits 12:0, rw, reset 0. Words that a step adds to the address
-  static constexpr tilehal::Field<Self, 94> y_offset{};
+  static constexpr tilehal::Field<Self, 94> y_offset{"Words that a step adds to the address"};
 };
 
 template <class Self> struct Register_dma_bd_packet : tilehal::Register<Self> {
@@ -908,7 +908,7 @@ template <class Self> struct Register_dma_bd_control : tilehal::Register<Self> {
   /// Next_BD: bits 16:13, rw (inferred), reset 0.
   static constexpr tilehal::Field<Self, 106> next_bd{};
   /// Length: bits 12:0, rw (inferred), stores its actual value less one, reset 0. In words
-  static constexpr tilehal::Field<Self, 107> length{};
+  static constexpr tilehal::Field<Self, 107> length{"In words"};
 };
 
 template <class Self> struct Register_dma_s2mm_ctrl : tilehal::Register<Self> {

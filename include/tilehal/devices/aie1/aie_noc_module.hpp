@@ -342,17 +342,17 @@ template <class Self> struct Register_interrupt_controller_2nd_level_interrupt :
 
 template <class Self> struct Register_dma_bd_addr_low : tilehal::Register<Self> {
   /// Addr_Low: bits 31:0, rw (inferred), reset 0. Bits 31:0 of the byte address
-  static constexpr tilehal::Field<Self, 17> addr_low{};
+  static constexpr tilehal::Field<Self, 17> addr_low{"Bits 31:0 of the byte address"};
 };
 
 template <class Self> struct Register_dma_bd_buffer_length : tilehal::Register<Self> {
   /// Buffer_Length: bits 31:0, rw (inferred), reset 0. In words
-  static constexpr tilehal::Field<Self, 18> buffer_length{};
+  static constexpr tilehal::Field<Self, 18> buffer_length{"In words"};
 };
 
 template <class Self> struct Register_dma_bd_control : tilehal::Register<Self> {
   /// Addr_High: bits 31:16, rw (inferred), reset 0. Bits 47:32 of the byte address
-  static constexpr tilehal::Field<Self, 19> addr_high{};
+  static constexpr tilehal::Field<Self, 19> addr_high{"Bits 47:32 of the byte address"};
   /// Use_Next_BD: bit 15, rw (inferred), reset 0.
   static constexpr tilehal::Field<Self, 20> use_next_bd{};
   /// Next_BD: bits 14:11, rw (inferred), reset 0.

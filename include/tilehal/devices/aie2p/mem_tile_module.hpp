@@ -1262,7 +1262,7 @@ template <class Self> struct Register_dma_bd_0 : tilehal::Register<Self> {
   /// Out_Of_Order_BD_ID: bits 22:17, rw (inferred), reset 0.
   static constexpr tilehal::Field<Self, 114> out_of_order_bd_id{};
   /// Buffer_Length: bits 16:0, rw (inferred), reset 0. In words
-  static constexpr tilehal::Field<Self, 115> buffer_length{};
+  static constexpr tilehal::Field<Self, 115> buffer_length{"In words"};
 };
 
 template <class Self> struct Register_dma_bd_1 : tilehal::Register<Self> {
@@ -1273,25 +1273,25 @@ template <class Self> struct Register_dma_bd_1 : tilehal::Register<Self> {
   /// Use_Next_BD: bit 19, rw (inferred), reset 0.
   static constexpr tilehal::Field<Self, 118> use_next_bd{};
   /// Base_Address: bits 18:0, rw (inferred), reset 0. In words
-  static constexpr tilehal::Field<Self, 119> base_address{};
+  static constexpr tilehal::Field<Self, 119> base_address{"In words"};
 };
 
 template <class Self> struct Register_dma_bd_2 : tilehal::Register<Self> {
   /// TLAST_Suppress: bit 31, rw (inferred), reset 0.
   static constexpr tilehal::Field<Self, 120> tlast_suppress{};
   /// D0_Wrap: bits 26:17, rw (inferred), reset 0. Steps before it starts again; 0 is never
-  static constexpr tilehal::Field<Self, 121> d0_wrap{};
+  static constexpr tilehal::Field<Self, 121> d0_wrap{"Steps before it starts again; 0 is never"};
   /// D0_Stepsize: bits 16:0, rw (inferred), stores its actual value less one, reset 0. In words
-  static constexpr tilehal::Field<Self, 122> d0_stepsize{};
+  static constexpr tilehal::Field<Self, 122> d0_stepsize{"In words"};
 };
 
 template <class Self> struct Register_dma_bd_3 : tilehal::Register<Self> {
   /// D1_PAD_Before: bits 31:27, rw (unknown), reset 0.
   static constexpr tilehal::Field<Self, 123> d1_pad_before{};
   /// D1_Wrap: bits 26:17, rw (inferred), reset 0. Steps before it starts again; 0 is never
-  static constexpr tilehal::Field<Self, 124> d1_wrap{};
+  static constexpr tilehal::Field<Self, 124> d1_wrap{"Steps before it starts again; 0 is never"};
   /// D1_Stepsize: bits 16:0, rw (inferred), stores its actual value less one, reset 0. In words
-  static constexpr tilehal::Field<Self, 125> d1_stepsize{};
+  static constexpr tilehal::Field<Self, 125> d1_stepsize{"In words"};
 };
 
 template <class Self> struct Register_dma_bd_4 : tilehal::Register<Self> {
@@ -1300,9 +1300,9 @@ template <class Self> struct Register_dma_bd_4 : tilehal::Register<Self> {
   /// D2_PAD_Before: bits 30:27, rw (unknown), reset 0.
   static constexpr tilehal::Field<Self, 127> d2_pad_before{};
   /// D2_Wrap: bits 26:17, rw (inferred), reset 0. Steps before it starts again; 0 is never
-  static constexpr tilehal::Field<Self, 128> d2_wrap{};
+  static constexpr tilehal::Field<Self, 128> d2_wrap{"Steps before it starts again; 0 is never"};
   /// D2_Stepsize: bits 16:0, rw (inferred), stores its actual value less one, reset 0. In words
-  static constexpr tilehal::Field<Self, 129> d2_stepsize{};
+  static constexpr tilehal::Field<Self, 129> d2_stepsize{"In words"};
 };
 
 template <class Self> struct Register_dma_bd_5 : tilehal::Register<Self> {
@@ -1313,7 +1313,7 @@ template <class Self> struct Register_dma_bd_5 : tilehal::Register<Self> {
   /// D0_PAD_After: bits 22:17, rw (unknown), reset 0.
   static constexpr tilehal::Field<Self, 132> d0_pad_after{};
   /// D3_Stepsize: bits 16:0, rw (inferred), stores its actual value less one, reset 0. In words
-  static constexpr tilehal::Field<Self, 133> d3_stepsize{};
+  static constexpr tilehal::Field<Self, 133> d3_stepsize{"In words"};
 };
 
 template <class Self> struct Register_dma_bd_6 : tilehal::Register<Self> {
@@ -1330,14 +1330,14 @@ template <class Self> struct Register_dma_bd_7 : tilehal::Register<Self> {
   static constexpr tilehal::Field<Self, 137> valid_bd{};
   /// Lock_Rel_Value: bits 30:24, rw (inferred), signed, reset 0. Added to the count; 0 releases
   /// nothing
-  static constexpr tilehal::Field<Self, 138> lock_rel_value{};
+  static constexpr tilehal::Field<Self, 138> lock_rel_value{"Added to the count; 0 releases nothing"};
   /// Lock_Rel_ID: bits 23:16, rw (inferred), reset 0.
   static constexpr tilehal::Field<Self, 139> lock_rel_id{};
   /// Lock_Acq_Enable: bit 15, rw (inferred), reset 0.
   static constexpr tilehal::Field<Self, 140> lock_acq_enable{};
   /// Lock_Acq_Value: bits 14:8, rw (inferred), signed, reset 0. Below 0: wait for that much, and
   /// take it. Else: wait until equal
-  static constexpr tilehal::Field<Self, 141> lock_acq_value{};
+  static constexpr tilehal::Field<Self, 141> lock_acq_value{"Below 0: wait for that much, and take it. Else: wait until equal"};
   /// Lock_Acq_ID: bits 7:0, rw (inferred), reset 0.
   static constexpr tilehal::Field<Self, 142> lock_acq_id{};
 };
@@ -1488,7 +1488,7 @@ template <class Self> struct Register_stream_switch_master_config : tilehal::Reg
   /// Drop_Header: bit 7, rw (inferred), reset 0.
   static constexpr tilehal::Field<Self, 195> drop_header{};
   /// Configuration: bits 6:0, rw (inferred), reset 0. In a circuit, the input's port number
-  static constexpr tilehal::Field<Self, 196> configuration{};
+  static constexpr tilehal::Field<Self, 196> configuration{"In a circuit, the input's port number"};
 };
 
 template <class Self> struct Register_stream_switch_slave_config : tilehal::Register<Self> {

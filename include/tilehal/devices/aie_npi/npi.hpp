@@ -29,7 +29,7 @@ template <class Rows> struct Tables {
 
 template <class Self> struct Register_pcsr_lock : tilehal::Register<Self> {
   /// Key: bits 31:0, rw (unknown), reset 0. 0xF9E8D7C6 unlocks them, and 0 locks them
-  static constexpr tilehal::Field<Self, 0> key{};
+  static constexpr tilehal::Field<Self, 0> key{"0xF9E8D7C6 unlocks them, and 0 locks them"};
 };
 
 template <class Self> struct Register_protected_reg_control : tilehal::Register<Self> {

@@ -1276,7 +1276,7 @@ template <class Self> struct Register_dma_bd_0 : tilehal::Register<Self> {
   /// Out_Of_Order_BD_ID: bits 22:17, rw, reset 0.
   static constexpr tilehal::Field<Self, 118> out_of_order_bd_id{};
   /// Buffer_Length: bits 16:0, rw, reset 0. In words
-  static constexpr tilehal::Field<Self, 119> buffer_length{};
+  static constexpr tilehal::Field<Self, 119> buffer_length{"In words"};
 };
 
 template <class Self> struct Register_dma_bd_1 : tilehal::Register<Self> {
@@ -1287,25 +1287,25 @@ template <class Self> struct Register_dma_bd_1 : tilehal::Register<Self> {
   /// Use_Next_BD: bit 19, rw, reset 0.
   static constexpr tilehal::Field<Self, 122> use_next_bd{};
   /// Base_Address: bits 18:0, rw, reset 0. In words
-  static constexpr tilehal::Field<Self, 123> base_address{};
+  static constexpr tilehal::Field<Self, 123> base_address{"In words"};
 };
 
 template <class Self> struct Register_dma_bd_2 : tilehal::Register<Self> {
   /// TLAST_Suppress: bit 31, rw, reset 0.
   static constexpr tilehal::Field<Self, 124> tlast_suppress{};
   /// D0_Wrap: bits 26:17, rw, reset 0. Steps before it starts again; 0 is never
-  static constexpr tilehal::Field<Self, 125> d0_wrap{};
+  static constexpr tilehal::Field<Self, 125> d0_wrap{"Steps before it starts again; 0 is never"};
   /// D0_Stepsize: bits 16:0, rw, stores its actual value less one, reset 0. In words
-  static constexpr tilehal::Field<Self, 126> d0_stepsize{};
+  static constexpr tilehal::Field<Self, 126> d0_stepsize{"In words"};
 };
 
 template <class Self> struct Register_dma_bd_3 : tilehal::Register<Self> {
   /// D1_Zero_Before: bits 31:27, rw, reset 0.
   static constexpr tilehal::Field<Self, 127> d1_zero_before{};
   /// D1_Wrap: bits 26:17, rw, reset 0. Steps before it starts again; 0 is never
-  static constexpr tilehal::Field<Self, 128> d1_wrap{};
+  static constexpr tilehal::Field<Self, 128> d1_wrap{"Steps before it starts again; 0 is never"};
   /// D1_Stepsize: bits 16:0, rw, stores its actual value less one, reset 0. In words
-  static constexpr tilehal::Field<Self, 129> d1_stepsize{};
+  static constexpr tilehal::Field<Self, 129> d1_stepsize{"In words"};
 };
 
 template <class Self> struct Register_dma_bd_4 : tilehal::Register<Self> {
@@ -1314,9 +1314,9 @@ template <class Self> struct Register_dma_bd_4 : tilehal::Register<Self> {
   /// D2_Zero_Before: bits 30:27, rw, reset 0.
   static constexpr tilehal::Field<Self, 131> d2_zero_before{};
   /// D2_Wrap: bits 26:17, rw, reset 0. Steps before it starts again; 0 is never
-  static constexpr tilehal::Field<Self, 132> d2_wrap{};
+  static constexpr tilehal::Field<Self, 132> d2_wrap{"Steps before it starts again; 0 is never"};
   /// D2_Stepsize: bits 16:0, rw, stores its actual value less one, reset 0. In words
-  static constexpr tilehal::Field<Self, 133> d2_stepsize{};
+  static constexpr tilehal::Field<Self, 133> d2_stepsize{"In words"};
 };
 
 template <class Self> struct Register_dma_bd_5 : tilehal::Register<Self> {
@@ -1327,7 +1327,7 @@ template <class Self> struct Register_dma_bd_5 : tilehal::Register<Self> {
   /// D0_Zero_After: bits 22:17, rw, reset 0.
   static constexpr tilehal::Field<Self, 136> d0_zero_after{};
   /// D3_Stepsize: bits 16:0, rw, stores its actual value less one, reset 0. In words
-  static constexpr tilehal::Field<Self, 137> d3_stepsize{};
+  static constexpr tilehal::Field<Self, 137> d3_stepsize{"In words"};
 };
 
 template <class Self> struct Register_dma_bd_6 : tilehal::Register<Self> {
@@ -1343,14 +1343,14 @@ template <class Self> struct Register_dma_bd_7 : tilehal::Register<Self> {
   /// Valid_BD: bit 31, rw, reset 0.
   static constexpr tilehal::Field<Self, 141> valid_bd{};
   /// Lock_Rel_Value: bits 30:24, rw, signed, reset 0. Added to the count; 0 releases nothing
-  static constexpr tilehal::Field<Self, 142> lock_rel_value{};
+  static constexpr tilehal::Field<Self, 142> lock_rel_value{"Added to the count; 0 releases nothing"};
   /// Lock_Rel_ID: bits 23:16, rw, reset 0.
   static constexpr tilehal::Field<Self, 143> lock_rel_id{};
   /// Lock_Acq_Enable: bit 15, rw, reset 0.
   static constexpr tilehal::Field<Self, 144> lock_acq_enable{};
   /// Lock_Acq_Value: bits 14:8, rw, signed, reset 0. Below 0: wait for that much, and take it.
   /// Else: wait until equal
-  static constexpr tilehal::Field<Self, 145> lock_acq_value{};
+  static constexpr tilehal::Field<Self, 145> lock_acq_value{"Below 0: wait for that much, and take it. Else: wait until equal"};
   /// Lock_Acq_ID: bits 7:0, rw, reset 0.
   static constexpr tilehal::Field<Self, 146> lock_acq_id{};
 };
@@ -1496,7 +1496,7 @@ template <class Self> struct Register_stream_switch_master_config : tilehal::Reg
   /// Drop_Header: bit 7, rw, reset 0.
   static constexpr tilehal::Field<Self, 198> drop_header{};
   /// Configuration: bits 6:0, rw, reset 0. In a circuit, the input's port number
-  static constexpr tilehal::Field<Self, 199> configuration{};
+  static constexpr tilehal::Field<Self, 199> configuration{"In a circuit, the input's port number"};
 };
 
 template <class Self> struct Register_stream_switch_slave_config : tilehal::Register<Self> {

@@ -951,9 +951,9 @@ template <class Self> struct Register_memory_control : tilehal::Register<Self> {
 
 template <class Self> struct Register_dma_bd_0 : tilehal::Register<Self> {
   /// Base_Address: bits 27:14, rw, reset 0. In words
-  static constexpr tilehal::Field<Self, 93> base_address{};
+  static constexpr tilehal::Field<Self, 93> base_address{"In words"};
   /// Buffer_Length: bits 13:0, rw, reset 0. In words
-  static constexpr tilehal::Field<Self, 94> buffer_length{};
+  static constexpr tilehal::Field<Self, 94> buffer_length{"In words"};
 };
 
 template <class Self> struct Register_dma_bd_1 : tilehal::Register<Self> {
@@ -971,18 +971,18 @@ template <class Self> struct Register_dma_bd_1 : tilehal::Register<Self> {
 
 template <class Self> struct Register_dma_bd_2 : tilehal::Register<Self> {
   /// D1_Stepsize: bits 25:13, rw, stores its actual value less one, reset 0. In words
-  static constexpr tilehal::Field<Self, 100> d1_stepsize{};
+  static constexpr tilehal::Field<Self, 100> d1_stepsize{"In words"};
   /// D0_Stepsize: bits 12:0, rw, stores its actual value less one, reset 0. In words
-  static constexpr tilehal::Field<Self, 101> d0_stepsize{};
+  static constexpr tilehal::Field<Self, 101> d0_stepsize{"In words"};
 };
 
 template <class Self> struct Register_dma_bd_3 : tilehal::Register<Self> {
   /// D1_Wrap: bits 28:21, rw, reset 0. Steps before it starts again; 0 is never
-  static constexpr tilehal::Field<Self, 102> d1_wrap{};
+  static constexpr tilehal::Field<Self, 102> d1_wrap{"Steps before it starts again; 0 is never"};
   /// D0_Wrap: bits 20:13, rw, reset 0. Steps before it starts again; 0 is never
-  static constexpr tilehal::Field<Self, 103> d0_wrap{};
+  static constexpr tilehal::Field<Self, 103> d0_wrap{"Steps before it starts again; 0 is never"};
   /// D2_Stepsize: bits 12:0, rw, stores its actual value less one, reset 0. In words
-  static constexpr tilehal::Field<Self, 104> d2_stepsize{};
+  static constexpr tilehal::Field<Self, 104> d2_stepsize{"In words"};
 };
 
 template <class Self> struct Register_dma_bd_4 : tilehal::Register<Self> {
@@ -1004,14 +1004,14 @@ template <class Self> struct Register_dma_bd_5 : tilehal::Register<Self> {
   /// Valid_BD: bit 25, rw, reset 0.
   static constexpr tilehal::Field<Self, 111> valid_bd{};
   /// Lock_Rel_Value: bits 24:18, rw, signed, reset 0. Added to the count; 0 releases nothing
-  static constexpr tilehal::Field<Self, 112> lock_rel_value{};
+  static constexpr tilehal::Field<Self, 112> lock_rel_value{"Added to the count; 0 releases nothing"};
   /// Lock_Rel_ID: bits 16:13, rw, reset 0.
   static constexpr tilehal::Field<Self, 113> lock_rel_id{};
   /// Lock_Acq_Enable: bit 12, rw, reset 0.
   static constexpr tilehal::Field<Self, 114> lock_acq_enable{};
   /// Lock_Acq_Value: bits 11:5, rw, signed, reset 0. Below 0: wait for that much, and take it.
   /// Else: wait until equal
-  static constexpr tilehal::Field<Self, 115> lock_acq_value{};
+  static constexpr tilehal::Field<Self, 115> lock_acq_value{"Below 0: wait for that much, and take it. Else: wait until equal"};
   /// Lock_Acq_ID: bits 3:0, rw, reset 0.
   static constexpr tilehal::Field<Self, 116> lock_acq_id{};
 };

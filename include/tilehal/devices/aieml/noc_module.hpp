@@ -284,12 +284,12 @@ template <class Self> struct Register_spare_reg : tilehal::Register<Self> {
 
 template <class Self> struct Register_dma_bd_0 : tilehal::Register<Self> {
   /// Buffer_Length: bits 31:0, rw, reset 0. In words
-  static constexpr tilehal::Field<Self, 11> buffer_length{};
+  static constexpr tilehal::Field<Self, 11> buffer_length{"In words"};
 };
 
 template <class Self> struct Register_dma_bd_1 : tilehal::Register<Self> {
   /// Base_Address_Low: bits 31:2, rw, reset 0. Bits 31:2 of the byte address
-  static constexpr tilehal::Field<Self, 12> base_address_low{};
+  static constexpr tilehal::Field<Self, 12> base_address_low{"Bits 31:2 of the byte address"};
 };
 
 template <class Self> struct Register_dma_bd_2 : tilehal::Register<Self> {
@@ -302,25 +302,25 @@ template <class Self> struct Register_dma_bd_2 : tilehal::Register<Self> {
   /// Packet_Type: bits 18:16, rw, reset 0.
   static constexpr tilehal::Field<Self, 16> packet_type{};
   /// Base_Address_High: bits 15:0, rw, reset 0. Bits 47:32 of the byte address
-  static constexpr tilehal::Field<Self, 17> base_address_high{};
+  static constexpr tilehal::Field<Self, 17> base_address_high{"Bits 47:32 of the byte address"};
 };
 
 template <class Self> struct Register_dma_bd_3 : tilehal::Register<Self> {
   /// Secure_Access: bit 30, rw, reset 0.
   static constexpr tilehal::Field<Self, 18> secure_access{};
   /// D0_Wrap: bits 29:20, rw, reset 0. Steps before it starts again; 0 is never
-  static constexpr tilehal::Field<Self, 19> d0_wrap{};
+  static constexpr tilehal::Field<Self, 19> d0_wrap{"Steps before it starts again; 0 is never"};
   /// D0_Stepsize: bits 19:0, rw, stores its actual value less one, reset 0. In words
-  static constexpr tilehal::Field<Self, 20> d0_stepsize{};
+  static constexpr tilehal::Field<Self, 20> d0_stepsize{"In words"};
 };
 
 template <class Self> struct Register_dma_bd_4 : tilehal::Register<Self> {
   /// Burst_Length: bits 31:30, rw, reset 0.
   static constexpr tilehal::Field<Self, 21, 0, Detail::Shared_burst_length> burst_length{};
   /// D1_Wrap: bits 29:20, rw, reset 0. Steps before it starts again; 0 is never
-  static constexpr tilehal::Field<Self, 22> d1_wrap{};
+  static constexpr tilehal::Field<Self, 22> d1_wrap{"Steps before it starts again; 0 is never"};
   /// D1_Stepsize: bits 19:0, rw, stores its actual value less one, reset 0. In words
-  static constexpr tilehal::Field<Self, 23> d1_stepsize{};
+  static constexpr tilehal::Field<Self, 23> d1_stepsize{"In words"};
 };
 
 template <class Self> struct Register_dma_bd_5 : tilehal::Register<Self> {
@@ -331,7 +331,7 @@ template <class Self> struct Register_dma_bd_5 : tilehal::Register<Self> {
   /// AxQoS: bits 23:20, rw, reset 0.
   static constexpr tilehal::Field<Self, 26> axqos{};
   /// D2_Stepsize: bits 19:0, rw, stores its actual value less one, reset 0. In words
-  static constexpr tilehal::Field<Self, 27> d2_stepsize{};
+  static constexpr tilehal::Field<Self, 27> d2_stepsize{"In words"};
 };
 
 template <class Self> struct Register_dma_bd_6 : tilehal::Register<Self> {
@@ -353,14 +353,14 @@ template <class Self> struct Register_dma_bd_7 : tilehal::Register<Self> {
   /// Valid_BD: bit 25, rw, reset 0.
   static constexpr tilehal::Field<Self, 34> valid_bd{};
   /// Lock_Rel_Value: bits 24:18, rw, signed, reset 0. Added to the count; 0 releases nothing
-  static constexpr tilehal::Field<Self, 35> lock_rel_value{};
+  static constexpr tilehal::Field<Self, 35> lock_rel_value{"Added to the count; 0 releases nothing"};
   /// Lock_Rel_ID: bits 16:13, rw, reset 0.
   static constexpr tilehal::Field<Self, 36> lock_rel_id{};
   /// Lock_Acq_Enable: bit 12, rw, reset 0.
   static constexpr tilehal::Field<Self, 37> lock_acq_enable{};
   /// Lock_Acq_Value: bits 11:5, rw, signed, reset 0. Below 0: wait for that much, and take it.
   /// Else: wait until equal
-  static constexpr tilehal::Field<Self, 38> lock_acq_value{};
+  static constexpr tilehal::Field<Self, 38> lock_acq_value{"Below 0: wait for that much, and take it. Else: wait until equal"};
   /// Lock_Acq_ID: bits 3:0, rw, reset 0.
   static constexpr tilehal::Field<Self, 39> lock_acq_id{};
 };

@@ -43,7 +43,7 @@ template <class Rows> struct Tables {
 
 template <class Self> struct Register_tlb_low : tilehal::Register<Self> {
   /// Page: bits 31:0, rw, reset 0. Bits 52:21 of the address
-  static constexpr tilehal::Field<Self, 1> page{};
+  static constexpr tilehal::Field<Self, 1> page{"Bits 52:21 of the address"};
 };
 
 template <class Self> struct Register_tlb_middle : tilehal::Register<Self> {
@@ -52,7 +52,7 @@ template <class Self> struct Register_tlb_middle : tilehal::Register<Self> {
   /// X: bits 16:11, rw, reset 0.
   static constexpr tilehal::Field<Self, 3> x{};
   /// Page_High: bits 10:0, rw, reset 0. Bits 63:53 of the address
-  static constexpr tilehal::Field<Self, 4> page_high{};
+  static constexpr tilehal::Field<Self, 4> page_high{"Bits 63:53 of the address"};
 };
 
 template <class Self> struct Register_tlb_high : tilehal::Register<Self> {

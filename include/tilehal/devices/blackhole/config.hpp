@@ -121,11 +121,11 @@ template <class Rows> struct Tables {
 
 template <class Self> struct Register_alu_formats : tilehal::Register<Self> {
   /// Int8_Math: bit 31, rw, reset 0. Treat SrcA and SrcB as 8-bit integers
-  static constexpr tilehal::Field<Self, 1> int8_math{};
+  static constexpr tilehal::Field<Self, 1> int8_math{"Treat SrcA and SrcB as 8-bit integers"};
   /// Wide_Dst: bit 29, rw, reset 0. Dst holds 32-bit datums
-  static constexpr tilehal::Field<Self, 2> wide_dst{};
+  static constexpr tilehal::Field<Self, 2> wide_dst{"Dst holds 32-bit datums"};
   /// Dst: bits 28:25, rw, reset 0. The packer's input format
-  static constexpr tilehal::Field<Self, 3, 0, Detail::Shared_format> dst{};
+  static constexpr tilehal::Field<Self, 3, 0, Detail::Shared_format> dst{"The packer's input format"};
   /// SrcB: bits 24:21, rw, reset 0.
   static constexpr tilehal::Field<Self, 4, 0, Detail::Shared_format> srcb{};
   /// SrcA: bits 20:17, rw, reset 0.
@@ -138,7 +138,7 @@ template <class Self> struct Register_alu_formats : tilehal::Register<Self> {
 
 template <class Self> struct Register_alu_zero_flag : tilehal::Register<Self> {
   /// Keep: bit 0, rw, reset 0. Keep datums whose exponent field is zero
-  static constexpr tilehal::Field<Self, 8> keep{};
+  static constexpr tilehal::Field<Self, 8> keep{"Keep datums whose exponent field is zero"};
 };
 
 template <class Self> struct Register_pack_xy_strides : tilehal::Register<Self> {
@@ -159,12 +159,12 @@ template <class Self> struct Register_pack_read : tilehal::Register<Self> {
   /// Is_Unsigned: bit 1, rw, reset 0.
   static constexpr tilehal::Field<Self, 14> is_unsigned{};
   /// Wide: bit 0, rw, reset 0. 32-bit datums
-  static constexpr tilehal::Field<Self, 15> wide{};
+  static constexpr tilehal::Field<Self, 15> wide{"32-bit datums"};
 };
 
 template <class Self> struct Register_pack_edge : tilehal::Register<Self> {
   /// Columns: bits 15:0, rw, reset 0. A clear bit packs that column as zero
-  static constexpr tilehal::Field<Self, 17> columns{};
+  static constexpr tilehal::Field<Self, 17> columns{"A clear bit packs that column as zero"};
 };
 
 template <class Self> struct Register_pack_counters : tilehal::Register<Self> {
@@ -174,7 +174,7 @@ template <class Self> struct Register_pack_counters : tilehal::Register<Self> {
 
 template <class Self> struct Register_unpack_add_counters : tilehal::Register<Self> {
   /// Enable: bit 8, rw, reset 0. Add unpacker 0's output counters to its SrcA address
-  static constexpr tilehal::Field<Self, 19> enable{};
+  static constexpr tilehal::Field<Self, 19> enable{"Add unpacker 0's output counters to its SrcA address"};
 };
 
 template <class Self> struct Register_unpack0_xy_strides : tilehal::Register<Self> {
@@ -193,7 +193,7 @@ template <class Self> struct Register_unpack_zw_strides : tilehal::Register<Self
 
 template <class Self> struct Register_unpack_input : tilehal::Register<Self> {
   /// X_Size: bits 31:16, rw, reset 0. Unpacker 0 uses Unpack_X_Size in its place
-  static constexpr tilehal::Field<Self, 24> x_size{};
+  static constexpr tilehal::Field<Self, 24> x_size{"Unpacker 0 uses Unpack_X_Size in its place"};
   /// Uncompressed: bit 4, rw, reset 0.
   static constexpr tilehal::Field<Self, 25> uncompressed{};
   /// Format: bits 3:0, rw, reset 0.
@@ -209,13 +209,13 @@ template <class Self> struct Register_unpack_sizes : tilehal::Register<Self> {
 
 template <class Self> struct Register_pack_sections : tilehal::Register<Self> {
   /// Exponent_Lines: bits 31:16, rw, reset 0. Room for shared exponents, in lines of 16 bytes
-  static constexpr tilehal::Field<Self, 29> exponent_lines{};
+  static constexpr tilehal::Field<Self, 29> exponent_lines{"Room for shared exponents, in lines of 16 bytes"};
 };
 
 template <class Self> struct Register_pack_address : tilehal::Register<Self> {
   /// Line: bits 31:0, rw, stores its actual value less one, reset 0. The output address, in lines
   /// of 16 bytes
-  static constexpr tilehal::Field<Self, 30> line{};
+  static constexpr tilehal::Field<Self, 30> line{"The output address, in lines of 16 bytes"};
 };
 
 template <class Self> struct Register_pack_formats : tilehal::Register<Self> {
@@ -239,21 +239,21 @@ struct Enum_unpack_mode_speed {
 template <class Self> struct Register_unpack_mode : tilehal::Register<Self> {
   /// Row_Pitch: bits 27:16, rw, reset 0. In tilize mode, lines of 16 bytes from one input row to
   /// the next
-  static constexpr tilehal::Field<Self, 35> row_pitch{};
+  static constexpr tilehal::Field<Self, 35> row_pitch{"In tilize mode, lines of 16 bytes from one input row to the next"};
   /// Tilize: bit 9, rw, reset 0.
   static constexpr tilehal::Field<Self, 36> tilize{};
   /// Transpose: bit 8, rw, reset 0. Unpacker 0 transposes each face on its way to SrcA
   /// (Haloize_mode)
-  static constexpr tilehal::Field<Self, 37> transpose{};
+  static constexpr tilehal::Field<Self, 37> transpose{"Unpacker 0 transposes each face on its way to SrcA (Haloize_mode)"};
   /// Speed: bits 5:4, rw, reset 0.
   static constexpr tilehal::Field<Self, 38, 0, Enum_unpack_mode_speed> speed{};
   /// Format: bits 3:0, rw, reset 0. The unpacker's output format
-  static constexpr tilehal::Field<Self, 39, 0, Detail::Shared_format> format{};
+  static constexpr tilehal::Field<Self, 39, 0, Detail::Shared_format> format{"The unpacker's output format"};
 };
 
 template <class Self> struct Register_unpack_context : tilehal::Register<Self> {
   /// To_Dst: bit 4, rw, reset 0. Unpacker 0 writes Dst and not SrcA
-  static constexpr tilehal::Field<Self, 40> to_dst{};
+  static constexpr tilehal::Field<Self, 40> to_dst{"Unpacker 0 writes Dst and not SrcA"};
   /// Uncompressed: bit 0, rw, reset 0.
   static constexpr tilehal::Field<Self, 41> uncompressed{};
 };
@@ -261,22 +261,22 @@ template <class Self> struct Register_unpack_context : tilehal::Register<Self> {
 template <class Self> struct Register_unpack_address : tilehal::Register<Self> {
   /// Line: bits 31:0, rw, stores its actual value less one, reset 0. The input address, in lines
   /// of 16 bytes
-  static constexpr tilehal::Field<Self, 42> line{};
+  static constexpr tilehal::Field<Self, 42> line{"The input address, in lines of 16 bytes"};
 };
 
 template <class Self> struct Register_unpack_output : tilehal::Register<Self> {
   /// Datum: bits 15:0, rw, reset 0. Where unpacker 0 writes; row 0 starts at 64
-  static constexpr tilehal::Field<Self, 43> datum{};
+  static constexpr tilehal::Field<Self, 43> datum{"Where unpacker 0 writes; row 0 starts at 64"};
 };
 
 template <class Self> struct Register_unpack_x_size : tilehal::Register<Self> {
   /// Datums: bits 15:0, rw, reset 0. How far a step of unpacker 0's input counters moves
-  static constexpr tilehal::Field<Self, 44> datums{};
+  static constexpr tilehal::Field<Self, 44> datums{"How far a step of unpacker 0's input counters moves"};
 };
 
 template <class Self> struct Register_pack_dst_offset : tilehal::Register<Self> {
   /// Rows: bits 11:0, rw, reset 0. Added to the row of Dst that the packer reads
-  static constexpr tilehal::Field<Self, 46> rows{};
+  static constexpr tilehal::Field<Self, 46> rows{"Added to the row of Dst that the packer reads"};
 };
 
 template <class Self> struct Members : tilehal::Layout<Self> {

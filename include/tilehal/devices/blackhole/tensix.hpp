@@ -35,15 +35,15 @@ template <class Rows> struct Tables {
 
 template <class Self> struct Register_soft_reset : tilehal::Register<Self> {
   /// NC: bit 18, rw, reset 1. Starts at 0x12000
-  static constexpr tilehal::Field<Self, 1> nc{};
+  static constexpr tilehal::Field<Self, 1> nc{"Starts at 0x12000"};
   /// T2: bit 14, rw, reset 1. Starts at 0xE000
-  static constexpr tilehal::Field<Self, 2> t2{};
+  static constexpr tilehal::Field<Self, 2> t2{"Starts at 0xE000"};
   /// T1: bit 13, rw, reset 1. Starts at 0xA000
-  static constexpr tilehal::Field<Self, 3> t1{};
+  static constexpr tilehal::Field<Self, 3> t1{"Starts at 0xA000"};
   /// T0: bit 12, rw, reset 1. Starts at 0x6000
-  static constexpr tilehal::Field<Self, 4> t0{};
+  static constexpr tilehal::Field<Self, 4> t0{"Starts at 0x6000"};
   /// B: bit 11, rw, reset 1. Starts at 0
-  static constexpr tilehal::Field<Self, 5> b{};
+  static constexpr tilehal::Field<Self, 5> b{"Starts at 0"};
 };
 
 template <class Self> struct Register_start_override : tilehal::Register<Self> {

@@ -83,15 +83,15 @@ template <class Self> struct Register_tlb_1m : tilehal::Register<Self> {
   /// NoC1: bit 40, rw, reset 0.
   static constexpr tilehal::Field<Self, 6> noc1{};
   /// Y_Start: bits 39:34, rw, reset 0. Of a multicast
-  static constexpr tilehal::Field<Self, 7> y_start{};
+  static constexpr tilehal::Field<Self, 7> y_start{"Of a multicast"};
   /// X_Start: bits 33:28, rw, reset 0. Of a multicast
-  static constexpr tilehal::Field<Self, 8> x_start{};
+  static constexpr tilehal::Field<Self, 8> x_start{"Of a multicast"};
   /// Y: bits 27:22, rw, reset 0.
   static constexpr tilehal::Field<Self, 9> y{};
   /// X: bits 21:16, rw, reset 0.
   static constexpr tilehal::Field<Self, 10> x{};
   /// Page: bits 15:0, rw, reset 0. The top 16 bits of the 36-bit address
-  static constexpr tilehal::Field<Self, 11> page{};
+  static constexpr tilehal::Field<Self, 11> page{"The top 16 bits of the 36-bit address"};
 };
 
 template <class Self> struct Register_tlb_2m : tilehal::Register<Self> {
@@ -104,15 +104,15 @@ template <class Self> struct Register_tlb_2m : tilehal::Register<Self> {
   /// NoC1: bit 39, rw, reset 0.
   static constexpr tilehal::Field<Self, 15> noc1{};
   /// Y_Start: bits 38:33, rw, reset 0. Of a multicast
-  static constexpr tilehal::Field<Self, 16> y_start{};
+  static constexpr tilehal::Field<Self, 16> y_start{"Of a multicast"};
   /// X_Start: bits 32:27, rw, reset 0. Of a multicast
-  static constexpr tilehal::Field<Self, 17> x_start{};
+  static constexpr tilehal::Field<Self, 17> x_start{"Of a multicast"};
   /// Y: bits 26:21, rw, reset 0.
   static constexpr tilehal::Field<Self, 18> y{};
   /// X: bits 20:15, rw, reset 0.
   static constexpr tilehal::Field<Self, 19> x{};
   /// Page: bits 14:0, rw, reset 0. The top 15 bits of the 36-bit address
-  static constexpr tilehal::Field<Self, 20> page{};
+  static constexpr tilehal::Field<Self, 20> page{"The top 15 bits of the 36-bit address"};
 };
 
 template <class Self> struct Register_tlb_16m : tilehal::Register<Self> {
@@ -125,15 +125,15 @@ template <class Self> struct Register_tlb_16m : tilehal::Register<Self> {
   /// NoC1: bit 36, rw, reset 0.
   static constexpr tilehal::Field<Self, 24> noc1{};
   /// Y_Start: bits 35:30, rw, reset 0. Of a multicast
-  static constexpr tilehal::Field<Self, 25> y_start{};
+  static constexpr tilehal::Field<Self, 25> y_start{"Of a multicast"};
   /// X_Start: bits 29:24, rw, reset 0. Of a multicast
-  static constexpr tilehal::Field<Self, 26> x_start{};
+  static constexpr tilehal::Field<Self, 26> x_start{"Of a multicast"};
   /// Y: bits 23:18, rw, reset 0.
   static constexpr tilehal::Field<Self, 27> y{};
   /// X: bits 17:12, rw, reset 0.
   static constexpr tilehal::Field<Self, 28> x{};
   /// Page: bits 11:0, rw, reset 0. The top 12 bits of the 36-bit address
-  static constexpr tilehal::Field<Self, 29> page{};
+  static constexpr tilehal::Field<Self, 29> page{"The top 12 bits of the 36-bit address"};
 };
 
 struct Enum_arc_message_code {
@@ -153,7 +153,7 @@ template <class Self> struct Register_arc_message : tilehal::Register<Self> {
 
 template <class Self> struct Register_arc_control : tilehal::Register<Self> {
   /// Interrupt: bit 16, rw, reset 0. Tells the management core of a message
-  static constexpr tilehal::Field<Self, 33> interrupt{};
+  static constexpr tilehal::Field<Self, 33> interrupt{"Tells the management core of a message"};
 };
 
 template <class Self> struct Members : tilehal::Layout<Self> {

@@ -196,7 +196,7 @@ template <class Rows> struct Tables {
 
 template <class Self> struct Register_mop_flags : tilehal::Register<Self> {
   /// Has_A123: bit 1, wo, reset 0. MOP_A1 to MOP_A3 follow MOP_A0
-  static constexpr tilehal::Field<Self, 0> has_a123{};
+  static constexpr tilehal::Field<Self, 0> has_a123{"MOP_A1 to MOP_A3 follow MOP_A0"};
 };
 
 template <class Self> struct Register_mop : tilehal::Register<Self> {
@@ -303,14 +303,14 @@ template <class Self> struct Register_pacr : tilehal::Register<Self> {
   /// Address_Mode: bits 16:15, wo, reset 0.
   static constexpr tilehal::Field<Self, 34> address_mode{};
   /// Packers: bits 11:8, wo, reset 0. One bit for each
-  static constexpr tilehal::Field<Self, 35> packers{};
+  static constexpr tilehal::Field<Self, 35> packers{"One bit for each"};
   /// Last: bit 0, wo, reset 0. Flush; the next pack starts at the configured address
-  static constexpr tilehal::Field<Self, 36> last{};
+  static constexpr tilehal::Field<Self, 36> last{"Flush; the next pack starts at the configured address"};
 };
 
 template <class Self> struct Register_unpacr : tilehal::Register<Self> {
   /// SrcB: bit 23, wo, reset 0. Unpacker 1, and not 0
-  static constexpr tilehal::Field<Self, 37> srcb{};
+  static constexpr tilehal::Field<Self, 37> srcb{"Unpacker 1, and not 0"};
   /// Output_Y_Step: bits 22:21, wo, reset 0.
   static constexpr tilehal::Field<Self, 38> output_y_step{};
   /// Output_Z_Step: bits 20:19, wo, reset 0.
@@ -320,7 +320,7 @@ template <class Self> struct Register_unpacr : tilehal::Register<Self> {
   /// Input_Z_Step: bits 16:15, wo, reset 0.
   static constexpr tilehal::Field<Self, 41> input_z_step{};
   /// Hand_Over: bit 6, wo, reset 0. Give the bank to the matrix unit
-  static constexpr tilehal::Field<Self, 42> hand_over{};
+  static constexpr tilehal::Field<Self, 42> hand_over{"Give the bank to the matrix unit"};
 };
 
 struct Enum_unpacr_nop_action {
@@ -334,7 +334,7 @@ struct Enum_unpacr_nop_action {
 
 template <class Self> struct Register_unpacr_nop : tilehal::Register<Self> {
   /// SrcB: bit 23, wo, reset 0. Unpacker 1, and not 0
-  static constexpr tilehal::Field<Self, 43> srcb{};
+  static constexpr tilehal::Field<Self, 43> srcb{"Unpacker 1, and not 0"};
   /// Action: bits 2:0, wo, reset 1.
   static constexpr tilehal::Field<Self, 44, 0, Enum_unpacr_nop_action> action{};
 };
@@ -357,9 +357,9 @@ struct Enum_reg2flop_word {
 
 template <class Self> struct Register_reg2flop : tilehal::Register<Self> {
   /// Word: bits 12:6, wo, reset 0. Counted from word 52
-  static constexpr tilehal::Field<Self, 48, 0, Enum_reg2flop_word> word{};
+  static constexpr tilehal::Field<Self, 48, 0, Enum_reg2flop_word> word{"Counted from word 52"};
   /// Number: bits 5:0, wo, reset 0. Of the scalar register
-  static constexpr tilehal::Field<Self, 49> number{};
+  static constexpr tilehal::Field<Self, 49> number{"Of the scalar register"};
 };
 
 struct Enum_setadc_counter {
@@ -453,11 +453,11 @@ template <class Self> struct Register_stallwait : tilehal::Register<Self> {
   /// Hold: bits 23:15, wo, reset 0.
   static constexpr tilehal::Field<Self, 76, 0, Enum_stallwait_hold> hold{};
   /// Config_Stored: bit 13, wo, reset 0. The core's stores to configuration words have arrived
-  static constexpr tilehal::Field<Self, 77> config_stored{};
+  static constexpr tilehal::Field<Self, 77> config_stored{"The core's stores to configuration words have arrived"};
   /// SrcB_Valid: bit 11, wo, reset 0. The matrix unit has its bank of SrcB
-  static constexpr tilehal::Field<Self, 78> srcb_valid{};
+  static constexpr tilehal::Field<Self, 78> srcb_valid{"The matrix unit has its bank of SrcB"};
   /// SrcA_Valid: bit 10, wo, reset 0. The matrix unit has its bank of SrcA
-  static constexpr tilehal::Field<Self, 79> srca_valid{};
+  static constexpr tilehal::Field<Self, 79> srca_valid{"The matrix unit has its bank of SrcA"};
   /// Matrix_Idle: bit 7, wo, reset 0.
   static constexpr tilehal::Field<Self, 80> matrix_idle{};
   /// Packer3_Idle: bit 6, wo, reset 0.
@@ -500,7 +500,7 @@ template <class Self> struct Register_setc16 : tilehal::Register<Self> {
 
 template <class Self> struct Register_setc16_srca_set : tilehal::Register<Self> {
   /// All_Rows: bit 2, wo, reset 0. Set for SrcA, clear for Dst (SRCA_SET_SetOvrdWithAddr)
-  static constexpr tilehal::Field<Self, 89> all_rows{};
+  static constexpr tilehal::Field<Self, 89> all_rows{"Set for SrcA, clear for Dst (SRCA_SET_SetOvrdWithAddr)"};
 };
 
 struct Enum_setc16_addr_mod_src_which {
