@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tilehal/access/bus.hpp>
 #include <tilehal/backend/decode.hpp>
 
 #include <cstddef>
@@ -17,12 +18,18 @@ enum class bus_action : std::uint8_t { read, write, write_masked, poll, barrier 
 /// One access to a traced bus. A block gives one for each word.
 struct bus_event : bus_word {
   bus_action action = bus_action::barrier;
+  bool failed = false; ///< a bus that can fail gave an error, so `value` means nothing
 };
 
 /// One line for `event`, with no newline: the action, address and value, then what they mean.
 inline std::string describe(const address_map& map, const bus_event& event) {
   if (event.action == bus_action::barrier)
     return "barrier";
+  if (event.failed) { // a comment, since there is no value to decode or replay
+    const auto site = map.find(event.address, event.bits, event.writing);
+    return (event.writing ? "# failed: write " : "# failed: read ") + to_hex(event.address) + "  " +
+           (site ? word_name(*site, event.address) : "(no register)");
+  }
   std::string line = event.writing                      ? "write "
                      : event.action == bus_action::poll ? "poll  "
                                                         : "read  ";
@@ -49,9 +56,7 @@ struct line_printer {
 /// A backend that passes each access on to `Bus`, which it borrows, and reports it. A read is
 /// reported once it has its value. A write is reported first, so that the last line of a log names
 /// the one that failed or hung. It has exactly the optional members that `Bus` has.
-template <class Bus>
-  requires requires(Bus& bus) { bus.template read<std::uint32_t>(std::uint64_t{}); }
-class trace {
+template <backend Bus> class trace {
 public:
   /// Receives each event.
   using observer = std::function<void(const bus_event&)>;
@@ -65,18 +70,35 @@ public:
   trace(Bus& traced_bus, observer event_observer)
       : bus_{&traced_bus}, report_{std::move(event_observer)} {}
 
-  template <class T> T read(std::uint64_t address) {
-    const T value = bus_->template read<T>(address);
-    note(bus_action::read, address, value);
-    return value;
+  template <class T>
+    requires readable_bus<Bus, T>
+  auto read(std::uint64_t address) {
+    if constexpr (detail::fallible_bus<Bus>) {
+      const auto result = bus_->template read<T>(address);
+      if (result.ok())
+        note(bus_action::read, address, result.value());
+      else
+        note_failure<T>(bus_action::read, address);
+      return result;
+    } else {
+      const T value = bus_->template read<T>(address);
+      note(bus_action::read, address, value);
+      return value;
+    }
   }
 
   template <class T>
-  void write(std::uint64_t address, T value)
-    requires requires(Bus& bus) { bus.template write<T>(address, value); }
-  {
+    requires writable_bus<Bus, T>
+  auto write(std::uint64_t address, T value) {
     note(bus_action::write, address, value);
-    bus_->template write<T>(address, value);
+    if constexpr (detail::fallible_bus<Bus>) {
+      const auto result = bus_->template write<T>(address, value);
+      if (!result.ok())
+        note_failure<T>(bus_action::write, address);
+      return result;
+    } else {
+      bus_->template write<T>(address, value);
+    }
   }
 
   void barrier()
@@ -128,6 +150,10 @@ public:
   }
 
 private:
+  template <class T> void note_failure(bus_action action, std::uint64_t address) {
+    report_({{address, 8 * sizeof(T), action == bus_action::write}, action, true});
+  }
+
   template <class T>
   void note(bus_action action, std::uint64_t address, T value, T mask = static_cast<T>(-1)) {
     const bool writing = action == bus_action::write || action == bus_action::write_masked;

@@ -65,7 +65,7 @@ inline std::vector<expected_access> expect_events(const address_map& map,
     access.address = event.address;
     access.word = event.value;
     access.mask = event.mask;
-    if (event.action != bus_action::barrier)
+    if (event.action != bus_action::barrier && !event.failed)
       add_expected(accesses, std::move(access), event.action == bus_action::write_masked);
   }
   return accesses;

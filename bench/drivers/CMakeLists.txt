@@ -1,0 +1,7 @@
+if(NOT TILEHAL_BUILD_TESTS OR NOT TARGET stm32_on_mock)
+  return()
+endif()
+
+tilehal_add_test(drivers.twins twins_test.cpp)
+target_include_directories(test_drivers_twins PRIVATE "${PROJECT_SOURCE_DIR}/examples")
+target_link_libraries(test_drivers_twins PRIVATE stm32_on_mock rp2040_on_mock)
