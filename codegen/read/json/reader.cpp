@@ -110,13 +110,18 @@ private:
   /// Reports each key of `object` that AMD's file does not have there. One that is nearly a missing
   /// key is probably misspelt, and gets a warning; any other gets a note, the first time.
   void expect_keys(const value& object, std::initializer_list<std::string_view> known) {
+    if (object.kind != shape::object)
+      return;
+    std::vector<std::string_view> absent;
+    for (const std::string_view key : known)
+      if (std::ranges::find(object.children, key, &value::key) == object.children.end())
+        absent.push_back(key);
     for (const value& each : object.children) {
-      if (object.kind != shape::object || std::ranges::find(known, each.key) != known.end())
+      if (std::ranges::find(known, each.key) != known.end())
         continue;
       suggestions missing{each.key};
-      for (const std::string_view key : known)
-        if (std::ranges::find(object.children, key, &value::key) == object.children.end())
-          missing.consider(key);
+      for (const std::string_view key : absent)
+        missing.consider(key);
       const bool misspelt = !missing.nearest().empty();
       if (misspelt || noted_keys_.insert(each.key).second)
         out_.found.push_back({misspelt ? severity::warning : severity::note,

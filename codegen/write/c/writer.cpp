@@ -3,6 +3,7 @@
 #include "write/c/layout.hpp"
 #include "write/cpp/comments.hpp"
 #include "write/cpp/literals.hpp"
+#include "write/views_note.hpp"
 
 #include <tilehal/description/names.hpp>
 
@@ -145,6 +146,9 @@ private:
 
 }
 
-std::string write_c_header(const write_request& asked) { return header_writer{asked}.write(); }
+std::string write_c_header(const write_request& asked) {
+  note_unwritten_views(asked);
+  return header_writer{asked}.write();
+}
 
 }

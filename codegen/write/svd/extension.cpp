@@ -20,9 +20,10 @@ void add_if(options& words, bool holds, std::string word) {
 }
 
 void add_access(options& words, tilehal::access_kind access) {
+  if (!access.writable) // what a write would do is of no account
+    return;
   add_if(words, access.on_write == write_effect::acts, "wacts");
   add_if(words, access.on_write == write_effect::unknown, "wunknown");
-  add_if(words, access.once && !access.writable, "once");
   add_if(words, access.single_pulse, "singlepulse");
 }
 

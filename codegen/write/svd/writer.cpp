@@ -2,6 +2,7 @@
 
 #include "write/svd/members.hpp"
 #include "write/svd/xml_text.hpp"
+#include "write/views_note.hpp"
 
 #include <tilehal/description/limits.hpp>
 
@@ -184,6 +185,9 @@ private:
 
 }
 
-std::string write_svd(const write_request& asked) { return device_writer{asked}.write(); }
+std::string write_svd(const write_request& asked) {
+  note_unwritten_views(asked);
+  return device_writer{asked}.write();
+}
 
 }

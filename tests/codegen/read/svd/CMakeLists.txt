@@ -6,6 +6,9 @@ tilehal_add_test(svd reader_test.cpp defects_test.cpp accounting_test.cpp sugges
   round_trip_test.cpp)
 target_link_libraries(test_svd PRIVATE tilehal_codegen)
 
+tilehal_add_test(svd.accesses accesses_test.cpp)
+tilehal_generate(test_svd_accesses NAME misread INPUTS misread.svd)
+
 tilehal_add_test(reference.svd reference_test.cpp use_all.cpp)
 target_link_libraries(test_reference_svd PRIVATE tilehal_codegen)
 target_compile_definitions(test_reference_svd PRIVATE

@@ -1,0 +1,242 @@
+#include "codegen/write/driver_facts.hpp"
+#include "defects/repair.hpp"
+#include "read/svd/reader.hpp"
+#include "support/files.hpp"
+#include "support/hex.hpp"
+#include "support/texts.hpp"
+#include "write/regs/writer.hpp"
+#include "write/svd/writer.hpp"
+
+#include <tilehal/access/write_plan.hpp>
+#include <tilehal/description/regs/access_words.hpp>
+#include <tilehal/description/regs_reader.hpp>
+#include <tilehal/description/tables.hpp>
+
+#include <doctest/doctest.h>
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <set>
+
+using namespace tilehal::description;
+using codegen::hex_text;
+using doctest::Contains;
+using tilehal::enum_usage;
+
+namespace {
+
+struct written {
+  explicit written(const device& chip) : xml{codegen::write_svd({chip, "chip", found})} {}
+
+  /// The file without the white space between its elements.
+  [[nodiscard]] doctest::String packed() const {
+    std::string result;
+    for (const char each : xml)
+      if ((each != ' ' && each != '\n') || !result.ends_with('>'))
+        result += each;
+    return result.c_str();
+  }
+
+  diagnostics found;
+  std::string xml;
+};
+
+written from_regs(const std::string& lines) {
+  const reading read = read_regs("tilehal 1\n" + lines);
+  REQUIRE(support::error_of(read.found) == "no error");
+  return written{read.result};
+}
+
+reading read_and_repair(const std::string& xml) {
+  reading read = codegen::read_svd(xml, "d.svd");
+  if (read.ok())
+    codegen::repair_defects(read.result, {"d.svd"}, read.found);
+  return read;
+}
+
+/// One line for each register and field of each tile, with all that a driver depends on.
+class fact_list {
+public:
+  fact_list(const device& chip, bool with_names) : all_{chip}, with_names_{with_names} {
+    for (std::size_t i = 0; i < all_.modules().size(); ++i) {
+      const tilehal::module_spec& owner = all_.modules()[i];
+      layout_ = &all_.layouts()[all_.layout_index(i)];
+      owner.where.for_each_tile([&](tilehal::coord tile) {
+        add_nodes(0, layout_->node_count, owner.where.address_of(tile),
+                  with_names ? owner.name : "");
+      });
+    }
+  }
+
+  std::multiset<std::string> lines;
+
+private:
+  void add_nodes(std::uint32_t first, std::uint32_t end, std::uint64_t base,
+                 const std::string& path) {
+    for (std::uint32_t i = first; i != end; i += 1 + layout_->nodes[i].descendants) {
+      const tilehal::node_spec& node = layout_->nodes[i];
+      const member& source = *layout_->node_sources[i];
+      for (std::uint32_t element = 0; element < node.array.instances(); ++element) {
+        const std::uint64_t address = base + node.offset + element * node.array.stride;
+        const std::string name = path + name_of(source, source.array, element);
+        if (node.is_cluster())
+          add_nodes(i + 1, i + 1 + node.descendants, address, name);
+        else
+          add_register(fmt::format("{:#x} {}", address, name), node, source);
+      }
+    }
+  }
+
+  [[nodiscard]] std::string name_of(const item& part, const array_shape& array,
+                                    std::uint32_t element) const {
+    return with_names_ ? '.' + std::string{element_name(part.name, array, element).view()} : "";
+  }
+
+  void add_register(const std::string& place, const tilehal::node_spec& node,
+                    const member& source) {
+    const tilehal::bit_classes bits = classify_bits(layout_->spec(), node);
+    lines.insert(fmt::format("{} {}/{} reset {} unknown {} window {} flags {:d}{:d}{:d}{:d}{:d} "
+                             "spared {} {} aliases {} {}",
+                             place, node.width, node.word_bits, hex_text(node.reset),
+                             hex_text(source.reset_unknown), node.window, source.alternate,
+                             node.counter, node.high_first, node.big_endian, node.word_addressed,
+                             hex_text(bits.zeros), hex_text(bits.ones), layout_->aliases.set,
+                             layout_->aliases.clear));
+    for (std::uint32_t i = node.first_field; i != node.first_field + node.fields; ++i) {
+      const tilehal::field_spec& each = layout_->fields[i];
+      const field* stated = layout_->field_sources[i];
+      for (std::uint32_t element = 0; !each.reserved && element < each.array.instances(); ++element)
+        lines.insert(fmt::format("{}{} at {} {}", place,
+                                 stated ? name_of(*stated, stated->array, element) : "",
+                                 each.lsb + element * each.array.stride, facts_of(each)));
+    }
+  }
+
+  [[nodiscard]] std::string facts_of(tilehal::field_spec each) const {
+    if (!each.access.writable) { // random devices say what a write does even then
+      each.access = {.writable = false, .on_read = each.access.on_read};
+      each.locked = false;
+    }
+    std::set<std::string> values;
+    for (std::uint32_t i = 0; i != each.enumerators; ++i) {
+      const tilehal::enumerator_spec& named = layout_->enumerators[each.first_enumerator + i];
+      for (const enum_usage usage : {enum_usage::read, enum_usage::write})
+        if (named.usage == usage || named.usage == enum_usage::both)
+          values.insert(fmt::format(
+              "{}{}={}/{}", usage == enum_usage::read ? 'r' : 'w', with_names_ ? named.name : "",
+              named.is_default ? "rest" : std::to_string(named.value), named.dont_care));
+    }
+    const bool vacuous = each.limit == tilehal::write_limit::enumerated && values.empty();
+    return fmt::format("+{} {} flags {:d}{:d}{:d}{:d} limit {} {}..{} {}", each.bits,
+                       access_words(each.access).view(), each.access.single_pulse, each.minus_one,
+                       each.is_signed, each.locked, vacuous ? 0 : static_cast<int>(each.limit),
+                       each.minimum, each.maximum, fmt::join(values, " "));
+  }
+
+  tables all_;
+  bool with_names_;
+  const layout_tables* layout_ = nullptr;
+};
+
+/// The first fact that `chip` does not keep through SVD and back; empty if it keeps them all.
+std::string lost_in_svd(const device& chip, bool with_names) {
+  const reading again = read_and_repair(written{chip}.xml);
+  for (const diagnostic& each : again.found)
+    if (each.level != severity::note)
+      return fmt::format("line {}: {}", each.where.line, each.message.view());
+  const auto before = fact_list{chip, with_names}.lines,
+             after = fact_list{again.result, with_names}.lines;
+  const auto [was, is] = std::ranges::mismatch(before, after);
+  return before == after ? ""
+                         : (was == before.end() ? "nothing" : *was) + "\nbecame\n" +
+                               (is == after.end() ? "nothing" : *is);
+}
+
+}
+
+TEST_CASE("a random device reads back from SVD with the same registers, and with no warning") {
+  for (unsigned seed = 0; seed < 80; ++seed) {
+    CAPTURE(seed);
+    const device chip = sample::device_with_driver_facts{seed}.make();
+    REQUIRE(check(chip).empty());
+    CHECK(lost_in_svd(chip, false) == "");
+  }
+}
+
+TEST_CASE("an SVD file keeps its names too, and a second pass changes nothing") {
+  int files = 0;
+  for (const auto& entry :
+       std::filesystem::directory_iterator{support::source_path("tests/reference/svd/cases")}) {
+    if (entry.path().extension() != ".svd")
+      continue;
+    CAPTURE(entry.path());
+    const reading read = read_and_repair(support::read_file(entry.path()));
+    const written first{read.result};
+    const auto renames = [](const diagnostic& each) {
+      return each.message.view().starts_with("a name");
+    };
+    CHECK(lost_in_svd(read.result, std::ranges::none_of(first.found, renames)) == "");
+    CHECK(written{read_and_repair(first.xml).result}.xml == first.xml);
+    files += std::ranges::none_of(first.found, renames) ? 1 : 0;
+  }
+  CHECK(files >= 10);
+}
+
+TEST_CASE("a grid is one derived peripheral for each tile") {
+  const written grid = from_regs("module core at 0x1000\n  columns 0,2 stride 0x100\n"
+                                 "  rows 1..2 stride 0x10\n  register R at 4\n");
+  CHECK(grid.found.empty());
+  CHECK(codegen::write_regs(read_and_repair(grid.xml).result)
+            .ends_with("module core_0_1 at 0x1010\n  register R at 0x4 rw\n\nmodule core_0_2 at "
+                       "0x1020 like core_0_1\n\n"
+                       "module core_2_1 at 0x1210 like core_0_1\n\nmodule core_2_2 at 0x1220 like "
+                       "core_0_1\n"));
+  CHECK(support::error_of(from_regs("module m at 0\n  columns 0..1023 stride 0x10000\n"
+                                    "  rows 0..1023 stride 4\n  register R at 0\n")
+                              .found)
+            .ends_with("past the limit of 16384 peripherals"));
+  CHECK(first_error(from_regs("").found) != nullptr);
+}
+
+TEST_CASE("a viewer can tell which reads have a side effect, and where no register is") {
+  const written uart = from_regs("module uart at 0\n  register DATA at 0 ro rexternal\n"
+                                 "  register STATUS at 4\n    0 ERR ro rclear\n    1 BUSY ro\n"
+                                 "  register RAM at 0x100 window 0x40\n");
+  CHECK(uart.packed() == Contains("<readAction>modifyExternal</readAction></register>"));
+  CHECK(uart.packed() ==
+        Contains("<access>read-only</access><readAction>clear</readAction></field>"));
+  CHECK(uart.packed() == Contains("<offset>0x0</offset><size>0x8</size><usage>registers</usage>"));
+  CHECK(uart.packed() == Contains("<offset>0x100</offset><size>0x40</size><usage>buffer</usage>"));
+}
+
+TEST_CASE("what SVD cannot express gets a note") {
+  const written chip = from_regs("module m at base\n  register \"2 way\" at 0\n"
+                                 "    7:0 N minus-one\n    15:8 M minus-one\n    16 GO wo wacts\n"
+                                 "  register BAD at 4 omitted\n");
+  std::string notes;
+  for (const diagnostic& each : chip.found)
+    notes += fmt::format("{}{}\n", each.level == severity::note ? "" : "!", each.message.view());
+  CHECK(notes ==
+        "SVD has no base that is given at run time, so this one is taken as 0\n"
+        "a defective part is left out\n"
+        "a name in SVD is a C identifier and is unique, so this one is changed\n"
+        "SVD cannot express minus-one (2), wacts (1); these go in <vendorExtensions>, where only "
+        "tilehal reads them\n");
+  CHECK(chip.packed() == Contains("<rule>set m._2_way.GO wacts</rule>"));
+
+  CHECK(from_regs("module a at 0\n  register R at 0\nmodule b at 4 like a\nfamily F a|b\n")
+            .found.at(0)
+            .kind == "views-unwritten");
+
+  // A rule that an edit has left behind is an error at its own line.
+  const std::string edited = support::replaced(chip.xml, "<name>GO<", "<name>RUN<");
+  const auto line = std::ranges::count(edited.substr(0, edited.find("GO wacts")), '\n') + 1;
+  CHECK(support::error_of(read_and_repair(edited).found).starts_with(std::to_string(line) + ' '));
+}
+
+TEST_CASE("descriptions stay text") {
+  const written chip =
+      from_regs("module m at 0\n  register R at 0 \"</name> & ]]> \\x1b\\xff \xC2\xB5s\"\n");
+  CHECK(read_and_repair(chip.xml).result.modules.at(0).members.at(0).summary ==
+        "</name> & ]]> \\x1b\\xff \xC2\xB5s");
+}
