@@ -1,10 +1,9 @@
 #include "bringup/assignments.hpp"
 
+#include "bringup/field_value.hpp"
 #include "support/failure.hpp"
-#include "support/suggestions.hpp"
 
-#include <tilehal/access/write_plan.hpp>
-#include <tilehal/description/numbers.hpp>
+#include <tilehal/access/call_plan.hpp>
 
 #include <fmt/core.h>
 
@@ -13,15 +12,33 @@
 namespace codegen::bringup {
 namespace {
 
-namespace description = tilehal::description;
 using tilehal::write_problem;
+using tilehal::detail::intent;
 
-[[noreturn]] void refuse(const std::string& subject, const std::string& problem) {
-  throw std::runtime_error{subject + ": " + problem};
+intent intent_of(write_mode mode) {
+  switch (mode) {
+    case write_mode::write: return intent::write;
+    case write_mode::write_from_zero: return intent::write_from_zero;
+    case write_mode::set_bits: return intent::set_bits;
+    case write_mode::clear_bits: return intent::clear_bits;
+    case write_mode::toggle_bits: return intent::toggle_bits;
+    case write_mode::modify: break;
+  }
+  return intent::modify;
 }
 
-void require_none(write_problem problem, const std::string& subject, const char* culprit = "") {
+/// Throws the message for `problem`, if it is one. `cause` is the field behind it, if one is.
+void require_none(write_problem problem, const match& target, const std::string& subject,
+                  const tilehal::field_spec* cause) {
   constexpr const char* advice = "; name that field too, or reset the others with --no-read";
+  const std::string culprit = cause != nullptr ? cause->name : "";
+  if ((problem == write_problem::locked || problem == write_problem::no_harmless_value) &&
+      cause != nullptr && cause->access.on_write == tilehal::write_effect::unknown) {
+    const std::string path = target.name() + (culprit.empty() ? "" : '.' + culprit);
+    refuse(subject, fmt::format("the description does not say what a write does to {0}; an overlay "
+                                "can, such as with 'set {0} w1c'",
+                                path));
+  }
   switch (problem) {
     case write_problem::none: return;
     case write_problem::read_only: refuse(subject, "it is read-only");
@@ -34,79 +51,12 @@ void require_none(write_problem problem, const std::string& subject, const char*
                                   culprit));
     case write_problem::kept_bit_unreadable:
       refuse(subject,
-             *culprit == '\0'
+             culprit.empty()
                  ? "it cannot be read, so its other bits cannot be kept; use --no-read"
                  : fmt::format("{} cannot be read, so it cannot be kept{}", culprit, advice));
     case write_problem::no_harmless_value:
       refuse(subject, fmt::format("any write changes {}{}", culprit, advice));
   }
-}
-
-/// The value that `word` names among those that may be written to `field`.
-std::uint64_t enumerator_value(const tilehal::layout_spec& layout, const tilehal::field_spec& field,
-                               const std::string& word, const std::string& subject) {
-  const tilehal::enumerator_spec* best = nullptr;
-  suggestions nearest{word};
-  for (std::uint32_t i = 0; i < field.enumerators; ++i) {
-    const tilehal::enumerator_spec& each = layout.enumerators[field.first_enumerator + i];
-    if (each.usage == tilehal::enum_usage::read)
-      continue;
-    nearest.consider(each.name);
-    if (word == each.name || (best == nullptr && fit_of(word, each.name) == fit::whole_in_any_case))
-      best = &each;
-  }
-  if (best == nullptr)
-    refuse(subject,
-           "'" + word + "' is neither a number nor one of its named values" + nearest.text());
-  return best->value;
-}
-
-/// Vendors call values `0010` or `16`. Such a word is refused where name and number differ.
-void require_one_meaning(const tilehal::layout_spec& layout, const tilehal::field_spec& field,
-                         const std::string& word, const register_bits& number,
-                         const std::string& subject) {
-  for (std::uint32_t i = 0; i < field.enumerators; ++i) {
-    const tilehal::enumerator_spec& each = layout.enumerators[field.first_enumerator + i];
-    if (each.usage != tilehal::enum_usage::read &&
-        fit_of(word, each.name) >= fit::whole_in_any_case && number != each.value)
-      refuse(subject, fmt::format("'{}' is a number, and also the name of the value {:#x}; give "
-                                  "the one that you mean with 0x or 0b",
-                                  word, each.value));
-  }
-}
-
-/// The bits, from bit 0, that `word` stores in `field`.
-register_bits stored_value(const tilehal::layout_spec& layout, const tilehal::field_spec& field,
-                           std::string word, unsigned radix, const std::string& subject) {
-  const bool is_actual = word.starts_with("actual(") && word.ends_with(')');
-  const unsigned excess = is_actual && field.minus_one ? 1 : 0;
-  if (is_actual)
-    word = word.substr(7, word.size() - 8);
-  const bool negative = word.starts_with('-');
-  const std::optional<register_bits> number = typed_number(word.substr(negative ? 1 : 0), radix);
-  if (!number && !is_actual)
-    return enumerator_value(layout, field, word, subject);
-  if (number && !is_actual && !negative)
-    require_one_meaning(layout, field, word, *number, subject);
-  if (!number || (field.bits > 64 && (negative || !description::fits(*number, field.bits))))
-    refuse(subject, fmt::format("'{}' is no number of at most {} bits", word, field.bits));
-  if (field.bits > 64)
-    return *number;
-
-  const std::int64_t least = field.least() + excess;
-  const std::uint64_t greatest = field.greatest() + excess, size = number->words[0];
-  const std::uint64_t bits = negative ? 0 - size : size;
-  const auto below_zero = static_cast<std::int64_t>(bits);
-  const bool fits = negative
-                        ? below_zero <= 0 && tilehal::detail::in_range(below_zero, least, greatest)
-                        : tilehal::detail::in_range(size, least, greatest);
-  if (!fits || !description::fits(*number, 64))
-    refuse(subject, fmt::format("{} is outside {}..{}", word, least, greatest));
-  const register_bits stored = register_bits{bits - excess} & register_bits::mask(0, field.bits);
-  if (field.limit == tilehal::write_limit::enumerated && field.enumerators != 0 &&
-      enumerator_of(layout, field, stored.words[0], tilehal::enum_usage::write) == nullptr)
-    refuse(subject, word + " is none of its named values");
-  return stored;
 }
 
 void add_bits(planned_write& write, const register_bits& mask, const register_bits& bits,
@@ -117,38 +67,76 @@ void add_bits(planned_write& write, const register_bits& mask, const register_bi
   write.value |= bits;
 }
 
-/// A register's whole value is stored as it is, like the library's `unsafe_write`.
-void assign_whole(planned_write& write, const std::vector<decoded_field>& fields,
-                  const std::string& word, unsigned radix) {
+register_bits number_of_width(const catalog& device, const std::string& word, unsigned bits,
+                              const std::string& subject) {
+  const std::optional<register_bits> value = typed_number(word, device.radix());
+  if (!value || !tilehal::description::fits(*value, bits))
+    refuse(subject, fmt::format("'{}' is no number of at most {} bits", word, bits));
+  return *value;
+}
+
+/// A register's whole value is stored as it is, like the library's `unsafe_write`. It must still
+/// carry any key, unless it goes to an alias.
+void assign_whole(planned_write& write, const catalog& device, const std::string& word) {
   const register_site& site = write.found.site;
   const std::string subject = write.found.name();
-  for (const decoded_field& each : fields)
+  for (const decoded_field& each : device.fields_of(site))
     if (each.spec->locked)
-      require_none(write_problem::locked, subject);
-  if (!classify_bits(site.module->layout, *site.node).writable)
-    require_none(write_problem::read_only, subject);
-  const std::optional<register_bits> value = typed_number(word, radix);
-  if (!value || !description::fits(*value, site.node->width))
-    refuse(subject, fmt::format("'{}' is no number of at most {} bits", word, site.node->width));
-  add_bits(write, ~register_bits{}, *value, subject);
+      require_none(write_problem::locked, write.found, subject, each.spec);
+  const tilehal::bit_classes bits = classify_bits(site.module->layout, *site.node);
+  if (!bits.writable)
+    require_none(write_problem::read_only, write.found, subject, nullptr);
+  const register_bits value = number_of_width(device, word, site.node->width, subject);
+  if (site.alias == tilehal::alias_kind::none && (value & bits.always) != bits.always_value)
+    refuse(subject, fmt::format("every store has {} in the bits {}; did you mean {}?",
+                                tilehal::to_hex(bits.always_value), tilehal::to_hex(bits.always),
+                                tilehal::to_hex((value & ~bits.always) | bits.always_value)));
+  add_bits(write, ~register_bits{}, value, subject);
+}
+
+std::string subject_of(const match& target, const decoded_field& field) {
+  return target.name() + (field.name.empty() ? "" : '.' + field.name);
 }
 
 void assign(planned_write& write, const catalog& device, const match& target,
             const std::string& word) {
-  const std::vector<decoded_field> fields = device.fields_of(target.site);
-  if (target.fields.empty() && !fields.at(0).name.empty())
-    return assign_whole(write, fields, word, device.radix());
+  const std::vector<decoded_field> fields = device.fields_asked(target);
+  if (target.fields.empty() &&
+      (!fields.at(0).name.empty() || target.site.alias != tilehal::alias_kind::none))
+    return assign_whole(write, device, word);
+  const decoded_field& field = fields.at(0);
+  const std::string subject = subject_of(target, field);
+  require_none(problem_of_naming(*field.spec), target, subject, field.spec);
+  add_bits(write, field.mask(),
+           stored_value(target.site.module->layout, *field.spec, word, device.radix(), subject)
+               << field.lsb,
+           subject);
+}
+
+/// Adds bits to set, clear or toggle: those of the mask `word`, or all of a field if it is empty.
+void pick_bits(planned_write& write, const catalog& device, const match& target,
+               const std::string& word) {
+  const std::vector<decoded_field> fields = device.fields_asked(target);
+  const bool whole = target.fields.empty();
+  const unsigned bits = whole ? target.site.node->width : fields.at(0).spec->bits;
+  if (target.site.alias != tilehal::alias_kind::none)
+    refuse(target.name(), "that is the address of an alias; name the register itself");
+  const register_bits mask = (word.empty() ? register_bits::mask(0, bits)
+                                           : number_of_width(device, word, bits, target.name()))
+                             << (whole ? 0 : fields.at(0).lsb);
+  register_bits described;
   for (const decoded_field& each : fields) {
-    if (!target.wants(each))
+    if ((each.mask() & mask) == register_bits{})
       continue;
-    const std::string subject = target.name() + (each.name.empty() ? "" : '.' + each.name);
-    require_none(problem_of_naming(*each.spec), subject);
-    return add_bits(
-        write, each.mask(),
-        stored_value(target.site.module->layout, *each.spec, word, device.radix(), subject)
-            << each.lsb,
-        subject);
+    described |= each.mask();
+    require_none(problem_of_naming(*each.spec), target, subject_of(target, each), each.spec);
+    if (tilehal::detail::mistake_in_bits(*each.spec, {}) != tilehal::detail::mistake::none)
+      refuse(subject_of(target, each),
+             "only a plain read-write field can be set, cleared or toggled; assign it a value");
   }
+  if ((mask & ~described) != register_bits{})
+    refuse(target.name(), "no field has the bits " + tilehal::to_hex(mask & ~described));
+  add_bits(write, mask, {}, target.name());
 }
 
 struct assignment {
@@ -160,6 +148,8 @@ std::string as_name(const catalog& device, const std::string& word) {
   if (!device.address_in(word))
     return word;
   const match found = device.find_one(word, true);
+  if (found.site.alias != tilehal::alias_kind::none)
+    refuse(word, "an alias takes a whole value; for fields, use --set, --clear or --toggle");
   return word_name(found.site, found.site.address + found.access_offset());
 }
 
@@ -190,14 +180,49 @@ std::vector<assignment> assignments_in(const catalog& device,
   return all;
 }
 
-void complete(planned_write& write, bool as_modify) {
-  if (write.named == ~register_bits{}) // a whole value, with the bits that are in no field
+/// To set, clear or toggle, a register with fields is the scope of the bare names after it.
+std::vector<assignment> picks_in(const catalog& device, const std::vector<std::string>& words) {
+  std::vector<assignment> all;
+  std::string scope;
+  bool pending = false;
+  for (const std::string& word : words) {
+    const std::size_t equals = word.rfind('=');
+    std::string name = word.substr(0, equals);
+    const bool in_scope = !scope.empty() && name.find('.') == name.npos && !device.address_in(name);
+    if (pending && !in_scope)
+      break;
+    if (in_scope)
+      name = fmt::format("{}.{}", as_name(device, scope), name);
+    if (equals + 1 == word.size())
+      throw usage_error{"'" + word + "' has no mask after its '='"};
+    const match found = device.find_one(name, true);
+    pending = equals == word.npos && found.fields.empty() &&
+              !device.fields_of(found.site).at(0).name.empty();
+    if (pending)
+      scope = name;
+    else
+      all.push_back({name, equals == word.npos ? "" : word.substr(equals + 1)});
+  }
+  if (pending)
+    throw usage_error{"'" + scope + "' has no bits: give fields after it, or '=' and a mask"};
+  return all;
+}
+
+void complete(planned_write& write, intent call) {
+  if (write.named == ~register_bits{} && !changes_bits(call)) // a whole value
     return;
-  const register_site& site = write.found.site;
-  const tilehal::write_plan plan = (as_modify ? tilehal::plan_modify : tilehal::plan_write)(
-      site.module->layout, *site.node, write.named);
-  require_none(plan.problem, write.found.name(), plan.culprit != nullptr ? plan.culprit->name : "");
-  write.value |= plan.fill;
+  register_site& site = write.found.site;
+  if (const std::uint64_t alias = alias_for(call, site.module->layout, *site.node); alias != 0) {
+    using enum tilehal::alias_kind;
+    site.address += alias;
+    site.alias = call == intent::set_bits ? set : call == intent::clear_bits ? clear : toggle;
+    write.value = write.named;
+    return;
+  }
+  const tilehal::write_plan plan = plan_for(call, site.module->layout, *site.node, write.named);
+  require_none(plan.problem, write.found, write.found.name(), plan.culprit);
+  write.value |= plan.fill | (call == intent::set_bits ? write.named : 0);
+  write.toggled = call == intent::toggle_bits ? write.named : 0;
   write.keep = plan.keep & register_bits::mask(0, access_bits(site));
   write.reads = plan.reads;
 }
@@ -205,10 +230,12 @@ void complete(planned_write& write, bool as_modify) {
 }
 
 std::vector<planned_write> plan_writes(const catalog& device, const std::vector<std::string>& words,
-                                       bool as_modify) {
+                                       write_mode mode) {
+  const intent call = intent_of(mode);
   std::vector<planned_write> writes;
   std::multimap<std::uint64_t, std::size_t> by_address; // the index of each write
-  for (const auto& [name, value] : assignments_in(device, words)) {
+  for (const auto& [name, value] :
+       (changes_bits(call) ? picks_in : assignments_in)(device, words)) {
     const match target = device.find_one(name, true);
     if (!target.spelt_out)
       refuse(name, "write takes the name of a register or field, not a pattern or a module");
@@ -224,10 +251,10 @@ std::vector<planned_write> plan_writes(const catalog& device, const std::vector<
       by_address.emplace(target.site.address + offset, writes.size());
       writes.push_back({target, offset});
     }
-    assign(writes.back(), device, target, value);
+    (changes_bits(call) ? pick_bits : assign)(writes.back(), device, target, value);
   }
   for (planned_write& each : writes)
-    complete(each, as_modify);
+    complete(each, call);
   return writes;
 }
 

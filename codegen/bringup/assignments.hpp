@@ -7,23 +7,28 @@
 
 namespace codegen::bringup {
 
+/// The library's call whose rules a write follows.
+enum class write_mode { modify, write, write_from_zero, set_bits, clear_bits, toggle_bits };
+
 /// What to store in one register, on each of its tiles.
 struct planned_write {
-  match found;
+  match found;              ///< its site is an alias if the store goes to one
   std::uint64_t offset = 0; ///< of a window's word
   register_bits named{};    ///< the bits that the user gave
   register_bits value{};
-  register_bits keep{};
+  register_bits keep{};    ///< the bits to take from a read
+  register_bits toggled{}; ///< those of them to invert
   bool reads = false;
 
   [[nodiscard]] register_bits value_after(const register_bits& read) const {
-    return (read & keep) | value;
+    return ((read & keep) | value) ^ toggled;
   }
 };
 
-/// Turns words such as "CTRL Parity=EVEN", "CTRL.Enable=1" and "GO=1" into stores, in their order,
-/// by the plan of the library's `modify`, or else of its `write`. Throws what they would refuse.
+/// Turns words such as "CTRL Parity=EVEN", "CTRL.Enable=1" and "GO=1" into stores, in their order.
+/// To set, clear or toggle, a field stands alone or has a mask of its bits. Throws what the
+/// library's call would refuse.
 std::vector<planned_write> plan_writes(const catalog& device, const std::vector<std::string>& words,
-                                       bool as_modify);
+                                       write_mode mode);
 
 }

@@ -96,12 +96,21 @@ selection catalog::find(const std::string& operand) const {
   const tile_choice choice{own_tile.empty() ? tile_ : own_tile};
   const std::optional<std::uint64_t> offset = take_offset(name, radix_);
   const name_meaning meaning = names_.resolve(name);
-  if (meaning.quality == fit::none)
+  if (meaning.quality == fit::none && !shared_names_)
+    shared_names_.emplace(chip_, map_);
+  const std::vector<match> shared =
+      meaning.quality == fit::none ? shared_names_->find(name) : std::vector<match>{};
+  const auto for_each_named = [=, this](const match_visitor& visit) {
+    if (shared.empty())
+      return names_.for_each(meaning, visit);
+    std::ranges::for_each(shared, visit);
+  };
+  if (meaning.quality == fit::none && shared.empty())
     throw std::runtime_error{"no register or field is named '" + name + "'" +
                              names_.nearest_to(name)};
 
-  selection found{[=, this](const match_visitor& visit) {
-    names_.for_each(meaning, [&](match each) {
+  selection found{[=](const match_visitor& visit) {
+    for_each_named([&](match each) {
       each.tiles = {each.site.module->where, choice};
       if (each.tiles.size() == 0)
         return;
@@ -115,7 +124,7 @@ selection catalog::find(const std::string& operand) const {
     });
   }};
   if (found.size() == 0)
-    names_.for_each(meaning, [&](const match& first) {
+    for_each_named([&](const match& first) {
       throw std::runtime_error{fmt::format("{} has no tile {}: it has {}", first.site.module->name,
                                            choice.text(), grid_of(first.site.module->where))};
     });
@@ -135,6 +144,18 @@ match catalog::find_one(const std::string& operand, bool writing) const {
     throw std::runtime_error{fmt::format("'{}' stands for {} registers; name one, such as {} or {}",
                                          operand, found.size(), first[0].name(), first[1].name())};
   return first[0];
+}
+
+std::vector<decoded_field> catalog::fields_asked(const match& found, const register_bits& value,
+                                                 bool writing) const {
+  if (found.slice) {
+    decoded_field part = *found.slice;
+    part.value = (value & part.mask()) >> part.lsb;
+    return {part};
+  }
+  std::vector<decoded_field> fields = fields_of(found.site, value, writing);
+  std::erase_if(fields, [&](const decoded_field& each) { return !found.wants(each); });
+  return fields;
 }
 
 std::size_t catalog::index_of(const tilehal::module_spec& module) const {

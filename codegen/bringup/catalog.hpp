@@ -3,6 +3,7 @@
 #include "bringup/enumerator_index.hpp"
 #include "bringup/name_search.hpp"
 #include "bringup/request.hpp"
+#include "bringup/shared_names.hpp"
 
 #include <tilehal/description/tables.hpp>
 
@@ -47,7 +48,8 @@ public:
   [[nodiscard]] unsigned radix() const { return radix_; }
 
   /// What an address, a name or a pattern stands for: registers, else those of the modules and
-  /// clusters of that name, else fields. Throws, with the nearest names, if it is nothing.
+  /// clusters of that name, else fields, else what a family or a fold calls so. Throws, with the
+  /// nearest names, if it is nothing.
   [[nodiscard]] selection find(const std::string& operand) const;
 
   /// The one register that `operand` stands for. Among views of an address, it is the one that
@@ -68,6 +70,10 @@ public:
     return fields_in_word(site, word, enumerators_);
   }
 
+  /// The fields of `value` that `found` asks for.
+  [[nodiscard]] std::vector<decoded_field>
+  fields_asked(const match& found, const register_bits& value = {}, bool writing = false) const;
+
   /// Whether the addresses of `module` count from a base that has not been given.
   [[nodiscard]] bool lacks_base(const tilehal::module_spec& module) const;
 
@@ -86,6 +92,7 @@ private:
   tilehal::description::tables tables_;
   tilehal::address_map map_;
   name_search names_{map_};
+  mutable std::optional<shared_names> shared_names_; ///< made for the first name that needs it
   enumerator_index enumerators_;
   mutable tilehal::description::field sole_field_;
   std::string tile_;

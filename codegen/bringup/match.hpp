@@ -38,6 +38,8 @@ struct match {
   std::vector<std::string> fields{};     ///< those named; empty if the whole register was
   std::optional<std::uint64_t> offset{}; ///< of the byte that an address or "+N" pointed at
   bool spelt_out = true;                 ///< not reached through a pattern, a module or a cluster
+  /// Set if the operand names an element that a fold cuts out of a wider field, or register.
+  std::optional<decoded_field> slice{};
 
   /// "module.REGISTER", with no tile.
   [[nodiscard]] std::string name() const { return site.module->name + ('.' + site.path); }

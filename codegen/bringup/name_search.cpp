@@ -11,10 +11,6 @@ namespace {
 
 constexpr std::size_t names_before_indexing = 8;
 
-bool has_wildcard(const std::string& pattern) {
-  return pattern.find_first_of("*?") != pattern.npos;
-}
-
 std::string full_name(const register_site& site) { return site.module->name + ('.' + site.path); }
 
 std::vector<std::string> field_names(const register_site& site) {
@@ -33,13 +29,6 @@ std::vector<std::string> group_names(const std::string& name) {
   for (std::size_t dot = name.find('.'); dot != name.npos; dot = name.find('.', dot + 1))
     names.push_back(name.substr(0, dot));
   return names;
-}
-
-fit best_group_fit(const std::string& pattern, const std::string& name) {
-  fit best = fit::none;
-  for (const std::string& group : group_names(name))
-    best = std::max(best, fit_of(pattern, group));
-  return best;
 }
 
 std::vector<std::string> dotted_parts(const std::string& name) {
@@ -67,6 +56,17 @@ fit fit_of(const std::string& pattern, const std::string& name) {
     if (start == name.npos)
       return fit::none;
   }
+}
+
+fit best_group_fit(const std::string& pattern, const std::string& name) {
+  fit best = fit::none;
+  for (const std::string& group : group_names(name))
+    best = std::max(best, fit_of(pattern, group));
+  return best;
+}
+
+bool has_wildcard(const std::string& pattern) {
+  return pattern.find_first_of("*?") != pattern.npos;
 }
 
 name_meaning name_search::resolve(const std::string& pattern) const {

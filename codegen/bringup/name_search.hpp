@@ -14,6 +14,12 @@ enum class fit { none, tail_in_any_case, tail, whole_in_any_case, whole };
 /// How `pattern`, with `*` and `?`, fits `name` or one of the tails that follow its dots.
 fit fit_of(const std::string& pattern, const std::string& name);
 
+/// How well `pattern` fits the module, or one of the clusters, around the register `name`.
+fit best_group_fit(const std::string& pattern, const std::string& name);
+
+/// Whether `pattern` has a `*` or a `?`.
+bool has_wildcard(const std::string& pattern);
+
 /// What a name or pattern was found to stand for: the parts of one kind that it fits best.
 struct name_meaning {
   enum class part { reg, group, field }; ///< a group is a module or a cluster

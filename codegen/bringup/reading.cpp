@@ -17,8 +17,8 @@ bool read_has_effect(const catalog& device, const match& found) {
 
 bool is_readable(const catalog& device, const match& found) {
   return found.site.alias == tilehal::alias_kind::none &&
-         std::ranges::any_of(device.fields_of(found.site), [&](const decoded_field& each) {
-           return found.wants(each) && each.spec->access.readable &&
+         std::ranges::any_of(device.fields_asked(found), [&](const decoded_field& each) {
+           return each.spec->access.readable &&
                   (!each.spec->reserved || !found.fields.empty() || !found.site.allows(true));
          });
 }
@@ -41,9 +41,9 @@ record skipped_record(const match& found, const std::string& reason) {
 record read_record(const catalog& device, target& bus, const match& found, tilehal::coord tile) {
   const place where = place_of(found, tile, found.offset.value_or(0));
   record entry{where.site, where.address, where.site.node->width, bus.read(where)};
-  entry.fields = device.fields_of(where.site, entry.value);
+  entry.fields = device.fields_asked(found, entry.value);
   std::erase_if(entry.fields, [&](const decoded_field& each) {
-    return !found.wants(each) || !each.spec->access.readable ||
+    return !each.spec->access.readable ||
            (each.spec->reserved && each.value == register_bits{} && found.fields.empty());
   });
   return entry;

@@ -68,6 +68,8 @@ std::string as_line(const record& entry) {
   text += to_hex(entry.address) + ' ' + to_hex(entry.value, entry.bits);
   if (entry.kept)
     text += " | (read & " + to_hex(*entry.kept, entry.bits) + ')';
+  if (entry.toggled)
+    text += " ^ " + to_hex(*entry.toggled, entry.bits);
   text += "  " + bold(printable(entry.name()));
   for (const decoded_field& each : entry.fields)
     if (worth_showing(each))

@@ -17,10 +17,11 @@ struct record {
   unsigned bits = 0; ///< of `value`
   register_bits value{};
   std::vector<decoded_field> fields{};
-  std::string action{};                 ///< "read", "write" or empty
-  std::string skipped{};                ///< why it was not read; `value` then means nothing
-  std::optional<register_bits> reset{}; ///< to show beside the value
-  std::optional<register_bits> kept{};  ///< bits that a dry run would take from a read
+  std::string action{};                   ///< "read", "write" or empty
+  std::string skipped{};                  ///< why it was not read; `value` then means nothing
+  std::optional<register_bits> reset{};   ///< to show beside the value
+  std::optional<register_bits> kept{};    ///< bits that a dry run would take from a read
+  std::optional<register_bits> toggled{}; ///< those of them that it would invert
   /// Set if the record stands for several tiles or instances. It then has no address.
   std::string general_name{};
 

@@ -62,6 +62,8 @@ std::string as_json(const record& entry) {
     object["reset"] = to_hex(*entry.reset, entry.bits);
   if (entry.kept)
     object["kept"] = to_hex(*entry.kept, entry.bits);
+  if (entry.toggled)
+    object["toggled"] = to_hex(*entry.toggled, entry.bits);
   json& fields = object["fields"] = json::array();
   for (const decoded_field& each : entry.fields)
     fields.push_back(field_with_value(each));

@@ -129,19 +129,23 @@ register_bits target::read(const place& where) {
     const std::uint64_t address = where.address + node.word_offset(index);
     return where.site.from_bus(access(where, address, {}), address);
   };
-  const auto words_from = [&](unsigned lowest) {
+  if (!node.counter || node.words() == 1) {
     register_bits value;
-    for (unsigned index = lowest; index < node.words(); ++index)
+    for (unsigned step = 0; step < node.words(); ++step)
+      value |= word(word_at_step(node, step));
+    return value;
+  }
+  const auto upper_words = [&] {
+    register_bits value;
+    for (unsigned index = node.words() - 1; index > 0; --index)
       value |= word(index);
     return value;
   };
-  if (!node.counter || node.words() == 1)
-    return words_from(0);
   // The lowest word belongs to the others if they are the same before and after it.
   constexpr int most_tries = 100;
-  register_bits upper = words_from(1);
+  register_bits upper = upper_words();
   for (int tries = 0; tries < most_tries; ++tries) {
-    const register_bits lowest = word(0), before = std::exchange(upper, words_from(1));
+    const register_bits lowest = word(0), before = std::exchange(upper, upper_words());
     if (upper == before)
       return upper | lowest;
   }
@@ -149,8 +153,9 @@ register_bits target::read(const place& where) {
 }
 
 void target::write(const place& where, const register_bits& value) {
-  for (unsigned index = 0; index < where.site.node->words(); ++index) {
-    const std::uint64_t address = where.address + where.site.node->word_offset(index);
+  const tilehal::node_spec& node = *where.site.node;
+  for (unsigned step = 0; step < node.words(); ++step) {
+    const std::uint64_t address = where.address + node.word_offset(word_at_step(node, step));
     access(where, address, where.site.to_bus(value, address));
   }
 }

@@ -33,6 +33,12 @@ inline place place_of(const match& found, tilehal::coord tile, std::uint64_t off
   return {site, site.address + offset};
 }
 
+/// Which word of a register the library accesses at each step: the least significant first, but
+/// a big-endian register's in order of address.
+inline unsigned word_at_step(const tilehal::node_spec& reg, unsigned step) {
+  return reg.big_endian ? reg.words() - 1 - step : step;
+}
+
 /// A backend that is open.
 class target {
 public:

@@ -35,8 +35,8 @@ record decode_value(const catalog& device, const std::string& name, const regist
                                          tilehal::to_hex(value), site.node->width, found.name())};
   record entry{site, address, site.node->width, value};
   entry.general_name = instances ? site.path : found.tiles.size() > 1 ? found.name() : "";
-  for (const decoded_field& each : device.fields_of(site, value, written))
-    if (found.wants(each) && (!each.spec->reserved || each.value != register_bits{}))
+  for (const decoded_field& each : device.fields_asked(found, value, written))
+    if (!each.spec->reserved || each.value != register_bits{})
       entry.fields.push_back(each);
   return entry;
 }

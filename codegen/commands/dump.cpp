@@ -18,10 +18,9 @@ bool keep_changes(const catalog& device, const match& found, record& entry) {
   const register_site& site = *entry.site;
   const register_bits changed =
       (entry.value ^ site.node->reset) & ~device.source_of(site).reset_unknown;
-  entry.fields = device.fields_of(site, entry.value);
+  entry.fields = device.fields_asked(found, entry.value);
   std::erase_if(entry.fields, [&](const decoded_field& each) {
-    return !found.wants(each) || !each.spec->access.readable ||
-           (changed & each.mask()) == register_bits{};
+    return !each.spec->access.readable || (changed & each.mask()) == register_bits{};
   });
   entry.reset = site.node->reset;
   return !entry.fields.empty();

@@ -12,8 +12,10 @@ selection named_outright(const catalog& device, match found) {
     throw std::runtime_error{word_name(found.site, found.site.address + found.offset.value_or(0)) +
                              (found.fields.empty() ? "" : '.' + found.fields[0]) +
                              " is write-only"};
-  if (read_has_effect(device, found))
+  if (read_has_effect(device, found)) {
     found.fields.clear();
+    found.slice.reset();
+  }
   return selection{[=](const match_visitor& visit) { visit(found); }};
 }
 

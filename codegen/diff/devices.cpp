@@ -212,6 +212,17 @@ void compare_interrupts(const device& old_chip, const device& new_chip,
   }
 }
 
+/// Changes of one kind keep their order.
+std::vector<change> in_order_of_harm(std::vector<change> changes) {
+  std::multimap<std::pair<bool, change_kind>, change> sorted;
+  for (change& each : changes)
+    sorted.emplace(std::pair{!each.breaks_driver, each.kind}, std::move(each));
+  changes.clear();
+  for (auto& [rank, each] : sorted)
+    changes.push_back(std::move(each));
+  return changes;
+}
+
 }
 
 std::string_view word_for(change_kind kind) {
@@ -257,9 +268,7 @@ std::vector<change> compare(const device& before, const device& after) {
       changes[i].in_module = is->source;
   }
   compare_interrupts(before, after, changes);
-  std::ranges::stable_sort(
-      changes, {}, [](const change& each) { return std::pair{!each.breaks_driver, each.kind}; });
-  return changes;
+  return in_order_of_harm(std::move(changes));
 }
 
 }

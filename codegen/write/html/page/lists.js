@@ -46,7 +46,8 @@ function modulePage(module) {
       [element("a", {href: linkTo(module, path)}, path.map(step => rangeName(step.member)).join(".")),
         register.changed !== undefined && element("span.badge.overlay", null, "overlay")],
       [...kinds.values()].map(accessBadge),
-      code(register.unknown ? "?" : hex(BigInt(register.reset), Math.ceil(register.width / 4))), register.about];
+      register.window ? `${register.size} bytes` : code(register.unknown ? "?" : hex(BigInt(register.reset), Math.min(8, Math.ceil(register.width / 4)))),
+      register.about];
   };
   const alike = device.modules.filter(each => each !== module && each.layout === module.layout);
   return [

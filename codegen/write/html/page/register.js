@@ -110,10 +110,17 @@ function enumeratorList(field, value) {
   return folded;
 }
 
-/** The call that gives the fields which differ from their reset value the value shown. */
+/** What `write` stores in a field that it does not name: what spares a flag, or else the reset value. */
+function unnamedValue(register, field) {
+  if (/\b(w1[cst]|singlepulse)\b/.test(field.access)) return 0n;
+  return /\bw0[cst]\b/.test(field.access) ? maskOf(field.bits) : partOf(BigInt(register.reset), field);
+}
+
+/** The call that stores `bits` in every field that can be written. Empty if it would name none. */
 function callFor(register, spelling, bits) {
-  const assignments = register.fields.filter(field => isWritable(field) && (field.cpp || !field.name) &&
-      partOf(bits, field) !== partOf(BigInt(register.reset), field)).map(field => {
+  const needsNaming = field => isWritable(field) && (field.cpp || !field.name) && !hasWord(field.traits, "always") &&
+    partOf(bits, field) !== unnamedValue(register, field);
+  const assignments = register.fields.filter(needsNaming).map(field => {
     const name = field.cpp ? `${spelling.name}.${field.cpp}` : spelling.name, part = partOf(bits, field);
     const named = enumeratorFor(field, part, "written");
     if (named && BigInt(named.value) === part) return `${name} = ${name}.${named.cpp}`;
@@ -124,20 +131,25 @@ function callFor(register, spelling, bits) {
   return assignments.length ? `${spelling.handle}.write(${assignments.join(`,\n${" ".repeat(spelling.handle.length + 7)}`)});` : "";
 }
 
-function valueSection(register, spelling, value) {
+function callSection(register, spelling, value) {
+  const section = element("section");
+  value.watch(bits => {
+    const text = callFor(register, spelling, bits);
+    section.replaceChildren(...(text ? [element("h2", null, "To write these fields"), element("div", {id: "call"}, copyable(text))] : []));
+  });
+  return section;
+}
+
+function valueSection(register, value) {
   const whole = {lsb: 0, bits: register.width}, digits = Math.ceil(register.width / 4);
   // This box is for values from a debugger or a dump, so it is hexadecimal with or without 0x.
   const parse = text => parsePart(whole, /^\s*0x/i.test(text) ? text : "0x" + text.trim());
   const input = valueInput(value, {id: "value", size: digits + 3}, bits => hex(bits, digits), parse);
-  const decimal = element("output.dim"), call = element("div", {id: "call"});
-  value.watch(bits => {
-    decimal.textContent = `= ${bits}`;
-    const text = register.window ? "" : callFor(register, spelling, bits);
-    call.replaceChildren(text && copyable(text));
-  });
+  const decimal = element("output.dim");
+  value.watch(bits => (decimal.textContent = `= ${bits}`));
   return [element("div.controls.value", null, element("label", null, "Value in hex", input), decimal,
     element("button", {type: "button", onclick: () => value.set(BigInt(register.reset))}, "Reset value")),
-    diagram(register, value), call];
+    diagram(register, value)];
 }
 
 /** A choice of element for each array on the path. */
@@ -169,7 +181,7 @@ function registerPage(module, path, parameters) {
     code(bitsText(field)),
     [element("b.field-name", null, field.name), field.traits && element("span.badge", null, field.traits)],
     accessBadge(field), code(resetText(register, field)), fieldEditor(register, field, value),
-    [field.about && element("p", null, field.about), enumeratorList(field, value), field.cpp && copyable(`${spelling.name}.${field.cpp}`)]];
+    [field.about !== field.name && field.about && element("p", null, field.about), enumeratorList(field, value), field.cpp && copyable(`${spelling.name}.${field.cpp}`)]];
   const index = device.modules.indexOf(module);
   return [
     element("h1", null, element("a", {href: linkTo(module)}, module.name), element("wbr"), ".", pathName(path)),
@@ -185,8 +197,9 @@ function registerPage(module, path, parameters) {
       ["C++", copyable(spelling.name)],
       ["C++ handle", spelling.handle !== "handle" && copyable(spelling.handle)]]),
     elementPickers(module, path),
-    valueSection(register, spelling, value),
+    valueSection(register, value),
     table("fields", ["Bits", "Field", "Access", "Reset", "Value", "Description and C++"], [...register.fields].sort((a, b) => b.lsb - a.lsb), cells),
+    !register.window && callSection(register, spelling, value),
     changeTable(device.changes.filter(each => each.module === index && each.register !== undefined && each.register === register.changed)),
     tile && [element("h2", null, "Tile"), tileMap([module]).shown],
     module.relative && baseInput()];

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <tilehal/core/spec.hpp>
+
+#include <string>
+
+namespace codegen::bringup {
+
+/// The bits, from bit 0, that `word` stores in `field`: a number, an enumerator's name, or
+/// "actual(N)". Throws, with `subject` as the field's name, what the library would refuse.
+tilehal::register_bits stored_value(const tilehal::layout_spec& layout,
+                                    const tilehal::field_spec& field, std::string word,
+                                    unsigned radix, const std::string& subject);
+
+/// Throws the error "SUBJECT: PROBLEM".
+[[noreturn]] void refuse(const std::string& subject, const std::string& problem);
+
+}

@@ -1,0 +1,157 @@
+// The commands obey the words that describe keys, aliases, byte orders, families and folds.
+
+#include "command.hpp"
+
+namespace {
+
+using doctest::Contains;
+
+/// A description, and a file that stands for its address space.
+class rig {
+public:
+  explicit rig(const std::string& regs, const std::string& overlay = "")
+      : chip_{folder_.write("chip.regs", "tilehal 1\n" + regs)},
+        overlay_{folder_.write("chip.overlay", "tilehal overlay 1\n" + overlay)} {}
+
+  support::outcome run(const std::string& subcommand, std::vector<std::string> words) const {
+    words.insert(words.begin(), {TILEHAL_CLI, subcommand, chip_, "--overlay", overlay_});
+    return support::run(words);
+  }
+
+  /// What `write` prints on a mock.
+  doctest::String write(std::vector<std::string> words) const {
+    words.emplace_back("--mock");
+    return out(run("write", std::move(words)));
+  }
+
+  std::string file(const std::string& content) const { return folder_.write("memory", content); }
+
+private:
+  support::scratch_folder folder_;
+  std::string chip_, overlay_;
+};
+
+}
+
+TEST_CASE("every store carries a key, fires no pulse again, and spares what is not described") {
+  const rig chip{R"(module m at 0
+  register KEYED at 0 reset 0xFA05_0000
+    2 Reset
+    10:8 Group
+    31:16 Key always 0x05FA
+  register GO at 4 reset 1
+    0 Start singlepulse
+    1 Mode
+  register FLAGS at 8
+    0 Watch
+    1 Odd wunknown
+)"};
+  CHECK(chip.write({"Group=3"}) == Contains("write 0x0 0x05fa0300"));
+  CHECK(chip.write({"Reset=1", "--no-read"}) == Contains("write 0x0 0x05fa0004"));
+  CHECK(chip.write({"Key=1"}) == Contains("it is always written as 0x5fa"));
+  CHECK(chip.write({"KEYED=4"}) == Contains("did you mean 0x5fa0004?"));
+  CHECK(chip.write({"Mode=1"}) == Contains("write 0x4 0x00000002"));
+  for (const char* assignment : {"Watch=1", "Odd=1", "FLAGS=1"})
+    CHECK(chip.write({assignment}) == Contains("such as with 'set m.FLAGS.Odd w1c'"));
+  CHECK(out(chip.run("show", {"m"})) == Contains("rw always 0x5fa"));
+  CHECK(out(chip.run("show", {"Start", "--json"})) == Contains(R"("singlepulse":true)"));
+}
+
+TEST_CASE("bits are set, cleared and toggled through an alias, or else by a read") {
+  const std::string regs =
+      "module m at 0x1000\n register R at 4 reset 0x31\n  0 A\n  7:4 B\n  8 F w1c\n";
+  const rig plain{regs}, aliased{regs, "set m aliases set 0x200 clear 0x300 toggle 0x100\n"};
+  CHECK(aliased.write({"R", "A", "B=0b0010", "--clear"}) ==
+        "write 0x1304 0x00000021  m.R (clear alias) A=1 B=2\n");
+  CHECK(aliased.write({"R=0x10", "--toggle"}) ==
+        "write 0x1104 0x00000010  m.R (toggle alias) B=1\n");
+  CHECK(aliased.write({"0x1204=0x80"}) == "write 0x1204 0x00000080  m.R (set alias) B=8\n");
+  CHECK(out(aliased.run("decode", {"0x1304", "1"})) ==
+        Contains("m.R (clear alias) = 0x00000001\n        0  A = 1\n"));
+  CHECK(out(aliased.run("show", {"R"})) ==
+        Contains("aliases  set 0x1204, clear 0x1304, toggle 0x1104"));
+  CHECK(out(aliased.run("read", {"0x1304", "--mock"})) == Contains("(clear alias) is write-only"));
+
+  CHECK(plain.write({"B", "--set"}) == Contains("write 0x1004 0x000000f1"));
+  CHECK(plain.write({"A", "--clear"}) == Contains("write 0x1004 0x00000030"));
+  CHECK(plain.write({"B=6", "--toggle"}) == Contains("write 0x1004 0x00000051"));
+  CHECK(plain.write({"A", "--toggle", "--dry-run"}) ==
+        Contains("(read & 0xfffffeff) ^ 0x00000001"));
+  CHECK(plain.write({"B=1", "--from-zero"}) == "write 0x1004 0x00000010  m.R A=0 B=1 F=0\n");
+  for (const rig* each : {&plain, &aliased}) {
+    CHECK(each->write({"F", "--set"}) == Contains("only a plain read-write field"));
+    CHECK(each->write({"R=2", "--set"}) == Contains("no field has the bits 0x2"));
+    CHECK(each->write({"R", "--set"}) == Contains("has no bits"));
+  }
+}
+
+TEST_CASE("words and bytes lie in the order that the description gives") {
+  const rig chip{R"(module m at 0
+  register BE at 0 width 32 access-width 16 big-endian
+    7:0 Low
+    31:24 High
+  register HI at 4 width 16
+  register LO at 6 width 16
+)",
+                 "join m.LO HI into TIME\nset m.TIME counter\n"};
+  const std::string memory = chip.file("\x11\x22\x33\x44\x01\x02\x03\x04");
+  CHECK(out(chip.run("read", {"BE", "TIME", "--file", memory})) ==
+        "0x0  m.BE = 0x11223344\n      7:0  Low  = 68\n    31:24  High = 17\n0x4  m.TIME = "
+        "0x02010403\n");
+  const std::string trace =
+      chip.run("write", {"Low=0x55", "TIME=0x61626364", "--file", memory}).output;
+  CHECK(support::read_file(memory) == "\x11\x22\x33\x55"
+                                      "badc");
+  CHECK(trace.starts_with("read  0x0 0x2211  m.BE High=17\nread  0x2 0x4433  m.BE+0x2 Low=68\n"));
+  CHECK(chip.run("decode", {chip.file(trace)}).output == trace);
+  CHECK(out(chip.run("show", {"TIME"})) == Contains("32, in 16-bit words, counter high-first"));
+}
+
+TEST_CASE("addresses may count registers, which no mapping reaches") {
+  const rig chip{"module m at 0\n register A at 1 width 16 word-addressed reset 7\n"
+                 " register B at 2 width 16 word-addressed reset 9\n  11:8 F\n"};
+  CHECK(out(chip.run("dump", {"--mock"})) ==
+        "0x1  m.A = 0x0007\n0x2  m.B = 0x0009\n     11:8  F = 0\n");
+  CHECK(chip.write({"F=3"}) == Contains("write 0x2 0x0309"));
+  CHECK(out(chip.run("decode", {chip.file("0x1 0x5\naddr 0x2 value 0x300 size 2\n")})) ==
+        "0x1 0x0005  m.A\n0x2 0x0300  m.B F=3\n");
+  CHECK(
+      failed_with(chip.run("read", {"A", "--file", chip.file("12345678")}), 2, "counts registers"));
+}
+
+TEST_CASE("a name from a family or a fold leads to the member's own register") {
+  const rig chip{R"(module GPIOA at 0x100
+  register MODER at 0 reset 0xA000
+    1:0 MODE
+  register AFRL at 4 width 8
+    3:0 AFRL{0..1} stride 4
+  register AFRH at 5 width 8
+    3:0 AFRH{2..3} stride 4
+module GPIOB at 0x200
+  register MODER at 0 reset 0xB000
+    1:0 MODE
+module DMA at 0x300
+  register CH0_CTRL at 0
+    0 EN
+  register CH0_COUNT at 4
+  register CH1_CTRL at 8 reset 0x10
+    0 EN
+  register CH1_COUNT at 12
+  register ISER0 at 0x20 w1s
+  register ISER1 at 0x24 w1s
+)",
+                 R"(family PORT GPIO?
+fold GPIOA.AFRL|AFRH.* into AFR.AFSEL{0..3}
+fold DMA.CH{0..1}_* into CH
+fold DMA.ISER?.* into ISER.SETENA{0..63} bits 1
+)"};
+  CHECK(out(chip.run("dump", {"PORT", "--mock"})) == out(chip.run("dump", {"MODER", "--mock"})));
+  CHECK(chip.write({"PORT.MODER.MODE=1"}) == Contains("stands for 2 registers"));
+  CHECK(chip.write({"DMA.CH[1].CTRL", "EN=1", "--no-read"}) ==
+        "write 0x308 0x00000011  DMA.CH1_CTRL EN=1\n");
+  CHECK(out(chip.run("dump", {"DMA.CH1", "--mock"})) == out(chip.run("dump", {"CH1_*", "--mock"})));
+  CHECK(chip.write({"AFR.AFSEL3=7"}) == Contains("write 0x105 0x70  GPIOA.AFRH"));
+  CHECK(chip.write({"SETENA[37]=1"}) == "write 0x324 0x00000020  DMA.ISER1\n");
+  CHECK(out(chip.run("decode", {"SETENA37", "0x20"})) == Contains("5  SETENA37 = 1\n"));
+  CHECK(chip.write({"SETENA64=1"}) == Contains("no register or field is named"));
+}
