@@ -28,18 +28,20 @@ template <auto name, auto range> void constant_is_too_large();
 #define TILEHAL_SHOWING(Name, Range)
 #endif
 
-/// A variable that is not const, and so cannot be a constant. Overload resolution prefers a
-/// constructor that takes one by reference to its twin for constants, which ends in an empty pack.
-/// The twin takes its constant by value, so that a lambda need not capture it.
+/// A variable that is not const, and so cannot be a constant. A class that checks constants has two
+/// constructors. The one that takes a `variable` by reference reports the error; it wins overload
+/// resolution because the other ends in an empty pack. The other takes a constant by value, so that
+/// a lambda need not capture it.
 template <class T>
 concept variable = !std::is_const_v<T>;
 
-/// Reads a variable that the caller did not mark, so that the compiler's error names this.
+/// Reads a variable that was passed without `checked` or `masked`. The compiler cannot do that, so
+/// its error shows this function's name, which tells the user what to do.
 template <class T> constexpr T a_run_time_value_must_say_checked_or_masked(const T& value) {
   return value;
 }
 
-/// `value % Count`, by shifts and subtractions. It takes no step if `value` is below `Count`.
+/// `value % Count`, by shifts and subtractions. The loop does not run if `value` is below `Count`.
 template <std::uint64_t Count, class Unsigned>
 TILEHAL_INLINE constexpr Unsigned remainder_by_subtraction(Unsigned value) {
   constexpr auto count = static_cast<Unsigned>(Count);
@@ -98,17 +100,17 @@ template <std::int64_t Minimum, std::uint64_t Maximum> struct number_limits {
   static constexpr std::uint64_t maximum = Maximum;
 };
 
-/// What a failed check calls a `bounded` that has no name.
+/// Supplies the name in a failure's message when a `bounded` has no name of its own.
 struct unnamed {
   static constexpr const char* name = "value";
 };
 
 }
 
-/// An integer in `Minimum..Maximum`. As a parameter type it gives a driver's own functions the
-/// library's rule: the compiler checks a constant, and a run-time value says `checked` or `masked`
-/// unless its type always fits. A field or index whose range includes this one takes it with no
-/// second check. `Subject::name` is what a failure calls it.
+/// An integer in `Minimum..Maximum`. Use it as a parameter type to have a driver's own arguments
+/// checked as field values are: the compiler checks a constant, and a run-time value needs
+/// `checked` or `masked` unless its type always fits. A field or index whose range includes this
+/// one takes it with no second check. `Subject::name` names it in a failure's message.
 template <std::int64_t Minimum, std::uint64_t Maximum, class Subject = detail::unnamed>
   requires(Minimum < 0 ? Maximum <= INT64_MAX : static_cast<std::uint64_t>(Minimum) <= Maximum)
 class bounded : public detail::number_limits<Minimum, Maximum> {

@@ -4,7 +4,8 @@
 #define TILEHAL_VERSION 100
 
 /// The inline namespace of everything that can fail. It differs between builds with and without
-/// exceptions, so the linker never gives one of them the other's way of failing.
+/// exceptions, so the linker never swaps a function that throws for one that calls the failure
+/// handler.
 #if defined(__cpp_exceptions)
 #define TILEHAL_ABI throwing
 #elif defined(TILEHAL_NO_FAILURE_TEXT)
@@ -20,8 +21,8 @@
 /// include its type, so without the tag `-flto` would see one object with two types.
 #define TILEHAL_ABI_TAG [[gnu::abi_tag(TILEHAL_QUOTE(TILEHAL_ABI))]]
 
-// TILEHAL_INLINE marks a step on the way to a bus access. It leaves no call behind, even at -O0.
-// TILEHAL_CALL marks a function that a driver calls, and that has such steps inside it.
+// TILEHAL_INLINE marks a helper on the way to a bus access; it is inlined even at -O0. TILEHAL_CALL
+// marks a function that a driver calls, and that is built from such helpers.
 #if defined(__clang__)
 // With `nodebug`, the inlined instructions belong to the driver's own line.
 #define TILEHAL_INLINE [[gnu::always_inline, gnu::nodebug]] inline
@@ -29,12 +30,13 @@
 #else
 #define TILEHAL_INLINE [[gnu::always_inline, gnu::artificial]] inline
 #if !defined(__NO_INLINE__)
-// -Og leaves these passes out, and would keep every small struct of the steps in memory. Higher
+// -Og leaves these two passes out, and would then keep the helpers' small structs in memory. Higher
 // levels have them on already.
 #define TILEHAL_CALL [[gnu::optimize("tree-sra", "tree-dse")]] TILEHAL_INLINE
 #else
-// At -O0, inlining would copy each step's arguments through the stack, and would move a line's
-// breakpoint. So there, and under -fno-inline, the call stays a call, and its inside is optimised.
+// At -O0, inlining would copy each helper's arguments through the stack, and would move a line's
+// breakpoint. So at -O0 and under -fno-inline, the function is not inlined, but its body is
+// optimised.
 #define TILEHAL_CALL [[gnu::noinline, gnu::optimize("Os")]] inline
 #endif
 #endif

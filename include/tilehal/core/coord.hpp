@@ -37,7 +37,7 @@ struct coord {
   ordinate column;
   ordinate row;
 
-  /// A constant converts to a tile of any grid that has it.
+  /// A constant `coord` converts to the tile type of any grid that contains it.
   template <class Tile>
     requires requires { typename Tile::checks_constant_coord; }
   consteval operator Tile() const {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <exception>
 
-// Nothing here depends on how a build fails, so it is shared by builds of both kinds.
+// Nothing here depends on whether exceptions are enabled, so builds with and without them share it.
 namespace tilehal {
 
 /// What a failed run-time check found. The strings live at least until the handler returns.
@@ -46,8 +46,8 @@ namespace failure_state {
 inline constinit failure_handler handler = nullptr;
 }
 
-/// Installs `handler` for code built without exceptions, and gives back the one before it.
-/// With no handler, a failure traps.
+/// Installs `handler` for code built without exceptions, and returns the previous one. With no
+/// handler, a failure traps.
 inline failure_handler set_failure_handler(failure_handler handler) {
   const failure_handler before = failure_state::handler;
   failure_state::handler = handler;

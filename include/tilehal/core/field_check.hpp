@@ -7,8 +7,9 @@
 
 #include <cstdint>
 
-// Which values a field takes. Typed access asks at compile time and for `checked`, and the
-// command asks at run time. `excess` is 1 for the actual value of a minus-one field, and else 0.
+// The rule for which values a field accepts. Typed access applies it to constants and to `checked`
+// values, and the command applies it at run time. `excess` is subtracted from a number before it is
+// stored: it is 1 for `actual(n)` on a minus-one field, and otherwise 0.
 namespace tilehal::inline TILEHAL_ABI {
 
 /// Why a field does not take a value.

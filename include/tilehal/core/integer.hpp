@@ -69,7 +69,8 @@ TILEHAL_INLINE constexpr bool in_range(T value, std::int64_t minimum, std::uint6
   if constexpr (std::is_signed_v<number_t<T>>)
     if (number < 0)
       return static_cast<std::common_type_t<number_t<T>, std::int64_t>>(number) >= minimum;
-  // In 32 bits, a check shares its subtraction with a minus-one field, and needs no 64-bit code.
+  // Comparing in 32 bits needs no 64-bit code. It also lets the compiler use one subtraction both
+  // for this check and for encoding a minus-one field.
   if constexpr (sizeof(number) <= 4)
     if (maximum <= UINT32_MAX)
       return static_cast<std::uint32_t>(number) <= static_cast<std::uint32_t>(maximum) &&

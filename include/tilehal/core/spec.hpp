@@ -9,9 +9,9 @@
 #include <cstdint>
 
 // The tables of a checked description. A generated header spells them out, `description::tables`
-// builds them, and typed access, the mock, the trace and the command all work from them.
-// Names keep the manual's spelling; in an array's name, "%s" stands for an element's label.
-// Generated headers name these members in order, so new ones go last and have a default.
+// builds them, and typed access, the mock, the trace and the command all work from them. Names keep
+// the manual's spelling; in an array's name, "%s" stands for an element's label. Generated headers
+// initialise these members in order, so a new one goes last and has a default.
 namespace tilehal::inline TILEHAL_ABI {
 
 namespace detail {
@@ -116,7 +116,7 @@ enum class write_limit : std::uint8_t {
   range,
   enumerated,
   as_read,
-  always, ///< a range of one value, which every store to the register carries, named or not
+  always, ///< the field has one legal value, which every store writes even if it is not named
 };
 
 /// Whether a field with this limit has a `minimum` and a `maximum`.
@@ -140,11 +140,12 @@ struct field_spec {
   std::uint32_t first_enumerator = 0; ///< in the layout's table
   std::uint32_t enumerators = 0;
   array_spec array{};
-  /// If not 0, this array continues through the elements of its register's array, and has this
-  /// many elements in all. `array.count` of them lie in each register.
+  /// If not 0, the register is an array too, and this field array continues from each register into
+  /// the next. This is then the total number of elements, and `array.count` is the number in each
+  /// register.
   std::uint32_t run_length = 0;
-  /// In a family or a folded array: this is how some members use these bits, and other members may
-  /// differ. It is also `reserved`, since it has no C++ name, but a store must respect it.
+  /// Set if only some members of a family or a folded array have this field. It is also marked
+  /// `reserved`, since it has no C++ name, but a store must still respect its access kind.
   bool partial = false;
 
   /// The least and the greatest number that may be stored, as far as 64 bits can say.
@@ -171,12 +172,12 @@ struct node_spec {
   std::uint64_t window = 0;      ///< the bytes of a memory window; 0 for a register
   std::uint32_t descendants = 0; ///< how many entries a cluster's members take, nested ones too
   bool alternate = false;        ///< a second view of another register's address
-  bool counter = false;          ///< it runs while its words are read, so a read must not tear
+  bool counter = false;          ///< it keeps counting while its words are read one by one
   bool high_first = false;       ///< its most significant bus word has the lowest address
   bool big_endian = false;       ///< in each bus word, the most significant byte comes first
   bool word_addressed = false;   ///< a bus word takes one address, whatever its width
-  /// In a family or a folded array: the bits to which `write` would give different values in
-  /// different members, unless it names them.
+  /// The bits whose default in a `write` differs among the members of a family or a folded array. A
+  /// `write` must name them.
   register_bits reset_varies{};
 
   [[nodiscard]] constexpr bool is_cluster() const { return width == 0; }
@@ -209,8 +210,9 @@ struct alias_offsets {
   friend constexpr bool operator==(const alias_offsets&, const alias_offsets&) = default;
 };
 
-/// The registers of a module, wherever the module lies. The rows of folded arrays that only typed
-/// access uses lie past `node_count`, or past their register's `fields`.
+/// The registers of a module, wherever the module lies. Folded arrays add rows that only typed
+/// access uses. Those come after the first `node_count` nodes, or after the `fields` that their
+/// register counts.
 struct layout_spec {
   const node_spec* nodes = nullptr;
   std::uint32_t node_count = 0;
@@ -221,7 +223,7 @@ struct layout_spec {
   alias_offsets aliases{};
 };
 
-/// A layout in its place.
+/// A module: a layout, with a name and an address.
 struct module_spec {
   const char* name;
   layout_spec layout;

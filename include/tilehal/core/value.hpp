@@ -5,7 +5,8 @@
 
 #include <type_traits>
 
-// What a caller says about a value, an index or a tile that the compiler cannot check.
+// `checked` and `masked` say how to treat a value, an index or a tile that is known only at run
+// time.
 namespace tilehal::inline TILEHAL_ABI {
 
 /// What `checked` gives.
@@ -64,8 +65,8 @@ template <class T>
   return {static_cast<detail::unwrapped<T>>(value)};
 }
 
-/// Marks an actual value: a minus-one field stores it less one, and any other field stores it
-/// unchanged. `read(actual(field))` adds the one again.
+/// Marks a value as the real quantity, such as a length, and not its encoding. A minus-one field
+/// stores `value - 1`, and any other field stores `value`. `read(actual(field))` adds the 1 back.
 template <class T>
   requires std::is_trivially_copyable_v<T>
 [[nodiscard]] TILEHAL_INLINE constexpr actual_value<T> actual(T value) {

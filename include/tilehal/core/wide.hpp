@@ -6,8 +6,8 @@
 
 namespace tilehal::inline TILEHAL_ABI {
 
-/// The value of a register or field of more than 64 bits: an unsigned number with the bit
-/// operators, in words, lowest first.
+/// The value of a register or field of more than 64 bits: an unsigned number that has the bitwise
+/// operators. Its least significant word comes first.
 template <unsigned Bits>
   requires(Bits == 128 || Bits == 256)
 struct wide {
