@@ -8,12 +8,13 @@
 #include <cstdint>
 #include <type_traits>
 
-// Addresses without a bus, for `static_assert` and for run time alike.
+// Computes register addresses without a bus, in a `static_assert` or at run time.
 namespace tilehal::inline TILEHAL_ABI {
 
 namespace detail {
 
-/// Stops the compiler unless a call gives exactly what a module needs to be located.
+/// Stops the compiler if a call lacks the tile or the base that its module needs, or gives a tile
+/// to a module that has no grid.
 template <class M, bool GivesTile>
 using location_check =
     refusal<first_mistake(
@@ -49,7 +50,7 @@ template <class Scope> consteval std::uint32_t index_count() {
     return 0;
 }
 
-/// The dimension that index number `Which` of those belongs to.
+/// The array dimension that index number `Which` selects from. Index 0 is the outermost.
 template <class Scope, std::uint32_t Which> consteval auto pick_dimension() {
   constexpr std::uint32_t outer = index_count<typename Scope::parent::scope>();
   if constexpr (Which < outer)
@@ -70,7 +71,7 @@ template <class Place>
 concept in_array = Place::scope::is_array;
 
 /// The offset of `Place` in module `M` when each of its arrays is at its first element. It does not
-/// compile if that takes more than `Arrays` arrays, or if the place is of another module.
+/// compile if the place is nested in more than `Arrays` arrays, or belongs to another module.
 template <class M, class Place, unsigned Arrays, class Culprit = place_name<Place>>
 consteval std::uint64_t offset_in() {
   using scope = typename Place::scope;

@@ -11,8 +11,9 @@
 // builds with and without exceptions.
 namespace tilehal::erasure {
 
-/// One backend's members. Each takes the bus, and the width of its words in bytes. One function
-/// for all widths keeps the table small: a program links everything that it points to.
+/// Pointers to one backend's functions. Each takes the bus, and each access takes its width in
+/// bytes. One function serves all widths, because a program links everything that the table points
+/// to.
 struct calls {
   std::uint64_t (*read)(void*, unsigned, std::uint64_t);
   void (*write)(void*, unsigned, std::uint64_t, std::uint64_t);
@@ -69,7 +70,7 @@ template <class Bus> struct erased_bus {
     }
   }
 
-  /// What an access gave. On a bus that can fail, an error becomes a failure.
+  /// The value that a read returned. If the bus reported an error, this fails.
   template <class Result> TILEHAL_INLINE static auto value_in(const Result& result) {
     if constexpr (std::is_integral_v<Result>)
       return result;
@@ -153,7 +154,8 @@ template <class Bus> struct erased_bus {
 
   template <class... T> static consteval erasure::calls table_for() {
     erasure::calls table{read, write, order, bus_address, nullptr, nullptr, nullptr, nullptr};
-    // A block on `direct` is single accesses anyway, and a bus that can fail has no such members.
+    // The optional entries stay null for `direct`, whose blocks are single accesses anyway, and for
+    // a bus that can fail, which has no such members.
     if constexpr (!identity_mapped<Bus> && !fallible_bus<Bus>) {
       if constexpr ((masking_bus<Bus, T> || ...))
         table.write_masked = store_masked;

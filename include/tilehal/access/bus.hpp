@@ -33,8 +33,9 @@ concept backend = detail::has_width<Bus, std::uint32_t> || detail::has_width<Bus
 // otherwise does the same with single accesses.
 namespace detail {
 
-/// A bus on which an address is itself the pointer. It says so by naming itself as its `memory`. A
-/// class that derives from it does not qualify, so its own `read` and `write` are still called.
+/// A bus whose addresses can be used directly as pointers. It declares this by making `memory` an
+/// alias of its own type. A derived class does not qualify, so its own `read` and `write` are still
+/// called.
 template <class Bus>
 concept identity_mapped = std::is_same_v<typename Bus::memory, std::remove_const_t<Bus>>;
 
@@ -62,7 +63,7 @@ template <class Bus, class T>
 concept block_writing_bus =
     requires(Bus& bus, const T* words) { bus.write_block(std::uint64_t{}, words, std::size_t{}); };
 
-/// A bus that can wait by itself, within a bound of this type.
+/// A bus that has its own `poll_masked`. That is used only when the bound is `attempts`.
 template <class Bus, class T, class Bound = attempts>
 concept polling_bus =
     std::is_same_v<Bound, attempts> && requires(Bus& bus, std::uint64_t address, T bits) {

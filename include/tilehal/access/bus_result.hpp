@@ -19,7 +19,7 @@ concept bus_error_type = std::is_trivially_copyable_v<T> && std::is_default_cons
 
 template <class T, bus_error_type Error> class bus_result;
 
-/// Success, which `{}` makes, or the bus's error.
+/// The result of a write: success, or the bus's error. `{}` means success.
 template <bus_error_type Error> class [[nodiscard]] bus_result<void, Error> {
 public:
   using error_type = Error;

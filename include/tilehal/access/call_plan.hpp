@@ -84,12 +84,14 @@ template <unsigned Count> struct call_plan {
   bool may_overlap = false; ///< two of its indices could pick one element
 };
 
-/// Why `set_bits`, `clear_bits` and `toggle_bits` do not take a field that a write may name.
+/// Why `set_bits`, `clear_bits` and `toggle_bits` refuse a field that is otherwise writable, or
+/// `none`.
 constexpr mistake mistake_in_bits(const field_spec& field, const argument& given) {
   if (field.access.on_write != write_effect::stores &&
       (spared_by_zero(field.access) || spared_by_one(field.access)))
     return mistake::bits_of_a_flag;
-  // A minus-one or signed field is plain. A limit on its values is not, as any bits could result.
+  // Minus-one and signed fields are allowed. A field that limits its values is refused, because
+  // changing single bits could give any value.
   if (!field.access.readable || field.access.on_write != write_effect::stores ||
       field.access.once || (field.limit != write_limit::none && field.bits != 1) ||
       has_range(field.limit))
@@ -142,13 +144,14 @@ constexpr mistake mistake_in_argument(intent call, const layout_spec& layout, co
                        changes_bits(call) ? mistake_in_bits(field, given) : mistake::none);
 }
 
-/// The offset of the alias that does a call's work, or 0.
+/// The offset of the set, clear or toggle alias that this call can use, or 0 if there is none.
 constexpr std::uint64_t alias_for(intent call, const layout_spec& layout, const node_spec& reg) {
   const std::uint64_t offset = call == intent::set_bits      ? layout.aliases.set
                                : call == intent::clear_bits  ? layout.aliases.clear
                                : call == intent::toggle_bits ? layout.aliases.toggle
                                                              : 0;
-  // A store to an alias cannot carry a key: it would set, clear or toggle the key's bits.
+  // An `always` field, such as a key, must be in every store. An alias would set, clear or toggle
+  // its bits instead, so none is used if that value is not 0.
   return offset != 0 && classify_bits(layout, reg).always_value == register_bits{} ? offset : 0;
 }
 
@@ -168,7 +171,8 @@ constexpr write_plan plan_for(intent call, const layout_spec& layout, const node
   return {};
 }
 
-/// The mistake that a plan stands for, if any. The call's argument `first` names the register.
+/// Turns a write plan's problem, if it has one, into a mistake. `first` is the index of the call's
+/// first argument for this register.
 constexpr finding finding_in(const write_plan& plan, const layout_spec& layout,
                              const node_spec& reg, unsigned first) {
   if (plan.varying != register_bits{})
@@ -267,8 +271,8 @@ constexpr void append_fields(text_sink auto& out, const layout_spec& layout, con
   append_text(out, count > 1 ? "}" : "");
 }
 
-/// The plan for a call with the arguments `First, Rest...`, on a handle whose scope is `Scope`.
-/// It is also the writer that names the cause of the call's mistake.
+/// The plan for a call with the arguments `First, Rest...`, on a handle whose scope is `Scope`. Its
+/// `append` writes the name of the register or field at fault, for the error message.
 template <intent Intent, class Scope, class First, class... Rest> struct call {
   using place = typename First::field::place;
   using word = value_word<place>;

@@ -72,7 +72,8 @@ template <class Bus> struct first_error_bus {
     return value;
   }
 
-  /// How a wait ended. The zeros that a failed read gives may have met its condition.
+  /// How a wait ended. A failed read gives 0, which could meet the condition, so an error counts as
+  /// not met.
   constexpr bus_wait_result<error_type> result(wait_result waited) const {
     return {waited.met && status.ok(), status};
   }
@@ -129,7 +130,7 @@ public:
   constexpr auto write_masked(offset at, value mask, value given) const {
     return run([&](const plain& view, auto&) { view.write_masked(at, mask, given); });
   }
-  /// The words from the one that failed on are set to 0.
+  /// If a read fails, that word and all later ones are set to 0.
   constexpr auto read_block(offset at, word* words, std::size_t count) const {
     return run([&](const plain& view, auto&) { view.read_block(at, words, count); });
   }
@@ -172,8 +173,8 @@ public:
   template <detail::member_of<Scope> Member>
   constexpr basic_handle(basic_handle<Bus, Member> member) : location_{member.location_} {}
 
-  /// Gives `steps` a handle whose calls return plain values, and reports the first error of them
-  /// all. After an error no access is made, and reads give 0.
+  /// Runs several calls as one. `steps` gets a handle whose calls return plain values, and the
+  /// result holds the first error. After an error no access is made, and reads give 0.
   template <class Steps> constexpr auto as_one_call(Steps steps) const {
     return run([&](plain each, auto&) { return steps(each); });
   }

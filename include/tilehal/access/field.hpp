@@ -31,7 +31,7 @@ template <class Traits> struct [[nodiscard]] assignment {
   static constexpr std::uint32_t register_distance = 0;
 };
 
-/// For an element of a field array, whose bits are known only from the index.
+/// An assignment to an element of a field array. Its mask depends on the index, so it is stored.
 template <class Traits>
   requires(Traits::is_array && !Traits::runs_on)
 struct [[nodiscard]] assignment<Traits> {
@@ -41,8 +41,9 @@ struct [[nodiscard]] assignment<Traits> {
   static constexpr std::uint32_t register_distance = 0;
 };
 
-/// For an array that runs through several registers, where the index also picks the register. It is
-/// kept to a pair of words; `detail::expanded` works out the rest.
+/// An assignment to an element of a field array that spans several registers, so that the index
+/// also picks the register. It holds only two words; `detail::expanded` works out the mask and the
+/// register.
 template <class Traits>
   requires(Traits::is_array && Traits::runs_on)
 struct [[nodiscard]] assignment<Traits> {
@@ -57,7 +58,7 @@ template <class Traits> struct [[nodiscard]] buffer_assignment {
   using field = Traits;
   buffer_address buffer;
 
-  /// The assignment of `address`. Fails if that does not fit the field.
+  /// Returns `field = address`. Fails if that does not fit the field.
   template <integer T> TILEHAL_INLINE static constexpr assignment<Traits> with(T address) {
     return {static_cast<typename Traits::word>(detail::encode<Traits>(checked_value<T>{address})
                                                << Traits::lsb)};
@@ -91,7 +92,8 @@ template <class Traits> TILEHAL_INLINE constexpr unsigned shift_of(std::uint32_t
   return (Traits::runs_on ? position % in_one_register : position) * Traits::stride;
 }
 
-/// How many addresses the register of an array's element lies above that of its first element.
+/// The address distance from the register that holds an array's first element to the one that holds
+/// the element at `position`.
 template <class Traits>
 TILEHAL_INLINE constexpr std::uint32_t register_distance_of(std::uint32_t position) {
   constexpr std::uint32_t in_one_register = Traits::spec.array.count;
@@ -107,7 +109,7 @@ template <class Traits> struct expanded_assignment {
   std::uint32_t register_distance;
 };
 
-/// `one`, as something that has the members of an `expanded_assignment`.
+/// Returns `one` in a form that has `bits`, `mask` and `register_distance`.
 template <class A> TILEHAL_INLINE constexpr auto expanded(A one) {
   using field = typename A::field;
   if constexpr (field::runs_on)
@@ -148,7 +150,7 @@ template <class Traits> struct field_element {
     return {};
   }
 
-  /// The assignment of `low`, which is the element's bits from bit 0, already checked.
+  /// Assigns `low` to this element. `low` must be checked already, and not yet shifted.
   template <class Result = assignment<Traits>>
   TILEHAL_INLINE constexpr Result holding(word low) const {
     const unsigned shift = detail::shift_of<Traits>(position);
@@ -160,8 +162,8 @@ template <class Traits> struct field_element {
   }
 };
 
-/// A field: entry `Index` of the fields' table, in the register at `Place`. A register that states
-/// no fields is one too. Its only lower-case members are its enumerators.
+/// A field: entry `Index` of the fields' table, in the register at `Place`. A register that has no
+/// fields is also a `Field`. Its only lower-case members are its enumerators.
 template <class Place, std::uint32_t Index, std::uint32_t Position = 0, class Names = No_names>
 struct Field : Part<Place>, Names {
   using Traits = detail::field_traits<Place, Index, Position, Names>;

@@ -8,9 +8,9 @@
 
 namespace tilehal::inline TILEHAL_ABI {
 
-/// The `Names` of a field that has no enumerators. Any other `Names` has the enumerators as
-/// members, of the enum `Value` if they can be read, and of the enum `Written` if they are only
-/// written.
+/// The `Names` of a field that has no enumerators. Any other `Names` has a member for each
+/// enumerator. Its type is the enum `Value` if it can be read, and the enum `Written` if it is
+/// write-only.
 struct No_names {};
 
 namespace detail {
@@ -43,8 +43,9 @@ struct field_types {
   using actual = std::conditional_t<spec.minus_one, uint_t<spec.bits + 1u>, value>;
 };
 
-/// What the tables say about entry `Index` of the fields, in the register at `Place`. No type in
-/// here depends on a constant in here, or GCC would put that constant's name in the debug file.
+/// What the tables say about entry `Index` of the fields, in the register at `Place`. The types
+/// come from `field_types`: if one depended on a constant of this struct, GCC would put that
+/// constant's name in the debug file.
 template <class Place, std::uint32_t Index, std::uint32_t Position, class Names>
 struct field_traits {
   using types = field_types<Place, Index, Position, Names>;
@@ -85,8 +86,8 @@ struct field_traits {
   }
 };
 
-/// A field array as its index sees it. If it runs through several registers, one of them that is
-/// named by itself has only its own part of the numbers.
+/// The range of indices of a field array. An array that spans several registers has all of them,
+/// unless it is reached through one particular register: then it has only that register's indices.
 template <class Field> struct field_array {
   static constexpr array_spec array = [] {
     array_spec all = Field::spec.array;
@@ -100,7 +101,7 @@ template <class Field> struct field_array {
   static constexpr void append(text_sink auto& out) { Field::append(out); }
 };
 
-/// A field that was given an enumerator that is only read: it can be polled for, but not written.
+/// Marks an assignment of a read-only enumerator, which can be polled for but not written.
 template <class Field> struct compared : Field {
   static constexpr bool only_compared = true;
 };
@@ -147,7 +148,7 @@ template <class Field>
 inline constexpr enum_summary enum_summary_of =
     summarize_enum(Field::place::tables::layout, Field::spec);
 
-/// A field's value, from its bits. They are the lowest of `low`, whose other bits are 0.
+/// Converts a field's bits to its value. `low` holds them from bit 0, and its other bits are 0.
 template <class Field>
 TILEHAL_INLINE constexpr typename Field::value decode(typename Field::word low) {
   using value = typename Field::value;

@@ -12,7 +12,8 @@
 // How a value becomes a field's bits. core/field_check.hpp has the rule that it must pass.
 namespace tilehal::inline TILEHAL_ABI::detail {
 
-// These have no definition, so the compiler stops at a constant that calls one, and prints it.
+// A constant that fails its check calls one of these. They have no definition, so the compiler
+// stops and prints the function's name.
 template <auto name, auto range> void actual_value_of_a_minus_one_field_starts_at_1();
 template <auto name, auto range> void constant_is_too_wide_for_the_field();
 template <auto name, auto range> void constant_is_none_of_the_fields_enumerators();
@@ -55,7 +56,8 @@ concept plain_value =
     bare_value<T, Field> || (is_actual<T> && bare_value<decltype(T::value), Field> &&
                              !(Field::minus_one && enum_of<decltype(T::value), Field>));
 
-/// How much less than a `T` is stored: 1 for the actual value of a minus-one field, and else 0.
+/// What is subtracted from a `T` before it is stored: 1 for `actual(n)` on a minus-one field, and
+/// otherwise 0.
 template <class T, class Field> inline constexpr unsigned excess = is_actual<T> && Field::minus_one;
 
 template <class T, class Field, unsigned Excess = 0> consteval bool type_always_fits() {
@@ -73,7 +75,7 @@ template <class T, class Field, unsigned Excess = 0> consteval bool type_always_
     return !takes_only_enumerators(Field::spec) && always_in_range<T>(range.least, range.greatest);
 }
 
-/// A value that needs no compile-time check: it says what to do, or its type always fits.
+/// A value that needs no compile-time check: it is `checked` or `masked`, or its type always fits.
 template <class T, class Field>
 concept run_time_value =
     ((is_checked<T> || is_masked<T>) && plain_value<decltype(T::value), Field>) ||
@@ -129,8 +131,8 @@ TILEHAL_INLINE constexpr typename Field::word stored_exactly(T given) {
     return stored<Field>(given);
 }
 
-/// Fails unless a plain value may be stored in the field. It asks what `check_value` asks, of
-/// constants, so that a check brings no table into the binary.
+/// Fails unless a plain value may be stored in the field. It makes the same tests as `check_value`,
+/// but against constants, so that no table is linked into the binary.
 template <class Field, class T> TILEHAL_INLINE constexpr void check_now(T given) {
   constexpr const char* name = subject<Field>::name;
   constexpr std::int64_t least = range_of_values(Field::spec, excess<T, Field>).least;

@@ -43,7 +43,7 @@ constexpr bool is_direct_member(const layout_spec& layout, std::uint32_t first, 
 
 template <class Parent, std::uint32_t First, std::uint32_t End> constexpr auto registers_among();
 
-/// The registers at `Place`: itself, or those in it if it is a cluster, or none if it is a window.
+/// The registers at `Place`: the register itself, all those in a cluster, or none for a window.
 template <class Place> constexpr auto registers_at() {
   if constexpr (Place::node.is_cluster())
     return registers_among<Place, Place::index + 1, Place::index + 1 + Place::node.descendants>();

@@ -21,7 +21,7 @@ using dimension_index = std::type_identity_t<array_index<dimension_of<Place, Dim
 template <class Place>
 concept is_register = !Place::node.is_cluster() && Place::node.window == 0;
 
-/// `at`, moved to the register that an index picked if `Moves` is set.
+/// Returns `at` moved by `distance` if `Moves` is set, and otherwise `at` unchanged.
 template <bool Moves, class Location>
 TILEHAL_INLINE constexpr auto location_of(Location at, [[maybe_unused]] std::uint32_t distance) {
   if constexpr (Moves)
@@ -32,8 +32,9 @@ TILEHAL_INLINE constexpr auto location_of(Location at, [[maybe_unused]] std::uin
 
 }
 
-/// Reaches the registers of one scope, a module on one tile or an element of an array, through one
-/// bus. It is small and copyable, and borrows the bus. `open` makes one, and `handle` names it.
+/// Reads and writes the registers of one scope: a module on one tile, or an element of an array. It
+/// is small and copyable, and borrows its bus. `open` makes one, and the alias `handle` spells its
+/// type.
 template <class Bus, class Scope, class Location = detail::location_on<Bus>> class basic_handle {
   template <class, class, class> friend class basic_handle;
   using intent = detail::intent;
@@ -46,15 +47,16 @@ template <class Bus, class Scope, class Location = detail::location_on<Bus>> cla
 public:
   TILEHAL_INLINE constexpr explicit basic_handle(Location at) : location_{at} {}
 
-  /// A handle at a fixed address converts to the one type that serves every address, and a handle
-  /// on a member of a family converts to the family's.
+  /// A handle whose address is part of its type converts to one that holds the address at run time.
+  /// A handle on a member of a family converts to a handle on the family.
   template <detail::reaches<Scope> From, class FromLocation>
     requires std::is_same_v<typename FromLocation::run_time, Location>
   TILEHAL_INLINE constexpr basic_handle(basic_handle<Bus, From, FromLocation> other)
       : location_{other.location_.moved_by(0)} {}
 
   /// Stores each named register once, in the order written, and never reads. Bits that are not
-  /// named get their reset value, and flags the value that spares them.
+  /// named get their reset value, and flags that are not named get the value that leaves them
+  /// unchanged.
   template <write_argument... A>
     requires(sizeof...(A) != 0)
   TILEHAL_CALL constexpr void write(A... all) const {
@@ -123,7 +125,7 @@ public:
                                                                      detail::as_ones(all)...);
   }
 
-  // The same six calls, after `one_store` or `guarded<Guard>`.
+  // The same six calls, with `one_store` or `guarded<Guard>` as their first argument.
   template <call_option Option, write_argument... A>
   TILEHAL_CALL constexpr void write(Option /*option*/, A... all) const {
     with_option<call<intent::write, A...>, Option>(all...);
@@ -175,7 +177,7 @@ public:
     return snapshot<Place>{detail::load<detail::shape_at<Place>>(location_)};
   }
 
-  /// Writes a snapshot back. Flags are spared, unless its `set` named them.
+  /// Writes a snapshot back. Flags stay unchanged, except those named in the snapshot's `set`.
   template <class Place> TILEHAL_CALL constexpr void write(snapshot<Place> value) const {
     if constexpr (detail::write_back_check<Scope, Place>::accepted)
       detail::store<detail::shape_at<Place>>(location_, value.sparing_flags());
@@ -198,7 +200,8 @@ public:
     if constexpr (detail::call_check<plan>::accepted) {
       if constexpr (plan::plan.may_overlap)
         detail::require_distinct(first, rest...);
-      // Only the first argument, and then alone, can have an index that picks the register.
+      // An argument whose index picks the register must be the only one, so only `first` can be
+      // such.
       const auto one = detail::expanded(first);
       const auto at = detail::location_of<First::field::runs_on>(location_, one.register_distance);
       constexpr bool one_bit = sizeof...(Rest) == 0 && First::field::bits == 1;
@@ -267,8 +270,8 @@ public:
         location_.moved_by(static_cast<address_type>(Place::offset))};
   }
 
-  /// A register's address on the bus, as a value for a field: the data register that a DMA channel
-  /// is to serve, for one. A handle on a mapping holds only a pointer, so it has no such address.
+  /// A register's address on the bus, as a value for a field, such as the data register that a DMA
+  /// channel reads. This does not compile on a mapping, where the handle holds only a pointer.
   template <class Place>
   [[nodiscard]] TILEHAL_INLINE constexpr checked_value<address_type>
   address_of(const Part<Place>& /*reg*/) const {
@@ -308,7 +311,8 @@ private:
   /// The handle on the element that lies `distance` above the first of the array at `Place`.
   template <class Place>
   TILEHAL_INLINE constexpr basic_handle<Bus, Place> element(address_type distance) const {
-    // The constant comes last, so that arrays with one index and stride share the first sum.
+    // The constant is added last, so that arrays with the same index and stride can share
+    // `base + distance`.
     constexpr auto start = static_cast<address_type>(Place::start);
     if constexpr (Place::node.is_cluster())
       return basic_handle<Bus, Place>{

@@ -4,7 +4,7 @@
 #include <tilehal/access/mistake.hpp>
 #include <tilehal/access/snapshot.hpp>
 
-// The mistakes of a handle's calls that take no assignments, and so have no plan.
+// Compile-time checks for the calls that take no assignments, and so do not use call_plan.hpp.
 namespace tilehal::inline TILEHAL_ABI::detail {
 
 template <class Scope, class Place>

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <type_traits>
 
-// A location is all that a handle holds: the way to a bus, as `bus`, and the address of the
-// handle's registers there, as `base`. Either may be static, so a handle is no larger than needed.
+// A location is all that a handle holds: `bus` points to the backend, and `base` is the address of
+// the handle's registers on it. Either may be static, so a handle is no larger than needed.
 namespace tilehal::inline TILEHAL_ABI::detail {
 
 /// An address on any backend.
@@ -50,8 +50,9 @@ template <class Memory, std::uintptr_t Base> struct fixed_location {
   }
 };
 
-/// `at`, with its base computed once. Without this, GCC adds each register's offset to the constant
-/// part of a run-time base, and then loads a separate constant for every access.
+/// Returns `at`, and makes GCC treat its base as one finished value. Without this, GCC adds each
+/// register's offset to the constant part of a run-time base, and then loads a separate constant
+/// for every access.
 template <class Location> TILEHAL_INLINE constexpr Location as_one_pointer(Location at) {
 #if !defined(__clang__)
   if constexpr (!std::is_same_v<Location, bus_location<typename Location::backend>>)
@@ -81,7 +82,7 @@ template <reached_by_pointer Bus> struct location_choice<Bus> {
   using type = pointer_location<typename Bus::memory>;
 };
 
-/// The location that serves every address on `Bus`.
+/// The type of location that holds a run-time address on `Bus`.
 template <class Bus> using location_on = typename location_choice<Bus>::type;
 
 }

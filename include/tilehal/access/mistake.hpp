@@ -8,7 +8,7 @@
 // A call works out its first mistake as a value, and `refusal` reports it. The compiler's message
 // is then short, names the register and field, and has no second error behind it.
 
-// Every mistake, with its message. GCC would print an apostrophe in one with a backslash.
+// Every mistake, with its message. Avoid apostrophes: GCC prints a backslash before them.
 #define TILEHAL_MISTAKES(X)                                                                        \
   X(read_only, "a read-only field cannot be written")                                              \
   X(locked,                                                                                        \
@@ -57,8 +57,8 @@
 
 namespace tilehal {
 
-/// Has no members. GCC prints a template's arguments on the line of an error, but a `static_assert`
-/// can print only a fixed text, so asking this type for a member is how a message gets a name.
+/// Has no members, so asking for one is an error, and GCC prints `Message` on that error's line.
+/// This lets a message name a register, whereas a `static_assert` can print only a fixed text.
 template <string_constant Message> struct refused {};
 
 }
@@ -97,8 +97,8 @@ template <class... Mistakes> constexpr mistake first_mistake(Mistakes... all) {
   return found;
 }
 
-/// Stops the compiler with the message for `M`, about what the writer `Culprit` names. `accepted`
-/// is true if there is no mistake.
+/// Stops the compiler with the message for `M`. `Culprit::append` writes the name of the register
+/// or field at fault. `accepted` is true if there is no mistake.
 template <mistake M, class Culprit> struct refusal;
 
 template <class Culprit> struct refusal<mistake::none, Culprit> {

@@ -17,7 +17,7 @@ concept module_site = requires {
   static_cast<placement>(T::where);
 };
 
-/// A layout in its place. Its members are the layout's registers.
+/// A module: a layout at the address that `Site` gives. Its members are the layout's registers.
 template <class Registers, module_site Site> struct TILEHAL_ABI_TAG Module : Registers {};
 
 /// All modules of a device. A mock, a trace or `name_at` takes it.
@@ -98,7 +98,7 @@ based(Module<Registers, Site> /*module*/, Base base) {
   return {static_cast<std::uint64_t>(base) + offset};
 }
 
-/// A module's name, registers and place, as tables.
+/// The tables that give a module's name, registers and address.
 template <any_module M> constexpr module_spec spec_of([[maybe_unused]] const M& module) {
   using traits = detail::traits_of<M>;
   module_spec spec{traits::site::name, detail::layout_in<M>, traits::where};

@@ -20,8 +20,9 @@ template <class Guard> struct guard_option {
   using guard = Guard;
 };
 
-/// Makes a `Guard` before the call's first bus access, and destroys it after the last. Values are
-/// checked before that. A call that is one store needs no guard, and makes none.
+/// Constructs a `Guard` before the call's first bus access, and destroys it after the last. Values
+/// are checked before it is constructed. A call that is a single store needs no guard, so none is
+/// constructed.
 template <class Guard>
   requires std::is_default_constructible_v<Guard>
 inline constexpr guard_option<Guard> guarded{};

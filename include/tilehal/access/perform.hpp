@@ -49,8 +49,8 @@ template <class Call, unsigned Step> struct step_constants {
   static constexpr auto fill = static_cast<word>(Call::plan.steps[Step].fill);
 };
 
-/// Changes one register. If an index picks the register, it is the one that lies `distance` above
-/// the step's, and `at` has been moved there.
+/// Changes one register. If a run-time index picks the register, `distance` is how far it lies
+/// above the step's register, and the caller has already moved `at` by that much.
 template <class Call, unsigned Step, class Location, class... A>
 TILEHAL_INLINE constexpr void change_register(Location at, std::uint32_t distance, A... all) {
   using step = step_constants<Call, Step>;
@@ -102,8 +102,9 @@ TILEHAL_INLINE constexpr void change_registers(Location at, A... all) {
     change_registers<Call, Step + 1>(at, all...);
 }
 
-/// An assignment, expanded. For `field = address_of(buffer)`, the field with the address that the
-/// device sees: on `direct` that is the pointer, and any other bus is asked.
+/// Returns `expanded(one)`, or turns `field = address_of(buffer)` into an ordinary assignment of
+/// the address that the device sees. On `direct` that is the pointer; any other bus is asked for
+/// it.
 template <class Bus, class Location, class A>
 TILEHAL_INLINE constexpr auto resolved([[maybe_unused]] Location at, A one) {
   using field = typename A::field;

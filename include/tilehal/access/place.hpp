@@ -50,8 +50,9 @@ template <class Parent, std::uint32_t Node, std::uint32_t Position = 0> struct p
   static constexpr std::uint64_t offset = is_array ? 0 : start + Position * node.array.stride;
 };
 
-// The objects that a generated header declares derive from the types below. They have capitals,
-// as all names that a generator adds do, so that they never hide a name from the manual.
+// The objects that a generated header declares derive from the types below. Like every name that
+// the generator adds, these start with a capital, so they never hide a register's or field's name,
+// which is in lower case.
 
 /// Anything that has a place.
 template <class Place> struct Part {};

@@ -9,7 +9,8 @@
 
 // Moves a register's whole value to and from a bus: in one word or several, in either byte order.
 // Nothing here knows of fields, so registers of one shape share these functions. `Whole` is always
-// `whole_of<Shape>`: spelled out in a signature, that would double the linker names in debug files.
+// `whole_of<Shape>`. It is a parameter because spelling that out in a signature would double the
+// length of linker names in debug files.
 namespace tilehal::inline TILEHAL_ABI::detail {
 
 /// How a register lies on the bus.
@@ -74,7 +75,7 @@ template <bool Swap, class T> TILEHAL_INLINE constexpr T in_bus_order(T word) {
     return __builtin_bswap64(word);
 }
 
-/// A backend that takes a constant offset apart from the base, as `direct` does.
+/// A location whose backend takes the base and a constant offset separately, as `direct` does.
 template <class Location>
 concept takes_offsets = identity_mapped<typename Location::backend> &&
                         std::is_same_v<typename Location::address, std::uintptr_t> &&
@@ -109,7 +110,7 @@ TILEHAL_INLINE constexpr auto load_counter(Location at) {
   }
 }
 
-/// Reads a register. Of several words the least significant is read first, but a big-endian
+/// Reads a register. If it has several words, the least significant is read first, but a big-endian
 /// register is read in order of address.
 template <register_shape Shape, class Location> TILEHAL_INLINE constexpr auto load(Location at) {
   constexpr auto offset = static_cast<typename Location::address>(Shape.offset);
@@ -156,7 +157,8 @@ TILEHAL_INLINE constexpr void store_keeping(Location at, Whole keep, Whole bits)
         in_bus_order<Shape.swaps_bytes()>(static_cast<Whole>(~keep)),
         in_bus_order<Shape.swaps_bytes()>(bits));
   else if constexpr (std::is_integral_v<Whole>)
-    // Where every changed bit is set, GCC for RISC-V would still clear those bits first.
+    // If every changed bit is being set, none needs clearing first. GCC for RISC-V does not see
+    // that, so the mask is widened here.
     store<Shape>(
         at, static_cast<Whole>((load<Shape>(at) & (__builtin_constant_p(keep | bits) &&
                                                            static_cast<Whole>(~(keep | bits)) == 0

@@ -6,7 +6,8 @@
 
 #include <type_traits>
 
-// A register's value away from the bus. All of it works in constant expressions.
+// A copy of a register's value, which can be read and changed with no bus access. All of it works
+// in constant expressions.
 namespace tilehal::inline TILEHAL_ABI {
 
 namespace detail {
@@ -96,7 +97,7 @@ template <class Place> class snapshot {
 public:
   using word = detail::value_word<Place>;
 
-  /// Takes exactly a `word`; `unpack` checks any other value.
+  /// Takes only the type `word`. For any other type use `unpack`, which checks the value.
   template <class Word>
     requires std::is_same_v<Word, word>
   TILEHAL_INLINE constexpr explicit snapshot(Word whole_word) : raw_{whole_word} {}

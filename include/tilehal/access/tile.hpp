@@ -12,7 +12,8 @@ namespace tilehal::inline TILEHAL_ABI {
 
 namespace detail {
 
-/// Has no definition, so the compiler stops at a constant that calls it, and prints its name.
+/// A constant tile that is off the grid calls this. It has no definition, so the compiler stops and
+/// prints its name.
 template <auto name, auto range> void tile_is_off_the_grid();
 
 template <bool IsColumn> struct axis_name {
@@ -92,7 +93,8 @@ public:
   template <detail::ordinate_like T>
   TILEHAL_CALL constexpr on_axis(checked_value<T> given)
       : number_{static_cast<std::uint32_t>(detail::as_integer(given.value))} {
-    // The first test vanishes for a number that came from 32 bits, and the second is then narrow.
+    // The compiler drops the first test if the number came from 32 bits, and the second test needs
+    // only 32 bits.
     const auto number = detail::as_integer(given.value);
     if (!detail::in_range(number, 0, UINT32_MAX) ||
         !detail::in_range(number_, Axis.first, Axis.last)) [[unlikely]]
@@ -164,7 +166,8 @@ template <axis Columns, axis Rows> struct grid_tile {
   }
 };
 
-/// A tile of a module's grid, for `decltype(module)`. As a parameter it checks a driver's callers.
+/// A tile of a module's grid, for `decltype(module)`. Use it as a parameter type, and the tiles
+/// that callers pass are checked.
 template <any_module M>
 using tile_of = grid_tile<detail::numbers_of(detail::traits_of<M>::where.columns),
                           detail::numbers_of(detail::traits_of<M>::where.rows)>;

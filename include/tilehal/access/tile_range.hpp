@@ -7,7 +7,8 @@
 
 namespace tilehal::inline TILEHAL_ABI {
 
-/// The tiles of a rectangle of a grid, column by column. It is empty if its corners are crossed.
+/// The tiles of a rectangle of a grid, column by column. It is empty if the first corner's column
+/// or row is greater than the last corner's.
 template <axis Columns, axis Rows> class tile_range {
   static constexpr std::uint32_t after(axis along, std::uint32_t number) {
     do

@@ -13,7 +13,8 @@ namespace tilehal::inline TILEHAL_ABI {
 
 namespace detail {
 
-/// Has no definition, so the compiler stops at a constant that calls it, and prints its name.
+/// A misaligned constant offset calls this. It has no definition, so the compiler stops and prints
+/// its name.
 template <auto name> void offset_is_not_aligned_to_the_windows_words();
 
 template <class Place> struct window_offset_name {
@@ -147,7 +148,8 @@ public:
   }
 
 private:
-  /// Whether a bus's block transfer suits the window: its words are as they would be in an array.
+  /// Whether the bus's block transfer can be used: the words need no byte swap, and are spaced as
+  /// in a C array.
   static constexpr bool is_plain_memory =
       !facts::shape.swaps_bytes() && offset::word_step == sizeof(word);
 

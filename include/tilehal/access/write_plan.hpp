@@ -5,8 +5,8 @@
 
 #include <cstdint>
 
-// What a write does with the bits that it does not name. Typed access asks at compile time, and
-// the command at run time.
+// What a write does with the bits that it does not name. Typed access uses this at compile time,
+// and the command uses it at run time.
 namespace tilehal::inline TILEHAL_ABI {
 
 /// Why a write is refused.
@@ -55,23 +55,23 @@ constexpr write_problem problem_of_naming(const field_spec& field) {
   return field.limit == write_limit::as_read ? write_problem::only_as_read : write_problem::none;
 }
 
-/// A register's bits, by what a write must do to leave them alone.
+/// A register's bits, grouped by what a write must do to leave them unchanged.
 struct bit_classes {
-  register_bits zeros{};        ///< flags that a write of 0 leaves as they are
-  register_bits ones{};         ///< flags that a write of 1 leaves as they are
-  register_bits clearable{};    ///< the flags that the opposite value clears
-  register_bits kept{};         ///< ordinary and reserved bits, which need their value again
-  register_bits always{};       ///< bits that have the same value in every store
-  register_bits always_value{}; ///< that value
-  register_bits ignored{};      ///< read-only bits
-  register_bits unreadable{};   ///< kept bits that cannot be read
-  register_bits harmed{};       ///< bits that every write may change
-  register_bits unknown{};      ///< those of them whose description does not say what a write does
-  register_bits disputed{};     ///< bits whose fields disagree on which value spares them
-  register_bits read_effects{}; ///< fields whose read has a side effect, named or not
-  bool readable = false;        ///< the register has a field that can be read
-  bool writable = false;        ///< the register has a field that a write may name
-  bool shared = false;          ///< it has fields that only some members of a family have
+  register_bits zeros{};          ///< flags that a write of 0 leaves as they are
+  register_bits ones{};           ///< flags that a write of 1 leaves as they are
+  register_bits clearable{};      ///< the flags that the opposite value clears
+  register_bits kept{};           ///< ordinary and reserved bits, whose value must be written back
+  register_bits always{};         ///< bits that have the same value in every store
+  register_bits always_value{};   ///< that value
+  register_bits ignored{};        ///< read-only bits
+  register_bits unreadable{};     ///< kept bits that cannot be read
+  register_bits harmed{};         ///< bits that every write may change
+  register_bits unknown{};        ///< harmed bits for which the effect of a write is not described
+  register_bits disputed{};       ///< bits whose fields disagree on which value spares them
+  register_bits read_effects{};   ///< fields whose read has a side effect, named or not
+  bool readable = false;          ///< the register has a field that can be read
+  bool writable = false;          ///< the register has a field that a write may name
+  bool shared = false;            ///< it has fields that only some members of a family have
   std::uint32_t named_fields = 0; ///< fields that have a C++ name, each element counted
 
   [[nodiscard]] constexpr bool has_read_effect() const { return read_effects != register_bits{}; }
@@ -79,7 +79,7 @@ struct bit_classes {
   [[nodiscard]] constexpr bool harmless() const { return (harmed | disputed) == register_bits{}; }
 };
 
-/// Sorts the bits of `reg` other than `named`.
+/// Groups the bits of `reg` that are not in `named`.
 constexpr bit_classes classify_bits(const layout_spec& layout, const node_spec& reg,
                                     const register_bits& named = {}) {
   bit_classes bits;
@@ -104,7 +104,7 @@ constexpr bit_classes classify_bits(const layout_spec& layout, const node_spec& 
       continue;
     }
     if (!access.writable) {
-      // Where other members of a family have reserved bits, those need their value again.
+      // Other members of the family may have reserved bits here, so the value is written back.
       (field.partial ? bits.kept : bits.ignored) |= whole & unnamed;
       continue;
     }
@@ -169,7 +169,8 @@ constexpr write_plan plan_keeping(const layout_spec& layout, const node_spec& re
 
 }
 
-/// `write` never reads: unnamed bits get their reset value, and flags the value that spares them.
+/// `write` never reads: unnamed bits get their reset value, and flags get the value that leaves
+/// them unchanged.
 constexpr write_plan plan_write(const layout_spec& layout, const node_spec& reg,
                                 const register_bits& named) {
   const bit_classes bits = classify_bits(layout, reg, named);
