@@ -8,13 +8,13 @@
 #include <cstdint>
 #include <string_view>
 
-// What is allocated in the compiler cannot outlive one evaluation, so a parsed description is
-// copied into arrays. They have a fixed capacity, so that no first parse is needed to count the
-// rows.
+// Memory that is allocated at compile time cannot outlive one constant evaluation, so a parsed
+// description is *frozen*: copied into arrays. Their capacity is fixed, so the text need not be
+// parsed a second time just to count the rows.
 namespace tilehal::inline TILEHAL_ABI::embed::detail {
 
 template <class T, std::uint32_t Capacity> struct fixed_list {
-  // A union leaves the unused entries unbuilt, which a compiler would otherwise spend time on.
+  // The union leaves unused entries unconstructed, which saves compile time.
   union slot {
     char unused{};
     T value;
@@ -125,7 +125,7 @@ class freezer {
     list(scope, items, [&](const Item&) { return row++; });
   }
 
-  /// Lists items that are among `sources`, from `row` on.
+  /// Lists items whose rows are found by searching `sources`, from `row` on.
   template <class Item>
   constexpr void list_among(scope_id scope, const std::vector<Item>& items,
                             const std::vector<const Item*>& sources, std::uint32_t row) {
@@ -214,7 +214,7 @@ private:
 };
 
 /// Checks what was read, as the command does, and copies it out. A format that has families and
-/// folds passes `add_views`; the others are spared the time that it takes to compile.
+/// folds passes `add_views`. The others leave it out, which saves compile time.
 constexpr frozen freeze(
     description::reading read, void (*add_views)(description::device&, description::diagnostics&) =
                                    [](description::device&, description::diagnostics&) {}) {

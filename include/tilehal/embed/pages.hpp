@@ -14,7 +14,7 @@ constexpr description::reading read_pages(std::initializer_list<std::string_view
   description::reading all;
   std::size_t number = 0;
   for (const std::string_view text : texts) {
-    // An error's message starts with its file, which here says which page it is on.
+    // An error's message starts with a file name. With several pages, "page N: " takes its place.
     const std::string_view file =
         texts.size() == 1 ? "" : all.result.texts.keep(description::text{"page ", ++number, ": "});
     description::reading page = description::read_page(text, file);
