@@ -12,7 +12,7 @@ class deadline {
 public:
   using clock = std::chrono::steady_clock;
 
-  /// Ends `time_allowed` from now. One too long for the clock never ends.
+  /// Ends `time_allowed` from now. If that is too long for the clock to represent, it never ends.
   template <class Rep, class Period>
   explicit deadline(std::chrono::duration<Rep, Period> time_allowed) : end_{clock::now()} {
     const std::chrono::duration<double> wanted = time_allowed,
@@ -26,8 +26,9 @@ public:
   /// Ends at `end`, so that several waits can share it.
   explicit deadline(clock::time_point end) : end_{end} {}
 
-  /// True once an earlier call has seen the end pass. The wait thus looks once more after the end,
-  /// and a thread that was merely not scheduled does not take that for a timeout.
+  /// Returns true only on the call after the one that saw the end pass. A wait therefore tests its
+  /// condition once more after the end, so a thread that was merely descheduled does not report a
+  /// false timeout.
   [[nodiscard]] bool expired() { return std::exchange(passed_, clock::now() >= end_); }
 
   /// The time that is left, which is never negative.

@@ -11,7 +11,7 @@ namespace tilehal::inline TILEHAL_ABI {
 /// One field, or one element of an array of fields, with its part of a register's value.
 struct decoded_field {
   const field_spec* spec;
-  std::string name; ///< empty for the one field of a register that states none
+  std::string name; ///< empty if this stands for a whole register that has no fields
   unsigned lsb;
   register_bits value;
   const char* enumerator; ///< null if none names the value
@@ -39,14 +39,15 @@ struct decoded_field {
   }
 };
 
-/// `enumerator_of`, or something that gives the same answers from an index.
+/// A function that finds an enumerator: `enumerator_of`, or an indexed look-up with the same
+/// answers.
 template <class Find>
 concept enumerator_finder =
     std::is_invocable_r_v<const enumerator_spec*, const Find&, const layout_spec&,
                           const field_spec&, std::uint64_t, enum_usage>;
 
-/// Splits `value` into every field of a register, in the description's order. `writing` chooses
-/// between enumerators that name only values read or only values written.
+/// Splits `value` into every field of a register, in the description's order. `writing` says
+/// whether the value was written or read, since some enumerators apply in only one direction.
 template <enumerator_finder Find = decltype(&enumerator_of)>
 std::vector<decoded_field> decode_fields(const register_site& site, const register_bits& value,
                                          bool writing, const Find& find = &enumerator_of) {
@@ -131,7 +132,7 @@ struct decoded_word {
   }
 };
 
-/// Decodes `word`; nothing if `map` has no register at its address.
+/// Decodes `word`. Returns nothing if `map` has no register at its address.
 inline std::optional<decoded_word> decode_word(const address_map& map, const bus_word& word) {
   const std::optional<register_site> site =
       map.find(word.address, word.bits, word.writing, word.value);

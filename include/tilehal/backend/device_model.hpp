@@ -16,7 +16,7 @@ public:
   /// Called after the mock has applied a write. `value` is the word as it was on the bus.
   virtual void on_write(std::uint64_t /*address*/, std::uint64_t /*value*/, unsigned /*bits*/) {}
 
-  /// Called before the mock answers a read. A value given back replaces the mock's own.
+  /// Called before the mock answers a read. If it returns a value, the read gives that instead.
   virtual std::optional<std::uint64_t> on_read(std::uint64_t /*address*/, unsigned /*bits*/) {
     return std::nullopt;
   }

@@ -28,8 +28,8 @@ TILEHAL_INLINE std::uintptr_t reachable(Address address, std::size_t count = 1) 
 }
 
 /// The backend for firmware: an address is a pointer, and an access is one load or store of exactly
-/// its width. Address 0 is as good as any other. An address beyond the target's pointers is a
-/// failure, and is never cut short.
+/// its width. Address 0 is a valid address. One that does not fit in a pointer is a failure, and is
+/// never truncated.
 struct direct {
   /// Handles on this bus hold a pointer, and reach it through the static members below.
   using memory = direct;

@@ -8,7 +8,7 @@
 
 namespace tilehal::inline TILEHAL_ABI {
 
-/// Holds a mock to a sequence of accesses, for as long as it lives:
+/// While it lives, checks that a mock gets exactly this sequence of accesses:
 ///
 ///     tilehal::expectation expected{bus, R"(
 ///       write uart.CTRL   Enable=1 Parity=EVEN
@@ -17,8 +17,8 @@ namespace tilehal::inline TILEHAL_ABI {
 ///     )"};
 ///
 /// A write must match what its line names. A read is answered with what its line names. The first
-/// access that differs is a failure, which shows both sides by register and field. So is the end of
-/// the expectation's life while accesses are still to come.
+/// access that differs is a failure, which shows both sides by register and field. It is also a
+/// failure to destroy the expectation before all of its accesses have happened.
 class expectation {
 public:
   /// Expects the accesses of a text, one a line. It may be the text that a `trace` printed.
@@ -29,7 +29,7 @@ public:
   expectation(mock& watched_bus, std::span<const bus_event> recorded_events)
       : check_{watched_bus, detail::expect_events(watched_bus.map(), recorded_events)} {}
 
-  /// Calls `verify`, unless that has been done or another failure is on its way out.
+  /// Calls `verify`, unless that has been done or an exception is already propagating.
   ~expectation() noexcept(false) {
     if (!verified_ && std::uncaught_exceptions() == failures_at_start_)
       verify();

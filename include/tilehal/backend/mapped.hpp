@@ -14,7 +14,7 @@ namespace tilehal::inline TILEHAL_ABI {
 
 namespace detail {
 
-/// `direct`, less its writes.
+/// Like `direct`, but a write does not compile.
 struct read_only_memory : direct {
   template <class T, class... Rest> static void write(const Rest&...) {
     static_assert(sizeof(T) == 0, "tilehal: this mapping is read-only; use tilehal::mapped");
@@ -90,7 +90,7 @@ public:
       direct::read_block<T>(words_at<T>(address, count), words, count);
   }
 
-  /// A store for each word, likewise.
+  /// A store for each word, once the whole block has been checked.
   template <std::unsigned_integral T>
     requires Writable
   void write_block(std::uint64_t address, const T* words, std::size_t count) {

@@ -22,7 +22,8 @@ namespace tilehal::inline TILEHAL_ABI {
 /// reaches no register, has the wrong width or is misaligned is a failure that names the place.
 class mock {
 public:
-  /// Takes the value that the mock would answer, and gives the one to answer.
+  /// Receives the value that the mock would return for a read, and returns the value to use
+  /// instead.
   using read_hook = std::function<std::uint64_t(std::uint64_t)>;
   /// Takes the word that was on the bus, after the mock has applied it.
   using write_hook = std::function<void(std::uint64_t)>;
@@ -120,7 +121,7 @@ public:
     return buffers_.at(address, bytes);
   }
 
-  /// Gives every register its reset value, and write-once fields their one write again.
+  /// Gives every register its reset value, and lets write-once fields be written again.
   void reset() { file_.reset(); }
 
   /// How many reads the bus has accepted.
@@ -129,7 +130,7 @@ public:
   /// How many writes the bus has accepted.
   [[nodiscard]] std::uint64_t writes() const { return writes_; }
 
-  /// The registers that it has.
+  /// The address map of the mock's registers.
   [[nodiscard]] const address_map& map() const { return file_.map(); }
 
 protected:
@@ -142,7 +143,7 @@ protected:
   }
 
 private:
-  /// Shared with a running call, so that a hook may replace itself.
+  /// A running call keeps its own `shared_ptr` to the hook, so that a hook may replace itself.
   struct hooks {
     std::shared_ptr<read_hook> read;
     std::shared_ptr<write_hook> write;

@@ -61,8 +61,8 @@ public:
   /// Receives each event.
   using observer = std::function<void(const bus_event&)>;
 
-  /// Prints a line an access to a stream, by the names of some modules: a device, a module, a
-  /// mock's `map()`, or several in braces.
+  /// Prints one line for each access to a stream. The names come from `known_modules`: a device, a
+  /// module, a mock's `map()`, or several in braces.
   trace(Bus& traced_bus, address_map known_modules, std::ostream& line_stream)
       : trace{traced_bus, detail::line_printer{std::move(known_modules), &line_stream}} {}
 

@@ -14,10 +14,10 @@
 
 namespace tilehal::inline TILEHAL_ABI {
 
-/// The interrupt of a UIO device. It sees those that arrive after it is made, so make it before
-/// starting the work. The generic drivers mask each one that arrives: acknowledge it in the device,
-/// and the next `wait` unmasks it. Keep it until DMA has ended, since uio_pci_generic turns bus
-/// mastering off whenever its device is closed.
+/// The interrupt of a UIO device. It sees only interrupts that arrive after it is constructed, so
+/// construct it before starting the work. The generic drivers mask each interrupt that arrives:
+/// acknowledge it in the device, and the next `wait` unmasks it. Keep this object until DMA has
+/// ended, since uio_pci_generic turns bus mastering off whenever its device is closed.
 class uio_interrupt {
 public:
   /// Opens `device`, such as "/dev/uio0", and unmasks its interrupt. Any other file is refused.
@@ -41,7 +41,7 @@ public:
 private:
   [[nodiscard]] std::string folder() const { return "/sys/class/uio/" + detail::real_name(name_); }
 
-  /// Unmasking is a write, which would change the first word of any other file.
+  /// Refuses any file that is not a UIO device, since unmasking would overwrite its first word.
   void require_uio() const {
     struct stat facts{};
     if (::fstat(file_.number(), &facts) != 0 || !S_ISCHR(facts.st_mode) ||

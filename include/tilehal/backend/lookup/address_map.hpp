@@ -11,11 +11,12 @@
 
 namespace tilehal::inline TILEHAL_ABI {
 
-/// Finds what lives at an address, among some modules. Their tables must outlive it, and it must
-/// outlive the sites that it gives.
+/// Finds the registers at an address, among some modules. A *view* is one of several registers that
+/// share an address. The modules' tables must outlive it, and it must outlive the sites that it
+/// gives.
 class address_map {
 public:
-  /// Fails if a module needs a run-time base and no `base_address` is among them.
+  /// Fails if a module needs a run-time base and the arguments include no `base_address`.
   template <module_source... Sources>
   address_map(const Sources&... module_sources)
       : modules_{detail::placed_modules(module_sources...)}, search_{modules_} {}
@@ -38,7 +39,7 @@ public:
   }
 
   /// The view that best explains an access: one with its width is preferred, then one that allows
-  /// its direction, and then the one that `value` points to most (see `marks_of`).
+  /// its direction, and then the one whose fixed bits `value` matches best (see `marks_of`).
   [[nodiscard]] std::optional<register_site> find(std::uint64_t address, unsigned bits,
                                                   bool writing, std::uint64_t value = 0) const {
     std::optional<register_site> best;

@@ -59,7 +59,7 @@ template <module_source... Sources> address_range range_of(const Sources&... sou
 }
 
 /// The same for the tiles from `first` to `last`, as a rectangle. Modules with no tile there are
-/// left out, and it fails if that is all of them.
+/// left out, and it fails if no module has one.
 template <module_source... Sources>
 address_range range_of_tiles(coord first, coord last, const Sources&... sources) {
   address_range all = detail::no_addresses;

@@ -8,7 +8,7 @@
 
 namespace tilehal::inline TILEHAL_ABI {
 
-/// `value` as "0x" and lower-case digits: those of `bits` bits, or more if it needs them.
+/// `value` as "0x" and lower-case digits, padded with zeros to at least `bits` bits.
 inline std::string to_hex(const register_bits& value, unsigned bits = 1) {
   const unsigned digits = (bits + 3) / 4;
   std::string text = "0x";

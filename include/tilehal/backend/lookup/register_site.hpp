@@ -68,8 +68,8 @@ struct register_site {
     return address - alias_offset(module->layout, alias);
   }
 
-  /// The lowest bit of the register that the bus word at `word_address` carries. A window repeats
-  /// its register.
+  /// The lowest bit of the register that the bus word at `word_address` carries. In a window, the
+  /// register's layout repeats from start to end.
   [[nodiscard]] unsigned first_bit_at(std::uint64_t word_address) const {
     const unsigned words = node->words();
     const auto nth = static_cast<unsigned>((word_address - address) / node->word_step() % words);
@@ -109,9 +109,10 @@ struct register_site {
     return node->fields == 0;
   }
 
-  /// How strongly `value` points to this view, among several at one address. Views can differ in
-  /// the reset value of bits that are in no field, as instructions differ in their opcodes. This
-  /// gives the number of such bits if `value` matches them and some are set, and otherwise 0.
+  /// Scores how well `value` fits this register, among several at one address. Such registers can
+  /// differ in their fixed bits, as instructions differ in their opcodes: those are the bits in no
+  /// field, at their reset value. The score is the number of fixed bits if `value` matches them and
+  /// at least one is set. Otherwise it is 0.
   [[nodiscard]] unsigned marks_of(std::uint64_t value) const {
     std::uint64_t fixed = detail::low_bits(node->word_bits);
     for (std::uint32_t i = 0; i < node->fields; ++i)

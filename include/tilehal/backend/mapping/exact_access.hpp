@@ -14,7 +14,8 @@
 // - On AArch64, compilers choose writeback forms (`str w1, [x2], 4`) and floating-point registers.
 //   A hypervisor such as KVM cannot emulate those, because the trap does not describe them.
 //
-// There the instruction is written out, and the compiler still chooses its operands.
+// In those cases the instruction is written in inline assembly, and the compiler still chooses its
+// operands.
 
 // GCC also warns about any constant address in the first 4 KiB, where some chips have registers.
 #pragma GCC diagnostic push
@@ -71,8 +72,9 @@ template <class T> struct exact_word {
   }
 };
 
-/// The part of `Offset` that an access at a constant base gives as a struct member's offset, as C
-/// does. Given a sum, GCC loads a separate constant for each register, where one base would do.
+/// The part of `Offset` that is expressed as a struct member's offset when the base is a constant,
+/// as C code would do. Given a plain sum, GCC loads a separate address constant for each register
+/// instead of sharing one base.
 template <class T, std::uintptr_t Offset>
 inline constexpr std::uintptr_t member_offset =
 #if defined(__clang__)
@@ -90,7 +92,8 @@ template <class T> struct [[gnu::may_alias]] word_after<T, 0> {
   volatile T word;
 };
 
-/// `address`, which GCC can no longer take for a null pointer. It costs no instruction.
+/// Returns `address` in a form that GCC cannot recognise as a null pointer. It costs no
+/// instruction.
 TILEHAL_INLINE std::uintptr_t hide_if_null(std::uintptr_t address) {
 #if !defined(__clang__)
   if (!(__builtin_constant_p(address != 0) && address != 0))
@@ -131,7 +134,7 @@ TILEHAL_INLINE T load_exactly(std::uintptr_t base) {
   base = hide_if_null(base);
   value = TILEHAL_WORD;
 #endif
-  // Saying that the instruction cleared the upper bits spares a second instruction that would.
+  // Tell the compiler that the load cleared the upper bits, or it would clear them again.
   if constexpr (sizeof(T) < sizeof(extended))
     if (value > static_cast<T>(-1))
       __builtin_unreachable();
@@ -172,7 +175,8 @@ TILEHAL_INLINE void store_exactly(std::uintptr_t base, T value) {
 #endif
 }
 
-// A block hides its first address once, and then has the volatile loop that C would have.
+// A block transfer calls `hide_if_null` once, and then uses a plain volatile loop, as C would. On
+// AArch64 it uses the single accesses above instead.
 
 /// Loads `count` words from `address` up.
 template <class T>

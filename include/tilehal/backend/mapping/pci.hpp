@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-// A PCI function as its folder in sysfs shows it.
+// Reads the facts about a PCI function from its folder in sysfs.
 namespace tilehal::inline TILEHAL_ABI::detail {
 
 inline constexpr const char* pci_devices = "/sys/bus/pci/devices/";
@@ -40,7 +40,7 @@ inline std::vector<pci_resource> pci_bars(const std::string& folder) {
 inline void require_memory_decoding(const std::string& folder) {
   const descriptor config{folder + "/config", O_RDONLY};
   unsigned char command = 0;
-  const bool is_virtual = exists(folder + "/physfn"); // its bit is wired to 0
+  const bool is_virtual = exists(folder + "/physfn"); // such a function's bit is always 0
   if (is_virtual || ::pread(config.number(), &command, 1, pci_command_register) != 1 ||
       (command & 2) != 0)
     return;

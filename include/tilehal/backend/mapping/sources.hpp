@@ -39,7 +39,7 @@ struct plain_file {
 
 namespace detail {
 
-/// An open source, and how addresses lie in it.
+/// A source that has been opened, and where the description's addresses lie in it.
 struct opened_source {
   enum class kind : std::uint8_t { file, physical, bar, uio };
 
@@ -49,7 +49,7 @@ struct opened_source {
   std::uint64_t origin = 0;
   std::optional<std::uint64_t> size{}; ///< from the origin; nothing where it is unknown
   std::uint64_t lead = 0;              ///< the bytes that a mapping of it has before the origin
-  std::uint64_t selector = 0;          ///< UIO: the offset that chooses the map, all of it
+  std::uint64_t selector = 0;          ///< UIO: the mmap offset that selects the map
   std::uint64_t physical = 0;          ///< of the origin, where sysfs gives it
   std::string driver{};                ///< bound to a BAR's function
 };
@@ -139,7 +139,7 @@ inline opened_source open_source(const uio_map& source, bool writable) {
 
 }
 
-/// One of the four things above.
+/// A `dev_mem`, `pci_bar`, `uio_map` or `plain_file`.
 template <class T>
 concept map_source = requires(const T& source) { detail::open_source(source, true); };
 

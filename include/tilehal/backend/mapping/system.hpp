@@ -80,7 +80,7 @@ inline std::uint64_t page_size() { return static_cast<std::uint64_t>(::sysconf(_
 
 inline bool exists(const std::string& path) { return ::access(path.c_str(), F_OK) == 0; }
 
-/// The text of a file of the kernel's; empty if it cannot be read.
+/// The text of a file in /sys or /proc; empty if it cannot be read.
 inline std::string kernel_text(const std::string& path) {
   const descriptor file{path, O_RDONLY};
   std::string text;

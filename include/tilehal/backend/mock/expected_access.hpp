@@ -78,12 +78,12 @@ inline std::uint64_t expected_number(const expected_access& access, const std::s
   return *number;
 }
 
-/// Reads what follows the first word of a line into `access`. Gives whether it had a mask.
+/// Reads what follows the first word of a line into `access`. Returns whether the line has a mask.
 inline bool read_expected_words(std::istream& words, expected_access& access) {
   std::string place, word;
   if (!(words >> place))
     access.refuse("a register's name or an address must follow");
-  if (place.starts_with("0x")) { // a trace's line, whose names only explain its numbers
+  if (place.starts_with("0x")) { // a line from a trace: only its numbers are read
     if (access.alias != alias_kind::none)
       access.refuse("an alias needs a register's name; with an address, say write");
     access.address = expected_number(access, place);

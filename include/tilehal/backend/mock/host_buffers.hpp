@@ -18,8 +18,9 @@ public:
   /// Buffers that are not yet known get addresses from `address` up.
   void continue_at(std::uint64_t address) { next_ = address; }
 
-  /// The address of the `bytes` at `pointer`, where 0 bytes means that the size is unknown. It has
-  /// the pointer's alignment. A part of a known buffer gets its address within that buffer.
+  /// The address of the `bytes` at `pointer`, where 0 bytes means that the size is unknown. It
+  /// keeps the pointer's alignment, up to 4 KiB. A part of a known buffer gets its address within
+  /// that buffer.
   std::uint64_t address_of(std::uintptr_t pointer, std::size_t bytes) {
     if (pointer == 0)
       return 0;

@@ -28,7 +28,7 @@ public:
     return known.bytes != nullptr ? known : add_word(words, address, bits, action);
   }
 
-  /// The word at the width of whichever register has a word at `address`.
+  /// The word at `address`, at the access width of the register that lies there.
   mock_word at(std::uint64_t address, const char* action) {
     if (const mock_word known = own_width_.find(address); known.bytes != nullptr)
       return known;

@@ -60,7 +60,8 @@ private:
     return (held & ~answer->mask) | (answer->value & answer->mask);
   }
 
-  /// What the next line says of the word; nothing if it is about another access altogether.
+  /// The bits that the next expected line gives for this word. Returns nothing if there is no such
+  /// line, or if it is for another address or direction.
   [[nodiscard]] std::optional<word_part> match(const bus_event& access, register_site site) const {
     if (next_ == accesses_.size() || accesses_[next_].writing != access.writing)
       return std::nullopt;
@@ -69,7 +70,8 @@ private:
       return std::nullopt;
     if (wanted.word > low_bits(access.bits))
       wanted.refuse("the value is wider than the " + std::to_string(access.bits) + "-bit access");
-    // A line that names a register gives its value, and a store to an alias has no other bits.
+    // A line that names a register gives its value, which may need swapping into the bus's byte
+    // order. In a store to an alias, every bit that the line does not name must be 0.
     word_part part{wanted.name.empty() ? wanted.word : site.swap_if_needed(wanted.word),
                    wanted.alias != alias_kind::none ? UINT64_MAX : wanted.mask};
     const std::vector<decoded_field> fields = fields_in_word(site, access);
@@ -83,7 +85,8 @@ private:
     return part;
   }
 
-  /// Whether one of the views at the address of `access` is the one named. It becomes `site`.
+  /// Whether a register at the address of `access` has the expected name. If so, `site` is set to
+  /// it.
   bool find_named(const expected_access& wanted, const bus_event& access,
                   register_site& site) const {
     for (const register_site& view : bus_.map().views_at(access.address)) {

@@ -39,8 +39,8 @@ struct word_behaviour {
       force(on_read, bits, what == read_effect::sets);
   }
 
-  /// A store through `alias` changes only the bits that it writes as 1. That such a bit acts on a
-  /// flag as a plain write of 1 does is inferred from how the RP2040's SDK clears flags.
+  /// A store through `alias` changes only the bits that it writes as 1. On a flag, such a bit acts
+  /// as a plain write of 1 does. That is inferred from how the RP2040's SDK clears flags.
   void add_alias_write(alias_kind alias, write_effect what, std::uint64_t bits) {
     if (!holds_what_is_written(what)) {
       const effect untouched = on_zero;

@@ -9,8 +9,8 @@
 
 namespace tilehal::inline TILEHAL_ABI::detail {
 
-/// Eight aligned bytes of a mock, which every view of them shares. Where addresses count words,
-/// it is one word.
+/// The storage for eight aligned bytes of a mock, shared by all the registers that cover them. For
+/// a word-addressed register, it holds one word.
 struct cell {
   std::uint64_t held = 0;
   std::uint64_t reset = 0;
@@ -71,7 +71,7 @@ struct mock_word {
 /// cache miss on top of the one for the word's cell.
 class word_table {
 public:
-  /// The word at `address`. It has no cell if none was added.
+  /// The word at `address`. Its `bytes` is null if no word was added there.
   [[nodiscard]] TILEHAL_INLINE mock_word find(std::uint64_t address) const {
     return slots_.empty() ? mock_word{} : slots_[place_of(address)].value;
   }
