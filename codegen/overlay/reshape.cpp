@@ -81,9 +81,11 @@ void apply_join(context& rule) {
   const join_request asked = read_join(rule.words);
   if (!rule.finish())
     return;
-  for (const target& each : rule.targets(true)) {
+  const std::vector<target> lows = rule.targets(true);
+  for (const target& each : lows)
     if (!each.is_member())
       return rule.refuse("overlay-misfit", fmt::format("{} is not a register", each.named().name));
+  for (const target& each : lows) {
     if (edited_device::is_removed(*each.in_member)) // it was the high half of an earlier match
       continue;
     const auto high_name = rule.fill_stars(asked.high, each);

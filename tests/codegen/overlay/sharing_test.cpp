@@ -154,6 +154,16 @@ module TIM16 at 0x200 like TIM15
   CHECK(names_in(timers.first_module()[0].fields) == "en dir mode ");
 }
 
+TEST_CASE("an array shares its elements with a member that has them loose, or has other ones") {
+  const shared timers{"module A at 0\n  register CCR{1..4} at 0 stride 4\n    0 P{0..3} stride 1\n"
+                      "module B at 0x100\n  register CCR2 at 4\n    1 P{1..2} stride 1\n",
+                      "family F A|B"};
+  CHECK(names_in(timers.family()) == "ccr2 ");
+  CHECK(timers.family()[0].offset == 4);
+  CHECK(names_in(timers.family()[0].fields) == "p1 p2 ");
+  CHECK(timers.messages() == "F.CCR2 leaves out P0, P3; F leaves out CCR1, CCR3, CCR4; ");
+}
+
 TEST_CASE("a family marks the bits whose value in a write would depend on the member") {
   const auto varies = [](const std::string& a, const std::string& b) {
     return pair_of(a, b).family()[0].reset_varies.words[0];

@@ -8,9 +8,51 @@
 
 namespace tilehal::inline TILEHAL_ABI::description::detail {
 
+/// Whether the elements of `part` mean the same when each stands alone.
+constexpr bool has_loose_elements(const field& part) { return part.run_length == 0; }
+constexpr bool has_loose_elements(const member& part) {
+  for (const field& each : part.fields)
+    if (!has_loose_elements(each))
+      return false;
+  return part.array.dimensions.empty();
+}
+
 /// Builds what several instances share: the registers and fields that all of them have in the same
 /// place. What is left out is reported in notes of the kind "left-out".
 class common_parts {
+  // First in the class: Clang evaluates only a member template that is defined before its use.
+  /// One instance may have the array CCR{1..4} where another has only the register CCR1. So each
+  /// array that has no counterparts is taken apart, in a copy of its list that `copies` keeps.
+  template <std::derived_from<item> Part>
+  constexpr void split_lone_arrays(std::vector<const std::vector<Part>*>& lists,
+                                   std::vector<std::vector<Part>>& copies) {
+    matcher<Part> trial{instances_, lists};
+    trial.match();
+    copies.reserve(lists.size());
+    for (std::size_t i = 0; i < lists.size(); ++i) {
+      const auto is_lone = [&](const Part& each) {
+        return each.array.count != 0 && each.array.count <= limits::named_elements &&
+               !each.is_view && !each.omitted && has_loose_elements(each) &&
+               !trial.is_matched(i, each);
+      };
+      if (std::none_of(lists[i]->begin(), lists[i]->end(), is_lone))
+        continue;
+      std::vector<Part>& copy = copies.emplace_back();
+      for (const Part& each : *lists[i]) {
+        if (!is_lone(each))
+          copy.push_back(each);
+        for (std::uint32_t position = 0; is_lone(each) && position < each.array.count; ++position) {
+          Part& element = copy.emplace_back(each);
+          element.name = chip_->texts.keep(element_name(each.name, each.array, position));
+          element.identifier = {};
+          element.array = {};
+          move_up(element, position * each.array.stride);
+        }
+      }
+      lists[i] = &copy;
+    }
+  }
+
 public:
   constexpr common_parts(device& chip, std::vector<instance> instances, location where,
                          diagnostics& found)
@@ -22,6 +64,8 @@ public:
   /// The members that all `lists` have. `path` names their holder in notes.
   constexpr std::vector<member> members(std::vector<const std::vector<member>*> lists,
                                         std::string_view path) {
+    std::vector<std::vector<member>> copies;
+    split_lone_arrays(lists, copies);
     matcher<member> pairs{instances_, std::move(lists)};
     std::vector<member> shared;
     for (const counterparts<member>& each : pairs.match()) {
@@ -109,6 +153,8 @@ private:
       if (reg->fields.empty())
         add_partial(partial, whole_field(*reg));
     }
+    std::vector<std::vector<field>> copies;
+    split_lone_arrays(lists, copies);
     matcher<field> pairs{instances_, std::move(lists)};
     bool any_named = false;
     for (const counterparts<field>& each : pairs.match()) {

@@ -92,6 +92,11 @@ constexpr text element_difference(const member& part, const member& model) {
 constexpr std::uint64_t position_of(const member& part) { return part.offset; }
 constexpr std::uint64_t position_of(const field& part) { return part.lsb; }
 
+constexpr void move_up(member& part, std::uint64_t distance) { part.offset += distance; }
+constexpr void move_up(field& part, std::uint64_t distance) {
+  part.lsb += static_cast<std::uint32_t>(distance);
+}
+
 constexpr text position_phrase(const member& part) { return text{"offset ", hex{part.offset}}; }
 constexpr text position_phrase(const field& part) { return bits_phrase(part); }
 

@@ -83,6 +83,11 @@ public:
     return all;
   }
 
+  /// Whether `match` has found the counterparts of `part`, which is in list `i`.
+  [[nodiscard]] constexpr bool is_matched(std::size_t i, const Part& part) const {
+    return taken_[i][static_cast<std::size_t>(&part - lists_[i]->data())] != 0;
+  }
+
   /// The parts that `match` has passed over, omitted ones included.
   [[nodiscard]] constexpr std::vector<const Part*> unmatched() const {
     std::vector<const Part*> rest;
