@@ -34,7 +34,7 @@ constexpr bool check_width(const member& reg, const part& subject, findings& fou
 }
 
 /// Runs the checks that need no array to be expanded. It also counts the registers and fields that
-/// expanding would give, so that a huge description is refused first.
+/// expanding would give, so that a huge description is refused before anything is expanded.
 struct shape_check {
   const device& chip;
   findings& found;

@@ -63,9 +63,10 @@ constexpr bool is_one_number(const std::vector<field>& fields) {
 
 }
 
-/// One register in place of `low` and `high`, which have no `obstacle_to_joining`. If each is a
-/// plain number, so is the result. Otherwise it has the fields of both, and where both have a name,
-/// each gains its register's. `named` gives the result its name, and may give it a summary.
+/// Joins `low` and `high`, which have no `obstacle_to_joining`, into one register. If each is a
+/// plain number, so is the result. Otherwise it has the fields of both, and a field name that both
+/// use gets its register's name as a prefix. `named` gives the result its name, and may give it a
+/// summary.
 constexpr member joined(const member& low, const member& high, const item& named,
                         text_pool& texts) {
   member whole = low;

@@ -18,7 +18,8 @@ inline constexpr std::uint32_t peripherals = 16'384;       ///< of an SVD file, 
 inline constexpr std::uint32_t fields_per_register = 1024; ///< in an SVD file
 /// Links in one chain of an SVD file's `derivedFrom`.
 inline constexpr std::uint32_t derivation_depth = 256;
-/// An SVD file may have this many parts, copies included, and one more for every so many bytes.
+/// An SVD file may have `derived_copies` parts, copies included, plus one for every
+/// `bytes_per_derived_copy` bytes of the file.
 inline constexpr std::uint64_t derived_copies = 250'000;
 inline constexpr std::uint64_t bytes_per_derived_copy = 16;
 /// Elements of a longer array have no C++ names of their own, and are reached by index.

@@ -153,14 +153,14 @@ constexpr void join(module& kept, module& other, diagnostics& found) {
 
 }
 
-/// Whether two registers, clusters or fields state the same, their summaries aside.
+/// Whether two registers, clusters or fields are the same, apart from their summaries.
 template <std::derived_from<item> Item> constexpr bool same_facts(Item one, const Item& other) {
   return detail::merging::agree(one, other);
 }
 
 /// Adds `from` to `into`. Modules of one name become one module. The result is the same whatever
-/// the order of the inputs, and a part that both state alike counts once. One that they state
-/// differently adds an error to `found`.
+/// the order of the inputs, and a part that is the same in both is kept once. A part that differs
+/// between them adds an error to `found`.
 constexpr void merge(device& into, device from, diagnostics& found) {
   if (!from.name.empty() && (into.name.empty() || from.name < into.name))
     static_cast<item&>(into) = from;

@@ -78,8 +78,8 @@ struct field : item {
   bool is_view = false;           ///< derived: the array that a `fold` makes of other fields
 };
 
-/// Asks for an array over parts that stay as they are, each with its own name and facts. The array
-/// has what all of its elements share.
+/// A request to reach several existing parts by index, as an array. The parts themselves stay as
+/// they are, each with its own name and facts. The array has only what they all share.
 struct fold : item {
   enum class kind : std::uint8_t {
     plain,    ///< `fold CH{0..7}_CTRL`: of the registers, clusters or fields that `name` spells
@@ -90,7 +90,7 @@ struct fold : item {
   array_shape array{}; ///< of the array called `name`; its stride is left 0
   /// For clusters, the names of their members: "CH%s_*". For a run, those of its fields: "AFR*".
   std::string_view pattern{};
-  std::vector<std::string_view> registers{}; ///< the rest are for a run
+  std::vector<std::string_view> registers{}; ///< this and the next two are only for a run
   std::string_view register_name{};          ///< what the array of those registers is called
   std::uint32_t bits = 0;                    ///< if not 0, fields are cut into elements this wide
 };
@@ -139,7 +139,7 @@ struct module : item {
   std::vector<fold> folds{};
 };
 
-/// Modules that one driver serves, through the registers and fields that they all have.
+/// A group of modules that one driver can serve, using the registers and fields that they all have.
 struct family : item {
   std::vector<std::string_view> modules{};
   module layout{}; ///< derived: what they share
@@ -170,7 +170,7 @@ constexpr auto find_named(Items& items, std::string_view name) -> decltype(items
   return nullptr;
 }
 
-/// The module that holds the members of `instance`: itself, or the one that it is like.
+/// The module that holds the members of `instance`: itself, or the one that its `like` names.
 constexpr const module& layout_of(const device& chip, const module& instance) {
   const module* owner = instance.like.empty() ? nullptr : find_named(chip.modules, instance.like);
   return owner != nullptr ? *owner : instance;

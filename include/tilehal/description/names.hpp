@@ -38,8 +38,8 @@ inline constexpr std::string_view reserved_words[] = {
 
 constexpr char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c; }
 
-/// FNV-1a of `name` in lower case. Sorting by it is cheaper than by text, most of all in a
-/// compiler.
+/// FNV-1a of `name` in lower case. Sorting by it is cheaper than sorting by text, above all at
+/// compile time.
 constexpr std::uint64_t name_hash(std::string_view name) {
   std::uint64_t hash = 0xCBF2'9CE4'8422'2325;
   for (const char *at = name.data(), *end = at + name.size(); at != end; ++at)
@@ -198,9 +198,9 @@ constexpr void make_unique(std::vector<scope_name>& names, std::vector<sort_key>
 }
 
 /// The unique identifiers of `items`, in their order, each array followed by its elements. If two
-/// would have one identifier, a plain item keeps it rather than an element, an element rather than
-/// an array, and otherwise the earlier. Omitted items and Reserved fields get none. A view takes no
-/// name from another part, and its elements get only the names that are free.
+/// would get the same identifier, a plain item has first claim, then an element, then an array;
+/// among equals, the earlier one does. Omitted items and Reserved fields get none. A fold's array
+/// never takes a name from another part, and its elements are named only where the name is free.
 template <std::derived_from<item> Item>
 constexpr std::vector<scope_name> name_scope(const std::vector<Item>& items) {
   std::vector<scope_name> names;

@@ -8,7 +8,7 @@
 
 namespace tilehal::inline TILEHAL_ABI::description {
 
-/// A number of up to 256 bits, with the bits that its spelling left open.
+/// A number of up to 256 bits, and its don't-care bits, which are written as `x`.
 struct bit_pattern {
   register_bits value{};
   register_bits dont_care{};
@@ -42,8 +42,9 @@ constexpr bool push_digit(register_bits& number, unsigned base, unsigned digit) 
 
 }
 
-/// Reads digits of `base`, with no prefix. A binary digit may be `x`, which leaves its bit open.
-/// With `grouped`, `_` may follow any digit. Gives nothing for a number of more than 256 bits.
+/// Reads digits of `base`, with no prefix. A binary digit may be `x`, which makes its bit a
+/// don't-care. With `grouped`, `_` may follow any digit. Gives nothing for a number of more than
+/// 256 bits.
 constexpr std::optional<bit_pattern> parse_digits(std::string_view digits, unsigned base,
                                                   bool grouped = false) {
   const char* at = digits.data();
@@ -80,7 +81,7 @@ constexpr bool fits(const register_bits& number, unsigned bits) {
   return true;
 }
 
-/// Reads a number of at most 64 bits, with no open bits.
+/// Reads a number of at most 64 bits, with no don't-care bits.
 constexpr std::optional<std::uint64_t> parse_number(std::string_view spelling) {
   const auto pattern = parse_pattern(spelling);
   if (!pattern || !fits(pattern->value, 64) || !fits(pattern->dont_care, 0))

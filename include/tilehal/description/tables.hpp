@@ -98,7 +98,8 @@ private:
     return spec;
   }
 
-  /// `first` and `last` are the offsets of the first and last element of the cluster around them.
+  /// Adds `members`. `first` and `last` are the offsets of the first and last element of the
+  /// cluster that holds them.
   constexpr void add(const std::vector<member>& members, std::uint64_t first, std::uint64_t last,
                      bool alternate) {
     for (const member& each : members)
@@ -203,7 +204,7 @@ private:
     std::uint32_t count;
   };
 
-  /// A shared enum enters a layout's table once.
+  /// Adds a field's enumerators to the table. A shared enum is added only once for each layout.
   constexpr row_range add_enumerators(const field& each) {
     if (each.enumerators.empty() && each.shared_enum.empty())
       return {0, 0};

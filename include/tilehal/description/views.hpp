@@ -48,7 +48,7 @@ constexpr void add_member_views(device& chip, std::vector<member>& members,
         members.push_back(std::move(*view));
 }
 
-/// Labels each module with its name, less what all the names start with: GPIOB gives "B".
+/// Labels each module with its name, without the prefix that they all share: GPIOB gives "B".
 constexpr std::vector<instance> instances_of(const std::vector<const module*>& modules) {
   std::size_t common = modules.front()->name.size();
   for (const module* each : modules)

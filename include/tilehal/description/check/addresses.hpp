@@ -56,7 +56,7 @@ private:
     return part_of({.in_module = owner_}, named);
   }
 
-  /// Whether `faulty` is missing from the latest findings. Looking at those is enough, because the
+  /// Whether `faulty` has not been reported yet. Only the latest findings are searched, because the
   /// elements of an array are reported close together.
   constexpr bool is_new(const member& faulty) {
     for (std::size_t i = found_->size(); i != 0 && found_->size() - i < 256; --i)

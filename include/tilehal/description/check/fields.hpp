@@ -9,7 +9,8 @@
 // The checks within one register.
 namespace tilehal::inline TILEHAL_ABI::description::detail {
 
-/// Whether an array's several dimensions give its count, and suit its name and indices.
+/// Whether an array of several dimensions is consistent: their product is its count, it counts from
+/// 0 with no labels, and its name ends in "[%s]".
 constexpr bool dimensions_agree(const array_shape& array, std::string_view name) {
   std::uint64_t product = 1;
   for (const std::uint32_t size : array.dimensions)
@@ -84,7 +85,7 @@ constexpr void check_enumerators(const device& chip, const field& owner, const p
   check_repeated_names(owner.enumerators, outer, found);
 }
 
-/// Whether the run of a field array fits the elements of its register's array.
+/// Whether a field array that spans several registers fits in the register array `reg`.
 constexpr bool runs_within(const field& run, const member& reg) {
   return run.array.labels.empty() && reg.array.dimensions.empty() &&
          run.run_length >= run.array.count && run.run_length <= limits::array_elements &&

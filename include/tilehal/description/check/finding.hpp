@@ -7,7 +7,7 @@
 
 namespace tilehal::inline TILEHAL_ABI::description {
 
-/// A part of a device, with what holds it. The innermost pointer that is set names the part.
+/// A part of a device, with the module, member and field that contain it, where there are any.
 struct part {
   const module* in_module = nullptr;
   const member* in_member = nullptr;

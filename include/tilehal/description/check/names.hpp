@@ -8,7 +8,7 @@
 
 namespace tilehal::inline TILEHAL_ABI::description::detail {
 
-/// `outer`, narrowed to one of its items.
+/// The `part` for `named`, which is an item inside `outer`.
 template <std::derived_from<item> Item> constexpr part part_of(part outer, const Item& named) {
   outer.named = &named;
   if constexpr (std::same_as<Item, module>)

@@ -8,7 +8,8 @@
 #include <string_view>
 #include <vector>
 
-// The Bit-Field Summary: reads its rows, and decides which of two run-together cells owns a digit.
+// Reads the rows of a page's Bit-Field Summary table. Where two cells have run together, it decides
+// which of them each digit belongs to.
 namespace tilehal::inline TILEHAL_ABI::description::detail::page {
 
 class field_table {
@@ -70,7 +71,7 @@ private:
                               "name has a space"});
   }
 
-  /// Refuses the page if a description holds what was meant as a row.
+  /// Refuses the page if a field's row was misread as part of another field's description.
   constexpr bool has_every_row() {
     register_bits unclaimed = register_bits::mask(0, reg_.width);
     for (const field& each : reg_.fields)
@@ -99,9 +100,10 @@ private:
     return value;
   }
 
-  /// Splits the digits before the colon between the name and the top bit. The manuals put a space
-  /// before a top bit of one digit, so one that touches the name has two or three. Rows run from
-  /// the top bit down, so the best reading is the one that lies right below the row above.
+  /// Decides which of the digits before the colon end the field's name, and which are its top bit.
+  /// The manuals put a space before a one-digit top bit, so a top bit that touches the name has two
+  /// or three digits. Rows run from high bits to low, so the best reading puts this field directly
+  /// below the previous one.
   constexpr bool settle_bits(const row_cells& row, field& result) {
     const std::uint32_t low = bit_number(row.low);
     const std::uint32_t ceiling = reg_.fields.empty() ? reg_.width : reg_.fields.back().lsb;
@@ -142,8 +144,8 @@ private:
     return true;
   }
 
-  /// Drops the reset value from the row's tail. Where it touches a description that starts like a
-  /// digit, the register's own reset value says where it ends.
+  /// Removes the reset value from the front of the row's tail. If it runs into a description that
+  /// starts with something like a digit, the register's reset value decides where it ends.
   constexpr bool settle_reset(row_cells& row, const field& result) {
     std::string_view digits = row.tail;
     const unsigned base = take_base(digits);

@@ -12,8 +12,8 @@
 // Infers a grid from the listed addresses, and checks that each of them lies on it.
 namespace tilehal::inline TILEHAL_ABI::description::detail::page {
 
-/// Finds the majority's value, by Boyer and Moore's vote. One wrong address is then the one that is
-/// reported, even if it comes first.
+/// Finds the majority's value, by Boyer and Moore's vote. The grid is inferred this way so that a
+/// single wrong address gets the blame, even if it comes first.
 struct majority {
   std::uint64_t value = 0;
   std::size_t lead = 0;
@@ -66,7 +66,8 @@ private:
     return true;
   }
 
-  /// An axis with one number gets stride 0: nothing on the page tells its real one.
+  /// An axis with a single column or row gets stride 0, since the page does not show its real
+  /// stride.
   constexpr bool infer_axis(std::size_t along, axis& result) {
     const listed_address* latest[limits::axis_number + 1]{}; // by the number on the other axis
     bool present[limits::axis_number + 1]{};

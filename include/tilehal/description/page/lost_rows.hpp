@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
-// A line of the field table that does not read as a row continues the description above it. So
-// would a row that is wrapped, garbled or of an unknown type, and its field would be lost. This
-// searches the descriptions for such rows.
+// A line of the field table that does not read as a row continues the description above it. A row
+// that is wrapped, garbled or of an unknown type would be read that way too, and its field would be
+// lost. This searches the descriptions for such rows.
 namespace tilehal::inline TILEHAL_ABI::description::detail::page {
 
 /// A line of a field's description, or what follows the reset value in the field's own row.
@@ -108,7 +108,7 @@ private:
                register_bits{};
   }
 
-  /// Whether a word could end a field's name. One that introduces a bit in prose could not.
+  /// Whether a word could be the end of a field's name. Words such as "bit" or "Note:" cannot.
   [[nodiscard]] constexpr bool ends_name(std::size_t index) const {
     const std::string_view given = spelling(index);
     return !given.empty() && !is_digit(given[0]) && given.back() != ':' && given.back() != '=' &&
@@ -165,7 +165,8 @@ private:
     return certain || before.place < 3 ? lost_row{before.line, certain} : lost_row{};
   }
 
-  /// Whether some word is followed by the very reset value that the register gives to `bits`.
+  /// Whether the word at `index` could be a type: the next word is the reset value of `bits`, and
+  /// it is not a common word of prose.
   [[nodiscard]] constexpr bool has_word_and_own_reset(std::size_t index, bit_range bits) const {
     register_bits stated;
     return read_cell_number(spelling(index + 1), stated) &&

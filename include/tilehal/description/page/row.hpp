@@ -69,8 +69,8 @@ constexpr std::string_view spelt_code(std::string_view rest, bool own_cell) {
   return rest.substr(0, own_cell && more.size() <= 3 && reset_follows ? word : letters);
 }
 
-/// Takes a long form whose words are not known from the start of `rest`. It ends with its cell, or
-/// at a digit that touches a word.
+/// Takes an unknown long form of a type from the start of `rest`. It stops at the end of the cell,
+/// or at a digit that touches a word.
 constexpr std::string_view take_unknown_long_form(std::string_view& rest) {
   std::size_t size = 0;
   if (!rest.empty() && is_upper(rest[0]) && rest[0] != 'X')

@@ -137,7 +137,7 @@ constexpr bool read_item_option(line_words& words, item& named) {
   return true;
 }
 
-/// The same word for all the options that replace each other.
+/// Maps options that override each other to one word, so that a repeat can be detected.
 constexpr std::string_view option_group(std::string_view keyword) {
   if (keyword == "enumerated" || keyword == "as-read" || keyword == "always")
     return "range";

@@ -69,8 +69,8 @@ constexpr bool has_one_star(std::string_view pattern, unsigned least) {
   return stars >= least && stars <= 1 && pattern.find_first_of("?|") == pattern.npos;
 }
 
-/// Takes the rest of a `fold` line, whose path ended in `last`. Of a run, it leaves the registers
-/// to the caller.
+/// Takes the rest of a `fold` line, whose path ended in `last`. For a run, the caller must fill in
+/// `registers`.
 constexpr fold read_fold(line_words& words, const word& last) {
   fold result;
   result.where = words.here();

@@ -42,7 +42,7 @@ public:
     }
   }
 
-  /// Remarks on text that is read as it always was, but may not mean what its writer thought.
+  /// Adds a note about text that is accepted, but may not mean what its writer intended.
   template <class... Parts>
   constexpr void note(std::string_view kind, location where, const Parts&... parts) {
     found_->push_back({severity::note, kind, where, text{parts...}});
@@ -65,7 +65,8 @@ public:
     return false;
   }
 
-  /// Whether this line is indented further than `outer`. Notes it if that rests on a tab's width.
+  /// Whether this line is indented further than `outer`. Adds a note if the answer depends on the
+  /// width of a tab.
   constexpr bool is_under(indentation outer) {
     const bool under = indent_.columns > outer.columns;
     if (under != (indent_.characters > outer.characters) && !std::exchange(tab_noted_, true))

@@ -44,7 +44,8 @@ public:
   }
 
 private:
-  /// The members that `pattern` gives element `i`, each named by what its star matched.
+  /// Collects the members that match `pattern` for element `i`. Each is renamed to the text that
+  /// the `*` matched.
   [[nodiscard]] constexpr std::vector<member> gather(const std::vector<member>& members,
                                                      std::uint32_t i) const {
     const text pattern = element_name(asked_->pattern, shape_, i);
@@ -72,8 +73,9 @@ private:
     return gathered;
   }
 
-  /// Sets the stride to the distance by which most of `first` rise in `second`, and gives the
-  /// lowest offset of those that do. Gives nothing if none rises.
+  /// Sets the stride to the most common distance from a member of `first` up to the member of the
+  /// same name in `second`. Returns the lowest offset among the members with that distance, or
+  /// nothing if no member of `second` lies higher.
   constexpr std::optional<std::uint64_t> choose_stride(const std::vector<member>& first,
                                                        const std::vector<member>& second) {
     std::vector<sort_key> steps;

@@ -6,12 +6,12 @@
 #include <algorithm>
 #include <vector>
 
-// What counterparts have in common: a field that allows only what each of them allows, and a reset
-// value that is right for each of their registers.
+// Merges the matching parts of a family's members or a fold's elements. A merged field allows only
+// what each of them allows, and a merged reset value is right for each of their registers.
 namespace tilehal::inline TILEHAL_ABI::description::detail {
 
-/// Narrows `common` to what `other` allows too. If their write effects differ, it gets one that no
-/// value spares, so that it passes neither for a flag nor for a plain field.
+/// Narrows `common` to what `other` allows too. If their write effects differ, it gets `acts` or
+/// `unknown`, so that it is treated neither as a flag nor as a plain field.
 constexpr void narrow_access(access_kind& common, access_kind other) {
   if (common.on_write != other.on_write || common.single_pulse != other.single_pulse) {
     const bool unknown =
@@ -89,8 +89,8 @@ constexpr void narrow_enumerators(const device& chip, field& common,
   common.enumerators = std::move(kept);
 }
 
-/// The field that stands for all of `parts`, in the place of the first. `left_out` gets the names
-/// of the enumerators that it lacks.
+/// The field that stands for all of `parts`, at the bits of the first. `left_out` gets the names of
+/// the enumerators that it lacks.
 constexpr field common_field(const device& chip, const std::vector<const field*>& parts,
                              std::vector<std::string_view>& left_out) {
   field common = *parts.front();
@@ -136,8 +136,9 @@ struct unnamed_bits {
   }
 };
 
-/// Gives `common` the value that `write` stores in all of `parts`, and marks the bits for which
-/// there is no such value. A bit that is a flag in some and reserved in the rest follows the flag.
+/// Sets the reset value of `common` to what `write` would store in every one of `parts`, and marks
+/// in `reset_varies` the bits where they disagree. A bit that is a flag in some parts and reserved
+/// in the rest is treated as a flag.
 constexpr void share_reset(member& common, const std::vector<const member*>& parts) {
   register_bits flags, needs_zero, needs_one;
   for (const member* part : parts) {

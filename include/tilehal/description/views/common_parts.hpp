@@ -58,7 +58,8 @@ public:
                          diagnostics& found)
       : chip_{&chip}, instances_{std::move(instances)}, where_{where}, found_{&found} {}
 
-  /// If the last call found nothing to share, the first difference that is in the way.
+  /// If the last call found nothing to share, this describes the first difference that prevented
+  /// it.
   text obstacle{};
 
   /// The members that all `lists` have. `path` names their holder in notes.
@@ -187,7 +188,8 @@ private:
     return shared;
   }
 
-  /// Records how one instance uses the bits of `source`, unless no access needs to know.
+  /// Records how one instance uses the bits of `source`, unless that cannot affect any read or
+  /// write.
   static constexpr void add_partial(std::vector<field>& partial, const field& source) {
     const bool always = source.limit == write_limit::always;
     const bool harmless = source.access.on_read == read_effect::none &&

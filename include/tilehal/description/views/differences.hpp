@@ -29,14 +29,14 @@ constexpr text access_phrase(access_kind access) {
   return text{access_words(access), access.single_pulse ? " singlepulse" : ""};
 }
 
-/// Parts that differ in access share what both allow, unless that is nothing.
+/// Parts may differ in access, as long as both can be read or both can be written.
 constexpr text direction_difference(access_kind part, access_kind model) {
   if ((part.readable && model.readable) || (part.writable && model.writable))
     return {};
   return text{"is ", access_phrase(part), ", not ", access_phrase(model)};
 }
 
-/// Leaves aside the fields' names, and where they lie.
+/// Compares two fields, ignoring their names and positions.
 constexpr text difference(const field& part, const field& model) {
   if (part.bits != model.bits)
     return text{"is ", part.bits, " bits wide, not ", model.bits};
@@ -52,7 +52,7 @@ constexpr text difference(const field& part, const field& model) {
   return direction_difference(part.access, model.access);
 }
 
-/// Leaves aside the members' names, where they lie, and what they hold.
+/// Compares two members, ignoring their names, offsets and contents.
 constexpr text difference(const member& part, const member& model) {
   if (part.is_cluster != model.is_cluster)
     return text{part.is_cluster ? "is a cluster, not a register" : "is a register, not a cluster"};

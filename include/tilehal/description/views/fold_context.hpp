@@ -28,7 +28,7 @@ protected:
     return std::nullopt;
   }
 
-  /// Gives `view` the shape of the array, and the name and other words of the fold.
+  /// Gives `view` the shape of the array, and the fold's name, summary, identifier and location.
   template <std::derived_from<item> Part>
   [[nodiscard]] constexpr Part finished(Part view, std::string_view name) const {
     static_cast<item&>(view) = {name, asked_->summary.empty() ? view.summary : asked_->summary,

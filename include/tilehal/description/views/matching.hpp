@@ -126,7 +126,8 @@ private:
     return text{name};
   }
 
-  /// Whether `name` is that of `model`, with the label at `at`, if any, changed to instance `i`'s.
+  /// Whether `name` is what instance `i` would call `model`: its name, with the label at position
+  /// `at` replaced by that instance's. If `at` is `npos`, the names must simply match.
   [[nodiscard]] constexpr bool is_named(std::string_view name, const Part& model, std::size_t at,
                                         std::size_t i) const {
     if (at == name.npos)
@@ -145,8 +146,8 @@ private:
     return nullptr;
   }
 
-  /// The counterparts of `model` whose labels stand at `at` in their names; none if a list lacks
-  /// one.
+  /// Finds the counterpart of `model` in every list, taking the label to start at position `at` of
+  /// its name. Returns an empty vector if any list has none.
   [[nodiscard]] constexpr std::vector<const Part*> find_all(const Part& model,
                                                             std::size_t at) const {
     std::vector<const Part*> found{&model};
@@ -165,7 +166,8 @@ private:
     return found;
   }
 
-  /// One may be read-only and another write-only though neither differs from the first.
+  /// Whether `part` can join the `earlier` counterparts. Comparing it with the first is not enough:
+  /// a read-only part and a write-only part each match a read-write one, but not each other.
   static constexpr bool suits(const Part& part, const std::vector<const Part*>& earlier) {
     for (const Part* each : earlier)
       if ((each == earlier.front() || each->access != part.access) &&

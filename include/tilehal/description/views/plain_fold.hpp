@@ -4,7 +4,7 @@
 
 namespace tilehal::inline TILEHAL_ABI::description::detail {
 
-/// Makes the array of `fold CH{0..7}_CTRL`, or reports the first real difference in the way.
+/// Makes the array of `fold CH{0..7}_CTRL`, or reports the first difference that prevents it.
 class plain_fold : public fold_context {
 public:
   using fold_context::fold_context;

@@ -122,7 +122,8 @@ private:
     return piece;
   }
 
-  /// The field array of a run, or nothing if `all` do not lie alike in each register.
+  /// The field array of a run, or nothing if the elements in `all` differ, or are not at the same
+  /// evenly spaced bits in each register.
   constexpr std::optional<field> run_field(const std::vector<field>& all,
                                            const std::vector<member>& registers,
                                            std::uint32_t per_register) {
