@@ -3,8 +3,10 @@
 #include <tilehal/ckernel/buffer_config.hpp>
 #include <tilehal/ckernel/detail/binding.hpp>
 #include <tilehal/ckernel/detail/errors.hpp>
+#include <tilehal/ckernel/detail/optional_steps.hpp>
 #include <tilehal/core/failure.hpp>
 #include <tilehal/tile/format.hpp>
+#include <tilehal/tile/layout.hpp>
 
 #include <cstdint>
 
@@ -22,7 +24,7 @@ inline std::uint32_t bytes_of(const char* subject, const circular_buffer& buffer
 /// Lets pages move until `available()` reaches `bytes`. False as soon as that stops helping.
 TILEHAL_INLINE bool wait_for(std::uint32_t id, std::uint32_t bytes, auto available) {
   for (std::uint32_t before = available(); before < bytes; before = available()) {
-    move_pages(engine(), id);
+    optional::move_pages(engine(), id);
     if (available() <= before)
       return false;
   }
@@ -54,6 +56,16 @@ inline void cb_configure(std::uint32_t cb, const buffer_config& config) {
                                  .page_bytes = config.page_bytes,
                                  .tile_bytes = tile_bytes,
                                  .format = config.format};
+}
+
+/// Says that a tile of `cb` has `num_faces` faces of `face_r_dim` rows, for the later calls that
+/// ask the buffer. In tt-metal the host program does this too. `cb_configure` goes back to 4 of 16.
+inline void cb_set_faces(std::uint32_t cb, std::uint32_t face_r_dim, std::uint32_t num_faces) {
+  auto& buffer = detail::state().buffer("cb_set_faces: cb", cb);
+  tilehal::require_in_range("cb_set_faces: face_r_dim", face_r_dim, 1, tilehal::face_height);
+  tilehal::require_in_range("cb_set_faces: num_faces", num_faces, 1, tilehal::faces_per_tile);
+  const bool whole = face_r_dim == tilehal::face_height && num_faces == tilehal::faces_per_tile;
+  buffer.face_shape = whole ? 0 : num_faces * 256 + face_r_dim;
 }
 
 /// Makes sure that `pages` pages are free. Fails if nothing would ever free them.
@@ -102,6 +114,26 @@ inline void cb_pop_front(std::uint32_t cb, std::uint32_t pages) {
 [[nodiscard]] inline std::uint32_t get_read_ptr(std::uint32_t cb) {
   const auto& buffer = detail::state().buffer("get_read_ptr: cb", cb);
   return buffer.address + buffer.front;
+}
+
+/// The address of waiting page `tile`, counted from the front.
+[[nodiscard]] inline std::uint32_t get_tile_address(std::uint32_t cb, std::uint32_t tile) {
+  const auto& buffer = detail::state().buffer("get_tile_address: cb", cb);
+  tilehal::require(tile < buffer.filled / buffer.page_bytes, "get_tile_address: tile",
+                   "it is not waiting; cb_wait_front comes first");
+  return buffer.address + buffer.after_front(tile * buffer.page_bytes);
+}
+
+/// The 32-bit word number `word` of that page.
+[[nodiscard]] inline std::uint32_t read_tile_value(std::uint32_t cb, std::uint32_t tile,
+                                                   std::uint32_t word) {
+  const auto& buffer = detail::state().buffer("read_tile_value: cb", cb);
+  tilehal::require_in_range("read_tile_value: word", word, 0, buffer.page_bytes / 4 - 1);
+  return detail::optional::read_word(detail::engine(), get_tile_address(cb, tile) + 4 * word);
+}
+
+[[nodiscard]] inline data_format get_dataformat(std::uint32_t cb) {
+  return detail::state().buffer("get_dataformat: cb", cb).format;
 }
 
 /// How many pages are waiting.

@@ -1,6 +1,7 @@
 #pragma once
 
-// Tenstorrent's compute kernel calls, on any engine (engine.hpp).
+// Tenstorrent's compute kernel calls as tt-metal 0.59 has them, on any engine (engine.hpp).
+// later_api.hpp adds those of later releases.
 //
 // On a host, a `ckernel::scoped_engine` chooses the engine for its thread:
 //
@@ -13,11 +14,15 @@
 //
 // Every call checks its arguments before it touches a register, and fails by name.
 
+#include <tilehal/ckernel/arguments.hpp>
 #include <tilehal/ckernel/buffers.hpp>
 #include <tilehal/ckernel/dst.hpp>
+#include <tilehal/ckernel/formats.hpp>
 #include <tilehal/ckernel/pack_untilize.hpp>
 #include <tilehal/ckernel/reduce.hpp>
 #include <tilehal/ckernel/tilize.hpp>
+#include <tilehal/ckernel/transpose.hpp>
+#include <tilehal/ckernel/untilize.hpp>
 
 #if !defined(TILEHAL_CKERNEL_ENGINE)
 #include <tilehal/ckernel/scoped_engine.hpp>

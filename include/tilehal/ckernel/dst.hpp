@@ -2,6 +2,7 @@
 
 #include <tilehal/ckernel/buffers.hpp>
 #include <tilehal/ckernel/detail/binding.hpp>
+#include <tilehal/ckernel/detail/copy_setup.hpp>
 #include <tilehal/ckernel/detail/errors.hpp>
 #include <tilehal/ckernel/tilize.hpp>
 #include <tilehal/core/failure.hpp>
@@ -13,15 +14,6 @@ namespace ckernel::inline TILEHAL_ABI {
 namespace detail {
 inline namespace TILEHAL_CKERNEL_BINDING {
 
-TILEHAL_INLINE void begin_copy(format_pair formats) {
-  kernel_state& kernel = state();
-  kernel.leave_operation();
-  if (auto* part = dst_of(engine()))
-    part->begin_copy(formats);
-  kernel.current = operation::copy;
-  kernel.formats = formats;
-}
-
 /// Dst's layout. Fails unless the kernel has Dst, and an init that uses it.
 inline dst_layout acquired_layout(const char* call) {
   auto& part = dst(call);
@@ -30,9 +22,45 @@ inline dst_layout acquired_layout(const char* call) {
   tilehal::require(kernel.current != operation::none, call,
                    "no init is in force; compute_kernel_hw_startup comes first");
   tilehal::require(kernel.dst_acquired, call, "tile_regs_acquire comes first");
-  return {kernel.formats.input, kernel.current == operation::reduce
-                                    ? part.reduce_tiles(kernel.formats, kernel.scaler_format)
-                                    : part.dst_tiles(kernel.formats)};
+  const data_format input = kernel.formats.input;
+  if (kernel.current == operation::reduce)
+    return {input, part.reduce_tiles(kernel.formats, kernel.scaler_format)};
+  // Formats with shared exponents are unpacked to Float16_b.
+  return {tilehal::is_block_float(input) ? data_format::Float16_b : input,
+          part.dst_tiles(copy_formats(call, input, kernel.formats.output))};
+}
+
+/// How the errors of a call that loads a tile name it, and its arguments.
+struct load_names {
+  const char* call;
+  const char* cb;
+  const char* tile;
+  const char* dst_tile;
+};
+
+/// Brings a waiting tile into Dst, under an init that transposes or one that does not.
+inline void load_tile(const load_names& names, std::uint32_t cb, std::uint32_t tile,
+                      std::uint32_t dst_tile, bool transposed) {
+  const dst_layout layout = acquired_layout(names.call);
+  kernel_state& kernel = state();
+  const circular_buffer& input = kernel.buffer(names.cb, cb);
+  const unpacking how = kernel.modes.unpack;
+  if (transposed) {
+    tilehal::require(how == unpacking::transposed, names.call, "no transpose_wh_init is in force");
+  } else {
+    tilehal::require(kernel.current == operation::copy, names.call,
+                     "a reduction is set up; copy_tile_init or tilize_uninit comes first");
+    tilehal::require(how != unpacking::transposed && how != unpacking::untilized, names.call,
+                     "a transpose or an untilize is set up; copy_tile_init comes first");
+  }
+  require_format(names.cb, input.format, kernel.formats.input);
+  require_whole_tiles(names.cb, input);
+  tilehal::require_in_range(names.dst_tile, dst_tile, 0, layout.tiles - 1);
+  const std::uint32_t step = input.tile_step(names.cb);
+  tilehal::require(input.filled >= step, names.cb, "no tile is waiting");
+  tilehal::require_in_range(names.tile, tile, 0, input.filled / step - 1);
+  dst(names.call).copy_tile(input.input_at(names.cb, tile * step, step), dst_tile);
+  kernel.dst.write(layout, dst_tile);
 }
 
 }
@@ -45,17 +73,24 @@ inline namespace TILEHAL_CKERNEL_BINDING {
 inline void compute_kernel_hw_startup(std::uint32_t icb0, std::uint32_t icb1, std::uint32_t ocb) {
   auto& kernel = detail::state();
   const data_format input = kernel.buffer("compute_kernel_hw_startup: icb0", icb0).format;
-  tilehal::require_in_range("compute_kernel_hw_startup: icb1", icb1, 0, buffer_count - 1);
+  detail::require_buffer_id("compute_kernel_hw_startup: icb1", icb1);
   const data_format output = kernel.buffer("compute_kernel_hw_startup: ocb", ocb).format;
-  detail::require_conversion("compute_kernel_hw_startup: icb0 and ocb", detail::engine(),
-                             {input, output});
+  const char* subject = "compute_kernel_hw_startup: icb0 and ocb";
+  detail::require_copies(subject, {input, output});
   kernel.dst_acquired = false;
-  detail::begin_copy({input, output});
+  detail::begin_copy(subject, {input, output}, detail::unpacking::plain, false);
 }
 
 /// The same, for a kernel with one input.
 inline void compute_kernel_hw_startup(std::uint32_t icb0, std::uint32_t ocb) {
   compute_kernel_hw_startup(icb0, icb0, ocb);
+}
+
+/// Prepares for plain tile copies from `icb` to `ocb`.
+inline void unary_op_init_common(std::uint32_t icb, std::uint32_t ocb) {
+  detail::init_copies(
+      {"unary_op_init_common: icb", "unary_op_init_common: ocb", "unary_op_init_common: icb"}, icb,
+      ocb, detail::unpacking::plain);
 }
 
 /// Takes Dst, empty.
@@ -89,37 +124,36 @@ inline void tile_regs_release() {
   detail::state().dst_acquired = false;
 }
 
-/// Prepares for plain tile copies from `cb`, with the output format of the init before it.
-inline void copy_tile_init(std::uint32_t cb) {
+/// The vendor's older way to take Dst, for the math and the packing at once.
+inline void acquire_dst() { tile_regs_acquire(); }
+
+/// Its older way to give Dst back.
+inline void release_dst() { tile_regs_release(); }
+
+/// Prepares for tile copies from `cb`, with the output format of the init before it. With
+/// `transpose`, a copy exchanges the top right face with the bottom left, as the vendor's does.
+inline void copy_tile_to_dst_init_short(std::uint32_t cb, std::uint32_t transpose = 0) {
   detail::dst("copy_tile_init");
-  auto& kernel = detail::state();
-  const data_format input = kernel.buffer("copy_tile_init: cb", cb).format;
-  const data_format output =
-      kernel.current == detail::operation::none ? input : kernel.formats.output;
-  const std::uint32_t untilize_ready = kernel.untilize_ready;
-  detail::begin_copy(detail::copy_formats("copy_tile_init: cb", input, output));
-  kernel.untilize_ready = untilize_ready;
+  detail::init_input("copy_tile_init: cb", cb,
+                     transpose != 0 ? detail::unpacking::swapped_faces : detail::unpacking::plain);
 }
 
-/// The vendor's older name for `copy_tile_init`.
-inline void copy_tile_to_dst_init_short(std::uint32_t cb) { copy_tile_init(cb); }
+/// The same, for `new_cb`.
+inline void copy_tile_to_dst_init_short_with_dt(std::uint32_t old_cb, std::uint32_t new_cb,
+                                                std::uint32_t transpose = 0) {
+  detail::require_buffer_id("copy_tile_to_dst_init_short_with_dt: old_cb", old_cb);
+  copy_tile_to_dst_init_short(new_cb, transpose);
+}
+
+/// The same, for plain copies.
+inline void copy_tile_init(std::uint32_t cb) { copy_tile_to_dst_init_short(cb); }
 
 /// Copies a waiting tile of `in_cb`, counted from the front, into Dst.
 inline void copy_tile(std::uint32_t in_cb, std::uint32_t in_tile_index,
                       std::uint32_t dst_tile_index) {
-  const auto layout = detail::acquired_layout("copy_tile");
-  auto& kernel = detail::state();
-  const auto& input = kernel.buffer("copy_tile: in_cb", in_cb);
-  tilehal::require(kernel.current == detail::operation::copy, "copy_tile",
-                   "a reduction is set up; copy_tile_init or tilize_uninit comes first");
-  detail::require_format("copy_tile: in_cb", input.format, kernel.formats.input);
-  tilehal::require_in_range("copy_tile: dst_tile_index", dst_tile_index, 0, layout.tiles - 1);
-  const std::uint32_t step = input.tile_step("copy_tile: in_cb");
-  tilehal::require(input.filled >= step, "copy_tile: in_cb", "no tile is waiting");
-  tilehal::require_in_range("copy_tile: in_tile_index", in_tile_index, 0, input.filled / step - 1);
-  const std::uint32_t source = input.input_at("copy_tile: in_cb", in_tile_index * step, step);
-  detail::dst("copy_tile").copy_tile(source, dst_tile_index);
-  kernel.dst.write(layout, dst_tile_index);
+  detail::load_tile(
+      {"copy_tile", "copy_tile: in_cb", "copy_tile: in_tile_index", "copy_tile: dst_tile_index"},
+      in_cb, in_tile_index, dst_tile_index, false);
 }
 
 /// Packs a tile of Dst into `ocb`: after those written since its last push, or with
@@ -130,7 +164,8 @@ void pack_tile(std::uint32_t dst_tile_index, std::uint32_t ocb,
   const auto layout = detail::acquired_layout("pack_tile");
   auto& kernel = detail::state();
   auto& output = kernel.buffer("pack_tile: ocb", ocb);
-  detail::require_format("pack_tile: ocb", output.format, kernel.formats.output);
+  detail::require_output("pack_tile: ocb", output);
+  detail::require_whole_tiles("pack_tile: ocb", output);
   tilehal::require_in_range("pack_tile: dst_tile_index", dst_tile_index, 0, layout.tiles - 1);
   kernel.dst.require_readable("pack_tile", layout, dst_tile_index);
   const std::uint32_t step = output.tile_step("pack_tile: ocb");

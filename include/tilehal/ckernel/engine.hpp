@@ -2,6 +2,7 @@
 
 #include <tilehal/core/config.hpp>
 #include <tilehal/tile/format.hpp>
+#include <tilehal/tile/layout.hpp>
 
 #include <concepts>
 #include <cstdint>
@@ -42,7 +43,10 @@ struct tilize_job {
 ///   begin_tilize(f, n)   prepares for jobs of up to n tiles, whatever ran before
 ///   tilize(job)          returns once the tiles are in memory, and fails on a timeout
 ///   end_tilize(next)     undoes `begin_tilize`; `next` is what plain tile copies will use
-/// It may also have `move_pages(id)`, which is called when a kernel would wait on that buffer.
+/// It may also have:
+///   move_pages(id)            called when a kernel would wait on that buffer
+///   read_word(address)        four bytes of its memory, for `read_tile_value`
+///   begin_tf32_tilize(f, n)   as `begin_tilize`, but Float32 input is cut to Tf32
 template <class E>
 concept tilize_engine =
     requires(E& engine, format_pair formats, std::uint32_t block, const tilize_job& job) {
@@ -51,28 +55,6 @@ concept tilize_engine =
       engine.begin_tilize(formats, block);
       engine.tilize(job);
       engine.end_tilize(formats);
-    };
-
-/// Turns `block` tiles at `source` into 32 rows of 32 * `block` datums at `destination`.
-struct untilize_job {
-  format_pair formats;       ///< as given to `begin_untilize`
-  std::uint32_t block;       ///< at most the one given to `begin_untilize`
-  std::uint32_t source;      ///< the tiles follow each other with no gap
-  std::uint32_t destination; ///< the first datum of row 0
-  std::uint32_t row_pitch;   ///< bytes from one row to the next; the gaps stay untouched
-};
-
-/// An engine that can untilize without Dst. `end_tilize` also ends what `begin_untilize` began.
-///   max_untilize_block(formats)   the largest block; 0 if it cannot convert these formats
-///   begin_untilize(f, n)          prepares for jobs of up to n tiles, whatever ran before
-///   untilize(job)                 returns once the rows are in memory, and fails on a timeout
-template <class E>
-concept untilize_engine =
-    tilize_engine<E> &&
-    requires(E& engine, format_pair formats, std::uint32_t block, const untilize_job& job) {
-      { engine.max_untilize_block(formats) } -> std::same_as<std::uint32_t>;
-      engine.begin_untilize(formats, block);
-      engine.untilize(job);
     };
 
 /// How a reduction combines a column. An average is a sum whose scaler is 1 / count.
@@ -108,6 +90,29 @@ struct pack_row_job {
   std::uint32_t destination;
 };
 
+/// Writes rows of `tiles` tiles of Dst, side by side, to `destination`.
+struct pack_rows_job {
+  std::uint32_t first_tile;
+  std::uint32_t tiles;
+  std::uint32_t datums;    ///< what a row takes from each tile: 8, 16, 24 or 32
+  std::uint32_t face_rows; ///< the rows that each face gives, 1 to 16
+  std::uint32_t rows;      ///< `face_rows`, or twice that with the lower faces
+  std::uint32_t destination;
+  std::uint32_t row_pitch; ///< bytes from one output row to the next
+
+  /// The row of a tile, 0 to 31, that output row `row` comes from.
+  [[nodiscard]] constexpr std::uint32_t row_in_tile(std::uint32_t row) const {
+    return row / face_rows * tilehal::face_height + row % face_rows;
+  }
+};
+
+/// What a copy into Dst does to a tile.
+enum class transposition : std::uint32_t {
+  none,
+  faces, ///< exchanges the top right face with the bottom left, and leaves each face as it is
+  whole, ///< exchanges rows with columns
+};
+
 /// An engine that also has Tensix's destination register, Dst, and can reduce into it. A call that
 /// reads or writes memory returns when it is done with that memory.
 ///   dst_tiles(formats)          how many tiles Dst holds in a plain copy; at most 32
@@ -118,6 +123,9 @@ struct pack_row_job {
 ///   unpack(job)                 its math is pushed before the next `unpack`
 ///   reduce_face(type, tile, f)  the math for the face just unpacked
 ///   pack_tile(tile, address), pack_row(job)   from Dst into memory
+/// It may also have:
+///   can_transpose(f, how), begin_transpose(f, how)   as `begin_copy`; `copy_tile` then transposes
+///   pack_rows(job)              in place of `pack_row`, and for rows narrower than a face
 template <class E>
 concept dst_engine = tilize_engine<E> && requires(E& engine, format_pair formats,
                                                   std::uint32_t number, const reduce_setup& setup,
@@ -133,5 +141,26 @@ concept dst_engine = tilize_engine<E> && requires(E& engine, format_pair formats
   engine.pack_tile(number, number);
   engine.pack_row(row);
 };
+
+/// Turns `block` tiles at `source` into 32 rows at `destination`.
+struct untilize_job {
+  format_pair formats;       ///< as given to the last `begin_untilize` or `begin_copy`
+  std::uint32_t block;       ///< at most the one given to `begin_untilize`
+  std::uint32_t source;      ///< the tiles follow each other with no gap
+  std::uint32_t destination; ///< the first datum of row 0
+  std::uint32_t row_pitch;   ///< bytes, a whole number of tiles' widths; the gaps stay untouched
+};
+
+/// An engine that can also untilize.
+///   max_untilize_block(formats)   the largest block; 0 if it cannot convert these formats
+///   begin_untilize(f, n)          prepares for jobs of up to n tiles, whatever ran before, and
+///                                 `end_tilize` undoes it. With Dst, `begin_copy` takes its place
+///   untilize(job)                 returns once the rows are in memory. It may overwrite Dst
+template <class E>
+concept untilize_engine =
+    tilize_engine<E> && requires(E& engine, format_pair formats, const untilize_job& job) {
+      { engine.max_untilize_block(formats) } -> std::same_as<std::uint32_t>;
+      engine.untilize(job);
+    } && (dst_engine<E> || requires(E& engine) { engine.begin_untilize(format_pair{}, 1U); });
 
 }

@@ -2,7 +2,9 @@
 
 #include <tilehal/ckernel/detail/binding.hpp>
 #include <tilehal/ckernel/detail/errors.hpp>
+#include <tilehal/ckernel/detail/optional_steps.hpp>
 #include <tilehal/ckernel/dst.hpp>
+#include <tilehal/ckernel/formats.hpp>
 #include <tilehal/core/failure.hpp>
 #include <tilehal/tile/format.hpp>
 #include <tilehal/tile/layout.hpp>
@@ -22,6 +24,7 @@ struct untilize_shape {
   std::uint32_t face_rows;
   std::uint32_t faces;
   std::uint32_t first_tile;
+  std::uint32_t datums; ///< what a row takes from each tile
 };
 
 inline namespace TILEHAL_CKERNEL_BINDING {
@@ -33,9 +36,9 @@ inline void begin_untilize(std::uint32_t ocb, std::uint32_t face_rows, std::uint
   tilehal::require_in_range("pack_untilize_dst_init: face_r_dim", face_rows, 1,
                             tilehal::face_height);
   tilehal::require_in_range("pack_untilize_dst_init: num_faces", faces, 1, tilehal::faces_per_tile);
-  tilehal::require(!tilehal::is_block_float(output.format), "pack_untilize_dst_init: ocb",
-                   "a format with shared exponents exists only as tiles");
-  kernel.untilize_ready = true;
+  require_rows("pack_untilize_dst_init: ocb", output);
+  change_output("pack_untilize_dst_init: ocb", ocb);
+  kernel.modes.packs_rows = true;
 }
 
 inline void untilize(std::uint32_t ocb, const untilize_shape& shape) {
@@ -43,10 +46,9 @@ inline void untilize(std::uint32_t ocb, const untilize_shape& shape) {
   const std::uint32_t tiles = layout.tiles;
   kernel_state& kernel = state();
   const circular_buffer& output = kernel.buffer("pack_untilize_dst: ocb", ocb);
-  tilehal::require(kernel.untilize_ready, "pack_untilize_dst", "its init is not in force");
-  require_format("pack_untilize_dst: ocb", output.format, kernel.formats.output);
-  tilehal::require(!tilehal::is_block_float(output.format), "pack_untilize_dst: ocb",
-                   "a format with shared exponents exists only as tiles");
+  tilehal::require(kernel.modes.packs_rows, "pack_untilize_dst", "its init is not in force");
+  require_output("pack_untilize_dst: ocb", output);
+  require_rows("pack_untilize_dst: ocb", output);
   tilehal::require_in_range("pack_untilize_dst: face_r_dim", shape.face_rows, 1,
                             tilehal::face_height);
   tilehal::require_in_range("pack_untilize_dst: num_faces", shape.faces, 1,
@@ -58,28 +60,28 @@ inline void untilize(std::uint32_t ocb, const untilize_shape& shape) {
   tilehal::require_in_range("pack_untilize_dst: block_rt_dim", shape.down, 1, tiles / shape.across);
   tilehal::require_in_range("pack_untilize_dst: tile_dst_offset", shape.first_tile, 0,
                             tiles - shape.down * shape.across);
-  tilehal::require_in_range("pack_untilize_dst: block_c_index", shape.part, 0,
-                            shape.full_across / shape.across - 1);
   for (std::uint32_t tile = 0; tile < shape.down * shape.across; ++tile)
     kernel.dst.require_readable("pack_untilize_dst", layout, shape.first_tile + tile);
 
-  const std::uint32_t faces_across = shape.faces == 1 ? 1 : 2;
-  const std::uint32_t tile_rows = shape.face_rows * (shape.faces / faces_across);
-  const std::uint32_t tile_row_bytes =
-      faces_across * tilehal::face_width * tilehal::datum_bytes(output.format);
+  const std::uint32_t datums =
+      shape.faces == 1 && shape.datums > tilehal::face_width ? tilehal::face_width : shape.datums;
+  const std::uint32_t tile_rows = shape.face_rows * (shape.faces == 4 ? 2 : 1);
+  const std::uint32_t tile_row_bytes = datums * tilehal::datum_bytes(output.format);
+  require_aligned("pack_untilize_dst: row_num_datums, in bytes", tile_row_bytes,
+                  engine().memory().alignment);
   const std::uint32_t rows = shape.down * tile_rows;
   tilehal::require_in_range("pack_untilize_dst: full_ct_dim (tiles that ocb holds)",
                             shape.full_across, 1, output.size / (rows * tile_row_bytes));
   const std::uint32_t pitch = shape.full_across * tile_row_bytes;
-  const std::uint32_t start = output.output_at("pack_untilize_dst: ocb", 0, rows * pitch) +
-                              shape.part * shape.across * tile_row_bytes;
-  for (std::uint32_t row = 0; row < rows; ++row) {
-    const std::uint32_t in_tile = row % tile_rows;
-    dst("pack_untilize_dst")
-        .pack_row({shape.first_tile + row / tile_rows * shape.across, shape.across, faces_across,
-                   in_tile / shape.face_rows * tilehal::face_height + in_tile % shape.face_rows,
-                   start + row * pitch});
-  }
+  const std::uint32_t run = shape.across * tile_row_bytes;
+  const std::uint32_t extent = (rows - 1) * pitch + run;
+  tilehal::require_in_range("pack_untilize_dst: block_c_index (up to the end of ocb)", shape.part,
+                            0, (output.size - extent) / run);
+  const std::uint32_t start = output.output_at("pack_untilize_dst: ocb", shape.part * run, extent);
+  for (std::uint32_t down = 0; down < shape.down; ++down)
+    optional::pack_rows(dst("pack_untilize_dst"),
+                        {shape.first_tile + down * shape.across, shape.across, datums,
+                         shape.face_rows, tile_rows, start + down * tile_rows * pitch, pitch});
 }
 
 }
@@ -87,25 +89,34 @@ inline void untilize(std::uint32_t ocb, const untilize_shape& shape) {
 
 inline namespace TILEHAL_CKERNEL_BINDING {
 
-/// Prepares for `pack_untilize_dst`, after the init of the math. The shape that counts is the one
-/// that each pack gives.
-template <std::uint32_t block_ct_dim = 8, std::uint32_t full_ct_dim = block_ct_dim>
+/// Prepares for `pack_untilize_dst`, after the init of the math, and switches the packer to the
+/// format of `ocb`. The shape that counts is the one that each pack gives.
+template <std::uint32_t block_ct_dim = 8, std::uint32_t full_ct_dim = block_ct_dim,
+          bool diagonal = false, bool narrow_row = false,
+          std::uint32_t row_num_datums = tilehal::tile_width>
 void pack_untilize_dst_init_short(std::uint32_t ocb, std::uint32_t face_r_dim = 16,
                                   std::uint32_t num_faces = 4) {
   detail::begin_untilize(ocb, face_r_dim, num_faces);
 }
 
 /// Writes `block_rt_dim` x `block_ct_dim` tiles of Dst to the back of `ocb` as plain rows:
-/// `face_r_dim` rows of each face. An output row is `full_ct_dim` tiles wide, and `block_c_index`
-/// says which run of `block_ct_dim` tiles this call fills.
-template <std::uint32_t block_ct_dim = 8, std::uint32_t full_ct_dim = block_ct_dim>
+/// `face_r_dim` rows of each face. An output row is `full_ct_dim` tiles wide. The call starts
+/// `block_c_index` runs of `block_ct_dim` tiles into the output, which may be in a later row. With
+/// `narrow_row`, a tile gives only the first `row_num_datums` datums of each row.
+template <std::uint32_t block_ct_dim = 8, std::uint32_t full_ct_dim = block_ct_dim,
+          bool diagonal = false, bool narrow_row = false,
+          std::uint32_t row_num_datums = tilehal::tile_width>
 void pack_untilize_dst(std::uint32_t ocb, std::uint32_t block_rt_dim = 1,
                        std::uint32_t block_c_index = 0, std::uint32_t face_r_dim = 16,
                        std::uint32_t num_faces = 4, std::uint32_t tile_dst_offset = 0) {
   static_assert(block_ct_dim > 0 && full_ct_dim >= block_ct_dim,
                 "pack_untilize_dst: block_ct_dim must be from 1 to full_ct_dim");
+  static_assert(!diagonal, "pack_untilize_dst: diagonal is outside the scope of tilehal");
+  constexpr std::uint32_t datums = narrow_row ? row_num_datums : tilehal::tile_width;
+  static_assert(datums != 0 && datums % 8 == 0 && datums <= tilehal::tile_width,
+                "pack_untilize_dst: row_num_datums must be 8, 16, 24 or 32");
   detail::untilize(ocb, {block_ct_dim, full_ct_dim, block_rt_dim, block_c_index, face_r_dim,
-                         num_faces, tile_dst_offset});
+                         num_faces, tile_dst_offset, datums});
 }
 
 /// The vendor's later name for `pack_untilize_dst_init_short`.
@@ -115,7 +126,8 @@ void pack_untilize_dest_init(std::uint32_t ocb, std::uint32_t face_r_dim = 16,
   detail::begin_untilize(ocb, face_r_dim, num_faces);
 }
 
-/// The vendor's later name for `pack_untilize_dst`.
+/// The name that tt-metal gave `pack_untilize_dst` soon after 0.59. In later releases its fourth
+/// argument has another meaning: see later_api.hpp.
 template <std::uint32_t block_ct_dim = 8, std::uint32_t full_ct_dim = block_ct_dim>
 void pack_untilize_dest(std::uint32_t ocb, std::uint32_t block_rt_dim = 1,
                         std::uint32_t block_c_index = 0, std::uint32_t face_r_dim = 16,
@@ -124,11 +136,12 @@ void pack_untilize_dest(std::uint32_t ocb, std::uint32_t block_rt_dim = 1,
                                                num_faces, tile_dst_offset);
 }
 
-/// Ends untilizing.
+/// Ends a pack-untilize init. An engine with Dst has nothing to undo, since each pack sets its own
+/// counters.
 inline void pack_untilize_uninit(std::uint32_t ocb) {
-  detail::dst("pack_untilize_uninit");
-  tilehal::require_in_range("pack_untilize_uninit: ocb", ocb, 0, buffer_count - 1);
-  detail::state().untilize_ready = false;
+  detail::require_buffer_id("pack_untilize_uninit: ocb", ocb);
+  detail::end_untilize();
+  detail::state().modes.packs_rows = false;
 }
 
 }

@@ -43,36 +43,81 @@ constexpr std::uint32_t block_bytes(const reduce_setup& setup, std::uint32_t blo
 
 inline namespace TILEHAL_CKERNEL_BINDING {
 
+/// How the errors of a reduction's init name it, and its arguments.
+struct reduce_names {
+  const char* call;
+  const char* input;
+  const char* scaler;
+  const char* formats;
+  const char* block;
+  const char* faces;
+  const char* rows;
+};
+
+/// Checks an init's arguments, and returns what the engine is to be set to.
+inline reduce_setup plan_reduce(const reduce_names& names, std::uint32_t icb0, std::uint32_t icb1,
+                                std::uint32_t block, data_format output, std::uint32_t faces,
+                                std::uint32_t rows, face_fill fill) {
+  auto& part = dst(names.call);
+  const circular_buffer& input = state().buffer(names.input, icb0);
+  const circular_buffer& scaler = state().buffer(names.scaler, icb1);
+  tilehal::require_in_range(names.faces, faces, 1, tilehal::faces_per_tile);
+  tilehal::require_in_range(names.rows, rows, 1, tilehal::face_height);
+  const format_pair formats{input.format, output};
+  const auto reduces = [&](format_pair f) { return part.reduce_tiles(f, f.input) != 0; };
+  require_or(reduces(formats), [&] { fail_conversion(names.formats, formats, reduces); });
+  const std::uint32_t tiles = part.reduce_tiles(formats, scaler.format);
+  tilehal::require(tiles != 0, names.scaler,
+                   "the engine cannot pair this format with that of icb0");
+  tilehal::require_in_range(names.block, block, 1, tiles);
+  return {formats, block * tile_row_bytes(input.format, faces), faces, rows, fill};
+}
+
+/// Makes a planned reduction the init in force.
+inline void enter_reduce(const reduce_setup& setup, std::uint32_t icb1, std::uint32_t block) {
+  kernel_state& kernel = state();
+  kernel.leave_operation();
+  dst("tilizeA_B_reduce_init").begin_reduce(setup);
+  kernel.current = operation::reduce;
+  kernel.formats = setup.formats;
+  kernel.scaler_format = kernel.buffers[icb1].format;
+  kernel.block = block;
+  kernel.reduce = setup;
+}
+
 inline void begin_reduce(std::uint32_t icb0, std::uint32_t icb1, std::uint32_t block,
                          std::uint32_t ocb, std::uint32_t faces, std::uint32_t rows,
                          face_fill fill) {
-  auto& part = dst("tilizeA_B_reduce_init");
+  dst("tilizeA_B_reduce_init");
   kernel_state& kernel = state();
-  const circular_buffer& input = kernel.buffer("tilizeA_B_reduce_init: icb0", icb0);
-  const circular_buffer& scaler = kernel.buffer("tilizeA_B_reduce_init: icb1_scaler", icb1);
   const circular_buffer& output = kernel.buffer("tilizeA_B_reduce_init: ocb", ocb);
-  tilehal::require_in_range("tilizeA_B_reduce_init: num_faces", faces, 1, tilehal::faces_per_tile);
-  tilehal::require_in_range("tilizeA_B_reduce_init: face_r_dim", rows, 1, tilehal::face_height);
-  const format_pair formats{input.format, output.format};
-  require_or(part.reduce_tiles(formats, input.format) != 0, [&] {
-    fail_conversion("tilizeA_B_reduce_init: icb0 and ocb", formats,
-                    [&](format_pair f) { return part.reduce_tiles(f, f.input) != 0; });
-  });
-  const std::uint32_t tiles = part.reduce_tiles(formats, scaler.format);
-  tilehal::require(tiles != 0, "tilizeA_B_reduce_init: icb1_scaler",
-                   "the engine cannot pair this format with that of icb0");
-  tilehal::require_in_range("tilizeA_B_reduce_init: block (tiles that Dst holds)", block, 1, tiles);
-  require_apart("tilizeA_B_reduce_init: icb0 and ocb", input, output);
-  require_apart("tilizeA_B_reduce_init: icb1_scaler and ocb", scaler, output);
-  const reduce_setup setup{formats, block * tile_row_bytes(input.format, faces), faces, rows, fill};
+  const reduce_setup setup = plan_reduce(
+      {"tilizeA_B_reduce_init", "tilizeA_B_reduce_init: icb0", "tilizeA_B_reduce_init: icb1_scaler",
+       "tilizeA_B_reduce_init: icb0 and ocb", "tilizeA_B_reduce_init: block (tiles that Dst holds)",
+       "tilizeA_B_reduce_init: num_faces", "tilizeA_B_reduce_init: face_r_dim"},
+      icb0, icb1, block, output.format, faces, rows, fill);
+  require_apart("tilizeA_B_reduce_init: icb0 and ocb", kernel.buffers[icb0], output);
+  require_apart("tilizeA_B_reduce_init: icb1_scaler and ocb", kernel.buffers[icb1], output);
+  enter_reduce(setup, icb1, block);
+}
 
-  kernel.leave_operation();
-  part.begin_reduce(setup);
-  kernel.current = operation::reduce;
-  kernel.formats = formats;
-  kernel.scaler_format = scaler.format;
-  kernel.block = block;
-  kernel.reduce = setup;
+/// The same, with the packer's format and mode kept.
+inline void reshape_reduce(std::uint32_t icb0, std::uint32_t icb1, std::uint32_t block,
+                           std::uint32_t faces, std::uint32_t rows, face_fill fill) {
+  const char* call = "llk_unpack_tilizeA_B_init";
+  kernel_state& kernel = state();
+  tilehal::require(kernel.current != operation::none, call,
+                   "no init is in force, so the output's format is not known");
+  tilehal::require(kernel.pending.faces_left == 0, call,
+                   "the block before it still lacks its math");
+  const reduce_setup setup =
+      plan_reduce({call, "llk_unpack_tilizeA_B_init: icb0", "llk_unpack_tilizeA_B_init: icb1", call,
+                   "llk_unpack_tilizeA_B_init: block (tiles that Dst holds)",
+                   "llk_unpack_tilizeA_B_init: num_faces", "llk_unpack_tilizeA_B_init: face_r_dim"},
+                  icb0, icb1, block, kernel.formats.output, faces, rows, fill);
+  const bool packs_rows = kernel.modes.packs_rows;
+  enter_reduce(setup, icb1, block);
+  kernel.modes.packs_rows = packs_rows;
 }
 
 /// The address of tile `index` of the second operand, of which `bytes` will be read.
@@ -180,6 +225,17 @@ void tilizeA_B_reduce_init(std::uint32_t icb0, std::uint32_t icb1_scaler, std::u
                            std::uint32_t face_r_dim = 16) {
   detail::begin_reduce(icb0, icb1_scaler, block, ocb, num_faces, face_r_dim,
                        detail::fill_of(neginf_srcA, zero_srcA_reduce));
+}
+
+/// Gives a reduction a new row width, faces and fill. Dst and the packer stay as they are.
+/// `reload_srcB`, `zero_srcA` and the rows of the second operand follow from each block's own call.
+template <bool neginf_srcA = false, std::uint32_t reload_srcB = false, bool zero_srcA = false,
+          bool zero_srcA_reduce = false>
+void llk_unpack_tilizeA_B_init(std::uint32_t icb0, std::uint32_t icb1, std::uint32_t block,
+                               std::uint32_t num_faces = 4, std::uint32_t face_r_dim = 16,
+                               std::uint32_t /*face_r_dim_b*/ = 16) {
+  detail::reshape_reduce(icb0, icb1, block, num_faces, face_r_dim,
+                         detail::fill_of(neginf_srcA, zero_srcA_reduce));
 }
 
 /// Offers the first `block` tiles of the rows at the front of `icb0` to the math that follows, each

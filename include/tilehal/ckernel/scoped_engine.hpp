@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tilehal/ckernel/detail/any_engine.hpp>
+#include <tilehal/ckernel/detail/optional_steps.hpp>
 #include <tilehal/ckernel/engine.hpp>
 
 #include <cstdint>
@@ -33,7 +34,13 @@ public:
   void pack_tile(std::uint32_t tile, std::uint32_t destination) override {
     engine_.pack_tile(tile, destination);
   }
-  void pack_row(const pack_row_job& job) override { engine_.pack_row(job); }
+  void pack_rows(const pack_rows_job& job) override { optional::pack_rows(engine_, job); }
+  bool can_transpose(format_pair formats, transposition how) override {
+    return optional::can_transpose(engine_, formats, how);
+  }
+  void begin_transpose(format_pair formats, transposition how) override {
+    optional::begin_transpose(engine_, formats, how);
+  }
 
 private:
   Engine& engine_;
@@ -71,6 +78,19 @@ private:
   }
   void tilize(const tilize_job& job) override { engine_.tilize(job); }
   void end_tilize(format_pair next) override { engine_.end_tilize(next); }
+  std::uint32_t read_word(std::uint32_t address) override {
+    return detail::optional::read_word(engine_, address);
+  }
+  void begin_tf32_tilize(format_pair formats, std::uint32_t block) override {
+    detail::optional::begin_tf32_tilize(engine_, formats, block);
+  }
+  std::uint32_t max_untilize_block(format_pair formats) override {
+    return detail::optional::max_untilize_block(engine_, formats);
+  }
+  void begin_untilize(format_pair formats, std::uint32_t block) override {
+    detail::optional::begin_untilize(engine_, formats, block);
+  }
+  void untilize(const untilize_job& job) override { detail::optional::untilize(engine_, job); }
 
   void move_pages(std::uint32_t id) override {
     if (moving_)
@@ -81,8 +101,8 @@ private:
     } const scope{moving_ = true};
     if (mover_)
       mover_(id);
-    else if constexpr (requires { engine_.move_pages(id); })
-      engine_.move_pages(id);
+    else
+      detail::optional::move_pages(engine_, id);
   }
 
   detail::any_dst* dst() override {

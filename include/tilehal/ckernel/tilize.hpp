@@ -2,9 +2,12 @@
 
 #include <tilehal/ckernel/buffers.hpp>
 #include <tilehal/ckernel/detail/binding.hpp>
+#include <tilehal/ckernel/detail/copy_setup.hpp>
 #include <tilehal/ckernel/detail/errors.hpp>
+#include <tilehal/ckernel/detail/optional_steps.hpp>
 #include <tilehal/core/failure.hpp>
 #include <tilehal/tile/format.hpp>
+#include <tilehal/tile/layout.hpp>
 
 #include <cstdint>
 
@@ -12,19 +15,18 @@ namespace ckernel::inline TILEHAL_ABI {
 
 namespace detail {
 
-/// How a call's errors name its arguments.
-struct argument_names {
-  const char* input;
-  const char* output;
-  const char* formats;
-  const char* block = nullptr;
-  const char* capacity = nullptr;
-};
-
 inline namespace TILEHAL_CKERNEL_BINDING {
 
+TILEHAL_INLINE void set_up_tilize(format_pair formats, std::uint32_t block, bool cuts_to_tf32) {
+  if (cuts_to_tf32)
+    optional::begin_tf32_tilize(engine(), formats, block);
+  else
+    engine().begin_tilize(formats, block);
+}
+
 TILEHAL_INLINE void begin_tilize(const argument_names& names, std::uint32_t icb,
-                                 std::uint32_t block, std::uint32_t ocb) {
+                                 std::uint32_t block, std::uint32_t ocb,
+                                 bool cuts_to_tf32 = false) {
   kernel_state& kernel = state();
   const circular_buffer& input = kernel.buffer(names.input, icb);
   const circular_buffer& output = kernel.buffer(names.output, ocb);
@@ -38,21 +40,40 @@ TILEHAL_INLINE void begin_tilize(const argument_names& names, std::uint32_t icb,
   require_apart(names.formats, input, output);
 
   kernel.leave_operation();
-  engine().begin_tilize(formats, block);
+  set_up_tilize(formats, block, cuts_to_tf32);
+  if (cuts_to_tf32)
+    kernel.modes.cuts_to_tf32 = true;
   kernel.current = operation::tilize;
   kernel.formats = formats;
   kernel.block = block;
 }
 
-/// The formats for plain copies from `input` to `output`. Kernels often name an output that they
-/// will not use with this input, so where the engine cannot convert, the input's format is kept.
-TILEHAL_INLINE format_pair copy_formats(const char* subject, data_format input,
-                                        data_format output) {
-  if (engine().max_block({input, output}) != 0)
-    return {input, output};
-  if (dst_of(engine()) != nullptr)
-    require_conversion(subject, engine(), {input, input});
-  return {input, input};
+/// Tilizes the strip `input_skip` bytes past the front of `input`, to `output_skip` bytes past the
+/// back of `output`.
+TILEHAL_INLINE void tilize_strip(const circular_buffer& input, std::uint32_t input_skip,
+                                 std::uint32_t block, const circular_buffer& output,
+                                 std::uint32_t output_skip) {
+  const kernel_state& kernel = state();
+  tilehal::require(kernel.current == operation::tilize, "tilize_block",
+                   "no tilize_init is in force");
+  tilehal::require(!kernel.dst_acquired, "tilize_block",
+                   "it uses Dst itself, so tile_regs_release comes first");
+  tilehal::require_in_range("tilize_block: block", block, 1, kernel.block);
+  require_format("tilize_block: icb", input.format, kernel.formats.input);
+  require_format("tilize_block: ocb", output.format, kernel.formats.output);
+  tilehal::require(!kernel.modes.cannot_convert, "tilize_block: icb and ocb",
+                   "a format was changed, and the engine cannot tilize with the new pair");
+  require_apart("tilize_block: icb and ocb", input, output);
+
+  // Where a page is a row, a last strip may lack some. The rows after it are read all the same.
+  const std::uint32_t read = block * input.tile_bytes;
+  const bool pages_are_rows = input.page_bytes * tilehal::tile_height == read;
+  input.require_waiting("tilize_block: icb",
+                        input_skip + (pages_are_rows ? input.page_bytes : read));
+  const std::uint32_t source = input.run_at("tilize_block: icb", input_skip, read);
+  const std::uint32_t destination = output.output_at("tilize_block: ocb", output_skip,
+                                                     block * output.tile_step("tilize_block: ocb"));
+  engine().tilize({kernel.formats, block, source, destination});
 }
 
 TILEHAL_INLINE void end_tilize(const argument_names& names, std::uint32_t icb, std::uint32_t ocb) {
@@ -79,10 +100,15 @@ inline void tilize_init(std::uint32_t icb, std::uint32_t block, std::uint32_t oc
                        icb, block, ocb);
 }
 
+/// The same. The vendor's leaves the formats as they are, and needs a full init before it.
+inline void tilize_init_short(std::uint32_t icb, std::uint32_t block, std::uint32_t ocb) {
+  tilize_init(icb, block, ocb);
+}
+
 /// As `tilize_init`, for `new_icb`. It needs no init before it.
 inline void tilize_init_short_with_dt(std::uint32_t old_icb, std::uint32_t new_icb,
                                       std::uint32_t block, std::uint32_t ocb) {
-  tilehal::require_in_range("tilize_init_short_with_dt: old_icb", old_icb, 0, buffer_count - 1);
+  detail::require_buffer_id("tilize_init_short_with_dt: old_icb", old_icb);
   detail::begin_tilize({"tilize_init_short_with_dt: new_icb", "tilize_init_short_with_dt: ocb",
                         "tilize_init_short_with_dt: new_icb and ocb",
                         "tilize_init_short_with_dt: block",
@@ -92,25 +118,14 @@ inline void tilize_init_short_with_dt(std::uint32_t old_icb, std::uint32_t new_i
 
 /// Turns the 32 rows of 32 * `block` datums at the front of `icb` into `block` tiles at the back of
 /// `ocb`, after any that were written there since its last push. It pops and pushes nothing. The
-/// buffers may be any that have init's formats.
+/// buffers may be any that have init's formats. If the pages of `icb` are rows, fewer than 32 may
+/// be waiting; the tiles' other rows then hold whatever follows in the buffer.
 inline void tilize_block(std::uint32_t icb, std::uint32_t block, std::uint32_t ocb) {
   auto& kernel = detail::state();
   const auto& input = kernel.buffer("tilize_block: icb", icb);
   auto& output = kernel.buffer("tilize_block: ocb", ocb);
-  tilehal::require(kernel.current == detail::operation::tilize, "tilize_block",
-                   "no tilize_init is in force");
-  tilehal::require(!kernel.dst_acquired, "tilize_block",
-                   "it uses Dst itself, so tile_regs_release comes first");
-  tilehal::require_in_range("tilize_block: block", block, 1, kernel.block);
-  detail::require_format("tilize_block: icb", input.format, kernel.formats.input);
-  detail::require_format("tilize_block: ocb", output.format, kernel.formats.output);
-  detail::require_apart("tilize_block: icb and ocb", input, output);
-  const std::uint32_t written = block * output.tile_step("tilize_block: ocb");
-  const std::uint32_t source = input.input_at("tilize_block: icb", 0, block * input.tile_bytes);
-  const std::uint32_t destination = output.output_at("tilize_block: ocb", output.packed, written);
-
-  detail::engine().tilize({kernel.formats, block, source, destination});
-  output.packed += written;
+  detail::tilize_strip(input, 0, block, output, output.packed);
+  output.packed += block * output.tile_bytes;
 }
 
 /// Ends tilizing, and leaves the engine ready for plain tile copies from `icb` to `ocb`.
@@ -120,7 +135,7 @@ inline void tilize_uninit(std::uint32_t icb, std::uint32_t ocb) {
 
 /// As `tilize_uninit`, with the engine ready for the format of `new_icb`.
 inline void tilize_uninit_with_dt(std::uint32_t old_icb, std::uint32_t new_icb, std::uint32_t ocb) {
-  tilehal::require_in_range("tilize_uninit_with_dt: old_icb", old_icb, 0, buffer_count - 1);
+  detail::require_buffer_id("tilize_uninit_with_dt: old_icb", old_icb);
   detail::end_tilize({"tilize_uninit_with_dt: new_icb", "tilize_uninit_with_dt: ocb",
                       "tilize_uninit_with_dt: new_icb"},
                      new_icb, ocb);

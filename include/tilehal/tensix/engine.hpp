@@ -38,7 +38,8 @@ template <tensix_chip Chip> Chip chip_among(Chip, format_path);
 }
 
 /// Runs the ckernel calls on a Tensix tile, from core T0 and its one thread. It is a
-/// `ckernel::dst_engine`, whose header states what each member does; the calls check the arguments.
+/// `ckernel::dst_engine` and a `ckernel::untilize_engine`, with all their optional members but
+/// `move_pages`. Their header states what each member does, and the calls check the arguments.
 /// No member leaves an unpack or a pack running, so the next may store a new address at once.
 ///
 /// `Fixed` is a chip, a format path, or both in that order:
@@ -54,7 +55,7 @@ public:
 
   /// Borrows `t0_bus`, which has the addresses that T0 sees. It touches no register.
   constexpr explicit engine(Bus& t0_bus, kernel_options chosen = {})
-      : core_{t0_bus}, options_{chosen} {}
+      : core_{t0_bus}, l1_{open(t0_bus, chip_type::l1)}, options_{chosen} {}
   constexpr engine(Bus& t0_bus, chip_type /*chip*/, kernel_options chosen = {})
       : engine{t0_bus, chosen} {}
 
@@ -73,13 +74,20 @@ public:
   [[nodiscard]] constexpr std::uint32_t max_block(ckernel::format_pair formats) const {
     constexpr std::uint32_t max_pitch = ((1 << 12) - 1) * line_bytes;
     const format_path* found = find(formats);
-    return found == nullptr ? 0 : max_pitch / row_pitch(found->input, 1);
+    const bool has_rows = found != nullptr && detail::exponent_lines(found->input) == 0;
+    return has_rows ? max_pitch / row_pitch(found->input, 1) : 0;
   }
 
   void begin_tilize(ckernel::format_pair formats, std::uint32_t block) {
     select(formats);
-    begin(row_pitch(path().input, block));
-    detail::program_tilize(core_, path());
+    begin_rows(block);
+  }
+
+  /// An engine with one path keeps to that path.
+  void begin_tf32_tilize(ckernel::format_pair formats, std::uint32_t block) {
+    select(formats);
+    path_ = through_src_a(path_);
+    begin_rows(block);
   }
 
   TILEHAL_INLINE void tilize(const ckernel::tilize_job& job) {
@@ -121,6 +129,22 @@ public:
     begin(0);
   }
 
+  /// Only SrcA can transpose a face, and 32-bit integers do not fit it.
+  [[nodiscard]] constexpr bool can_transpose(ckernel::format_pair formats,
+                                             ckernel::transposition how) const {
+    const format_path* found = find(formats);
+    if (found == nullptr || how != ckernel::transposition::whole)
+      return found != nullptr;
+    return !(is_fixed ? *found : through_src_a(*found)).has(format_path::to_dst);
+  }
+
+  void begin_transpose(ckernel::format_pair formats, ckernel::transposition how) {
+    select(formats);
+    if (how == ckernel::transposition::whole)
+      path_ = through_src_a(path_);
+    begin(0, how);
+  }
+
   void begin_reduce(const ckernel::reduce_setup& setup) {
     format_path reduce = *find_reduce_path(setup.formats, options_);
     reduce.input = reduce.unpacked = setup.formats.input;
@@ -134,6 +158,7 @@ public:
     faces_ = setup.faces;
     face_rows_ = setup.face_rows;
     fill_ = setup.fill;
+    output_datum_bytes_ = detail::stride_bytes(reduce.output);
   }
 
   void clear_dst() {
@@ -143,23 +168,9 @@ public:
   }
 
   void copy_tile(std::uint32_t source, std::uint32_t tile) {
-    const bool to_dst = path().has(format_path::to_dst);
-    detail::read_from(core_, source);
-    if (to_dst)
-      core_.config.write(chip_type::cfg.unpack_output.datum =
-                             masked(detail::first_row_datum + tile * tile_datums));
-    core_.await_config();
-    detail::rewind_z(core_, false, false);
-    detail::unpack_tile(core_, path(), faces_per_tile);
-    if (path().has(format_path::int8_math))
-      detail::offer_zeros(core_);
-    if (!to_dst) {
-      detail::move_to_dst(core_, path(), tile * dst_tile_rows, false);
-      detail::rewind_math(core_);
-    }
-    core_.drain();
-    if (to_dst)
-      detail::end_unpacking_to_dst(core_, path(), geometry());
+    load_tile(source, tile);
+    if (!path().has(format_path::to_dst))
+      core_.drain();
   }
 
   void unpack(const ckernel::unpack_job& job) {
@@ -206,15 +217,41 @@ public:
   }
 
   void pack_row(const ckernel::pack_row_job& job) {
-    detail::begin_pack(core_, job.destination / line_bytes, face_width);
-    const std::uint32_t in_tile = job.row / face_height * 2 * face_height + job.row % face_height;
-    const std::uint32_t pieces = job.tiles * job.faces_across;
-    for (std::uint32_t i = 0; i < pieces; ++i) {
-      detail::pack_from(core_, (job.first_tile + i / job.faces_across) * dst_tile_rows + in_tile +
-                                   i % job.faces_across * face_height);
-      detail::pack_one_row(core_, i + 1 == pieces);
-    }
+    detail::begin_pack(core_, job.destination / line_bytes);
+    push_row(job.first_tile, job.tiles, job.faces_across * face_width, job.row, true);
     core_.drain();
+  }
+
+  /// Rows with no gap between them go out as one run, from one address.
+  void pack_rows(const ckernel::pack_rows_job& job) {
+    const bool one_run = job.row_pitch == job.tiles * job.datums * output_datum_bytes_;
+    for (std::uint32_t row = 0; row < job.rows; ++row) {
+      const bool ends_run = !one_run || row + 1 == job.rows;
+      if (!one_run || row == 0)
+        detail::begin_pack(core_, (job.destination + row * job.row_pitch) / line_bytes);
+      push_row(job.first_tile, job.tiles, job.datums, job.row_in_tile(row), ends_run);
+      if (ends_run)
+        core_.drain();
+    }
+  }
+
+  [[nodiscard]] constexpr std::uint32_t max_untilize_block(ckernel::format_pair formats) const {
+    return is_block_float(formats.output) ? 0 : dst_tiles(formats);
+  }
+
+  void untilize(const ckernel::untilize_job& job) {
+    const std::uint32_t last = job.block - 1;
+    const std::uint32_t step = tile_bytes(job.formats.input);
+    for (std::uint32_t tile = 0; tile < last; ++tile)
+      copy_tile(job.source + tile * step, tile);
+    load_tile(job.source + last * step, last); // the pack waits for it
+    pack_rows({0, job.block, tile_width, face_height, tile_height, job.destination, job.row_pitch});
+  }
+
+  [[nodiscard]] std::uint32_t read_word(std::uint32_t address) const {
+    if constexpr (chip_type::caches_l1)
+      l1_.barrier();
+    return l1_.window(chip_type::l1.memory).read(masked(address));
   }
 
 private:
@@ -251,22 +288,75 @@ private:
   }
 
   [[nodiscard]] TILEHAL_INLINE detail::geometry geometry() const {
-    return row_pitch_ != 0 ? detail::tilize_geometry(chip_type{}, path().input, row_pitch_)
-                           : detail::face_geometry;
+    if (row_pitch_ != 0)
+      return detail::tilize_geometry(chip_type{}, path().input, row_pitch_);
+    detail::geometry faces = detail::face_geometry;
+    faces.transposes = transposition_ == ckernel::transposition::whole;
+    return faces;
   }
 
-  /// Waits until the configuration may change. The first time, it also clears what others left.
+  /// Zeroes the matrix unit's counters, and waits until the configuration may change. The first
+  /// time, it also clears what other software left.
   TILEHAL_INLINE void make_idle() {
+    detail::rewind_math(core_);
     core_.drain();
-    if (inits_++ == 0)
+    if (cleared_ == 0)
       detail::clear_leftovers(core_);
+    cleared_ = 1;
   }
 
   /// Sets the selected path up for rows `pitch` bytes apart, or for tiles if `pitch` is 0.
-  void begin(std::uint32_t pitch) {
+  void begin(std::uint32_t pitch, ckernel::transposition how = ckernel::transposition::none) {
     row_pitch_ = pitch;
+    transposition_ = how;
+    output_datum_bytes_ = detail::stride_bytes(path().output);
     make_idle();
     detail::set_up(core_, path(), geometry(), pitch != 0);
+  }
+
+  TILEHAL_INLINE void begin_rows(std::uint32_t block) {
+    begin(row_pitch(path().input, block));
+    detail::program_tilize(core_, path());
+  }
+
+  /// Pushes the way of one tile into Dst. An unpack to Dst also waits for its end.
+  void load_tile(std::uint32_t source, std::uint32_t tile) {
+    const bool to_dst = path().has(format_path::to_dst);
+    detail::read_from(core_, source);
+    if (to_dst)
+      core_.config.write(chip_type::cfg.unpack_output.datum =
+                             masked(detail::first_row_datum + tile * tile_datums));
+    core_.await_config();
+    detail::rewind_z(core_, false, false);
+    if (transposition_ == ckernel::transposition::none)
+      detail::unpack_tile(core_, path(), faces_per_tile);
+    else
+      detail::unpack_swapped_faces(core_, path());
+    if (path().has(format_path::int8_math))
+      detail::offer_zeros(core_);
+    if (to_dst) {
+      core_.drain();
+      detail::end_unpacking_to_dst(core_, path(), geometry());
+    } else {
+      detail::move_to_dst(core_, path(), tile * dst_tile_rows, false);
+      detail::rewind_math(core_);
+    }
+  }
+
+  /// Packs the first `datums` datums of row `row` of each tile, a face's width at a time.
+  void push_row(std::uint32_t first_tile, std::uint32_t tiles, std::uint32_t datums,
+                std::uint32_t row, bool ends_run) {
+    const std::uint32_t left_row = row / face_height * 2 * face_height + row % face_height;
+    std::uint32_t length = 0;
+    for (std::uint32_t tile = 0; tile < tiles; ++tile)
+      for (std::uint32_t done = 0; done < datums; done += face_width) {
+        const std::uint32_t piece = datums - done < face_width ? datums - done : face_width;
+        if (piece != length)
+          detail::set_pack_length(core_, length = piece);
+        detail::pack_from(core_, (first_tile + tile) * dst_tile_rows + left_row +
+                                     done / face_width * face_height);
+        detail::pack_one_row(core_, ends_run && tile + 1 == tiles && done + piece == datums);
+      }
   }
 
   /// SrcB is zeroed too: a sum reads four of its rows, and only the first is unpacked.
@@ -280,13 +370,16 @@ private:
   }
 
   [[no_unique_address]] port<Bus, chip_type> core_;
+  [[no_unique_address]] handle<Bus, decltype(chip_type::l1)> l1_;
   kernel_options options_;
   format_path path_{};
   ckernel::face_fill fill_ = ckernel::face_fill::none;
+  ckernel::transposition transposition_ = ckernel::transposition::none;
+  std::uint32_t output_datum_bytes_ = 0;
   std::uint32_t faces_ = 0;
   std::uint32_t face_rows_ = 0;
   std::uint32_t row_pitch_ = 0;
-  std::uint32_t inits_ = 0;
+  std::uint32_t cleared_ = 0; ///< a whole word, since a narrow access costs Wormhole a guard
 };
 
 template <class Bus, tensix_chip Chip>

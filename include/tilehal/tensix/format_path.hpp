@@ -74,6 +74,15 @@ struct path_table {
       {Int8, Int8, Int8, Int8, wide_dst | int8_math},
       {UInt8, UInt8, UInt8, UInt8, wide_dst | int8_math | is_unsigned},
       {UInt16, UInt16, UInt16, UInt16, keep_zero_exponent},
+      // These inputs exist only as tiles, so they are copied and never tilized.
+      {Bfp8_b, Bfp8_b, Float16_b, Float16_b, 0},
+      {Bfp8_b, Bfp8_b, Float16_b, Float32, 0},
+      {Bfp8_b, Bfp8_b, Float16_b, Bfp8_b, 0},
+      {Bfp8_b, Bfp8_b, Float16_b, Bfp4_b, 0},
+      {Bfp4_b, Bfp4_b, Float16_b, Float16_b, 0},
+      {Bfp4_b, Bfp4_b, Float16_b, Float32, 0},
+      {Bfp4_b, Bfp4_b, Float16_b, Bfp8_b, 0},
+      {Bfp4_b, Bfp4_b, Float16_b, Bfp4_b, 0},
   };
 };
 
@@ -98,8 +107,18 @@ consteval format_path path_for(data_format input, data_format output, kernel_opt
   return *path;
 }
 
-/// The path whose packer half a reduction uses: it starts from the format of the results in Dst.
-/// Null if there is none. Only Float16_b is reduced.
+/// The same path with Float32 sent through SrcA, which cuts it to Tf32. Dst and the packer see no
+/// difference. Any other path is returned as it is.
+constexpr format_path through_src_a(format_path path) {
+  if (path.input == data_format::Float32 && path.has(format_path::to_dst)) {
+    path.unpacked = data_format::Tf32;
+    path.flags ^= format_path::to_dst;
+  }
+  return path;
+}
+
+/// Returns the path that says how a reduction's results go from Dst to L1, or null if there is
+/// none. Only Float16_b is reduced.
 constexpr const format_path* find_reduce_path(ckernel::format_pair formats,
                                               kernel_options options) {
   if (formats.input != data_format::Float16_b)

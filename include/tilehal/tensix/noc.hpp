@@ -22,7 +22,7 @@ using window_number = window_number_of<wormhole_b0>;
 
 /// A backend for the addresses of the NoC, as in `wormhole::tensix` or `blackhole::tensix`, over a
 /// backend for the chip's first PCI BAR. It points one TLB window at each address in turn, with
-/// strict ordering. Nothing else may use that window meanwhile.
+/// strict ordering. Nothing else may use that window meanwhile. Every access has 32 bits.
 template <class Bus, tensix_chip Chip = wormhole_b0> class noc {
   using side = detail::host_side<Chip>;
 
@@ -39,22 +39,28 @@ public:
   noc(const noc&) = delete;
   noc& operator=(const noc&) = delete;
 
-  template <class T> T read(std::uint64_t address) {
-    static_assert(sizeof(T) == 4, "noc: an access has 32 bits");
+  template <class T>
+    requires(sizeof(T) == 4)
+  T read(std::uint64_t address) {
     return reach(address, 1).read(checked(address % window_bytes));
   }
 
-  template <class T> void write(std::uint64_t address, T value) {
-    static_assert(sizeof(T) == 4, "noc: an access has 32 bits");
+  template <class T>
+    requires(sizeof(T) == 4)
+  void write(std::uint64_t address, T value) {
     reach(address, 1).write(checked(address % window_bytes), value);
   }
 
   /// A block must lie within one window, as all of L1 does.
-  template <class T> void read_block(std::uint64_t address, T* words, std::size_t count) {
+  template <class T>
+    requires(sizeof(T) == 4)
+  void read_block(std::uint64_t address, T* words, std::size_t count) {
     reach(address, count).read_block(checked(address % window_bytes), words, count);
   }
 
-  template <class T> void write_block(std::uint64_t address, const T* words, std::size_t count) {
+  template <class T>
+    requires(sizeof(T) == 4)
+  void write_block(std::uint64_t address, const T* words, std::size_t count) {
     reach(address, count).write_block(checked(address % window_bytes), words, count);
   }
 

@@ -1,6 +1,6 @@
 find_package(Threads REQUIRED)
 
-tilehal_add_test(ckernel calls.cpp binding.cpp fixed_first.cpp fixed_second.cpp)
+tilehal_add_test(ckernel calls.cpp binding.cpp untilize.cpp fixed_first.cpp fixed_second.cpp)
 target_link_libraries(test_ckernel PRIVATE Threads::Threads)
 
 add_executable(test_ckernel_mixed mixed_host.cpp mixed_kernel.cpp)

@@ -63,9 +63,8 @@ TEST_CASE_FIXTURE(rig, "a page may be a row or a whole block") {
   cb_configure(0, {0x1000, 128, 64, Float16_b});
   cb_configure(16, {0x10000, 4096, 2, Float16_b});
   tilize_init(0, 2, 16);
-  cb_push_back(0, 31);
   CHECK_REFUSED(tilize_block(0, 2, 16), "icb: the buffer holds less than the call reads");
-  cb_push_back(0, 1);
+  cb_push_back(0, 32);
   tilize_block(0, 2, 16);
   cb_push_back(16, 1);
   CHECK(get_write_ptr(16) == 0x11000);

@@ -60,6 +60,8 @@ tensix::kernel_options options_for(const tensix::format_path& path) {
 /// Tilizes each of these blocks on every path, and compares with host tilize.
 void check_blocks(machine run, const std::vector<std::uint32_t>& blocks) {
   for (const tensix::format_path& path : tensix::detail::path_table::rows) {
+    if (is_block_float(path.input))
+      continue;
     std::vector<trial> trials;
     trials.reserve(blocks.size());
     for (const std::uint32_t block : blocks)
@@ -98,7 +100,7 @@ void check_all_blocks_and_model(machine run) {
 
 void check_copies(machine run) {
   for (const tensix::format_path& path : tensix::detail::path_table::rows) {
-    if (path.input == Lf8) // no tilize gives Lf8 tiles to copy
+    if (path.input == Lf8 || is_block_float(path.input)) // no tilize keeps these formats
       continue;
     INFO(doctest::String{format_name(path.input)}, " to ",
          doctest::String{format_name(path.output)});

@@ -10,6 +10,7 @@
 using namespace on_model;
 
 static_assert(dst_engine<tensix::engine<tilehal::mock>>);
+static_assert(untilize_engine<tensix::engine<tilehal::mock>>);
 static_assert(dst_engine<tensix::engine<tilehal::mock, tensix::blackhole_a0{}>>);
 
 TEST_CASE_FIXTURE(rig, "uninit restores the unpacker, and _with_dt changes its format") {
@@ -25,6 +26,13 @@ TEST_CASE_FIXTURE(rig, "uninit restores the unpacker, and _with_dt changes its f
   CHECK(bus.words[52] == 0x10);
   tilize_uninit_with_dt(in32, in, out);
   CHECK(bus.words == plain);
+}
+
+TEST_CASE_FIXTURE(rig, "an init or an uninit leaves the coprocessor idle") {
+  tilize_init(in, 2, out);
+  CHECK_NOTHROW(tile.coprocessor.require_idle());
+  tilize_uninit(in, out);
+  CHECK_NOTHROW(tile.coprocessor.require_idle());
 }
 
 TEST_CASE_FIXTURE(rig, "Float32 keeps every bit after a 16-bit format") {
@@ -109,7 +117,8 @@ TEST_CASE_FIXTURE(rig, "bad buffers and formats are refused before any store") {
   CHECK_REFUSED(tilize_init(in, 1, 3),
                 "from Float16_b it gives Float32, Float16_b, Bfp8_b, Bfp4_b");
   CHECK_REFUSED(tilize_init(4, 1, out), "from Bfp8_b it gives nothing");
-  CHECK_REFUSED(tilize_uninit_with_dt(in, 4, out), "new_icb: the engine cannot turn Bfp8_b");
+  cb_configure(5, {0x60000, 320, 1, Bfp2_b});
+  CHECK_REFUSED(tilize_uninit_with_dt(in, 5, out), "new_icb: the engine cannot turn Bfp2_b");
   CHECK_REFUSED(compute_kernel_hw_startup(in, 3), "cannot turn Float16_b into Float16");
   CHECK_REFUSED(tilizeA_B_reduce_init(3, scaler, 1, out), "cannot turn Float16 into Float16_b");
   CHECK_REFUSED(tilizeA_B_reduce_init(in, in32, 1, out), "icb1_scaler: the engine cannot pair");
@@ -202,8 +211,29 @@ TEST_CASE_FIXTURE(rig, "misuse of Dst is refused before any store") {
   pack_untilize_dst_init_short<1>(out32);
   CHECK_REFUSED(pack_untilize_dst<9>(out32), "Dst holds) = 9 is outside 1..8");
   CHECK_REFUSED(pack_untilize_dst<3>(out32), "ocb holds) = 3 is outside 1..2");
-  CHECK_REFUSED(pack_untilize_dst<1>(out32, 1, 1), "block_c_index = 1 is outside 0..0");
+  CHECK_REFUSED(pack_untilize_dst<1>(out32, 1, 33), "end of ocb) = 33 is outside 0..32");
   CHECK_REFUSED(pack_untilize_dst<1>(out32, 1, 0, 16, 3), "three faces");
   tile_regs_release();
   CHECK_REFUSED(pack_tile(0, out32), "tile_regs_acquire comes first");
+}
+
+TEST_CASE_FIXTURE(rig, "a tile is not read under the init of another call") {
+  transpose_wh_init(in, out);
+  tile_regs_acquire();
+  CHECK_REFUSED(copy_tile(in, 0, 0), "a transpose or an untilize is set up");
+  untilize_init_short(in);
+  CHECK_REFUSED(transpose_wh_tile(in, 0, 0), "no transpose_wh_init is in force");
+  CHECK_REFUSED(untilize_block(in, 1, out), "tile_regs_release comes first");
+  untilize_uninit(in);
+
+  cb_configure(3, {0x40000, 2048, 1, UInt16});
+  pack_reconfig_data_format(3);
+  copy_tile(in, 0, 0);
+  CHECK_REFUSED(pack_tile(0, 3), "cannot turn Float16_b into UInt16");
+  cb_set_faces(in, 4, 2);
+  CHECK_REFUSED(copy_tile(in, 0, 0), "smaller than 32 by 32");
+  tile_regs_release();
+
+  pack_untilize_init<9>(in32, out32);
+  CHECK_REFUSED(pack_untilize_block<9>(in32, 1, out32), "Dst holds) = 9 is outside 1..8");
 }

@@ -111,6 +111,12 @@ TEST_CASE("on Blackhole, a window has three words and 2 MiB") {
   CHECK(pci.peek(window + 0x11'21B0) == 0x46800);
 }
 
+TEST_CASE_FIXTURE(rig, "the NoC can stand behind any_bus") {
+  any_bus erased{noc};
+  tensix::load(open(erased, wormhole::tensix, {.column = 4, .row = 7}), 0x100, bytes("abcd"));
+  CHECK(bus.tiles.peek(tile_4_7 | 0x100) == 0x6463'6261);
+}
+
 TEST_CASE_FIXTURE(rig, "a wait ends at its bound, or when the word is set") {
   const auto tile = open(noc, wormhole::tensix, {.column = 4, .row = 7});
   CHECK(tensix::wait_for_word(tile, attempts{5}, 0x1000).timed_out());

@@ -81,6 +81,13 @@ TEST_CASE_TEMPLATE("losing any one wait is caught by the model", Chip, wormhole_
        [] { copy_tile(in32, 0, 0); }},
       {"copy", [] { start_copy(in, out); }, [] { copy_tile(in, 1, 0); }},
       {"copy to Dst", [] { start_copy(in32, out32); }, [] { copy_tile(in32, 1, 1); }},
+      {"transpose",
+       [] {
+         start_copy(in32, out32);
+         transpose_wh_init_short(in32);
+       },
+       [] { transpose_wh_tile(in32, 1, 0); }},
+      {"untilize a block", [] { untilize_init(in, out); }, [] { untilize_block(in, 2, out); }},
       {"reduce", start_sum, sum},
       {"pack", after_sum, [] { pack_tile(0, out); }},
       {"untilize", after_sum,

@@ -27,7 +27,9 @@ public:
   virtual void unpack(const unpack_job& job) = 0;
   virtual void reduce_face(PoolType type, std::uint32_t tile, std::uint32_t face) = 0;
   virtual void pack_tile(std::uint32_t tile, std::uint32_t destination) = 0;
-  virtual void pack_row(const pack_row_job& job) = 0;
+  virtual void pack_rows(const pack_rows_job& job) = 0;
+  virtual bool can_transpose(format_pair formats, transposition how) = 0;
+  virtual void begin_transpose(format_pair formats, transposition how) = 0;
 
 protected:
   ~any_dst() = default;
@@ -48,6 +50,11 @@ public:
   virtual void tilize(const tilize_job& job) = 0;
   virtual void end_tilize(format_pair next) = 0;
   virtual void move_pages(std::uint32_t id) = 0;
+  virtual std::uint32_t read_word(std::uint32_t address) = 0;
+  virtual void begin_tf32_tilize(format_pair formats, std::uint32_t block) = 0;
+  virtual std::uint32_t max_untilize_block(format_pair formats) = 0;
+  virtual void begin_untilize(format_pair formats, std::uint32_t block) = 0;
+  virtual void untilize(const untilize_job& job) = 0;
 
   /// Null if the engine has no Dst.
   virtual any_dst* dst() = 0;

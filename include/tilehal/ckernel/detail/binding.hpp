@@ -34,11 +34,6 @@ template <class Engine> TILEHAL_INLINE auto* dst_of(Engine& engine) {
     return static_cast<any_dst*>(nullptr);
 }
 
-template <class Engine> TILEHAL_INLINE void move_pages(Engine& engine, std::uint32_t id) {
-  if constexpr (requires { engine.move_pages(id); })
-    engine.move_pages(id);
-}
-
 inline namespace TILEHAL_CKERNEL_BINDING {
 
 #if defined(TILEHAL_CKERNEL_ENGINE)

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <tilehal/ckernel/detail/word_sized.hpp>
 #include <tilehal/core/failure.hpp>
 #include <tilehal/tile/format.hpp>
+#include <tilehal/tile/layout.hpp>
 
 #include <cstdint>
 
@@ -17,7 +19,15 @@ struct circular_buffer {
   std::uint32_t packed = 0; ///< written behind the filled part since the last push
   std::uint32_t pushed = 0; ///< ever, modulo 2^32
   std::uint32_t tile_bytes = 0;
-  tilehal::data_format format = {};
+  word_sized<tilehal::data_format> format = {};
+  std::uint32_t face_shape = 0; ///< faces * 256 + rows of each; 0 for whole tiles
+
+  [[nodiscard]] constexpr std::uint32_t faces() const {
+    return face_shape == 0 ? tilehal::faces_per_tile : face_shape / 256;
+  }
+  [[nodiscard]] constexpr std::uint32_t face_rows() const {
+    return face_shape == 0 ? tilehal::face_height : face_shape % 256;
+  }
 
   [[nodiscard]] constexpr std::uint32_t room() const { return size - filled; }
 
@@ -41,11 +51,16 @@ struct circular_buffer {
     return address + offset;
   }
 
-  /// The same, for bytes that must have been pushed.
+  /// Fails unless `bytes` bytes have been pushed.
+  void require_waiting(const char* subject, std::uint32_t bytes) const {
+    tilehal::require(bytes <= filled, subject,
+                     "the buffer holds less than the call reads; cb_wait_front comes first");
+  }
+
+  /// As `run_at`, for bytes that must have been pushed.
   [[nodiscard]] std::uint32_t input_at(const char* subject, std::uint32_t skip,
                                        std::uint32_t bytes) const {
-    tilehal::require(skip + bytes <= filled, subject,
-                     "the buffer holds less than the call reads; cb_wait_front comes first");
+    require_waiting(subject, skip + bytes);
     return run_at(subject, skip, bytes);
   }
 
@@ -58,7 +73,7 @@ struct circular_buffer {
     return run_at(subject, filled + skip, bytes);
   }
 
-  /// The bytes of a tile. Tiles lie back to back, which a page with padding would belie.
+  /// The bytes of a tile. Tiles lie back to back, so a page must not have padding after them.
   [[nodiscard]] std::uint32_t tile_step(const char* subject) const {
     tilehal::require(page_bytes < tile_bytes || page_bytes % tile_bytes == 0, subject,
                      "a page larger than a tile must hold a whole number of tiles");

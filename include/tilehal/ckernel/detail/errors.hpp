@@ -1,11 +1,12 @@
 #pragma once
 
 #include <tilehal/ckernel/detail/circular_buffer.hpp>
+#include <tilehal/ckernel/detail/kernel_state.hpp>
 #include <tilehal/ckernel/engine.hpp>
 #include <tilehal/core/failure.hpp>
+#include <tilehal/core/name_text.hpp>
 #include <tilehal/tile/format.hpp>
 
-#include <cstddef>
 #include <cstdint>
 
 namespace ckernel::inline TILEHAL_ABI::detail {
@@ -14,26 +15,28 @@ namespace ckernel::inline TILEHAL_ABI::detail {
 class message {
 public:
   message& operator<<(const char* text) {
-    for (; *text != '\0' && length_ + 1 < sizeof text_; ++text)
-      text_[length_++] = *text;
+    tilehal::append_text(text_, text);
     return *this;
   }
   message& operator<<(data_format format) { return *this << tilehal::format_name(format); }
   message& operator<<(std::uint32_t number) {
-    if (number >= 10)
-      *this << number / 10;
-    const char digit[] = {static_cast<char>('0' + number % 10), '\0'};
-    return *this << digit;
+    tilehal::append_number(text_, number, 10);
+    return *this;
   }
 
-  [[nodiscard]] const char* c_str() {
-    text_[length_] = '\0';
-    return text_;
-  }
+  [[nodiscard]] const char* c_str() const { return text_.c_str(); }
 
 private:
-  char text_[224];
-  std::size_t length_ = 0;
+  tilehal::fixed_text<223> text_;
+};
+
+/// How a call's errors name its arguments.
+struct argument_names {
+  const char* input;
+  const char* output;
+  const char* formats;
+  const char* block = nullptr;
+  const char* capacity = nullptr;
 };
 
 /// Calls `fail` unless `condition` holds. A build without failure texts builds no message.
@@ -95,6 +98,21 @@ TILEHAL_INLINE void require_format(const char* subject, data_format found, data_
 TILEHAL_INLINE void require_aligned(const char* subject, std::uint32_t value,
                                     std::uint32_t alignment) {
   require_or(value % alignment == 0, [&] { fail_alignment(subject, value, alignment); });
+}
+
+/// For a buffer that a call names but does not use.
+TILEHAL_INLINE void require_buffer_id(const char* subject, std::uint32_t cb) {
+  tilehal::require_in_range(subject, cb, 0, buffer_count - 1);
+}
+
+TILEHAL_INLINE void require_rows(const char* subject, const circular_buffer& output) {
+  tilehal::require(!tilehal::is_block_float(output.format), subject,
+                   "a format with shared exponents exists only as tiles");
+}
+
+TILEHAL_INLINE void require_whole_tiles(const char* subject, const circular_buffer& buffer) {
+  tilehal::require(buffer.face_shape == 0, subject,
+                   "its tiles are smaller than 32 by 32, which only pooling takes");
 }
 
 TILEHAL_INLINE void require_apart(const char* subject, const circular_buffer& input,

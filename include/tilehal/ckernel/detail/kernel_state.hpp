@@ -2,10 +2,12 @@
 
 #include <tilehal/ckernel/detail/circular_buffer.hpp>
 #include <tilehal/ckernel/detail/dst_contents.hpp>
+#include <tilehal/ckernel/detail/word_sized.hpp>
 #include <tilehal/ckernel/engine.hpp>
 #include <tilehal/core/failure.hpp>
 
 #include <cstdint>
+#include <span>
 
 namespace ckernel::inline TILEHAL_ABI {
 
@@ -15,6 +17,17 @@ inline constexpr std::uint32_t buffer_count = 32;
 namespace detail {
 
 enum class operation : std::uint32_t { none, tilize, copy, reduce };
+
+/// What happens to tiles as they are read, under `operation::copy`.
+enum class unpacking : std::uint8_t { plain, swapped_faces, transposed, untilized };
+
+/// The switches of the init in force. They fill one word, so that one store clears them.
+struct alignas(4) init_modes {
+  unpacking unpack = unpacking::plain;
+  bool packs_rows = false;     ///< a pack-untilize init is in force
+  bool cuts_to_tf32 = false;   ///< the tilize is a fast one
+  bool cannot_convert = false; ///< the engine has no path between the two formats
+};
 
 /// Pages that are still to be read, although the kernel may pop them first.
 struct page_claim {
@@ -41,15 +54,16 @@ struct pending_block {
 struct kernel_state {
   operation current = operation::none;
   format_pair formats;
-  bool dst_acquired = false;
-  std::uint32_t untilize_ready =
-      0; ///< a whole word, since each narrow store costs Wormhole a guard
   data_format scaler_format = {};
+  word_sized<bool> dst_acquired = false;
+  init_modes modes;
   std::uint32_t block = 0; ///< as given to the init in force
   reduce_setup reduce;
   pending_block pending;
   circular_buffer buffers[buffer_count];
   dst_contents dst;
+  std::span<const std::uint32_t> arguments;
+  std::span<const std::uint32_t> common_arguments;
 
   /// The configured buffer `id`; `subject` names the call and the argument.
   circular_buffer& buffer(const char* subject, std::uint32_t id) {
@@ -61,7 +75,7 @@ struct kernel_state {
   /// Forgets the init in force. A new one counts only once the engine has taken it.
   void leave_operation() {
     current = operation::none;
-    untilize_ready = 0;
+    modes = {};
     pending.faces_left = 0;
   }
 };

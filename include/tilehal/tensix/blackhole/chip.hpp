@@ -21,6 +21,8 @@ struct blackhole_a0 {
 
   /// Inferred: the vendor's code for this chip has no workaround.
   static constexpr bool has_ten_3868 = false;
+
+  static constexpr bool caches_l1 = true;
 };
 
 }

@@ -12,7 +12,7 @@
 
 namespace tilehal::inline TILEHAL_ABI::tensix::detail {
 
-template <class Bus> blackhole_a0 chip_of(const handle<Bus, decltype(blackhole::tensix)>& tile);
+template <class Bus> blackhole_a0 chip_of(const handle_on<Bus, decltype(blackhole::tensix)>& tile);
 
 template <> struct host_side<blackhole_a0> {
   static constexpr auto tile = blackhole::tensix;

@@ -143,7 +143,8 @@ template <class Bus> void unpack_leading_rows(const blackhole_port<Bus>& core, s
 template <class Bus>
 void pack_whole_tile(const blackhole_port<Bus>& core, std::uint32_t row, std::uint32_t line) {
   constexpr auto pacr = blackhole_a0::op.pacr;
-  begin_pack(core, line, face_width);
+  begin_pack(core, line);
+  set_pack_length(core, face_width);
   pack_from(core, row);
   for (std::uint32_t left = 2 * packs_per_half; left != 0; --left)
     core.thread.write(pacr.rows = pacr.rows.all, pacr.last = left == 1);

@@ -23,12 +23,18 @@ inline constexpr std::uint8_t math_next_tile = 2;   ///< in a tilize or a copy
 inline constexpr std::uint8_t math_next_phase = 1;  ///< in a reduction
 inline constexpr std::uint8_t math_first_phase = 2; ///< in a reduction
 
+/// Exchanges faces 1 and 2.
+TILEHAL_INLINE constexpr std::uint32_t swapped_face(std::uint32_t face) {
+  return face % 2 * 2 + face / 2;
+}
+
 /// How unpacker 0 walks its input.
 struct geometry {
   std::uint32_t row_pitch;   ///< bytes between input rows in tilize mode; 0 turns that mode off
   std::uint32_t datums;      ///< of one UNPACR
   std::uint32_t input_step;  ///< datums for a step of the input's Y or Z counter
   std::uint32_t output_step; ///< datums for a step of the output's Z counter
+  bool transposes = false;   ///< each face is transposed on its way to SrcA
 };
 
 /// For input that is already tiles: a face at a time.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tilehal/core/config.hpp>
+#include <tilehal/tilehal.hpp>
 
 namespace tilehal::inline TILEHAL_ABI::tensix::detail {
 
@@ -12,6 +13,10 @@ namespace tilehal::inline TILEHAL_ABI::tensix::detail {
 ///   clear_start_override(tile)   makes T0 start at its usual address; all cores are held
 /// It also overloads `chip_of(tile)` for handles on its tiles.
 template <class Chip> struct host_side;
+
+/// As `handle`, in a form from which a call can deduce `Bus`.
+template <class Bus, class Module>
+using handle_on = basic_handle<Bus, typename tilehal::detail::place_of<Module>::scope>;
 
 /// How errors name a window's number.
 struct window_subject {

@@ -29,10 +29,11 @@ template <class Bus, class Chip> TILEHAL_INLINE void clear_leftovers(const port<
 
 template <class Bus, class Chip>
 TILEHAL_INLINE void set_unpack_mode(const port<Bus, Chip>& core, const format_path& path,
-                                    std::uint32_t row_pitch) {
+                                    std::uint32_t row_pitch, bool transposes = false) {
   constexpr auto mode = Chip::cfg.unpack0_mode;
   core.config.write(mode.format = masked(hardware_code(path.unpacked)), mode.speed = mode.speed.x4,
-                    mode.tilize = row_pitch != 0, mode.row_pitch = masked(row_pitch / line_bytes));
+                    mode.transpose = transposes, mode.tilize = row_pitch != 0,
+                    mode.row_pitch = masked(row_pitch / line_bytes));
 }
 
 /// Sets what unpacker 0 reads, and where it sends it. The thread must be idle.
@@ -44,7 +45,7 @@ TILEHAL_INLINE void route_unpacker(const port<Bus, Chip>& core, const format_pat
   const bool to_dst = path.has(format_path::to_dst);
   core.config.write(words.unpack0_input.format = masked(hardware_code(path.input)),
                     words.unpack0_input.uncompressed = true);
-  set_unpack_mode(core, path, shape.row_pitch);
+  set_unpack_mode(core, path, shape.row_pitch, shape.transposes);
   core.config.write(words.unpack0_context.uncompressed = true,
                     words.unpack0_context.to_dst = to_dst);
   core.config.write(words.unpack_output.datum = first_row_datum);
@@ -97,7 +98,6 @@ TILEHAL_INLINE void set_up(const port<Bus, Chip>& core, const format_path& path,
   set_up_unpacker(core, path, shape);
   rewind_y(core, true, true);
   rewind_z(core, true, true);
-  rewind_math(core);
 }
 
 /// Adds what a reduction needs: unpacker 1, for tiles of `format`, and the multiply phases.

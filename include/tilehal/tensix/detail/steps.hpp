@@ -54,6 +54,20 @@ TILEHAL_INLINE void unpack_tile(const port<Bus, Chip>& core, const format_path& 
     core.thread.write(Chip::op.setadczw.unpacker0 = true, Chip::op.setadczw.output_z = true);
 }
 
+/// Unpacks the faces of one tile in the order 0, 2, 1, 3.
+template <class Bus, class Chip>
+void unpack_swapped_faces(const port<Bus, Chip>& core, const format_path& path) {
+  constexpr auto set = Chip::op.setadc;
+  constexpr auto take = Chip::op.unpacr;
+  for (std::uint32_t face = 0; face < faces_per_tile; ++face) {
+    const bool last = face + 1 == faces_per_tile;
+    core.thread.write(set.unpacker0 = true, set.counter = set.counter.z,
+                      set.value = masked(swapped_face(face)));
+    core.thread.write(take.output_z_step = 1,
+                      take.hand_over = last && !path.has(format_path::to_dst));
+  }
+}
+
 /// The instructions that `unpack_tile` pushes.
 constexpr std::uint32_t unpack_length(const format_path& path, std::uint32_t pieces) {
   return pieces + (pieces > 1 && !path.has(format_path::to_dst) ? 1 : 0);
@@ -70,9 +84,8 @@ TILEHAL_INLINE void move_to_dst(const port<Bus, Chip>& core, const format_path& 
   const bool by_adding = path.has(format_path::int8_math);
 #pragma GCC unroll 1 // GCC would unroll even at -Os, into more bytes
   for (std::uint32_t row = 0; row < dst_tile_rows; row += math_rows) {
-    const std::uint32_t face = row / face_height;
-    const bool swapped = swap_faces && (face == 1 || face == 2);
-    const auto target = masked(first_row + (swapped ? row ^ 3 * face_height : row));
+    const std::uint32_t swapped = swapped_face(row / face_height) * face_height + row % face_height;
+    const auto target = masked(first_row + (swap_faces ? swapped : row));
     const auto then = masked(row + math_rows == dst_tile_rows ? math_next_tile : math_next_rows);
     if (by_adding)
       core.thread.write(add.dst_row = target, add.address_mode = then);
@@ -97,14 +110,17 @@ TILEHAL_INLINE constexpr std::uint32_t replay_of(std::uint32_t first, std::uint3
   return pack(Chip::op.replay.first = masked(first), Chip::op.replay.count = masked(count));
 }
 
-/// Gets ready to pack to line `line` of L1, after the math pushed so far. A packer reads `datums`
-/// datums at a time.
+/// Sets how many datums a packer reads at a time.
 template <class Bus, class Chip>
-void begin_pack(const port<Bus, Chip>& core, std::uint32_t line, std::uint32_t datums) {
-  constexpr auto wait = Chip::op.stallwait;
+void set_pack_length(const port<Bus, Chip>& core, std::uint32_t datums) {
   constexpr auto count = Chip::op.setadcxx;
-  core.config.write(Chip::cfg.pack_address.line = masked(actual(line)));
   core.thread.write(count.packers = true, count.datums = masked(actual(datums)));
+}
+
+/// Gets ready to pack to line `line` of L1, after the math pushed so far.
+template <class Bus, class Chip> void begin_pack(const port<Bus, Chip>& core, std::uint32_t line) {
+  constexpr auto wait = Chip::op.stallwait;
+  core.config.write(Chip::cfg.pack_address.line = masked(actual(line)));
   core.thread.write(wait.hold = wait.hold.all, wait.config_stored = true, wait.matrix_idle = true);
 }
 

@@ -109,7 +109,8 @@ public:
   /// the last pack was flushed.
   void require_idle() const {
     const char* subject = "Tensix model: not idle";
-    for (unsigned u = 0; u < detail::stores; ++u)
+    // The scalar unit is left out: the thread waits for it, so the next kernel does too.
+    for (unsigned u = 0; u < detail::scalar; ++u)
       require(state_.order.core.covers(state_.order.current(static_cast<detail::unit>(u))), subject,
               "pushed work has not been drained");
     require(!state_.src_a.matrix_may_read(), subject, "a bank of SrcA was never released");

@@ -22,6 +22,9 @@ struct wormhole_b0 {
 
   /// Silicon bug TEN-3868: the last unpack to Dst must be followed by an unpack to SrcA.
   static constexpr bool has_ten_3868 = true;
+
+  /// Whether a core caches L1, so that it needs a `fence` before it reads what others wrote there.
+  static constexpr bool caches_l1 = false;
 };
 
 }

@@ -31,7 +31,7 @@ wait_result allow_cores_to_run(Bus& pci_bus, wait_bound auto bound,
 
 namespace detail {
 
-template <class Bus> wormhole_b0 chip_of(const handle<Bus, decltype(wormhole::tensix)>& tile);
+template <class Bus> wormhole_b0 chip_of(const handle_on<Bus, decltype(wormhole::tensix)>& tile);
 
 template <> struct host_side<wormhole_b0> {
   static constexpr auto tile = wormhole::tensix;

@@ -76,7 +76,7 @@ TILEHAL_INLINE void set_up_packers(const wormhole_port<Bus>& core, const format_
         .write(words.sections.exponent_lines = masked(datums_line - first_line));
     pair.at(words.extras, masked(face % 2)).write(words.extras = 0);
 
-    const std::uint32_t place = tilizing ? face % 2 * 2 + face / 2 : face;
+    const std::uint32_t place = tilizing ? swapped_face(face) : face;
     core.config.at(cfg.pack_dst_offset, masked(face))
         .write(cfg.pack_dst_offset.rows = masked(place * face_height));
   }
@@ -146,7 +146,8 @@ TILEHAL_INLINE void unpack_leading_rows(const wormhole_port<Bus>& /*core*/,
 /// Packs the tile of Dst that starts at `row` to line `line` of L1.
 template <class Bus>
 void pack_whole_tile(const wormhole_port<Bus>& core, std::uint32_t row, std::uint32_t line) {
-  begin_pack(core, shared_base + line, face_datums);
+  begin_pack(core, shared_base + line);
+  set_pack_length(core, face_datums);
   pack_from(core, row);
   core.thread.write(op.pacr.packers = 0xF, op.pacr.last = true);
 }

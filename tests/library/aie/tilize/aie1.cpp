@@ -43,6 +43,28 @@ TEST_CASE_FIXTURE(aie1_rig,
   }
 }
 
+TEST_CASE_FIXTURE(aie1_rig, "AIE1: both kinds of untilize call undo a tilize") {
+  buffer(0, 0, 3, narrow);
+  buffer(24, 0x2000, 3, narrow);
+  buffer(16, 0x4000, 6, narrow);
+  feed(0, 3, narrow);
+  tilize_init(0, 3, 24);
+  tilize_block(0, 3, 24);
+  cb_push_back(24, 3);
+  tilize_uninit(0, 24);
+
+  untilize_init(24, 16);
+  untilize_block(24, 3, 16);
+  cb_push_back(16, 3);
+  untilize_uninit(24);
+  pack_untilize_init<3>(24, 16);
+  pack_untilize_block<3>(24, 1, 16);
+  pack_untilize_uninit(16);
+  CHECK(std::memcmp(memory(), memory() + 0x4000, 0x1800) == 0);
+  CHECK(std::memcmp(memory(), memory() + 0x5800, 0x1800) == 0);
+  CHECK(model.stalls().empty());
+}
+
 TEST_CASE_FIXTURE(aie1_rig, "AIE1: buffers wrap around, and the input changes") {
   check_long_kernel();
 }

@@ -1,0 +1,70 @@
+// The firmware that tilehal_add_kernel builds around a kernel. It carries out the plan that
+// `kernel_test` left in L1. The build defines TILEHAL_TENSIX_CHIP, TILEHAL_KERNEL_FILE as the file
+// that wraps the kernel, and TILEHAL_KERNEL_ENTRY as the function there that runs it.
+
+#include <tilehal/tensix/engine.hpp>
+
+#include <cstdint>
+#include <initializer_list>
+
+namespace tilehal_firmware {
+
+using plain_engine = tilehal::tensix::engine<tilehal::direct, TILEHAL_TENSIX_CHIP{}>;
+
+struct feeding_engine : plain_engine {
+  using plain_engine::plain_engine;
+  static void move_pages(std::uint32_t cb);
+};
+
+static constinit tilehal::direct t0_bus;
+static constinit feeding_engine bound_engine{t0_bus};
+
+}
+
+#define TILEHAL_CKERNEL_ENGINE tilehal_firmware::bound_engine
+#include TILEHAL_KERNEL_FILE
+
+#include <tilehal/tensix/detail/kernel_plan.hpp>
+
+namespace tilehal_firmware {
+
+using tilehal::tensix::detail::kernel_plan;
+
+static kernel_plan& plan() { return *reinterpret_cast<kernel_plan*>(kernel_plan::address); }
+
+static void copy(std::uint32_t to, std::uint32_t from, std::uint32_t bytes) {
+  if constexpr (plain_engine::chip_type::caches_l1)
+    t0_bus.barrier(); // the cache may hold these bytes from before the last pack
+  for (std::uint32_t offset = 0; offset < bytes; offset += 4)
+    t0_bus.write(to + offset, t0_bus.read<std::uint32_t>(from + offset));
+  // A push could overtake the last store, but not a load of it whose value is used.
+  std::uint32_t last = t0_bus.read<std::uint32_t>(to + bytes - 4);
+  __asm__ volatile("andi %0, %0, 0" : "+r"(last) : : "memory");
+}
+
+void feeding_engine::move_pages(std::uint32_t cb) {
+  tilehal::tensix::detail::move_planned_pages(plan(), cb, copy);
+}
+
+[[noreturn]] static void end(std::initializer_list<const char*> failure) {
+  std::size_t length = 0;
+  for (const char* part : failure)
+    for (; part != nullptr && *part != '\0' && length + 1 < sizeof plan().failure; ++part)
+      plan().failure[length++] = *part;
+  __asm__ volatile("" : : : "memory");
+  t0_bus.write(kernel_plan::address, std::uint32_t{1});
+  for (;;)
+    __asm__ volatile("");
+}
+
+}
+
+extern "C" void firmware_main() {
+  using namespace tilehal_firmware;
+  tilehal::set_failure_handler([](const tilehal::failure& cause) {
+    end({cause.subject, ": ", cause.problem != nullptr ? cause.problem : "it is out of range"});
+  });
+  bound_engine.set_options(plan().options);
+  tilehal::tensix::detail::run_plan(plan(), TILEHAL_KERNEL_ENTRY, copy);
+  end({});
+}

@@ -1,0 +1,28 @@
+tilehal_find_tensix_tools(has_tools)
+if(has_tools)
+  set(firmware FIRMWARE wormhole blackhole)
+endif()
+tilehal_add_kernel(earlier_kernel earlier_kernel.cpp ARGS 3 DEFINES REDUCE_OP=PoolType::MAX
+  ${firmware})
+tilehal_add_kernel(later_kernel later_kernel.cpp DEFINES REDUCE_OP=PoolType::MAX FLOAT32_BUFFERS 2
+  NAMED_ARGS width=3 NAMED_RUNTIME_ARGS job count NAMED_COMMON_ARGS spare rows
+  NAMED_BUFFERS in=0 scaler=1 in32=2 out=16 ${firmware})
+tilehal_own_target(earlier_kernel)
+tilehal_own_target(later_kernel)
+
+# Each run is on a chip's model. With a simulator it is repeated there, and must give the same bytes.
+add_executable(test_tensix_kernels kernels_test.cpp)
+tilehal_own_target(test_tensix_kernels)
+target_link_libraries(test_tensix_kernels
+  PRIVATE test_support earlier_kernel later_kernel ${CMAKE_DL_LIBS})
+target_compile_definitions(test_tensix_kernels PRIVATE IMAGES="${CMAKE_CURRENT_BINARY_DIR}/")
+
+add_test(NAME tensix.kernels COMMAND test_tensix_kernels "-tce=* simulator*")
+foreach(chip wormhole blackhole)
+  add_test(NAME tensix.${chip}_kernels_simulator
+    COMMAND test_tensix_kernels "-tc=${chip} simulator*")
+  set_tests_properties(tensix.${chip}_kernels_simulator PROPERTIES SKIP_RETURN_CODE 77)
+  if(NOT has_tools)
+    set_tests_properties(tensix.${chip}_kernels_simulator PROPERTIES DISABLED TRUE)
+  endif()
+endforeach()
