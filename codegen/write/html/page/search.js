@@ -1,6 +1,6 @@
 // Search as you type, by name, by description and by address.
 
-const mostResults = 40;
+const mostResults = 25;
 const searchLists = [];
 
 /** The registers of a layout with their names. A very long array gives only its first elements. */
@@ -8,41 +8,42 @@ function searchList(layout) {
   return searchLists[layout] ??= pathsIn(layouts[layout], 2048).map(path => ({path, name: pathName(path), register: registerOf(path)}));
 }
 
-/** Results in four ranks: the whole name, its start, a part of it, and the description. */
+/** The best results, in four ranks: the whole name, its start, a part of it, and the description. */
 class Ranking {
   ranks = [[], [], [], []];
-  total = 0;
-  add(rank, make) {
-    ++this.total;
-    if (this.ranks[rank].length < mostResults) this.ranks[rank].push(make());
+  worstWanted = 3; // a worse rank can no longer be among the results shown
+  add(rank, result) {
+    if (rank > this.worstWanted) return;
+    this.ranks[rank].push(result);
+    while (this.ranks.slice(0, this.worstWanted + 1).flat().length >= mostResults) --this.worstWanted;
   }
-}
 
-/** Ranks one part. `missing` are the words that the names around it lack; `last` is the last word typed. */
-function rankOf(name, about, missing, last) {
-  let rank = 2;
-  for (const word of missing)
-    if (!word.test(name)) {
-      if (!about || !word.test(about)) return -1;
-      rank = 3;
-    }
-  if (rank === 3 || !last.atStart.test(name)) return rank;
-  return last.whole.test(name) ? 0 : 1;
-}
+  /** A part's rank, or -1. `missing` are the words that the names around it lack; `last` is the last word typed. */
+  rankOf(name, about, missing, last) {
+    if (this.worstWanted < 2 && !(this.worstWanted === 1 ? last.atStart : last.whole).test(name)) return -1;
+    let rank = 2;
+    for (const word of missing)
+      if (!word.test(name)) {
+        if (this.worstWanted < 3 || !about || !word.test(about)) return -1;
+        rank = 3;
+      }
+    if (rank === 3 || !last.atStart.test(name)) return rank;
+    return last.whole.test(name) ? 0 : 1;
+  }
 
-function searchLayout(layout, missing, last) {
-  const found = new Ranking();
-  for (const {path, name, register} of searchList(layout)) {
-    const rank = rankOf(name, register.about, missing, last);
-    if (rank >= 0) found.add(rank, () => ({path}));
-    // A field is a result only if some word is its own, or is all of its name.
-    const rest = missing.filter(word => !word.test(name));
-    for (const field of register.fields) {
-      const fieldRank = rest.length || last.whole.test(field.name) ? rankOf(field.name, field.about, rest, last) : -1;
-      if (fieldRank >= 0) found.add(fieldRank, () => ({path, field}));
+  /** Adds the registers and fields of one module. */
+  addModule(module, missing, last) {
+    for (const {path, name, register} of searchList(module.layout)) {
+      const rank = this.rankOf(name, register.about, missing, last);
+      if (rank >= 0) this.add(rank, {module, path});
+      // A field is a result only if some word is its own, or is all of its name.
+      const rest = missing.filter(word => !word.test(name));
+      for (const field of register.fields) {
+        const fieldRank = rest.length || last.whole.test(field.name) ? this.rankOf(field.name, field.about, rest, last) : -1;
+        if (fieldRank >= 0) this.add(fieldRank, {module, path, field});
+      }
     }
   }
-  return found;
 }
 
 function searchNames(query) {
@@ -52,29 +53,21 @@ function searchNames(query) {
   if (!typed.length) return found;
   const words = typed.map(word => new RegExp(word, "i"));
   const last = {atStart: new RegExp(`(^|\\.)${typed.at(-1)}`, "i"), whole: new RegExp(`(^|\\.)${typed.at(-1)}$`, "i")};
-  const byLayout = new Map();
   for (const module of device.modules) {
-    const rank = rankOf(module.name, module.about, words, last);
-    if (rank >= 0) found.add(rank, () => ({module, path: []}));
-    const missing = words.filter(word => !word.test(module.name)), key = `${module.layout} ${missing}`;
-    if (!byLayout.has(key)) byLayout.set(key, searchLayout(module.layout, missing, last));
-    const inLayout = byLayout.get(key);
-    found.total += inLayout.total;
-    inLayout.ranks.forEach((results, index) => {
-      const into = found.ranks[index];
-      for (const each of results.slice(0, mostResults - into.length)) into.push({module, ...each});
-    });
+    const rank = found.rankOf(module.name, module.about, words, last);
+    if (rank >= 0) found.add(rank, {module, path: []});
+    found.addModule(module, words.filter(word => !word.test(module.name)), last);
   }
   return found;
 }
 
-/** What `query` finds: {results, total}. A number is tried as an address first, in hexadecimal. */
+/** What `query` finds, best first. A number is tried as an address first, in hexadecimal. */
 function search(query) {
   const digits = /^(?:0x)?([0-9a-f][0-9a-f_']*)$/i.exec(query.trim());
   const isAddress = digits && /^\d/.test(query.trim());
   const atAddress = isAddress ? registersAt(parseNumber("0x" + digits[1])) : [];
   const named = atAddress.length && /^\s*0x/i.test(query) ? new Ranking() : searchNames(query);
-  return {results: [...atAddress, ...named.ranks.flat()].slice(0, mostResults), total: atAddress.length + named.total};
+  return [...atAddress, ...named.ranks.flat()].slice(0, mostResults);
 }
 
 function resultOption({module, path, field, tile, inside, alias}, index) {
@@ -104,8 +97,8 @@ function startSearch() {
     input.setAttribute("aria-activedescendant", all[active]?.id ?? "");
   };
   const update = () => {
-    const {results, total} = search(input.value);
-    const note = !total ? "Nothing found" : total > results.length && `${results.length} of ${total.toLocaleString("en")}: type more to narrow it`;
+    const results = search(input.value);
+    const note = !results.length ? "Nothing found" : results.length === mostResults && `The best ${mostResults}: type more to narrow it`;
     list.replaceChildren(...results.map(resultOption), note ? element("p", null, note) : "");
     activate(0);
     show(input.value.trim() !== "");
