@@ -27,7 +27,7 @@ intent intent_of(write_mode mode) {
   return intent::modify;
 }
 
-/// Throws the message for `problem`, if it is one. `cause` is the field behind it, if one is.
+/// Throws the message for `problem`, unless it is `none`. `cause` is the field at fault, or null.
 void require_none(write_problem problem, const match& target, const std::string& subject,
                   const tilehal::field_spec* cause) {
   constexpr const char* advice = "; name that field too, or reset the others with --no-read";
@@ -75,8 +75,8 @@ register_bits number_of_width(const catalog& device, const std::string& word, un
   return *value;
 }
 
-/// A register's whole value is stored as it is, like the library's `unsafe_write`. It must still
-/// carry any key, unless it goes to an alias.
+/// Stores a register's whole value as it is, like the library's `unsafe_write`. The value must
+/// still include that of any `always` field, unless the store goes to an alias.
 void assign_whole(planned_write& write, const catalog& device, const std::string& word) {
   const register_site& site = write.found.site;
   const std::string subject = write.found.name();
@@ -113,7 +113,8 @@ void assign(planned_write& write, const catalog& device, const match& target,
            subject);
 }
 
-/// Adds bits to set, clear or toggle: those of the mask `word`, or all of a field if it is empty.
+/// Adds the bits to set, clear or toggle. `word` is their mask; if it is empty, they are all the
+/// bits of `target`.
 void pick_bits(planned_write& write, const catalog& device, const match& target,
                const std::string& word) {
   const std::vector<decoded_field> fields = device.fields_asked(target);
@@ -143,7 +144,7 @@ struct assignment {
   std::string name, value;
 };
 
-/// `word`, or if it is an address, the name of the register that starts there.
+/// Returns `word` unchanged, unless it is an address: then returns the name of the register there.
 std::string as_name(const catalog& device, const std::string& word) {
   if (!device.address_in(word))
     return word;
@@ -153,7 +154,8 @@ std::string as_name(const catalog& device, const std::string& word) {
   return word_name(found.site, found.site.address + found.access_offset());
 }
 
-/// A name or address alone is the register of the fields after it, or takes the number after it.
+/// Groups `words` into assignments. A name or address with no `=` is followed either by its value,
+/// or by assignments to its fields: "CTRL 0x21", "CTRL Enable=1".
 std::vector<assignment> assignments_in(const catalog& device,
                                        const std::vector<std::string>& words) {
   std::vector<assignment> all;
@@ -180,7 +182,8 @@ std::vector<assignment> assignments_in(const catalog& device,
   return all;
 }
 
-/// To set, clear or toggle, a register with fields is the scope of the bare names after it.
+/// Groups the words of --set, --clear or --toggle. Plain names that follow a register with fields
+/// are taken as its fields: "CTRL Enable Parity".
 std::vector<assignment> picks_in(const catalog& device, const std::vector<std::string>& words) {
   std::vector<assignment> all;
   std::string scope;

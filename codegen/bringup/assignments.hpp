@@ -13,11 +13,11 @@ enum class write_mode { modify, write, write_from_zero, set_bits, clear_bits, to
 /// What to store in one register, on each of its tiles.
 struct planned_write {
   match found;              ///< its site is an alias if the store goes to one
-  std::uint64_t offset = 0; ///< of a window's word
+  std::uint64_t offset = 0; ///< the word's offset, in a window
   register_bits named{};    ///< the bits that the user gave
   register_bits value{};
   register_bits keep{};    ///< the bits to take from a read
-  register_bits toggled{}; ///< those of them to invert
+  register_bits toggled{}; ///< the kept bits to invert
   bool reads = false;
 
   [[nodiscard]] register_bits value_after(const register_bits& read) const {
@@ -26,8 +26,8 @@ struct planned_write {
 };
 
 /// Turns words such as "CTRL Parity=EVEN", "CTRL.Enable=1" and "GO=1" into stores, in their order.
-/// To set, clear or toggle, a field stands alone or has a mask of its bits. Throws what the
-/// library's call would refuse.
+/// To set, clear or toggle, a field is named alone or with a mask of its bits. Throws if the
+/// library would refuse the same call.
 std::vector<planned_write> plan_writes(const catalog& device, const std::vector<std::string>& words,
                                        write_mode mode);
 

@@ -17,7 +17,8 @@ namespace codegen::bringup {
 /// The registers that one operand stands for; at least one. It must not outlive its catalog.
 class selection {
 public:
-  /// `search` is run once now, so that it throws now, and again later if it finds too many to keep.
+  /// Runs `search` at once, so that any error is thrown here. If it finds too many matches to keep,
+  /// `for_each` runs it again.
   explicit selection(std::function<void(const match_visitor&)> search);
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
@@ -47,13 +48,13 @@ public:
   /// The radix of numbers with no 0x, as the user gave it; otherwise 0.
   [[nodiscard]] unsigned radix() const { return radix_; }
 
-  /// What an address, a name or a pattern stands for: registers, else those of the modules and
-  /// clusters of that name, else fields, else what a family or a fold calls so. Throws, with the
-  /// nearest names, if it is nothing.
+  /// Finds what an address, a name or a pattern stands for. It tries registers, then modules and
+  /// clusters, then fields, and then the names that families and folds give. If nothing matches, it
+  /// throws an error that suggests the nearest names.
   [[nodiscard]] selection find(const std::string& operand) const;
 
-  /// The one register that `operand` stands for. Among views of an address, it is the one that
-  /// suits the direction. Throws if there are several.
+  /// The one register that `operand` stands for. Where registers share an address, `writing`
+  /// chooses among them. Throws if `operand` stands for several.
   [[nodiscard]] match find_one(const std::string& operand, bool writing) const;
 
   /// The address that `operand` spells, or nothing if it is a name.
@@ -80,7 +81,7 @@ public:
   /// A register as its source states it.
   [[nodiscard]] const tilehal::description::member& source_of(const register_site& site) const;
 
-  /// A field as its source states it, until the next call.
+  /// A field as its source states it. The reference is valid until the next call.
   [[nodiscard]] const tilehal::description::field& source_of(const register_site& site,
                                                              const decoded_field& field) const;
 

@@ -32,7 +32,8 @@ std::uint64_t enumerator_value(const tilehal::layout_spec& layout, const tilehal
   return best->value;
 }
 
-/// Vendors call values `0010` or `16`. Such a word is refused where name and number differ.
+/// Vendors give enumerators names such as `0010` or `16`. Refuses a word that is both a number and
+/// the name of an enumerator with another value.
 void require_one_meaning(const tilehal::layout_spec& layout, const tilehal::field_spec& field,
                          const std::string& word, const register_bits& number,
                          const std::string& subject) {

@@ -35,10 +35,10 @@ struct match {
   register_site site;                    ///< on the first of `tiles`
   tile_set tiles{};                      ///< never empty
   bool tile_named = false;               ///< the user chose them, or the module has no grid
-  std::vector<std::string> fields{};     ///< those named; empty if the whole register was
+  std::vector<std::string> fields{};     ///< the fields named; empty for the whole register
   std::optional<std::uint64_t> offset{}; ///< of the byte that an address or "+N" pointed at
   bool spelt_out = true;                 ///< not reached through a pattern, a module or a cluster
-  /// Set if the operand names an element that a fold cuts out of a wider field, or register.
+  /// Set if the operand names an element that a fold cuts out of a wider field or register.
   std::optional<decoded_field> slice{};
 
   /// "module.REGISTER", with no tile.
@@ -50,8 +50,8 @@ struct match {
   /// Whether `field` is among those that were asked for.
   [[nodiscard]] bool wants(const decoded_field& field) const;
 
-  /// The offset of the word of a window to access; 0 for a register. Throws unless the operand
-  /// says exactly where, on which tile.
+  /// The offset of the word to access in a window; 0 for a register. Throws unless the operand
+  /// names an exact word and tile.
   [[nodiscard]] std::uint64_t access_offset() const;
 };
 

@@ -131,7 +131,8 @@ void name_search::for_each_site(const site_visitor& visit) const {
     });
 }
 
-/// With an index, only the sites that have the rarest part of the name can match it.
+/// Visits the sites that may match `pattern`. With an index and no wildcard, those are only the
+/// sites that have the rarest of its dotted parts.
 void name_search::for_each_candidate(const std::string& pattern, const site_visitor& visit) const {
   if (sites_.empty() || has_wildcard(pattern))
     return for_each_site(visit);

@@ -34,8 +34,8 @@ class name_search {
 public:
   explicit name_search(const tilehal::address_map& map) : map_{map} {}
 
-  /// Takes `pattern` for registers, or for the groups around them if those fit better, or else for
-  /// fields.
+  /// Decides whether `pattern` names registers, groups or fields. A group wins if it fits better
+  /// than any register. Fields are tried only if neither fits.
   [[nodiscard]] name_meaning resolve(const std::string& pattern) const;
 
   /// Visits each register that `meaning` stands for, on the first tile of its module.
@@ -56,7 +56,8 @@ private:
   // each.
   mutable std::size_t names_resolved_ = 0;
   mutable std::vector<register_site> sites_;
-  /// For each dotted part of a name, in lower case, the sites whose own or fields' names have it.
+  /// Maps one dotted part of a name, in lower case, to the sites that have it in their own name or
+  /// in a field's.
   mutable std::unordered_map<std::string, std::vector<std::size_t>> sites_by_part_;
 };
 

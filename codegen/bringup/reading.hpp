@@ -8,16 +8,16 @@
 // What `read` and `dump` share.
 namespace codegen::bringup {
 
-/// Whether reading `found`, under any view of its addresses, changes something.
+/// Whether reading `found` has a side effect, in it or in another register at its addresses.
 bool read_has_effect(const catalog& device, const match& found);
 
 /// Whether any of the fields that were asked for can be read.
 bool is_readable(const catalog& device, const match& found);
 
-/// Why a viewer must leave a register alone; empty if it need not.
+/// Why `read` and `dump` must skip a register; empty if they can read it.
 std::string reason_to_skip(const catalog& device, const match& found);
 
-/// The record of a register that is left alone, once for all its tiles.
+/// The record of a skipped register. One record stands for all its tiles.
 record skipped_record(const match& found, const std::string& reason);
 
 /// Reads `found` on one tile, and decodes the readable fields that it asks for. Reserved ones

@@ -23,7 +23,8 @@ std::string painted(const char* style, const std::string& text) {
   return colour ? fmt::format("\033[{}m{}\033[0m", style, text) : text;
 }
 
-/// A register with no fields has one with no name. It repeats the value, unless that has a meaning.
+/// A register with no fields is decoded as one unnamed field. That would only repeat the register's
+/// value, so it is shown only if it has a meaning of its own or is negative.
 bool worth_showing(const decoded_field& field) {
   return !field.name.empty() || field.text() != field.number() || field.number().starts_with('-');
 }

@@ -21,7 +21,7 @@ struct record {
   std::string skipped{};                  ///< why it was not read; `value` then means nothing
   std::optional<register_bits> reset{};   ///< to show beside the value
   std::optional<register_bits> kept{};    ///< bits that a dry run would take from a read
-  std::optional<register_bits> toggled{}; ///< those of them that it would invert
+  std::optional<register_bits> toggled{}; ///< kept bits that a dry run would invert
   /// Set if the record stands for several tiles or instances. It then has no address.
   std::string general_name{};
 
@@ -34,7 +34,7 @@ std::string bold(const std::string& text);
 /// `text` in yellow, likewise.
 std::string highlighted(const std::string& text);
 
-/// A heading line, then a line a field.
+/// A heading line, then one line for each field.
 std::string as_block(const record& entry);
 
 /// One line, as a trace prints it.
@@ -46,7 +46,7 @@ std::string as_json(const record& entry);
 /// One JSON object that describes a register.
 std::string description_as_json(const catalog& device, const match& found);
 
-/// Prints results as they come: as text, or as a JSON array with an element a line.
+/// Prints results as they come: as text, or as a JSON array with one element on each line.
 class record_printer {
 public:
   explicit record_printer(bool json, std::string (*as_text)(const record&) = as_block)

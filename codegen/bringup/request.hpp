@@ -22,8 +22,9 @@ struct request {
   bool takes_radix = false; ///< set by a command that has `--radix`, before `parse`
   unsigned radix = 0;       ///< of numbers with no 0x: 10, 16, or 0 if not given
 
-  /// Declares them after whatever else `line` has, and parses it. The help calls the operands
-  /// `name`. They begin at the first word after the first input that names no file or built-in.
+  /// Adds these arguments to `line`, after those that it has, and parses it. The help calls the
+  /// operands `name`. The first word is always an input; the operands begin at the next word that
+  /// names no file or built-in device.
   void parse(command_line& line, const std::string& name, const std::string& help,
              presence need = presence::required);
 };

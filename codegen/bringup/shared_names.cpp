@@ -68,7 +68,7 @@ void shared_names::add_register(const member& reg, std::uint32_t position, const
   });
   if (views.empty())
     return;
-  // Of a read-only and a write-only view of one address, take the one that this stands for.
+  // A read-only and a write-only register may share the address. Take the one with `reg`'s access.
   const bool writable = reg.fields.empty() ? reg.access.writable
                                            : std::ranges::any_of(reg.fields, [](const field& each) {
                                                return !each.omitted && each.access.writable;

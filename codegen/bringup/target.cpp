@@ -141,7 +141,7 @@ register_bits target::read(const place& where) {
       value |= word(index);
     return value;
   };
-  // The lowest word belongs to the others if they are the same before and after it.
+  // Read the upper words before and after the lowest. If they are unchanged, the value is whole.
   constexpr int most_tries = 100;
   register_bits upper = upper_words();
   for (int tries = 0; tries < most_tries; ++tries) {

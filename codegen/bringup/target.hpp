@@ -17,7 +17,8 @@ struct target_options {
 
   void declare(command_line& line);
 
-  /// Throws `usage_error` unless they name one backend, or none if that is `optional`.
+  /// Throws `usage_error` unless exactly one backend is named. With `optional`, none is allowed
+  /// too.
   void validate(presence need = presence::required) const;
 };
 
@@ -51,13 +52,13 @@ public:
   void write(const place& where, const register_bits& value);
 
 private:
-  /// Stores `stored` in the bus word at `address`, or if there is none, reads that word.
+  /// Writes `stored` to the bus word at `address`. If `stored` is empty, reads that word instead.
   virtual std::uint64_t access(const place& where, std::uint64_t address,
                                std::optional<std::uint64_t> stored) = 0;
 };
 
-/// Collects all that a command will access, and then opens the backend for just that. Whatever
-/// would keep a register from being reached throws here, before any access.
+/// Collects the registers that a command will access, and then opens the backend for just those. If
+/// one cannot be reached, this throws before any access.
 class target_opener {
 public:
   target_opener(const target_options& options, const catalog& device)

@@ -41,7 +41,7 @@ std::string default_name(const description::device& chip, const input_options& i
   return problem_with_name(name).empty() ? name : "device";
 }
 
-/// The device as it would be with no overlay. If that cannot be had, a note says why.
+/// The device as it would be with no overlay. If it cannot be loaded, a note says why.
 std::optional<description::device> load_without_overlays(input_options inputs,
                                                          description::diagnostics& found) {
   inputs.overlays.clear();

@@ -15,7 +15,7 @@ using namespace bringup;
 
 record decode_value(const catalog& device, const std::string& name, const register_bits& value,
                     bool written) {
-  // A name that stands for the same register of several like modules needs no choice among them.
+  // A name may match the same register in several modules of one layout. Any of them will do.
   const selection all = device.find(name);
   const match& first = all.first_ones()[0];
   bool instances = all.size() > 1;
@@ -96,7 +96,7 @@ void decode_log(const request& asked, const log_form& form, const std::string& p
   problem_printer problems{file, asked.inputs};
   bool any_access = false;
   const auto print_line = [&](const std::vector<logged_access>& accesses) {
-    std::vector<record> records; // all of a line are decoded before any is printed
+    std::vector<record> records; // decode the whole line before printing any of it
     for (logged_access each : accesses) {
       if (written && each.action.empty())
         each.action = "write";

@@ -22,7 +22,7 @@ using namespace description;
 /// One field of a layout. Every instance and tile repeats it, so its text is made once.
 struct row {
   std::uint64_t offset;
-  std::string cells; ///< between the address and the name
+  std::string cells; ///< the text between the address and the name
   std::string path;  ///< the name, after the module's, and any reset value
 };
 

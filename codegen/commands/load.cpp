@@ -50,7 +50,8 @@ public:
   }
 
 private:
-  /// The notes on what a fold leaves out are for `check` to print.
+  /// Reports folds that cannot be made. Notes on what a fold leaves out are dropped here, since
+  /// only `check` prints those.
   void check_folds() {
     diagnostics remarks;
     copy_with_views(chip_, remarks);

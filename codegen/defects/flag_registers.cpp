@@ -41,7 +41,7 @@ std::vector<const field*> writable_fields(const member& reg) {
 
 bool is_one_bit(const field* each) { return each->bits == 1; }
 
-/// Whether nothing says that a field holds one number, and not a flag in each bit.
+/// Whether a field could hold a flag in each bit. It cannot if anything marks it as one number.
 bool may_be_flags(const field* each) {
   return each->bits == 1 ||
          (each->enumerators.empty() && each->shared_enum.empty() && !each->is_signed &&
@@ -57,7 +57,7 @@ bool mirrors(const member& plain, const std::vector<const field*>& fields) {
   });
 }
 
-/// A register such as ROUTE_SET, as its name is made up, and the neighbours that share its stem.
+/// The parts of a register's name such as ROUTE_SET, and the neighbours that share its stem.
 struct relatives {
   std::string_view stem;         ///< "route"
   effect_word suffix;            ///< "set"

@@ -11,8 +11,8 @@ namespace {
 using namespace description;
 using namespace defects;
 
-/// `name` with a `*` for what may tell it from its siblings: "UART*_NS" for its last number, and
-/// "GPIO*" for its last letter.
+/// Patterns that may match the siblings of the module `name`. A `*` replaces its last number, as in
+/// "UART*_NS", or its last letter, as in "GPIO*".
 std::vector<std::string> patterns_of(std::string_view name) {
   constexpr std::string_view digits = "0123456789";
   std::vector<std::string> patterns;
@@ -62,7 +62,7 @@ std::vector<std::string> suggest_families(const device& chip) {
         layouts.push_back(layout);
       smallest = std::min(smallest, layout->members.size());
     }
-    // Modules of one layout are one type already.
+    // Modules that all share one layout are already one C++ type, and need no family.
     if (layouts.size() < 2 || smallest == 0 ||
         std::ranges::all_of(members, [&](auto name) { return served.contains(name); }) ||
         2 * trials.shared_members(layouts) < smallest)

@@ -16,10 +16,10 @@ namespace {
 
 using namespace defects;
 
-/// Shorter series are rarely indexed at run time, and would drown the others.
+/// Shorter series are rarely indexed at run time, and would crowd out the useful suggestions.
 constexpr std::uint32_t fewest_registers = 3, fewest_fields = 4;
 
-/// An overlay line, less the path of the module or cluster that it is about.
+/// An overlay line, without the path of the module or cluster that it is about.
 struct advice {
   std::string_view rule;
   std::string rest;
@@ -84,7 +84,8 @@ private:
     return std::ranges::none_of(parts, [&](const member* each) { return taken_.contains(each); });
   }
 
-  /// Suggests `asked`, which `words` spell, if it can be made of `parts` and `name` is free.
+  /// Suggests the fold `asked`, if it can be made of `parts` and `name` is free. `words` are its
+  /// text in the overlay line.
   void offer(const fold& asked, const std::vector<const member*>& parts, std::string_view name,
              std::string words) {
     if (!are_free(parts) || names_.contains(name) || !trials_.can_fold(asked, copies_of(parts)) ||
@@ -218,8 +219,9 @@ private:
       }
   }
 
-  /// Series of one shape that share a start, as CH0_CTRL and CH0_TOP do. Failing that, series of
-  /// one shape whose registers take turns, as CCR1, CNDTR1, CCR2, CNDTR2 do.
+  /// Finds series with the same indices and stride that could be an array of clusters. It first
+  /// tries those with a common prefix, such as CH0_CTRL and CH0_TOP, and then those whose registers
+  /// alternate, such as CCR1, CNDTR1, CCR2, CNDTR2.
   void find_clusters() {
     for (const bool by_start : {true, false}) {
       std::map<std::tuple<std::string, std::string, std::uint64_t>,

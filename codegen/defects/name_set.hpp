@@ -60,7 +60,8 @@ public:
   }
 
 private:
-  /// Each pattern must match something, so that the overlay draws no note.
+  /// Whether `patterns` match `chosen` and nothing else. Each pattern must match at least one name,
+  /// or the overlay would get a note.
   [[nodiscard]] bool names_exactly(const std::string& stem,
                                    const std::vector<std::string>& patterns,
                                    const std::vector<std::string_view>& chosen) const {

@@ -98,7 +98,7 @@ private:
 
   outcome repair_module(const finding& fault) {
     module& faulty = writable(fault.subject.in_module);
-    if (faulty.place.tiled) // a grid is inferred or the user's own, so a fault in it is an error
+    if (faulty.place.tiled) // a grid is inferred or user-written, so its faults stay errors
       return std::nullopt;
     if (fault.kind == "module-overlap")
       return second_view(faulty.alternate);

@@ -15,10 +15,10 @@ namespace codegen::defects {
 
 using namespace tilehal::description;
 
-/// Registers or fields whose names differ only in a number that counts up, and that rise in even
-/// steps. An array with numbers for indices is one too.
+/// Evenly spaced registers or fields whose names differ only in a number that counts up. An array
+/// with numbers for indices is a series too.
 template <class Part> struct series {
-  std::string before; ///< the number
+  std::string before; ///< the part of each name before the number
   std::string after;
   array_shape shape{};
   std::vector<const Part*> parts{};
@@ -33,7 +33,7 @@ template <class Part> struct series {
 };
 
 /// The series among `parts`, in order of position. Each starts at the lowest number that its names
-/// have, and is as long as it can be. A name with two numbers may be in two.
+/// have, and is as long as it can be. A name with two numbers may belong to two series.
 template <class Part> std::vector<series<Part>> find_series(const std::vector<Part>& parts) {
   constexpr std::string_view digits = "0123456789";
   std::vector<series<Part>> all;

@@ -11,7 +11,7 @@ namespace codegen::defects {
 using namespace tilehal::description;
 
 /// Removes from `found` each diagnostic that asked for an overlay line, if an overlay has since
-/// given one. A diagnostic is matched to its part by the line that they share.
+/// given one. A diagnostic is matched to its part by file and line number.
 inline void withdraw_settled(const device& chip, diagnostics& found) {
   constexpr std::string_view unknown_access = "unknown-access", too_wide = "wider-than-bus";
   const auto asks = [&](const diagnostic& each) {

@@ -46,7 +46,7 @@ bool is_plain(tilehal::access_kind access) {
 void mark_flags(const member& reg, const std::string& path, std::string_view effect,
                 std::vector<std::string>& lines) {
   const auto plain = [](const field& each) { return is_plain(each.access); };
-  // A register's line leaves its read-only fields as they are.
+  // One `set` line for the whole register will do, since it leaves read-only fields as they are.
   const auto unharmed = [&](const field& each) { return plain(each) || !each.access.writable; };
   if (reg.fields.empty()
           ? is_plain(reg.access)
@@ -96,7 +96,8 @@ std::vector<std::string> suggest_keys(const device& chip) {
     for (const member& reg : members) {
       for (const field& each : reg.fields) {
         const auto value = reg.omitted || each.omitted ? std::nullopt : only_value(chip, each);
-        // A write-only bit that takes only 1 starts something, which no other write should do.
+        // A write-only bit that takes only 1 is a trigger. With `always`, every write would fire
+        // it.
         const bool is_trigger = each.bits == 1 && value == 1 && !each.access.readable;
         if (value && is_plain(each.access) && !each.locked && !is_trigger)
           lines.push_back(

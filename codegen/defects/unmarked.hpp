@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-// Facts that vendors' files seldom state. Each function returns the overlay lines that would.
+// Facts that vendors' files seldom state. Each function returns overlay lines that state them.
 namespace codegen {
 
 /// For registers that are described as plain, but whose names say that writing 1 sets, clears or

@@ -17,7 +17,7 @@ struct part_changes {
       list.push_back({kind, part, name, std::move(before), std::move(after), breaks_driver});
   }
 
-  /// Adds the part's coming or going. `place` says where it is, or was.
+  /// Records that the part was added or removed. `place` says where it is, or was.
   void exists_only(bool in_new, const std::string& place) const {
     compare(in_new ? change_kind::added : change_kind::removed, in_new ? "" : place,
             in_new ? place : "", !in_new);

@@ -13,7 +13,8 @@ namespace {
 
 using namespace tilehal::description;
 
-/// One register of a layout, with arrays expanded, so that it pairs however a file spells them.
+/// One register of a layout. Arrays are expanded, so that registers can be paired whether or not a
+/// file writes them as an array.
 struct flat_register {
   const member* source;
   std::string name;       ///< "CH3.CTRL"
@@ -70,7 +71,8 @@ std::string offset_text(std::uint64_t offset) { return fmt::format("offset {:#x}
 /// Compares the registers of two layouts. What happens to a whole array is reported once.
 class layout_comparison {
 public:
-  /// The module's address has risen by `shift`, so an offset that fell by as much has not moved.
+  /// `shift` is how far the module's address has risen. A register whose offset fell by as much has
+  /// not moved.
   layout_comparison(const device& old_chip, const device& new_chip, std::uint64_t shift)
       : old_chip_{old_chip}, new_chip_{new_chip}, shift_{shift} {}
 
@@ -185,7 +187,7 @@ struct named_interrupt {
 
 std::vector<named_interrupt> interrupts_of(const device& chip) {
   std::vector<named_interrupt> interrupts;
-  std::set<std::pair<std::string_view, std::uint32_t>> seen; // modules that share one each list it
+  std::set<std::pair<std::string_view, std::uint32_t>> seen; // several modules may list one
   for (const module& owner : chip.modules)
     for (const interrupt& each : owner.interrupts)
       if (!owner.omitted && !each.omitted && seen.emplace(each.name, each.number).second)

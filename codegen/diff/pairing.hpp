@@ -30,7 +30,7 @@ pair_up(const std::vector<Part>& before, const std::vector<Part>& after,
   std::vector<bool> taken(after.size());
   for (const auto& key_of : keys) {
     std::unordered_map<std::string, std::vector<std::size_t>>
-        waiting; // each list has its first last
+        waiting; // each list is reversed, so that `back` is the earliest part
     for (std::size_t i = after.size(); i-- > 0;)
       if (!taken[i])
         waiting[key_of(after[i])].push_back(i);

@@ -64,7 +64,7 @@ public:
       compare_meaning(whole, old_sole, new_sole);
       compare_other_bits(whole, new_sole.access.writable);
     } else {
-      // A register with no fields is itself assigned to, which ends once it gains some.
+      // Drivers assign to a register with no fields directly, which breaks once it gains fields.
       if (before_.fields.empty())
         whole.compare(change_kind::encoding, "no fields", "fields");
       compare_fields();
@@ -163,7 +163,7 @@ private:
   const member& before_;
   const device& new_chip_;
   const member& after_;
-  register_bits compared_{}; ///< the bits of fields that both have
+  register_bits compared_{}; ///< the bits of the fields that both registers have
   std::vector<change> changes_;
 };
 

@@ -131,7 +131,7 @@ void edited_device::remove(module& leaving) {
   while (is_removed(*group.all[group.next_heir]))
     ++group.next_heir;
   group.owner = group.all[group.next_heir];
-  // Swapping frees no list, so no index outlives its entries.
+  // The indexes are keyed by the address of a list's entries, and swapping keeps that valid.
   group.owner->members.swap(leaving.members);
   group.owner->folds.swap(leaving.folds);
   group.owner->aliases = leaving.aliases;

@@ -11,9 +11,9 @@ namespace codegen::overlay {
 
 using namespace tilehal::description;
 
-/// A device while an overlay changes it, with indexes that let a rule cost no more than the parts
-/// that it names. Modules and members never move meanwhile: a deleted part only gets a mark, and
-/// `settle` removes it at the end.
+/// A device that an overlay is changing. Its indexes let a rule find the parts that it names
+/// without a search of the whole device. Modules and members do not move in memory: a deleted part
+/// only gets a mark, and `settle` removes it at the end.
 class edited_device {
 public:
   explicit edited_device(device& edited);
@@ -23,7 +23,7 @@ public:
   /// The module that holds the layout of `instance`.
   [[nodiscard]] module& owner_of(const module& instance) { return *group_of(instance).owner; }
 
-  /// The modules that share the layout of `instance`, itself and deleted ones included.
+  /// The modules that share the layout of `instance`, including itself and deleted ones.
   [[nodiscard]] const std::vector<module*>& sharers_of(const module& instance) {
     return group_of(instance).all;
   }
@@ -46,12 +46,12 @@ public:
   void rename(module& named, std::string_view name);
   void rename(std::vector<member>& list, member& named, std::string_view name);
 
-  /// If the module holds a layout, the first that shares it takes it over.
+  /// Deletes a module. If it holds a shared layout, the first remaining module takes that over.
   void remove(module& leaving);
   static void remove(item& leaving);
   [[nodiscard]] static bool is_removed(const item& named);
 
-  /// Takes the deleted parts out, and brings each `like` up to date. Nothing else may follow.
+  /// Takes the deleted parts out, and brings each `like` up to date. This must be the last call.
   void settle();
 
 private:

@@ -1,5 +1,6 @@
-// The rule that makes arrays. Elements that are alike are replaced by their array. Any others stay,
-// and what holds them records the fold, from which `add_views` makes an array of what they share.
+// The `fold` rule, which makes arrays. Elements that are alike are replaced by their array.
+// Elements that differ stay, and their parent records the fold. `add_views` later makes an array of
+// what they share.
 
 #include "overlay/rule.hpp"
 #include "support/wildcard.hpp"
@@ -49,7 +50,7 @@ public:
   plain_folder(context& rule, const fold& asked, const target& holder, std::vector<Item>& items)
       : rule_{rule}, asked_{asked}, holder_{holder}, items_{items} {}
 
-  /// False if nothing has the name of a first element.
+  /// Folds every array that the name matches. Returns false if it finds no first element.
   bool fold_all() {
     const std::vector<Item*> firsts = named(element_name(asked_.name, asked_.array, 0));
     bool met = false;
@@ -138,7 +139,7 @@ private:
   std::unordered_set<const Item*> taken_;
 };
 
-/// Records a fold into clusters, unless the holder has no member of its first element.
+/// Records a fold into clusters. Returns false if `holder` has no member for its first element.
 bool fold_clusters(context& rule, const fold& asked, const target& holder) {
   if (holder.is_register())
     return false;
@@ -152,7 +153,8 @@ bool fold_clusters(context& rule, const fold& asked, const target& holder) {
   return false;
 }
 
-/// Records a run through `registers` in each module or cluster that holds some of them.
+/// Records a field array that runs through `registers`, in each module or cluster that holds some
+/// of them.
 void fold_runs(context& rule, const fold& asked, const std::vector<target>& registers) {
   std::unordered_set<const void*> holders;
   for (const target& each : registers) {

@@ -69,8 +69,8 @@ public:
                                      : std::vector<target>{};
   }
 
-  /// A path may go through the array of a fold, as if the elements had been replaced by it. Gives
-  /// what the first two of `rest` name that way.
+  /// A path may go through the array of a fold, as if the elements had been replaced by it. Returns
+  /// the parts that the first two steps of `rest` name in that way.
   std::vector<target> through_folds(const target& outer, std::span<const step> rest) {
     std::vector<target> found;
     if (outer.in_module == nullptr || outer.in_field != nullptr || rest.size() < 2 ||

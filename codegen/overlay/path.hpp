@@ -16,8 +16,8 @@ struct choice {
   std::string pattern;   ///< an array's index is "%s"
   array_shape indices{}; ///< what stood between its braces, if anything
 
-  /// Whether it gives no indices, or exactly those of `array`. That is null for a part that cannot
-  /// be an array.
+  /// Whether this name gives no indices, or exactly those of `array`. `array` is null for a part
+  /// that cannot be an array.
   [[nodiscard]] bool suits(const array_shape* array) const;
 };
 
@@ -48,8 +48,8 @@ struct target {
   [[nodiscard]] std::vector<member>& siblings(edited_device& edited) const;
 };
 
-/// Calls `visit` with the register that `part` is, or with each in the module or cluster that it
-/// is.
+/// Calls `visit` with `part` if it is a register, or with each register in it if it is a module or
+/// cluster.
 void for_each_register(edited_device& edited, const target& part,
                        const std::function<void(member&)>& visit);
 
@@ -59,12 +59,12 @@ std::vector<step> read_steps(line_words& words, const word& path);
 /// `name` as a path spells it, with "{}" for an array's index.
 std::string shown(std::string_view name);
 
-/// Every part that `path` names, each once, outer ones first. Only with `capture` do they get
-/// their `captures`.
+/// Every part that `path` names, each once, outer ones first. Their `captures` are filled in only
+/// if `capture` is set.
 std::vector<target> select(edited_device& edited, const std::vector<step>& path,
                            bool capture = false);
 
-/// Says where `path`, which names nothing, goes astray.
+/// For a `path` that names nothing, says at which step it stops matching.
 std::string explain_no_match(edited_device& edited, std::vector<step> path);
 
 }

@@ -30,7 +30,7 @@ std::string obstacle_to_renaming(edited_device& edited, const target& part, cons
                                     : "no index; 'fold' makes arrays");
   if (!given.suits(part.array()))
     return "'rename' keeps an array's indices; write {} for them";
-  // `like` finds a module by its name, so a second of that name could lend the wrong layout.
+  // `like` finds a module by its name, so two modules of one name could give the wrong layout.
   if (part.is_module() && name != old)
     for (const module* each : edited.candidates(edited.chip.modules, name))
       if (each->name == name)

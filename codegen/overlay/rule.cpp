@@ -49,7 +49,7 @@ bool context::finish(const std::function<void()>& read_line) {
 std::vector<target> context::targets(bool capture) {
   std::vector<target> parts = select(edited, path_, capture);
   if (parts.empty()) {
-    // Explaining takes a pass over the device, and nobody reads a thousand explanations.
+    // Each explanation takes a pass over the device, so only the first 100 errors get one.
     const bool explain = ++unmatched_ <= 100;
     refuse("overlay-no-match", fmt::format("{} matches nothing{}", spelling_,
                                            explain ? ": " + explain_no_match(edited, path_) : ""));

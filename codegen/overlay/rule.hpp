@@ -35,8 +35,8 @@ public:
   /// notes each alternative that names nothing.
   std::vector<target> targets(bool capture = false);
 
-  /// Notes the modules that the path does not name, but that share a layout with one of `parts`.
-  /// `targets` does so itself for parts below a module.
+  /// Adds a note for modules that the path does not name, but that share a layout with one of
+  /// `parts`. `targets` already does this for parts below a module.
   void note_sharing(const std::vector<target>& parts);
 
   /// Reports that the rule cannot be applied.

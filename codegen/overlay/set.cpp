@@ -20,7 +20,7 @@ using tilehal::write_limit;
 /// The options of a `set` or `add` rule.
 struct changes {
   field given{};     ///< a field's switches, limit and enumerators, and any part's options
-  member switches{}; ///< those that only a register has
+  member switches{}; ///< the on/off options that only a register has
   tilehal::alias_offsets aliases{};
   access_reader access{};
   bool has_bits = false;

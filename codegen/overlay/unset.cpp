@@ -9,7 +9,7 @@ namespace {
 
 using tilehal::write_limit;
 
-/// The switch of `part` that `option` names, or null if it has none.
+/// The on/off setting of `part` that `option` names, or null if it has none.
 bool* switch_of(const target& part, std::string_view option) {
   const auto among = [&](std::initializer_list<std::pair<std::string_view, bool*>> switches) {
     const auto* found = std::ranges::find(switches, option, [](auto each) { return each.first; });
@@ -34,7 +34,7 @@ bool* switch_of(const target& part, std::string_view option) {
   return part.is_member() ? &part.in_member->alternate : &part.in_module->alternate;
 }
 
-/// Takes back a field's enum, limit or run. False if `option` is none of those.
+/// Removes a field's enum, write limit or run length. False if `option` is none of those.
 bool unset_values(field& part, std::string_view option) {
   constexpr std::pair<std::string_view, write_limit> limits[] = {
       {"range", write_limit::range},
@@ -55,7 +55,7 @@ bool unset_values(field& part, std::string_view option) {
   return option == "enum" || option == "run-length";
 }
 
-/// Takes one option of `part` back. False if it can have no such option.
+/// Removes one option from `part`. False if `part` can have no such option.
 bool unset(edited_device& edited, const target& part, std::string_view option) {
   if (bool* const value = switch_of(part, option)) {
     *value = false;

@@ -61,7 +61,8 @@ private:
   sigset_t before_{};
 };
 
-/// A draft's name is this, then the id of the process that writes it, a dash and a count.
+/// A draft is a temporary file that will replace an output. Its name is this prefix, the id of the
+/// process that writes it, a dash and a count.
 constexpr std::string_view draft_prefix = ".tilehal-";
 
 /// Removes the drafts that killed runs left in `folder`. Those of a run in progress stay.

@@ -28,7 +28,7 @@ void require_not_an_input(const std::string& output, const std::vector<std::stri
 /// Writes to standard output.
 void write_standard_output(std::string_view content);
 
-/// Prints a JSON array to standard output as its elements come, one a line.
+/// Prints a JSON array to standard output as its elements come, one on each line.
 class json_array_printer {
 public:
   void print(const std::string& element) {

@@ -24,15 +24,15 @@ inline std::size_t printable_length(std::string_view text) {
     code = code << 6 | (byte(at) & 0x3f);
   }
   const auto within = [&](char32_t low, char32_t high) { return code >= low && code <= high; };
-  // The least code of each length leaves out overlong forms, and for two bytes the C1 controls.
+  // A code below `least` is an overlong form or, with two bytes, may be a C1 control character.
   const char32_t least = length == 2 ? 0xa0 : length == 3 ? 0x800 : 0x10000;
   const bool reorders =
       code == 0x61c || within(0x200e, 0x200f) || within(0x2028, 0x202e) || within(0x2066, 0x2069);
   return within(least, 0x10ffff) && !within(0xd800, 0xdfff) && !reorders ? length : 0;
 }
 
-/// `text` with each byte of what `printable_length` refuses spelt `\xNN`, so that a name from a
-/// file can neither split a row nor steer a terminal.
+/// `text` with `\xNN` in place of each byte that `printable_length` refuses, so that a name from a
+/// file can neither split a row nor control a terminal.
 inline std::string printable(std::string_view text) {
   constexpr std::string_view digits = "0123456789abcdef";
   std::string result;

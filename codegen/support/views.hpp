@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-// The command's way to <tilehal/description/views.hpp>, which is slow to compile.
+// Wraps <tilehal/description/views.hpp>, which is slow to compile, for the rest of the command.
 namespace codegen {
 
 namespace description = tilehal::description;

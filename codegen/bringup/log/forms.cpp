@@ -11,8 +11,8 @@ namespace {
 constexpr log_form forms[] = {
     {.name = "plain", .make_parser = plain_parser},
     {.name = "csv", .make_parser = csv_parser},
-    // "Written" is the original program's, and follows its "Value at address". "Read at" and
-    // "Write at" are those of OpenEmbedded's version.
+    // The original devmem2 prints "Written" on the line after its "Value at address".
+    // OpenEmbedded's version prints "Read at" and "Write at".
     {.name = "devmem2",
      .accesses = R"((?: Value | (?<direction> Read | Write)) \s+ at \s+ address \s+
                       (?<address> 0x\w+) \s+ \( \S+ \): \s+ (?<value> 0x\w+)

@@ -13,7 +13,7 @@ struct log_form {
   std::string_view name;
   /// The regular expression of a whole line with accesses. pattern_form.cpp lists its groups.
   std::string_view accesses{};
-  /// The regular expression of a whole line that the tool prints besides, such as its prompt.
+  /// The regular expression of the tool's other lines, such as its prompt.
   std::string_view other_output{};
   /// The direction of an access whose line states none.
   std::string_view action{};

@@ -45,7 +45,7 @@ public:
     }
     if (other_output_.search(line))
       return true;
-    // A user's expression is there to pick lines from among others, whatever those hold.
+    // A user's pattern picks lines out of a mixed log, so a line that it misses is never an error.
     if (!is_users_ && has_hex_number(words_of(line)))
       throw bad_line{"it is not of this form"};
     return false;

@@ -23,7 +23,7 @@ bool is_among(const std::string& word, std::initializer_list<std::string_view> l
   return std::ranges::find(list, word) != list.end();
 }
 
-/// Whether `word` is one that headings are made of.
+/// Whether `word` is usual in a column's heading.
 bool is_heading_word(const std::string& word) {
   return is_address_label(word) || is_value_label(word) || is_direction(word) ||
          is_among(word, {"size", "width", "time", "timestamp", "op", "dir", "direction", "rw",
@@ -53,7 +53,7 @@ std::string_view direction_of(const words& line, position last_number) {
   };
   const auto after = std::find_if_not(last_number, line.end(), is_no_name);
   const word_span candidates{line.begin(), after == line.end() ? after : after + 1};
-  // "W" says more than a function's name such as "uart_read".
+  // A word such as "W" is better evidence than a function's name such as "uart_read".
   for (const bool alone : {true, false})
     for (const std::string& word : candidates)
       if (is_direction(word) && alone == (word.find('_') == word.npos))
@@ -112,7 +112,7 @@ private:
   }
 
   [[nodiscard]] std::optional<logged_access> pair(words line, std::string_view text) const {
-    // In "0x1000 W 0x1" the direction parts the pair, so it is moved to the front.
+    // In "0x1000 W 0x1" the direction stands between the two numbers, so move it to the front.
     const auto direction = std::ranges::find_if(line, is_direction);
     if (direction != line.begin() && line.end() - direction > 1 && is_numeric(direction[1]) &&
         (line.size() == 3 || std::ranges::find_if(line, has_hex_prefix) == direction - 1))
@@ -134,8 +134,9 @@ private:
     return access_of(line, first[value_first_ ? 1 : 0], first[value_first_ ? 0 : 1], first + 1);
   }
 
-  /// The pair starts at the first number with 0x, or ends with it. Where there is none, a line is
-  /// a pair only if it has little else: a time and a direction before, and one word after.
+  /// Finds the address and value, and returns the first of the two. They start or end at the first
+  /// number with 0x. A line with no 0x counts only if it has little else: at most a time and a
+  /// direction before the numbers, and one word after.
   static position find_pair(const words& line) {
     const auto prefixed = std::ranges::find_if(line, has_hex_prefix);
     if (prefixed != line.end() && (prefixed + 1 != line.end() || prefixed == line.begin()))
@@ -150,8 +151,8 @@ private:
     return prefixed != line.end() || little_else ? first : line.end();
   }
 
-  /// Refuses a number between `known` and `end` that nothing explains, and what starts a second
-  /// access. `known` is an address or a value.
+  /// Throws if the words between `known` and `end` hold an unexplained number or the start of a
+  /// second access. `known` is an address or a value.
   static void require_labels(position known, position end) {
     const bool known_is_labelled = is_value_label(known[-1]) || is_address_label(known[-1]);
     for (auto word = known + 1; word < end; ++word) {

@@ -9,12 +9,12 @@ namespace codegen::bringup {
 /// A line that gave no access, and why.
 struct log_problem {
   std::size_t line;
-  bool is_error; ///< it looks like an access; otherwise it is other text, such as a title
+  bool is_error; ///< true if it looks like an access; false for other text, such as a title
   std::string message;
 };
 
-/// Reads a log piece by piece, keeping no more than a line of it. Each line is explained whole or
-/// is reported, and neither ends the log.
+/// Reads a log piece by piece, keeping no more than a line of it. A line that cannot be decoded
+/// whole is reported, and reading goes on.
 class log_reader {
 public:
   /// A longer line is reported, and not read.

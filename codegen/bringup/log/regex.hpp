@@ -28,7 +28,8 @@ public:
   /// Where the match ended.
   [[nodiscard]] std::size_t match_end() const;
 
-  /// What the group with this name matched, as part of the line; nothing if it took no part.
+  /// The part of the line that the group with this name matched; nothing if the group did not
+  /// match.
   [[nodiscard]] std::optional<std::string_view> group(const char* name) const;
 
 private:

@@ -72,7 +72,8 @@ std::optional<table_columns> table_columns::in_headings(std::string_view line) {
     std::vector<words> cells = split(line, separator);
     while (!cells.empty() && cells.back().empty())
       cells.pop_back();
-    // Two columns of one kind, such as "Old value" and "New value", leave the place unknown.
+    // With two columns of one kind, such as "Old value" and "New value", we cannot tell which to
+    // use.
     const auto column = [&](bool (*is_label)(const std::string&)) {
       const auto is_titled = [&](const words& cell) {
         return cell.size() <= 2 && std::ranges::any_of(cell, is_label);
@@ -108,7 +109,7 @@ std::optional<logged_access> table_columns::access_in(const std::vector<words>& 
   logged_access access{"", number_in(cells[address][0], radix), number_in(cells[value][0], radix)};
   if (size != count && cells[size].size() == 1)
     access.mask = mask_of_size(cells[size][0]);
-  // A cell that is nothing but a direction counts before one that has it among other words.
+  // Prefer a cell that holds only a direction to one that has a direction among other words.
   for (const bool alone : {true, false})
     for (std::size_t column = 0; column < (alone ? count : std::min(address, value)); ++column)
       for (const std::string& word : cells[column])

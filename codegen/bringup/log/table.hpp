@@ -7,7 +7,7 @@
 
 namespace codegen::bringup {
 
-/// Where a row of headings puts an access among the cells of the rows below it.
+/// Which columns of a table hold an access's address, value and size, according to its headings.
 struct table_columns {
   char separator;
   std::size_t count, address, value, size; ///< `size` is `count` if there is no such column
@@ -24,7 +24,7 @@ struct table_columns {
   [[nodiscard]] std::optional<logged_access> access_in(const std::vector<words>& cells,
                                                        unsigned radix) const;
 
-  /// The error for a row that has this other number of cells.
+  /// The error for a row that has `cells` cells instead of `count`.
   [[nodiscard]] bad_line wrong_count(std::size_t cells) const;
 };
 

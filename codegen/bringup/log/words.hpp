@@ -25,7 +25,7 @@ bool is_size_label(const std::string& word);
 /// Whether `word` starts with 0x, after any sign.
 bool has_hex_prefix(const std::string& word);
 
-/// Whether any word does.
+/// Whether any word of `line` starts with 0x.
 bool has_hex_number(const words& line);
 
 /// Whether `word` is meant as a number in some radix, even one that cannot be read, such as 8'hff.
@@ -35,8 +35,8 @@ bool is_numeric(const std::string& word);
 /// single digit. Throws `bad_line`.
 std::uint64_t number_in(const std::string& word, unsigned radix);
 
-/// The bits that an access has whose size is given as `word`. A size of 8 may mean bits or bytes,
-/// so it hides no field.
+/// The mask of the bits in an access whose size is given as `word`. A size of 8 may mean bits or
+/// bytes, so it gives all ones, and no field is hidden.
 std::uint64_t mask_of_size(const std::string& word);
 
 /// "read", "write" or "poll" if `word` means that; otherwise empty.

@@ -69,7 +69,8 @@ public:
   /// Takes every child with one of these names, in the file's order.
   std::vector<pugi::xml_node> take_all(std::initializer_list<std::string_view> names);
 
-  /// Takes the children of `inner` for its own, as the 2022 edition's policies need.
+  /// Treats the children of `inner` as its own. The 2022 edition wraps some in a policy or an
+  /// array.
   void adopt(pugi::xml_node inner);
 
   /// Throws a `defect` if it takes its contents from a type definition in another file.

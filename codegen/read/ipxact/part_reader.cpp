@@ -88,7 +88,7 @@ part_reader::array part_reader::read_array(element& source) const {
   source.adopt(source.take("array"));
   array result;
   for (const pugi::xml_node each : source.take_all({"dim"}))
-    // Kactus2 writes 0 for what is not an array.
+    // Kactus2 writes a `dim` of 0 for a part that is not an array.
     if (const std::uint64_t count = numbers.number(each); count != 0)
       result.dimensions.push_back(
           static_cast<std::uint32_t>(std::min<std::uint64_t>(count, UINT32_MAX)));

@@ -68,7 +68,7 @@ value values::look_up(const expression::node& named) const {
     return *used.known;
   const pugi::xml_node stated = child_of(used.holder, "value");
   const pugi::xml_node holder = stated ? stated : used.holder;
-  // Until it has a value, any use of it is one inside its own expression.
+  // Set this failure first: a look-up during the evaluation means that it depends on itself.
   used.failure = {"bad-expression", holder, fmt::format("the parameter {} depends on itself", id)};
   try {
     used.known = evaluate(holder, used.override_text.value_or(xml::text_of(stated)));

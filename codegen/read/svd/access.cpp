@@ -48,7 +48,8 @@ bool has_fields(const element& reg) {
   return std::ranges::find(reg.children, part::field, &element::kind) != reg.children.end();
 }
 
-/// Reads one property, if the part states it, and replaces `doubt` with the doubt about it, if any.
+/// Reads one property of the access. If the part states it, `doubt` is set to why it cannot be
+/// trusted, or is cleared.
 template <class Value, std::size_t Count>
 std::optional<Value> read_word(part_reader& reader, tag which, const keyword<Value> (&words)[Count],
                                access_doubt& doubt) {
@@ -124,7 +125,7 @@ settled_access settle_access(const part_reader& reader, const defaults& own) {
     guess.on_read = read_effect::clears;
   }
   if (doubt && !own.write_doubt && (own.states_write_effect || doubt.plain_either_way)) {
-    result.locked = true; // what spares it is known, but not whether it may be written
+    result.locked = true; // we know how to leave it unchanged, but not if it may be written
     cost = "no call writes it,";
   } else if (doubt && (own.access.writable || own.rights_doubt)) {
     result.kind.writable = guess.writable = true;

@@ -5,7 +5,7 @@
 // How software may use a register or field: `<access>`, `<modifiedWriteValues>` and `<readAction>`.
 namespace codegen::svd {
 
-/// Puts what the part of `reader` states about access in place of what `inherited` has.
+/// Overrides the access in `inherited` with whatever the part that `reader` reads states itself.
 void refine_access(part_reader& reader, defaults& inherited);
 
 struct settled_access {

@@ -140,7 +140,7 @@ void add_field(const element& source, part_reader& reg, const defaults& inherite
 
   const defaults own = reader.refine(inherited);
   if (!span || span->bits == 0) {
-    // Nobody knows which bits `modify` would have to spare.
+    // If the field may be a flag, `modify` cannot know which bits to spare, so lock the register.
     if (own.access.on_write != tilehal::write_effect::stores || own.rights_doubt ||
         own.write_doubt) {
       reg.log.warn("bad-bits", reg.source, text{"has a flag at unknown bits; it is locked"});
@@ -195,7 +195,7 @@ void drop_replaced(member& reg, std::size_t first_own) {
   tilehal::register_bits inherited;
   for (auto each = reg.fields.begin(); each != kept_end; ++each)
     inherited |= mask_of(*each);
-  // The read-only one becomes the second view, so that a clash of two writers is still found.
+  // Mark the read-only field as the alternate, so that two overlapping writable ones still clash.
   for (auto each = reg.fields.begin(); each != reg.fields.end(); ++each)
     if (!each->access.writable && (mask_of(*each) & (each < own ? written : inherited)) != 0)
       each->alternate = true;

@@ -74,7 +74,7 @@ void drop_replaced(std::vector<member>& members, std::vector<const element*>& so
         break;
       }
     }
-    // Two for each offset are enough for a reader and a writer, and keep the search short.
+    // Keep at most two for each offset: one to read and one to write. That keeps the search short.
     for (const std::size_t i : newest)
       if (sources[i] != nullptr && replacing.count(members[i].offset) < 2)
         replacing.emplace(members[i].offset, i);
@@ -85,7 +85,7 @@ void drop_replaced(std::vector<member>& members, std::vector<const element*>& so
   std::erase(sources, nullptr);
 }
 
-/// Registers of different alternate groups may have one name. In C++ they gain their group's.
+/// Registers of different alternate groups may have one name. In C++ each gains its group's name.
 void name_by_group(std::vector<member>& members, const std::vector<const element*>& sources,
                    text_pool& texts) {
   std::unordered_map<std::string_view, int> uses;

@@ -18,7 +18,7 @@ struct access_doubt {
   friend bool operator==(const access_doubt&, const access_doubt&) = default;
 };
 
-/// What a part hands down to those inside it.
+/// The properties that a part passes on to the parts inside it.
 struct defaults {
   std::uint32_t width = 32;
   bool width_in_doubt = false;
@@ -66,7 +66,7 @@ struct directions {
 template <class Value> struct keyword {
   std::string_view spelling;
   Value value;
-  std::string_view stands_for{}; ///< for a word that SVD lacks, SVD's own
+  std::string_view stands_for{}; ///< SVD's word for it, if `spelling` is not in SVD
 };
 
 /// Reads the properties of one part. It warns about those that are faulty, and remembers whether
@@ -119,7 +119,7 @@ public:
     return value;
   }
 
-  /// `outer`, with what this part states in its place.
+  /// Returns `outer`, with each property that this part states overridden.
   defaults refine(defaults outer);
 
   /// Gives `target` its name, summary and place in the file; and its array, if it can have one.

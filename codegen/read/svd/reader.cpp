@@ -16,7 +16,7 @@
 namespace codegen::svd {
 namespace {
 
-/// The peripheral whose registers `peripheral` has, unchanged.
+/// The peripheral from which `peripheral` inherits its registers unchanged; else itself.
 const element& origin_of_registers(const element& peripheral) {
   const auto is_own_member = [](const element* child, const element& holder) {
     return child->parent == &holder && (child->kind == part::reg || child->kind == part::cluster);

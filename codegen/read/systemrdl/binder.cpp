@@ -11,7 +11,7 @@
 namespace codegen::systemrdl {
 namespace {
 
-/// A module, its clusters, a register, a field and a signal.
+/// The most levels of instances: a module, its clusters, a register, a field and a signal.
 constexpr std::uint32_t deepest = tilehal::description::limits::cluster_depth + 4;
 
 [[noreturn]] void refuse_second(const assignment& repeated) {

@@ -49,7 +49,7 @@ using child_path = std::vector<std::uint32_t>;
 
 struct dynamic_assignment : assignment {
   child_path target;
-  /// Where the value leads, if it names a descendant or a property of one.
+  /// The descendant that the assigned value refers to, if it names one or a property of one.
   std::optional<child_path> source;
 };
 

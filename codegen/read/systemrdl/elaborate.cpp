@@ -41,8 +41,8 @@ bool holds_instance(const value& given) {
           std::ranges::count(*given.parts, value_kind::instance, &value::kind) != 0);
 }
 
-/// The children of the top that repeat an earlier one: the same addrmap, with no arguments and no
-/// dynamic assignment. For each child, the position of the first of its kind.
+/// For each child of `top`, the position of the first child that is like it. Children are alike if
+/// they are the same addrmap, with no arguments and no dynamic assignment.
 std::vector<std::size_t> first_alike(const definition& top) {
   std::set<std::uint32_t> changed;
   for (const dynamic_assignment& each : top.dynamic_assignments)

@@ -86,7 +86,7 @@ std::uint64_t times(std::uint64_t a, std::uint64_t b, const instance& culprit) {
 
 void place_fields(instance& reg, std::span<const stated_place> stated, bool msb0) {
   msb0 = stated_order(reg, stated).value_or(msb0);
-  std::uint64_t edge = msb0 ? reg.width : 0; // of the field written before, on the free side
+  std::uint64_t edge = msb0 ? reg.width : 0; // the previous field's edge, where the next one goes
   for (std::size_t i = 0; i < stated.size(); ++i) {
     instance& field = reg.children[i];
     if (field.kind != component_kind::field)
@@ -138,7 +138,8 @@ void separate_children(instance& parent) {
       sorted.push_back(&each);
   std::ranges::sort(sorted, {}, [](instance* each) { return std::pair{each->offset, each}; });
 
-  // What is read must not overlap, nor what is written, so only the latest of each can be in reach.
+  // Readable parts cannot overlap each other, nor can writable ones. So each part can only overlap
+  // the latest readable part or the latest writable one.
   instance *reader = nullptr, *writer = nullptr;
   for (instance* each : sorted) {
     const auto [reads, writes] = direction_of(*each);

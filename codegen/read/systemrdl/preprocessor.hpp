@@ -40,7 +40,7 @@ private:
   const file_opener& open_;
   source_map& places_;
   tilehal::description::text_pool& texts_;
-  /// Each file is opened once for each file that includes it by a name.
+  /// The result of each look-up, by the including file and the name that it gave.
   std::map<std::pair<std::string_view, std::string>, const included_file*> found_;
   std::map<std::string, included_file> by_path_;
   std::uint64_t expanded_bytes_ = 0;

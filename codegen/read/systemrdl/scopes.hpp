@@ -8,8 +8,8 @@ namespace codegen::systemrdl {
 struct structure {
   bool is_abstract = false;
   const structure* base = nullptr;
-  /// Its own members, without those of its base. Each has the value that it takes where a literal
-  /// gives it none, if its type has such a value.
+  /// Its own members, without those of its base. Each maps to the value that it takes when a
+  /// literal leaves it out, if its type has a default.
   std::map<std::string_view, std::optional<expression::value>> members{};
   std::uint32_t depth = 0; ///< how many bases it has above it
 };

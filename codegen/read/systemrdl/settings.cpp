@@ -93,7 +93,7 @@ tilehal::access_kind settings::software_access() const {
                                             {.readable = false, .writable = false}};
   tilehal::access_kind access =
       kinds[choice(setting::sw, {"rw", "r", "w", "rw1", "w1", "na"}).value_or(0)];
-  // These lists follow the order of their enums, after the first enumerator.
+  // Each list is in the order of its enum, and leaves out the first enumerator.
   if (const auto effect = choice(setting::on_read, {"rclr", "rset", "ruser"}))
     access.on_read = static_cast<tilehal::read_effect>(*effect + 1);
   if (const auto effect = choice(setting::on_write, {"woclr", "woset", "wot", "wzc", "wzs", "wzt",

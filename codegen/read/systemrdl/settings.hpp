@@ -27,10 +27,11 @@ public:
   /// For a setting with two opposite properties, whether the one called `name` holds.
   [[nodiscard]] bool chooses(setting which, std::string_view name) const;
 
-  /// Nothing if it is not assigned. The number is at least 1.
+  /// The setting's number, which must be at least 1. Nothing if it is not assigned.
   [[nodiscard]] std::optional<std::uint64_t> positive(setting which) const;
 
-  /// Nothing if it is not assigned. The number is a power of two, and at least `least`.
+  /// The setting's number, which must be a power of two and at least `least`. Nothing if it is not
+  /// assigned.
   [[nodiscard]] std::optional<std::uint64_t> power_of_two(setting which, std::uint64_t least) const;
 
   /// The position of its keyword among `words`. Nothing if it is not assigned, or is a short form

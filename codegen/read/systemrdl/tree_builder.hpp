@@ -22,7 +22,8 @@ public:
   /// Makes a node of the text from `begin` to `end`, with the nodes above `from` as its children.
   void finish(syntax kind, std::size_t from, const char* begin, const char* end);
 
-  /// Makes a node of the last `count` nodes, for a rule that knew its kind only after the first.
+  /// Makes a node of the last `count` nodes. This is for a rule whose kind is known only after its
+  /// first child has been parsed.
   void wrap(syntax kind, std::size_t count, const char* end);
 
   /// Folds the operands and operators above `from` into one tree, by precedence.

@@ -11,7 +11,7 @@ namespace codegen::xml {
 struct decoded_file {
   std::string text;
   std::string encoding;             ///< the encoding that the file was read in
-  std::string unusable_encoding;    ///< what it declares instead, if it cannot be in that
+  std::string unusable_encoding;    ///< the declared encoding, if it could not be used
   std::vector<std::size_t> misfits; ///< where U+FFFD stands for bytes that are not in `encoding`
 };
 

@@ -30,7 +30,7 @@ constexpr std::string_view legend = R"(. Edit the description, not this file.
  */
 )";
 
-/// Whether `number`, the name of a macro's parameter, is on `along`.
+/// A C expression that tests whether the macro parameter `number` is a column or row of `along`.
 std::string is_on(std::string_view number, const tilehal::axis& along) {
   const std::string position = fmt::format("(unsigned)({}) - {}u", number, along.first);
   std::string test = fmt::format("{} < {}u", position, along.last - along.first + 1);
@@ -111,7 +111,7 @@ private:
     return names;
   }
 
-  /// Modules that share an interrupt each list it.
+  /// Defines each interrupt once, although several modules may list it.
   void define_interrupts() {
     std::set<std::pair<std::string_view, std::uint32_t>> seen;
     for (const scope_name& name : modules_) {

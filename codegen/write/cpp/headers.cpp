@@ -159,7 +159,7 @@ private:
     files_[fmt::format("{}/{}", name_, file_of(index))] = header(name_, includes, body);
   }
 
-  /// Modules that share an interrupt each list it.
+  /// Writes each interrupt once, although several modules may list it.
   [[nodiscard]] std::string interrupts() const {
     std::vector<interrupt> all;
     std::set<std::pair<std::string_view, std::uint32_t>> seen;

@@ -26,7 +26,7 @@ std::string position_argument(const array_shape& array, std::uint32_t position) 
 }
 
 /// A field's initializer, and the end of its line. clangd finds no comment for a member of a class
-/// template, but shows its initializer, so that repeats the description.
+/// template, but shows its initializer. So the initializer repeats the field's description.
 std::string initializer_showing(std::string_view summary) {
   constexpr std::size_t longest = 400;
   std::string shown = comment_text(summary);

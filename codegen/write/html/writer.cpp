@@ -17,7 +17,7 @@ std::string_view page_file(std::string_view name) {
 
 std::string write_html(const write_request& asked) {
   std::string html{html_mark};
-  // The page names each part in double braces: the device's data, or a file beside it.
+  // Replace each {{name}} in the page with the device's data, or with the page's file of that name.
   std::string_view page = page_file("page");
   html += ". Edit the description, not this file. -->\n";
   for (std::size_t open = 0; (open = page.find("{{")) != page.npos;) {

@@ -43,7 +43,7 @@ std::string index_list(const tilehal::description::array_shape& array) {
   return list;
 }
 
-/// What has a meaning of its own in a list of names, or in a path.
+/// The characters that have a special meaning in a list of names, or in a path.
 constexpr std::string_view path_marks = "{}.|";
 
 /// An escaped name, with an array's indices in it.

@@ -146,7 +146,7 @@ private:
     }
   }
 
-  /// Adds what `reg` has of the options that a module's line can state, unless `usual` has it too.
+  /// Adds the options that a module's line can also state, wherever `reg` differs from `usual`.
   void add_bus_options(const member& reg, const member& usual) {
     if (reg.width != usual.width)
       add("width", std::to_string(reg.width));

@@ -12,7 +12,7 @@
 // back and other tools pass over, and each kind of it gets a note.
 namespace codegen::svd_out {
 
-/// What the whole file states, and a register need not.
+/// What the file states once for the whole device, so that each register need not.
 struct device_defaults {
   std::uint32_t bus_width = 32;
   bool big_endian = false;

@@ -14,8 +14,8 @@
 namespace codegen::svd_out {
 namespace {
 
-/// What the register's own elements say. Its fields inherit that, so it is only what they all
-/// share.
+/// The access to state on the register itself. Its fields inherit it, so it has a side effect only
+/// if all of them do.
 tilehal::access_kind access_of(const member& reg) {
   if (reg.fields.empty())
     return reg.access;
@@ -60,9 +60,9 @@ bool member_writer::needs_rule(const member& placed) const {
          });
 }
 
-/// For each register that shares its name with another, the group that tells them apart, as an SVD
-/// file's `<alternateGroup>` gave it. A rule could not tell them apart, so none of them may need
-/// one.
+/// The `<alternateGroup>` of each register, as an SVD file gave it to tell registers of one name
+/// apart; empty for the others. An overlay rule could not tell such registers apart, so they get no
+/// group if any of them needs a rule.
 std::vector<std::string>
 member_writer::alternate_groups(const std::vector<const member*>& all) const {
   std::multiset<std::string_view> names;

@@ -19,7 +19,7 @@ using namespace svd_out;
 struct peripheral {
   const module* source;
   std::uint64_t address;
-  bool is_first; ///< of its module
+  bool is_first; ///< whether it is the first peripheral of its module
 };
 
 /// The widest access that any register needs, and whether they are all big-endian.
