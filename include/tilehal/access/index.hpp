@@ -33,6 +33,14 @@ constexpr bool counts_by(const array_spec& array, int step) {
   return true;
 }
 
+/// Whether every number from `lowest` to `highest` is an index of the array.
+constexpr bool has_indices(const array_spec& array, std::uint64_t lowest, std::uint64_t highest) {
+  for (std::uint64_t index = lowest; index <= highest; ++index)
+    if (array.position_of(index) == array.count)
+      return false;
+  return true;
+}
+
 /// An index of an array whose elements are numbered out of order, or with gaps: "1,2,4". It takes
 /// what a `bounded` takes, and looks its position up once.
 template <class Array>
@@ -68,13 +76,7 @@ public:
   /// A number from a range that has no gap in this array needs no check.
   template <ranged_number T>
     requires(T::minimum >= lowest && T::maximum <= highest &&
-             [] {
-               for (auto index = static_cast<std::uint64_t>(T::minimum); index <= T::maximum;
-                    ++index)
-                 if (Array::array.position_of(index) == count)
-                   return false;
-               return true;
-             }())
+             has_indices(Array::array, static_cast<std::uint64_t>(T::minimum), T::maximum))
   constexpr listed_index(T number) : position_{find(number.value())} {}
 
   template <integer T>

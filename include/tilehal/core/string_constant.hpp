@@ -23,22 +23,19 @@ template <std::size_t Size> struct string_constant {
 
 namespace tilehal::inline TILEHAL_ABI::detail {
 
-struct character_count {
-  std::size_t count = 0;
-  constexpr void push_back(char) { ++count; }
-};
+/// Every writer gets this one type of sink, so that the functions that append are instantiated
+/// once.
+using spelling_sink = fixed_text<767>;
 
-template <class Writer> consteval std::size_t length_of() {
-  character_count counted;
-  Writer::append(counted);
-  return counted.count;
+template <class Writer> consteval spelling_sink written_by() {
+  spelling_sink written;
+  Writer::append(written);
+  return written;
 }
 
 template <class Writer> consteval auto spell() {
-  constexpr std::size_t length = length_of<Writer>();
-  fixed_text<length> written;
-  Writer::append(written);
-  return string_constant<length + 1>{written.characters};
+  constexpr spelling_sink written = written_by<Writer>();
+  return string_constant<written.length + 1>{written.characters, written.length};
 }
 
 /// The text of a *writer*: a type whose static `append(out)` appends a name to a `text_sink`.
