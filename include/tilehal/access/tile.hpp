@@ -96,8 +96,8 @@ public:
     // The compiler drops the first test if the number came from 32 bits, and the second test needs
     // only 32 bits.
     const auto number = detail::as_integer(given.value);
-    if (!detail::in_range(number, 0, UINT32_MAX) ||
-        !detail::in_range(number_, Axis.first, Axis.last)) [[unlikely]]
+    if (!detail::in_range(number, 0, UINT32_MAX) || number_ - Axis.first > Axis.last - Axis.first)
+        [[unlikely]]
       fail_out_of_range(name, number, Axis.first, Axis.last);
     if constexpr (Axis.gaps != 0)
       require(Axis.contains(number_), name, "the grid has a gap there");
