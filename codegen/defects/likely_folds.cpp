@@ -239,15 +239,19 @@ private:
   }
 
   void offer_cluster(const std::vector<const series<member>*>& group, bool by_start) {
-    const series<member> all{by_start ? group[0]->before : "*", by_start ? "_*" : "",
-                             group[0]->shape};
     std::vector<std::string_view> starts;
     starts.reserve(group.size());
     for (const series<member>* each : group)
       starts.push_back(each->before);
-    const std::string pattern = all.array_name(),
-                      stem = trimmed(by_start ? all.before : common_stem(starts)),
-                      name = by_start || stem.size() >= 3 ? stem : "CH";
+    // The star must stand for something, so CCR and CCRX keep their whole names.
+    const std::string stem{by_start ? starts[0] : common_stem(starts)};
+    const bool has_stem =
+        by_start || (trimmed(stem).size() >= 3 && std::ranges::count(starts, stem) == 0);
+    const series<member> all{by_start   ? stem
+                             : has_stem ? stem + '*'
+                                        : "*",
+                             by_start ? "_*" : "", group[0]->shape};
+    const std::string pattern = all.array_name(), name = has_stem ? trimmed(stem) : "CH";
     const std::string array_name = name + "%s";
     fold asked;
     asked.makes = fold::kind::clusters;

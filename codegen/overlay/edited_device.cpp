@@ -10,7 +10,7 @@ namespace codegen::overlay {
 namespace {
 
 /// The name of each deleted part points here.
-constexpr char removal_mark[] = "deleted";
+constexpr std::string_view removal_mark = "deleted";
 
 template <std::derived_from<item> Item> void sweep(std::vector<Item>& items) {
   std::erase_if(items, edited_device::is_removed);
@@ -139,11 +139,13 @@ void edited_device::remove(module& leaving) {
 }
 
 void edited_device::remove(item& leaving) {
-  leaving.name = {removal_mark, 0};
+  leaving.name = removal_mark.substr(0, 0);
   leaving.omitted = true;
 }
 
-bool edited_device::is_removed(const item& named) { return named.name.data() == removal_mark; }
+bool edited_device::is_removed(const item& named) {
+  return named.name.data() == removal_mark.data();
+}
 
 void edited_device::settle() {
   for (module& each : chip.modules)

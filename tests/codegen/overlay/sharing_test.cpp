@@ -229,6 +229,15 @@ TEST_CASE("a fold into clusters gathers each channel's registers, and leaves the
   CHECK(with.layouts()[0].nodes.size() == with.layouts()[0].node_count + 4);
 }
 
+TEST_CASE("registers that only the first elements have do not set a fold's stride") {
+  const shared pwm{
+      "module M at 0\n  register A{0..1} at 0 stride 8\n  register B{0..1} at 4 stride 8\n"
+      "  register C{0..2} at 0x20 stride 4\n",
+      "fold M.*{0..2} into G"};
+  CHECK(pwm.messages() == "M.G leaves out A, B; ");
+  CHECK(pwm.first_module().back().array.stride == 4);
+}
+
 TEST_CASE("a fold follows later rules, which may go through its array") {
   const shared dma{channels(), "fold DMA.CH{0..2}_* into CH\nset DMA.CH{}.CTRL.EN w1s"};
   CHECK(named(dma.first_module(), "CH2_CTRL").fields[0].access.on_write ==

@@ -16,10 +16,10 @@ public:
       if (clusters.back().empty())
         return refuse(path_, ": nothing is called ", element_name(asked_->pattern, shape_, i));
     }
-    const std::optional<std::uint64_t> start = choose_stride(clusters[0], clusters[1]);
+    const std::optional<std::uint64_t> start = choose_stride(clusters);
     if (!start)
-      return refuse(path_, ": no ", element_name(asked_->pattern, shape_, 1),
-                    " lies above the same part of the first element");
+      return refuse(path_, ": nothing that ", element_name(asked_->pattern, shape_, 0),
+                    " matches is also in the second element, at a higher address, and in the last");
     std::vector<const std::vector<member>*> lists;
     text uneven;
     for (std::uint32_t i = 0; i < shape_.count; ++i) {
@@ -73,15 +73,17 @@ private:
     return gathered;
   }
 
-  /// Sets the stride to the most common distance from a member of `first` up to the member of the
-  /// same name in `second`. Returns the lowest offset among the members with that distance, or
-  /// nothing if no member of `second` lies higher.
-  constexpr std::optional<std::uint64_t> choose_stride(const std::vector<member>& first,
-                                                       const std::vector<member>& second) {
+  /// Sets the stride to the most common distance from a member of the first cluster up to the
+  /// member of the same name in the second. Only members that the last cluster has too are counted.
+  /// Returns the lowest offset among the members with that distance, or nothing if there is none.
+  constexpr std::optional<std::uint64_t>
+  choose_stride(const std::vector<std::vector<member>>& clusters) {
+    const std::vector<member>& first = clusters.front();
     std::vector<sort_key> steps;
     for (std::uint32_t i = 0; i < first.size(); ++i)
-      if (const member* next = find_named(second, first[i].name);
-          next != nullptr && next->offset > first[i].offset)
+      if (const member* next = find_named(clusters[1], first[i].name);
+          next != nullptr && next->offset > first[i].offset &&
+          find_named(clusters.back(), first[i].name) != nullptr)
         steps.push_back({next->offset - first[i].offset, 0, i});
     sort(steps);
     std::size_t most = 0;

@@ -40,6 +40,7 @@ protected:
 
   constexpr std::vector<instance> instances() {
     std::vector<instance> all;
+    all.reserve(shape_.count);
     for (std::uint32_t i = 0; i < shape_.count; ++i)
       all.push_back({scratch_.keep(element_name(asked_->name, shape_, i)),
                      scratch_.keep(element_name("%s", shape_, i))});
