@@ -34,16 +34,17 @@ target_link_libraries(tilehal_codegen
   PUBLIC tilehal::tilehal fmt::fmt
   PRIVATE CLI11::CLI11 taocpp::pegtl pugixml::pugixml nlohmann_json::nlohmann_json tilehal_pcre2)
 
-# The many small sources of these readers share their headers and templates, so each folder is
+# The many small sources of these folders share their headers and templates, so each folder is
 # compiled as one file, in a third of the time. The target `tilehal_reader_sources` is never built:
 # it gives the linter and editors the flags of each source.
 set_target_properties(tilehal_codegen PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 add_library(tilehal_reader_sources OBJECT EXCLUDE_FROM_ALL)
 target_link_libraries(tilehal_reader_sources PRIVATE tilehal_codegen)
 tilehal_own_target(tilehal_reader_sources)
-foreach(folder expression ipxact systemrdl)
-  file(GLOB parts CONFIGURE_DEPENDS read/${folder}/*.cpp)
-  set_source_files_properties(${parts} PROPERTIES UNITY_GROUP ${folder})
+foreach(folder read/expression read/ipxact read/svd read/systemrdl write/c write/svd)
+  file(GLOB parts CONFIGURE_DEPENDS ${folder}/*.cpp)
+  string(REPLACE / _ group ${folder})
+  set_source_files_properties(${parts} PROPERTIES UNITY_GROUP ${group})
   target_sources(tilehal_reader_sources PRIVATE ${parts})
 endforeach()
 

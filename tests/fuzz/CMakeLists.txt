@@ -7,10 +7,7 @@ set(sanitizers address,undefined -fno-sanitize-recover=all)
 
 # The command's code again, instrumented. Only Clang has libFuzzer.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
-  find_package(CLI11 REQUIRED)
   find_package(fmt REQUIRED)
-  find_package(pugixml REQUIRED)
-  find_package(nlohmann_json REQUIRED)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/codegen/*.cpp")
   list(FILTER sources EXCLUDE REGEX "/codegen/(main\\.cpp|commands/[^/]*)$")
   add_library(fuzzed_codegen STATIC EXCLUDE_FROM_ALL ${sources})
@@ -19,9 +16,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   target_compile_definitions(fuzzed_codegen PUBLIC _GLIBCXX_ASSERTIONS)
   target_compile_options(fuzzed_codegen PUBLIC -O1 -gline-tables-only -fsanitize=fuzzer-no-link,${sanitizers})
   target_link_options(fuzzed_codegen INTERFACE -fsanitize=fuzzer,${sanitizers})
-  target_link_libraries(fuzzed_codegen
-    PUBLIC tilehal::tilehal fmt::fmt
-    PRIVATE CLI11::CLI11 pugixml::pugixml nlohmann_json::nlohmann_json tilehal_pcre2)
+  # The plain library comes last on the link line, and adds the embedded files and the dependencies.
+  target_link_libraries(fuzzed_codegen PUBLIC tilehal::tilehal fmt::fmt PRIVATE tilehal_codegen)
+  target_compile_definitions(fuzzed_codegen PRIVATE "$<TARGET_PROPERTY:tilehal_codegen,COMPILE_DEFINITIONS>")
 endif()
 
 # tilehal_add_fuzzer(<name> <source> [<definition>...]): the program fuzz_<name>.

@@ -93,6 +93,7 @@ void member_writer::add_members(pugi::xml_node parent, const std::vector<member>
       all.push_back(&each);
   const std::vector<std::string> groups = alternate_groups(all);
   std::vector<wanted_name> wanted;
+  wanted.reserve(all.size());
   for (std::size_t i = 0; i < all.size(); ++i)
     wanted.push_back({std::string{all[i]->name}, &all[i]->array, !groups[i].empty()});
   const std::vector<chosen_name> names = choose_names(wanted);

@@ -70,6 +70,7 @@ public:
   /// Takes the names that `pieces` make with `suffix`, unless one of them is taken.
   bool claim(const name_pieces& pieces, std::string_view suffix) {
     std::vector<std::string> names;
+    names.reserve(pieces.labels.size());
     for (const std::string& label : pieces.labels)
       names.push_back(lower_case(pieces.with(label, suffix)));
     if (names.empty())
