@@ -158,7 +158,10 @@ template <class Place, std::uint32_t Dimension>
 using dimension_of = std::conditional_t<Place::node.array.rank() == 1, whole_array<Place>,
                                         array_dimension<Place, Dimension>>;
 
-template <class Place> using place_index = std::type_identity_t<array_index<whole_array<Place>>>;
+// Clang forms this type for a module's root too, before it checks that the scope is an array.
+template <class Place>
+  requires requires { Place::node; }
+using place_index = std::type_identity_t<array_index<whole_array<Place>>>;
 
 /// The distance of an array's element from its first. It is a shift where it can be: GCC factors a
 /// product together with its neighbours into one slower chain.
