@@ -24,7 +24,7 @@ std::string_view name_of(value_kind kind) {
   return names[static_cast<std::size_t>(kind)];
 }
 
-const value& require(const value& given, value_kind kind, const node& at) {
+value require(value given, value_kind kind, const node& at) {
   if (given.kind != kind)
     refuse(at,
            fmt::format("{} is needed here, and this is {}", name_of(kind), name_of(given.kind)));
@@ -327,7 +327,8 @@ private:
   }
 
   value element(const value& array, const node& index) {
-    const std::vector<value>& elements = *require(array, value_kind::array, index).parts;
+    require(array, value_kind::array, index);
+    const std::vector<value>& elements = *array.parts;
     const std::uint32_t position = small_number(*index.first);
     if (position >= elements.size())
       refuse(index, fmt::format("this index is past the array's {} elements", elements.size()));
@@ -335,7 +336,8 @@ private:
   }
 
   value member(const value& structure, const node& name) {
-    const std::vector<value>& members = *require(structure, value_kind::structure, name).parts;
+    require(structure, value_kind::structure, name);
+    const std::vector<value>& members = *structure.parts;
     spend(members.size(), name);
     const auto found = std::ranges::find(members, name.text(), &value::name);
     if (found == members.end())

@@ -75,6 +75,10 @@ private:
                           fmt::format("{} is no-access, and is left out", source.name()));
   }
 
+  [[nodiscard]] std::string register_name() const {
+    return std::string{description::without_index(reg_.name).view()};
+  }
+
   void read_effects(field& made, element& source) const {
     tilehal::access_kind& access = made.access;
     // Both lists follow the order of their enum, after its first enumerator.
@@ -89,7 +93,7 @@ private:
     // Vitis HLS writes these three for every control block. Each is kept as it is stated.
     const auto doubt = [&](severity level, std::string_view kind, std::string_view message) {
       reader_.file.report(level, kind, source.node(),
-                          fmt::format("{}.{} {}", reg_.name, made.name, message));
+                          fmt::format("{}.{} {}", register_name(), made.name, message));
     };
     if (access.on_write != write_effect::stores && !access.writable)
       doubt(severity::warning, "contradictory-access",
@@ -145,7 +149,7 @@ private:
         reader_.file.report(severity::note, "empty-constraint", node,
                             fmt::format("{}.{} allows only 0 to be written, as Vivado says of "
                                         "every field; that is ignored",
-                                        reg_.name, made.name));
+                                        register_name(), made.name));
         return;
       }
       made.limit = write_limit::range;

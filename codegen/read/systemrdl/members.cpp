@@ -171,6 +171,7 @@ std::string_view member_maker::enum_name(const enumeration& source) {
 
 std::vector<description::enumerator> member_maker::enumerators_of(const enumeration& source) {
   std::vector<description::enumerator> made;
+  made.reserve(source.entries.size());
   for (const enumeration::entry& each : source.entries)
     made.push_back({{.name = name_of(*each.name),
                      .summary = summary_of(each.summary),

@@ -69,8 +69,8 @@ void scopes::add_type(const node& name, named_type type) {
 }
 
 const named_type& scopes::type_named(const node& name) const {
-  for (auto each = open_.rbegin(); each != open_.rend(); ++each)
-    if (const auto found = each->types.find(name_of(name)); found != each->types.end())
+  for (std::size_t i = open_.size(); i-- != 0;)
+    if (const auto found = open_[i].types.find(name_of(name)); found != open_[i].types.end())
       return found->second;
   throw fault{"unknown-name", name.begin,
               fmt::format("no type named {} is defined before this point", name_of(name))};
@@ -201,8 +201,8 @@ void scopes::resolve_reference(const node& reference) {
   // Parameters are visible in nested bodies. An instance of an outer body hides none of them,
   // unless it is a signal.
   const definition* outer_holder = nullptr;
-  for (auto each = open_.rbegin(); each != open_.rend(); ++each) {
-    const definition& body = *each->body;
+  for (std::size_t i = open_.size(); i-- != 0;) {
+    const definition& body = *open_[i].body;
     if (const auto found = body.parameter_index.find(name); found != body.parameter_index.end()) {
       design_.meanings[&reference] = parameter_use{&body, found->second};
       return;
