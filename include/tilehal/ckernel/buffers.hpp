@@ -21,7 +21,8 @@ inline std::uint32_t bytes_of(const char* subject, const circular_buffer& buffer
   return pages * buffer.page_bytes;
 }
 
-/// Lets pages move until `available()` reaches `bytes`. False as soon as that stops helping.
+/// Asks the engine to move pages until `available()` reaches `bytes`. Returns false as soon as a
+/// request brings no more.
 TILEHAL_INLINE bool wait_for(std::uint32_t id, std::uint32_t bytes, auto available) {
   for (std::uint32_t before = available(); before < bytes; before = available()) {
     optional::move_pages(engine(), id);

@@ -33,7 +33,7 @@ endforeach()
 
 function(add_hazard_test name elf)
   add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" "-DELF=${elf}" "-DOBJDUMP=${RISCV_OBJDUMP}"
-    -P "${CMAKE_CURRENT_SOURCE_DIR}/load-hazard.cmake")
+    -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/load-hazard.cmake")
   set_tests_properties(${name} PROPERTIES LABELS own-compiler)
 endfunction()
 

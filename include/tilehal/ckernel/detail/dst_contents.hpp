@@ -8,7 +8,7 @@
 
 namespace ckernel::inline TILEHAL_ABI::detail {
 
-/// How an init lays Dst out: by the format that it reads, and the tiles that then fit.
+/// The layout that an init gives Dst: the format of its input, and how many tiles then fit.
 struct dst_layout {
   tilehal::data_format format = {};
   std::uint32_t tiles = 0;
@@ -16,8 +16,9 @@ struct dst_layout {
   friend constexpr bool operator==(dst_layout, dst_layout) = default;
 };
 
-/// Which tiles of Dst make sense, and in which layout. The hardware would read any in the layout of
-/// the init in force, and scramble it. All zeros means "empty", which suits every layout.
+/// Tracks the layout in which the tiles of Dst were written. The hardware reads every tile in the
+/// layout of the init in force, and would scramble any other. All zeros means "empty", which suits
+/// every layout.
 class dst_contents {
 public:
   /// Notes that `tile` is written in `layout`, perhaps over tiles of another.

@@ -38,12 +38,13 @@ constexpr bool has_long_exponent(std::uint32_t format) {
   return format == fp32 || (format >= tf32 && format <= int16);
 }
 
-/// Zero, if the exponent is.
+/// Returns 0 if the exponent field is zero, and otherwise the datum.
 TILEHAL_INLINE constexpr std::uint32_t flushed(std::uint32_t datum) {
   return (datum & exponent_bits) == 0 ? 0 : datum;
 }
 
-/// A Float32, or a Float16_b in the upper half, in the order of Dst; and back.
+/// These two move the fields of a Float32, or of a Float16_b in the upper half, to Dst's order and
+/// back.
 TILEHAL_INLINE constexpr std::uint32_t to_dst_order(std::uint32_t datum) {
   return (datum & 0x8000'FFFF) | bits(datum, 22, 16) << 24 | bits(datum, 30, 23) << 16;
 }
@@ -56,7 +57,8 @@ constexpr std::uint32_t source_from_fp16(std::uint32_t half) {
   return bits(half, 15, 15) << 31 | bits(half, 14, 0) << 13;
 }
 
-/// A Src datum with a 5-bit exponent in the order of Dst; and from there to a Float16.
+/// The first puts a Src datum with a 5-bit exponent in Dst's order. The second makes a Float16 of
+/// that.
 constexpr std::uint32_t fp16_to_dst_order(std::uint32_t datum) {
   return (datum & sign_bit) | bits(datum, 22, 13) << 21 | bits(datum, 27, 23) << 16;
 }
@@ -74,7 +76,7 @@ constexpr std::uint32_t source_from_bfp8(std::uint32_t datum, std::uint32_t expo
   return sign | bits(exponent - shift, 7, 0) << 23 | bits(magnitude << shift, 5, 0) << 17;
 }
 
-/// The value of a Float32 to the matrix unit, for which exponent 255 is one more binade.
+/// The value of a Float32 to the matrix unit, which treats exponent 255 as an ordinary one.
 inline double value_of(std::uint32_t datum) {
   if ((datum & exponent_bits) == 0)
     return 0;

@@ -31,6 +31,7 @@ struct pack_conversion {
     }
   }
 
+  /// The first conversion, from Dst to `mid`.
   [[nodiscard]] std::uint32_t early(std::uint32_t stored) const {
     const std::uint32_t datum = from_dst_order(stored);
     switch (mid) {
@@ -43,7 +44,7 @@ struct pack_conversion {
     }
   }
 
-  /// For every `out` that has no shared exponent.
+  /// The second conversion, from `mid` to an `out` that has no shared exponent.
   [[nodiscard]] std::uint32_t late(std::uint32_t datum) const {
     if (mid == fp16 && out != fp16 && datum != 0)
       datum = source_from_fp16(datum) + (112U << 23);

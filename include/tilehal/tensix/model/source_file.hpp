@@ -26,7 +26,8 @@ public:
   /// The format that the unpacker was set to when it handed over the matrix unit's bank.
   [[nodiscard]] std::uint32_t format() const { return banks_[matrix_bank_].format; }
 
-  /// What was finished when the unpacker's bank, or the matrix unit's, last changed hands.
+  /// The work that was finished when a bank last changed hands: first for the unpacker's bank, and
+  /// then for the matrix unit's.
   [[nodiscard]] const progress& release() const { return banks_[unpacker_bank_].passed; }
   [[nodiscard]] const progress& hand_over() const { return banks_[matrix_bank_].passed; }
 

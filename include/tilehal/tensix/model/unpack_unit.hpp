@@ -160,7 +160,7 @@ private:
     if (tilize && work.datum_bits >= 16)
       work.rows_per_run = state_.facts.tilize_columns / row_datums;
     // Hardware would go ahead, and mix up the columns of two tiles.
-    if (first % (work.rows_per_run * row_datums) != 0)
+    if (first % (std::uint64_t{work.rows_per_run} * row_datums) != 0)
       state_.report.stop("wrong unpack pattern: tilize mode reads %u datums of each row on this "
                          "chip, but this unpack starts in the middle of those",
                          state_.facts.tilize_columns);

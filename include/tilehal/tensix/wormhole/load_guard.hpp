@@ -10,6 +10,8 @@
 // header, since the compiler decides where narrow accesses appear. Clang obeys them only with
 // -fno-integrated-as.
 //
+// Each macro has the name of its instruction. To emit the real one, it removes itself for a moment.
+//
 // Define TILEHAL_NO_LOAD_GUARD for Blackhole, which has no such hazard, or if the compiler has a
 // cure of its own, as Tenstorrent's does.
 #if defined(__riscv) && __riscv_xlen == 32 && !__STDC_HOSTED__ && !defined(TILEHAL_NO_LOAD_GUARD)
@@ -21,32 +23,25 @@ __asm__(R"(
   sw zero, -4(sp)
   sw zero, -4(sp)
 .endm
-.macro tilehal_guarded_load width, to, from
-  tilehal_empty_store_queue
-  .insn i 0x03, \width, \to, \from
+.macro tilehal_guard name, before, after
+  .macro \name operands:vararg
+    .if \before
+      tilehal_empty_store_queue
+    .endif
+    .purgem \name
+    \name \operands
+    tilehal_guard \name, \before, \after
+    .if \after
+      tilehal_empty_store_queue
+    .endif
+  .endm
 .endm
-.macro tilehal_guarded_store width, from, to
-  .insn s 0x23, \width, \from, \to
-  tilehal_empty_store_queue
-.endm
-.macro lb to, from
-  tilehal_guarded_load 0, \to, \from
-.endm
-.macro lh to, from
-  tilehal_guarded_load 1, \to, \from
-.endm
-.macro lbu to, from
-  tilehal_guarded_load 4, \to, \from
-.endm
-.macro lhu to, from
-  tilehal_guarded_load 5, \to, \from
-.endm
-.macro sb from, to
-  tilehal_guarded_store 0, \from, \to
-.endm
-.macro sh from, to
-  tilehal_guarded_store 1, \from, \to
-.endm
+.irp name, lb, lbu, lh, lhu
+  tilehal_guard \name, 1, 0
+.endr
+.irp name, sb, sh
+  tilehal_guard \name, 0, 1
+.endr
 .endif
 )");
 #endif

@@ -26,3 +26,16 @@ foreach(chip wormhole blackhole)
     set_tests_properties(tensix.${chip}_kernels_simulator PROPERTIES DISABLED TRUE)
   endif()
 endforeach()
+
+# Never built: it gives editors and clang-tidy the flags of the firmware around a kernel.
+add_library(run_kernel_source OBJECT EXCLUDE_FROM_ALL
+  "${PROJECT_SOURCE_DIR}/include/tilehal/tensix/firmware/run_kernel.cpp")
+tilehal_own_target(run_kernel_source)
+target_link_libraries(run_kernel_source PRIVATE tilehal::vendor)
+target_compile_definitions(run_kernel_source PRIVATE
+  TILEHAL_TENSIX_CHIP=tilehal::tensix::wormhole_b0 TILEHAL_KERNEL_ENTRY=later_kernel
+  TILEHAL_KERNEL_FILE="${CMAKE_CURRENT_BINARY_DIR}/later_kernel.generated/later_kernel.cpp")
+
+if(has_tools)
+  add_hazard_test(tensix.kernel_load_hazard "${CMAKE_CURRENT_BINARY_DIR}/later_kernel_wormhole.elf")
+endif()

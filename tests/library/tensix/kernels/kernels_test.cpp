@@ -221,7 +221,8 @@ template <class Chip> void check_later_calls() {
            return matrix[(r + 32) % 64 * 96 + c];
          })));
 
-  // Float16 keeps ten bits of mantissa either way, so only Float32 output could show the cut.
+  // The helper never cuts for Float32 output, and a cut does not change how Float16_b is rounded.
+  // Only the fast tilize itself, further down, shows the cut.
   const words exact = numbers<std::uint32_t>(size_t{64} * 96);
   test.input(2, {3, Float32}, exact);
   test.output(16, {3, Float32});

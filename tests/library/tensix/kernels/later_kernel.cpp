@@ -36,14 +36,15 @@ void tilize_float32() {
 
 /// Two strips change places. The first call's tiles are overwritten, since no call appends.
 void tile_indices() {
+  constexpr uint32_t two_strips = 2 * width;
   fast_tilize_init(dfb::in, width, dfb::out);
-  input.wait_front(2 * width);
-  output.reserve_back(2 * width);
+  input.wait_front(two_strips);
+  output.reserve_back(two_strips);
   ckernel::tilize_block(dfb::in, width, dfb::out);
   tilize_block(dfb::in, width, dfb::out, width);
   fast_tilize_block(dfb::in, width, dfb::out, 0, width);
   fast_tilize_uninit(dfb::in, dfb::out, width);
-  output.push_back(2 * width);
+  output.push_back(two_strips);
 }
 
 void second_dst_tile(uint32_t expected_word) {
