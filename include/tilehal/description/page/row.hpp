@@ -131,7 +131,7 @@ constexpr row_match match_row(std::string_view line, row_cells& row) {
     row_cells candidate;
     if (const row_match match = match_at(line, split, candidate); match > best) {
       best = match;
-      row = std::move(candidate);
+      row = candidate;
     }
   }
   return best;
