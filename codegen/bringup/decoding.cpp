@@ -67,8 +67,8 @@ unsigned bytes_in_one_word(const catalog& device, std::uint64_t address, unsigne
                               ? bytes
                               : each.node->word_step() - offset_in_word(each, address));
   if (room == 0)
-    while (++room < bytes && device.map().views_at(address + room).empty()) {
-    }
+    for (room = 1; room < bytes && device.map().views_at(address + room).empty();)
+      ++room;
   return std::min(room, bytes);
 }
 

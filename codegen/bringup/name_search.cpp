@@ -119,7 +119,7 @@ std::string name_search::nearest_to(const std::string& misspelt) const {
     for (const std::string& group : group_names(name))
       nearest.consider(group);
     for (const std::string& field : field_names(site))
-      nearest.consider(name + '.' + field);
+      nearest.consider((name + '.').append(field));
   });
   return nearest.text();
 }

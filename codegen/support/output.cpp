@@ -175,7 +175,8 @@ void require_not_an_input(const std::string& output, const std::vector<std::stri
   std::error_code absent;
   for (const std::string& input : inputs)
     if (output != "-" && fs::equivalent(output, input, absent))
-      throw std::runtime_error{"writing " + output + " would destroy the input " + input};
+      throw std::runtime_error{
+          ("writing " + output).append(" would destroy the input ").append(input)};
 }
 
 void write_standard_output(std::string_view content) {
