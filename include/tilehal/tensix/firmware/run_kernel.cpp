@@ -22,7 +22,7 @@ static constinit feeding_engine bound_engine{t0_bus};
 }
 
 #define TILEHAL_CKERNEL_ENGINE tilehal_firmware::bound_engine
-#include TILEHAL_KERNEL_FILE
+#include TILEHAL_KERNEL_FILE // NOLINT(bugprone-suspicious-include)
 
 #include <tilehal/tensix/detail/kernel_plan.hpp>
 
