@@ -34,19 +34,20 @@ target_link_libraries(tilehal_codegen
   PUBLIC tilehal::tilehal fmt::fmt
   PRIVATE CLI11::CLI11 taocpp::pegtl pugixml::pugixml nlohmann_json::nlohmann_json tilehal_pcre2)
 
-# The many small sources of these folders share their headers and templates, so each folder is
-# compiled as one file, in a third of the time. The target `tilehal_reader_sources` is never built:
-# it gives the linter and editors the flags of each source.
+# Most of a source's compile time goes on headers that its neighbours include too. So each folder is
+# compiled as one file, in a third of the time, and a name in an unnamed namespace must be unique
+# in its folder. The target `tilehal_codegen_sources` is never built: it gives editors each source's
+# flags.
 set_target_properties(tilehal_codegen PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-add_library(tilehal_reader_sources OBJECT EXCLUDE_FROM_ALL)
-target_link_libraries(tilehal_reader_sources PRIVATE tilehal_codegen)
-tilehal_own_target(tilehal_reader_sources)
-foreach(folder read/expression read/ipxact read/svd read/systemrdl write/c write/svd)
-  file(GLOB parts CONFIGURE_DEPENDS ${folder}/*.cpp)
-  string(REPLACE / _ group ${folder})
-  set_source_files_properties(${parts} PROPERTIES UNITY_GROUP ${group})
-  target_sources(tilehal_reader_sources PRIVATE ${parts})
+foreach(source IN LISTS sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(RELATIVE_PATH folder)
+  string(MAKE_C_IDENTIFIER "${folder}" group)
+  set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
 endforeach()
+add_library(tilehal_codegen_sources OBJECT EXCLUDE_FROM_ALL ${sources})
+target_link_libraries(tilehal_codegen_sources PRIVATE tilehal_codegen)
+tilehal_own_target(tilehal_codegen_sources)
 
 add_executable(tilehal_cli main.cpp)
 add_executable(tilehal::cli ALIAS tilehal_cli)
