@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(tilehal VERSION 0.1.0 LANGUAGES CXX
+project(tilehal VERSION 0.2.0 LANGUAGES CXX
   DESCRIPTION "Type-safe register access for tiled accelerators and their firmware")
 
 # A cross build cannot run the command that it would build: tilehal_generate makes one for the host.
@@ -47,6 +47,11 @@ target_include_directories(tilehal_vendor INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/tilehal/vendor>"
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/tilehal/vendor>")
 target_link_libraries(tilehal_vendor INTERFACE tilehal)
+
+# Inside another project, the headers stay clear of its warning flags, as installed ones do.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set_target_properties(tilehal tilehal_vendor PROPERTIES SYSTEM ON)
+endif()
 
 if(TILEHAL_BUILD_TESTS)
   enable_testing()

@@ -21,8 +21,8 @@ namespace {
 using namespace description;
 
 /// The oldest library that compiles what this emitter writes.
-constexpr int oldest_library = 100;
-constexpr std::string_view oldest_release = "0.1.0";
+constexpr int oldest_library = 200;
+constexpr std::string_view oldest_release = "0.2.0";
 
 /// No module's header has this name, since no identifier has a dash.
 constexpr std::string_view shared_enums_file = "shared-enums.hpp";

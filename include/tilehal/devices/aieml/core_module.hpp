@@ -3,8 +3,8 @@
 
 #include <tilehal/access/generated.hpp>
 
-#if TILEHAL_VERSION < 100
-#error "this header needs tilehal 0.1.0 or later"
+#if TILEHAL_VERSION < 200
+#error "this header needs tilehal 0.2.0 or later"
 #else
 
 #include "shared-enums.hpp"
