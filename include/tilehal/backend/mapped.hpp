@@ -67,7 +67,7 @@ public:
   /// The pointer for address `first`. Fails unless every byte up to `last` is mapped.
   [[nodiscard]] std::uintptr_t locate(std::uint64_t first, std::uint64_t last) const {
     if (!window_.range.contains({first, last})) [[unlikely]]
-      refuse({first, last}, " is outside the mapped range " + window_.range.text());
+      refuse_outside({first, last});
     return window_.pointer + static_cast<std::uintptr_t>(first - window_.range.first);
   }
 
@@ -104,12 +104,17 @@ public:
 private:
   template <class T>
   [[nodiscard]] std::uintptr_t words_at(std::uint64_t address, std::uint64_t count) const {
-    const bool wraps = count > UINT64_MAX / sizeof(T);
-    const address_range bytes{address, wraps ? UINT64_MAX : address + (count * sizeof(T) - 1)};
+    if (count > UINT64_MAX / sizeof(T)) [[unlikely]]
+      refuse_outside({address, UINT64_MAX});
+    const address_range bytes{address, address + (count * sizeof(T) - 1)};
     const std::uintptr_t pointer = locate(bytes.first, bytes.last);
     if (pointer % sizeof(T) != 0) [[unlikely]]
       refuse(bytes, " is misaligned for a " + std::to_string(8 * sizeof(T)) + "-bit access");
     return pointer;
+  }
+
+  [[noreturn]] void refuse_outside(address_range bytes) const {
+    refuse(bytes, " is outside the mapped range " + window_.range.text());
   }
 
   [[noreturn]] void refuse(address_range bytes, const std::string& problem) const {

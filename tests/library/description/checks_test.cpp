@@ -18,8 +18,9 @@ std::string faults(const std::string& body) {
   REQUIRE_MESSAGE(read.ok(), read.found[0].message.view());
   std::string all;
   for (const finding& each : check(read.result))
-    all += (all.empty() ? "" : " ") + std::string{each.kind} + '@' +
-           std::to_string(each.where.line - 1);
+    all.append(all.empty() ? "" : " ")
+        .append(each.kind)
+        .append('@' + std::to_string(each.where.line - 1));
   return all;
 }
 

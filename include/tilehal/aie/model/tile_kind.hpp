@@ -20,7 +20,7 @@ struct switch_port {
   [[nodiscard]] std::string name() const {
     constexpr const char* names[] = {"core", "DMA",   "control", "FIFO", "south",
                                      "west", "north", "east",    "trace"};
-    return names[static_cast<unsigned>(group)] + (" " + std::to_string(number));
+    return names[static_cast<unsigned>(group)] + (' ' + std::to_string(number));
   }
 };
 

@@ -181,7 +181,7 @@ TEST_CASE("what SVD does not have is reported, with the nearest name") {
 }
 
 TEST_CASE("a device that is left with no peripheral says why") {
-  const loaded chip{file(named("peripheral", "P", "\n" + tag("baseAddress", "0x4000UL")))};
+  const loaded chip{file(named("peripheral", "P", '\n' + tag("baseAddress", "0x4000UL")))};
   CHECK(chip.kinds() == "bad-number no-peripherals!");
   CHECK(chip.message(0) == Contains("'0x4000UL' is no number, since SVD has no suffix"));
   CHECK(chip.found.at(0).where.line == 3);

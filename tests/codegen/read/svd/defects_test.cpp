@@ -206,7 +206,7 @@ TEST_CASE("a file past a limit is refused before it is expanded") {
     std::string inside;
     for (int copy = 0; copy < 10; ++copy)
       inside += cluster(std::string{text{'C', copy, "<P.L", level - 1}.view()}, 0);
-    copies += cluster("L" + std::to_string(level), 0, inside);
+    copies += cluster(std::string{text{'L', level}.view()}, 0, inside);
   }
   CHECK(with_registers(copies).kinds() == "limit!");
 }

@@ -4,6 +4,7 @@
 
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 
@@ -129,8 +130,8 @@ TEST_CASE("packing row by row undoes tilize") {
 
 TEST_CASE("block formats unpack to the values that they stand for") {
   for (const uint32_t format : {6U, 7U}) {
-    bytes tile(64, 0x7F);
-    tile.resize(1088, format == 6 ? 0xA0 : 0x4A);
+    bytes tile(1088, format == 6 ? 0xA0 : 0x4A);
+    std::fill_n(tile.begin(), 64, 0x7F);
     tile[1] = 0x80;
     program p;
     tilize_init(p, {format, format, 5, 5}, 32);
