@@ -28,3 +28,8 @@
 #include <tilehal/access/snapshot.hpp>
 #include <tilehal/access/tile_range.hpp>
 #include <tilehal/backend/direct.hpp>
+
+// Programs written for release 0.1 may count on getting these from here.
+#include <concepts>
+#include <initializer_list>
+#include <utility>
