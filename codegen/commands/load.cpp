@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <deque>
 #include <iterator>
+#include <unordered_map>
 
 namespace codegen {
 namespace {
@@ -28,6 +29,16 @@ std::vector<std::vector<source>> group_by_call(std::vector<source> sources) {
   return groups;
 }
 
+/// Gives each module that is `like` another its hint, so that `layout_of` need not search.
+void note_layout_owners(device& chip) {
+  std::unordered_map<std::string_view, std::size_t> positions;
+  for (std::size_t i = 0; i < chip.modules.size(); ++i)
+    positions.emplace(chip.modules[i].name, i);
+  for (module& each : chip.modules)
+    if (const auto owner = positions.find(each.like); owner != positions.end())
+      each.like_hint = owner->second;
+}
+
 class loader {
 public:
   loader(const input_options& options, std::vector<std::string>& files_read)
@@ -41,6 +52,7 @@ public:
       if (first_error(found_) == nullptr)
         apply_overlay(chip_, read_file(file), file, found_);
     }
+    note_layout_owners(chip_);
     if (first_error(found_) == nullptr)
       repair_defects(chip_, vendor_files_, found_);
     if (first_error(found_) == nullptr)

@@ -137,6 +137,9 @@ struct module : item {
   bool alternate = false;  ///< a second view of addresses that another module has
   alias_offsets aliases{}; ///< this and `folds` belong to the layout, as `members` do
   std::vector<fold> folds{};
+  /// Where the module that `like` names was last seen in the device. It only spares a search, so it
+  /// may be out of date.
+  std::size_t like_hint = 0;
 };
 
 /// A group of modules that one driver can serve, using the registers and fields that they all have.
@@ -172,7 +175,12 @@ constexpr auto find_named(Items& items, std::string_view name) -> decltype(items
 
 /// The module that holds the members of `instance`: itself, or the one that its `like` names.
 constexpr const module& layout_of(const device& chip, const module& instance) {
-  const module* owner = instance.like.empty() ? nullptr : find_named(chip.modules, instance.like);
+  if (instance.like.empty())
+    return instance;
+  const std::size_t hint = instance.like_hint;
+  if (hint < chip.modules.size() && chip.modules[hint].name == instance.like)
+    return chip.modules[hint];
+  const module* owner = find_named(chip.modules, instance.like);
   return owner != nullptr ? *owner : instance;
 }
 
