@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
 
 namespace codegen {
 namespace {
@@ -36,14 +37,18 @@ void append_bit_fields(std::string& out, std::uint32_t node, const tilehal::node
   const unsigned width = type_bits(reg.words() * reg.word_bits);
   if (width > 64 || fields.empty())
     return;
-  std::stable_sort(fields.begin(), fields.end(),
-                   [](const bit_field& a, const bit_field& b) { return a.lsb < b.lsb; });
+  // Of the fields that start at one bit, the first in the description is kept.
+  std::map<unsigned, bit_field> by_lsb;
+  for (bit_field& each : fields) {
+    const unsigned lsb = each.lsb;
+    by_lsb.emplace(lsb, std::move(each));
+  }
   const std::string word = fmt::format("::std::uint{}_t", width);
   const std::string signed_word = fmt::format("::std::int{}_t", width);
   out += fmt::format("struct Bits_{} {{", node);
   unsigned next = 0;
-  for (const bit_field& each : fields) {
-    if (each.lsb < next)
+  for (const auto& [lsb, each] : by_lsb) {
+    if (lsb < next)
       continue;
     if (each.lsb > next)
       out += fmt::format(" {} : {};", word, each.lsb - next);
