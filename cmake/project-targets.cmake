@@ -12,6 +12,10 @@ endif()
 function(tilehal_own_target target)
   target_link_libraries(${target} PRIVATE tilehal::tilehal)
   target_compile_options(${target} PRIVATE ${TILEHAL_WARNINGS})
+  # GCC 12 falsely reports an overlap in some sums of strings, depending on what it inlines. CI keeps
+  # the Release build free of those; in the other optimised builds they are not errors.
+  target_compile_options(${target} PRIVATE
+    $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:RelWithDebInfo,MinSizeRel>>:-Wno-error=restrict>)
 endfunction()
 
 # Adds every folder below `parent` that has a CMakeLists.txt, at any depth. The consumer's project

@@ -36,15 +36,19 @@ target_link_libraries(tilehal_codegen
 
 # Most of a source's compile time goes on headers that its neighbours include too. So each folder is
 # compiled as one file, in a third of the time, and a name in an unnamed namespace must be unique
-# in its folder. The target `tilehal_codegen_sources` is never built: it gives editors each source's
-# flags.
-set_target_properties(tilehal_codegen PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(source IN LISTS sources)
-  cmake_path(GET source PARENT_PATH folder)
-  cmake_path(RELATIVE_PATH folder)
-  string(MAKE_C_IDENTIFIER "${folder}" group)
-  set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
-endforeach()
+# in its folder.
+function(tilehal_compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+    string(MAKE_C_IDENTIFIER "${folder}" group)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+tilehal_compile_by_folder(tilehal_codegen ${sources})
+
+# Never built: it gives editors each source's flags.
 add_library(tilehal_codegen_sources OBJECT EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(tilehal_codegen_sources PRIVATE tilehal_codegen)
 tilehal_own_target(tilehal_codegen_sources)

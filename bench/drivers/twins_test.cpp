@@ -24,7 +24,7 @@ tilehal::mock* twin_bus = nullptr;
 #define BUS_ADDRESS(pointer, bytes)                                                                \
   static_cast<std::uint32_t>(twin_bus->bus_address(pointer, bytes))
 
-// NOLINTBEGIN: these files are C.
+// NOLINTBEGIN(bugprone-suspicious-include)
 #include "twin.h"
 namespace stm32_twin {
 #include "stm32.c"
@@ -32,7 +32,7 @@ namespace stm32_twin {
 namespace rp2040_twin {
 #include "rp2040.c"
 }
-// NOLINTEND
+// NOLINTEND(bugprone-suspicious-include)
 
 void twin_fail() { throw std::out_of_range{"a check failed"}; }
 

@@ -175,12 +175,11 @@ constexpr auto find_named(Items& items, std::string_view name) -> decltype(items
 
 /// The module that holds the members of `instance`: itself, or the one that its `like` names.
 constexpr const module& layout_of(const device& chip, const module& instance) {
-  if (instance.like.empty())
-    return instance;
-  const std::size_t hint = instance.like_hint;
-  if (hint < chip.modules.size() && chip.modules[hint].name == instance.like)
-    return chip.modules[hint];
-  const module* owner = find_named(chip.modules, instance.like);
+  const module* owner = nullptr;
+  if (const std::size_t hint = instance.like_hint; !instance.like.empty()) {
+    const bool hint_holds = hint < chip.modules.size() && chip.modules[hint].name == instance.like;
+    owner = hint_holds ? &chip.modules[hint] : find_named(chip.modules, instance.like);
+  }
   return owner != nullptr ? *owner : instance;
 }
 
