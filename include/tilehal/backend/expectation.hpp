@@ -36,14 +36,15 @@ public:
   }
 
   /// Fails if an access differed, even one whose failure was caught, or if any is still to come.
-  void verify() {
+  void verify() const {
     verified_ = true;
     check_.require_complete();
   }
 
 private:
-  detail::sequence_check check_;
-  bool verified_ = false;
+  // An expectation is usually declared const, and the mock advances it all the same.
+  mutable detail::sequence_check check_;
+  mutable bool verified_ = false;
   int failures_at_start_ = std::uncaught_exceptions();
 };
 
