@@ -2,7 +2,7 @@
 TILEHAL_COMMAND(generate, "Write C++ headers for typed access")
 TILEHAL_COMMAND(list, "Print every field of every instance and tile")
 TILEHAL_COMMAND(check, "Report a description's defects, and side effects that look unmarked")
-TILEHAL_COMMAND(convert, "Write any inputs as one .regs file")
+TILEHAL_COMMAND(convert, "Write any inputs as .regs, SVD, a C header or a reference in HTML")
 TILEHAL_COMMAND(diff, "Print what changed between two descriptions, with what breaks a driver first")
 TILEHAL_COMMAND(show, "Print a register's fields and bit diagram, or what lives at an address")
 TILEHAL_COMMAND(decode, "Split a value, or a log of accesses, into tiles, fields and enum names")
