@@ -34,6 +34,6 @@ block()
 endblock()
 install(FILES "${PROJECT_BINARY_DIR}/tilehal.pc" DESTINATION "${CMAKE_INSTALL_DATADIR}/pkgconfig")
 
-install(FILES LICENSE TYPE DOC)
-install(FILES README.md TYPE DOC OPTIONAL)
-install(DIRECTORY docs TYPE DOC)
+# The manual links to the examples, so they go with it.
+install(FILES CONTRIBUTING.md LICENSE README.md TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC)
