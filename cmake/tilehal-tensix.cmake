@@ -23,24 +23,35 @@ function(tilehal_include_folder folder)
   set(${folder} "${first}" PARENT_SCOPE)
 endfunction()
 
+# Sets two variables to a chip's C++ type and to tt-metal's macro for it. `caller` is for the error.
+function(tilehal_describe_chip caller chip type macro)
+  if(chip STREQUAL "wormhole")
+    set(${type} tilehal::tensix::wormhole_b0 PARENT_SCOPE)
+  elseif(chip STREQUAL "blackhole")
+    set(${type} tilehal::tensix::blackhole_a0 PARENT_SCOPE)
+  else()
+    message(FATAL_ERROR "${caller}: CHIP must be wormhole or blackhole")
+  endif()
+  string(TOUPPER "ARCH_${chip}" upper)
+  set(${macro} ${upper} PARENT_SCOPE)
+endfunction()
+
 # tilehal_add_tensix_firmware(<name> <source> CHIP wormhole|blackhole [OPTIONS <compiler option>...])
 #
 # Adds the target <name>, which leaves <name>.elf and the flat image <name>.bin in the current build
 # folder. The source defines `extern "C" void firmware_main()`. TILEHAL_TENSIX_CHIP is defined as the
-# chip's type, such as tilehal::tensix::blackhole_a0.
+# chip's type, such as tilehal::tensix::blackhole_a0, and so is tt-metal's macro for the chip,
+# ARCH_WORMHOLE or ARCH_BLACKHOLE.
 function(tilehal_add_tensix_firmware name source)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" CHIP OPTIONS)
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "tilehal_add_tensix_firmware: unknown arguments ${arg_UNPARSED_ARGUMENTS}")
   endif()
-  if(arg_CHIP STREQUAL "wormhole")
-    set(machine -DTILEHAL_TENSIX_CHIP=tilehal::tensix::wormhole_b0)
-  elseif(arg_CHIP STREQUAL "blackhole")
-    set(machine -DTILEHAL_TENSIX_CHIP=tilehal::tensix::blackhole_a0 -DTILEHAL_NO_LOAD_GUARD)
-  else()
-    message(FATAL_ERROR "tilehal_add_tensix_firmware: CHIP must be wormhole or blackhole")
+  tilehal_describe_chip(tilehal_add_tensix_firmware "${arg_CHIP}" chip_type chip_macro)
+  set(machine -DTILEHAL_TENSIX_CHIP=${chip_type} -D${chip_macro} -march=rv32im -mabi=ilp32)
+  if(arg_CHIP STREQUAL "blackhole")
+    list(APPEND machine -DTILEHAL_NO_LOAD_GUARD)
   endif()
-  list(APPEND machine -march=rv32im -mabi=ilp32)
   tilehal_find_tensix_tools(found)
   if(NOT found)
     message(FATAL_ERROR "tilehal_add_tensix_firmware needs the Debian packages "
@@ -76,19 +87,21 @@ endfunction()
 
 # tilehal_add_kernel(<name> <source>
 #   [ARGS <value>...]                    for get_compile_time_arg_val
+#   [CHIP wormhole|blackhole]            for a kernel that tests ARCH_WORMHOLE or ARCH_BLACKHOLE
 #   [DEFINES <macro>[=<value>]...]       such as REDUCE_OP=PoolType::MAX
 #   [FLOAT32_BUFFERS <id>...]            for compute_kernel_lib::is_fp32_input_format
-#   [NAMED_ARGS <name>=<value>...]       args::<name>, known at compile time
+#   [NAMED_ARGS <name>=<value>...]       args::<name>, and get_named_compile_time_arg_val
 #   [NAMED_RUNTIME_ARGS <name>...]       args::<name>, in the order of the run-time arguments
 #   [NAMED_COMMON_ARGS <name>...]        the same, of the common ones
 #   [NAMED_BUFFERS <name>=<id>...]       dfb::<name>
 #   [FIRMWARE wormhole|blackhole...])
 #
 # Builds an unchanged tt-metal compute kernel as the library <name>. Its header <name>.hpp declares
-# `void <name>()`, which runs the kernel. For each chip under FIRMWARE it also builds
-# <name>_<chip>.bin, whose path the header gives as `<name>_<chip>_image`.
+# `void <name>()`, which runs the kernel; with CHIP, the function takes that chip. For each chip
+# under FIRMWARE it also builds <name>_<chip>.bin, whose path the header gives as
+# `<name>_<chip>_image`.
 function(tilehal_add_kernel name source)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" ""
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" CHIP
     "ARGS;DEFINES;FLOAT32_BUFFERS;NAMED_ARGS;NAMED_RUNTIME_ARGS;NAMED_COMMON_ARGS;NAMED_BUFFERS;FIRMWARE")
   set(identifier "[A-Za-z_][A-Za-z0-9_]*")
   cmake_path(ABSOLUTE_PATH source)
@@ -107,6 +120,30 @@ function(tilehal_add_kernel name source)
     "#define KERNEL_FLOAT32_BUFFERS ${float32}\n"
     "#define NAMESPACE ${name}_kernel\n"
     "#define kernel_main ${name}_kernel_main\n")
+
+  # A kernel that asks for its chip must not get a silent "neither".
+  if(DEFINED arg_CHIP)
+    tilehal_describe_chip(tilehal_add_kernel "${arg_CHIP}" chip_type chip_macro)
+    if(DEFINED arg_FIRMWARE AND NOT arg_FIRMWARE STREQUAL arg_CHIP)
+      message(FATAL_ERROR "tilehal_add_kernel: with CHIP ${arg_CHIP}, FIRMWARE can name no other")
+    endif()
+    string(APPEND text "#define ${chip_macro} 1\n")
+    set(chip_header "#include <tilehal/tensix/chips.hpp>\n")
+  else()
+    set(chip_tests "")
+    if(EXISTS "${source}")
+      file(STRINGS "${source}" chip_tests REGEX "^[ \t]*#.*ARCH_(WORMHOLE|BLACKHOLE)")
+    endif()
+    if(chip_tests)
+      message(FATAL_ERROR "tilehal_add_kernel: ${name} tests an ARCH_ macro, so it needs "
+        "CHIP wormhole or CHIP blackhole")
+    endif()
+    string(APPEND text "#undef ARCH_WORMHOLE\n#undef ARCH_BLACKHOLE\n"
+      "#pragma GCC poison ARCH_WORMHOLE ARCH_BLACKHOLE // they need CHIP\n")
+    set(chip_type "")
+    set(chip_header "")
+  endif()
+
   foreach(macro IN LISTS arg_DEFINES)
     if(macro MATCHES "^(${identifier})=(.*)$")
       string(APPEND text "#define ${CMAKE_MATCH_1} ${CMAKE_MATCH_2}\n")
@@ -117,7 +154,9 @@ function(tilehal_add_kernel name source)
     endif()
   endforeach()
 
-  string(APPEND text "#include \"experimental/kernel_args.h\"\n")
+  list(TRANSFORM arg_NAMED_ARGS REPLACE "^([^=]*)=(.*)$" "{\"\\1\", \\2}" OUTPUT_VARIABLE pairs)
+  list(JOIN pairs ", " pairs)
+  string(APPEND text "#define KERNEL_NAMED_ARGS ${pairs}\n" "#include \"experimental/kernel_args.h\"\n")
   set(declare_NAMED_ARGS "namespace args { constexpr experimental::CtaVal<std::uint32_t>")
   set(declare_NAMED_RUNTIME_ARGS "namespace args { constexpr experimental::RtaArg<std::uint32_t>")
   set(declare_NAMED_COMMON_ARGS "namespace args { constexpr experimental::CrtaArg<std::uint32_t>")
@@ -137,11 +176,12 @@ function(tilehal_add_kernel name source)
   endforeach()
   string(CONCAT wrapper "// Generated by tilehal_add_kernel.\n"
     "#include \"kernel_settings.h\"\n#include \"${source}\" // NOLINT(bugprone-suspicious-include)\n"
-    "namespace NAMESPACE {}\n"
-    "void ${name}() {\n  using namespace NAMESPACE;\n  kernel_main();\n}\n")
+    "${chip_header}namespace NAMESPACE {}\n"
+    "void ${name}(${chip_type}) {\n  using namespace NAMESPACE;\n  kernel_main();\n}\n")
 
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}.generated")
-  set(header "// Generated by tilehal_add_kernel.\n#pragma once\n\nvoid ${name}();\n")
+  string(CONCAT header "// Generated by tilehal_add_kernel.\n#pragma once\n${chip_header}\n"
+    "void ${name}(${chip_type});\n")
   add_library(${name} STATIC "${folder}/${name}.cpp")
   target_include_directories(${name} INTERFACE "${folder}")
   target_link_libraries(${name} PRIVATE tilehal::vendor PUBLIC tilehal::tilehal)

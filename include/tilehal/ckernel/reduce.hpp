@@ -16,6 +16,9 @@ enum class ReduceDim : std::uint8_t { REDUCE_ROW, REDUCE_COL, REDUCE_SCALAR };
 
 namespace detail {
 
+/// The type of a reduction for which none was named.
+inline constexpr PoolType no_pool_type{0xFF};
+
 constexpr face_fill fill_of(bool most_negative, bool zero) {
   if (most_negative)
     return face_fill::most_negative;
@@ -258,9 +261,11 @@ template <PoolType reduce_type = REDUCE_OP, ReduceDim reduce_dim = REDUCE_DIM>
 #elif defined(REDUCE_OP)
 template <PoolType reduce_type = REDUCE_OP, ReduceDim reduce_dim = ReduceDim::REDUCE_COL>
 #else
-template <PoolType reduce_type, ReduceDim reduce_dim = ReduceDim::REDUCE_COL>
+template <PoolType reduce_type = detail::no_pool_type, ReduceDim reduce_dim = ReduceDim::REDUCE_COL>
 #endif
 void reduce_tile_math(std::uint32_t idst, std::uint32_t num_faces = 4) {
+  static_assert(reduce_type != detail::no_pool_type,
+                "reduce_tile_math: define REDUCE_OP, as PoolType::MAX or PoolType::SUM");
   static_assert(reduce_dim == ReduceDim::REDUCE_COL, "reduce_tile_math: only columns are reduced");
   detail::reduce_tile(reduce_type, idst, num_faces);
 }

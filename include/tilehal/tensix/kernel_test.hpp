@@ -109,6 +109,13 @@ public:
     });
   }
 
+  /// The same, for a kernel that tilehal_add_kernel built for one CHIP.
+  template <tensix_chip BuiltFor> void run(void (*kernel)(BuiltFor)) {
+    static_assert(std::is_same_v<BuiltFor, Chip>,
+                  "kernel_test: the kernel was built for another chip");
+    run([kernel] { kernel(BuiltFor{}); });
+  }
+
   /// Runs the `image` that tilehal_add_kernel built for this chip, on a tile of a simulator or a
   /// card. Fails if a call in it does, or if it has not ended within `bound`.
   void run(const tile_handle auto& target, const std::ranges::contiguous_range auto& image,

@@ -46,6 +46,14 @@ void feeding_engine::move_pages(std::uint32_t cb) {
   tilehal::tensix::detail::move_planned_pages(plan(), cb, copy);
 }
 
+/// The entry takes the chip if it was built for only one.
+static void enter(auto entry) {
+  if constexpr (requires { entry(); })
+    entry();
+  else
+    entry(plain_engine::chip_type{});
+}
+
 [[noreturn]] static void end(std::initializer_list<const char*> failure) {
   std::size_t length = 0;
   for (const char* part : failure)
@@ -65,6 +73,6 @@ extern "C" void firmware_main() {
     end({cause.subject, ": ", cause.problem != nullptr ? cause.problem : "it is out of range"});
   });
   bound_engine.set_options(plan().options);
-  tilehal::tensix::detail::run_plan(plan(), TILEHAL_KERNEL_ENTRY, copy);
+  tilehal::tensix::detail::run_plan(plan(), [] { enter(TILEHAL_KERNEL_ENTRY); }, copy);
   end({});
 }

@@ -5,16 +5,24 @@ endif()
 tilehal_add_kernel(earlier_kernel earlier_kernel.cpp ARGS 3 DEFINES REDUCE_OP=PoolType::MAX
   ${firmware})
 tilehal_add_kernel(later_kernel later_kernel.cpp DEFINES REDUCE_OP=PoolType::MAX FLOAT32_BUFFERS 2
-  NAMED_ARGS width=3 NAMED_RUNTIME_ARGS job count NAMED_COMMON_ARGS spare rows
+  NAMED_ARGS width=3 wide=10 NAMED_RUNTIME_ARGS job count NAMED_COMMON_ARGS spare rows
   NAMED_BUFFERS in=0 scaler=1 in32=2 out=16 ${firmware})
 tilehal_own_target(earlier_kernel)
 tilehal_own_target(later_kernel)
+tilehal_add_kernel(wormhole_kernel chip_kernel.cpp CHIP wormhole)
+list(REMOVE_ITEM firmware wormhole)
+tilehal_add_kernel(blackhole_kernel chip_kernel.cpp CHIP blackhole ${firmware})
+
+add_test(NAME tensix.kernel_needs_chip COMMAND "${CMAKE_COMMAND}"
+  "-DMODULE=${PROJECT_SOURCE_DIR}/cmake/tilehal-tensix.cmake"
+  "-DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/chip_kernel.cpp" -P "${CMAKE_CURRENT_SOURCE_DIR}/no-chip.cmake")
+set_tests_properties(tensix.kernel_needs_chip PROPERTIES PASS_REGULAR_EXPRESSION "tests an ARCH_ macro")
 
 # Each run is on a chip's model. With a simulator it is repeated there, and must give the same bytes.
 add_executable(test_tensix_kernels kernels_test.cpp)
 tilehal_own_target(test_tensix_kernels)
 target_link_libraries(test_tensix_kernels
-  PRIVATE test_support earlier_kernel later_kernel ${CMAKE_DL_LIBS})
+  PRIVATE test_support earlier_kernel later_kernel wormhole_kernel blackhole_kernel ${CMAKE_DL_LIBS})
 target_compile_definitions(test_tensix_kernels PRIVATE IMAGES="${CMAKE_CURRENT_BINARY_DIR}/")
 
 add_test(NAME tensix.kernels COMMAND test_tensix_kernels "-tce=* simulator*")

@@ -21,4 +21,5 @@ enum class job : std::uint32_t {
   tile_indices,
   second_dst_tile,
   pool_by_buffer,
+  transpose_three,
 };

@@ -1,8 +1,10 @@
 // Whole kernels under kernel_test, against results worked out here.
 
+#include "blackhole_kernel.hpp"
 #include "earlier_kernel.hpp"
 #include "jobs.hpp"
 #include "later_kernel.hpp"
+#include "wormhole_kernel.hpp"
 
 #include <support/files.hpp>
 #include <tilehal/tensix/kernel_test.hpp>
@@ -261,6 +263,22 @@ template <class Chip> void check_later_calls() {
   for (size_t window = 0; window < 8; ++window)
     std::ranges::copy(column_maximums(two, 256 * window, 64), std::back_inserter(pooled));
   CHECK((test.rows() == pooled));
+
+  const halves three = numbers<std::uint16_t>(3072);
+  test.input_as_tiles(0, {3}, three, 32);
+  test.output(16, {3});
+  test.run_job(job::transpose_three, 0);
+  CHECK((test.tiles(32) == matrix_of<std::uint16_t>(96, 32, [&](size_t r, size_t c) {
+           return three[((r / 32 + 1) % 3 * 32 + c) * 32 + r % 32];
+         })));
+}
+
+/// How many pages chip_kernel.cpp pushes when `run(test)` runs it.
+template <class Chip> size_t pages_for_chip(auto run) {
+  tensix::kernel_test<Chip> test;
+  test.output(16, {2});
+  run(test);
+  return test.result(16).size() / 2048;
 }
 
 template <class Chip>
@@ -282,6 +300,9 @@ void check_on_simulator(const char* variable, const char* suffix, auto tiles) {
   tensix::kernel_test<Chip> bare;
   CHECK_THROWS_WITH(bench<Chip>::simulate(bare, "earlier_kernel"),
                     "firmware: get_arg_val: index: the kernel was given no such arguments");
+  if constexpr (std::same_as<Chip, blackhole_a0>)
+    CHECK(pages_for_chip<Chip>(
+              [](auto& test) { bench<Chip>::simulate(test, "blackhole_kernel"); }) == 2);
   bench<Chip>::simulate = nullptr;
 }
 
@@ -295,6 +316,11 @@ TEST_CASE("the calls of tt-metal 0.59 rearrange data on both models") {
 TEST_CASE("the later calls rearrange data on both models") {
   check_later_calls<wormhole_b0>();
   check_later_calls<blackhole_a0>();
+}
+
+TEST_CASE("a kernel that is built for one chip sees that chip's macro") {
+  CHECK(pages_for_chip<wormhole_b0>([](auto& test) { test.run(wormhole_kernel); }) == 1);
+  CHECK(pages_for_chip<blackhole_a0>([](auto& test) { test.run(blackhole_kernel); }) == 2);
 }
 
 TEST_CASE("wormhole simulator: the same bytes as the model") {

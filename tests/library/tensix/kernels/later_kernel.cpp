@@ -7,8 +7,11 @@
 
 #include "api/compute/pack_untilize.h"
 #include "api/compute/tilize.h"
+#include "api/compute/transpose.h"
 #include "api/dataflow/dataflow_buffer.h"
+#include "experimental/circular_buffer.h"
 #include "experimental/kernel_args.h"
+#include "tools/profiler/kernel_profiler.hpp"
 #include "ttnn/cpp/ttnn/kernel_lib/tilize_helpers.hpp"
 #include "ttnn/cpp/ttnn/kernel_lib/untilize_helpers.hpp"
 
@@ -21,9 +24,11 @@ using lib::tilize_config::WaitMode;
 
 constexpr uint32_t width = get_arg(args::width);
 constexpr DataflowBuffer input{dfb::in};
-constexpr CircularBuffer output{dfb::out};
+constexpr experimental::CircularBuffer output{dfb::out};
 
 static_assert(lib::is_fp32_input_format<dfb::in32>() && !lib::is_fp32_input_format<dfb::in>());
+static_assert(get_named_compile_time_arg_val("width") == 3 &&
+              get_named_compile_time_arg_val("wide") == 10);
 static_assert(lib::DEST_AUTO_LIMIT == 8);
 
 /// One strip as fast as the helper may, and one without loss.
@@ -81,6 +86,22 @@ void pool_by_buffer(uint32_t windows) {
   unpack_tilizeA_B_uninit(dfb::in);
 }
 
+/// Three tiles are transposed, and the first goes last.
+void transpose_three() {
+  DeviceZoneScopedN("transpose");
+  compute_kernel_hw_startup(dfb::in, dfb::out);
+  transpose_init(dfb::in);
+  input.wait_front(3);
+  output.reserve_back(3);
+  tile_regs_acquire();
+  transpose_block(dfb::in, 1, 2, 2);
+  transpose_tile(dfb::in, 0, 4);
+  for (const uint32_t tile : {2U, 3U, 4U})
+    pack_tile(tile, dfb::out);
+  tile_regs_release();
+  output.push_back(3);
+}
+
 }
 
 void kernel_main() {
@@ -96,6 +117,7 @@ void kernel_main() {
     case job::tile_indices: return tile_indices();
     case job::second_dst_tile: return second_dst_tile(count);
     case job::pool_by_buffer: return pool_by_buffer(count);
+    case job::transpose_three: return transpose_three();
     default: ASSERT(false);
   }
 }

@@ -1,0 +1,5 @@
+// expect: the kernel was built for another chip
+#include <tilehal/tensix/kernel_test.hpp>
+
+void kernel(tilehal::tensix::blackhole_a0);
+void run(tilehal::tensix::kernel_test<>& test) { test.run(kernel); }
