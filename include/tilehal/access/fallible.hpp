@@ -17,7 +17,7 @@ namespace tilehal::inline TILEHAL_ABI {
 
 namespace detail {
 
-/// What an access gives, at the first of these widths that `Bus` has.
+/// The result type of an access to `Bus`, at the first of these widths that it supports.
 template <class Bus, class T, class... Wider> struct first_access : first_access<Bus, Wider...> {};
 template <class Bus, class T, class... Wider>
   requires readable_bus<Bus, T>
@@ -239,6 +239,13 @@ public:
   [[nodiscard]] constexpr auto at(const Part<Place>& array, detail::dimension_index<Place, 0> first,
                                   detail::dimension_index<Place, 1> second) const {
     return on_this_bus(addresses().at(array, first, second));
+  }
+  template <class Place>
+    requires(Place::node.array.rank() >= 3)
+  [[nodiscard]] constexpr auto at(const Part<Place>& array, detail::dimension_index<Place, 0> first,
+                                  detail::dimension_index<Place, 1> second,
+                                  detail::dimension_index<Place, 2> third) const {
+    return on_this_bus(addresses().at(array, first, second, third));
   }
 
   template <class Place>

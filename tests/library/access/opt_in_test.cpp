@@ -68,6 +68,8 @@ TEST_CASE_FIXTURE(flaky_rig, "calls give their value, or the bus's error") {
   CHECK(sensor.window(s.samples).read(3).value() == 9);
   CHECK(tilehal::open(bus, p).at(p.key, 0).write(p.key = 1).ok());
   CHECK(bus.behind.take().back() == access_made{'w', plain_at + 0x58, 1});
+  CHECK(tilehal::open(bus, p).at(p.cube, 1, 0, 2).write(p.cube = 1).ok());
+  CHECK(bus.behind.take().back() == access_made{'w', plain_at + 0xC0, 1});
 
   fail_after(0);
   const auto rate = sensor.read(s.config.rate);
