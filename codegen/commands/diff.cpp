@@ -16,10 +16,8 @@ namespace {
 
 using diff::change;
 
-description::device load_one(input_options options, std::size_t index,
-                             const std::vector<std::string>& own_overlays) {
+description::device load_one(input_options options, std::size_t index) {
   options.inputs = {options.inputs[index]};
-  options.overlays.insert(options.overlays.end(), own_overlays.begin(), own_overlays.end());
   return load(options);
 }
 
@@ -55,13 +53,10 @@ void print_json(const std::vector<change>& changes) {
 
 void run_diff(command_line& line) {
   input_options inputs;
-  std::vector<std::string> old_overlays, new_overlays;
   bool as_json = false, fail_on_breaking = false;
   line.example("tilehal diff STM32G474-1.8.svd STM32G474-1.9.svd");
-  line.example("tilehal diff nrf51.svd nrf51.svd --new-overlay nrf51.overlay --json");
+  line.example("tilehal diff old.svd new.svd --overlay chip.overlay --json");
   line.inputs(inputs);
-  line.option("--old-overlay", "FILE", old_overlays, "Correct only the first input");
-  line.option("--new-overlay", "FILE", new_overlays, "Correct only the second input");
   line.flag("--json", as_json, "Print JSON");
   line.flag("--fail-on-breaking", fail_on_breaking,
             "Exit with status 1 if a change breaks a driver");
@@ -69,8 +64,8 @@ void run_diff(command_line& line) {
   if (inputs.inputs.size() != 2)
     throw usage_error{"give two inputs, OLD and NEW; a folder holds one that has several files"};
 
-  const description::device before = load_one(inputs, 0, old_overlays);
-  const description::device after = load_one(inputs, 1, new_overlays);
+  const description::device before = load_one(inputs, 0);
+  const description::device after = load_one(inputs, 1);
   const std::vector<change> changes = diff::compare(before, after);
   const auto harmless = std::ranges::find(changes, false, &change::breaks_driver);
   if (as_json) {

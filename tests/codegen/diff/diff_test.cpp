@@ -121,5 +121,4 @@ TEST_CASE("diff prints JSON, and fails on a breaking change only if asked to") {
   const support::scratch_folder folder;
   const std::string overlay = folder.write("flag.overlay", "tilehal overlay 1\nset M.A w1c\n");
   CHECK(diff(one, one, {"--overlay", overlay}).output == "No changes.\n");
-  CHECK(diff(one, one, {"--new-overlay", overlay}).output.ends_with("M.A  rw -> w1c\n"));
 }
