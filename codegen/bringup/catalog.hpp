@@ -23,7 +23,7 @@ public:
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
 
-  /// The first matches, which are all of them unless there are more than a thousand.
+  /// The matches, or only the first of them if there are more than a thousand.
   [[nodiscard]] const std::vector<match>& first_ones() const { return first_ones_; }
 
   void for_each(const match_visitor& visit) const;

@@ -1,6 +1,7 @@
 #include "bringup/match.hpp"
 
 #include "support/failure.hpp"
+#include "support/regs_words.hpp"
 
 #include <algorithm>
 
@@ -9,11 +10,9 @@ namespace codegen::bringup {
 using tilehal::to_hex;
 
 std::vector<std::pair<const char*, std::uint64_t>> aliases_of(const register_site& site) {
-  using enum tilehal::alias_kind;
-  std::vector<std::pair<const char*, std::uint64_t>> found;
-  for (const tilehal::alias_kind each : {set, clear, toggle})
-    if (const std::uint64_t offset = alias_offset(site.module->layout, each); offset != 0)
-      found.emplace_back(alias_name(each), site.register_address() + offset);
+  auto found = regs::alias_words(site.module->layout.aliases);
+  for (auto& [word, address] : found)
+    address += site.register_address();
   return found;
 }
 

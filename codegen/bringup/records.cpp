@@ -1,7 +1,7 @@
 #include "bringup/records.hpp"
 
 #include "support/printable.hpp"
-#include "write/regs/words.hpp"
+#include "support/regs_words.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>

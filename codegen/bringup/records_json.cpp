@@ -1,6 +1,6 @@
 #include "bringup/records.hpp"
 #include "support/json_text.hpp"
-#include "write/regs/words.hpp"
+#include "support/regs_words.hpp"
 
 #include <tilehal/description/regs/access_words.hpp>
 

@@ -1,7 +1,7 @@
 #include "bringup/tile_set.hpp"
 
 #include "support/failure.hpp"
-#include "write/regs/words.hpp"
+#include "support/regs_words.hpp"
 
 #include <tilehal/description/numbers.hpp>
 

@@ -27,7 +27,7 @@ public:
   /// Adds a call to the examples that end the help.
   void example(const std::string& call);
 
-  /// Declares the positional INPUT..., with `--overlay`, `--strict` and `--all-warnings`.
+  /// Declares the positional INPUT..., and the options that say how to read it.
   void inputs(input_options& options);
 
   /// Declares an option without a value.

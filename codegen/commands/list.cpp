@@ -2,11 +2,11 @@
 #include "commands/load.hpp"
 #include "support/failure.hpp"
 #include "support/field_reset.hpp"
-#include "support/hex.hpp"
 #include "support/output.hpp"
 #include "support/printable.hpp"
-#include "write/regs/words.hpp"
+#include "support/regs_words.hpp"
 
+#include <tilehal/backend/lookup/hex.hpp>
 #include <tilehal/description/limits.hpp>
 #include <tilehal/description/regs/access_words.hpp>
 
@@ -97,7 +97,7 @@ private:
     if (!resets_)
       return {};
     const auto reset = reset_of(reg, lsb, bits);
-    return '\t' + (reset ? hex_text(*reset) : "");
+    return '\t' + (reset ? tilehal::to_hex(*reset) : "");
   }
 
   [[nodiscard]] std::string address_text(const module& owner, std::uint64_t address) const {

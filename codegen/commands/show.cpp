@@ -1,7 +1,7 @@
 #include "bringup/records.hpp"
 #include "support/printable.hpp"
+#include "support/regs_words.hpp"
 #include "support/traits.hpp"
-#include "write/regs/words.hpp"
 
 #include <fmt/core.h>
 
@@ -67,9 +67,10 @@ std::string enumerator_lines(const match& found, const decoded_field& field) {
   std::string text;
   for (std::uint32_t i = 0; i < field.spec->enumerators; ++i) {
     const auto& each = found.site.module->layout.enumerators[field.spec->first_enumerator + i];
-    std::string value = each.dont_care != 0 ? "0b" : std::to_string(each.value);
-    for (unsigned bit = std::min<unsigned>(field.spec->bits, 64); each.dont_care != 0 && bit-- > 0;)
-      value += (each.dont_care >> bit & 1) != 0 ? 'x' : (each.value >> bit & 1) != 0 ? '1' : '0';
+    const std::string value =
+        each.dont_care == 0 ? std::to_string(each.value)
+                            : "0b" + regs::pattern_digits(each.value, each.dont_care,
+                                                          std::min<unsigned>(field.spec->bits, 64));
     text += fmt::format("{}{} {}{}\n", indent, each.is_default ? "else" : value,
                         printable(each.name), usage_note(each.usage));
   }

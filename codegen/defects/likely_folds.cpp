@@ -25,7 +25,8 @@ struct advice {
   std::string rest;
 };
 
-std::string trimmed(std::string_view name) {
+/// `name` without the underscores and brackets at its ends.
+std::string bare_name(std::string_view name) {
   const std::size_t first = std::min(name.find_first_not_of("_[]"), name.size());
   return std::string{name.substr(first, name.find_last_not_of("_[]") + 1 - first)};
 }
@@ -101,7 +102,7 @@ private:
     asked.makes = fold::kind::run;
     for (const member* each : registers)
       asked.registers.push_back(each->name);
-    const std::string name = trimmed(common_stem(asked.registers)), fields = run.array_name();
+    const std::string name = bare_name(common_stem(asked.registers)), fields = run.array_name();
     asked.name = fields;
     asked.array = run.shape;
     asked.pattern = pattern;
@@ -211,11 +212,11 @@ private:
         const member* high = member_called(stem + std::string{high_end});
         if (high == nullptr || !is_number(low) || !is_number(*high) || !are_free({&low, high}) ||
             (!low.fields.empty() && low.fields[0].bits != low.width) ||
-            !obstacle_to_joining(low, *high, stem).view().empty() || !names_.claim(trimmed(stem)))
+            !obstacle_to_joining(low, *high, stem).view().empty() || !names_.claim(bare_name(stem)))
           continue;
         taken_.insert({&low, high});
         found_.push_back(
-            {"join", fmt::format("{} {} into {}", low.name, high->name, trimmed(stem))});
+            {"join", fmt::format("{} {} into {}", low.name, high->name, bare_name(stem))});
       }
   }
 
@@ -229,7 +230,7 @@ private:
           groups;
       for (const series<member>& each : series_)
         if (are_free(each.parts) &&
-            (by_start ? !trimmed(each.before).empty() && each.after.starts_with('_')
+            (by_start ? !bare_name(each.before).empty() && each.after.starts_with('_')
                       : each.after.empty() && each.shape.stride > byte_size(*each.parts.front())))
           groups[{by_start ? each.before : "", each.indices(), each.shape.stride}].push_back(&each);
       for (const auto& [key, group] : groups)
@@ -246,12 +247,12 @@ private:
     // The star must stand for something, so CCR and CCRX keep their whole names.
     const std::string stem{by_start ? starts[0] : common_stem(starts)};
     const bool has_stem =
-        by_start || (trimmed(stem).size() >= 3 && std::ranges::count(starts, stem) == 0);
+        by_start || (bare_name(stem).size() >= 3 && std::ranges::count(starts, stem) == 0);
     const series<member> all{by_start   ? stem
                              : has_stem ? stem + '*'
                                         : "*",
                              by_start ? "_*" : "", group[0]->shape};
-    const std::string pattern = all.array_name(), name = has_stem ? trimmed(stem) : "CH";
+    const std::string pattern = all.array_name(), name = has_stem ? bare_name(stem) : "CH";
     const std::string array_name = name + "%s";
     fold asked;
     asked.makes = fold::kind::clusters;

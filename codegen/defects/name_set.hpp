@@ -1,8 +1,10 @@
 #pragma once
 
-#include "overlay/path_step.hpp"
 #include "support/lower_case.hpp"
+#include "support/overlay_path.hpp"
 #include "support/wildcard.hpp"
+
+#include <tilehal/description/model.hpp>
 
 #include <algorithm>
 #include <set>

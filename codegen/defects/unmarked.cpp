@@ -1,7 +1,7 @@
 #include "defects/unmarked.hpp"
 
 #include "defects/flag_registers.hpp"
-#include "overlay/path_step.hpp"
+#include "support/overlay_path.hpp"
 #include "support/printable.hpp"
 
 #include <tilehal/description/names.hpp>

@@ -1,7 +1,7 @@
 #include "diff/change_list.hpp"
 #include "diff/pairing.hpp"
 #include "support/cpp_names.hpp"
-#include "write/regs/words.hpp"
+#include "support/regs_words.hpp"
 
 #include <fmt/core.h>
 

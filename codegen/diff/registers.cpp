@@ -2,20 +2,22 @@
 #include "diff/pairing.hpp"
 #include "support/field_elements.hpp"
 #include "support/field_reset.hpp"
-#include "support/hex.hpp"
+#include "support/regs_words.hpp"
 #include "support/traits.hpp"
-#include "write/regs/words.hpp"
+
+#include <tilehal/backend/lookup/hex.hpp>
 
 namespace codegen::diff {
 namespace {
 
 using namespace tilehal::description;
 using tilehal::register_bits;
+using tilehal::to_hex;
 
 std::string or_plain(const std::string& words) { return words.empty() ? "plain" : words; }
 
 std::string reset_text(const std::optional<register_bits>& reset) {
-  return reset ? hex_text(*reset) : "unknown";
+  return reset ? to_hex(*reset) : "unknown";
 }
 
 std::string size_text(const member& reg) {
@@ -149,10 +151,10 @@ private:
         register_bits::mask(0, std::min(before_.width, after_.width)) & ~compared_;
     const register_bits stored = (before_.reset ^ after_.reset) & others;
     const auto text = [](const member& reg) {
-      const std::string value = hex_text(reg.reset, reg.width / 4);
+      const std::string value = to_hex(reg.reset, reg.width);
       return reg.reset_unknown == 0
                  ? value
-                 : value + ", unknown in " + hex_text(reg.reset_unknown, reg.width / 4);
+                 : value + ", unknown in " + to_hex(reg.reset_unknown, reg.width);
     };
     if ((stored | ((before_.reset_unknown ^ after_.reset_unknown) & others)) != 0)
       whole.compare(change_kind::reset, text(before_), text(after_),

@@ -44,7 +44,7 @@ template <std::derived_from<item> Item> bool are_alike(const std::vector<Item>& 
   });
 }
 
-/// Folds the registers, clusters or fields of one holder, by a name such as "DMA_BD{0..15}_*".
+/// Folds the parts of one module, cluster or register, by a name such as "DMA_BD{0..15}_*".
 template <std::derived_from<item> Item> class plain_folder {
 public:
   plain_folder(context& rule, const fold& asked, const target& holder, std::vector<Item>& items)

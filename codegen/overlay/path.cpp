@@ -1,7 +1,7 @@
 #include "overlay/path.hpp"
 
+#include "support/regs_words.hpp"
 #include "support/wildcard.hpp"
-#include "write/regs/words.hpp"
 
 #include <tilehal/description/limits.hpp>
 #include <tilehal/description/names.hpp>
@@ -155,13 +155,6 @@ choice read_choice(line_words& words, const word& given) {
   return result;
 }
 
-}
-
-std::string shown(std::string_view name) {
-  std::string result{name};
-  if (const std::size_t mark = result.find("%s"); mark != result.npos)
-    result.replace(mark, 2, "{}");
-  return result;
 }
 
 bool choice::suits(const array_shape* array) const {

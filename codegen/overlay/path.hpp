@@ -1,6 +1,7 @@
 #pragma once
 
 #include "overlay/edited_device.hpp"
+#include "support/overlay_path.hpp"
 
 #include <tilehal/description/regs/sharing.hpp>
 
@@ -55,9 +56,6 @@ void for_each_register(edited_device& edited, const target& part,
 
 /// The steps of a path, or of its start. Mistakes go to `words`.
 std::vector<step> read_steps(line_words& words, const word& path);
-
-/// `name` as a path spells it, with "{}" for an array's index.
-std::string shown(std::string_view name);
 
 /// Every part that `path` names, each once, outer ones first. Their `captures` are filled in only
 /// if `capture` is set.

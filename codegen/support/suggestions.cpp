@@ -1,15 +1,12 @@
 #include "support/suggestions.hpp"
 
+#include "support/lower_case.hpp"
+
 #include <algorithm>
-#include <cctype>
 #include <numeric>
 
 namespace codegen {
 namespace {
-
-bool same_letter(char a, char b) {
-  return std::tolower(static_cast<unsigned char>(a)) == std::tolower(static_cast<unsigned char>(b));
-}
 
 /// How many letters must be added, dropped or changed to turn `a` into `b`.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -18,7 +15,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   for (const char letter : a) {
     std::size_t diagonal = row[0]++;
     for (std::size_t i = 1; i < row.size(); ++i) {
-      const std::size_t changed = diagonal + (same_letter(letter, b[i - 1]) ? 0 : 1);
+      const std::size_t changed = diagonal + (letter == b[i - 1] ? 0 : 1);
       diagonal = row[i];
       row[i] = std::min({changed, row[i] + 1, row[i - 1] + 1});
     }
@@ -29,7 +26,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 suggestions::suggestions(std::string_view misspelt)
-    : misspelt_{misspelt}, distance_{std::clamp<std::size_t>(misspelt.size() / 3, 2, 8)} {}
+    : misspelt_{lower_case(misspelt)},
+      distance_{std::clamp<std::size_t>(misspelt.size() / 3, 2, 8)} {}
 
 void suggestions::consider(std::string_view name) {
   std::size_t start = name.size();
@@ -39,7 +37,7 @@ void suggestions::consider(std::string_view name) {
   name.remove_prefix(start);
   if (name.size() > misspelt_.size() + distance_ || misspelt_.size() > name.size() + distance_)
     return;
-  const std::size_t distance = edit_distance(misspelt_, name);
+  const std::size_t distance = edit_distance(misspelt_, lower_case(name));
   if (distance < distance_) {
     distance_ = distance;
     nearest_.clear();

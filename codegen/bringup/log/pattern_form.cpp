@@ -1,3 +1,4 @@
+#include "support/white_space.hpp"
 // A form that a regular expression describes. Its named groups give the parts of an access:
 //   address    if it takes no part, the address of the line before
 //   value      one value, or instead:

@@ -1,3 +1,4 @@
+#include "support/white_space.hpp"
 // The default form. A line is one of these, tried in this order:
 //   a row       under headings with separators
 //   labelled    ... addr ADDRESS ... value VALUE ...

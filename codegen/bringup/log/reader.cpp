@@ -1,6 +1,7 @@
 #include "bringup/log/reader.hpp"
 
 #include "bringup/log/words.hpp"
+#include "support/white_space.hpp"
 
 #include <fmt/core.h>
 

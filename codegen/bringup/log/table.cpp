@@ -1,5 +1,7 @@
 #include "bringup/log/table.hpp"
 
+#include "support/white_space.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>

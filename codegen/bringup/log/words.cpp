@@ -11,15 +11,10 @@
 namespace codegen::bringup {
 namespace {
 
-bool is_digit(char each) { return each >= '0' && each <= '9'; }
+using tilehal::description::is_digit;
 
 bool is_letter_or_digit(char each) { return std::isalnum(static_cast<unsigned char>(each)) != 0; }
 
-}
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-  return text.substr(0, text.find_last_not_of(" \t") + 1);
 }
 
 words words_of(std::string_view text) {

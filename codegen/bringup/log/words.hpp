@@ -10,9 +10,6 @@ namespace codegen::bringup {
 
 using words = std::vector<std::string>;
 
-/// `text` without the white space at its ends.
-std::string_view trimmed(std::string_view text);
-
 /// The words of `text`, in lower case. Punctuation separates them, and so do bytes beyond ASCII,
 /// such as those of a no-break space.
 words words_of(std::string_view text);

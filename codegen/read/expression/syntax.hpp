@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-// The tree that the parser makes of an expression, or of a SystemRDL file with its expressions.
+// The tree that a parser makes of an expression, or of a SystemRDL file with its expressions.
 namespace codegen::expression {
 
 /// What a node is. The comments list its children, with `?` for one that may be absent.

@@ -26,7 +26,7 @@ enum class value_kind : std::uint8_t {
   instance, ///< a reference to a field or signal, whose value only the hardware knows
 };
 
-/// What an expression comes to.
+/// The result of evaluating an expression.
 struct value {
   value_kind kind = value_kind::number;
   std::uint32_t width = 64;

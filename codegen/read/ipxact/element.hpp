@@ -69,8 +69,8 @@ public:
   /// Takes every child with one of these names, in the file's order.
   std::vector<pugi::xml_node> take_all(std::initializer_list<std::string_view> names);
 
-  /// Treats the children of `inner` as its own. The 2022 edition wraps some in a policy or an
-  /// array.
+  /// Treats the children of `inner` as this element's own. The 2022 edition moves some children
+  /// into an `<accessPolicy>` or an `<array>`.
   void adopt(pugi::xml_node inner);
 
   /// Throws a `defect` if it takes its contents from a type definition in another file.

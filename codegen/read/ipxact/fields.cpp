@@ -1,5 +1,6 @@
 #include "read/ipxact/fields.hpp"
 
+#include "read/access_tables.hpp"
 #include "read/array_shape.hpp"
 
 #include <tilehal/description/names.hpp>
@@ -64,7 +65,8 @@ private:
     read_enumerators(made, source);
     read_constraint(made, source);
     made.alternate = reader_.is_disabled(source);
-    // A field that is left out of a configuration does not decide the reset of its bits.
+    // A field's own reset value overrides its register's; with neither, its bits are unknown. A
+    // disabled field may share its bits with an enabled one, so it leaves them alone.
     if (const auto own = read_reset(source, made.bits);
         (own || !register_has_reset) && !made.alternate)
       set_reset(made, own.value_or(reset_value{}));
@@ -81,16 +83,16 @@ private:
 
   void read_effects(field& made, element& source) const {
     tilehal::access_kind& access = made.access;
-    // Both lists follow the order of their enum, after its first enumerator.
     if (const pugi::xml_node stated = source.take("modifiedWriteValue"))
-      access.on_write = static_cast<write_effect>(
-          1 + part_reader::choice(stated, {"oneToClear", "oneToSet", "oneToToggle", "zeroToClear",
-                                           "zeroToSet", "zeroToToggle", "clear", "set", "modify"}));
+      access.on_write = access_tables::on_write[part_reader::choice(
+          stated, {"oneToClear", "oneToSet", "oneToToggle", "zeroToClear", "zeroToSet",
+                   "zeroToToggle", "clear", "set", "modify"})];
     if (const pugi::xml_node stated = source.take("readAction"))
       access.on_read =
-          static_cast<read_effect>(1 + part_reader::choice(stated, {"clear", "set", "modify"}));
+          access_tables::on_read[part_reader::choice(stated, {"clear", "set", "modify"})];
 
-    // Vitis HLS writes these three for every control block. Each is kept as it is stated.
+    // Vitis HLS writes the next three doubtful combinations into every control block. The field
+    // keeps the access that the file states, and the message says how an overlay can correct it.
     const auto doubt = [&](severity level, std::string_view kind, std::string_view message) {
       reader_.file.report(level, kind, source.node(),
                           fmt::format("{}.{} {}", register_name(), made.name, message));
@@ -158,13 +160,14 @@ private:
     });
   }
 
-  /// The reset with no `resetTypeRef`. It is a child of a register in 2009, and in a field's
-  /// `resets` since then.
+  /// Returns the default reset value of a register or field, if it has one. The 2009 edition puts
+  /// `<reset>` in the register. Later ones put it in each field's `<resets>`, beside other kinds of
+  /// reset, which have a `resetTypeRef` and are skipped.
   [[nodiscard]] std::optional<reset_value> read_reset(element& source, std::uint32_t width) const {
     source.adopt(source.take("resets"));
     std::optional<reset_value> result;
     for (const pugi::xml_node node : source.take_all({"reset"})) {
-      // The standard names the default kind of reset HARD.
+      // HARD is the standard's name for the default, so it counts if none came before it.
       if (const std::string_view kind = attribute_of(node, "resetTypeRef");
           !kind.empty() && (kind != "HARD" || result))
         continue;

@@ -48,12 +48,12 @@ public:
   }
 
 private:
-  /// An element that counts address units, in bytes.
+  /// Reads an element whose value is in address units, and converts it to bytes.
   [[nodiscard]] std::uint64_t bytes(pugi::xml_node holder) const {
     return reader_.numbers.number(holder, UINT64_MAX / unit_) * unit_;
   }
 
-  /// What the children of a bank, a block or a register file take from it.
+  /// Returns what the children of a bank, a block or a register file inherit from it.
   [[nodiscard]] inherited enter(element& source, inherited outer) const {
     if (++outer.depth > description::limits::cluster_depth)
       throw description::diagnostic{severity::error, "limit", reader_.file.locate(source.node()),

@@ -1,6 +1,7 @@
 #include "read/ipxact/part_reader.hpp"
 
-#include <tilehal/description/names.hpp>
+#include "read/access_tables.hpp"
+#include "support/lower_case.hpp"
 
 #include <fmt/format.h>
 
@@ -39,14 +40,9 @@ void part_reader::describe(description::item& part, element& source) const {
 
 std::size_t part_reader::choice(pugi::xml_node holder,
                                 std::initializer_list<std::string_view> words) {
-  const auto unhyphenated = [](std::string word) {
-    std::erase(word, '-');
-    return word;
-  };
-  const std::string stated = xml::text_of(holder), wanted = unhyphenated(stated);
-  const auto found = std::ranges::find_if(words, [&](std::string_view word) {
-    return description::equal_ignoring_case(unhyphenated(std::string{word}), wanted);
-  });
+  const std::string stated = xml::text_of(holder);
+  const auto found = std::ranges::find_if(
+      words, [&](std::string_view word) { return same_keyword(word, stated); });
   if (found == words.end())
     throw defect{"bad-word", holder,
                  fmt::format("<{}> is '{:.80}', and not one of {}", local_name(holder.name()),
@@ -74,14 +70,8 @@ tilehal::access_kind part_reader::access(element& source, tilehal::access_kind i
   const pugi::xml_node stated = source.take("access");
   if (!stated)
     return inherited;
-  constexpr tilehal::access_kind kinds[] = {{},
-                                            {.writable = false},
-                                            {.readable = false},
-                                            {.once = true},
-                                            {.readable = false, .once = true},
-                                            {.readable = false, .writable = false}};
-  return kinds[choice(stated, {"read-write", "read-only", "write-only", "read-writeOnce",
-                               "writeOnce", "no-access"})];
+  return access_tables::rights[choice(stated, {"read-write", "read-only", "write-only",
+                                               "read-writeOnce", "writeOnce", "no-access"})];
 }
 
 part_reader::array part_reader::read_array(element& source) const {

@@ -39,7 +39,7 @@ struct part_reader {
   /// Whether Vivado says that the present configuration does not have this part. Adds a note if so.
   [[nodiscard]] bool is_disabled(element& source) const;
 
-  /// The position of an element's text among `words`, in any case and with or without hyphens.
+  /// The position of an element's text among `words`, as `same_keyword` compares them.
   /// Throws a `defect` if it is not among them.
   static std::size_t choice(pugi::xml_node holder, std::initializer_list<std::string_view> words);
 };

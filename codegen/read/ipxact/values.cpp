@@ -2,7 +2,7 @@
 
 #include "read/expression/arithmetic.hpp"
 #include "read/expression/limits.hpp"
-#include "read/systemrdl/parser.hpp"
+#include "read/expression/parser.hpp"
 #include "support/input_options.hpp"
 
 #include <fmt/core.h>
@@ -43,7 +43,7 @@ value values::evaluate(pugi::xml_node holder, std::string text) const {
   evaluator_.allow(expression::limits::steps_per_part);
   const std::string& kept = texts_.emplace_back(std::move(text));
   try {
-    return evaluator_.evaluate(systemrdl::parse_expression(kept, nodes_), *this);
+    return evaluator_.evaluate(expression::parse_expression(kept, nodes_), *this);
   } catch (const fault& found) {
     const std::string message =
         fmt::format("<{}> is '{:.80}': {}", local_name(holder.name()), kept, found.message);

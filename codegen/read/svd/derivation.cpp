@@ -86,7 +86,7 @@ private:
     for (element* scope = heir.parent; scope != nullptr; scope = scope->parent)
       if (element* base = follow(*scope, heir.derived_from, heir))
         return base;
-    // A set of values is qualified only as far as it takes to be unique, so it may lie anywhere.
+    // A path to `<enumeratedValues>` may leave out its start, so the base may lie anywhere.
     const auto [first, rest] = split(heir.derived_from);
     for (element* scope = heir.parent; scope != nullptr && heir.kind == part::value_set;
          scope = scope->parent)

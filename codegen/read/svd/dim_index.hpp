@@ -1,5 +1,7 @@
 #pragma once
 
+#include "support/white_space.hpp"
+
 #include <tilehal/description/model.hpp>
 
 #include <algorithm>
@@ -9,12 +11,6 @@
 namespace codegen::svd {
 
 namespace detail {
-
-inline std::string_view trimmed(std::string_view word) {
-  word.remove_prefix(word.starts_with(' ') ? 1 : 0);
-  word.remove_suffix(word.ends_with(' ') ? 1 : 0);
-  return word;
-}
 
 inline std::optional<std::uint32_t> index_in(std::string_view digits) {
   std::int32_t value = 0;
@@ -49,14 +45,14 @@ inline bool read_range(std::string_view first, std::string_view last,
 inline bool read_dim_index(std::string_view spelling, tilehal::description::array_shape& array) {
   if (const std::size_t dash = spelling.find('-');
       dash != spelling.npos && spelling.find(',') == spelling.npos)
-    return detail::read_range(detail::trimmed(spelling.substr(0, dash)),
-                              detail::trimmed(spelling.substr(dash + 1)), array);
+    return detail::read_range(trimmed(spelling.substr(0, dash)), trimmed(spelling.substr(dash + 1)),
+                              array);
 
   std::vector<std::string_view> labels;
   for (std::size_t comma = 0; comma != spelling.npos && labels.size() <= array.count;
        spelling.remove_prefix(comma + 1)) {
     comma = spelling.find(',');
-    labels.push_back(detail::trimmed(spelling.substr(0, comma)));
+    labels.push_back(trimmed(spelling.substr(0, comma)));
   }
   if (labels.size() != array.count || std::ranges::count(labels, std::string_view{}) != 0)
     return false;

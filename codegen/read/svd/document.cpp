@@ -4,6 +4,7 @@
 #include "read/svd/schema.hpp"
 #include "read/xml/document.hpp"
 #include "support/suggestions.hpp"
+#include "support/white_space.hpp"
 
 #include <tilehal/description/limits.hpp>
 
@@ -200,7 +201,7 @@ private:
   /// A lasting copy of `raw`, trimmed, with each run of white space made one space.
   std::string_view keep(std::string_view raw) {
     scratch_.clear();
-    xml::append_collapsed(scratch_, raw);
+    append_collapsed(scratch_, raw);
     if (scratch_.size() >= room_) {
       room_ = std::max<std::size_t>(scratch_.size() + 1, 1 << 16);
       free_ = texts_.adopt(std::vector<char>(room_));

@@ -88,7 +88,7 @@ void settle_defaults(std::vector<enumerator>& all, std::uint32_t bits) {
   std::erase_if(all, [](const enumerator& each) { return each.omitted; });
 }
 
-/// A read set and a write set are scopes of their own in SVD, but one enum in C++.
+/// SVD lets the read values and the write values repeat a name, but in C++ they share one enum.
 void join_read_and_write(std::vector<enumerator>& all, text_pool& texts) {
   std::unordered_map<std::string_view, enumerator*> read_names;
   for (enumerator& each : all)

@@ -8,8 +8,8 @@
 namespace codegen::svd {
 
 /// The overlay that tilehal's own SVD files hold in `<vendorExtensions>`, for what SVD cannot
-/// express; empty if there is none. Each rule stands on the line that it has in the file, if it
-/// can.
+/// express; empty if there is none. Blank lines keep each rule on its line of the SVD file, so that
+/// errors point there.
 inline std::string embedded_overlay(const xml::document& source) {
   std::string overlay;
   std::uint32_t line = 1;

@@ -1,27 +1,17 @@
 #include "read/svd/part_reader.hpp"
 
-#include "overlay/path_step.hpp"
 #include "read/svd/access.hpp"
 #include "read/svd/dim_index.hpp"
 #include "read/svd/number.hpp"
+#include "support/overlay_path.hpp"
 
 #include <tilehal/description/limits.hpp>
 
 #include <algorithm>
-#include <cctype>
 #include <string>
 
 namespace codegen::svd {
 namespace {
-
-/// A keyword in lower case, without hyphens, underscores or spaces.
-std::string letters_of(std::string_view word) {
-  std::string letters;
-  for (const char each : word)
-    if (each != '-' && each != '_' && each != ' ')
-      letters += static_cast<char>(std::tolower(static_cast<unsigned char>(each)));
-  return letters;
-}
 
 /// Whether `spelling` would be a number without a suffix of C's, such as `UL`.
 bool has_c_suffix(std::string_view spelling) {
@@ -29,10 +19,6 @@ bool has_c_suffix(std::string_view spelling) {
   return end != spelling.size() && parse_number(spelling.substr(0, end));
 }
 
-}
-
-bool part_reader::same_letters(std::string_view a, std::string_view b) {
-  return letters_of(a) == letters_of(b);
 }
 
 std::string part_reader::overlay_path() const {

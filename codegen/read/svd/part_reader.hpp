@@ -2,6 +2,7 @@
 
 #include "read/svd/defect_log.hpp"
 #include "read/svd/element.hpp"
+#include "support/lower_case.hpp"
 
 #include <optional>
 #include <string>
@@ -99,7 +100,7 @@ public:
       if (each.spelling == given.content && each.stands_for.empty())
         return each.value;
     for (const keyword<Value>& each : words) {
-      if (!same_letters(each.spelling, given.content))
+      if (!same_keyword(each.spelling, given.content))
         continue;
       log.warn(
           "odd-spelling", source, given,
@@ -146,7 +147,6 @@ public:
   std::string_view model_name; ///< what the part is called in the device that is being built
 
 private:
-  static bool same_letters(std::string_view a, std::string_view b);
   std::optional<tilehal::register_bits> wide_number(tag which);
   void read_array(item& target, array_shape& array);
 

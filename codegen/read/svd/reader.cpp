@@ -188,7 +188,7 @@ tilehal::description::reading read_svd(std::string_view bytes, std::string_view 
     return std::pair{each.where.line, each.message.view()};
   });
   if (out.ok() && !overlay.empty()) {
-    // A rule names the first module of a layout, and is meant for all of them: that needs no note.
+    // Drop the notes that a rule also changes other modules of the layout. These rules mean to.
     diagnostics found;
     apply_overlay(out.result, overlay, file, found);
     std::ranges::copy_if(found, std::back_inserter(out.found),

@@ -104,8 +104,8 @@ void binder::bind_component(const node& component, const body_state& outer) {
     bind_instances(defined, *instances, std::nullopt);
 }
 
-/// SystemRDL 1.0 instantiates the top, which 2.0 only defines. That instance gives no more than a
-/// name.
+/// SystemRDL 1.0 instantiates the top, which 2.0 only defines. Such an instance is used only for
+/// its name.
 void binder::bind_root_addrmap(definition& defined, const node& component) {
   design_.addrmaps.push_back(&defined);
   const node* const instances = component.find(syntax::instances);

@@ -33,7 +33,7 @@ struct enumeration {
   const node* name;
   std::vector<entry> entries{};
   std::unordered_map<std::string_view, std::size_t> index{};
-  unsigned bits = 0; ///< what its largest value needs
+  unsigned bits = 0; ///< the bits that its largest value needs
 };
 
 /// A built-in property, given a value.
@@ -44,7 +44,7 @@ struct assignment {
   const enumeration* encoding = nullptr; ///< what `encode` names
 };
 
-/// A way down from a component: at each level, the position of a child.
+/// A path from a component to one of its descendants: the child's position at each level.
 using child_path = std::vector<std::uint32_t>;
 
 struct dynamic_assignment : assignment {

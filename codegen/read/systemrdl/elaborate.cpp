@@ -18,11 +18,11 @@ namespace {
 using expression::value;
 using expression::value_kind;
 
-/// A dynamic assignment on its way down to its target.
+/// A dynamic assignment that is being passed down the tree, and has not reached its target yet.
 struct pending {
   const dynamic_assignment* given;
   const frame* names;                  ///< of the instance whose body makes it
-  std::span<const std::uint32_t> path; ///< what is left of the way
+  std::span<const std::uint32_t> path; ///< the rest of the path to the target
 };
 
 /// What an instance takes from the one around it.
@@ -114,7 +114,7 @@ private:
     }
   }
 
-  /// Works out an instance whose name and type are set, but for its dimensions and its offset.
+  /// Fills in an instance whose name and type are set. The caller sets its dimensions and offset.
   void fill(instance& made, const declaration& declared, const context& outer,
             stated_place& place) {
     values_.allow(expression::limits::steps_per_part);
@@ -255,8 +255,8 @@ private:
                               mem.size / entry, entry)};
   }
 
-  /// Makes the children of `parent`, and returns what each says about its place. `alike` may name
-  /// for each an earlier child whose contents it shares.
+  /// Makes the children of `parent`, and returns what each says about its place. For each child,
+  /// `alike` may name an earlier one whose contents it shares.
   std::vector<stated_place> add_children(instance& parent, const context& inner,
                                          std::span<const std::size_t> alike) {
     const std::vector<declaration>& declared = parent.type->children;
@@ -282,8 +282,8 @@ private:
     return places;
   }
 
-  /// The dynamic assignments that go below an instance of `type`, by the child that they go
-  /// through. The outer body's come later, and so are stronger.
+  /// Groups the dynamic assignments to descendants of a `type` by the child that leads to them.
+  /// Those of an outer body come last, so they override those of an inner one.
   std::map<std::size_t, std::vector<pending>> by_child(const definition& type,
                                                        const context& inner) {
     std::map<std::size_t, std::vector<pending>> assignments;

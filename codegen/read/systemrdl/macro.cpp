@@ -1,6 +1,7 @@
 #include "read/systemrdl/macro.hpp"
 
 #include "read/systemrdl/limits.hpp"
+#include "support/white_space.hpp"
 
 #include <algorithm>
 #include <unordered_map>
@@ -40,12 +41,6 @@ bool take_continuation(std::string_view& rest) {
     return false;
   rest = after;
   return true;
-}
-
-std::string trimmed(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  return std::string{text.substr(0, text.find_last_not_of(blanks) + 1)};
 }
 
 /// Takes the lines of a `define, and joins them without their comments.
@@ -135,7 +130,7 @@ std::vector<std::string> take_arguments(std::string_view& rest) {
   for (std::size_t depth = 0; !rest.empty();) {
     const char c = rest[0];
     if (depth == 0 && (c == ',' || c == ')')) {
-      arguments.push_back(trimmed(current));
+      arguments.emplace_back(trimmed(current));
       current.clear();
       if (take(rest, 1) == ")")
         return arguments;

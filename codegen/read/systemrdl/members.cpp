@@ -1,7 +1,7 @@
 #include "read/systemrdl/members.hpp"
 
 #include "read/array_shape.hpp"
-#include "read/xml/document.hpp"
+#include "support/white_space.hpp"
 
 #include <tilehal/description/names.hpp>
 
@@ -33,7 +33,7 @@ std::string_view member_maker::summary_of(std::string_view written) {
   const auto [entry, is_new] = summaries_.try_emplace({written.data(), written.size()}, written);
   if (is_new) {
     std::string one_line;
-    xml::append_collapsed(one_line, written);
+    append_collapsed(one_line, written);
     if (one_line != written)
       entry->second = out_.result.texts.keep(one_line);
   }

@@ -15,7 +15,7 @@ namespace {
 using description::member;
 using description::text;
 
-/// A number that equal layouts share, so that few layouts have to be compared in full.
+/// A hash of a layout, so that few layouts have to be compared in full.
 std::uint64_t fingerprint(const std::vector<member>& members) {
   std::uint64_t hash = members.size();
   const auto mix = [&](auto... numbers) {

@@ -2,14 +2,12 @@
 
 #include "read/expression/syntax.hpp"
 
-// Text to syntax tree. The nodes point into the text, which has no comments or macros left. Both
-// calls throw a `fault` at the first error.
+#include <string_view>
+
 namespace codegen::systemrdl {
 
-/// Parses a SystemRDL file, and gives the `body` that holds its statements.
+/// Parses a SystemRDL file, and gives the `body` that holds its statements. The nodes point into
+/// `text`, which has no comments or macros left. Throws a `fault` at the first error.
 const expression::node& parse_file(std::string_view text, expression::node_store& nodes);
-
-/// Parses one expression. IP-XACT's are SystemVerilog's as well, so this serves both formats.
-const expression::node& parse_expression(std::string_view text, expression::node_store& nodes);
 
 }

@@ -39,7 +39,7 @@ struct condition {
   bool seen_else = false;
 };
 
-/// Text that is being scanned: a file, or what a macro or one of its arguments comes to.
+/// Text that is being scanned: a file, or the expansion of a macro or of one of its arguments.
 struct stretch {
   std::string_view rest;
   position origin; ///< of the file's start, or of the use of the macro

@@ -23,8 +23,8 @@ public:
       : include_folders_{include_folders}, macros_{macros}, open_{open}, places_{places},
         texts_{texts} {}
 
-  /// The text that a file comes to, kept in `texts` and registered with `places`. Macros do not
-  /// carry over from an earlier call. Throws a `description::diagnostic` at the first error.
+  /// Returns a file's preprocessed text, kept in `texts` and registered with `places`. Macros do
+  /// not carry over from an earlier call. Throws a `description::diagnostic` at the first error.
   std::string_view run(std::string_view name, std::string_view content);
 
 private:

@@ -1,5 +1,6 @@
 #include "read/systemrdl/reader.hpp"
 
+#include "read/expression/parser.hpp"
 #include "read/sources.hpp"
 #include "read/systemrdl/binder.hpp"
 #include "read/systemrdl/elaborate.hpp"
@@ -76,7 +77,7 @@ private:
       if (found == top.parameter_index.end())
         throw fault{"parameter", top.keyword->begin,
                     fmt::format("--parameter {}: {} has no such parameter", name, top.name)};
-      // A shell takes the quotes off a string.
+      // A string may come without its quotes, since a shell removes them.
       const bool is_bare = top.parameters[found->second].kind == expression::value_kind::string &&
                            !spelling.starts_with('"');
       const std::string_view source =

@@ -1,5 +1,7 @@
 #include "read/systemrdl/settings.hpp"
 
+#include "read/access_tables.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -85,20 +87,13 @@ std::string_view settings::summary() const {
 }
 
 tilehal::access_kind settings::software_access() const {
-  constexpr tilehal::access_kind kinds[] = {{},
-                                            {.writable = false},
-                                            {.readable = false},
-                                            {.once = true},
-                                            {.readable = false, .once = true},
-                                            {.readable = false, .writable = false}};
   tilehal::access_kind access =
-      kinds[choice(setting::sw, {"rw", "r", "w", "rw1", "w1", "na"}).value_or(0)];
-  // Each list is in the order of its enum, and leaves out the first enumerator.
+      access_tables::rights[choice(setting::sw, {"rw", "r", "w", "rw1", "w1", "na"}).value_or(0)];
   if (const auto effect = choice(setting::on_read, {"rclr", "rset", "ruser"}))
-    access.on_read = static_cast<tilehal::read_effect>(*effect + 1);
+    access.on_read = access_tables::on_read[*effect];
   if (const auto effect = choice(setting::on_write, {"woclr", "woset", "wot", "wzc", "wzs", "wzt",
                                                      "wclr", "wset", "wuser"}))
-    access.on_write = static_cast<tilehal::write_effect>(*effect + 1);
+    access.on_write = access_tables::on_write[*effect];
   access.single_pulse = is_on(setting::single_pulse);
   return access;
 }

@@ -9,7 +9,7 @@
 
 namespace codegen::systemrdl {
 
-/// The assignments that count for one instance. Only those that are asked for are evaluated, and
+/// The assignments in effect for one instance. Only those that are asked for are evaluated, and
 /// each such call throws a `fault` for a value of the wrong kind.
 class settings {
 public:
@@ -18,7 +18,7 @@ public:
   /// Replaces any earlier assignment to the same setting. It will be evaluated in `names`.
   void assign(const assignment& given, const frame& names);
 
-  /// The assignment that counts, or null.
+  /// The assignment in effect, or null.
   [[nodiscard]] const assignment* find(setting which) const { return slot(which).given; }
 
   /// Whether it is assigned anything but false or 0.

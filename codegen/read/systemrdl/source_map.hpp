@@ -10,7 +10,7 @@
 
 namespace codegen::systemrdl {
 
-/// Leads from a character of preprocessed text back to the place at which the user wrote it.
+/// Maps a character of preprocessed text back to the place at which the user wrote it.
 class source_map {
 public:
   /// A file as it was written.

@@ -1,6 +1,7 @@
 #include "read/xml/document.hpp"
 
 #include "read/xml/encoding.hpp"
+#include "support/white_space.hpp"
 
 #include <algorithm>
 
@@ -107,23 +108,6 @@ std::uint32_t document::line_at(std::ptrdiff_t offset) const {
   while (!is_past(last_line_ + 1))
     ++last_line_;
   return static_cast<std::uint32_t>(last_line_ + 1);
-}
-
-void append_collapsed(std::string& out, std::string_view raw) {
-  const std::size_t start = out.size();
-  out.resize(start + raw.size());
-  char *const first = out.data() + start, *to = first;
-  bool gap = false;
-  for (const char letter : raw) {
-    if (letter == ' ' || letter == '\n' || letter == '\t' || letter == '\r') {
-      gap = to != first;
-      continue;
-    }
-    if (std::exchange(gap, false))
-      *to++ = ' ';
-    *to++ = letter;
-  }
-  out.resize(start + static_cast<std::size_t>(to - first));
 }
 
 std::string text_of(pugi::xml_node node) {

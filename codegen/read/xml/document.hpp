@@ -38,9 +38,6 @@ private:
   pugi::xml_node root_;
 };
 
-/// Appends `raw` to `out`, trimmed, with each run of white space made one space.
-void append_collapsed(std::string& out, std::string_view raw);
-
 /// All the text in and below `node`, trimmed, with each run of white space made one space.
 std::string text_of(pugi::xml_node node);
 

@@ -1,8 +1,8 @@
 #include "write/c/layout.hpp"
 
 #include "support/field_reset.hpp"
-#include "write/cpp/comments.hpp"
-#include "write/cpp/literals.hpp"
+#include "write/comments.hpp"
+#include "write/literals.hpp"
 
 #include <tilehal/access/write_plan.hpp>
 #include <tilehal/description/names.hpp>

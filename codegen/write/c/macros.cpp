@@ -1,6 +1,6 @@
 #include "write/c/macros.hpp"
 
-#include "write/cpp/literals.hpp"
+#include "write/literals.hpp"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,9 @@
 #include "write/c/writer.hpp"
 
+#include "support/regs_words.hpp"
 #include "write/c/layout.hpp"
-#include "write/cpp/comments.hpp"
-#include "write/cpp/literals.hpp"
+#include "write/comments.hpp"
+#include "write/literals.hpp"
 #include "write/views_note.hpp"
 
 #include <tilehal/description/names.hpp>
@@ -62,11 +63,8 @@ macros module_macros(const tilehal::module_spec& spec) {
         {"_LAST_ROW", std::to_string(place.rows.last)},
         {"_ROW_STRIDE", up}};
   }
-  for (const auto& [suffix, offset] : {std::pair{"_SET_ALIAS", spec.layout.aliases.set},
-                                       {"_CLEAR_ALIAS", spec.layout.aliases.clear},
-                                       {"_TOGGLE_ALIAS", spec.layout.aliases.toggle}})
-    if (offset != 0)
-      list.push_back({suffix, literal(offset)});
+  for (const auto& [word, offset] : regs::alias_words(spec.layout.aliases))
+    list.push_back({'_' + upper_case_word(word) + "_ALIAS", literal(offset)});
   return list;
 }
 

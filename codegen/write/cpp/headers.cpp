@@ -3,11 +3,11 @@
 #include "support/lower_case.hpp"
 #include "support/output.hpp"
 #include "support/views.hpp"
-#include "write/cpp/comments.hpp"
+#include "write/comments.hpp"
 #include "write/cpp/enums.hpp"
 #include "write/cpp/layout.hpp"
-#include "write/cpp/literals.hpp"
 #include "write/cpp/tables.hpp"
+#include "write/literals.hpp"
 
 #include <fmt/format.h>
 

@@ -1,10 +1,10 @@
 #include "write/cpp/layout.hpp"
 
+#include "write/comments.hpp"
 #include "write/cpp/bit_fields.hpp"
-#include "write/cpp/comments.hpp"
 #include "write/cpp/enums.hpp"
-#include "write/cpp/literals.hpp"
 #include "write/cpp/tables.hpp"
+#include "write/literals.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "write/cpp/tables.hpp"
 
-#include "write/cpp/literals.hpp"
+#include "write/literals.hpp"
 
 #include <fmt/format.h>
 

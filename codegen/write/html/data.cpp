@@ -2,10 +2,13 @@
 
 #include "diff/change.hpp"
 #include "support/field_elements.hpp"
-#include "support/hex.hpp"
 #include "support/json_text.hpp"
 #include "support/printable.hpp"
+#include "support/regs_words.hpp"
 #include "support/traits.hpp"
+#include "support/white_space.hpp"
+
+#include <tilehal/backend/lookup/hex.hpp>
 
 #include <algorithm>
 #include <map>
@@ -15,13 +18,9 @@ namespace codegen {
 namespace {
 
 using namespace tilehal::description;
+using tilehal::to_hex;
 
-std::string shown(std::string_view text) {
-  std::string spaced{text};
-  std::ranges::replace_if(
-      spaced, [](char each) { return each == '\n' || each == '\r' || each == '\t'; }, ' ');
-  return printable(spaced);
-}
+std::string shown(std::string_view text) { return printable(on_one_line(text)); }
 
 void set_unless_empty(json& object, const char* key, std::string_view text) {
   if (!text.empty())
@@ -38,13 +37,13 @@ json named_object(std::string_view name, std::string_view summary, std::string_v
 json axis_object(const tilehal::axis& along) {
   return {{"first", along.first},
           {"last", along.last},
-          {"stride", hex_text(along.stride)},
-          {"gaps", hex_text(along.gaps)}};
+          {"stride", to_hex(along.stride)},
+          {"gaps", to_hex(along.gaps)}};
 }
 
 json array_object(const array_shape& array, const cpp_name& name) {
   json object{{"count", array.count},
-              {"stride", hex_text(array.stride)},
+              {"stride", to_hex(array.stride)},
               {"first", array.first},
               {"cpp", name.elements}};
   if (!array.labels.empty() || !array.dimensions.empty())
@@ -105,16 +104,14 @@ private:
       module_indices_[&each] = list.size();
       json& object = list.emplace_back(named_object(each.name, each.summary, names[i].whole));
       object["layout"] = layouts_.at(each.like.empty() ? each.name : each.like);
-      object["address"] = hex_text(each.place.address);
+      object["address"] = to_hex(each.place.address);
       object["relative"] = each.place.relative;
       if (each.place.tiled)
         object["grid"] = {{"columns", axis_object(each.place.columns)},
                           {"rows", axis_object(each.place.rows)}};
       const tilehal::alias_offsets& aliases = layout_of(chip_, each).aliases;
-      for (const auto& [word, offset] :
-           {std::pair{"set", aliases.set}, {"clear", aliases.clear}, {"toggle", aliases.toggle}})
-        if (offset != 0)
-          object["aliases"][word] = hex_text(offset);
+      for (const auto& [word, offset] : regs::alias_words(aliases))
+        object["aliases"][word] = to_hex(offset);
       for (const interrupt& line : each.interrupts)
         if (!line.omitted)
           object["interrupts"].emplace_back(named_object(line.name, line.summary, ""))["number"] =
@@ -131,7 +128,7 @@ private:
       if (each.omitted)
         continue;
       json& object = list.emplace_back(named_object(each.name, each.summary, names[i].whole));
-      object["offset"] = hex_text(each.offset);
+      object["offset"] = to_hex(each.offset);
       if (each.array.count != 0)
         object["array"] = array_object(each.array, names[i]);
       if (each.is_cluster)
@@ -144,10 +141,10 @@ private:
 
   void add_register(json& object, const member& reg) {
     object["width"] = reg.width;
-    object["size"] = hex_text(byte_size(reg));
-    object["reset"] = hex_text(reg.reset);
+    object["size"] = to_hex(byte_size(reg));
+    object["reset"] = to_hex(reg.reset);
     if (reg.reset_unknown != 0)
-      object["unknown"] = hex_text(reg.reset_unknown);
+      object["unknown"] = to_hex(reg.reset_unknown);
     if (word_bits(reg) < reg.width)
       object["word"] = word_bits(reg);
     if (reg.window != 0)
@@ -186,9 +183,9 @@ private:
       if (each.omitted)
         continue;
       json& object = list.emplace_back(named_object(each.name, each.summary, names[i].whole));
-      object["value"] = hex_text(each.value);
+      object["value"] = to_hex(each.value);
       if (each.dont_care != 0)
-        object["ignored"] = hex_text(each.dont_care);
+        object["ignored"] = to_hex(each.dont_care);
       if (each.is_default)
         object["fallback"] = true;
       if (each.usage != tilehal::enum_usage::both)

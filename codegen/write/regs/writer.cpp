@@ -1,6 +1,6 @@
 #include "write/regs/writer.hpp"
 
-#include "write/regs/words.hpp"
+#include "support/regs_words.hpp"
 
 #include <tilehal/description/regs/access_words.hpp>
 
@@ -120,11 +120,8 @@ private:
     defaults_ = defaults_of(each);
     add_bus_options(defaults_, {});
     add_if(each.aliases != tilehal::alias_offsets{}, "aliases");
-    for (const auto& [keyword, offset] : {std::pair{"set", each.aliases.set},
-                                          {"clear", each.aliases.clear},
-                                          {"toggle", each.aliases.toggle}})
-      if (offset != 0)
-        add(keyword, hex_word(offset));
+    for (const auto& [keyword, offset] : alias_words(each.aliases))
+      add(keyword, hex_word(offset));
     finish(each);
     if (place.tiled)
       out_ += fmt::format("  columns {} stride {}\n  rows {} stride {}\n", set_word(place.columns),

@@ -1,5 +1,6 @@
 #include "write/svd/extension.hpp"
 
+#include "support/regs_words.hpp"
 #include "write/svd/xml_text.hpp"
 
 #include <tilehal/description/names.hpp>
@@ -20,7 +21,7 @@ void add_if(options& words, bool holds, std::string word) {
 }
 
 void add_access(options& words, tilehal::access_kind access) {
-  if (!access.writable) // what a write would do is of no account
+  if (!access.writable) // these options are all about writes
     return;
   add_if(words, access.on_write == write_effect::acts, "wacts");
   add_if(words, access.on_write == write_effect::unknown, "wunknown");
@@ -74,11 +75,8 @@ options options_beyond_svd(const field& part, const member& reg) {
 
 options options_beyond_svd(const module& owner) {
   std::string word = "aliases";
-  for (const auto& [name, offset] : {std::pair{"set", owner.aliases.set},
-                                     {"clear", owner.aliases.clear},
-                                     {"toggle", owner.aliases.toggle}})
-    if (offset != 0)
-      word += fmt::format(" {} {:#x}", name, offset);
+  for (const auto& [name, offset] : regs::alias_words(owner.aliases))
+    word += fmt::format(" {} {:#x}", name, offset);
   return owner.aliases.furthest() != 0 ? options{word} : options{};
 }
 

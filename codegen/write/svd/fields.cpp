@@ -1,10 +1,13 @@
 #include "write/svd/fields.hpp"
 
-#include "overlay/path.hpp"
+#include "support/overlay_path.hpp"
+#include "support/regs_words.hpp"
 #include "write/svd/xml_text.hpp"
 
 #include <tilehal/description/check/fields.hpp>
 #include <tilehal/description/names.hpp>
+
+#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -19,14 +22,11 @@ using tilehal::write_limit;
 /// "0x1f", or "#1x0" if some bits do not matter.
 std::string value_text(const enumerator& named) {
   if (named.dont_care == 0)
-    return hexadecimal(named.value);
-  std::string digits = "#";
-  for (unsigned bit = tilehal::detail::bits_needed(named.value | named.dont_care); bit-- != 0;)
-    digits += (named.dont_care >> bit & 1) != 0 ? 'x' : (named.value >> bit & 1) != 0 ? '1' : '0';
-  return digits;
+    return to_hex(named.value);
+  return '#' + regs::pattern_digits(named.value, named.dont_care);
 }
 
-/// Appends the set of those of `all` that serve `usage`.
+/// Appends an `<enumeratedValues>` with the enumerators that apply to `usage`, if there are any.
 void add_value_set(pugi::xml_node node, const std::vector<enumerator>& all, enum_usage usage,
                    extension& beyond) {
   std::vector<const enumerator*> values;
@@ -57,8 +57,8 @@ void add_value_set(pugi::xml_node node, const std::vector<enumerator>& all, enum
 void add_constraint(pugi::xml_node node, const field& part, bool has_values) {
   if (tilehal::has_range(part.limit)) {
     const pugi::xml_node range = node.append_child("writeConstraint").append_child("range");
-    add(range, "minimum", hexadecimal(part.minimum));
-    add(range, "maximum", hexadecimal(part.maximum));
+    add(range, "minimum", to_hex(part.minimum));
+    add(range, "maximum", to_hex(part.maximum));
   } else if (part.limit == write_limit::enumerated && has_values) {
     add(node.append_child("writeConstraint"), "useEnumeratedValues", "true");
   } else if (part.limit == write_limit::as_read) {

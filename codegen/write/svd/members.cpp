@@ -1,11 +1,12 @@
 #include "write/svd/members.hpp"
 
-#include "overlay/path.hpp"
-#include "support/hex.hpp"
+#include "support/overlay_path.hpp"
 #include "write/svd/fields.hpp"
 #include "write/svd/xml_text.hpp"
 
 #include <tilehal/description/names.hpp>
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <bit>
@@ -116,7 +117,7 @@ void member_writer::add_members(pugi::xml_node parent, const std::vector<member>
       add(node, each.is_cluster ? "alternateCluster" : "alternateRegister",
           names[other != first_views.end() ? other->second : i].name);
     }
-    add(node, "addressOffset", hexadecimal(each.offset));
+    add(node, "addressOffset", to_hex(each.offset));
     const std::string own_path = path + '.' + overlay::shown(names[i].name);
     if (each.is_cluster)
       add_members(node, each.members, own_path);
@@ -133,12 +134,12 @@ void member_writer::add_register(pugi::xml_node node, member reg, const std::str
   beyond_.add(path, options_beyond_svd(reg, stated_));
 
   const tilehal::access_kind access = access_of(reg);
-  const unsigned digits = (reg.width + 3) / 4;
+
   add(node, "size", std::to_string(reg.width));
   add(node, "access", access_word(access));
-  add(node, "resetValue", hex_text(reg.reset, digits));
+  add(node, "resetValue", to_hex(reg.reset, reg.width));
   add(node, "resetMask",
-      hex_text(tilehal::register_bits::mask(0, reg.width) & ~reg.reset_unknown, digits));
+      to_hex(tilehal::register_bits::mask(0, reg.width) & ~reg.reset_unknown, reg.width));
   if (has_signed_type(reg))
     add(node, "dataType", fmt::format("int{}_t", std::max(8U, std::bit_ceil(reg.width))));
   add_write_effect(node, access.on_write);
@@ -158,8 +159,8 @@ void add_address_blocks(pugi::xml_node peripheral, const std::vector<member>& me
          ++next)
       run.end = std::max(run.end, next->end);
     const pugi::xml_node node = peripheral.append_child("addressBlock");
-    add(node, "offset", hexadecimal(run.first));
-    add(node, "size", hexadecimal(run.end - run.first));
+    add(node, "offset", to_hex(run.first));
+    add(node, "size", to_hex(run.end - run.first));
     add(node, "usage", run.is_window ? "buffer" : "registers");
   }
 }

@@ -2,6 +2,8 @@
 
 #include "support/lower_case.hpp"
 
+#include <tilehal/description/numbers.hpp>
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,8 +12,6 @@
 
 namespace codegen::svd_out {
 namespace {
-
-bool is_digit(char each) { return each >= '0' && each <= '9'; }
 
 /// A name in the pieces that stand around an element's label.
 struct name_pieces {

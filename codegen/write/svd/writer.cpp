@@ -6,6 +6,8 @@
 
 #include <tilehal/description/limits.hpp>
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <sstream>
 #include <unordered_map>
@@ -132,7 +134,7 @@ private:
       add(node, "alternatePeripheral", names_[other_view(index)].name);
     if (source->place.tiled)
       add(node, "groupName", choose_names({{std::string{source->name}}}).front().name);
-    add(node, "baseAddress", hexadecimal(address));
+    add(node, "baseAddress", to_hex(address));
     if (spelt_out)
       add_address_blocks(node, source->members);
     if (is_first)

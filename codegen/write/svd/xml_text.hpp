@@ -1,9 +1,11 @@
 #pragma once
 
 #include "support/printable.hpp"
+#include "support/white_space.hpp"
 #include "write/svd/names.hpp"
 
-#include <fmt/core.h>
+#include <tilehal/backend/lookup/hex.hpp>
+
 #include <pugixml.hpp>
 
 #include <string>
@@ -12,18 +14,16 @@
 // The few elements that every kind of part has.
 namespace codegen::svd_out {
 
+using tilehal::to_hex;
+
 /// Appends `<tag>content</tag>`. The content is printable.
 inline void add(pugi::xml_node parent, const char* tag, const std::string& content) {
   parent.append_child(tag).text().set(content.c_str());
 }
 
-inline std::string hexadecimal(std::uint64_t value) { return fmt::format("{:#x}", value); }
-
 /// A description on one line, without the characters that XML or a terminal could not take.
 inline std::string description_text(std::string_view summary) {
-  std::string line{summary};
-  for (char& each : line)
-    each = each == '\n' || each == '\r' || each == '\t' ? ' ' : each;
+  std::string line = on_one_line(summary);
   for (const std::string_view not_in_xml : {"\uFFFE", "\uFFFF"})
     for (std::size_t at = 0; (at = line.find(not_in_xml, at)) != line.npos;)
       line.replace(at, not_in_xml.size(), "\uFFFD");
@@ -36,7 +36,7 @@ inline void add_heading(pugi::xml_node node, const chosen_name& name, std::strin
                         const array_shape& array = {}) {
   if (name.is_array) {
     add(node, "dim", std::to_string(array.count));
-    add(node, "dimIncrement", hexadecimal(array.stride));
+    add(node, "dimIncrement", to_hex(array.stride));
     if (!name.dim_index.empty())
       add(node, "dimIndex", name.dim_index);
   }

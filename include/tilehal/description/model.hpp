@@ -199,6 +199,22 @@ constexpr std::vector<const module*> members_of(const device& chip, const family
   return layouts;
 }
 
+/// Whether any of `members`, or of the members inside them, has a fold.
+constexpr bool has_folds(const std::vector<member>& members) {
+  for (const member& each : members)
+    if (!each.folds.empty() || has_folds(each.members))
+      return true;
+  return false;
+}
+
+/// Whether the device has a family or a fold, and so whether `add_views` has anything to do.
+constexpr bool has_views(const device& chip) {
+  for (const module& each : chip.modules)
+    if (!each.folds.empty() || has_folds(each.members))
+      return true;
+  return !chip.families.empty();
+}
+
 /// The enumerators of `named`, its own or shared.
 constexpr const std::vector<enumerator>& enumerators_of(const device& chip, const field& named) {
   const enumeration* shared =

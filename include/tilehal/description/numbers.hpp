@@ -14,6 +14,9 @@ struct bit_pattern {
   register_bits dont_care{};
 };
 
+/// Whether `c` is a decimal digit.
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
 /// The value of a hexadecimal digit, or 16 for any other character.
 constexpr unsigned digit_value(char c) {
   if (c >= '0' && c <= '9')

@@ -87,21 +87,6 @@ constexpr void add_family_layout(device& chip, family& group, diagnostics& found
     common.note(group.name, "", {"the aliases"});
 }
 
-constexpr bool has_folds(const std::vector<member>& members) {
-  for (const member& each : members)
-    if (!each.folds.empty() || has_folds(each.members))
-      return true;
-  return false;
-}
-
-}
-
-/// Whether `add_views` has anything to do.
-constexpr bool has_views(const device& chip) {
-  for (const module& each : chip.modules)
-    if (!each.folds.empty() || detail::has_folds(each.members))
-      return true;
-  return !chip.families.empty();
 }
 
 /// Adds the array of each fold, and the layout of each family, to a device that has passed `check`.

@@ -99,6 +99,27 @@ TEST_CASE("each folder of the library includes only what the architecture allows
   }
 }
 
+TEST_CASE("the command's readers and writers include no other format's files") {
+  const std::set<std::string> shared_by_readers{"read/xml", "read/expression"};
+  const std::string ours = "#include \"";
+  for (const auto& entry : files_below(support::source_path("codegen"))) {
+    const std::string& path = entry.first;
+    const std::string side = top_folder(path), folder = fs::path{path}.parent_path();
+    if (side == "commands" || path == side + "/formats.cpp")
+      continue;
+    for (const std::string& line : lines_of(entry.second)) {
+      if (!line.starts_with(ours + "read/") && !line.starts_with(ours + "write/"))
+        continue;
+      const std::string included = fs::path{line.substr(ours.size())}.parent_path();
+      const bool is_shared =
+          included == side || (side == "read" && shared_by_readers.contains(included));
+      // The bring-up commands borrow `read_file`.
+      CHECK_MESSAGE((included == folder || is_shared || (side == "bringup" && included == "read")),
+                    path, ": ", line);
+    }
+  }
+}
+
 TEST_CASE("every C++ sample in the manual is a piece of a program that the tests run") {
   const std::string mark = "<!-- from: ";
   for (const auto& page : manual()) {

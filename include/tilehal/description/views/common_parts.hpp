@@ -177,7 +177,8 @@ private:
     note(path, "", names);
     if (!any_named && !names.empty())
       obstacle = pairs.first_difference();
-    if (shared.empty() && partial.empty()) { // with no fields at all, it would pass for one number
+    if (shared.empty() &&
+        partial.empty()) { // a register with no fields would be taken for one number
       shared.push_back(whole_field(*registers.front()));
       shared.back().access = {.writable = false};
       shared.back().omitted = true;

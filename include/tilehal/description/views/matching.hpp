@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tilehal/description/names.hpp>
+#include <tilehal/description/numbers.hpp>
 #include <tilehal/description/views/differences.hpp>
 
 #include <optional>
@@ -15,8 +16,6 @@ struct instance {
   std::string_view name;  ///< for messages: "GPIOB", "CH3"
   std::string_view label; ///< what tells it from the others: "B", "3"
 };
-
-constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 /// Whether cutting `name` in front of character `at` would split a number.
 constexpr bool splits_number(std::string_view name, std::size_t at) {

@@ -2,12 +2,12 @@
 #include "defects/repair.hpp"
 #include "read/svd/reader.hpp"
 #include "support/files.hpp"
-#include "support/hex.hpp"
 #include "support/texts.hpp"
 #include "write/regs/writer.hpp"
 #include "write/svd/writer.hpp"
 
 #include <tilehal/access/write_plan.hpp>
+#include <tilehal/backend/lookup/hex.hpp>
 #include <tilehal/description/regs/access_words.hpp>
 #include <tilehal/description/regs_reader.hpp>
 #include <tilehal/description/tables.hpp>
@@ -19,9 +19,9 @@
 #include <set>
 
 using namespace tilehal::description;
-using codegen::hex_text;
 using doctest::Contains;
 using tilehal::enum_usage;
+using tilehal::to_hex;
 
 namespace {
 
@@ -97,10 +97,10 @@ private:
     const tilehal::bit_classes bits = classify_bits(layout_->spec(), node);
     lines.insert(fmt::format("{} {}/{} reset {} unknown {} window {} flags {:d}{:d}{:d}{:d}{:d} "
                              "spared {} {} aliases {} {}",
-                             place, node.width, node.word_bits, hex_text(node.reset),
-                             hex_text(source.reset_unknown), node.window, source.alternate,
+                             place, node.width, node.word_bits, to_hex(node.reset),
+                             to_hex(source.reset_unknown), node.window, source.alternate,
                              node.counter, node.high_first, node.big_endian, node.word_addressed,
-                             hex_text(bits.zeros), hex_text(bits.ones), layout_->aliases.set,
+                             to_hex(bits.zeros), to_hex(bits.ones), layout_->aliases.set,
                              layout_->aliases.clear));
     for (std::uint32_t i = node.first_field; i != node.first_field + node.fields; ++i) {
       const tilehal::field_spec& each = layout_->fields[i];

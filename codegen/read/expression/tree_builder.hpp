@@ -4,17 +4,13 @@
 
 #include <vector>
 
-namespace codegen::systemrdl {
-
-using expression::fault;
-using expression::node;
-using expression::syntax;
+namespace codegen::expression {
 
 /// Collects nodes as the grammar matches them. Finished nodes wait on a stack until the rule
 /// around them ends and takes them as its children. Each call throws a `fault` past a limit.
 class tree_builder {
 public:
-  tree_builder(expression::node_store& nodes, const char* end) : nodes_{nodes}, end_{end} {}
+  tree_builder(node_store& nodes, const char* end) : nodes_{nodes}, end_{end} {}
 
   /// The place on the stack at which the children of the next rule will begin.
   [[nodiscard]] std::size_t mark() const { return stack_.size(); }
@@ -40,7 +36,7 @@ public:
   [[nodiscard]] const node& result() const { return *stack_.back(); }
 
 private:
-  expression::node_store& nodes_;
+  node_store& nodes_;
   const char* end_;
   std::vector<node*> stack_;
   std::uint32_t depth_ = 0;

@@ -1,4 +1,4 @@
-#include "read/systemrdl/tree_builder.hpp"
+#include "read/expression/tree_builder.hpp"
 
 #include "read/expression/limits.hpp"
 
@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace codegen::systemrdl {
+namespace codegen::expression {
 namespace {
 
 /// How tightly a binary operator binds. All of them group from the left.
@@ -29,8 +29,7 @@ int precedence(std::string_view op) {
 }
 
 [[noreturn]] void refuse_nesting(const char* at) {
-  throw fault{"limit", at,
-              fmt::format("this nests past the limit of {} levels", expression::limits::nesting)};
+  throw fault{"limit", at, fmt::format("this nests past the limit of {} levels", limits::nesting)};
 }
 
 bool is_word_character(char c) {
@@ -40,15 +39,15 @@ bool is_word_character(char c) {
 }
 
 void tree_builder::finish(syntax kind, std::size_t from, const char* begin, const char* end) {
-  if (nodes_.size() == expression::limits::nodes)
-    throw fault{"limit", begin,
-                fmt::format("the input is past the limit of {} words and statements",
-                            expression::limits::nodes)};
+  if (nodes_.size() == limits::nodes)
+    throw fault{
+        "limit", begin,
+        fmt::format("the input is past the limit of {} words and statements", limits::nodes)};
   node& made = nodes_.emplace_back(
       node{.begin = begin, .size = static_cast<std::uint32_t>(end - begin), .kind = kind});
   for (; stack_.size() > from; stack_.pop_back()) {
     node& child = *stack_.back();
-    if (child.height == expression::limits::nesting)
+    if (child.height == limits::nesting)
       refuse_nesting(begin);
     made.height = std::max(made.height, static_cast<std::uint16_t>(child.height + 1));
     child.next = made.first;
@@ -80,7 +79,7 @@ void tree_builder::fold_operators(std::size_t from) {
 }
 
 void tree_builder::enter(const char* at) {
-  if (++depth_ > expression::limits::nesting)
+  if (++depth_ > limits::nesting)
     refuse_nesting(at);
 }
 

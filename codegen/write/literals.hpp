@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-// How a description's text and numbers are spelt in C++, so that text stays text.
+// How a description's text and numbers are spelt in C and C++, so that text stays text.
 namespace codegen {
 
 /// A string literal, quotes included, in printable ASCII.

@@ -1,11 +1,14 @@
-#include "write/regs/words.hpp"
+#include "support/regs_words.hpp"
 
+#include "support/overlay_path.hpp"
 #include "support/printable.hpp"
+
+#include <tilehal/backend/lookup/hex.hpp>
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
+#include <cctype>
 
 namespace codegen::regs {
 namespace {
@@ -59,12 +62,8 @@ std::string spelt(std::string_view name, const tilehal::description::array_shape
 /// "A|B{}", escaped.
 std::string listed(const std::vector<std::string_view>& names) {
   std::string list;
-  for (const std::string_view name : names) {
-    std::string one = escaped(name, path_marks);
-    if (const std::size_t mark = one.find("%s"); mark != one.npos)
-      one.replace(mark, 2, "{}");
-    list.append(list.empty() ? "" : "|").append(one);
-  }
+  for (const std::string_view name : names)
+    list.append(list.empty() ? "" : "|").append(overlay::shown(escaped(name, path_marks)));
   return list;
 }
 
@@ -104,27 +103,37 @@ std::string fold_words(const tilehal::description::fold& asked) {
 }
 
 std::string hex_word(const tilehal::register_bits& number) {
-  std::string digits;
-  for (unsigned i = number.word_count; i-- != 0;)
-    if (!digits.empty() || number.words[i] != 0 || i == 0)
-      digits += fmt::format("{:0{}X}", number.words[i], digits.empty() ? 1 : 16);
+  std::string digits = tilehal::to_hex(number).substr(2);
+  for (char& each : digits)
+    each = static_cast<char>(std::toupper(each));
   if (digits.size() > 5)
     for (std::size_t at = digits.size(); at > 4;)
       digits.insert(at -= 4, 1, '_');
   return "0x" + digits;
 }
 
+std::string pattern_digits(std::uint64_t value, std::uint64_t dont_care, unsigned bits) {
+  std::string digits;
+  for (unsigned bit = std::max(bits, tilehal::detail::bits_needed(value | dont_care)); bit-- != 0;)
+    digits += (dont_care >> bit & 1) != 0 ? 'x' : (value >> bit & 1) != 0 ? '1' : '0';
+  return digits;
+}
+
 std::string value_word(const tilehal::description::enumerator& named) {
   if (named.dont_care == 0)
     return named.value < 1024 ? fmt::format("{}", named.value) : hex_word(named.value);
-  std::string word = "0b";
-  for (auto bit = std::bit_floor(named.value | named.dont_care); bit != 0; bit >>= 1)
-    word += (named.dont_care & bit) != 0 ? 'x' : (named.value & bit) != 0 ? '1' : '0';
-  return word;
+  return "0b" + pattern_digits(named.value, named.dont_care);
 }
 
 std::string bits_word(std::uint64_t lsb, std::uint32_t bits) {
   return bits == 1 ? fmt::format("{}", lsb) : fmt::format("{}:{}", lsb + bits - 1, lsb);
+}
+
+std::vector<std::pair<const char*, std::uint64_t>> alias_words(tilehal::alias_offsets aliases) {
+  std::vector<std::pair<const char*, std::uint64_t>> all{
+      {"set", aliases.set}, {"clear", aliases.clear}, {"toggle", aliases.toggle}};
+  std::erase_if(all, [](const auto& each) { return each.second == 0; });
+  return all;
 }
 
 std::string set_word(const tilehal::axis& along) {

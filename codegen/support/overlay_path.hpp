@@ -1,12 +1,19 @@
 #pragma once
 
-#include "overlay/path.hpp"
-
 #include <algorithm>
 #include <string>
 #include <string_view>
 
+// How an overlay's path spells a part's name, for code that writes or suggests overlay lines.
 namespace codegen::overlay {
+
+/// `name` with "{}" in place of an array's index.
+inline std::string shown(std::string_view name) {
+  std::string result{name};
+  if (const std::size_t mark = result.find("%s"); mark != result.npos)
+    result.replace(mark, 2, "{}");
+  return result;
+}
 
 /// `name` as one step of a path, for an overlay line that the user can paste. A `?` stands for each
 /// byte that a path without quotes cannot hold.

@@ -1,6 +1,6 @@
-#include "write/cpp/comments.hpp"
+#include "write/comments.hpp"
 
-#include "write/cpp/literals.hpp"
+#include "write/literals.hpp"
 
 #include <tilehal/description/names.hpp>
 #include <tilehal/description/regs/access_words.hpp>

@@ -1,4 +1,4 @@
-#include "write/cpp/literals.hpp"
+#include "write/literals.hpp"
 
 #include "support/printable.hpp"
 

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <string>
 
-// What an editor shows for each member of a generated header. `position` is an element's, or
-// `scope_name::whole`.
+// The comment on each part in a generated C or C++ header. `position` picks one element of an
+// array, or is `scope_name::whole` for the array itself.
 namespace codegen {
 
 namespace description = tilehal::description;
