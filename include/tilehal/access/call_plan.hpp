@@ -35,7 +35,7 @@ struct argument {
   std::uint32_t field;  ///< the field's row
   std::uint32_t position;
   bool in_scope;
-  bool only_compared; ///< its value is an enumerator that is only read
+  bool only_compared; ///< its value is an enumerator that may be read but not written
   bool runs_on;       ///< its index also picks the register
   bool picks_bits;    ///< its value says which of the field's bits the call changes
 
@@ -99,7 +99,7 @@ constexpr mistake mistake_in_bits(const field_spec& field, const argument& given
   return mistake_if(given.picks_bits && field.bits == 1, mistake::bits_of_one_bit);
 }
 
-/// What is wrong with reading one field of `reg` alone.
+/// Returns the mistake, if any, in reading just one field of `reg`.
 constexpr mistake mistake_in_read(const layout_spec& layout, const node_spec& reg,
                                   const field_spec& field) {
   if (!field.access.readable)
@@ -113,7 +113,7 @@ constexpr mistake mistake_in_read(const layout_spec& layout, const node_spec& re
   return mistake_if(has_effect && named > 1, mistake::needs_snapshot);
 }
 
-/// What is wrong with `all[index]`, given the arguments before it.
+/// Returns the mistake, if any, in `all[index]`, given the arguments before it.
 constexpr mistake mistake_in_argument(intent call, const layout_spec& layout, const argument* all,
                                       unsigned index) {
   const argument& given = all[index];

@@ -86,8 +86,8 @@ struct field_traits {
   }
 };
 
-/// The range of indices of a field array. An array that spans several registers has all of them,
-/// unless it is reached through one particular register: then it has only that register's indices.
+/// The range of indices of a field array. If the array spans several registers, the range covers
+/// them all; reached through one particular register, it covers only that register's elements.
 template <class Field> struct field_array {
   static constexpr array_spec array = [] {
     array_spec all = Field::spec.array;

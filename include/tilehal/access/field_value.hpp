@@ -119,7 +119,7 @@ template <class Field, class T> TILEHAL_INLINE constexpr typename Field::word st
            sign_above<word>(number, 64);
 }
 
-/// `stored` for a value that is known to fit. Only a negative number, or an enum that was cast
+/// As `stored`, for a value that is known to fit. Only a negative number, or an enum that was cast
 /// from a number, can have bits above the field.
 template <class Field, class T>
 TILEHAL_INLINE constexpr typename Field::word stored_exactly(T given) {

@@ -200,8 +200,8 @@ public:
     if constexpr (detail::call_check<plan>::accepted) {
       if constexpr (plan::plan.may_overlap)
         detail::require_distinct(first, rest...);
-      // An argument whose index picks the register must be the only one, so only `first` can be
-      // such.
+      // If an array spans several registers, its index picks the one to poll. Such an argument must
+      // be the call's only one, so it is enough to look at `first`.
       const auto one = detail::expanded(first);
       const auto at = detail::location_of<First::field::runs_on>(location_, one.register_distance);
       constexpr bool one_bit = sizeof...(Rest) == 0 && First::field::bits == 1;

@@ -11,7 +11,7 @@ template <class Scope, class Place>
 inline constexpr mistake scope_mistake =
     mistake_if(!reaches<Scope, typename Place::scope>, mistake::other_scope);
 
-/// Stops the compiler unless `Place` is in `Scope`, or if `Other` is a mistake.
+/// Stops the compiler if `Place` is outside `Scope`, or if the caller found the mistake `Other`.
 template <class Scope, class Place, mistake Other = mistake::none>
 using place_check = refusal<first_mistake(scope_mistake<Scope, Place>, Other), place_name<Place>>;
 
@@ -30,7 +30,7 @@ template <class Place> struct write_back_culprit {
   }
 };
 
-/// Stops the compiler unless a snapshot can be written back, and `Other` is no mistake.
+/// Stops the compiler if a snapshot cannot be written back, or if the caller found `Other`.
 template <class Scope, class Place, mistake Other = mistake::none>
 using write_back_check =
     refusal<first_mistake(scope_mistake<Scope, Place>, Other,

@@ -7,15 +7,20 @@
 #include <type_traits>
 
 // An *index* is the number by which a program picks an array's element, as the manual numbers it.
-// A *position* counts the elements from 0, in order of address. `Array` is a type whose static
-// `array` is an `array_spec`, and whose `append` writes the array's name.
+// A *position* counts the elements from 0, in order of address. If the manual has CH1, CH2 and CH4,
+// then CH4 has index 4 and position 2.
+//
+// In this file, `Array` is a type that describes one array: `Array::array` is its `array_spec`,
+// and `Array::append(out)` writes its name for error messages.
 namespace tilehal::inline TILEHAL_ABI {
 
 namespace detail {
 
-/// Has no definition, so the compiler stops at a constant that calls it, and prints its name.
+/// Reports a constant index that the array lacks. This function has no definition, so calling it
+/// stops the compiler, whose error shows this name, the array's name and the valid indices.
 template <auto name, auto indices> void index_is_no_element_of_the_array();
 
+/// Writes "NAME: index", for error messages.
 template <class Array> struct index_name {
   static constexpr void append(text_sink auto& out) {
     Array::append(out);
@@ -41,8 +46,9 @@ constexpr bool has_indices(const array_spec& array, std::uint64_t lowest, std::u
   return true;
 }
 
-/// An index of an array whose elements are numbered out of order, or with gaps: "1,2,4". It takes
-/// what a `bounded` takes, and looks its position up once.
+/// An index of an array whose elements are numbered out of order, or with gaps: "1,2,4". Like a
+/// `bounded`, it is made from a constant, `checked(i)` or `masked(i)`. The constructor searches the
+/// list of indices, and keeps the position that it finds.
 template <class Array>
 class listed_index
     : public number_limits<Array::array.lowest_index(), Array::array.highest_index()> {
@@ -73,7 +79,7 @@ public:
   consteval listed_index(T& given)
       : listed_index{a_run_time_value_must_say_checked_or_masked(given)} {}
 
-  /// A number from a range that has no gap in this array needs no check.
+  /// Needs no check, because every value of the number's type is an index of this array.
   template <ranged_number T>
     requires(T::minimum >= lowest && T::maximum <= highest &&
              has_indices(Array::array, static_cast<std::uint64_t>(T::minimum), T::maximum))
@@ -107,7 +113,7 @@ private:
     return list;
   }();
 
-  /// The position of the element numbered `index`, or `count`.
+  /// Returns the position of the element numbered `index`, or `count` if there is none.
   template <integer T> static constexpr std::uint32_t find(T index) {
     std::uint32_t position = 0;
     while (position < count && !in_range(index, indices.all[position], indices.all[position]))
@@ -118,7 +124,7 @@ private:
   std::uint32_t position_;
 };
 
-/// The type of an index of `Array`.
+/// The type of an index of `Array`: a plain range if the indices are consecutive.
 template <class Array>
 using array_index = std::conditional_t<
     counts_by(Array::array, 1) || counts_by(Array::array, -1),
@@ -137,12 +143,13 @@ TILEHAL_INLINE constexpr std::uint32_t position_of(array_index<Array> index) {
     return index.position();
 }
 
-/// An array of registers or clusters, with all of its dimensions as one.
+/// The `Array` for the registers or clusters at `Place`. One index runs through all the elements,
+/// even if there are several dimensions.
 template <class Place> struct whole_array : place_name<Place> {
   static constexpr const array_spec& array = Place::node.array;
 };
 
-/// One dimension of an array that has several. Dimension 0 is the outermost.
+/// The `Array` for one dimension, where there are several. Dimension 0 is the outermost.
 template <class Place, std::uint32_t Dimension> struct array_dimension : place_name<Place> {
   static constexpr array_spec array = [] {
     array_spec one{.count = Place::node.array.extent(Dimension),
@@ -153,18 +160,20 @@ template <class Place, std::uint32_t Dimension> struct array_dimension : place_n
   }();
 };
 
-/// Dimension `Dimension` of the array at `Place`, which may have just one.
+/// The `Array` for dimension `Dimension` at `Place`, whether there is one dimension or several.
 template <class Place, std::uint32_t Dimension>
 using dimension_of = std::conditional_t<Place::node.array.rank() == 1, whole_array<Place>,
                                         array_dimension<Place, Dimension>>;
 
-// Clang forms this type for a module's root too, before it checks that the scope is an array.
+/// The type of an index parameter for the array at `Place`. Clang also tries it on a whole module,
+/// which has no `node`; the constraint makes that a mismatch instead of an error.
 template <class Place>
   requires requires { Place::node; }
 using place_index = std::type_identity_t<array_index<whole_array<Place>>>;
 
-/// The distance of an array's element from its first. It is a shift where it can be: GCC factors a
-/// product together with its neighbours into one slower chain.
+/// Returns the address distance from an array's first element to the one at `index`. A stride that
+/// is a power of two becomes a shift. Given a multiplication, GCC would merge it with the others in
+/// the same address, and make slower code.
 template <class Address, class Array>
 TILEHAL_INLINE constexpr Address element_distance(array_index<Array> index) {
   constexpr std::uint64_t stride = Array::array.stride;

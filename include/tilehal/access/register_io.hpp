@@ -9,8 +9,8 @@
 
 // Moves a register's whole value to and from a bus: in one word or several, in either byte order.
 // Nothing here knows of fields, so registers of one shape share these functions. `Whole` is always
-// `whole_of<Shape>`. It is a parameter because spelling that out in a signature would double the
-// length of linker names in debug files.
+// `whole_of<Shape>`. It is a separate parameter because `whole_of<Shape>` in a signature would
+// double the length of linker names in debug files.
 namespace tilehal::inline TILEHAL_ABI::detail {
 
 /// How a register lies on the bus.

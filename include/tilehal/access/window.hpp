@@ -110,7 +110,7 @@ public:
         detail::mistake_if(!facts::bits.readable, mistake::kept_bit_unreadable),
         detail::mistake_if(!facts::bits.harmless() || facts::has_flags, mistake::no_harmless_value),
         detail::mistake_if(facts::bits.has_read_effect(), mistake::read_has_effect));
-    if constexpr (needs < found == mistake::none, found > ::accepted)
+    if constexpr (needs<(found == mistake::none), found>::accepted)
       detail::store_keeping<facts::shape>(word_at(at), static_cast<word>(~mask.value()),
                                           static_cast<word>(given & mask));
   }

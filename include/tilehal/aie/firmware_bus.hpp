@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-// An NPU's firmware can do two things that are no register accesses. They reach a backend through
+// An NPU's firmware can do two things that are not register accesses. They reach a backend through
 // two more optional members.
 namespace tilehal::inline TILEHAL_ABI::aie {
 

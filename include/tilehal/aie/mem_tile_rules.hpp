@@ -15,7 +15,7 @@ inline constexpr std::uint32_t descriptors_in_half = 24;
 /// Only channels 0 to 3 reach a neighbour's memory and locks.
 inline constexpr std::uint32_t channels_to_neighbours = 4;
 
-/// Says something of each of a mem tile's two neighbours: that it exists, or that it is used.
+/// A set of a mem tile's two neighbours, such as those that exist, or those that are used.
 struct neighbours {
   bool west = false;
   bool east = false;
@@ -26,7 +26,8 @@ TILEHAL_AIE_FOLD constexpr neighbours neighbours_in(std::int64_t column, std::in
   return {column > 0, column + 1 < columns};
 }
 
-/// The neighbours whose memory or locks `used` reaches for.
+/// The neighbours whose memory or locks the descriptor uses. Addresses and lock numbers have three
+/// equal ranges: the west neighbour's, the tile's own, and the east neighbour's.
 template <class Descriptor>
 TILEHAL_AIE_FOLD constexpr neighbours neighbours_used(const Descriptor& used) {
   constexpr std::uint32_t own = 1;
@@ -35,8 +36,8 @@ TILEHAL_AIE_FOLD constexpr neighbours neighbours_used(const Descriptor& used) {
       used.acquire.id.has_value() ? *used.acquire.id / Descriptor::own_locks : own;
   const std::uint32_t released =
       used.release.value != 0 ? used.release.id / Descriptor::own_locks : own;
-  return {memory < own || acquired < own || released<own, memory> own || acquired > own ||
-          released > own};
+  return {.west = memory < own || acquired < own || released<own, .east = memory> own ||
+                  acquired > own || released > own};
 }
 
 TILEHAL_AIE_FOLD constexpr void require_channel_owns(std::uint32_t channel, std::uint32_t id) {

@@ -64,8 +64,8 @@ void reconfig_data_format_srca(std::uint32_t old_cb, std::uint32_t new_cb) {
   reconfig_data_format_srca(new_cb);
 }
 
-/// Only checks its argument. Nothing but a reduction reads a second operand, its init sets that
-/// operand's format, and it can read no other.
+/// Only checks its argument. Only a reduction reads a second operand, and that operand's format is
+/// fixed by the reduction's init.
 template <bool to_from_int8 = false> void reconfig_data_format_srcb(std::uint32_t new_cb) {
   detail::require_buffer_id("reconfig_data_format_srcb: new", new_cb);
 }

@@ -6,8 +6,9 @@
 
 #include <cstdint>
 
-// The calls of tt-metal after 0.59, whose headers lie under api/compute/. Their inits end in a line
-// number for the vendor's diagnostics. It is ignored, since a failure here names its call.
+// The calls of tt-metal after 0.59, whose headers lie under api/compute/. An init's last argument
+// is a line number for the vendor's diagnostics. It is ignored, since a failure here names its
+// call.
 namespace ckernel::inline TILEHAL_ABI {
 inline namespace TILEHAL_CKERNEL_BINDING {
 

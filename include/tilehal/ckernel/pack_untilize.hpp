@@ -90,7 +90,7 @@ inline void untilize(std::uint32_t ocb, const untilize_shape& shape) {
 inline namespace TILEHAL_CKERNEL_BINDING {
 
 /// Prepares for `pack_untilize_dst`, after the init of the math, and switches the packer to the
-/// format of `ocb`. The shape that counts is the one that each pack gives.
+/// format of `ocb`. The shape given here is not used; each pack states its own.
 template <std::uint32_t block_ct_dim = 8, std::uint32_t full_ct_dim = block_ct_dim,
           bool diagonal = false, bool narrow_row = false,
           std::uint32_t row_num_datums = tilehal::tile_width>

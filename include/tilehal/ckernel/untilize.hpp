@@ -120,8 +120,8 @@ inline void untilize_uninit(std::uint32_t icb) {
   detail::init_input("untilize_uninit: icb", icb, detail::unpacking::plain);
 }
 
-/// Prepares for `pack_untilize_block`, or for tile copies and `pack_untilize_dst`. The widths that
-/// count are those that each pack gives.
+/// Prepares for `pack_untilize_block`, or for tile copies and `pack_untilize_dst`. The widths given
+/// here are not used; each pack states its own.
 template <std::uint32_t block_ct_dim = 8, std::uint32_t full_ct_dim = block_ct_dim>
 void pack_untilize_init(std::uint32_t icb, std::uint32_t ocb) {
   detail::init_copies(
@@ -137,7 +137,7 @@ void pack_untilize_init_short(std::uint32_t icb, std::uint32_t ocb) {
 
 /// Turns the `block_ct_dim` tiles at the front of `icb` into run `block_c_index` of 32 rows at the
 /// back of `ocb`, which are `full_ct_dim` tiles wide. It pops and pushes nothing. Each of the
-/// vendor's `block_rt_dim` rounds reads and writes the same bytes, so here one round does for all.
+/// vendor's `block_rt_dim` rounds reads and writes the same bytes, so only one round is run.
 template <std::uint32_t block_ct_dim = 8, std::uint32_t full_ct_dim = block_ct_dim>
 void pack_untilize_block(std::uint32_t icb, std::uint32_t block_rt_dim, std::uint32_t ocb,
                          std::uint32_t block_c_index = 0) {

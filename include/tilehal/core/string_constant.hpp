@@ -5,7 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
-// Texts that the compiler builds, for its own error messages and for run-time failures.
+// Builds names such as "CTRL.MODE" at compile time, for compiler errors and run-time failures.
+// A *writer* is a type whose static `append(out)` appends such a name to a `text_sink`.
 namespace tilehal {
 
 /// A string as a template argument. Compilers print it as text, so an error can show a name.
@@ -23,8 +24,8 @@ template <std::size_t Size> struct string_constant {
 
 namespace tilehal::inline TILEHAL_ABI::detail {
 
-/// Every writer gets this one type of sink, so that the functions that append are instantiated
-/// once.
+/// The buffer that a writer fills. All writers use this one type, so the helpers that they call are
+/// instantiated only once.
 using spelling_sink = fixed_text<767>;
 
 template <class Writer> consteval spelling_sink written_by() {
@@ -38,11 +39,11 @@ template <class Writer> consteval auto spell() {
   return string_constant<written.length + 1>{written.characters, written.length};
 }
 
-/// The text of a *writer*: a type whose static `append(out)` appends a name to a `text_sink`.
+/// The text that `Writer` writes, as a `string_constant` of exactly its length.
 template <class Writer> inline constexpr auto spelling = spell<Writer>();
 
-/// What a run-time failure calls something. The text has an array of its own, so a check does not
-/// bring a whole table into the binary.
+/// The name that a failed run-time check reports. It is a separate copy, because pointing into a
+/// generated table would link that whole table into the program.
 template <class Writer> struct subject {
   static constexpr const char* name = spelling<Writer>.text;
 };

@@ -18,7 +18,7 @@ namespace tilehal::inline TILEHAL_ABI::tensix {
 
 namespace detail {
 
-/// The argument of type `T` among the others, or `fallback` if there is none.
+/// Returns the argument that has type `T`, or `fallback` if there is none.
 template <class T> constexpr T argument_of_type(T fallback, auto... arguments) {
   const auto take = [&]<class Argument>(Argument argument) {
     if constexpr (std::same_as<Argument, T>)
@@ -83,7 +83,7 @@ public:
     begin_rows(block);
   }
 
-  /// An engine with one path keeps to that path.
+  /// On an engine whose path is fixed at compile time, this is the same as `begin_tilize`.
   void begin_tf32_tilize(ckernel::format_pair formats, std::uint32_t block) {
     select(formats);
     path_ = through_src_a(path_);
@@ -222,7 +222,7 @@ public:
     core_.drain();
   }
 
-  /// Rows with no gap between them go out as one run, from one address.
+  /// If the rows have no gap between them, the output address is set only once for all of them.
   void pack_rows(const ckernel::pack_rows_job& job) {
     const bool one_run = job.row_pitch == job.tiles * job.datums * output_datum_bytes_;
     for (std::uint32_t row = 0; row < job.rows; ++row) {
@@ -319,7 +319,8 @@ private:
     detail::program_tilize(core_, path());
   }
 
-  /// Pushes the way of one tile into Dst. An unpack to Dst also waits for its end.
+  /// Pushes the instructions that bring one tile into Dst. If the unpacker writes Dst directly,
+  /// this also waits until it has finished.
   void load_tile(std::uint32_t source, std::uint32_t tile) {
     const bool to_dst = path().has(format_path::to_dst);
     detail::read_from(core_, source);

@@ -32,8 +32,8 @@ struct format_path {
     is_unsigned = 4,         ///< of 8-bit integers
     int8_math = 8,           ///< only an addition moves 8-bit integers to Dst
     keep_zero_exponent = 16, ///< or else integers would be flushed like denormals
-    if_through_src_a = 32,   ///< taken only with that option
-    if_rounds_twice = 64,    ///< taken only with that option
+    if_through_src_a = 32,   ///< the path needs the option `float32_through_src_a`
+    if_rounds_twice = 64,    ///< the path needs the option `bfp8_rounds_twice`
   };
 
   data_format input;

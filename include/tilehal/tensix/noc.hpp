@@ -13,12 +13,8 @@
 
 namespace tilehal::inline TILEHAL_ABI::tensix {
 
-/// One of the TLB windows that a `noc` can use on `Chip`.
-template <tensix_chip Chip>
-using window_number_of = typename detail::host_side<Chip>::window_number;
-
-/// One of Wormhole's.
-using window_number = window_number_of<wormhole_b0>;
+/// One of the TLB windows that a `noc` can use on Wormhole.
+using window_number = detail::host_side<wormhole_b0>::window_number;
 
 /// A backend for the addresses of the NoC, as in `wormhole::tensix` or `blackhole::tensix`, over a
 /// backend for the chip's first PCI BAR. It points one TLB window at each address in turn, with
@@ -30,10 +26,10 @@ public:
   /// Borrows `pci_bus`, on which the BAR starts at `bar0_address`. The kernel driver hands windows
   /// to other programs from the lowest up, so the default is the highest.
   explicit noc(Bus& pci_bus, std::uint64_t bar0_address = 0,
-               window_number_of<Chip> tlb_window = side::last_window)
+               typename side::window_number tlb_window = side::last_window)
       : bar_{open(pci_bus, based(side::bar0, bar0_address))}, window_{tlb_window} {}
   noc(Bus& pci_bus, Chip /*chip*/, std::uint64_t bar0_address = 0,
-      window_number_of<Chip> tlb_window = side::last_window)
+      typename side::window_number tlb_window = side::last_window)
       : noc{pci_bus, bar0_address, tlb_window} {}
 
   noc(const noc&) = delete;
@@ -91,7 +87,7 @@ private:
   }
 
   handle<Bus, decltype(side::bar0)> bar_;
-  window_number_of<Chip> window_;
+  typename side::window_number window_;
   std::uint64_t page_ = address_space; ///< where the window points; at first, nowhere
 };
 

@@ -15,11 +15,11 @@
 namespace tilehal::inline TILEHAL_ABI::tensix {
 
 /// A backend for Tenstorrent's simulator, ttsim. An address is an offset into the chip's first PCI
-/// BAR. The simulator has no clock of its own, so each `read` first runs it
-/// for a while: a poll then works as it does on a chip.
+/// BAR. The simulator has no clock of its own, so each `read` first runs it for a while: a poll
+/// then works as it does on a chip.
 ///
-/// The library ends the whole process, with status 1, on anything that it refuses, and a process
-/// can run one at a time.
+/// If ttsim refuses an access, it ends the whole process with status 1. A process can run only one
+/// simulator at a time.
 class simulator {
 public:
   /// Loads the Wormhole `libttsim.so` at `path`. Fails, with the cause, if it is anything else.

@@ -11,9 +11,13 @@
 
 namespace tilehal::inline TILEHAL_ABI {
 
+namespace detail {
+
 /// An integer, or a type that acts as one in arithmetic.
 template <class T>
-concept bit_pattern = std::is_integral_v<decltype(+std::declval<const T&>())>;
+concept acts_as_integer = std::is_integral_v<decltype(+std::declval<const T&>())>;
+
+}
 
 /// What fills out the tiles at a matrix's edges. A floating-point value, such as `7.0f`, is that
 /// number. An integer, such as `0x40E0`, is the bits of a datum in the matrix's format.
@@ -21,11 +25,11 @@ class padding_value {
 public:
   constexpr padding_value() = default;
 
-  template <bit_pattern T>
+  template <detail::acts_as_integer T>
   constexpr padding_value(const T& bits) : words_{{static_cast<std::uint32_t>(bits), 0}} {}
 
   template <class T>
-    requires(!bit_pattern<T> && std::is_convertible_v<const T&, double>)
+    requires(!detail::acts_as_integer<T> && std::is_convertible_v<const T&, double>)
   constexpr padding_value(const T& value)
       : words_(std::bit_cast<two_words>(static_cast<double>(value))), is_number_(true) {}
 

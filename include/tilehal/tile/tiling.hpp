@@ -14,12 +14,16 @@
 
 namespace tilehal::inline TILEHAL_ABI {
 
+namespace detail {
+
 /// A list of a tensor's sizes, outermost first.
 template <class T>
 concept dimension_list = requires(const T& sizes) {
   requires integer<std::remove_cvref_t<decltype(*sizes.begin())>>;
   sizes.end();
 };
+
+}
 
 /// A row-major matrix, or a batch of them, and the tiles that hold it. The functions that give
 /// sizes fail if a size overflows or the tile's shape is not one of tt-metal's.
@@ -36,7 +40,7 @@ struct tiling {
 
   /// A copy that describes a contiguous tensor. The last two dimensions are the rows and columns,
   /// and the product of the others is the batch. A single dimension is one row.
-  template <dimension_list List = std::initializer_list<std::size_t>>
+  template <detail::dimension_list List = std::initializer_list<std::size_t>>
   [[nodiscard]] constexpr tiling for_tensor(const List& dimensions) const {
     tiling tensor = *this;
     tensor.batch = tensor.rows = tensor.columns = 1;

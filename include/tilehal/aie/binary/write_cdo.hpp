@@ -105,7 +105,8 @@ template <std::size_t Capacity, device Device>
                                  {first.mask, first.value, options.poll_timeout_ms});
   });
 
-  // The words that follow in the header, the letters "CDO", the version, and the commands' words.
+  // The header: its length after this word, "CDO", the version, the commands' length in words, and
+  // last a checksum.
   const std::uint32_t header[] = {4, 0x004F'4443, 0x200,
                                   detail::low_word(image.size() / 4 - detail::cdo_header_words)};
   std::uint32_t sum = 0;

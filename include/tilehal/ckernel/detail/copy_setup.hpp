@@ -34,8 +34,8 @@ TILEHAL_INLINE format_pair copy_formats(const char* subject, data_format input,
   return {input, input};
 }
 
-/// Makes reading tiles the init in force. If the engine cannot convert `formats`, tiles can still
-/// go into Dst, and a pack fails unless the output's format is changed first.
+/// Sets the engine up to read tiles, in place of any earlier init. If it cannot convert `formats`,
+/// tiles can still go into Dst, but a pack fails unless the output's format is changed first.
 inline void begin_copy(const char* subject, format_pair formats, unpacking how, bool packs_rows) {
   const format_pair usable = copy_formats(subject, formats.input, formats.output);
   const bool turns = how == unpacking::swapped_faces || how == unpacking::transposed;
@@ -77,7 +77,7 @@ inline void init_input(const char* subject, std::uint32_t icb, unpacking how) {
   begin_copy(subject, {input, output}, how, kernel.modes.packs_rows);
 }
 
-/// Undoes `begin_untilize`, which only an engine without Dst gets.
+/// Undoes `begin_untilize`. That is called only on an engine without Dst.
 inline void end_untilize() {
   const kernel_state& kernel = state();
   const bool begun = kernel.modes.packs_rows || kernel.modes.unpack == unpacking::untilized;

@@ -79,7 +79,8 @@ template <class Bus> TILEHAL_INLINE void offer_zeros(const blackhole_port<Bus>& 
   core.thread.write(bank.srcb = true, bank.action = bank.action.fill_zero, bank.hand_over = true);
 }
 
-/// Packs `rows` of each four in half a tile, and then applies the address mode `then`.
+/// Packs half a tile, four rows of Dst at a time; `rows` says which of the four are taken. The last
+/// pack applies the address mode `then`.
 template <class Bus>
 void pack_half(const blackhole_port<Bus>& core, value_of<decltype(blackhole_a0::op.pacr.rows)> rows,
                std::uint8_t then) {
@@ -90,8 +91,9 @@ void pack_half(const blackhole_port<Bus>& core, value_of<decltype(blackhole_a0::
                       pacr.address_mode = masked(left == 1 ? then : pack_next_rows));
 }
 
-/// A tile does not fit the replay buffer. So the buffer holds the way into Dst and the packs of
-/// half a tile, and a round of the MOP plays those packs twice.
+/// A whole tile's instructions do not fit the replay buffer. So the buffer holds the instructions
+/// that bring a tile into Dst, and the packs for half of it. A round of the MOP plays those packs
+/// twice.
 template <class Bus>
 TILEHAL_INLINE void program_tilize(const blackhole_port<Bus>& core, const format_path& path) {
   constexpr auto push = blackhole_a0::op;

@@ -32,7 +32,7 @@ struct argument_list {
   std::uint32_t words[most] = {};
 };
 
-/// The host and the firmware lay this out alike.
+/// The host copies this into L1 byte for byte, so its layout must be the same in firmware.
 struct kernel_plan {
   static constexpr std::uint32_t address = 0x1000; ///< where firmware finds it
 

@@ -68,7 +68,7 @@ void unpack_swapped_faces(const port<Bus, Chip>& core, const format_path& path) 
   }
 }
 
-/// The instructions that `unpack_tile` pushes.
+/// How many instructions `unpack_tile` pushes.
 constexpr std::uint32_t unpack_length(const format_path& path, std::uint32_t pieces) {
   return pieces + (pieces > 1 && !path.has(format_path::to_dst) ? 1 : 0);
 }
@@ -95,7 +95,7 @@ TILEHAL_INLINE void move_to_dst(const port<Bus, Chip>& core, const format_path& 
   core.thread.write(Chip::op.setrwc.release_srca = true, Chip::op.setrwc.release_srcb = by_adding);
 }
 
-/// The instructions that `move_to_dst` pushes.
+/// How many instructions `move_to_dst` pushes.
 inline constexpr std::uint32_t move_length = dst_tile_rows / math_rows + 1;
 
 /// Stores the next `count` pushes at the start of the replay buffer, without running them.

@@ -10,7 +10,7 @@ namespace tilehal::inline TILEHAL_ABI::tensix::model {
 
 /// The facts of one chip.
 struct chip {
-  /// In place of the index of a word or a register that the chip lacks.
+  /// The index given to a word or a register that the chip lacks.
   static constexpr unsigned none = 255;
 
   /// Indices of configuration words. An array has one for each unpacker or packer.

@@ -8,7 +8,7 @@
 // Beside that, it tracks which work each party knows to be finished, because of a wait, a bank
 // hand-over or a drain. An access that conflicts with any other work is a race on hardware.
 //
-// The same knowledge carries a cycle count: nothing can start before all that it waits for is over.
+// It counts cycles in the same way: a task cannot start until all that it waits for has finished.
 namespace tilehal::inline TILEHAL_ABI::tensix::model::detail {
 
 /// A part that works through its own tasks in order, side by side with the others. `scalar` runs

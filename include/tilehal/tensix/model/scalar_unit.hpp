@@ -60,7 +60,7 @@ private:
   void start(std::uint32_t instruction, std::uint32_t known_bits, unsigned cycles) {
     state_.report.refuse_other_bits(instruction, known_bits);
     state_.order.start(scalar);
-    state_.order.spend(scalar, cycles - 1); // the gate counts the first
+    state_.order.spend(scalar, cycles - 1); // the wait gate has counted its first cycle
     state_.order.gate.learn(state_.order.known_to(scalar));
   }
 

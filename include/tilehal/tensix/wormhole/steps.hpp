@@ -29,7 +29,7 @@ constexpr geometry tilize_geometry(wormhole_b0, data_format /*input*/, std::uint
   return column_geometry(row_pitch, face_width);
 }
 
-/// How it reads one face of `rows` rows for a reduction.
+/// How the unpacker reads one face of `rows` rows for a reduction.
 constexpr geometry reduce_geometry(wormhole_b0, data_format /*input*/, std::uint32_t row_pitch,
                                    std::uint32_t rows) {
   return {row_pitch, rows * face_width, face_width, face_datums};
@@ -38,7 +38,7 @@ constexpr geometry reduce_geometry(wormhole_b0, data_format /*input*/, std::uint
 /// The most tiles for one MOP, given how many Dst holds. Each of them gets its own place in Dst.
 constexpr std::uint32_t tiles_per_mop(wormhole_b0, std::uint32_t dst_tiles) { return dst_tiles; }
 
-/// Zeroes the words and thread registers of this chip alone that other software may have set.
+/// Zeroes the settings that only this chip has, since other software may have changed them.
 template <class Bus> TILEHAL_INLINE void clear_chip_state(const wormhole_port<Bus>& core) {
   using which = value_of<decltype(op.setc16.which)>;
   zero_thread_registers(core, which::address_mode_base, which::first_phase);
@@ -137,8 +137,8 @@ TILEHAL_INLINE void aim_tilize(const wormhole_port<Bus>& core, std::uint32_t lin
   rewind_y(core, false, true);
 }
 
-/// Pushes the unpacks of one face of a reduction, but for the last: the caller pushes that one.
-/// Tilize mode reads a whole face here, so there are none.
+/// Pushes all but the last of the unpacks for one face of a reduction; the caller pushes the last.
+/// Wormhole reads a face in one unpack, so this does nothing.
 template <class Bus>
 TILEHAL_INLINE void unpack_leading_rows(const wormhole_port<Bus>& /*core*/,
                                         std::uint32_t /*rows*/) {}

@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 
-// Describes the ways through a matrix and its tiles as patterns that a kernel can follow.
+// Builds the patterns of strides by which a kernel steps through a matrix and its tiles.
 namespace tilehal::inline TILEHAL_ABI::detail {
 
 /// A call for a kernel that only moves datums, whose pointers are still to be set.

@@ -90,7 +90,7 @@ private:
   std::uintptr_t first_ = 0;
 };
 
-/// How far a kernel has come.
+/// A kernel's present position in its buffers.
 struct kernel_state {
   quad from;
   quad to;
