@@ -118,3 +118,11 @@ TEST_CASE("a trace from a bus with barriers, masked writes and polls is replayed
   bus.write<u32>(0x1000, bus.read<u32>(0x1000) | 0x14);
   CHECK(bus.read<u32>(0x1004) == 3);
 }
+
+TEST_CASE("a name that means one value when read and another when written follows the access") {
+  mock bus{described("module m at 0\n register R at 0\n  0 Irq rw\n"
+                     "   1 On read\n   0 On write as On_write\n")};
+  const expectation expected{bus, "write m.R Irq=On\nread m.R Irq=On\n"};
+  bus.write<u32>(0, 0);
+  CHECK(bus.read<u32>(0) == 1);
+}

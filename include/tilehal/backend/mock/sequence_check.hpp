@@ -114,10 +114,15 @@ private:
   static register_bits value_of(const expected_access& wanted, const std::string& text,
                                 const decoded_field& field, const layout_spec& layout) {
     const field_spec& spec = *field.spec;
-    for (std::uint32_t i = 0; i < spec.enumerators; ++i)
-      if (const enumerator_spec& each = layout.enumerators[spec.first_enumerator + i];
-          text == each.name)
-        return register_bits{each.value};
+    const enum_usage direction = wanted.writing ? enum_usage::write : enum_usage::read;
+    const enumerator_spec* named = nullptr;
+    // One name may stand for one value when it is read, and for another when it is written.
+    for (const enumerator_spec& each :
+         std::span{layout.enumerators + spec.first_enumerator, spec.enumerators})
+      if (text == each.name && (named == nullptr || each.usage == direction))
+        named = &each;
+    if (named != nullptr)
+      return register_bits{named->value};
     const bool negative = spec.is_signed && text.starts_with('-');
     const std::uint64_t number = expected_number(wanted, text.substr(negative ? 1 : 0));
     const std::uint64_t all = low_bits(spec.bits);
