@@ -16,7 +16,7 @@ function(tilehal_find_tensix_tools found)
 endfunction()
 
 # Sets the variable to the folder that holds tilehal/, in the source tree or in an installed one.
-function(tilehal_include_folder folder)
+function(_tilehal_include_folder folder)
   get_target_property(folders tilehal::tilehal INTERFACE_INCLUDE_DIRECTORIES)
   list(GET folders 0 first)
   string(REGEX REPLACE "^\\$<BUILD_INTERFACE:(.*)>$" "\\1" first "${first}")
@@ -24,7 +24,7 @@ function(tilehal_include_folder folder)
 endfunction()
 
 # Sets two variables to a chip's C++ type and to tt-metal's macro for it. `caller` is for the error.
-function(tilehal_describe_chip caller chip type macro)
+function(_tilehal_describe_chip caller chip type macro)
   if(chip STREQUAL "wormhole")
     set(${type} tilehal::tensix::wormhole_b0 PARENT_SCOPE)
   elseif(chip STREQUAL "blackhole")
@@ -47,7 +47,7 @@ function(tilehal_add_tensix_firmware name source)
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "tilehal_add_tensix_firmware: unknown arguments ${arg_UNPARSED_ARGUMENTS}")
   endif()
-  tilehal_describe_chip(tilehal_add_tensix_firmware "${arg_CHIP}" chip_type chip_macro)
+  _tilehal_describe_chip(tilehal_add_tensix_firmware "${arg_CHIP}" chip_type chip_macro)
   set(machine -DTILEHAL_TENSIX_CHIP=${chip_type} -D${chip_macro} -march=rv32im -mabi=ilp32)
   if(arg_CHIP STREQUAL "blackhole")
     list(APPEND machine -DTILEHAL_NO_LOAD_GUARD)
@@ -58,7 +58,7 @@ function(tilehal_add_tensix_firmware name source)
       "gcc-riscv64-unknown-elf and libstdc++-12-dev-riscv64-cross")
   endif()
 
-  tilehal_include_folder(include)
+  _tilehal_include_folder(include)
   set(start "${include}/tilehal/tensix/firmware/start.S")
   set(script "${include}/tilehal/tensix/firmware/t0.ld")
   set(out "${CMAKE_CURRENT_BINARY_DIR}/${name}")
@@ -123,7 +123,7 @@ function(tilehal_add_kernel name source)
 
   # A kernel that asks for its chip must not get a silent "neither".
   if(DEFINED arg_CHIP)
-    tilehal_describe_chip(tilehal_add_kernel "${arg_CHIP}" chip_type chip_macro)
+    _tilehal_describe_chip(tilehal_add_kernel "${arg_CHIP}" chip_type chip_macro)
     if(DEFINED arg_FIRMWARE AND NOT arg_FIRMWARE STREQUAL arg_CHIP)
       message(FATAL_ERROR "tilehal_add_kernel: with CHIP ${arg_CHIP}, FIRMWARE can name no other")
     endif()
@@ -186,7 +186,7 @@ function(tilehal_add_kernel name source)
   target_include_directories(${name} INTERFACE "${folder}")
   target_link_libraries(${name} PRIVATE tilehal::vendor PUBLIC tilehal::tilehal)
 
-  tilehal_include_folder(include)
+  _tilehal_include_folder(include)
   foreach(chip IN LISTS arg_FIRMWARE)
     tilehal_add_tensix_firmware(${name}_${chip} "${include}/tilehal/tensix/firmware/run_kernel.cpp"
       CHIP ${chip}

@@ -19,4 +19,11 @@ function(tilehal_add_test name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
+# The same, for a test that runs the command, whose path it gets as TILEHAL_CLI.
+function(tilehal_add_command_test name)
+  tilehal_add_test(${name} ${ARGN})
+  target_compile_definitions(test_${name} PRIVATE TILEHAL_CLI="$<TARGET_FILE:tilehal_cli>")
+  add_dependencies(test_${name} tilehal_cli)
+endfunction()
+
 tilehal_add_folders("${CMAKE_CURRENT_SOURCE_DIR}")

@@ -64,7 +64,7 @@ catalog::catalog(const request& asked, description::device chip)
 
 std::optional<std::uint64_t> catalog::address_in(const std::string& operand) const {
   // With --radix 16 a name such as ADC could be a number, so an address starts with a digit.
-  if (operand.empty() || operand[0] < '0' || operand[0] > '9')
+  if (operand.empty() || !description::is_digit(operand[0]))
     return std::nullopt;
   const std::optional<register_bits> number = typed_number(operand, radix_);
   return number && description::fits(*number, 64) ? std::optional{number->words[0]} : std::nullopt;

@@ -52,9 +52,8 @@ record decode_word(const catalog& device, const logged_access& access) {
   entry.fields =
       device.fields_in(site, {access.address, entry.bits, writing, access.value, access.mask});
   std::erase_if(entry.fields, [&](const decoded_field& each) {
-    const bool untouched = site.alias != tilehal::alias_kind::none && each.value == register_bits{};
-    return untouched ||
-           !tells_something(each, access.action.empty() ? !each.spec->access.readable : writing);
+    return !tells_something(site, each,
+                            access.action.empty() ? !each.spec->access.readable : writing);
   });
   return entry;
 }

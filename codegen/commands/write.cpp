@@ -51,9 +51,7 @@ void print_access(record_printer& out, const catalog& device, const place& where
       shown &= register_bits::mask(index * entry.bits, entry.bits);
     }
     std::erase_if(entry.fields, [&](const decoded_field& each) {
-      const bool untouched =
-          site.alias != tilehal::alias_kind::none && each.value == register_bits{};
-      return untouched || !tells_something(each, writing) || (each.mask() & shown) != each.mask();
+      return !tells_something(site, each, writing) || (each.mask() & shown) != each.mask();
     });
     if (kept != register_bits{})
       entry.kept = kept;

@@ -4,25 +4,12 @@
 #include HEADER
 
 #include "defects/repair.hpp"
+#include "require.hpp"
 #include "write/regs/writer.hpp"
 
 #include <tilehal/description/check.hpp>
 #include <tilehal/description/regs_reader.hpp>
 #include <tilehal/description/tables.hpp>
-
-#include <cstdio>
-#include <cstdlib>
-
-namespace {
-
-void require(bool holds, const char* what) {
-  if (holds)
-    return;
-  std::fprintf(stderr, "does not hold: %s\n", what);
-  std::abort();
-}
-
-}
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace tilehal::description;

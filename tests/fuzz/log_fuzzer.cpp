@@ -2,20 +2,13 @@
 
 #include "bringup/log/reader.hpp"
 #include "bringup/transaction/listing.hpp"
+#include "require.hpp"
 
-#include <cstdio>
 #include <cstdlib>
 
 namespace {
 
 using namespace codegen::bringup;
-
-void require(bool holds, const char* what) {
-  if (holds)
-    return;
-  std::fprintf(stderr, "does not hold: %s\n", what);
-  std::abort();
-}
 
 /// All that the reader says about `log`, when it gets it in pieces of this size.
 std::string transcript(const log_form& form, unsigned radix, std::string_view log,

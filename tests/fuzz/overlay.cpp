@@ -4,14 +4,13 @@
 #include "overlay/overlay.hpp"
 
 #include "defects/likely_sharing.hpp"
+#include "require.hpp"
 #include "support/views.hpp"
 #include "write/cpp/headers.hpp"
 #include "write/regs/writer.hpp"
 
 #include <tilehal/description/check.hpp>
 #include <tilehal/description/regs_reader.hpp>
-
-#include <stdexcept>
 
 namespace {
 
@@ -40,11 +39,6 @@ module C at 0x3000
     0 F0
   register L at 4 width 16
 )";
-
-void require(bool holds, const char* what) {
-  if (!holds)
-    throw std::logic_error{what};
-}
 
 }
 

@@ -53,10 +53,8 @@ constexpr log_form forms[] = {
 std::span<const log_form> log_forms() { return forms; }
 
 const log_form& log_form_named(std::string_view name) {
-  std::string wanted = lower_case(name);
-  std::erase(wanted, '-');
   for (const log_form& each : forms)
-    if (each.name == wanted)
+    if (same_keyword(each.name, name))
       return each;
   throw usage_error{"--format " + std::string{name} + ": the forms are " + log_form_names()};
 }

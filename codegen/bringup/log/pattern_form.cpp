@@ -1,4 +1,3 @@
-#include "support/white_space.hpp"
 // A form that a regular expression describes. Its named groups give the parts of an access:
 //   address    if it takes no part, the address of the line before
 //   value      one value, or instead:
@@ -11,6 +10,7 @@
 #include "bringup/log/words.hpp"
 #include "support/failure.hpp"
 #include "support/lower_case.hpp"
+#include "support/white_space.hpp"
 
 #include <tilehal/core/integer.hpp>
 

@@ -1,4 +1,3 @@
-#include "support/white_space.hpp"
 // The default form. A line is one of these, tried in this order:
 //   a row       under headings with separators
 //   labelled    ... addr ADDRESS ... value VALUE ...
@@ -8,6 +7,7 @@
 
 #include "bringup/log/regex.hpp"
 #include "bringup/log/table.hpp"
+#include "support/white_space.hpp"
 
 #include <algorithm>
 #include <span>

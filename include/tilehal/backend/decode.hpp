@@ -104,6 +104,13 @@ inline bool tells_something(const decoded_field& field, bool writing) {
   return writing ? field.spec->access.writable : field.spec->access.readable;
 }
 
+/// The same for a field of `site`. A store to an alias leaves the fields that it gives 0 unchanged,
+/// so those are not shown.
+inline bool tells_something(const register_site& site, const decoded_field& field, bool writing) {
+  return (site.alias == alias_kind::none || field.value != register_bits{}) &&
+         tells_something(field, writing);
+}
+
 /// The name of `site`, with "+0x10" after it for a word of a window or a later word of a register,
 /// and " (clear alias)" or the like for an alias.
 inline std::string word_name(const register_site& site, std::uint64_t address) {
@@ -139,11 +146,9 @@ inline std::optional<decoded_word> decode_word(const address_map& map, const bus
   if (!site)
     return std::nullopt;
   decoded_word result{*site, word_name(*site, word.address), {}};
-  for (const decoded_field& each : fields_in_word(*site, word)) {
-    const bool untouched = site->alias != alias_kind::none && each.value == register_bits{};
-    if (!untouched && tells_something(each, word.writing))
+  for (const decoded_field& each : fields_in_word(*site, word))
+    if (tells_something(*site, each, word.writing))
       result.fields.push_back(each);
-  }
   return result;
 }
 

@@ -1,6 +1,4 @@
 if(NOT TARGET tilehal_cli)
   return()
 endif()
-tilehal_add_test(bringup log_test.cpp viewing_test.cpp words_test.cpp write_test.cpp)
-target_compile_definitions(test_bringup PRIVATE TILEHAL_CLI="$<TARGET_FILE:tilehal_cli>")
-add_dependencies(test_bringup tilehal_cli)
+tilehal_add_command_test(bringup log_test.cpp viewing_test.cpp words_test.cpp write_test.cpp)

@@ -1,6 +1,4 @@
 if(NOT TARGET tilehal_cli)
   return()
 endif()
-tilehal_add_test(diff diff_test.cpp)
-target_compile_definitions(test_diff PRIVATE TILEHAL_CLI="$<TARGET_FILE:tilehal_cli>")
-add_dependencies(test_diff tilehal_cli)
+tilehal_add_command_test(diff diff_test.cpp)

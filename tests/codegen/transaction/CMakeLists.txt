@@ -1,6 +1,4 @@
 if(NOT TARGET tilehal_cli)
   return()
 endif()
-tilehal_add_test(decode_transaction listing_test.cpp)
-target_compile_definitions(test_decode_transaction PRIVATE TILEHAL_CLI="$<TARGET_FILE:tilehal_cli>")
-add_dependencies(test_decode_transaction tilehal_cli)
+tilehal_add_command_test(decode_transaction listing_test.cpp)
