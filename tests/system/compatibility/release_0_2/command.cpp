@@ -72,14 +72,15 @@ TEST_CASE("convert chooses its format by extension or by flag") {
 
 TEST_CASE("diff") {
   const support::scratch_folder folder;
-  const std::string regs = stored("kept.regs");
-  const std::string moved = folder.write("o", "tilehal overlay 1\nset CORE.BUFFER at 0x90\n");
-  const std::string json = output_of({"diff", regs, regs, "--new-overlay", moved, "--json"});
+  const std::string before = folder.write("a.regs", "tilehal 1\nmodule M at 0\n register R at 0");
+  const std::string after = folder.write("b.regs", "tilehal 1\nmodule M at 0\n register R at 4");
+  const std::string json = output_of({"diff", before, after, "--json"});
   CHECK(first("change", json) == "moved");
   CHECK(first("part", json) == "register");
-  CHECK(first("name", json) == "CORE.BUFFER");
-  CHECK(run({"diff", regs, regs, "--old-overlay", moved, "--fail-on-breaking"}).status == 1);
-  CHECK(run({"diff", regs, regs, "--overlay", moved, "--fail-on-breaking"}).status == 0);
+  CHECK(first("name", json) == "M.R");
+  CHECK(run({"diff", before, after, "--fail-on-breaking"}).status == 1);
+  const std::string both = folder.write("both.overlay", "tilehal overlay 1\nset M.R at 8\n");
+  CHECK(run({"diff", before, after, "--overlay", both, "--fail-on-breaking"}).status == 0);
 }
 
 TEST_CASE("decode reads each named form of log") {
