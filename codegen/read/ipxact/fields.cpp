@@ -70,7 +70,10 @@ private:
     if (const auto own = read_reset(source, made.bits);
         (own || !register_has_reset) && !made.alternate)
       set_reset(made, own.value_or(reset_value{}));
-    if (made.access.readable || made.access.writable)
+    if (made.bits == 0) // .regs could not spell it, even as omitted
+      reader_.file.warn("bad-field", source.node(),
+                        fmt::format("{} has no bits; it is left out", source.name()));
+    else if (made.access.readable || made.access.writable)
       reg_.fields.push_back(std::move(made));
     else
       reader_.file.report(severity::note, "no-access", source.node(),

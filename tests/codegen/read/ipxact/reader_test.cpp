@@ -135,6 +135,16 @@ TEST_CASE("a parallel bank of equal memories is one wide window") {
   CHECK((ram.offset == 8 && ram.window == 32 && ram.width == 16 && !ram.is_cluster));
 }
 
+TEST_CASE("a field of no bits is dropped, since .regs cannot spell one") {
+  const reading read = component(block(
+      reg("r", "<field><name>none</name><bitOffset>8</bitOffset><bitWidth>0</bitWidth></field>" +
+                   field("f"))));
+  check_contains(outline::diagnostics(read), "warning bad-field: none has no bits");
+  const auto& fields = read.result.modules.at(0).members.at(0).members.at(0).fields;
+  REQUIRE(fields.size() == 1);
+  CHECK(fields[0].name == "f");
+}
+
 TEST_CASE("what is defective or not supported is named, and costs only its part") {
   const std::string policies = tag(
       "accessPolicies",
