@@ -6,6 +6,7 @@
 #include "support/printable.hpp"
 #include "support/regs_words.hpp"
 #include "support/traits.hpp"
+#include "support/views.hpp"
 #include "support/white_space.hpp"
 
 #include <tilehal/backend/lookup/hex.hpp>
@@ -76,6 +77,7 @@ public:
         append(members(each.members));
       }
     head["modules"] = modules();
+    head["families"] = families();
     head["enums"] = std::move(enums_);
     head["changes"] = json::array();
     for (const diff::change& each : changes)
@@ -116,6 +118,34 @@ private:
         if (!line.omitted)
           object["interrupts"].emplace_back(named_object(line.name, line.summary, ""))["number"] =
               line.number;
+    }
+    return list;
+  }
+
+  json families() {
+    json list = json::array();
+    if (chip_.families.empty())
+      return list;
+    diagnostics left_out;
+    copy_with_views(chip_, left_out);
+    const std::vector<cpp_name> names = cpp_names(device_scope(chip_));
+    std::map<std::string_view, std::size_t> listed;
+    for (const auto& [module, index] : module_indices_)
+      listed.emplace(module->name, index);
+    for (std::size_t i = 0; i < chip_.families.size(); ++i) {
+      const family& each = chip_.families[i];
+      if (each.omitted)
+        continue;
+      json& object = list.emplace_back(
+          named_object(each.name, each.summary, names[chip_.modules.size() + i].whole));
+      object["modules"] = object["notes"] = json::array();
+      for (const std::string_view name : each.modules)
+        if (const auto found = listed.find(name); found != listed.end())
+          object["modules"].push_back(found->second);
+      for (const diagnostic& note : left_out)
+        if (note.where.file == each.where.file && note.where.line == each.where.line &&
+            note.where.column == each.where.column)
+          object["notes"].push_back(shown(note.message));
     }
     return list;
   }

@@ -1,8 +1,9 @@
 // The device, and questions about it. Numbers that may pass 53 bits are hexadecimal strings.
 //
 //   every part   name ("%s" stands for an array's label), about?, cpp?
-//   device       modules, enums, changes
+//   device       modules, families, enums, changes
 //   module       layout (an index), address, relative, grid? {columns, rows}, aliases?, interrupts?
+//   family       modules (indices), notes (on what it leaves out)
 //   layout       a list of members
 //   member       offset, array? {count, stride, first, labels?, cpp}; a cluster has members
 //   register     width, size, reset, unknown?, word?, window?, traits?, changed?, fields

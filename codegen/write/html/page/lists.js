@@ -1,6 +1,8 @@
 // The pages that list things: the device's, and a module's.
 
 const moduleLink = module => element("a", {href: linkTo(module)}, module.name);
+/** A long name may wrap after a dot or an underscore, so that it does not squeeze the other columns. */
+const breakable = name => name.length <= 24 ? name : name.split(/(?<=[._])/).flatMap(part => [part, element("wbr")]);
 const changedPaths = new Map();
 
 /** The link to what a change is about, if that still exists. */
@@ -18,6 +20,18 @@ function changeTable(changes) {
   return changes.length > 0 && [element("h2", null, "Changed by overlays"), table("changes", ["Part", "Change", "Before", "After"], changes, cells)];
 }
 
+/** Links to the first few of `modules`. */
+function moduleList(modules) {
+  return [modules.slice(0, 12).map(each => [moduleLink(each), " "]), modules.length > 12 && `and ${modules.length - 12} more`];
+}
+
+function familyTable(families) {
+  const cells = each => [each.name, moduleList(each.modules.map(index => device.modules[index])), [
+    [each.about, ...each.notes].map(line => line && element("p", null, line)),
+    copyable(`tilehal::handle<Bus, decltype(${device.cpp}::${each.cpp})>`)]];
+  return families.length > 0 && [element("h2", null, "Families"), table("families", ["Family", "Modules", "One handle for all of them"], families, cells)];
+}
+
 function devicePage() {
   const counts = layouts.map(registerCount), tiled = device.modules.filter(each => each.grid);
   const total = device.modules.reduce((sum, each) => sum + counts[each.layout], 0);
@@ -33,6 +47,7 @@ function devicePage() {
     device.modules.some(each => each.relative) && baseInput(),
     map && [map.shown, element("h2", null, `Tile ${map.current}`), moduleTable("on-tile", tiled.filter(each => hasTile(each, map.current)))],
     untiled.length > 0 && [element("h2", null, map ? "Outside the grid" : "Memory map"), moduleTable("memory-map", untiled)],
+    familyTable(device.families),
     changeTable(device.changes)];
 }
 
@@ -43,7 +58,7 @@ function modulePage(module) {
     const register = registerOf(path), named = register.fields.filter(field => field.cpp || !field.name);
     const kinds = new Map(named.map(field => [field.access, field]));
     return [code(addressText(module, offset)),
-      [element("a", {href: linkTo(module, path)}, path.map(step => rangeName(step.member)).join(".")),
+      [element("a", {href: linkTo(module, path)}, breakable(path.map(step => rangeName(step.member)).join("."))),
         register.changed !== undefined && element("span.badge.overlay", null, "overlay")],
       [...kinds.values()].map(accessBadge),
       register.window ? `${register.size} bytes` : code(register.unknown ? "?" : hex(BigInt(register.reset), Math.min(8, Math.ceil(register.width / 4)))),
@@ -57,10 +72,11 @@ function modulePage(module) {
       [tile ? `Address on tile ${tile}` : "Address", element("span", {id: "address"}, copyable(addressText(module)))],
       ["Registers", registerCount(layouts[module.layout]).toLocaleString("en")],
       ["Interrupts", module.interrupts?.map(each => `${each.name} (${each.number})`).join(", ")],
-      ["Same layout", alike.length > 0 && [alike.slice(0, 12).map(each => [moduleLink(each), " "]), alike.length > 12 && `and ${alike.length - 12} more`]],
+      ["Same layout", alike.length > 0 && moduleList(alike)],
       ["C++", copyable(`auto handle = tilehal::open(bus, ${module.relative ? `tilehal::based(${name}, base)` : name}${tile ? `, {.column = ${tile[0]}, .row = ${tile[1]}}` : ""});`)]]),
     module.relative && baseInput(),
     tile && tileMap([module]).shown,
     table("registers", ["Address", "Register", "Access", "Reset", "Description"], paths, cells),
+    familyTable(device.families.filter(each => each.modules.includes(index))),
     changeTable(device.changes.filter(each => each.module === index))];
 }

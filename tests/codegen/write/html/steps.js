@@ -23,7 +23,9 @@
   const fitsScreen = page => expect(`${page} fits the screen`, document.documentElement.scrollWidth <= innerWidth, true);
 
   try {
-    expect("the memory map", texts(".memory-map td:first-child"), ["0x40002000", "0x40003000", "base+0x80"]);
+    expect("the memory map", texts(".memory-map td:first-child"), ["0x40002000", "0x40003000", "0x50000000", "0x50001000", "base+0x80"]);
+    expect("a family's modules", texts(".families a"), ["T1", "T2"]);
+    expect("what it says", texts(".families p, .families code"), ["Either timer", "TIMER leaves out EXTRA", "tilehal::handle<Bus, decltype(chip::timer)>"]);
     expect("an overlay's change", texts(".changes tbody tr:first-child td"), ["UART0.STATUS.Error", "field access", "rw", "w1c"]);
     fitsScreen("the device");
 
@@ -57,6 +59,7 @@
     expect("64 bits", fieldValues(), ["0xffffffffffffffff"]);
 
     await follow(() => one("h1 a").click());
+    expect("a module in no family", texts(".families a"), []);
     await follow(() => one(".registers tr:last-child a").click());
     expect("markup as text", [one("h1").textContent, one(".lead").textContent, document.images.length],
       ["UART0.<" + "/script><img src=x onerror=alert(1)>", "<" + "!-- <b>text</b> {{data}}", 0]);
@@ -72,6 +75,12 @@
     await follow(() => one(".registers tr:last-child a").click());
     type(one("#element-0"), "4999", "change");
     expect("an element's address", [location.hash, address()], ["#/node/LUT4999?tile=3,2", "0x8000000000325e1c"]);
+
+    await follow(() => (location.hash = "#/T2"));
+    expect("a module's family", texts(".families td:first-child"), ["TIMER"]);
+
+    await follow(() => (location.hash = "#/card"));
+    expect("room beside a long name", one(".registers td:last-child").offsetWidth / one(".registers").offsetWidth > 0.4, true);
 
     await follow(() => (location.hash = "#/card/ID"));
     type(one("#base"), "0x1000", "change");
