@@ -91,6 +91,13 @@ void run_convert(command_line& line) {
   if (name.empty())
     name = default_name(chip, inputs);
   description::diagnostics found;
+  if (const std::string extension = lower_case(fs::path{output}.extension().native());
+      format_name.empty() && !extension.empty() && extension.substr(1) != format.name)
+    found.push_back({description::severity::note,
+                     "format-assumed",
+                     {},
+                     description::text{output, " gets .regs text, since its extension is none of ",
+                                       format_names(), "; --format chooses one"}});
   std::optional<description::device> before;
   if (format.shows_overlays && !inputs.overlays.empty())
     before = load_without_overlays(inputs, found);
