@@ -9,6 +9,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
+#include <set>
 #include <span>
 
 namespace codegen {
@@ -16,9 +18,30 @@ namespace {
 
 using diff::change;
 
-description::device load_one(input_options options, std::size_t index) {
+description::device load_one(input_options options, std::size_t index,
+                             std::set<std::string>& included) {
   options.inputs = {options.inputs[index]};
-  return load(options);
+  std::vector<std::string> files_read;
+  description::device chip = load(options, files_read);
+  for (const std::string& file : files_read)
+    if (file != options.inputs[0] && std::ranges::count(options.overlays, file) == 0)
+      included.insert(std::filesystem::path{file}.lexically_normal());
+  return chip;
+}
+
+/// `--include-dir` serves both sides, so each may find the same revision of a file.
+void note_shared(const std::set<std::string>& old_files, const std::set<std::string>& new_files,
+                 const input_options& options) {
+  description::diagnostics notes;
+  for (const std::string& file : old_files)
+    if (new_files.contains(file))
+      notes.push_back({description::severity::note,
+                       "shared-include",
+                       {},
+                       description::text{"both sides read ", file,
+                                         ", so no change in it can show; to give each its own "
+                                         "folders, convert each to .regs first"}});
+  report(notes, options);
 }
 
 void print_section(std::span<const change> changes, std::string_view title) {
@@ -62,10 +85,13 @@ void run_diff(command_line& line) {
             "Exit with status 1 if a change breaks a driver");
   line.parse();
   if (inputs.inputs.size() != 2)
-    throw usage_error{"give two inputs, OLD and NEW; a folder holds one that has several files"};
+    throw usage_error{
+        "give two inputs, OLD and NEW; convert one that has several files to .regs first"};
 
-  const description::device before = load_one(inputs, 0);
-  const description::device after = load_one(inputs, 1);
+  std::set<std::string> old_files, new_files;
+  const description::device before = load_one(inputs, 0, old_files);
+  const description::device after = load_one(inputs, 1, new_files);
+  note_shared(old_files, new_files, inputs);
   const std::vector<change> changes = diff::compare(before, after);
   const auto harmless = std::ranges::find(changes, false, &change::breaks_driver);
   if (as_json) {

@@ -122,3 +122,21 @@ TEST_CASE("diff prints JSON, and fails on a breaking change only if asked to") {
   const std::string overlay = folder.write("flag.overlay", "tilehal overlay 1\nset M.A w1c\n");
   CHECK(diff(one, one, {"--overlay", overlay}).output == "No changes.\n");
 }
+
+TEST_CASE("diff says when both sides include one file, which hides a change") {
+  const support::scratch_folder folder;
+  const std::string top = "`include \"word.rdl\"\naddrmap top { word x; };";
+  const std::string before = folder.write("old/top.rdl", top),
+                    after = folder.write("new/top.rdl", top);
+  const std::string shared = folder.write("types/word.rdl", "reg word { field {} f[7:0]; };");
+  const std::string overlay = folder.write("flag.overlay", "tilehal overlay 1\nset top.x.f w1c\n");
+  const auto run = [&] {
+    return support::run(
+        {TILEHAL_CLI, "diff", before, after, "-I", folder.path("types"), "--overlay", overlay});
+  };
+  CHECK(run().errors.starts_with("tilehal: note: both sides read " + shared));
+
+  static_cast<void>(folder.write("new/word.rdl", "reg word { field {} f[15:8]; };"));
+  CHECK(run().errors.empty());
+  CHECK(run().output.starts_with("Changes that break a driver (1):"));
+}
