@@ -5,14 +5,14 @@ set(TILEHAL_COMMAND "" CACHE FILEPATH "The tilehal command that tilehal_generate
 
 # tilehal_generate(<target> NAME <n> INPUTS <input>... [OVERLAYS <file>...] [STRICT]
 #                  [INCLUDE_DIRS <folder>...] [DEFINES <name>[=<text>]...] [TOP <addrmap>]
-#                  [PARAMETERS <name>=<value>...])
+#                  [TOP_ADDRESS <address>|base] [PARAMETERS <name>=<value>...])
 #
 # Makes #include "<n>.hpp" and "<n>/<module>.hpp" work in <target> and in what links to it. An input
 # is a file, a folder or a built-in device. The headers are made again when an input, an overlay, an
 # included file, a folder's list of files or the command changes, or when one of them is deleted.
-# STRICT turns warnings into errors. The last four are for SystemRDL, and PARAMETERS for IP-XACT too.
+# STRICT turns warnings into errors. The last five are for SystemRDL, and PARAMETERS for IP-XACT too.
 function(tilehal_generate target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg STRICT "NAME;TOP"
+  cmake_parse_arguments(PARSE_ARGV 1 arg STRICT "NAME;TOP;TOP_ADDRESS"
     "INPUTS;OVERLAYS;INCLUDE_DIRS;DEFINES;PARAMETERS")
   if(NOT TARGET "${target}")
     message(FATAL_ERROR "tilehal_generate: \"${target}\" is no target; add it before this call.")
@@ -20,7 +20,7 @@ function(tilehal_generate target)
   if(DEFINED arg_UNPARSED_ARGUMENTS OR NOT DEFINED arg_NAME OR NOT DEFINED arg_INPUTS)
     message(FATAL_ERROR "Usage: tilehal_generate(<target> NAME <n> INPUTS <input>... \
 [OVERLAYS <file>...] [STRICT] [INCLUDE_DIRS <folder>...] [DEFINES <name>[=<text>]...] \
-[TOP <addrmap>] [PARAMETERS <name>=<value>...])")
+[TOP <addrmap>] [TOP_ADDRESS <address>|base] [PARAMETERS <name>=<value>...])")
   endif()
   if(NOT arg_NAME MATCHES "^[A-Za-z_][A-Za-z0-9_]*$")
     message(FATAL_ERROR "tilehal_generate: NAME \"${arg_NAME}\" is no C++ identifier.")
@@ -44,8 +44,9 @@ function(tilehal_generate target)
   endforeach()
   list(TRANSFORM arg_DEFINES PREPEND --define=)
   list(TRANSFORM arg_TOP PREPEND --top=)
+  list(TRANSFORM arg_TOP_ADDRESS PREPEND --top-address=)
   list(TRANSFORM arg_PARAMETERS PREPEND --parameter=)
-  list(APPEND arguments ${arg_DEFINES} ${arg_TOP} ${arg_PARAMETERS})
+  list(APPEND arguments ${arg_DEFINES} ${arg_TOP} ${arg_TOP_ADDRESS} ${arg_PARAMETERS})
 
   # This file changes when a folder gains or loses a file, whatever that file's age.
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/generated/${target}")

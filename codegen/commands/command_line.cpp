@@ -45,6 +45,8 @@ void command_line::inputs(input_options& options) {
   option("-D,--define", "NAME[=TEXT]", options.macros,
          "SystemRDL: define a macro; may be repeated");
   option("--top", "ADDRMAP", options.top, "SystemRDL: the top addrmap, if not the last defined");
+  option("--top-address", "ADDRESS", options.top_address,
+         "SystemRDL: where the top lies, if not at 0; 'base' for an address given at run time");
   option("-P,--parameter", "NAME=VALUE", options.parameters,
          "Set a parameter of the top addrmap or the IP-XACT component; may be repeated");
 }

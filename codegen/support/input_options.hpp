@@ -19,6 +19,7 @@ struct input_options {
   std::vector<std::string> include_folders{};
   std::vector<std::string> macros{}; ///< "NAME" or "NAME=TEXT"
   std::string top{};                 ///< empty for the last addrmap that is defined
+  std::string top_address{};         ///< a number, "base" or "base+NUMBER"; empty for 0
 
   /// "NAME=VALUE", for a SystemRDL design's top or an IP-XACT component.
   std::vector<std::string> parameters{};

@@ -4,7 +4,7 @@
 
 #include <tilehal/description/limits.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -282,8 +282,15 @@ std::optional<assignment> binder::bind_property(const node& name, const node* va
       throw fault{"bad-property", name.begin, "encode needs the name of an enum"};
     return assignment{rule, &name, nullptr, &scopes_.enumeration_named(*value->first)};
   }
-  if (value != nullptr)
-    scopes_.resolve(*value);
+  try {
+    if (value != nullptr)
+      scopes_.resolve(*value);
+  } catch (fault& unknown) { // such as `sw = ro`
+    const auto words = keywords_of(rule != nullptr ? rule->sets : setting::none);
+    if (!words.empty() && std::ranges::count(words, spelling) == 0) // not a short form
+      unknown.message += fmt::format("; {} is one of {}", spelling, fmt::join(words, ", "));
+    throw;
+  }
   return rule != nullptr ? std::optional{assignment{rule, &name, value}} : std::nullopt;
 }
 

@@ -165,7 +165,8 @@ private:
   std::uint64_t positive(const node& expression, const frame& names, std::uint64_t largest) {
     const std::uint64_t number = values_.number(expression, names, largest);
     if (number == 0)
-      throw fault{"bad-instance", expression.begin, "this must be above 0"};
+      throw fault{"bad-instance", expression.begin,
+                  "a size, stride or alignment must be above 0, and this is 0"};
     return number;
   }
 
@@ -207,7 +208,7 @@ private:
   void fill_container(instance& made, const settings& given, context inner) {
     const bool is_top = path_.size() == 1;
     if (made.kind == component_kind::addrmap) {
-      const auto mode = given.choice(setting::addressing, {"compact", "regalign", "fullalign"});
+      const auto mode = given.choice(setting::addressing);
       inner.rules = {.mode = mode ? static_cast<addressing>(*mode) : addressing::regalign,
                      .msb0 = given.chooses(setting::bit_order, "msb0")};
     }

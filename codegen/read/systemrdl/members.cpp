@@ -1,6 +1,7 @@
 #include "read/systemrdl/members.hpp"
 
 #include "read/array_shape.hpp"
+#include "read/systemrdl/format_code.hpp"
 #include "support/white_space.hpp"
 
 #include <tilehal/description/names.hpp>
@@ -33,7 +34,7 @@ std::string_view member_maker::summary_of(std::string_view written) {
   const auto [entry, is_new] = summaries_.try_emplace({written.data(), written.size()}, written);
   if (is_new) {
     std::string one_line;
-    append_collapsed(one_line, written);
+    append_collapsed(one_line, without_format_code(written));
     if (one_line != written)
       entry->second = out_.result.texts.keep(one_line);
   }
@@ -48,10 +49,26 @@ void member_maker::describe(description::item& part, const instance& source) {
 
 void member_maker::report(severity level, std::string_view kind, const instance& subject,
                           std::string_view message) {
-  ++losses_.try_emplace(message, loss{level, kind, &subject}).first->second.count;
+  loss& same = losses_.try_emplace(message, loss{level, kind}).first->second;
+  if (!report_each_ && !same.named.empty()) {
+    ++same.unnamed;
+    return;
+  }
+  text path{module_};
+  for (const instance* each : around_)
+    path << '.' << each->name << (each->dimensions.empty() ? "" : "[{}]");
+  if (subject.kind == component_kind::field)
+    path << '.' << subject.name;
+  same.named.push_back({std::move(path), subject.at});
 }
 
-void member_maker::add(const instance& source, std::vector<description::member>& members) {
+void member_maker::add(const instance& source, description::module& module) {
+  module_ = module.name;
+  around_ = {&source};
+  add_member(source, module.members);
+}
+
+void member_maker::add_member(const instance& source, std::vector<description::member>& members) {
   if (!source.is_visible()) {
     if (source.present && source.kind == component_kind::mem)
       report(severity::warning, "no-access", source, "has sw = na, and is left out");
@@ -72,8 +89,11 @@ void member_maker::add(const instance& source, std::vector<description::member>&
     fill_window(made, source);
   } else {
     made.is_cluster = true;
-    for (const instance& each : source.children)
-      add(each, made.members);
+    for (const instance& each : source.children) {
+      around_.push_back(&each);
+      add_member(each, made.members);
+      around_.pop_back();
+    }
     if (source.kind == component_kind::mem)
       report(severity::note, "virtual-registers", source,
              "is a mem with virtual registers, and is reached only through them");
@@ -127,14 +147,17 @@ description::field member_maker::field_of(const instance& source) {
     report(severity::warning, "wide-enum", source, "is wider than 64 bits, so its enum is dropped");
   if (source.msb0 && source.width > 1)
     report(severity::warning, "bit-order", source,
-           "is in msb0 order, which is not supported: a value's bits are not reversed to suit it");
+           "is in msb0 order, but its values and its reset are not reversed to suit it; if the "
+           "lowest bit is the least significant, write [high:low]");
   if (source.has(setting::sw_write_enable))
     report(severity::note, "hardware-notices", source,
            "has swwe or swwel, so the hardware may ignore a write");
-  if (source.has(setting::sw_access))
+  // An effect that is stated already keeps a driver from repeating the access by accident.
+  if (source.has(setting::sw_access) && source.access.on_read == tilehal::read_effect::none)
     report(severity::note, "hardware-notices", source,
            "has swacc, so the hardware may act on a read; an overlay can mark it rexternal");
-  if (source.has(setting::sw_modified))
+  if (source.has(setting::sw_modified) && source.access.on_write == tilehal::write_effect::stores &&
+      !source.access.single_pulse)
     report(severity::note, "hardware-notices", source,
            "has swmod, so the hardware may act on a write; an overlay can mark it wacts");
   return made;
@@ -203,12 +226,12 @@ void member_maker::settle_enums() {
 
 void member_maker::finish() {
   settle_enums();
-  for (const auto& [message, each] : losses_) {
-    text words{each.first->name};
-    if (each.count > 1)
-      words << " (and " << each.count - 1 << " more)";
-    out_.found.push_back(
-        {each.level, each.kind, places_.locate(each.first->at), words << ' ' << message});
+  for (auto& [message, each] : losses_) {
+    for (auto& [words, at] : each.named) {
+      if (each.unnamed != 0)
+        words << " (and " << each.unnamed << " more, which --all-warnings names)";
+      out_.found.push_back({each.level, each.kind, places_.locate(at), words << ' ' << message});
+    }
   }
 }
 

@@ -15,25 +15,32 @@ namespace description = tilehal::description;
 /// Turns instances into the model's registers, windows and clusters.
 class member_maker {
 public:
-  member_maker(const source_map& places, description::reading& out) : places_{places}, out_{out} {}
+  /// Unless `report_each`, the parts that lose the same thing share one diagnostic.
+  member_maker(const source_map& places, bool report_each, description::reading& out)
+      : places_{places}, report_each_{report_each}, out_{out} {}
 
   /// Sets the name, the summary and the place.
   void describe(description::item& part, const instance& source);
 
-  /// Adds a reg, regfile, mem or addrmap to `members`, if software sees it.
-  void add(const instance& source, std::vector<description::member>& members);
+  /// Adds a reg, regfile, mem or addrmap to `module`, if software sees it.
+  void add(const instance& source, description::module& module);
 
   /// Call once the device's modules are final. An enum that several fields use becomes one of the
   /// device's, and any other goes to its field. Also reports what the model has no place for.
   void finish();
 
 private:
-  /// Something that the model cannot express, with the first instance that has it.
+  /// Something that the model cannot express, with the instances that have it.
   struct loss {
+    struct subject {
+      description::text path; ///< as an overlay spells it
+      const char* at;
+    };
+
     description::severity level;
     std::string_view kind;
-    const instance* first;
-    std::size_t count = 0;
+    std::vector<subject> named{};
+    std::size_t unnamed = 0;
   };
 
   struct enum_use {
@@ -42,6 +49,7 @@ private:
     std::size_t fields = 0;
   };
 
+  void add_member(const instance& source, std::vector<description::member>& members);
   void fill_register(description::member& reg, const instance& source);
   void fill_window(description::member& window, const instance& source);
   description::field field_of(const instance& source);
@@ -54,7 +62,10 @@ private:
               std::string_view message);
 
   const source_map& places_;
+  bool report_each_;
   description::reading& out_;
+  std::string_view module_;             ///< the name of the module that is being filled
+  std::vector<const instance*> around_; ///< the instances in it that are, outermost first
   std::map<std::pair<const char*, std::size_t>, std::string_view> summaries_;
   std::vector<enum_use> enums_;
   std::unordered_map<const enumeration*, std::size_t> enum_index_;

@@ -5,6 +5,9 @@
 
 #include <tilehal/description/merge.hpp>
 #include <tilehal/description/names.hpp>
+#include <tilehal/description/numbers.hpp>
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <unordered_set>
@@ -72,8 +75,8 @@ struct module_array {
 
 class device_maker {
 public:
-  device_maker(const source_map& places, description::reading& out)
-      : members_{places, out}, chip_{out.result} {}
+  device_maker(const source_map& places, bool report_each, description::reading& out)
+      : members_{places, report_each, out}, chip_{out.result} {}
 
   void make(const instance& top) {
     members_.describe(chip_, top);
@@ -84,7 +87,7 @@ public:
           module_array{each}.is_within_limits())
         add_modules(each, top.has(setting::bridge));
       else
-        members_.add(each, own.members);
+        members_.add(each, own);
     }
     if (!own.members.empty()) {
       own.name = unused_name(own.name, "_top");
@@ -135,7 +138,7 @@ private:
     description::module& target = chip_.modules[newest];
     if (is_new) {
       for (const instance& each : map.children)
-        members_.add(each, target.members);
+        members_.add(each, target);
       std::vector<std::size_t>& candidates = owners_[fingerprint(target.members)];
       const auto equal = std::ranges::find_if(candidates, [&](std::size_t other) {
         return std::ranges::equal(chip_.modules[other].members, target.members,
@@ -183,10 +186,33 @@ private:
   std::unordered_map<const definition*, std::size_t> kin_index_;
 };
 
+/// Moves all modules together, so that the top lies at "NUMBER", "base" or "base+NUMBER".
+void place_top(const instance& top, std::string_view spelling, description::device& chip) {
+  const auto refusal = [&](std::string_view reason) {
+    return fault{"top-address", nullptr, fmt::format("--top-address {}: {}", spelling, reason)};
+  };
+  const bool relative = spelling == "base" || spelling.starts_with("base+");
+  const std::optional<std::uint64_t> address =
+      spelling == "base" ? 0 : description::parse_number(spelling.substr(relative ? 5 : 0));
+  if (!address)
+    throw refusal("give a number, base or base+NUMBER");
+  if (top.has(setting::bridge))
+    throw refusal("the top is a bridge, so each of its addrmaps has a base of its own");
+  if (top.size != 0 && top.size - 1 > UINT64_MAX - *address)
+    throw refusal("the design would end past the last address");
+  for (description::module& each : chip.modules) {
+    each.place.address += *address;
+    each.place.relative = relative;
+  }
 }
 
-void make_device(const instance& top, const source_map& places, description::reading& out) {
-  device_maker{places, out}.make(top);
+}
+
+void make_device(const instance& top, const input_options& options, const source_map& places,
+                 description::reading& out) {
+  device_maker{places, options.all_warnings, out}.make(top);
+  if (!options.top_address.empty())
+    place_top(top, options.top_address, out.result);
 }
 
 }

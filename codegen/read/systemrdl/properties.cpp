@@ -122,6 +122,22 @@ const property* find_property(std::string_view name) {
   return found != by_name.end() ? found->second : nullptr;
 }
 
+std::span<const std::string_view> keywords_of(setting which) {
+  static constexpr std::string_view rights[] = {"rw", "r", "w", "rw1", "w1", "na"};
+  static constexpr std::string_view on_read[] = {"rclr", "rset", "ruser"};
+  static constexpr std::string_view on_write[] = {"woclr", "woset", "wot",  "wzc",  "wzs",
+                                                  "wzt",   "wclr",  "wset", "wuser"};
+  static constexpr std::string_view modes[] = {"compact", "regalign", "fullalign"};
+  switch (which) {
+    case setting::sw:
+    case setting::hw: return rights;
+    case setting::on_read: return on_read;
+    case setting::on_write: return on_write;
+    case setting::addressing: return modes;
+    default: return {};
+  }
+}
+
 bool is_value_keyword(std::string_view word) {
   return std::ranges::find(value_keywords, word) != std::end(value_keywords);
 }

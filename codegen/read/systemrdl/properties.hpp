@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 // The components, properties and keywords that SystemRDL 2.0 defines.
@@ -71,6 +72,10 @@ struct property {
 
 /// The built-in property of this name, or null.
 const property* find_property(std::string_view name);
+
+/// The keywords that a setting may be, in the order that `settings::choice` counts them. Empty if
+/// its value is no keyword.
+std::span<const std::string_view> keywords_of(setting which);
 
 /// Whether a word is a value such as `rw`, `woclr` or `compact`.
 bool is_value_keyword(std::string_view word);

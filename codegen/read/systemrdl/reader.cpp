@@ -17,6 +17,28 @@ namespace {
 
 using namespace tilehal::description;
 
+/// Says where the first of two types with one name comes from.
+text origin_of(const location& first, const location& second) {
+  const auto file_of = [](const location& place) {
+    return std::filesystem::path{place.file}.lexically_normal();
+  };
+  if (first.line != second.line || first.column != second.column ||
+      file_of(first) != file_of(second))
+    return text{", from ", first.file, ':', first.line};
+  // The preprocessor keeps one name for each included file, apart from those of the inputs.
+  if (first.file.data() == second.file.data())
+    return text{", since this file is included twice; a guard holds only within one input"};
+  return text{
+      ", since this file is both an input and included; name only the file that includes it"};
+}
+
+std::string parameter_names(const definition& owner) {
+  std::string names;
+  for (const parameter& each : owner.parameters)
+    names.append(names.empty() ? "" : ", ").append(name_of(*each.name));
+  return names.empty() ? "none" : names;
+}
+
 class design_reader {
 public:
   design_reader(const input_options& options, reading& out) : options_{options}, out_{out} {}
@@ -27,7 +49,11 @@ public:
       const char* const end = bind(files, open);
       const definition& top = choose_top(end);
       instance_store store;
-      make_device(elaborate(design_, top, top_arguments(top), values_, store), places_, out_);
+      make_device(elaborate(design_, top, top_arguments(top), values_, store), options_, places_,
+                  out_);
+    } catch (const repeated_type& found) {
+      error = as_diagnostic(severity::error, found);
+      error->message << origin_of(places_.locate(found.first), error->where);
     } catch (const fault& found) {
       error = as_diagnostic(severity::error, found);
     } catch (diagnostic& found) {
@@ -76,7 +102,11 @@ private:
       const auto found = top.parameter_index.find(name);
       if (found == top.parameter_index.end())
         throw fault{"parameter", top.keyword->begin,
-                    fmt::format("--parameter {}: {} has no such parameter", name, top.name)};
+                    fmt::format("--parameter {}: {} has no such parameter; it has {}", name,
+                                top.name, parameter_names(top))};
+      if (each.find('=') == each.npos &&
+          top.parameters[found->second].kind != expression::value_kind::string)
+        throw fault{"parameter", nullptr, fmt::format("--parameter {0}: write {0}=VALUE", name)};
       // A string may come without its quotes, since a shell removes them.
       const bool is_bare = top.parameters[found->second].kind == expression::value_kind::string &&
                            !spelling.starts_with('"');

@@ -1,5 +1,7 @@
 #include "read/systemrdl/rules.hpp"
 
+#include "read/access_tables.hpp"
+
 #include "read/expression/arithmetic.hpp"
 
 #include <fmt/core.h>
@@ -121,7 +123,7 @@ void check_field(const instance& field, const settings& given) {
   if (field.access.single_pulse)
     check_single_pulse(field, given.find(setting::single_pulse)->name->begin);
   if (field.has(setting::hw_write_enable) &&
-      given.choice(setting::hw, {"rw", "w", "rw1", "w1", "r", "na"}).value_or(0) >= 4)
+      !access_tables::rights[given.choice(setting::hw).value_or(0)].writable)
     refuse("bad-field", setting::hw_write_enable,
            "has a write enable for hardware, which cannot write it");
 }

@@ -64,16 +64,22 @@ std::string_view scopes::declared_name(const node& token) {
 }
 
 void scopes::add_type(const node& name, named_type type) {
-  if (!open_.back().types.emplace(declared_name(name), type).second)
-    refuse_repeat(name, "a type");
+  const auto [entry, is_new] = open_.back().types.emplace(declared_name(name), type);
+  if (!is_new)
+    throw repeated_type{{"repeated-name", name.begin,
+                         fmt::format("there is already a type named {}", name_of(name))},
+                        entry->first.data()};
 }
 
 const named_type& scopes::type_named(const node& name) const {
   for (std::size_t i = open_.size(); i-- != 0;)
     if (const auto found = open_[i].types.find(name_of(name)); found != open_[i].types.end())
       return found->second;
-  throw fault{"unknown-name", name.begin,
-              fmt::format("no type named {} is defined before this point", name_of(name))};
+  throw fault{
+      "unknown-name", name.begin,
+      fmt::format("no type named {} is defined before this point; if another file defines it, "
+                  "name that file first",
+                  name_of(name))};
 }
 
 template <class Type> const Type& scopes::type_as(const node& name, std::string_view what) const {

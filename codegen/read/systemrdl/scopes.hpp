@@ -17,6 +17,11 @@ struct structure {
 /// What the name of a type stands for.
 using named_type = std::variant<const definition*, const enumeration*, const structure*>;
 
+/// The fault of a second type with one name.
+struct repeated_type : fault {
+  const char* first; ///< where the first has its name
+};
+
 /// The names that are visible at one point of the text, as it is read from top to bottom. Each
 /// call throws a `fault` for a name that is unknown, repeated or of the wrong kind.
 class scopes {

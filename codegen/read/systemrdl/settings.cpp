@@ -58,8 +58,8 @@ std::optional<std::uint64_t> settings::power_of_two(setting which, std::uint64_t
   return number;
 }
 
-std::optional<std::size_t> settings::choice(setting which,
-                                            std::initializer_list<std::string_view> words) const {
+std::optional<std::size_t> settings::choice(setting which) const {
+  const std::span<const std::string_view> words = keywords_of(which);
   if (find(which) == nullptr)
     return std::nullopt;
   auto word = std::ranges::find(words, find(which)->rule->name); // a short form
@@ -87,12 +87,10 @@ std::string_view settings::summary() const {
 }
 
 tilehal::access_kind settings::software_access() const {
-  tilehal::access_kind access =
-      access_tables::rights[choice(setting::sw, {"rw", "r", "w", "rw1", "w1", "na"}).value_or(0)];
-  if (const auto effect = choice(setting::on_read, {"rclr", "rset", "ruser"}))
+  tilehal::access_kind access = access_tables::rights[choice(setting::sw).value_or(0)];
+  if (const auto effect = choice(setting::on_read))
     access.on_read = access_tables::on_read[*effect];
-  if (const auto effect = choice(setting::on_write, {"woclr", "woset", "wot", "wzc", "wzs", "wzt",
-                                                     "wclr", "wset", "wuser"}))
+  if (const auto effect = choice(setting::on_write))
     access.on_write = access_tables::on_write[*effect];
   access.single_pulse = is_on(setting::single_pulse);
   return access;

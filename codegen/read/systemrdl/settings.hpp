@@ -34,10 +34,9 @@ public:
   /// assigned.
   [[nodiscard]] std::optional<std::uint64_t> power_of_two(setting which, std::uint64_t least) const;
 
-  /// The position of its keyword among `words`. Nothing if it is not assigned, or is a short form
-  /// such as `woclr` that is assigned false.
-  [[nodiscard]] std::optional<std::size_t>
-  choice(setting which, std::initializer_list<std::string_view> words) const;
+  /// The position of its keyword in `keywords_of`. Nothing if it is not assigned, or is a short
+  /// form such as `woclr` that is assigned false.
+  [[nodiscard]] std::optional<std::size_t> choice(setting which) const;
 
   /// `desc`, or else `name`.
   [[nodiscard]] std::string_view summary() const;

@@ -58,6 +58,10 @@ TEST_CASE("each fault in a body has its column and its kind") {
       {"r32 a; a->accesswidth = 64;", "11 error bad-width"},
       {"r32 a[2]; a[0].f->reset = 1;", "12 error unsupported"},
       {"r32 a; a.f->sw = woclr;", "18 error bad-property: sw must be one of"},
+      {"r32 a; a.f->sw = ro;", "18 error unknown-name: no parameter or instance named ro is "
+                               "declared before this point; sw is one of rw, r, w,"},
+      {"default onwrite = w1c;", "error unknown-name: no parameter or instance named w1c is "
+                                 "declared before this point; onwrite is one of woclr,"},
       {"r32 a; a.f->sw = r; a.f->woclr;", "26 error bad-field"},
       {"r32 a; a.f->sw = w; a.f->rclr;", "26 error bad-field"},
       {"r32 a; a.f->woset; a.f->woclr;", "25 error repeated-property"},
@@ -97,6 +101,18 @@ TEST_CASE("an error has the place that the user wrote") {
   files.included["types.rdl"] = std::string{"\xFF\xFEr\0e\0g\0", 8};
   check_contains(files.diagnostics(), "types.rdl:1:1 error encoding");
   check_contains(design{{""}}.diagnostics(), "a.rdl:1:1 error no-top");
+}
+
+TEST_CASE("an error that comes from the choice of files says what to name") {
+  const std::string type = "\nreg t { field {} f; };", top = "addrmap top { t x; };";
+  check_contains(design{{top, type}}.diagnostics(), "name that file first");
+  check_contains(design{{type, type + top}}.diagnostics(), "a type named t, from a.rdl:2");
+  check_contains(design{{type + type}}.diagnostics(), "a type named t, from a.rdl:2");
+  check_contains(design{{type, "`include \"./a.rdl\"\n" + top}, {{"./a.rdl", type}}}.diagnostics(),
+                 "both an input and included");
+  const std::string include = "`include \"t.rdl\"\n";
+  check_contains(design{{include, include + top}, {{"t.rdl", type}}}.diagnostics(),
+                 "included twice");
 }
 
 TEST_CASE("cycles and what is too large are refused at a stated limit") {

@@ -125,7 +125,10 @@ TEST_CASE("the top and its parameters can be chosen") {
   check_contains(chosen.device(), "device first \"two words\"");
   check_contains(chosen.device(), "reset 0x1 7:0 f");
   chosen.options.parameters = {"M=1"};
-  check_contains(chosen.diagnostics(), "--parameter M: first has no such parameter");
+  check_contains(chosen.diagnostics(),
+                 "--parameter M: first has no such parameter; it has N, S, E");
+  chosen.options.parameters = {"N"};
+  check_contains(chosen.diagnostics(), "write N=VALUE");
   chosen.options.parameters = {"N=2*"};
   check_contains(chosen.diagnostics(), "--parameter N:1:3 error syntax");
   chosen.options.top = "third";
@@ -150,6 +153,62 @@ TEST_CASE("arrays of addrmaps become modules and grids") {
   for (std::size_t i = 2; i < modules.size(); ++i)
     CHECK(modules[i].like == "one[0]");
   CHECK(read.result.families.empty());
+}
+
+TEST_CASE("the top's address moves every module, and keeps the distances between them") {
+  design moved = in_top("r32 own @ 8; addrmap m { r32 x; }; m a @ 0x100; m grid[2][2] @ 0x200;");
+  const auto places = [&](const char* address) {
+    moved.options.top_address = address;
+    const reading read = moved.read();
+    std::vector<std::pair<bool, std::uint64_t>> all;
+    all.reserve(read.result.modules.size());
+    for (const module& each : read.result.modules)
+      all.emplace_back(each.place.relative, each.place.address);
+    return all;
+  };
+  using list = decltype(places(""));
+  CHECK(places("0x40_0000") == list{{false, 0x40'0000}, {false, 0x40'0100}, {false, 0x40'0200}});
+  CHECK(places("base") == list{{true, 0}, {true, 0x100}, {true, 0x200}});
+  CHECK(places("base+4096") == list{{true, 0x1000}, {true, 0x1100}, {true, 0x1200}});
+
+  moved.options.top_address = "0xFFFF_FFFF_FFFF_FDF0"; // the design has 0x210 bytes
+  CHECK(moved.diagnostics().empty());
+  moved.options.top_address = "0xFFFF_FFFF_FFFF_FDF4";
+  check_contains(moved.diagnostics(), "past the last address");
+  for (const char* wrong : {"base+", "basement", "-4"}) {
+    moved.options.top_address = wrong;
+    check_contains(moved.diagnostics(), "give a number, base or base+NUMBER");
+  }
+  design bridge = in_top("bridge; addrmap { r32 x; } a; addrmap { r32 y; } b;");
+  bridge.options.top_address = "0x1000";
+  check_contains(bridge.diagnostics(), "the top is a bridge");
+}
+
+TEST_CASE("a summary loses its format tags, and keeps other brackets") {
+  const std::pair<const char*, const char*> cases[] = {
+      {"Holds: [br][lb]7:4[rb] major\n [br][lb]3:0[rb] minor[br]",
+       "Holds: [7:4] major; [3:0] minor"},
+      {"[p]One.[/p][p]Two[sp]words[/p]", "One. Two words"},
+      {"Modes [list=1][*] off [*]on[/list]", "Modes; off; on"},
+      {"[b]Never[/b] [color=red]write [i]1[/i][/color]", "Never write 1"},
+      {"[quote]idle[/quote], [url=spec.pdf]here[/url]", "\"idle\", here (spec.pdf)"},
+      {"[code]x[br][/code] y", "x[br] y"},
+      {"data[i], m[b][3:0], [index], ] [ [", "data[i], m[b][3:0], [index], ] [ ["},
+      {"[[lb]br[rb]]", "[[br]]"},
+  };
+  for (const auto& [written, plain] : cases)
+    CHECK(in_top("r32 x; desc = \"" + std::string{written} + "\";").read().result.summary == plain);
+}
+
+TEST_CASE(
+    "each field that the hardware watches is named by its path, unless its effect is stated") {
+  design watched = in_top("addrmap { regfile { reg { field { swacc; } a; field { swacc; rclr; } b;"
+                          "field { swmod; woset; } c; field { swmod; singlepulse; } d = 0;"
+                          "field { swacc; } e; } x; } ch[2]; } dma;");
+  watched.options.all_warnings = true;
+  CHECK(watched.read().found.size() == 2);
+  check_contains(watched.diagnostics(), "dma.ch[{}].x.a has swacc");
+  check_contains(watched.diagnostics(), "dma.ch[{}].x.e has swacc");
 }
 
 TEST_CASE("instances of one type share a layout, or else a family") {
@@ -198,11 +257,13 @@ TEST_CASE("what bears on access reaches the model, or is reported by name") {
   CHECK(bridge.result.modules.at(1).alternate);
 
   const std::pair<const char*, const char*> reports[] = {
-      {"reg { field {} f[0:3]; } x;", "warning bit-order: f is in msb0"},
-      {"reg { regwidth = 512; field {} f[512] = {512{1'b1}}; } x; r32 y;", "warning bad-width: x"},
-      {"reg { regwidth = 128; field {} f; } x;", "warning access-width: x"},
-      {"reg { field { sw = na; } f; field {} g; } x;", "warning no-access: f"},
-      {"reg { field { swacc; } f, g; } x;", "note hardware-notices: f (and 1 more) has swacc"},
+      {"reg { field {} f[0:3]; } x;", "warning bit-order: top.x.f is in msb0"},
+      {"reg { regwidth = 512; field {} f[512] = {512{1'b1}}; } x; r32 y;",
+       "warning bad-width: top.x "},
+      {"reg { regwidth = 128; field {} f; } x;", "warning access-width: top.x "},
+      {"reg { field { sw = na; } f; field {} g; } x;", "warning no-access: top.x.f "},
+      {"reg { field { swacc; } f, g; } x;",
+       "note hardware-notices: top.x.f (and 1 more, which --all-warnings names) has swacc"},
       {"r32 x; x->colour = blue;", "a.rdl:2:11 warning unknown-property: the property colour"},
   };
   for (const auto& [body, report] : reports) {
