@@ -15,10 +15,27 @@ namespace ckernel::inline TILEHAL_ABI {
 namespace detail {
 inline namespace TILEHAL_CKERNEL_BINDING {
 
-inline std::uint32_t bytes_of(const char* subject, const circular_buffer& buffer,
-                              std::uint32_t pages) {
-  tilehal::require_in_range(subject, pages, 0, buffer.size / buffer.page_bytes);
-  return pages * buffer.page_bytes;
+[[noreturn]] TILEHAL_COLD void fail_pages(const char* call, std::uint32_t id, std::uint32_t pages,
+                                          std::uint32_t most) {
+  message subject;
+  subject << call << ": buffer " << id << ": pages";
+  tilehal::fail_out_of_range(subject.c_str(), pages, 0, most);
+}
+
+/// The bytes of `pages` pages of buffer `id`. Fails if they are more than `limit`.
+TILEHAL_INLINE std::uint32_t bytes_of(const char* call, std::uint32_t id, std::uint32_t pages,
+                                      std::uint32_t page_bytes, std::uint32_t limit) {
+  require_or(pages <= limit / page_bytes, [&] { fail_pages(call, id, pages, limit / page_bytes); });
+  return pages * page_bytes;
+}
+
+/// `lack` ends the sentence, and says what the `found` pages are.
+[[noreturn]] TILEHAL_COLD void fail_wait(const char* call, std::uint32_t id, std::uint32_t wanted,
+                                         std::uint32_t found, const char* lack) {
+  message text;
+  text << "it would wait for ever: buffer " << id << " has " << found << " of " << wanted
+       << " pages " << lack;
+  tilehal::fail(call, text.c_str());
 }
 
 /// Asks the engine to move pages until `available()` reaches `bytes`. Returns false as soon as a
@@ -52,10 +69,12 @@ inline void cb_configure(std::uint32_t cb, const buffer_config& config) {
                             space / config.page_bytes);
   detail::require_aligned("cb_configure: address", config.address, memory.alignment);
   detail::require_aligned("cb_configure: page_bytes", config.page_bytes, memory.alignment);
+  const bool padded = config.page_bytes > tile_bytes && config.page_bytes % tile_bytes != 0;
   detail::state().buffers[cb] = {.address = config.address,
                                  .size = config.pages * config.page_bytes,
                                  .page_bytes = config.page_bytes,
                                  .tile_bytes = tile_bytes,
+                                 .tile_step = padded ? config.page_bytes : tile_bytes,
                                  .format = config.format};
 }
 
@@ -72,17 +91,20 @@ inline void cb_set_faces(std::uint32_t cb, std::uint32_t face_r_dim, std::uint32
 /// Makes sure that `pages` pages are free. Fails if nothing would ever free them.
 inline void cb_reserve_back(std::uint32_t cb, std::uint32_t pages) {
   const auto& buffer = detail::state().buffer("cb_reserve_back: cb", cb);
-  const std::uint32_t bytes = detail::bytes_of("cb_reserve_back: pages", buffer, pages);
-  tilehal::require(detail::wait_for(cb, bytes, [&] { return buffer.room(); }), "cb_reserve_back",
-                   "it would wait for ever: too few pages are free, and nothing pops any");
+  const std::uint32_t bytes =
+      detail::bytes_of("cb_reserve_back", cb, pages, buffer.page_bytes, buffer.size);
+  detail::require_or(detail::wait_for(cb, bytes, [&] { return buffer.room(); }), [&] {
+    detail::fail_wait("cb_reserve_back", cb, pages, buffer.room() / buffer.page_bytes,
+                      "free, and nothing pops any");
+  });
 }
 
 /// Hands `pages` free pages, now written, to the buffer's consumer.
 inline void cb_push_back(std::uint32_t cb, std::uint32_t pages) {
   auto& state = detail::state();
   auto& buffer = state.buffer("cb_push_back: cb", cb);
-  tilehal::require_in_range("cb_push_back: pages", pages, 0, buffer.room() / buffer.page_bytes);
-  const std::uint32_t bytes = pages * buffer.page_bytes;
+  const std::uint32_t bytes =
+      detail::bytes_of("cb_push_back", cb, pages, buffer.page_bytes, buffer.room());
   buffer.filled += bytes;
   buffer.pushed += bytes;
   buffer.packed = 0;
@@ -91,16 +113,19 @@ inline void cb_push_back(std::uint32_t cb, std::uint32_t pages) {
 /// Makes sure that `pages` pages are waiting. Fails if nothing would ever push them.
 inline void cb_wait_front(std::uint32_t cb, std::uint32_t pages) {
   const auto& buffer = detail::state().buffer("cb_wait_front: cb", cb);
-  const std::uint32_t bytes = detail::bytes_of("cb_wait_front: pages", buffer, pages);
-  tilehal::require(detail::wait_for(cb, bytes, [&] { return buffer.filled; }), "cb_wait_front",
-                   "it would wait for ever: too few pages are waiting, and nothing pushes any");
+  const std::uint32_t bytes =
+      detail::bytes_of("cb_wait_front", cb, pages, buffer.page_bytes, buffer.size);
+  detail::require_or(detail::wait_for(cb, bytes, [&] { return buffer.filled; }), [&] {
+    detail::fail_wait("cb_wait_front", cb, pages, buffer.filled / buffer.page_bytes,
+                      "waiting, and nothing pushes any");
+  });
 }
 
 /// Frees the oldest `pages` pages.
 inline void cb_pop_front(std::uint32_t cb, std::uint32_t pages) {
   auto& buffer = detail::state().buffer("cb_pop_front: cb", cb);
-  tilehal::require_in_range("cb_pop_front: pages", pages, 0, buffer.filled / buffer.page_bytes);
-  const std::uint32_t bytes = pages * buffer.page_bytes;
+  const std::uint32_t bytes =
+      detail::bytes_of("cb_pop_front", cb, pages, buffer.page_bytes, buffer.filled);
   buffer.front = buffer.after_front(bytes);
   buffer.filled -= bytes;
 }

@@ -56,7 +56,7 @@ inline void load_tile(const load_names& names, std::uint32_t cb, std::uint32_t t
   require_format(names.cb, input.format, kernel.formats.input);
   require_whole_tiles(names.cb, input);
   tilehal::require_in_range(names.dst_tile, dst_tile, 0, layout.tiles - 1);
-  const std::uint32_t step = input.tile_step(names.cb);
+  const std::uint32_t step = input.tile_step;
   tilehal::require(input.filled >= step, names.cb, "no tile is waiting");
   tilehal::require_in_range(names.tile, tile, 0, input.filled / step - 1);
   dst(names.call).copy_tile(input.input_at(names.cb, tile * step, step), dst_tile);
@@ -168,7 +168,7 @@ void pack_tile(std::uint32_t dst_tile_index, std::uint32_t ocb,
   detail::require_whole_tiles("pack_tile: ocb", output);
   tilehal::require_in_range("pack_tile: dst_tile_index", dst_tile_index, 0, layout.tiles - 1);
   kernel.dst.require_readable("pack_tile", layout, dst_tile_index);
-  const std::uint32_t step = output.tile_step("pack_tile: ocb");
+  const std::uint32_t step = output.tile_step;
   std::uint32_t skip = output.packed;
   if constexpr (out_of_order_output) {
     tilehal::require(output.room() >= step, "pack_tile: ocb", "no tile is free");

@@ -28,11 +28,11 @@ inline void tilize_block(std::uint32_t icb, std::uint32_t block, std::uint32_t o
   tilehal::require_in_range("tilize_block: input_tile_index", input_tile_index, 0,
                             input.size / input.tile_bytes);
   tilehal::require_in_range("tilize_block: output_tile_index", output_tile_index, 0,
-                            output.size / output.tile_bytes);
+                            output.size / output.tile_step);
   tilehal::require(block == 0 || input_tile_index % block == 0, "tilize_block: input_tile_index",
                    "it must be a multiple of block, and so choose a strip of 32 rows");
   detail::tilize_strip(input, input_tile_index * input.tile_bytes, block, output,
-                       output_tile_index * output.tile_bytes);
+                       output_tile_index * output.tile_step);
 }
 
 /// Prepares for `pack_untilize_dest`, and switches the packer to the format of `ocb`.

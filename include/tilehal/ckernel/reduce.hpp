@@ -126,7 +126,7 @@ inline void reshape_reduce(std::uint32_t icb0, std::uint32_t icb1, std::uint32_t
 /// The address of tile `index` of the second operand, of which `bytes` will be read.
 inline std::uint32_t operand_address(const circular_buffer& operand, std::uint32_t index,
                                      std::uint32_t bytes) {
-  const std::uint32_t tile = operand.tile_step("unpack_tilizeA_B_block: icb1");
+  const std::uint32_t tile = operand.tile_step;
   const std::uint32_t step = operand.page_bytes < tile ? operand.page_bytes : tile;
   tilehal::require(operand.filled != 0, "unpack_tilizeA_B_block: icb1", "no tile is waiting");
   tilehal::require_in_range("unpack_tilizeA_B_block: tile_idx_b", index, 0,

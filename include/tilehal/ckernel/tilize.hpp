@@ -33,8 +33,9 @@ TILEHAL_INLINE void begin_tilize(const argument_names& names, std::uint32_t icb,
   const format_pair formats{input.format, output.format};
   tilehal::require_in_range(names.block, block, 1,
                             require_conversion(names.formats, engine(), formats));
-  const std::uint32_t input_tiles = input.size / input.tile_bytes;
-  const std::uint32_t output_tiles = output.size / output.tile_step(names.output);
+  const std::uint32_t input_tiles =
+      input.pages_are_rows(block) ? block : input.size / input.tile_bytes;
+  const std::uint32_t output_tiles = output.size / output.tile_step;
   tilehal::require_in_range(names.capacity, block, 1,
                             input_tiles < output_tiles ? input_tiles : output_tiles);
   require_apart(names.formats, input, output);
@@ -64,15 +65,23 @@ TILEHAL_INLINE void tilize_strip(const circular_buffer& input, std::uint32_t inp
   tilehal::require(!kernel.modes.cannot_convert, "tilize_block: icb and ocb",
                    "a format was changed, and the engine cannot tilize with the new pair");
   require_apart("tilize_block: icb and ocb", input, output);
+  tilehal::require(block == 1 || output.tile_step == output.tile_bytes, "tilize_block: ocb",
+                   "its pages have padding after a tile, so block must be 1");
 
-  // Where a page is a row, a last strip may lack some. The rows after it are read all the same.
+  // Where a page is a row, a strip may lack some. What follows in memory is read in their place,
+  // as the vendor's call reads it, even beyond the buffer's end.
   const std::uint32_t read = block * input.tile_bytes;
-  const bool pages_are_rows = input.page_bytes * tilehal::tile_height == read;
   input.require_waiting("tilize_block: icb",
-                        input_skip + (pages_are_rows ? input.page_bytes : read));
-  const std::uint32_t source = input.run_at("tilize_block: icb", input_skip, read);
-  const std::uint32_t destination = output.output_at("tilize_block: ocb", output_skip,
-                                                     block * output.tile_step("tilize_block: ocb"));
+                        input_skip + (input.pages_are_rows(block) ? input.page_bytes : read));
+  const std::uint32_t waiting = input.filled - input_skip;
+  const std::uint32_t source =
+      input.run_at("tilize_block: icb", input_skip, waiting < read ? waiting : read);
+  const std::uint32_t destination =
+      output.output_at("tilize_block: ocb", output_skip, block * output.tile_step);
+  const std::uint32_t clear_until = destination > source ? destination : engine().memory().end;
+  tilehal::require(source + read <= clear_until, "tilize_block: icb",
+                   "all 32 rows are read, and would reach the output or the end of memory; give "
+                   "the buffer 32 pages");
   engine().tilize({kernel.formats, block, source, destination});
 }
 
@@ -119,13 +128,14 @@ inline void tilize_init_short_with_dt(std::uint32_t old_icb, std::uint32_t new_i
 /// Turns the 32 rows of 32 * `block` datums at the front of `icb` into `block` tiles at the back of
 /// `ocb`, after any that were written there since its last push. It pops and pushes nothing. The
 /// buffers may be any that have init's formats. If the pages of `icb` are rows, fewer than 32 may
-/// be waiting; the tiles' other rows then hold whatever follows in the buffer.
+/// be waiting; the tiles' other rows then hold whatever follows in memory.
 inline void tilize_block(std::uint32_t icb, std::uint32_t block, std::uint32_t ocb) {
   auto& kernel = detail::state();
   const auto& input = kernel.buffer("tilize_block: icb", icb);
   auto& output = kernel.buffer("tilize_block: ocb", ocb);
+  const std::uint32_t packed = output.packed + block * output.tile_step;
   detail::tilize_strip(input, 0, block, output, output.packed);
-  output.packed += block * output.tile_bytes;
+  output.packed = packed;
 }
 
 /// Ends tilizing, and leaves the engine ready for plain tile copies from `icb` to `ocb`.

@@ -45,7 +45,7 @@ inline void untilize_front(const argument_names& names, std::uint32_t icb, std::
     fail_conversion(names.formats, kernel.formats, [&](format_pair f) { return most_for(f) != 0; });
   });
 
-  const std::uint32_t step = input.tile_step(names.input);
+  const std::uint32_t step = input.tile_step;
   const std::uint32_t across = tilehal::tile_width * tilehal::datum_bytes(output.format);
   tilehal::require_in_range(names.block, place.tiles, 1, input.size / step);
   tilehal::require_in_range(names.capacity, place.row_width, 1, output.size / output.tile_bytes);
@@ -54,9 +54,10 @@ inline void untilize_front(const argument_names& names, std::uint32_t icb, std::
   const std::uint32_t destination =
       output.output_at(names.output, skip + place.first_column * across,
                        (tilehal::tile_height - 1) * pitch + place.tiles * across);
-  for (std::uint32_t done = 0; done < place.tiles; done += most) {
+  const std::uint32_t run = step == input.tile_bytes ? most : 1; // a job's tiles are back to back
+  for (std::uint32_t done = 0; done < place.tiles; done += run) {
     const std::uint32_t left = place.tiles - done;
-    optional::untilize(engine(), {kernel.formats, left < most ? left : most, source + done * step,
+    optional::untilize(engine(), {kernel.formats, left < run ? left : run, source + done * step,
                                   destination + done * across, pitch});
   }
 }

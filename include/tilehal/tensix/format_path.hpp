@@ -68,6 +68,7 @@ struct path_table {
       {Float32, Float32, Float32, Float16, to_dst | wide_dst},
       {Float32, Float32, Bfp8_b, Bfp8_b, if_rounds_twice | to_dst | wide_dst},
       {Float32, Float32, Float32, Bfp8_b, to_dst | wide_dst},
+      {Float32, Float32, Float32, Bfp4_b, to_dst | wide_dst},
       {Lf8, Lf8, Float16, Float16, 0},
       {Int32, Int32, Int32, Int32, to_dst | wide_dst},
       {UInt32, UInt32, UInt32, UInt32, to_dst | wide_dst},

@@ -163,6 +163,12 @@ public:
     return matrix;
   }
 
+  /// How many pages of input `cb` the last run did not pop.
+  [[nodiscard]] std::size_t pages_left(std::uint32_t cb) const {
+    const buffer& given = after_run("pages_left: cb", cb, detail::buffer_role::input);
+    return (given.data.size() - given.moved_bytes) / given.shape.page_bytes;
+  }
+
 private:
   /// Firmware and its plan lie below this.
   static constexpr std::uint32_t first_address = 0x1'0000;
@@ -170,7 +176,8 @@ private:
   struct buffer {
     detail::buffer_role role = detail::buffer_role::unused;
     buffer_shape shape;
-    std::vector<std::byte> data; ///< an input's pages, a scratch buffer's memory, or a result
+    std::vector<std::byte> data;   ///< an input's pages, a scratch buffer's memory, or a result
+    std::uint32_t moved_bytes = 0; ///< in the last run
   };
 
   static tiling tiling_of(data_format format, std::size_t datum_size, std::size_t rows,
@@ -198,11 +205,16 @@ private:
                              shape.page_bytes);
   }
 
-  [[nodiscard]] const buffer& output_of(std::uint32_t cb) const {
-    require(cb < ckernel::buffer_count && buffers_[cb].role == detail::buffer_role::output,
-            "result: cb", "it is not an output");
-    require(has_results_, "result", "no run has succeeded");
+  [[nodiscard]] const buffer& after_run(const char* subject, std::uint32_t cb,
+                                        detail::buffer_role role) const {
+    require(cb < ckernel::buffer_count && buffers_[cb].role == role, subject,
+            role == detail::buffer_role::input ? "it is not an input" : "it is not an output");
+    require(has_results_, subject, "no run has succeeded");
     return buffers_[cb];
+  }
+
+  [[nodiscard]] const buffer& output_of(std::uint32_t cb) const {
+    return after_run("result: cb", cb, detail::buffer_role::output);
   }
 
   static detail::argument_list listed(const std::vector<std::uint32_t>& words) {
@@ -211,6 +223,18 @@ private:
     for (const std::uint32_t word : words)
       list.words[list.count++] = word;
     return list;
+  }
+
+  /// Buffers that the test fills come last. A tilize of fewer than 32 rows reads past their end,
+  /// and must not meet its own output there.
+  [[nodiscard]] std::vector<std::uint32_t> order_in_l1() const {
+    std::vector<std::uint32_t> ids;
+    for (const bool filled : {false, true})
+      for (std::uint32_t cb = 0; cb < ckernel::buffer_count; ++cb)
+        if (const buffer& each = buffers_[cb];
+            filled == (each.role != detail::buffer_role::output && !each.data.empty()))
+          ids.push_back(cb);
+    return ids;
   }
 
   /// Lays L1 out, and writes its first contents. The outputs' stores share what is left over.
@@ -228,8 +252,8 @@ private:
       return static_cast<std::uint32_t>(next - bytes);
     };
     std::uint32_t outputs = 0;
-    for (std::uint32_t cb = 0; cb < ckernel::buffer_count; ++cb) {
-      const auto& [role, shape, data] = buffers_[cb];
+    for (const std::uint32_t cb : order_in_l1()) {
+      const auto& [role, shape, data, moved_before] = buffers_[cb];
       if (role == detail::buffer_role::unused)
         continue;
       const std::vector<std::byte> zeros(std::size_t{shape.pages} * shape.page_bytes);
@@ -257,12 +281,14 @@ private:
   }
 
   void collect(const detail::kernel_plan& plan, auto read) {
-    for (std::uint32_t cb = 0; cb < ckernel::buffer_count; ++cb)
+    for (std::uint32_t cb = 0; cb < ckernel::buffer_count; ++cb) {
+      buffers_[cb].moved_bytes = plan.buffers[cb].moved_bytes;
       if (buffers_[cb].role == detail::buffer_role::output) {
         buffers_[cb].data.resize(plan.buffers[cb].moved_bytes);
         if (!buffers_[cb].data.empty())
           read(plan.buffers[cb].store, buffers_[cb].data);
       }
+    }
     has_results_ = true;
   }
 

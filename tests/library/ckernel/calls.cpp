@@ -117,12 +117,12 @@ TEST_CASE_FIXTURE(rig, "bad buffers are refused") {
   CHECK_REFUSED(cb_configure(2, {0x1000, 0x10000, 0x10000, Float16_b}), "cb_configure: pages");
   CHECK_REFUSED(cb_configure(2, {0x1000, 0, 1, Float16_b}), "cb_configure: page_bytes");
   CHECK_REFUSED(cb_configure(2, {0x1000, 2048, 1, data_format{12}}), "no data_format");
-  CHECK_REFUSED(cb_reserve_back(0, 5), "pages = 5 is outside 0..4");
-  CHECK_REFUSED(cb_wait_front(0, 1), "nothing pushes any");
+  CHECK_REFUSED(cb_reserve_back(0, 5), "buffer 0: pages = 5 is outside 0..4");
+  CHECK_REFUSED(cb_wait_front(16, 1), "buffer 16 has 0 of 1 pages waiting, and nothing pushes any");
   CHECK_REFUSED(cb_pop_front(0, 1), "pages = 1 is outside 0..0");
   cb_push_back(0, 3);
   CHECK_REFUSED(cb_push_back(0, 2), "pages = 2 is outside 0..1");
-  CHECK_REFUSED(cb_reserve_back(0, 2), "nothing pops any");
+  CHECK_REFUSED(cb_reserve_back(0, 2), "buffer 0 has 1 of 2 pages free, and nothing pops any");
 }
 
 TEST_CASE_FIXTURE(rig, "bad tilize arguments are refused before the engine is reached") {
@@ -134,12 +134,12 @@ TEST_CASE_FIXTURE(rig, "bad tilize arguments are refused before the engine is re
   CHECK_REFUSED(tilize_init(32, 1, 16), "tilize_init: icb = 32 is outside 0..31");
   CHECK_REFUSED(tilize_init(0, 1, 99), "tilize_init: ocb = 99 is outside 0..31");
   CHECK_REFUSED(tilize_init(5, 1, 16), "icb: cb_configure has not set this buffer up");
+  CHECK_REFUSED(tilize_init(0, 1, 7), "declare buffer 7");
   CHECK_REFUSED(tilize_init(0, 0, 16), "tilize_init: block = 0 is outside 1..8");
   CHECK_REFUSED(tilize_init(0, 9, 16), "tilize_init: block = 9 is outside 1..8");
   CHECK_REFUSED(tilize_init(0, 5, 16), "both buffers hold) = 5 is outside 1..4");
   CHECK_REFUSED(tilize_init(0, 1, 0), "overlap");
   CHECK_REFUSED(tilize_init(2, 1, 16), "overlap");
-  CHECK_REFUSED(tilize_init(0, 1, 3), "a whole number of tiles");
   CHECK_REFUSED(tilize_init(0, 1, 1), "Float16_b into Float32; from Float16_b it gives Float16_b");
   CHECK_REFUSED(tilize_init_short_with_dt(32, 0, 1, 16), "old_icb = 32 is outside 0..31");
   CHECK_REFUSED(tilize_init_short_with_dt(0, 32, 1, 16), "new_icb = 32 is outside 0..31");
@@ -151,6 +151,7 @@ TEST_CASE_FIXTURE(rig, "bad tilize arguments are refused before the engine is re
   CHECK_REFUSED(tilize_block(0, 0, 16), "tilize_block: block = 0 is outside 1..3");
   CHECK_REFUSED(tilize_block(0, 4, 16), "tilize_block: block = 4 is outside 1..3");
   CHECK_REFUSED(tilize_block(2, 1, 16), "overlap");
+  CHECK_REFUSED(tilize_block(0, 2, 3), "padding after a tile, so block must be 1");
   CHECK_REFUSED(tilize_init(0, 0, 16), "block = 0");
   tilize_block(0, 3, 16); // a refused init leaves the one before it in force
   cb_pop_front(0, 3);

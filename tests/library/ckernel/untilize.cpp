@@ -99,12 +99,33 @@ TEST_CASE_FIXTURE(rig<logging_engine>, "formats change one at a time, through pa
   CHECK(engine.formats == format_pair{UInt8, UInt8});
 }
 
-TEST_CASE_FIXTURE(rig<logging_engine>, "a short strip needs one row, and 32 inside its buffer") {
+TEST_CASE_FIXTURE(rig<logging_engine>, "a short strip needs one row, and reads on from it") {
   cb_configure(0, {0x1000, 128, 40, Float16_b});
   tilize_init(0, 2, 16);
   CHECK_THROWS_WITH(tilize_block(0, 2, 16), Contains("holds less than the call reads"));
   cb_push_back(0, 10);
   tilize_block(0, 2, 16);
   cb_pop_front(0, 9);
+  tilize_block(0, 2, 16);
+  CHECK(engine.last.source == 0x1000 + 9 * 128);
+  cb_push_back(0, 31); // the last of these rows wraps
   CHECK_THROWS_WITH(tilize_block(0, 2, 16), Contains("past the buffer's end"));
+}
+
+TEST_CASE_FIXTURE(rig<logging_engine>,
+                  "the rows after a short strip stop at the output and at the end of memory") {
+  cb_configure(16, {0x8000, 2048, 2, Float16_b});
+  const auto tilize_from = [](std::uint32_t address) {
+    cb_configure(0, {address, 128, 4, Float16_b});
+    cb_push_back(0, 4);
+    tilize_init(0, 2, 16);
+    tilize_block(0, 2, 16);
+    cb_push_back(16, 2);
+    cb_pop_front(16, 2);
+  };
+  for (const std::uint32_t limit : {0x8000U, 0x20000U}) {
+    tilize_from(limit - 4096);
+    CHECK(engine.last.source == limit - 4096);
+    CHECK_THROWS_WITH(tilize_from(limit - 4080), Contains("all 32 rows are read"));
+  }
 }

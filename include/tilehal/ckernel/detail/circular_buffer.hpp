@@ -19,6 +19,7 @@ struct circular_buffer {
   std::uint32_t packed = 0; ///< written behind the filled part since the last push
   std::uint32_t pushed = 0; ///< ever, modulo 2^32
   std::uint32_t tile_bytes = 0;
+  std::uint32_t tile_step = 0; ///< from a tile to the next: a page, if that is a tile and padding
   word_sized<tilehal::data_format> format = {};
   std::uint32_t face_shape = 0; ///< faces * 256 + rows of each; 0 for whole tiles
 
@@ -30,6 +31,11 @@ struct circular_buffer {
   }
 
   [[nodiscard]] constexpr std::uint32_t room() const { return size - filled; }
+
+  /// Whether each page is one of the 32 rows of a strip of `block` tiles.
+  [[nodiscard]] constexpr bool pages_are_rows(std::uint32_t block) const {
+    return page_bytes * tilehal::tile_height == block * tile_bytes;
+  }
 
   /// The offset of the byte that lies `bytes` after the front.
   [[nodiscard]] constexpr std::uint32_t after_front(std::uint32_t bytes) const {
@@ -71,13 +77,6 @@ struct circular_buffer {
                      "the buffer has less room than the call writes; cb_reserve_back comes first, "
                      "and cb_push_back after");
     return run_at(subject, filled + skip, bytes);
-  }
-
-  /// The bytes of a tile. Tiles lie back to back, so a page must not have padding after them.
-  [[nodiscard]] std::uint32_t tile_step(const char* subject) const {
-    tilehal::require(page_bytes < tile_bytes || page_bytes % tile_bytes == 0, subject,
-                     "a page larger than a tile must hold a whole number of tiles");
-    return tile_bytes;
   }
 };
 

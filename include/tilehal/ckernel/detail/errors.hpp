@@ -2,33 +2,14 @@
 
 #include <tilehal/ckernel/detail/circular_buffer.hpp>
 #include <tilehal/ckernel/detail/kernel_state.hpp>
+#include <tilehal/ckernel/detail/message.hpp>
 #include <tilehal/ckernel/engine.hpp>
 #include <tilehal/core/failure.hpp>
-#include <tilehal/core/name_text.hpp>
 #include <tilehal/tile/format.hpp>
 
 #include <cstdint>
 
 namespace ckernel::inline TILEHAL_ABI::detail {
-
-/// A line of text, built without a heap and cut when it is full.
-class message {
-public:
-  message& operator<<(const char* text) {
-    tilehal::append_text(text_, text);
-    return *this;
-  }
-  message& operator<<(data_format format) { return *this << tilehal::format_name(format); }
-  message& operator<<(std::uint32_t number) {
-    tilehal::append_number(text_, number, 10);
-    return *this;
-  }
-
-  [[nodiscard]] const char* c_str() const { return text_.c_str(); }
-
-private:
-  tilehal::fixed_text<223> text_;
-};
 
 /// How a call's errors name its arguments.
 struct argument_names {
@@ -38,16 +19,6 @@ struct argument_names {
   const char* block = nullptr;
   const char* capacity = nullptr;
 };
-
-/// Calls `fail` unless `condition` holds. A build without failure texts builds no message.
-TILEHAL_INLINE void require_or(bool condition, auto fail) {
-  if constexpr (tilehal::failure_texts) {
-    if (!condition)
-      fail();
-  } else {
-    tilehal::require(condition, "", "");
-  }
-}
 
 /// Fails, and lists the outputs that `converts(formats)` accepts for this input.
 template <class Converts>

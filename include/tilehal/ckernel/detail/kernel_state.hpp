@@ -2,6 +2,7 @@
 
 #include <tilehal/ckernel/detail/circular_buffer.hpp>
 #include <tilehal/ckernel/detail/dst_contents.hpp>
+#include <tilehal/ckernel/detail/message.hpp>
 #include <tilehal/ckernel/detail/word_sized.hpp>
 #include <tilehal/ckernel/engine.hpp>
 #include <tilehal/core/failure.hpp>
@@ -50,6 +51,12 @@ struct pending_block {
   bool whole_tile = false;
 };
 
+[[noreturn]] TILEHAL_COLD void fail_unconfigured(const char* subject, std::uint32_t id) {
+  message text;
+  text << "cb_configure has not set this buffer up; in a kernel_test, declare buffer " << id;
+  tilehal::fail(subject, text.c_str());
+}
+
 /// All that the calls remember for one engine. It starts as zeros, so it takes no room in an image.
 struct kernel_state {
   operation current = operation::none;
@@ -68,7 +75,7 @@ struct kernel_state {
   /// The configured buffer `id`; `subject` names the call and the argument.
   circular_buffer& buffer(const char* subject, std::uint32_t id) {
     tilehal::require_in_range(subject, id, 0, buffer_count - 1);
-    tilehal::require(buffers[id].size != 0, subject, "cb_configure has not set this buffer up");
+    require_or(buffers[id].size != 0, [&] { fail_unconfigured(subject, id); });
     return buffers[id];
   }
 

@@ -22,7 +22,7 @@ struct buffer_plan {
   std::uint32_t faces = 0;
   std::uint32_t store = 0;
   std::uint32_t store_bytes = 0;
-  std::uint32_t moved_bytes = 0; ///< between the store and the buffer so far
+  std::uint32_t moved_bytes = 0; ///< between store and buffer; an input ends with those popped
 };
 
 /// Some run-time arguments.
@@ -82,8 +82,10 @@ void run_plan(kernel_plan& plan, auto kernel, auto copy) {
   }
   kernel();
   for (std::uint32_t cb = 0; cb < ckernel::buffer_count; ++cb)
-    if (plan.buffers[cb].role == buffer_role::output)
+    if (buffer_plan& each = plan.buffers[cb]; each.role == buffer_role::output)
       move_planned_pages(plan, cb, copy);
+    else if (each.role == buffer_role::input)
+      each.moved_bytes -= ckernel::cb_pages_waiting(cb) * each.config.page_bytes;
 }
 
 }

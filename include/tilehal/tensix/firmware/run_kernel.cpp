@@ -2,10 +2,11 @@
 // `kernel_test` left in L1. The build defines TILEHAL_TENSIX_CHIP, TILEHAL_KERNEL_FILE as the file
 // that wraps the kernel, and TILEHAL_KERNEL_ENTRY as the function there that runs it.
 
+#include <tilehal/core/name_text.hpp>
 #include <tilehal/tensix/engine.hpp>
 
+#include <cstddef>
 #include <cstdint>
-#include <initializer_list>
 
 namespace tilehal_firmware {
 
@@ -54,11 +55,37 @@ static void enter(auto entry) {
     entry(plain_engine::chip_type{});
 }
 
-[[noreturn]] static void end(std::initializer_list<const char*> failure) {
+/// Adds text to the plan's failure, which the host left empty.
+struct failure_text {
   std::size_t length = 0;
-  for (const char* part : failure)
-    for (; part != nullptr && *part != '\0' && length + 1 < sizeof plan().failure; ++part)
-      plan().failure[length++] = *part;
+
+  void push_back(char character) {
+    if (length + 1 < sizeof plan().failure)
+      plan().failure[length++] = character;
+  }
+};
+
+/// Words a failure as `tilehal::describe` does, which needs a C library. Numbers beyond 32 bits are
+/// left out, since libgcc's 64-bit division loads bytes without Wormhole's guard.
+static void report(const tilehal::failure& cause) {
+  failure_text text;
+  const auto add = [&](const char* before, std::uint64_t number) {
+    tilehal::append_text(text, before);
+    tilehal::append_number(text, static_cast<std::uint32_t>(number), 10);
+  };
+  const auto minimum = static_cast<std::uint64_t>(cause.minimum);
+  tilehal::append_text(text, cause.subject);
+  if (cause.problem != nullptr || (cause.magnitude | minimum | cause.maximum) > UINT32_MAX) {
+    tilehal::append_text(text, ": ");
+    tilehal::append_text(text, cause.problem != nullptr ? cause.problem : "it is out of range");
+    return;
+  }
+  add(cause.negative ? " = -" : " = ", cause.magnitude);
+  add(" is outside ", minimum);
+  add("..", cause.maximum);
+}
+
+[[noreturn]] static void end() {
   __asm__ volatile("" : : : "memory");
   t0_bus.write(kernel_plan::address, std::uint32_t{1});
   for (;;)
@@ -70,9 +97,10 @@ static void enter(auto entry) {
 extern "C" void firmware_main() {
   using namespace tilehal_firmware;
   tilehal::set_failure_handler([](const tilehal::failure& cause) {
-    end({cause.subject, ": ", cause.problem != nullptr ? cause.problem : "it is out of range"});
+    report(cause);
+    end();
   });
   bound_engine.set_options(plan().options);
   tilehal::tensix::detail::run_plan(plan(), [] { enter(TILEHAL_KERNEL_ENTRY); }, copy);
-  end({});
+  end();
 }

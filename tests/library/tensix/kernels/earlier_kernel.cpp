@@ -111,6 +111,31 @@ void pool_to_rows(uint32_t windows) {
   cb_push_back(out, 1);
 }
 
+/// All the tiles are waited for and pushed at once.
+void copy_together(uint32_t tiles) {
+  unary_op_init_common(in, out);
+  step(in, tiles, out, tiles, [&] {
+    acquire_dst();
+    for (uint32_t tile = 0; tile < tiles; ++tile) {
+      copy_tile(in, tile, tile);
+      pack_tile(tile, out);
+    }
+    release_dst();
+  });
+}
+
+/// Each page of `in` becomes a tile, and all are pushed at once.
+void tilize_singly(uint32_t tiles) {
+  tilize_init(in, 1, out);
+  cb_reserve_back(out, tiles);
+  for (uint32_t tile = 0; tile < tiles; ++tile) {
+    cb_wait_front(in, 1);
+    tilize_block(in, 1, out);
+    cb_pop_front(in, 1);
+  }
+  cb_push_back(out, tiles);
+}
+
 void MAIN {
   const auto count = get_arg_val<uint32_t>(1);
   DPRINT << "count " << count << ENDL();
@@ -131,6 +156,8 @@ void MAIN {
     case job::short_strip:
       tilize_init(in, width, out);
       return step(in, count, out, width, [] { tilize_block(in, width, out); });
+    case job::copy_together: return copy_together(count);
+    case job::tilize_singly: return tilize_singly(count);
     default: ASSERT(false);
   }
 }

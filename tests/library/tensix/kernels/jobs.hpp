@@ -13,6 +13,8 @@ enum class job : std::uint32_t {
   change_formats,
   pool_to_rows,
   short_strip,
+  copy_together,
+  tilize_singly,
   // later_kernel.cpp
   helper_tilize,
   helper_short_strip,

@@ -78,6 +78,8 @@ template <class Chip> struct bench : tensix::kernel_test<Chip> {
       return;
     tensix::kernel_test<Chip> again = *this;
     simulate(again, later ? "later_kernel" : "earlier_kernel");
+    if (which == job::copy_together)
+      CHECK(again.pages_left(0) == this->pages_left(0));
     for (const std::uint32_t cb : outputs)
       CHECK((again.result(cb) == this->result(cb)));
   }
@@ -143,6 +145,37 @@ template <class Chip> void check_shared_exponents(data_format format) {
   }
 }
 
+/// Tiles are a page apart where each page is a tile and 32 bytes more.
+template <class Chip> void check_padded_pages() {
+  const auto padded = [](halves datums) {
+    for (size_t end = datums.size(); end != 0; end -= 1024)
+      datums.insert(datums.begin() + static_cast<std::ptrdiff_t>(end), 16, 0);
+    return datums;
+  };
+  const halves matrix = numbers<std::uint16_t>(size_t{32} * 96);
+  halves tiles(matrix.size());
+  tilize({32, 96, Float16_b}, matrix, tiles);
+  const tensix::buffer_shape shape{3, Float16_b, 2080};
+  bench<Chip> test;
+  test.input(0, shape, padded(tiles));
+  test.output(16, {3});
+  test.run_job(job::pack_untilize, 1);
+  CHECK((test.rows() == matrix));
+
+  test.output(16, shape);
+  test.run_job(job::copy_together, 3);
+  CHECK((test.rows() == padded(tiles)));
+  CHECK(test.pages_left(0) == 0);
+  test.input(0, {2, Float16_b, 2080}, padded(tiles));
+  test.run_job(job::copy_together, 1);
+  CHECK(test.pages_left(0) == 2); // one is waiting, and one was never fed
+
+  test.input(0, shape, padded(matrix));
+  test.run_job(job::tilize_singly, 3);
+  tilize({96, 32, Float16_b}, matrix, tiles);
+  CHECK((test.rows() == padded(tiles)));
+}
+
 template <class Chip> void check_earlier_calls() {
   check_format<Chip, std::uint16_t>(Float16_b);
   check_format<Chip, std::uint16_t>(Float16);
@@ -200,6 +233,11 @@ template <class Chip> void check_earlier_calls() {
   test.run_job(job::short_strip, 5);
   few.resize(size_t{32} * 96);
   CHECK((test.tiles(96) == few));
+  test.input(0, {5, Float16_b, 192}, std::span{few}.first(size_t{5} * 96));
+  test.run_job(job::short_strip, 5, {}); // the other rows are whatever L1 holds
+  CHECK(std::equal(few.begin(), few.begin() + std::ptrdiff_t{5} * 96, test.tiles(96).begin()));
+
+  check_padded_pages<Chip>();
 }
 
 template <class Chip> void check_later_calls() {
@@ -300,6 +338,9 @@ void check_on_simulator(const char* variable, const char* suffix, auto tiles) {
   tensix::kernel_test<Chip> bare;
   CHECK_THROWS_WITH(bench<Chip>::simulate(bare, "earlier_kernel"),
                     "firmware: get_arg_val: index: the kernel was given no such arguments");
+  bare.arguments = {0};
+  CHECK_THROWS_WITH(bench<Chip>::simulate(bare, "earlier_kernel"),
+                    "firmware: get_arg_val: index = 1 is outside 0..0");
   if constexpr (std::same_as<Chip, blackhole_a0>)
     CHECK(pages_for_chip<Chip>(
               [](auto& test) { bench<Chip>::simulate(test, "blackhole_kernel"); }) == 2);
