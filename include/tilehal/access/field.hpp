@@ -89,7 +89,8 @@ using foreign_refusal =
 /// How many bits an array's element lies above the first element in its register.
 template <class Traits> TILEHAL_INLINE constexpr unsigned shift_of(std::uint32_t position) {
   constexpr std::uint32_t in_one_register = Traits::spec.array.count;
-  return (Traits::runs_on ? position % in_one_register : position) * Traits::stride;
+  constexpr bool leaves_it = Traits::runs_on && Traits::spec.run_length > in_one_register;
+  return (leaves_it ? position % in_one_register : position) * Traits::stride;
 }
 
 /// The address distance from the register that holds an array's first element to the one that holds
@@ -98,7 +99,8 @@ template <class Traits>
 TILEHAL_INLINE constexpr std::uint32_t register_distance_of(std::uint32_t position) {
   constexpr std::uint32_t in_one_register = Traits::spec.array.count;
   constexpr auto stride = static_cast<std::uint32_t>(Traits::place::node.array.stride);
-  return position / in_one_register * stride;
+  constexpr bool leaves_it = Traits::spec.run_length > in_one_register;
+  return leaves_it ? position / in_one_register * stride : 0;
 }
 
 /// An assignment with its mask and its register worked out.
@@ -109,15 +111,28 @@ template <class Traits> struct expanded_assignment {
   std::uint32_t register_distance;
 };
 
+/// The same for a location that has been moved to the element's register already. As it is only two
+/// words, GCC keeps it off the stack at -Og.
+template <class Traits> struct located_assignment {
+  using field = Traits;
+  alignas(pair_alignment<typename Traits::word>) typename Traits::word bits;
+  typename Traits::word mask;
+  static constexpr std::uint32_t register_distance = 0;
+};
+
+/// The bits of an array's element in its own register.
+template <class Traits>
+TILEHAL_INLINE constexpr typename Traits::word element_mask(std::uint32_t position) {
+  return static_cast<typename Traits::word>(Traits::low_mask << Traits::lsb
+                                                             << shift_of<Traits>(position));
+}
+
 /// Returns `one` in a form that has `bits`, `mask` and `register_distance`.
 template <class A> TILEHAL_INLINE constexpr auto expanded(A one) {
   using field = typename A::field;
   if constexpr (field::runs_on)
-    return expanded_assignment<field>{
-        one.bits,
-        static_cast<typename field::word>(field::low_mask << field::lsb
-                                                          << shift_of<field>(one.position)),
-        register_distance_of<field>(one.position)};
+    return expanded_assignment<field>{one.bits, element_mask<field>(one.position),
+                                      register_distance_of<field>(one.position)};
   else
     return one;
 }

@@ -124,7 +124,13 @@ TILEHAL_INLINE constexpr auto resolved([[maybe_unused]] Location at, A one) {
 /// Makes a call whose plan has no mistake.
 template <class Call, class Bus, class Option, class Location, class... A>
 TILEHAL_INLINE constexpr void perform(Location at, A... all) {
-  if constexpr (((is_buffer_assignment<A> || (is_assignment<A> && A::field::runs_on)) || ...)) {
+  if constexpr (sizeof...(A) == 1 && ((is_assignment<A> && A::field::runs_on) && ...)) {
+    perform<Call, Bus, Option>(
+        at.moved_by(register_distance_of<typename A::field>(all.position)...),
+        located_assignment<typename A::field>{all.bits,
+                                              element_mask<typename A::field>(all.position)}...);
+  } else if constexpr (((is_buffer_assignment<A> || (is_assignment<A> && A::field::runs_on)) ||
+                        ...)) {
     perform<Call, Bus, Option>(at, resolved<Bus>(at, all)...);
   } else {
     if constexpr (Call::plan.may_overlap)
