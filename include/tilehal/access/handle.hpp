@@ -298,6 +298,21 @@ public:
       detail::store<detail::shape_at<Place>>(location_, raw.bits);
   }
 
+  // These never compile. They give a short error for a call in the manner of C, as in
+  // `write(reg, word)`, and for a wait with no limit.
+  template <class Place, class... Rest> void write(const Part<Place>&, const Rest&...) const {
+    static_cast<void>(detail::place_check<Scope, Place, mistake::needs_assignment>::accepted);
+  }
+  template <class Place, class... Rest> void modify(const Part<Place>&, const Rest&...) const {
+    static_cast<void>(detail::place_check<Scope, Place, mistake::needs_assignment>::accepted);
+  }
+  template <class First, class... Rest>
+    requires(!wait_bound<First>)
+  wait_result poll(const First&, const Rest&...) const {
+    static_assert(sizeof(First) == 0, "tilehal: poll takes a bound first, such as attempts{1000}");
+    return {false};
+  }
+
   /// The bus's barrier, if it has one: earlier accesses, to RAM too, end before later ones begin.
   TILEHAL_INLINE constexpr void barrier() const { detail::barrier(*location_.bus); }
 

@@ -44,6 +44,8 @@
   X(foreign_enum, "this is not the enum of this field")                                            \
   X(foreign_type,                                                                                  \
     "a field takes an integer or its own enum, bare or inside checked, masked or actual")          \
+  X(needs_assignment,                                                                              \
+    "write and modify take field = value; unsafe_write(reg, word) stores a whole word")            \
   X(needs_element, "this is an array of fields: pick one, as in pin[3]")                           \
   X(not_an_array, "at takes an array of registers or clusters, and one index for each dimension")  \
   X(needs_tile, "this module has a grid, so a tile must be given: {.column = c, .row = r}")        \
