@@ -14,7 +14,7 @@ target_link_libraries(debugger_source PRIVATE microbit_drivers)
 set(flags ${TILEHAL_WARNINGS} -DTILEHAL_DEBUG_FIELDS -idirafter "${TILEHAL_HANA_INCLUDE_DIR}"
   "-I${PROJECT_BINARY_DIR}/examples/microbit/generated/microbit_drivers")
 set(flags_O0 -O0)
-set(flags_Og -Og -fno-inline)
+set(flags_Og -Og -fno-inline -gno-inline-points)
 foreach(level O0 Og)
   add_test(NAME qemu.debugger.${level} COMMAND "${CMAKE_COMMAND}" "-DTOP=${PROJECT_SOURCE_DIR}"
     "-DFLAGS=${flags};${flags_${level}}" "-DIMAGE=${CMAKE_CURRENT_BINARY_DIR}/${level}.elf"

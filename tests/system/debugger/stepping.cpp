@@ -10,9 +10,9 @@ constexpr tilehal::direct bus;
 constexpr auto pins = nrf51::gpio;
 constexpr auto gpio = tilehal::open(bus, pins);
 
-[[gnu::noinline]] void configure() {
+[[gnu::noinline]] void configure(tilehal::bounded<0, 1> one) {
   gpio.modify(pins.pin_cnf0.dir = pins.pin_cnf0.dir.output); // line 0
-  gpio.modify(pins.pin_cnf1.dir = pins.pin_cnf1.dir.output); // line 1
+  gpio.modify(pins.pin_cnf1.dir = tilehal::masked(one));     // line 1
   gpio.modify(pins.pin_cnf2.dir = pins.pin_cnf2.dir.output); // line 2
   gpio.modify(pins.pin_cnf3.dir = pins.pin_cnf3.dir.output); // line 3
 }
@@ -26,7 +26,7 @@ constexpr auto gpio = tilehal::open(bus, pins);
 }
 
 void microbit::run() {
-  configure();
+  configure(1);
   microbit::stop(inspect() == 3 ? 0 : 1);
 }
 
