@@ -82,10 +82,10 @@ void apply_overlay(device& chip, std::string_view source, std::string_view file,
   if (std::ranges::any_of(std::span{found}.subspan(earlier), is_error) || !read_version(rule))
     return;
   constexpr std::pair<std::string_view, void (*)(context&)> rules[] = {
-      {"set", apply_set},       {"unset", apply_unset},   {"add", apply_add},
-      {"rename", apply_rename}, {"delete", apply_delete}, {"fold", apply_fold},
-      {"place", apply_place},   {"enum", apply_enum},     {"join", apply_join},
-      {"family", apply_family}};
+      {"set", apply_set},       {"unset", apply_unset},    {"add", apply_add},
+      {"rename", apply_rename}, {"delete", apply_delete},  {"fold", apply_fold},
+      {"place", apply_place},   {"enum", apply_enum},      {"join", apply_join},
+      {"family", apply_family}, {"shorten", apply_shorten}};
   while (rule.more()) {
     const auto* known = std::begin(rules);
     while (known != std::end(rules) && !rule.words.accept(known->first))
@@ -93,9 +93,9 @@ void apply_overlay(device& chip, std::string_view source, std::string_view file,
     if (known != std::end(rules)) {
       known->second(rule);
     } else {
-      rule.words.error(
-          "found '", rule.words.take("").raw,
-          "', expected set, unset, add, rename, delete, fold, join, family, place or enum");
+      rule.words.error("found '", rule.words.take("").raw,
+                       "', expected set, unset, add, rename, shorten, delete, fold, join, family, "
+                       "place or enum");
       rule.finish();
     }
   }

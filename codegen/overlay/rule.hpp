@@ -69,6 +69,7 @@ void apply_set(context& rule);
 void apply_add(context& rule);
 void apply_unset(context& rule);
 void apply_rename(context& rule);
+void apply_shorten(context& rule);
 void apply_delete(context& rule);
 void apply_join(context& rule);
 void apply_fold(context& rule);

@@ -163,6 +163,41 @@ TEST_CASE("a missing field is added once to each register that the path names") 
   CHECK(effect("add TIM2.CR NEW bits 4") == Contains("matches nothing"));
 }
 
+TEST_CASE("shorten drops the names that fields and enumerators repeat") {
+  reading read = read_regs(R"(tilehal 1
+module UART0 at 0
+  register LCRH at 0
+    1:0 UART_LCRH_WLEN
+      0 UART_LCRH_WLEN_5
+      1 UART_LCRH_WLEN8
+    2 PARITY
+      0 NO_PARITY_CHECK
+      1 parity_on
+    3 UART_LCRH_PARITY
+    4 TX_LCRH_READY
+    5 RX_LCRH_READY
+    6 XLCRH_A
+    8 UART_LCRH_{0..1} stride 1
+    12 UART_LCRH_P{0..1} stride 1
+  register _9BIT at 4
+    0 UART_9BIT_EN
+    1 UART_9BIT_9BIT_MODE
+module UART1 at 0x100 like UART0
+)");
+  codegen::apply_overlay(read.result, "tilehal overlay 1\nshorten UART?", "overlay", read.found);
+  CHECK(read.found.empty());
+  std::string names;
+  for (const member& reg : read.result.modules.at(0).members)
+    for (const field& each : reg.fields) {
+      names.append(each.name) += ' ';
+      for (const enumerator& value : each.enumerators)
+        names.append("=").append(value.name) += ' ';
+    }
+  CHECK(names == "WLEN =5 =WLEN8 PARITY =NO_PARITY_CHECK =on UART_LCRH_PARITY TX_LCRH_READY "
+                 "RX_LCRH_READY XLCRH_A UART_LCRH_%s P%s EN 9BIT_MODE ");
+  CHECK(effect("shorten *") == Contains("2 overlay-misfit: 'shorten' finds no register"));
+}
+
 TEST_CASE("renaming and deleting keep shared layouts whole") {
   CHECK(effect("rename *.SR.CC*IF CAPTURE*") == "1 CAPTURE1 rw; 2 CAPTURE2 rw; ");
   CHECK(effect("rename *.SR *_STATUS") == Contains("more * than"));
