@@ -1,5 +1,6 @@
 #include "commands/command_line.hpp"
 #include "commands/load.hpp"
+#include "defects/remarks.hpp"
 #include "defects/suggest.hpp"
 #include "support/output.hpp"
 #include "support/printable.hpp"
@@ -48,8 +49,10 @@ std::string left_out(const device& chip) {
 
 void run_check(command_line& line) {
   input_options inputs;
+  bool all_folds = false;
   line.example("tilehal check nrf51.svd --overlay nrf51.overlay --strict");
   line.inputs(inputs);
+  line.flag("--all-folds", all_folds, "Suggest every fold, even if there are many");
   line.parse();
   const device chip = load(inputs);
 
@@ -64,7 +67,7 @@ void run_check(command_line& line) {
   write_standard_output(fmt::format("ok: {}, {}, {}\n", counted(modules, "module"),
                                     counted(total.registers, "register"),
                                     counted(total.fields, "field")));
-  write_standard_output(left_out(chip) + suggest_overlay(chip));
+  write_standard_output(left_out(chip) + remarks_on(chip) + suggest_overlay(chip, all_folds));
 }
 
 }

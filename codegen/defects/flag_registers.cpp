@@ -115,6 +115,27 @@ bool clears_flags(const member& reg, const std::string& name) {
 
 }
 
+bool says_one_clears(std::string_view description) {
+  // The phrase is looked for among the words that matter, each in one form.
+  constexpr std::pair<std::string_view, std::string_view> forms[] = {
+      {"writing", "write"}, {"writes", "write"}, {"one", "1"},     {"clears", "clear"},
+      {"cleared", "clear"}, {"a", ""},           {"bit", ""},      {"by", ""},
+      {"it", ""},           {"logic", ""},       {"software", ""}, {"this", ""},
+      {"to", ""},           {"will", ""}};
+  const std::string all = lower_case(description);
+  std::string words = " ";
+  for (std::size_t start = 0, end = 0; start < all.size(); start = end + 1) {
+    end = std::min(all.find_first_of(" .,;:()'\"", start), all.size());
+    std::string_view word = std::string_view{all}.substr(start, end - start);
+    for (const auto& [written, form] : forms)
+      word = word == written ? form : word;
+    words.append(word).append(word.empty() ? "" : " ");
+    if (end < all.size() && (all[end] == '.' || all[end] == ';'))
+      words += ". ";
+  }
+  return has_any(words, {" write 1 clear ", " clear write 1 "});
+}
+
 flag_registers::flag_registers(const std::vector<member>& neighbours) {
   for (const member& each : neighbours)
     by_name_.emplace(lower_case(each.name), &each);

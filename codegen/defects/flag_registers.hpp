@@ -25,4 +25,7 @@ private:
   std::unordered_map<std::string, const tilehal::description::member*> by_name_; ///< in lower case
 };
 
+/// Whether a field's description says "write 1 to clear", in those or similar words.
+bool says_one_clears(std::string_view description);
+
 }

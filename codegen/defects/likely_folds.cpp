@@ -5,8 +5,9 @@
 #include <tilehal/description/join.hpp>
 #include <tilehal/description/views/matching.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <functional>
 #include <tuple>
 #include <unordered_map>
 #include <unordered_set>
@@ -19,10 +20,27 @@ using namespace defects;
 /// Shorter series are rarely indexed at run time, and would crowd out the useful suggestions.
 constexpr std::uint32_t fewest_registers = 3, fewest_fields = 4;
 
+/// A row of pins or channels has at least this many fields, and appears in several registers.
+constexpr std::uint32_t fewest_in_a_row = 8;
+
+/// A list of folds up to this long can be read whole.
+constexpr std::size_t most_lines_in_full = 30;
+
 /// An overlay line, without the path of the module or cluster that it is about.
 struct advice {
   std::string_view rule;
   std::string rest;
+  bool is_minor = false; ///< it folds fields that are not a row of pins or channels
+};
+
+/// The last step of a line that folds one register's fields.
+struct field_fold {
+  std::string spelling;
+  std::uint32_t count;
+
+  friend bool operator<(const field_fold& a, const field_fold& b) {
+    return a.spelling < b.spelling;
+  }
 };
 
 /// `name` without the underscores and brackets at its ends.
@@ -58,6 +76,7 @@ public:
     find_field_arrays();
     find_halves();
     find_clusters();
+    find_lettered_clusters();
     find_register_arrays();
     return std::move(found_);
   }
@@ -156,17 +175,18 @@ private:
 
   /// One line serves all the registers whose series end in the same numbers.
   void find_field_arrays() {
-    std::map<std::string, std::vector<std::string_view>> registers;
+    std::map<field_fold, std::vector<std::string_view>> registers;
     for (const member& each : members_)
       if (is_usable(each) && each.folds.empty() && !taken_.contains(&each))
-        for (const std::string& spelling : field_folds(each))
-          registers[spelling].push_back(each.name);
-    for (const auto& [spelling, names] : registers)
-      found_.push_back({"fold", names_.step_for(names) + '.' + spelling});
+        for (const field_fold& array : field_folds(each))
+          registers[array].push_back(each.name);
+    for (const auto& [array, names] : registers)
+      found_.push_back({"fold", names_.step_for(names) + '.' + array.spelling,
+                        names.size() == 1 || array.count < fewest_in_a_row});
   }
 
-  std::vector<std::string> field_folds(const member& reg) {
-    std::vector<std::string> spellings;
+  std::vector<field_fold> field_folds(const member& reg) {
+    std::vector<field_fold> spellings;
     std::set<std::string> with_stars;
     std::unordered_set<const field*> used;
     name_set names{reg.fields};
@@ -182,7 +202,7 @@ private:
           !trials_.can_fold(asked, copies_of(each.parts)) || !names.claim(without_index(name)))
         continue;
       used.insert(each.parts.begin(), each.parts.end());
-      spellings.push_back(each.spelling());
+      spellings.push_back({each.spelling(), each.shape.count});
       with_stars.insert(each.after.empty() ? '*' + each.indices() : "");
       first = each.shape.first;
     }
@@ -194,8 +214,8 @@ private:
     };
     if (with_stars.size() == 1 && !with_stars.begin()->empty() &&
         std::ranges::none_of(reg.fields, would_be_caught))
-      return {*with_stars.begin()};
-    return spellings.size() <= 2 ? spellings : std::vector<std::string>{};
+      return {{*with_stars.begin(), spellings.front().count}};
+    return spellings.size() <= 2 ? spellings : std::vector<field_fold>{};
   }
 
   void find_halves() {
@@ -230,7 +250,7 @@ private:
           groups;
       for (const series<member>& each : series_)
         if (are_free(each.parts) &&
-            (by_start ? !bare_name(each.before).empty() && each.after.starts_with('_')
+            (by_start ? !each.before.empty() && each.after.starts_with('_')
                       : each.after.empty() && each.shape.stride > byte_size(*each.parts.front())))
           groups[{by_start ? each.before : "", each.indices(), each.shape.stride}].push_back(&each);
       for (const auto& [key, group] : groups)
@@ -252,7 +272,8 @@ private:
                              : has_stem ? stem + '*'
                                         : "*",
                              by_start ? "_*" : "", group[0]->shape};
-    const std::string pattern = all.array_name(), name = has_stem ? bare_name(stem) : "CH";
+    const std::string pattern = all.array_name(),
+                      name = has_stem && !bare_name(stem).empty() ? bare_name(stem) : "CH";
     const std::string array_name = name + "%s";
     fold asked;
     asked.makes = fold::kind::clusters;
@@ -263,6 +284,32 @@ private:
     for (const series<member>* each : group)
       parts.insert(parts.end(), each->parts.begin(), each->parts.end());
     offer(asked, parts, name, all.spelling() + " into " + name);
+  }
+
+  /// Finds ports whose registers start with a letter that counts up from A: PA_CTRL, PB_CTRL.
+  void find_lettered_clusters() {
+    constexpr std::string_view letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    std::map<std::string_view, std::map<char, std::vector<const member*>>> ports;
+    for (const member& each : members_)
+      if (const std::size_t end = each.name.find('_');
+          end != each.name.npos && end > 1 && is_usable(each) && !taken_.contains(&each))
+        ports[each.name.substr(0, end - 1)][each.name[end - 1]].push_back(&each);
+    for (auto& [stem, by_letter] : ports) {
+      fold asked;
+      std::vector<const member*> parts;
+      for (std::size_t i = 0; i < letters.size() && by_letter[letters[i]].size() > 1; ++i) {
+        asked.array.labels.push_back(letters.substr(i, 1));
+        std::ranges::copy(by_letter[letters[i]], std::back_inserter(parts));
+      }
+      const std::string name = fmt::format("{}%s", stem), pattern = name + "_*";
+      asked.makes = fold::kind::clusters;
+      asked.name = name;
+      asked.pattern = pattern;
+      asked.array.count = static_cast<std::uint32_t>(asked.array.labels.size());
+      if (asked.array.count >= fewest_registers && stem.find('%') == stem.npos)
+        offer(asked, parts, stem,
+              fmt::format("{0}{{{1}}}_* into {0}", stem, fmt::join(asked.array.labels, ",")));
+    }
   }
 
   void find_register_arrays() {
@@ -296,14 +343,13 @@ std::vector<advice> advice_for(const std::vector<member>& members, const std::ve
   for (const member& each : members)
     if (each.is_cluster && !each.omitted && each.identifier.empty() && is_simple_name(each.name))
       for (const advice& inner : advice_for(each.members, each.folds, trials))
-        all.push_back({inner.rule, overlay::shown(each.name) + '.' + inner.rest});
+        all.push_back({inner.rule, overlay::shown(each.name) + '.' + inner.rest, inner.is_minor});
   std::ranges::move(fold_finder{members, folds, trials}.find(), std::back_inserter(all));
   return all;
 }
 
-}
-
-std::vector<std::string> suggest_folds(const device& chip) {
+/// The advice for a device, with whole paths.
+std::vector<advice> advice_for(const device& chip) {
   std::unordered_map<std::string_view, std::vector<std::string_view>> sharers;
   for (const module& each : chip.modules)
     sharers[each.like.empty() ? each.name : each.like].push_back(each.name);
@@ -331,13 +377,35 @@ std::vector<std::string> suggest_folds(const device& chip) {
     std::ranges::copy(sharers[each.name], std::back_inserter(groups[entry->second].modules));
   }
 
-  std::vector<std::string> lines;
+  std::vector<advice> lines;
   const name_set names{chip.modules};
   for (const group& each : groups) {
     const std::string modules = each.lines.empty() ? "" : names.step_for(each.modules);
     for (const advice& line : each.lines)
-      lines.push_back(fmt::format("{} {}.{}", line.rule, modules, line.rest));
+      lines.push_back({line.rule, modules + '.' + line.rest, line.is_minor});
   }
+  return lines;
+}
+
+std::vector<std::string> spelt_out(const std::vector<advice>& all) {
+  std::vector<std::string> lines;
+  lines.reserve(all.size());
+  for (const advice& each : all)
+    lines.push_back(fmt::format("{} {}", each.rule, each.rest));
+  return lines;
+}
+
+}
+
+std::vector<std::string> suggest_folds(const device& chip) { return spelt_out(advice_for(chip)); }
+
+std::vector<std::string> suggest_main_folds(const device& chip) {
+  std::vector<advice> all = advice_for(chip);
+  const std::size_t left_out =
+      all.size() > most_lines_in_full ? std::erase_if(all, std::mem_fn(&advice::is_minor)) : 0;
+  std::vector<std::string> lines = spelt_out(all);
+  if (left_out != 0)
+    lines.push_back(fmt::format("# --all-folds shows {} more, for numbered fields.", left_out));
   return lines;
 }
 

@@ -59,6 +59,15 @@ void mark_flags(const member& reg, const std::string& path, std::string_view eff
       lines.push_back(set_line(path + '.' + path_step(each.name), effect, each));
 }
 
+/// Marks each bit that can be read, and whose own description says that writing 1 clears it.
+void mark_described_flags(const member& reg, const std::string& path,
+                          std::vector<std::string>& lines) {
+  for (const field& each : reg.fields)
+    if (each.bits == 1 && each.access == tilehal::access_kind{} && detail::has_cpp_name(each) &&
+        defects::says_one_clears(each.summary))
+      lines.push_back(set_line(path + '.' + path_step(each.name), "w1c", each));
+}
+
 /// The one value that may be written to `key`, if there is only one.
 std::optional<std::uint64_t> only_value(const device& chip, const field& key) {
   if (key.limit == tilehal::write_limit::range && key.minimum == key.maximum)
@@ -82,10 +91,15 @@ std::vector<std::string> suggest_side_effects(const device& chip) {
   std::vector<std::string> lines;
   for_each_scope(chip, [&](const std::vector<member>& members, const std::string& outer) {
     const defects::flag_registers guess{members};
-    for (const member& each : members)
-      if (!each.omitted && !each.is_cluster)
-        if (const std::string_view effect = guess.effect_of(each); !effect.empty())
-          mark_flags(each, outer + '.' + path_step(each.name), effect, lines);
+    for (const member& each : members) {
+      if (each.omitted || each.is_cluster)
+        continue;
+      const std::string path = outer + '.' + path_step(each.name);
+      if (const std::string_view effect = guess.effect_of(each); !effect.empty())
+        mark_flags(each, path, effect, lines);
+      else
+        mark_described_flags(each, path, lines);
+    }
   });
   return lines;
 }

@@ -11,6 +11,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <unordered_set>
 
 namespace codegen::overlay {
@@ -153,17 +154,44 @@ bool fold_clusters(context& rule, const fold& asked, const target& holder) {
   return false;
 }
 
+/// The name of the array of registers for a run that has the register `name`. If the rule's path
+/// goes through a fold into clusters, each element has a run of its own, which is named so that the
+/// fold gathers it: MODE in P{A,B}_* is PA_MODE or PB_MODE.
+std::string run_name(const context& rule, const fold& asked, const std::vector<fold>& folds,
+                     std::string_view name) {
+  const std::vector<step>& path = rule.path();
+  for (const fold& outer : folds) {
+    const auto names_it = [&](const choice& given) {
+      return given.pattern.find("%s") != given.pattern.npos &&
+             matches_wildcard(given.pattern, outer.name);
+    };
+    if (outer.makes != fold::kind::clusters || path.size() < 3 ||
+        std::ranges::none_of(path[path.size() - 2], names_it))
+      continue;
+    for (std::uint32_t i = 0; i < outer.array.count; ++i)
+      if (std::string pattern{element_name(outer.pattern, outer.array, i).view()};
+          detail::star_in(pattern, name))
+        return pattern.replace(pattern.find('*'), 1, asked.register_name);
+  }
+  return std::string{asked.register_name};
+}
+
 /// Records a field array that runs through `registers`, in each module or cluster that holds some
 /// of them.
 void fold_runs(context& rule, const fold& asked, const std::vector<target>& registers) {
-  std::unordered_set<const void*> holders;
+  std::map<std::pair<const void*, std::string>, std::size_t> position_of_run;
   for (const target& each : registers) {
     if (!each.is_register())
-      return rule.refuse("overlay-misfit", fmt::format("{} is not a register", each.named().name));
+      return rule.refuse("overlay-misfit",
+                         fmt::format("{} is not a register; this path names registers and then "
+                                     "their fields, as in GPIOA.AFRL|AFRH.*",
+                                     each.named().name));
     std::vector<fold>& folds = target{each.in_module, each.cluster}.folds(rule.edited);
-    if (holders.insert(&folds).second)
-      folds.push_back(asked);
-    folds.back().registers.push_back(each.in_member->name);
+    const std::string name = run_name(rule, asked, folds, each.in_member->name);
+    const auto [run, is_new] = position_of_run.try_emplace({&folds, name}, folds.size());
+    if (is_new)
+      folds.emplace_back(asked).register_name = rule.chip.texts.keep(name);
+    folds[run->second].registers.push_back(each.in_member->name);
   }
 }
 

@@ -32,7 +32,8 @@ constexpr std::optional<member> view_of(device& chip, const fold& asked,
   return plain_fold{chip, asked, path, found}.view_of(members);
 }
 
-/// Inner folds come first, so that an outer one can share their arrays too.
+/// Inner folds come first, and folds into clusters last, so that each can share the arrays of those
+/// before it.
 constexpr void add_member_views(device& chip, std::vector<member>& members,
                                 const std::vector<fold>& folds, std::string_view path,
                                 diagnostics& found) {
@@ -42,10 +43,11 @@ constexpr void add_member_views(device& chip, std::vector<member>& members,
                        found);
     else if (!each.folds.empty() && !each.omitted)
       add_field_views(chip, each, text{path, '.', without_index(each.name)}, found);
-  for (const fold& each : folds)
-    if (!each.omitted)
-      if (std::optional<member> view = view_of(chip, each, members, path, found))
-        members.push_back(std::move(*view));
+  for (const bool clusters : {false, true})
+    for (const fold& each : folds)
+      if (!each.omitted && clusters == (each.makes == fold::kind::clusters))
+        if (std::optional<member> view = view_of(chip, each, members, path, found))
+          members.push_back(std::move(*view));
 }
 
 /// Labels each module with its name, without the prefix that they all share: GPIOB gives "B".

@@ -170,6 +170,24 @@ TEST_CASE("check suggests an overlay for set, clear and toggle registers") {
                     "w1c\tP.OUTCLR") == 1);
 }
 
+TEST_CASE("check remarks on unknown reset values and repeated names, until an overlay mends them") {
+  const support::scratch_folder folder;
+  const std::string input = folder.write("d.regs", regs(R"(module UART at 0
+  register BAUD at 0 reset-unknown 0xFF
+    7:0 UART_BAUD_DIV
+  register CTL at 4 reset-unknown 0x300
+    0 UART_CTL_EN
+    8 UART_CTL_TXE
+)"));
+  const std::string report = command({"check", input}).output;
+  CHECK(occurrences(report, "# The reset value of UART.CTL is not known") == 1);
+  CHECK(occurrences(report, "'shorten *'") == 1);
+  const std::string overlay =
+      folder.write("d.overlay", "tilehal overlay 1\nshorten *\nset UART.CTL reset 0x300\n");
+  CHECK(command({"check", input, "--overlay", overlay, "--all-folds"}).output ==
+        "ok: 1 module, 2 registers, 3 fields\n");
+}
+
 TEST_CASE("an overlay corrects a defect before it is repaired") {
   const support::scratch_folder folder;
   const std::string input = folder.write("d.svd", svd({"A"}, "0x100"));

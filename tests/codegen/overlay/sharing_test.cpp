@@ -104,6 +104,20 @@ std::string channels(const std::string& last_control = "CH2_CTRL at 0x20") {
          last_control + " reset 0x20\n    0 EN\n    7:4 CHAIN\n";
 }
 
+/// Three ports in one module, each with a field array that runs through two registers.
+std::string lettered_ports() {
+  std::string source = "module GPIO at 0\n";
+  for (const int port : {0, 1, 2}) {
+    const auto line = [&](const char* name, int offset) {
+      return std::string{"  register P"} + "ABC"[port] + '_' + name + " at " +
+             std::to_string(0x24 * port + offset) + '\n';
+    };
+    source += line("CTRL", 0) + line("MODEL", 4) + "    3:0 MODE0\n    7:4 MODE1\n" +
+              line("MODEH", 8) + "    3:0 MODE2\n    7:4 MODE3\n" + line("DOUT", 12);
+  }
+  return source;
+}
+
 constexpr const char* pins = R"(module GPIOA at 0
   register AFRH at 0x24 reset 0x50
     3:0 AFRH2
@@ -270,6 +284,61 @@ TEST_CASE("a field array runs on through several registers") {
   CHECK((irq.array.count == 3 && irq.fields[0].array.count == 32 && irq.fields[0].bits == 1));
   CHECK((irq.fields[0].array.first == 16 && irq.fields[0].run_length == 70));
   CHECK(irq.fields[0].access.on_write == tilehal::write_effect::one_sets);
+}
+
+TEST_CASE("an array of clusters has the field array that runs through each element's registers") {
+  const std::string clusters = "fold GPIO.P{A,B,C}_* into P\n",
+                    runs = "fold GPIO.PA_MODE?.MODE* into PA_MODE.MODE{0..3}\n"
+                           "fold GPIO.PB_MODE?.MODE* into PB_MODE.MODE{0..3}\n"
+                           "fold GPIO.PC_MODE?.MODE* into PC_MODE.MODE{0..3}\n";
+  for (const std::string& rules : {runs + clusters, clusters + runs,
+                                   clusters + "fold GPIO.P{}.MODE?.* into MODE.MODE{0..3}"}) {
+    const shared gpio{lettered_ports(), rules};
+    CHECK(gpio.messages() == "");
+    const member &port = named(gpio.first_module(), "P%s"), &mode = named(port.members, "MODE%s");
+    CHECK((port.offset == 0 && port.array.stride == 0x24));
+    CHECK((mode.offset == 4 && mode.array.stride == 4 && mode.fields[0].run_length == 4));
+    CHECK(named(gpio.first_module(), "PC_MODE%s").offset == 0x4C);
+  }
+  CHECK(codegen::suggest_folds(shared{lettered_ports()}.read.result).back() + '\n' == clusters);
+}
+
+TEST_CASE("a run does not pass over registers that are out of step with it") {
+  CHECK(shared{lettered_ports(), "fold GPIO.*_MODE?.* into MODE.MODE{0..3}"}.messages() ==
+        "error: cannot fold PB_MODEL with PA_MODEL: the registers do not rise in even steps; ");
+}
+
+TEST_CASE("an array of clusters does not repeat a register that another fold has too") {
+  const shared dma{channels(), "fold DMA.CH{0..2}_CTRL\nfold DMA.CH{0..2}_* into CH"};
+  CHECK(names_in(named(dma.first_module(), "CH%s").members) == "ctrl top debug ");
+}
+
+TEST_CASE("check gathers registers whose names start with their number") {
+  const shared pwm{"module PWM at 0\n  register _0_CTL at 0\n  register _0_LOAD at 4\n"
+                   "  register _1_CTL at 0x40\n  register _1_LOAD at 0x44\n"};
+  CHECK(codegen::suggest_folds(pwm.read.result) ==
+        std::vector<std::string>{"fold PWM._{0..1}_* into CH"});
+}
+
+TEST_CASE("a long list of folds keeps the arrays of registers and the rows of pins") {
+  const auto numbered = [](const std::string& name, int offset, int count) {
+    std::string lines = "  register " + name + " at " + std::to_string(offset) + '\n';
+    for (int i = 0; i < count; ++i)
+      lines += "    " + std::to_string(i) + " F" + std::to_string(i) + '\n';
+    return lines;
+  };
+  std::string source = "module GPIO at 0\n" + numbered("IN", 0, 8) + numbered("OUT", 4, 8) +
+                       numbered("KEY0", 8, 0) + numbered("KEY1", 12, 0) + numbered("KEY2", 16, 0);
+  for (int i = 1; i <= 28; ++i)
+    source += "module M" + std::to_string(i) + " at " + std::to_string(i * 256) + '\n' +
+              numbered("R", 0, 3 + i);
+  CHECK(codegen::suggest_main_folds(shared{source}.read.result).size() == 30);
+
+  const shared longer{source + "module N at 0x4000\n" + numbered("A", 0, 7) + numbered("B", 4, 7)};
+  CHECK(codegen::suggest_folds(longer.read.result).size() == 31);
+  CHECK(codegen::suggest_main_folds(longer.read.result) ==
+        std::vector<std::string>{"fold GPIO.IN|OUT.*{0..7}", "fold GPIO.KEY{0..2}",
+                                 "# --all-folds shows 29 more, for numbered fields."});
 }
 
 TEST_CASE("a refusal names the first real difference") {

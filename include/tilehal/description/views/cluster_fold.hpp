@@ -51,7 +51,7 @@ private:
     const text pattern = element_name(asked_->pattern, shape_, i);
     std::vector<member> gathered;
     for (const member& each : members) {
-      if (each.is_view || each.omitted)
+      if (each.omitted)
         continue;
       // Vendors often make an array of each register, where the manual has an array of clusters.
       const std::uint32_t position = shape_.first + i - each.array.first;
@@ -59,7 +59,9 @@ private:
           position < each.array.count && star_in(asked_->pattern, each.name) &&
           element_name("%s", each.array, position).view() == element_name("%s", shape_, i).view();
       const auto star = star_in(is_element ? asked_->pattern : pattern.view(), each.name);
-      if (!star || star->empty() ||
+      // Another fold's array may lie within one element, as PA_MODE{} does. One that goes across
+      // the elements would only repeat registers that are gathered by their own names.
+      if (!star || star->empty() || (each.is_view && is_element) ||
           (each.array.count != 0 && !is_element) != (star->find("%s") != star->npos))
         continue;
       member& added = gathered.emplace_back(each);

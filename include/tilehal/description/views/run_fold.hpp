@@ -47,10 +47,13 @@ public:
       (*registers)[i].fields.push_back(*run);
       if (const text reason = difference(*parts[i], *parts[0]); !reason.view().empty())
         return refuse(parts[i]->name, " with ", parts[0]->name, ": it ", reason);
-      if (!keeps_step(parts[0]->offset, parts[i]->offset, i))
-        return refuse(parts[i]->name, " with ", parts[0]->name,
-                      ": the registers do not rise in even steps");
     }
+    // A run may end before its registers do, as interrupts end before the last ISER. Those that it
+    // does not reach must be in step too, or the path has named another run's registers as well.
+    for (std::size_t i = 0; i < registers->size(); ++i)
+      if (!keeps_step(parts[0]->offset, (*registers)[i].offset, i))
+        return refuse((*registers)[i].name, " with ", parts[0]->name,
+                      ": the registers do not rise in even steps");
     return finished(sharing(std::move(names)).one_member(parts, path_),
                     chip_->texts.keep(text{asked_->register_name, "%s"}));
   }

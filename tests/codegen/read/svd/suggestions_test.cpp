@@ -46,6 +46,18 @@ TEST_CASE("a register that holds a setting gets no suggestion, whatever its name
   CHECK(suggested(reg("TIME", 0, seconds) + reg("TIME_SET", 4, seconds)) == "");
 }
 
+TEST_CASE("a flag is found by its own description") {
+  const auto described = [](const std::string& words) {
+    return suggested(reg("STATUS", 0, bits("ON", "0:0") + bits("DONE", "1:1", about(words))));
+  };
+  for (const char* words : {"Done. Write 1 to clear.", "It is cleared by writing a '1' to it",
+                            "Writing a logic one to this bit will clear the interrupt"})
+    CHECK(described(words) == "set P.STATUS.DONE w1c;");
+  for (const char* words : {"Write 0 to clear", "Write 1 to start", "Write 10 to clear",
+                            "To start, write 1. Cleared by hardware"})
+    CHECK(described(words) == "");
+}
+
 TEST_CASE("a register that clears flags is found by its own name") {
   for (const std::string name : {"ICR", "IFCR", "LIFCR", "RCC_ICR", "INTFLAG", "CHINTFLAG"})
     for (const std::string& access : {tag("access", "read-write"), tag("access", "write-only")})
