@@ -1,6 +1,7 @@
 #include "diff/change_list.hpp"
 #include "diff/pairing.hpp"
 #include "support/cpp_names.hpp"
+#include "support/interrupts.hpp"
 #include "support/regs_words.hpp"
 
 #include <fmt/core.h>
@@ -187,12 +188,11 @@ struct named_interrupt {
 
 std::vector<named_interrupt> interrupts_of(const device& chip) {
   std::vector<named_interrupt> interrupts;
-  std::set<std::pair<std::string_view, std::uint32_t>> seen; // several modules may list one
-  for (const module& owner : chip.modules)
-    for (const interrupt& each : owner.interrupts)
-      if (!owner.omitted && !each.omitted && seen.emplace(each.name, each.number).second)
-        interrupts.push_back({std::string{each.name}, std::string{identifier(each.name).view()},
-                              std::to_string(each.number)});
+  const std::vector<interrupt> all = distinct_interrupts(chip);
+  const std::vector<cpp_name> names = cpp_names(all);
+  interrupts.reserve(all.size());
+  for (std::size_t i = 0; i < all.size(); ++i)
+    interrupts.push_back({std::string{all[i].name}, names[i].whole, std::to_string(all[i].number)});
   return interrupts;
 }
 

@@ -1,5 +1,6 @@
 #include "write/c/writer.hpp"
 
+#include "support/interrupts.hpp"
 #include "support/regs_words.hpp"
 #include "write/c/layout.hpp"
 #include "write/comments.hpp"
@@ -9,8 +10,6 @@
 #include <tilehal/description/names.hpp>
 
 #include <fmt/core.h>
-
-#include <set>
 
 namespace codegen {
 namespace {
@@ -109,18 +108,12 @@ private:
     return names;
   }
 
-  /// Defines each interrupt once, although several modules may list it.
   void define_interrupts() {
-    std::set<std::pair<std::string_view, std::uint32_t>> seen;
-    for (const scope_name& name : modules_) {
-      for (const interrupt& each : chip_.modules[name.index].interrupts) {
-        if (each.omitted || !seen.emplace(each.name, each.number).second)
-          continue;
-        out_.text += seen.size() == 1 ? "\n" : "";
-        out_.define(prefix_, identifier(each.identifier.empty() ? each.name : each.identifier),
-                    each, comment_text(each.summary), {{"_IRQ", std::to_string(each.number)}});
-      }
-    }
+    const std::vector<interrupt> all = distinct_interrupts(chip_);
+    out_.text += all.empty() ? "" : "\n";
+    for (const interrupt& each : all)
+      out_.define(prefix_, identifier(each.identifier.empty() ? each.name : each.identifier), each,
+                  comment_text(each.summary), {{"_IRQ", std::to_string(each.number)}});
   }
 
   enum_names define_shared_enums() {

@@ -1,5 +1,6 @@
 #include "write/cpp/headers.hpp"
 
+#include "support/interrupts.hpp"
 #include "support/lower_case.hpp"
 #include "support/output.hpp"
 #include "support/views.hpp"
@@ -12,7 +13,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 #include <span>
 
 namespace codegen {
@@ -159,14 +159,8 @@ private:
     files_[fmt::format("{}/{}", name_, file_of(index))] = header(name_, includes, body);
   }
 
-  /// Writes each interrupt once, although several modules may list it.
   [[nodiscard]] std::string interrupts() const {
-    std::vector<interrupt> all;
-    std::set<std::pair<std::string_view, std::uint32_t>> seen;
-    for (const scope_name& name : modules_)
-      for (const interrupt& each : chip_.modules[name.index].interrupts)
-        if (!each.omitted && seen.emplace(each.name, each.number).second)
-          all.push_back(each);
+    const std::vector<interrupt> all = distinct_interrupts(chip_);
     std::string body;
     for (const scope_name& name : identifiers_of(all, found_)) {
       append_comment(body, "  ", comment_text(all[name.index].summary));

@@ -140,3 +140,9 @@ TEST_CASE("diff says when both sides include one file, which hides a change") {
   CHECK(run().errors.empty());
   CHECK(run().output.starts_with("Changes that break a driver (1):"));
 }
+
+TEST_CASE("an interrupt that gets another name in C++ breaks a driver") {
+  const std::string module = "module M at 0\n register A at 0\n interrupt RX 3";
+  CHECK(diff(module + "\n", module + " as receive\n").output ==
+        "Changes that break a driver (1):\n  renamed   interrupt   RX  rx -> receive\n");
+}
