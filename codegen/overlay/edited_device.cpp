@@ -12,18 +12,6 @@ namespace {
 /// The name of each deleted part points here.
 constexpr std::string_view removal_mark = "deleted";
 
-template <std::derived_from<item> Item> void sweep(std::vector<Item>& items) {
-  std::erase_if(items, edited_device::is_removed);
-  for (Item& each : items) {
-    if constexpr (requires { each.members; })
-      sweep(each.members);
-    if constexpr (requires { each.fields; })
-      sweep(each.fields);
-    if constexpr (requires { each.enumerators; })
-      sweep(each.enumerators);
-  }
-}
-
 }
 
 edited_device::edited_device(device& edited) : chip{edited}, groups_(edited.modules.size()) {

@@ -51,6 +51,23 @@ public:
   static void remove(item& leaving);
   [[nodiscard]] static bool is_removed(const item& named);
 
+  /// Takes the deleted parts out of `items`, and out of the parts that remain.
+  template <std::derived_from<item> Item> static void sweep(std::vector<Item>& items) {
+    std::erase_if(items, is_removed);
+    for (Item& each : items)
+      sweep_within(each);
+  }
+
+  /// Takes the deleted parts out of `part`, at every depth.
+  template <std::derived_from<item> Item> static void sweep_within(Item& part) {
+    if constexpr (requires { part.members; })
+      sweep(part.members);
+    if constexpr (requires { part.fields; })
+      sweep(part.fields);
+    if constexpr (requires { part.enumerators; })
+      sweep(part.enumerators);
+  }
+
   /// Takes the deleted parts out, and brings each `like` up to date. This must be the last call.
   void settle();
 

@@ -19,17 +19,7 @@ namespace {
 
 /// A copy of `part` without the parts below it that are deleted.
 template <std::derived_from<item> Item> Item living_copy(Item part) {
-  const auto sweep = [](auto& inner) {
-    std::erase_if(inner, edited_device::is_removed);
-    for (auto& each : inner)
-      each = living_copy(std::move(each));
-  };
-  if constexpr (requires { part.members; })
-    sweep(part.members);
-  if constexpr (requires { part.fields; })
-    sweep(part.fields);
-  if constexpr (requires { part.enumerators; })
-    sweep(part.enumerators);
+  edited_device::sweep_within(part);
   return part;
 }
 
