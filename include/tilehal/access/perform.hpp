@@ -121,10 +121,18 @@ TILEHAL_INLINE constexpr auto resolved([[maybe_unused]] Location at, A one) {
   }
 }
 
+/// Whether a call names just one element of an array that runs through several registers, and
+/// should move to that register first. That spares GCC the stack at -Og, but makes Clang's code
+/// longer.
+template <class... A> inline constexpr bool moves_first = false;
+#if !defined(__clang__)
+template <class Traits> inline constexpr bool moves_first<assignment<Traits>> = Traits::runs_on;
+#endif
+
 /// Makes a call whose plan has no mistake.
 template <class Call, class Bus, class Option, class Location, class... A>
 TILEHAL_INLINE constexpr void perform(Location at, A... all) {
-  if constexpr (sizeof...(A) == 1 && ((is_assignment<A> && A::field::runs_on) && ...)) {
+  if constexpr (moves_first<A...>) {
     perform<Call, Bus, Option>(
         at.moved_by(register_distance_of<typename A::field>(all.position)...),
         located_assignment<typename A::field>{all.bits,
