@@ -6,6 +6,7 @@
 #include <tilehal/tensix/detail/geometry.hpp>
 #include <tilehal/tensix/detail/setup.hpp>
 #include <tilehal/tensix/detail/steps.hpp>
+#include <tilehal/tensix/detail/transpose_in_dst.hpp>
 #include <tilehal/tensix/format_path.hpp>
 #include <tilehal/tensix/port.hpp>
 #include <tilehal/tile/format.hpp>
@@ -129,15 +130,13 @@ public:
     begin(0);
   }
 
-  /// Only SrcA can transpose a face, and 32-bit integers do not fit it.
   [[nodiscard]] constexpr bool can_transpose(ckernel::format_pair formats,
-                                             ckernel::transposition how) const {
-    const format_path* found = find(formats);
-    if (found == nullptr || how != ckernel::transposition::whole)
-      return found != nullptr;
-    return !(is_fixed ? *found : through_src_a(*found)).has(format_path::to_dst);
+                                             ckernel::transposition /*how*/) const {
+    return find(formats) != nullptr;
   }
 
+  /// The unpacker transposes faces on their way to SrcA, so Float32 is sent that way, unless the
+  /// engine has only one path. What is unpacked to Dst is transposed there.
   void begin_transpose(ckernel::format_pair formats, ckernel::transposition how) {
     select(formats);
     if (how == ckernel::transposition::whole)
@@ -291,7 +290,8 @@ private:
     if (row_pitch_ != 0)
       return detail::tilize_geometry(chip_type{}, path().input, row_pitch_);
     detail::geometry faces = detail::face_geometry;
-    faces.transposes = transposition_ == ckernel::transposition::whole;
+    faces.transposes =
+        transposition_ == ckernel::transposition::whole && !path().has(format_path::to_dst);
     return faces;
   }
 
@@ -323,11 +323,14 @@ private:
   /// this also waits until it has finished.
   void load_tile(std::uint32_t source, std::uint32_t tile) {
     const bool to_dst = path().has(format_path::to_dst);
+    const bool turns_in_dst = to_dst && transposition_ == ckernel::transposition::whole;
     detail::read_from(core_, source);
     if (to_dst)
       core_.config.write(chip_type::cfg.unpack_output.datum =
                              masked(detail::first_row_datum + tile * tile_datums));
     core_.await_config();
+    if (turns_in_dst)
+      detail::lend_banks(core_);
     detail::rewind_z(core_, false, false);
     if (transposition_ == ckernel::transposition::none)
       detail::unpack_tile(core_, path(), faces_per_tile);
@@ -338,6 +341,8 @@ private:
     if (to_dst) {
       core_.drain();
       detail::end_unpacking_to_dst(core_, path(), geometry());
+      if (turns_in_dst)
+        detail::transpose_faces_in_dst(core_, path(), tile * dst_tile_rows);
     } else {
       detail::move_to_dst(core_, path(), tile * dst_tile_rows, false);
       detail::rewind_math(core_);

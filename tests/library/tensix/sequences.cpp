@@ -87,6 +87,15 @@ TEST_CASE_TEMPLATE("losing any one wait is caught by the model", Chip, wormhole_
          transpose_wh_init_short(in32);
        },
        [] { transpose_wh_tile(in32, 1, 0); }},
+      {"transpose in Dst",
+       [] {
+         cb_configure(in32, {0x30000, 4096, 2, Int32});
+         cb_configure(out32, {0xD0000, 4096, 2, Int32});
+         cb_push_back(in32, 2);
+         transpose_wh_init(in32, out32);
+         tile_regs_acquire();
+       },
+       [] { transpose_wh_tile(in32, 1, 0); }},
       {"untilize a block", [] { untilize_init(in, out); }, [] { untilize_block(in, 2, out); }},
       {"reduce", start_sum, sum},
       {"pack", after_sum, [] { pack_tile(0, out); }},

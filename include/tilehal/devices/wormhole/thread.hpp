@@ -22,29 +22,33 @@ template <class Rows> struct Tables {
     {.name = "NOP", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 4, .fields = 1, .reset = 0x2000000, .alternate = true},
     {.name = "REPLAY", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 5, .fields = 3, .reset = 0x4000000, .alternate = true},
     {.name = "ZEROACC", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 8, .fields = 1, .reset = 0x10000000, .alternate = true},
-    {.name = "MOVA2D", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 9, .fields = 4, .reset = 0x12000000, .alternate = true},
-    {.name = "ELWADD", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 13, .fields = 4, .reset = 0x28000000, .alternate = true},
-    {.name = "GMPOOL", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 17, .fields = 4, .reset = 0x33080000, .alternate = true},
-    {.name = "GAPOOL", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 21, .fields = 4, .reset = 0x34080000, .alternate = true},
-    {.name = "SETRWC", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 25, .fields = 6, .reset = 0x37000000, .alternate = true},
-    {.name = "INCRWC", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 31, .fields = 3, .reset = 0x38000000, .alternate = true},
-    {.name = "PACR", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 34, .fields = 3, .reset = 0x41000000, .alternate = true},
-    {.name = "UNPACR", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 37, .fields = 6, .reset = 0x42000081, .alternate = true},
-    {.name = "UNPACR_NOP", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 43, .fields = 2, .reset = 0x43000001, .alternate = true},
-    {.name = "SETDMAREG", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 45, .fields = 3, .reset = 0x45000000, .alternate = true},
-    {.name = "REG2FLOP", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 48, .fields = 2, .reset = 0x48400000, .alternate = true},
-    {.name = "SETADC", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 50, .fields = 5, .reset = 0x50000000, .alternate = true},
-    {.name = "SETADCXY", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 55, .fields = 7, .reset = 0x51000000, .alternate = true},
-    {.name = "SETADCZW", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 62, .fields = 7, .reset = 0x54000000, .alternate = true},
-    {.name = "ADDDMAREG", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 69, .fields = 3, .reset = 0x58000000, .alternate = true},
-    {.name = "SETADCXX", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 72, .fields = 4, .reset = 0x5e000000, .alternate = true},
-    {.name = "STALLWAIT", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 76, .fields = 11, .reset = 0xa2000000, .alternate = true},
-    {.name = "SETC16", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 87, .fields = 2, .reset = 0xb2000000, .alternate = true},
-    {.name = "SETC16_SRCA_SET", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 89, .fields = 1, .reset = 0xb2030000, .alternate = true},
-    {.name = "SETC16_ADDR_MOD_SRC", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 90, .fields = 3, .reset = 0xb2070000, .alternate = true},
-    {.name = "SETC16_ADDR_MOD_DST", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 93, .fields = 5, .reset = 0xb2170000, .alternate = true},
-    {.name = "SETC16_ADDR_MOD_PACK", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 98, .fields = 5, .reset = 0xb21f0000, .alternate = true},
-    {.name = "Done", .offset = 0x300004, .width = 32, .word_bits = 32, .first_field = 103, .fields = 1},
+    {.name = "MOVA2D", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 9, .fields = 5, .reset = 0x12000000, .alternate = true},
+    {.name = "MOVB2D", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 14, .fields = 4, .reset = 0x13000000, .alternate = true},
+    {.name = "MOVD2B", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 18, .fields = 5, .reset = 0xa000000, .alternate = true},
+    {.name = "MOVB2A", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 23, .fields = 4, .reset = 0xb000000, .alternate = true},
+    {.name = "TRNSPSRCB", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 27, .fields = 1, .reset = 0x16000000, .alternate = true},
+    {.name = "ELWADD", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 28, .fields = 4, .reset = 0x28000000, .alternate = true},
+    {.name = "GMPOOL", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 32, .fields = 4, .reset = 0x33080000, .alternate = true},
+    {.name = "GAPOOL", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 36, .fields = 4, .reset = 0x34080000, .alternate = true},
+    {.name = "SETRWC", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 40, .fields = 6, .reset = 0x37000000, .alternate = true},
+    {.name = "INCRWC", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 46, .fields = 3, .reset = 0x38000000, .alternate = true},
+    {.name = "PACR", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 49, .fields = 3, .reset = 0x41000000, .alternate = true},
+    {.name = "UNPACR", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 52, .fields = 6, .reset = 0x42000081, .alternate = true},
+    {.name = "UNPACR_NOP", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 58, .fields = 2, .reset = 0x43000001, .alternate = true},
+    {.name = "SETDMAREG", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 60, .fields = 3, .reset = 0x45000000, .alternate = true},
+    {.name = "REG2FLOP", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 63, .fields = 2, .reset = 0x48400000, .alternate = true},
+    {.name = "SETADC", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 65, .fields = 5, .reset = 0x50000000, .alternate = true},
+    {.name = "SETADCXY", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 70, .fields = 7, .reset = 0x51000000, .alternate = true},
+    {.name = "SETADCZW", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 77, .fields = 7, .reset = 0x54000000, .alternate = true},
+    {.name = "ADDDMAREG", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 84, .fields = 3, .reset = 0x58000000, .alternate = true},
+    {.name = "SETADCXX", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 87, .fields = 4, .reset = 0x5e000000, .alternate = true},
+    {.name = "STALLWAIT", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 91, .fields = 11, .reset = 0xa2000000, .alternate = true},
+    {.name = "SETC16", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 102, .fields = 2, .reset = 0xb2000000, .alternate = true},
+    {.name = "SETC16_SRCA_SET", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 104, .fields = 1, .reset = 0xb2030000, .alternate = true},
+    {.name = "SETC16_ADDR_MOD_SRC", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 105, .fields = 3, .reset = 0xb2070000, .alternate = true},
+    {.name = "SETC16_ADDR_MOD_DST", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 108, .fields = 5, .reset = 0xb2170000, .alternate = true},
+    {.name = "SETC16_ADDR_MOD_PACK", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 113, .fields = 5, .reset = 0xb21f0000, .alternate = true},
+    {.name = "Done", .offset = 0x300004, .width = 32, .word_bits = 32, .first_field = 118, .fields = 1},
   };
   static constexpr typename Rows::field fields[] = {
     {.name = "Has_A123", .lsb = 1, .bits = 1, .access = {.readable = false}},
@@ -56,10 +60,25 @@ template <class Rows> struct Tables {
     {.name = "Count", .lsb = 4, .bits = 6, .access = {.readable = false}},
     {.name = "Record", .lsb = 0, .bits = 1, .access = {.readable = false}},
     {.name = "Extent", .lsb = 19, .bits = 3, .access = {.readable = false}, .enumerators = 2},
+    {.name = "Low_Half", .lsb = 23, .bits = 1, .access = {.readable = false}},
     {.name = "SrcA_Row", .lsb = 17, .bits = 6, .access = {.readable = false}},
     {.name = "Address_Mode", .lsb = 15, .bits = 2, .access = {.readable = false}},
     {.name = "Eight_Rows", .lsb = 13, .bits = 1, .access = {.readable = false}},
     {.name = "Dst_Row", .lsb = 0, .bits = 10, .access = {.readable = false}},
+    {.name = "SrcB_Row", .lsb = 17, .bits = 6, .access = {.readable = false}},
+    {.name = "Address_Mode", .lsb = 15, .bits = 2, .access = {.readable = false}},
+    {.name = "Four_Rows", .lsb = 14, .bits = 1, .access = {.readable = false}},
+    {.name = "Dst_Row", .lsb = 0, .bits = 10, .access = {.readable = false}},
+    {.name = "Low_Half", .lsb = 23, .bits = 1, .access = {.readable = false}},
+    {.name = "SrcB_Row", .lsb = 17, .bits = 6, .access = {.readable = false}},
+    {.name = "Address_Mode", .lsb = 15, .bits = 2, .access = {.readable = false}},
+    {.name = "Four_Rows", .lsb = 13, .bits = 1, .access = {.readable = false}},
+    {.name = "Dst_Row", .lsb = 0, .bits = 10, .access = {.readable = false}},
+    {.name = "SrcA_Row", .lsb = 17, .bits = 6, .access = {.readable = false}},
+    {.name = "Address_Mode", .lsb = 15, .bits = 2, .access = {.readable = false}},
+    {.name = "Four_Rows", .lsb = 13, .bits = 1, .access = {.readable = false}},
+    {.name = "SrcB_Row", .lsb = 0, .bits = 6, .access = {.readable = false}},
+    {.name = "Ignored", .lsb = 0, .bits = 1, .access = {.readable = false}},
     {.name = "Release_SrcB", .lsb = 23, .bits = 1, .access = {.readable = false}},
     {.name = "Release_SrcA", .lsb = 22, .bits = 1, .access = {.readable = false}},
     {.name = "Address_Mode", .lsb = 15, .bits = 2, .access = {.readable = false}},
@@ -191,7 +210,7 @@ template <class Rows> struct Tables {
     {.name = "Mode2", .value = 0x21},
     {.name = "Mode3", .value = 0x22},
   };
-  static constexpr typename Rows::layout layout{nodes, 30, fields, enumerators, 4, 0x300008};
+  static constexpr typename Rows::layout layout{nodes, 34, fields, enumerators, 4, 0x300008};
 };
 
 template <class Self> struct Register_mop_flags : tilehal::Register<Self> {
@@ -232,95 +251,137 @@ template <class Self> struct Register_zeroacc : tilehal::Register<Self> {
 };
 
 template <class Self> struct Register_mova2d : tilehal::Register<Self> {
+  /// Low_Half: bit 23, wo, reset 0. Replace the low 16 bits of 32-bit datums
+  static constexpr tilehal::Field<Self, 9> low_half{"Replace the low 16 bits of 32-bit datums"};
   /// SrcA_Row: bits 22:17, wo, reset 0.
-  static constexpr tilehal::Field<Self, 9> srca_row{};
+  static constexpr tilehal::Field<Self, 10> srca_row{};
   /// Address_Mode: bits 16:15, wo, reset 0.
-  static constexpr tilehal::Field<Self, 10> address_mode{};
+  static constexpr tilehal::Field<Self, 11> address_mode{};
   /// Eight_Rows: bit 13, wo, reset 0.
-  static constexpr tilehal::Field<Self, 11> eight_rows{};
+  static constexpr tilehal::Field<Self, 12> eight_rows{};
   /// Dst_Row: bits 9:0, wo, reset 0.
-  static constexpr tilehal::Field<Self, 12> dst_row{};
+  static constexpr tilehal::Field<Self, 13> dst_row{};
+};
+
+template <class Self> struct Register_movb2d : tilehal::Register<Self> {
+  /// SrcB_Row: bits 22:17, wo, reset 0.
+  static constexpr tilehal::Field<Self, 14> srcb_row{};
+  /// Address_Mode: bits 16:15, wo, reset 0.
+  static constexpr tilehal::Field<Self, 15> address_mode{};
+  /// Four_Rows: bit 14, wo, reset 0.
+  static constexpr tilehal::Field<Self, 16> four_rows{};
+  /// Dst_Row: bits 9:0, wo, reset 0.
+  static constexpr tilehal::Field<Self, 17> dst_row{};
+};
+
+template <class Self> struct Register_movd2b : tilehal::Register<Self> {
+  /// Low_Half: bit 23, wo, reset 0. Take the low 16 bits of 32-bit datums
+  static constexpr tilehal::Field<Self, 18> low_half{"Take the low 16 bits of 32-bit datums"};
+  /// SrcB_Row: bits 22:17, wo, reset 0.
+  static constexpr tilehal::Field<Self, 19> srcb_row{};
+  /// Address_Mode: bits 16:15, wo, reset 0.
+  static constexpr tilehal::Field<Self, 20> address_mode{};
+  /// Four_Rows: bit 13, wo, reset 0.
+  static constexpr tilehal::Field<Self, 21> four_rows{};
+  /// Dst_Row: bits 9:0, wo, reset 0.
+  static constexpr tilehal::Field<Self, 22> dst_row{};
+};
+
+template <class Self> struct Register_movb2a : tilehal::Register<Self> {
+  /// SrcA_Row: bits 22:17, wo, reset 0.
+  static constexpr tilehal::Field<Self, 23> srca_row{};
+  /// Address_Mode: bits 16:15, wo, reset 0.
+  static constexpr tilehal::Field<Self, 24> address_mode{};
+  /// Four_Rows: bit 13, wo, reset 0.
+  static constexpr tilehal::Field<Self, 25> four_rows{};
+  /// SrcB_Row: bits 5:0, wo, reset 0.
+  static constexpr tilehal::Field<Self, 26> srcb_row{};
+};
+
+template <class Self> struct Register_trnspsrcb : tilehal::Register<Self> {
+  /// Ignored: bit 0, wo, reset 0.
+  static constexpr tilehal::Field<Self, 27> ignored{};
 };
 
 template <class Self> struct Register_elwadd : tilehal::Register<Self> {
   /// Release_SrcB: bit 23, wo, reset 0.
-  static constexpr tilehal::Field<Self, 13> release_srcb{};
+  static constexpr tilehal::Field<Self, 28> release_srcb{};
   /// Release_SrcA: bit 22, wo, reset 0.
-  static constexpr tilehal::Field<Self, 14> release_srca{};
+  static constexpr tilehal::Field<Self, 29> release_srca{};
   /// Address_Mode: bits 16:15, wo, reset 0.
-  static constexpr tilehal::Field<Self, 15> address_mode{};
+  static constexpr tilehal::Field<Self, 30> address_mode{};
   /// Dst_Row: bits 9:0, wo, reset 0.
-  static constexpr tilehal::Field<Self, 16> dst_row{};
+  static constexpr tilehal::Field<Self, 31> dst_row{};
 };
 
 template <class Self> struct Register_gmpool : tilehal::Register<Self> {
   /// Release_SrcB: bit 23, wo, reset 0.
-  static constexpr tilehal::Field<Self, 17> release_srcb{};
+  static constexpr tilehal::Field<Self, 32> release_srcb{};
   /// Release_SrcA: bit 22, wo, reset 0.
-  static constexpr tilehal::Field<Self, 18> release_srca{};
+  static constexpr tilehal::Field<Self, 33> release_srca{};
   /// Address_Mode: bits 16:15, wo, reset 0.
-  static constexpr tilehal::Field<Self, 19> address_mode{};
+  static constexpr tilehal::Field<Self, 34> address_mode{};
   /// Dst_Row: bits 9:0, wo, reset 0.
-  static constexpr tilehal::Field<Self, 20> dst_row{};
+  static constexpr tilehal::Field<Self, 35> dst_row{};
 };
 
 template <class Self> struct Register_gapool : tilehal::Register<Self> {
   /// Release_SrcB: bit 23, wo, reset 0.
-  static constexpr tilehal::Field<Self, 21> release_srcb{};
+  static constexpr tilehal::Field<Self, 36> release_srcb{};
   /// Release_SrcA: bit 22, wo, reset 0.
-  static constexpr tilehal::Field<Self, 22> release_srca{};
+  static constexpr tilehal::Field<Self, 37> release_srca{};
   /// Address_Mode: bits 16:15, wo, reset 0.
-  static constexpr tilehal::Field<Self, 23> address_mode{};
+  static constexpr tilehal::Field<Self, 38> address_mode{};
   /// Dst_Row: bits 9:0, wo, reset 0.
-  static constexpr tilehal::Field<Self, 24> dst_row{};
+  static constexpr tilehal::Field<Self, 39> dst_row{};
 };
 
 template <class Self> struct Register_setrwc : tilehal::Register<Self> {
   /// Release_SrcB: bit 23, wo, reset 0.
-  static constexpr tilehal::Field<Self, 25> release_srcb{};
+  static constexpr tilehal::Field<Self, 40> release_srcb{};
   /// Release_SrcA: bit 22, wo, reset 0.
-  static constexpr tilehal::Field<Self, 26> release_srca{};
+  static constexpr tilehal::Field<Self, 41> release_srca{};
   /// Zero_Phase: bit 3, wo, reset 0.
-  static constexpr tilehal::Field<Self, 27> zero_phase{};
+  static constexpr tilehal::Field<Self, 42> zero_phase{};
   /// Zero_Dst: bit 2, wo, reset 0.
-  static constexpr tilehal::Field<Self, 28> zero_dst{};
+  static constexpr tilehal::Field<Self, 43> zero_dst{};
   /// Zero_SrcB: bit 1, wo, reset 0.
-  static constexpr tilehal::Field<Self, 29> zero_srcb{};
+  static constexpr tilehal::Field<Self, 44> zero_srcb{};
   /// Zero_SrcA: bit 0, wo, reset 0.
-  static constexpr tilehal::Field<Self, 30> zero_srca{};
+  static constexpr tilehal::Field<Self, 45> zero_srca{};
 };
 
 template <class Self> struct Register_incrwc : tilehal::Register<Self> {
   /// Dst_Step: bits 17:14, wo, reset 0.
-  static constexpr tilehal::Field<Self, 31> dst_step{};
+  static constexpr tilehal::Field<Self, 46> dst_step{};
   /// SrcB_Step: bits 13:10, wo, reset 0.
-  static constexpr tilehal::Field<Self, 32> srcb_step{};
+  static constexpr tilehal::Field<Self, 47> srcb_step{};
   /// SrcA_Step: bits 9:6, wo, reset 0.
-  static constexpr tilehal::Field<Self, 33> srca_step{};
+  static constexpr tilehal::Field<Self, 48> srca_step{};
 };
 
 template <class Self> struct Register_pacr : tilehal::Register<Self> {
   /// Address_Mode: bits 16:15, wo, reset 0.
-  static constexpr tilehal::Field<Self, 34> address_mode{};
+  static constexpr tilehal::Field<Self, 49> address_mode{};
   /// Packers: bits 11:8, wo, reset 0. One bit for each
-  static constexpr tilehal::Field<Self, 35> packers{"One bit for each"};
+  static constexpr tilehal::Field<Self, 50> packers{"One bit for each"};
   /// Last: bit 0, wo, reset 0. Flush; the next pack starts at the configured address
-  static constexpr tilehal::Field<Self, 36> last{"Flush; the next pack starts at the configured address"};
+  static constexpr tilehal::Field<Self, 51> last{"Flush; the next pack starts at the configured address"};
 };
 
 template <class Self> struct Register_unpacr : tilehal::Register<Self> {
   /// SrcB: bit 23, wo, reset 0. Unpacker 1, and not 0
-  static constexpr tilehal::Field<Self, 37> srcb{"Unpacker 1, and not 0"};
+  static constexpr tilehal::Field<Self, 52> srcb{"Unpacker 1, and not 0"};
   /// Output_Y_Step: bits 22:21, wo, reset 0.
-  static constexpr tilehal::Field<Self, 38> output_y_step{};
+  static constexpr tilehal::Field<Self, 53> output_y_step{};
   /// Output_Z_Step: bits 20:19, wo, reset 0.
-  static constexpr tilehal::Field<Self, 39> output_z_step{};
+  static constexpr tilehal::Field<Self, 54> output_z_step{};
   /// Input_Y_Step: bits 18:17, wo, reset 0.
-  static constexpr tilehal::Field<Self, 40> input_y_step{};
+  static constexpr tilehal::Field<Self, 55> input_y_step{};
   /// Input_Z_Step: bits 16:15, wo, reset 0.
-  static constexpr tilehal::Field<Self, 41> input_z_step{};
+  static constexpr tilehal::Field<Self, 56> input_z_step{};
   /// Hand_Over: bit 6, wo, reset 0. Give the bank to the matrix unit
-  static constexpr tilehal::Field<Self, 42> hand_over{"Give the bank to the matrix unit"};
+  static constexpr tilehal::Field<Self, 57> hand_over{"Give the bank to the matrix unit"};
 };
 
 struct Enum_unpacr_nop_action {
@@ -334,18 +395,18 @@ struct Enum_unpacr_nop_action {
 
 template <class Self> struct Register_unpacr_nop : tilehal::Register<Self> {
   /// SrcB: bit 23, wo, reset 0. Unpacker 1, and not 0
-  static constexpr tilehal::Field<Self, 43> srcb{"Unpacker 1, and not 0"};
+  static constexpr tilehal::Field<Self, 58> srcb{"Unpacker 1, and not 0"};
   /// Action: bits 2:0, wo, reset 1.
-  static constexpr tilehal::Field<Self, 44, 0, Enum_unpacr_nop_action> action{};
+  static constexpr tilehal::Field<Self, 59, 0, Enum_unpacr_nop_action> action{};
 };
 
 template <class Self> struct Register_setdmareg : tilehal::Register<Self> {
   /// Value: bits 23:8, wo, reset 0.
-  static constexpr tilehal::Field<Self, 45> value{};
+  static constexpr tilehal::Field<Self, 60> value{};
   /// Number: bits 6:1, wo, reset 0.
-  static constexpr tilehal::Field<Self, 46> number{};
+  static constexpr tilehal::Field<Self, 61> number{};
   /// Upper_Half: bit 0, wo, reset 0.
-  static constexpr tilehal::Field<Self, 47> upper_half{};
+  static constexpr tilehal::Field<Self, 62> upper_half{};
 };
 
 struct Enum_reg2flop_word {
@@ -357,9 +418,9 @@ struct Enum_reg2flop_word {
 
 template <class Self> struct Register_reg2flop : tilehal::Register<Self> {
   /// Word: bits 12:6, wo, reset 0. Counted from word 52
-  static constexpr tilehal::Field<Self, 48, 0, Enum_reg2flop_word> word{"Counted from word 52"};
+  static constexpr tilehal::Field<Self, 63, 0, Enum_reg2flop_word> word{"Counted from word 52"};
   /// Number: bits 5:0, wo, reset 0. Of the scalar register
-  static constexpr tilehal::Field<Self, 49> number{"Of the scalar register"};
+  static constexpr tilehal::Field<Self, 64> number{"Of the scalar register"};
 };
 
 struct Enum_setadc_counter {
@@ -374,69 +435,69 @@ struct Enum_setadc_counter {
 
 template <class Self> struct Register_setadc : tilehal::Register<Self> {
   /// Packers: bit 23, wo, reset 0.
-  static constexpr tilehal::Field<Self, 50> packers{};
+  static constexpr tilehal::Field<Self, 65> packers{};
   /// Unpacker1: bit 22, wo, reset 0.
-  static constexpr tilehal::Field<Self, 51> unpacker1{};
+  static constexpr tilehal::Field<Self, 66> unpacker1{};
   /// Unpacker0: bit 21, wo, reset 0.
-  static constexpr tilehal::Field<Self, 52> unpacker0{};
+  static constexpr tilehal::Field<Self, 67> unpacker0{};
   /// Counter: bits 19:18, wo, reset 0.
-  static constexpr tilehal::Field<Self, 53, 0, Enum_setadc_counter> counter{};
+  static constexpr tilehal::Field<Self, 68, 0, Enum_setadc_counter> counter{};
   /// Value: bits 15:0, wo, reset 0.
-  static constexpr tilehal::Field<Self, 54> value{};
+  static constexpr tilehal::Field<Self, 69> value{};
 };
 
 template <class Self> struct Register_setadcxy : tilehal::Register<Self> {
   /// Packers: bit 23, wo, reset 0.
-  static constexpr tilehal::Field<Self, 55> packers{};
+  static constexpr tilehal::Field<Self, 70> packers{};
   /// Unpacker1: bit 22, wo, reset 0.
-  static constexpr tilehal::Field<Self, 56> unpacker1{};
+  static constexpr tilehal::Field<Self, 71> unpacker1{};
   /// Unpacker0: bit 21, wo, reset 0.
-  static constexpr tilehal::Field<Self, 57> unpacker0{};
+  static constexpr tilehal::Field<Self, 72> unpacker0{};
   /// Output_Y: bit 3, wo, reset 0.
-  static constexpr tilehal::Field<Self, 58> output_y{};
+  static constexpr tilehal::Field<Self, 73> output_y{};
   /// Output_X: bit 2, wo, reset 0.
-  static constexpr tilehal::Field<Self, 59> output_x{};
+  static constexpr tilehal::Field<Self, 74> output_x{};
   /// Input_Y: bit 1, wo, reset 0.
-  static constexpr tilehal::Field<Self, 60> input_y{};
+  static constexpr tilehal::Field<Self, 75> input_y{};
   /// Input_X: bit 0, wo, reset 0.
-  static constexpr tilehal::Field<Self, 61> input_x{};
+  static constexpr tilehal::Field<Self, 76> input_x{};
 };
 
 template <class Self> struct Register_setadczw : tilehal::Register<Self> {
   /// Packers: bit 23, wo, reset 0.
-  static constexpr tilehal::Field<Self, 62> packers{};
+  static constexpr tilehal::Field<Self, 77> packers{};
   /// Unpacker1: bit 22, wo, reset 0.
-  static constexpr tilehal::Field<Self, 63> unpacker1{};
+  static constexpr tilehal::Field<Self, 78> unpacker1{};
   /// Unpacker0: bit 21, wo, reset 0.
-  static constexpr tilehal::Field<Self, 64> unpacker0{};
+  static constexpr tilehal::Field<Self, 79> unpacker0{};
   /// Output_W: bit 3, wo, reset 0.
-  static constexpr tilehal::Field<Self, 65> output_w{};
+  static constexpr tilehal::Field<Self, 80> output_w{};
   /// Output_Z: bit 2, wo, reset 0.
-  static constexpr tilehal::Field<Self, 66> output_z{};
+  static constexpr tilehal::Field<Self, 81> output_z{};
   /// Input_W: bit 1, wo, reset 0.
-  static constexpr tilehal::Field<Self, 67> input_w{};
+  static constexpr tilehal::Field<Self, 82> input_w{};
   /// Input_Z: bit 0, wo, reset 0.
-  static constexpr tilehal::Field<Self, 68> input_z{};
+  static constexpr tilehal::Field<Self, 83> input_z{};
 };
 
 template <class Self> struct Register_adddmareg : tilehal::Register<Self> {
   /// Result: bits 17:12, wo, reset 0.
-  static constexpr tilehal::Field<Self, 69> result{};
+  static constexpr tilehal::Field<Self, 84> result{};
   /// Right: bits 11:6, wo, reset 0.
-  static constexpr tilehal::Field<Self, 70> right{};
+  static constexpr tilehal::Field<Self, 85> right{};
   /// Left: bits 5:0, wo, reset 0.
-  static constexpr tilehal::Field<Self, 71> left{};
+  static constexpr tilehal::Field<Self, 86> left{};
 };
 
 template <class Self> struct Register_setadcxx : tilehal::Register<Self> {
   /// Packers: bit 23, wo, reset 0.
-  static constexpr tilehal::Field<Self, 72> packers{};
+  static constexpr tilehal::Field<Self, 87> packers{};
   /// Unpacker1: bit 22, wo, reset 0.
-  static constexpr tilehal::Field<Self, 73> unpacker1{};
+  static constexpr tilehal::Field<Self, 88> unpacker1{};
   /// Unpacker0: bit 21, wo, reset 0.
-  static constexpr tilehal::Field<Self, 74> unpacker0{};
+  static constexpr tilehal::Field<Self, 89> unpacker0{};
   /// Datums: bits 19:10, wo, stores its actual value less one, reset 0.
-  static constexpr tilehal::Field<Self, 75> datums{};
+  static constexpr tilehal::Field<Self, 90> datums{};
 };
 
 struct Enum_stallwait_hold {
@@ -451,27 +512,27 @@ struct Enum_stallwait_hold {
 
 template <class Self> struct Register_stallwait : tilehal::Register<Self> {
   /// Hold: bits 23:15, wo, reset 0.
-  static constexpr tilehal::Field<Self, 76, 0, Enum_stallwait_hold> hold{};
+  static constexpr tilehal::Field<Self, 91, 0, Enum_stallwait_hold> hold{};
   /// Config_Stored: bit 13, wo, reset 0. The core's stores to configuration words have arrived
-  static constexpr tilehal::Field<Self, 77> config_stored{"The core's stores to configuration words have arrived"};
+  static constexpr tilehal::Field<Self, 92> config_stored{"The core's stores to configuration words have arrived"};
   /// SrcB_Valid: bit 11, wo, reset 0. The matrix unit has its bank of SrcB
-  static constexpr tilehal::Field<Self, 78> srcb_valid{"The matrix unit has its bank of SrcB"};
+  static constexpr tilehal::Field<Self, 93> srcb_valid{"The matrix unit has its bank of SrcB"};
   /// SrcA_Valid: bit 10, wo, reset 0. The matrix unit has its bank of SrcA
-  static constexpr tilehal::Field<Self, 79> srca_valid{"The matrix unit has its bank of SrcA"};
+  static constexpr tilehal::Field<Self, 94> srca_valid{"The matrix unit has its bank of SrcA"};
   /// Matrix_Idle: bit 7, wo, reset 0.
-  static constexpr tilehal::Field<Self, 80> matrix_idle{};
+  static constexpr tilehal::Field<Self, 95> matrix_idle{};
   /// Packer3_Idle: bit 6, wo, reset 0.
-  static constexpr tilehal::Field<Self, 81> packer3_idle{};
+  static constexpr tilehal::Field<Self, 96> packer3_idle{};
   /// Packer2_Idle: bit 5, wo, reset 0.
-  static constexpr tilehal::Field<Self, 82> packer2_idle{};
+  static constexpr tilehal::Field<Self, 97> packer2_idle{};
   /// Packer1_Idle: bit 4, wo, reset 0.
-  static constexpr tilehal::Field<Self, 83> packer1_idle{};
+  static constexpr tilehal::Field<Self, 98> packer1_idle{};
   /// Packer0_Idle: bit 3, wo, reset 0.
-  static constexpr tilehal::Field<Self, 84> packer0_idle{};
+  static constexpr tilehal::Field<Self, 99> packer0_idle{};
   /// Unpacker1_Idle: bit 2, wo, reset 0.
-  static constexpr tilehal::Field<Self, 85> unpacker1_idle{};
+  static constexpr tilehal::Field<Self, 100> unpacker1_idle{};
   /// Unpacker0_Idle: bit 1, wo, reset 0.
-  static constexpr tilehal::Field<Self, 86> unpacker0_idle{};
+  static constexpr tilehal::Field<Self, 101> unpacker0_idle{};
 };
 
 struct Enum_setc16_which {
@@ -493,14 +554,14 @@ struct Enum_setc16_which {
 
 template <class Self> struct Register_setc16 : tilehal::Register<Self> {
   /// Which: bits 23:16, wo, reset 0.
-  static constexpr tilehal::Field<Self, 87, 0, Enum_setc16_which> which{};
+  static constexpr tilehal::Field<Self, 102, 0, Enum_setc16_which> which{};
   /// Value: bits 15:0, wo, reset 0.
-  static constexpr tilehal::Field<Self, 88> value{};
+  static constexpr tilehal::Field<Self, 103> value{};
 };
 
 template <class Self> struct Register_setc16_srca_set : tilehal::Register<Self> {
   /// All_Rows: bit 2, wo, reset 0. Set for SrcA, clear for Dst (SRCA_SET_SetOvrdWithAddr)
-  static constexpr tilehal::Field<Self, 89> all_rows{"Set for SrcA, clear for Dst (SRCA_SET_SetOvrdWithAddr)"};
+  static constexpr tilehal::Field<Self, 104> all_rows{"Set for SrcA, clear for Dst (SRCA_SET_SetOvrdWithAddr)"};
 };
 
 struct Enum_setc16_addr_mod_src_which {
@@ -515,11 +576,11 @@ struct Enum_setc16_addr_mod_src_which {
 
 template <class Self> struct Register_setc16_addr_mod_src : tilehal::Register<Self> {
   /// Which: bits 23:16, wo, reset 7.
-  static constexpr tilehal::Field<Self, 90, 0, Enum_setc16_addr_mod_src_which> which{};
+  static constexpr tilehal::Field<Self, 105, 0, Enum_setc16_addr_mod_src_which> which{};
   /// SrcB_Step: bits 13:8, wo, reset 0.
-  static constexpr tilehal::Field<Self, 91> srcb_step{};
+  static constexpr tilehal::Field<Self, 106> srcb_step{};
   /// SrcA_Step: bits 5:0, wo, reset 0.
-  static constexpr tilehal::Field<Self, 92> srca_step{};
+  static constexpr tilehal::Field<Self, 107> srca_step{};
 };
 
 struct Enum_setc16_addr_mod_dst_which {
@@ -534,15 +595,15 @@ struct Enum_setc16_addr_mod_dst_which {
 
 template <class Self> struct Register_setc16_addr_mod_dst : tilehal::Register<Self> {
   /// Which: bits 23:16, wo, reset 0x17.
-  static constexpr tilehal::Field<Self, 93, 0, Enum_setc16_addr_mod_dst_which> which{};
+  static constexpr tilehal::Field<Self, 108, 0, Enum_setc16_addr_mod_dst_which> which{};
   /// Zero_Phase: bit 15, wo, reset 0.
-  static constexpr tilehal::Field<Self, 94> zero_phase{};
+  static constexpr tilehal::Field<Self, 109> zero_phase{};
   /// Phase_Step: bits 14:13, wo, reset 0.
-  static constexpr tilehal::Field<Self, 95> phase_step{};
+  static constexpr tilehal::Field<Self, 110> phase_step{};
   /// Zero_Dst: bit 11, wo, reset 0.
-  static constexpr tilehal::Field<Self, 96> zero_dst{};
+  static constexpr tilehal::Field<Self, 111> zero_dst{};
   /// Dst_Step: bits 9:0, wo, reset 0.
-  static constexpr tilehal::Field<Self, 97> dst_step{};
+  static constexpr tilehal::Field<Self, 112> dst_step{};
 };
 
 struct Enum_setc16_addr_mod_pack_which {
@@ -557,15 +618,15 @@ struct Enum_setc16_addr_mod_pack_which {
 
 template <class Self> struct Register_setc16_addr_mod_pack : tilehal::Register<Self> {
   /// Which: bits 23:16, wo, reset 0x1f.
-  static constexpr tilehal::Field<Self, 98, 0, Enum_setc16_addr_mod_pack_which> which{};
+  static constexpr tilehal::Field<Self, 113, 0, Enum_setc16_addr_mod_pack_which> which{};
   /// Zero_Z: bit 13, wo, reset 0.
-  static constexpr tilehal::Field<Self, 99> zero_z{};
+  static constexpr tilehal::Field<Self, 114> zero_z{};
   /// Z_Step: bit 12, wo, reset 0.
-  static constexpr tilehal::Field<Self, 100> z_step{};
+  static constexpr tilehal::Field<Self, 115> z_step{};
   /// Zero_Y: bit 5, wo, reset 0.
-  static constexpr tilehal::Field<Self, 101> zero_y{};
+  static constexpr tilehal::Field<Self, 116> zero_y{};
   /// Y_Step: bits 3:0, wo, reset 0.
-  static constexpr tilehal::Field<Self, 102> y_step{};
+  static constexpr tilehal::Field<Self, 117> y_step{};
 };
 
 template <class Self> struct Members : tilehal::Layout<Self> {
@@ -599,62 +660,72 @@ template <class Self> struct Members : tilehal::Layout<Self> {
   static constexpr const Register_zeroacc<tilehal::place<Self, 6>>& zeroacc{};
   /// MOVA2D: offset 0x2c0000, 32 bits, reset 0x12000000. Copies rows of SrcA to Dst
   static constexpr const Register_mova2d<tilehal::place<Self, 7>>& mova2d{};
+  /// MOVB2D: offset 0x2c0000, 32 bits, reset 0x13000000. Copies rows of SrcB to Dst
+  static constexpr const Register_movb2d<tilehal::place<Self, 8>>& movb2d{};
+  /// MOVD2B: offset 0x2c0000, 32 bits, reset 0xa000000. Copies rows of Dst to SrcB, without
+  /// waiting for the bank
+  static constexpr const Register_movd2b<tilehal::place<Self, 9>>& movd2b{};
+  /// MOVB2A: offset 0x2c0000, 32 bits, reset 0xb000000. Copies rows of SrcB to SrcA, without
+  /// waiting for SrcA's bank
+  static constexpr const Register_movb2a<tilehal::place<Self, 10>>& movb2a{};
+  /// TRNSPSRCB: offset 0x2c0000, 32 bits, reset 0x16000000. Transposes rows 16 to 31 of SrcB
+  static constexpr const Register_trnspsrcb<tilehal::place<Self, 11>>& trnspsrcb{};
   /// ELWADD: offset 0x2c0000, 32 bits, reset 0x28000000. Adds eight rows of SrcA and SrcB into Dst
-  static constexpr const Register_elwadd<tilehal::place<Self, 8>>& elwadd{};
+  static constexpr const Register_elwadd<tilehal::place<Self, 12>>& elwadd{};
   /// GMPOOL: offset 0x2c0000, 32 bits, reset 0x33080000. Takes the maximum of each column of a
   /// face
-  static constexpr const Register_gmpool<tilehal::place<Self, 9>>& gmpool{};
+  static constexpr const Register_gmpool<tilehal::place<Self, 13>>& gmpool{};
   /// GAPOOL: offset 0x2c0000, 32 bits, reset 0x34080000. Adds a face's scaled columns to Dst, in
   /// one multiply phase
-  static constexpr const Register_gapool<tilehal::place<Self, 10>>& gapool{};
+  static constexpr const Register_gapool<tilehal::place<Self, 14>>& gapool{};
   /// SETRWC: offset 0x2c0000, 32 bits, reset 0x37000000. Zeroes the matrix unit's counters
-  static constexpr const Register_setrwc<tilehal::place<Self, 11>>& setrwc{};
+  static constexpr const Register_setrwc<tilehal::place<Self, 15>>& setrwc{};
   /// INCRWC: offset 0x2c0000, 32 bits, reset 0x38000000. Steps the matrix unit's row counters
-  static constexpr const Register_incrwc<tilehal::place<Self, 12>>& incrwc{};
+  static constexpr const Register_incrwc<tilehal::place<Self, 16>>& incrwc{};
   /// PACR: offset 0x2c0000, 32 bits, reset 0x41000000. Packs datums of Dst into L1
-  static constexpr const Register_pacr<tilehal::place<Self, 13>>& pacr{};
+  static constexpr const Register_pacr<tilehal::place<Self, 17>>& pacr{};
   /// UNPACR: offset 0x2c0000, 32 bits, reset 0x42000081. Unpacks datums from L1, in context 0 and
   /// with thread 0's counters
-  static constexpr const Register_unpacr<tilehal::place<Self, 14>>& unpacr{};
+  static constexpr const Register_unpacr<tilehal::place<Self, 18>>& unpacr{};
   /// UNPACR_NOP: offset 0x2c0000, 32 bits, reset 0x43000001. Fills a bank, or hands it over
-  static constexpr const Register_unpacr_nop<tilehal::place<Self, 15>>& unpacr_nop{};
+  static constexpr const Register_unpacr_nop<tilehal::place<Self, 19>>& unpacr_nop{};
   /// SETDMAREG: offset 0x2c0000, 32 bits, reset 0x45000000. Sets half of one of the thread's 64
   /// scalar registers
-  static constexpr const Register_setdmareg<tilehal::place<Self, 16>>& setdmareg{};
+  static constexpr const Register_setdmareg<tilehal::place<Self, 20>>& setdmareg{};
   /// REG2FLOP: offset 0x2c0000, 32 bits, reset 0x48400000. Copies a scalar register to a
   /// configuration word
-  static constexpr const Register_reg2flop<tilehal::place<Self, 17>>& reg2flop{};
+  static constexpr const Register_reg2flop<tilehal::place<Self, 21>>& reg2flop{};
   /// SETADC: offset 0x2c0000, 32 bits, reset 0x50000000. Sets one input counter
-  static constexpr const Register_setadc<tilehal::place<Self, 18>>& setadc{};
+  static constexpr const Register_setadc<tilehal::place<Self, 22>>& setadc{};
   /// SETADCXY: offset 0x2c0000, 32 bits, reset 0x51000000. Zeroes X and Y counters
-  static constexpr const Register_setadcxy<tilehal::place<Self, 19>>& setadcxy{};
+  static constexpr const Register_setadcxy<tilehal::place<Self, 23>>& setadcxy{};
   /// SETADCZW: offset 0x2c0000, 32 bits, reset 0x54000000. Zeroes Z and W counters
-  static constexpr const Register_setadczw<tilehal::place<Self, 20>>& setadczw{};
+  static constexpr const Register_setadczw<tilehal::place<Self, 24>>& setadczw{};
   /// ADDDMAREG: offset 0x2c0000, 32 bits, reset 0x58000000. Adds two scalar registers
-  static constexpr const Register_adddmareg<tilehal::place<Self, 21>>& adddmareg{};
+  static constexpr const Register_adddmareg<tilehal::place<Self, 25>>& adddmareg{};
   /// SETADCXX: offset 0x2c0000, 32 bits, reset 0x5e000000. Sets how many datums an unpack or a
   /// pack moves
-  static constexpr const Register_setadcxx<tilehal::place<Self, 22>>& setadcxx{};
+  static constexpr const Register_setadcxx<tilehal::place<Self, 26>>& setadcxx{};
   /// STALLWAIT: offset 0x2c0000, 32 bits, reset 0xa2000000. Holds later instructions until all the
   /// conditions are met
-  static constexpr const Register_stallwait<tilehal::place<Self, 23>>& stallwait{};
+  static constexpr const Register_stallwait<tilehal::place<Self, 27>>& stallwait{};
   /// SETC16: offset 0x2c0000, 32 bits, reset 0xb2000000. Sets a thread register
-  static constexpr const Register_setc16<tilehal::place<Self, 24>>& setc16{};
+  static constexpr const Register_setc16<tilehal::place<Self, 28>>& setc16{};
   /// SETC16_SRCA_SET: offset 0x2c0000, 32 bits, reset 0xb2030000. Sets how unpacker 0 addresses
   /// SrcA
-  static constexpr const Register_setc16_srca_set<tilehal::place<Self, 25>>& setc16_srca_set{};
+  static constexpr const Register_setc16_srca_set<tilehal::place<Self, 29>>& setc16_srca_set{};
   /// SETC16_ADDR_MOD_SRC: offset 0x2c0000, 32 bits, reset 0xb2070000. Sets what an address mode of
   /// the matrix unit does to its rows of SrcA and SrcB
-  static constexpr const Register_setc16_addr_mod_src<tilehal::place<Self, 26>>& setc16_addr_mod_src{};
+  static constexpr const Register_setc16_addr_mod_src<tilehal::place<Self, 30>>& setc16_addr_mod_src{};
   /// SETC16_ADDR_MOD_DST: offset 0x2c0000, 32 bits, reset 0xb2170000. Sets what an address mode of
   /// the matrix unit does
-  static constexpr const Register_setc16_addr_mod_dst<tilehal::place<Self, 27>>& setc16_addr_mod_dst{};
+  static constexpr const Register_setc16_addr_mod_dst<tilehal::place<Self, 31>>& setc16_addr_mod_dst{};
   /// SETC16_ADDR_MOD_PACK: offset 0x2c0000, 32 bits, reset 0xb21f0000. Sets what an address mode
   /// of the packers does to their input counters
-  static constexpr const Register_setc16_addr_mod_pack<tilehal::place<Self, 28>>& setc16_addr_mod_pack{};
+  static constexpr const Register_setc16_addr_mod_pack<tilehal::place<Self, 32>>& setc16_addr_mod_pack{};
   /// Done: offset 0x300004, 32 bits, rw rexternal, reset 0. After a store, a load returns once the
   /// thread is idle (CoprocessorDoneCheck)
-  static constexpr const tilehal::Field<tilehal::place<Self, 29>, 103>& done{};
+  static constexpr const tilehal::Field<tilehal::place<Self, 33>, 118>& done{};
 };
 
 inline namespace TILEHAL_ABI {
@@ -676,50 +747,58 @@ struct Bits_5 { ::std::uint32_t record : 1; ::std::uint32_t : 3; ::std::uint32_t
 Bits_5 Bit_fields(const void*, tilehal::table_row<5>);
 struct Bits_6 { ::std::uint32_t : 19; Enum_zeroacc_extent::Value extent : 3; };
 Bits_6 Bit_fields(const void*, tilehal::table_row<6>);
-struct Bits_7 { ::std::uint32_t dst_row : 10; ::std::uint32_t : 3; ::std::uint32_t eight_rows : 1; ::std::uint32_t : 1; ::std::uint32_t address_mode : 2; ::std::uint32_t srca_row : 6; };
+struct Bits_7 { ::std::uint32_t dst_row : 10; ::std::uint32_t : 3; ::std::uint32_t eight_rows : 1; ::std::uint32_t : 1; ::std::uint32_t address_mode : 2; ::std::uint32_t srca_row : 6; ::std::uint32_t low_half : 1; };
 Bits_7 Bit_fields(const void*, tilehal::table_row<7>);
-struct Bits_8 { ::std::uint32_t dst_row : 10; ::std::uint32_t : 5; ::std::uint32_t address_mode : 2; ::std::uint32_t : 5; ::std::uint32_t release_srca : 1; ::std::uint32_t release_srcb : 1; };
+struct Bits_8 { ::std::uint32_t dst_row : 10; ::std::uint32_t : 4; ::std::uint32_t four_rows : 1; ::std::uint32_t address_mode : 2; ::std::uint32_t srcb_row : 6; };
 Bits_8 Bit_fields(const void*, tilehal::table_row<8>);
-struct Bits_9 { ::std::uint32_t dst_row : 10; ::std::uint32_t : 5; ::std::uint32_t address_mode : 2; ::std::uint32_t : 5; ::std::uint32_t release_srca : 1; ::std::uint32_t release_srcb : 1; };
+struct Bits_9 { ::std::uint32_t dst_row : 10; ::std::uint32_t : 3; ::std::uint32_t four_rows : 1; ::std::uint32_t : 1; ::std::uint32_t address_mode : 2; ::std::uint32_t srcb_row : 6; ::std::uint32_t low_half : 1; };
 Bits_9 Bit_fields(const void*, tilehal::table_row<9>);
-struct Bits_10 { ::std::uint32_t dst_row : 10; ::std::uint32_t : 5; ::std::uint32_t address_mode : 2; ::std::uint32_t : 5; ::std::uint32_t release_srca : 1; ::std::uint32_t release_srcb : 1; };
+struct Bits_10 { ::std::uint32_t srcb_row : 6; ::std::uint32_t : 7; ::std::uint32_t four_rows : 1; ::std::uint32_t : 1; ::std::uint32_t address_mode : 2; ::std::uint32_t srca_row : 6; };
 Bits_10 Bit_fields(const void*, tilehal::table_row<10>);
-struct Bits_11 { ::std::uint32_t zero_srca : 1; ::std::uint32_t zero_srcb : 1; ::std::uint32_t zero_dst : 1; ::std::uint32_t zero_phase : 1; ::std::uint32_t : 18; ::std::uint32_t release_srca : 1; ::std::uint32_t release_srcb : 1; };
+struct Bits_11 { ::std::uint32_t ignored : 1; };
 Bits_11 Bit_fields(const void*, tilehal::table_row<11>);
-struct Bits_12 { ::std::uint32_t : 6; ::std::uint32_t srca_step : 4; ::std::uint32_t srcb_step : 4; ::std::uint32_t dst_step : 4; };
+struct Bits_12 { ::std::uint32_t dst_row : 10; ::std::uint32_t : 5; ::std::uint32_t address_mode : 2; ::std::uint32_t : 5; ::std::uint32_t release_srca : 1; ::std::uint32_t release_srcb : 1; };
 Bits_12 Bit_fields(const void*, tilehal::table_row<12>);
-struct Bits_13 { ::std::uint32_t last : 1; ::std::uint32_t : 7; ::std::uint32_t packers : 4; ::std::uint32_t : 3; ::std::uint32_t address_mode : 2; };
+struct Bits_13 { ::std::uint32_t dst_row : 10; ::std::uint32_t : 5; ::std::uint32_t address_mode : 2; ::std::uint32_t : 5; ::std::uint32_t release_srca : 1; ::std::uint32_t release_srcb : 1; };
 Bits_13 Bit_fields(const void*, tilehal::table_row<13>);
-struct Bits_14 { ::std::uint32_t : 6; ::std::uint32_t hand_over : 1; ::std::uint32_t : 8; ::std::uint32_t input_z_step : 2; ::std::uint32_t input_y_step : 2; ::std::uint32_t output_z_step : 2; ::std::uint32_t output_y_step : 2; ::std::uint32_t srcb : 1; };
+struct Bits_14 { ::std::uint32_t dst_row : 10; ::std::uint32_t : 5; ::std::uint32_t address_mode : 2; ::std::uint32_t : 5; ::std::uint32_t release_srca : 1; ::std::uint32_t release_srcb : 1; };
 Bits_14 Bit_fields(const void*, tilehal::table_row<14>);
-struct Bits_15 { Enum_unpacr_nop_action::Value action : 3; ::std::uint32_t : 20; ::std::uint32_t srcb : 1; };
+struct Bits_15 { ::std::uint32_t zero_srca : 1; ::std::uint32_t zero_srcb : 1; ::std::uint32_t zero_dst : 1; ::std::uint32_t zero_phase : 1; ::std::uint32_t : 18; ::std::uint32_t release_srca : 1; ::std::uint32_t release_srcb : 1; };
 Bits_15 Bit_fields(const void*, tilehal::table_row<15>);
-struct Bits_16 { ::std::uint32_t upper_half : 1; ::std::uint32_t number : 6; ::std::uint32_t : 1; ::std::uint32_t value : 16; };
+struct Bits_16 { ::std::uint32_t : 6; ::std::uint32_t srca_step : 4; ::std::uint32_t srcb_step : 4; ::std::uint32_t dst_step : 4; };
 Bits_16 Bit_fields(const void*, tilehal::table_row<16>);
-struct Bits_17 { ::std::uint32_t number : 6; ::std::uint32_t word : 7; };
+struct Bits_17 { ::std::uint32_t last : 1; ::std::uint32_t : 7; ::std::uint32_t packers : 4; ::std::uint32_t : 3; ::std::uint32_t address_mode : 2; };
 Bits_17 Bit_fields(const void*, tilehal::table_row<17>);
-struct Bits_18 { ::std::uint32_t value : 16; ::std::uint32_t : 2; Enum_setadc_counter::Value counter : 2; ::std::uint32_t : 1; ::std::uint32_t unpacker0 : 1; ::std::uint32_t unpacker1 : 1; ::std::uint32_t packers : 1; };
+struct Bits_18 { ::std::uint32_t : 6; ::std::uint32_t hand_over : 1; ::std::uint32_t : 8; ::std::uint32_t input_z_step : 2; ::std::uint32_t input_y_step : 2; ::std::uint32_t output_z_step : 2; ::std::uint32_t output_y_step : 2; ::std::uint32_t srcb : 1; };
 Bits_18 Bit_fields(const void*, tilehal::table_row<18>);
-struct Bits_19 { ::std::uint32_t input_x : 1; ::std::uint32_t input_y : 1; ::std::uint32_t output_x : 1; ::std::uint32_t output_y : 1; ::std::uint32_t : 17; ::std::uint32_t unpacker0 : 1; ::std::uint32_t unpacker1 : 1; ::std::uint32_t packers : 1; };
+struct Bits_19 { Enum_unpacr_nop_action::Value action : 3; ::std::uint32_t : 20; ::std::uint32_t srcb : 1; };
 Bits_19 Bit_fields(const void*, tilehal::table_row<19>);
-struct Bits_20 { ::std::uint32_t input_z : 1; ::std::uint32_t input_w : 1; ::std::uint32_t output_z : 1; ::std::uint32_t output_w : 1; ::std::uint32_t : 17; ::std::uint32_t unpacker0 : 1; ::std::uint32_t unpacker1 : 1; ::std::uint32_t packers : 1; };
+struct Bits_20 { ::std::uint32_t upper_half : 1; ::std::uint32_t number : 6; ::std::uint32_t : 1; ::std::uint32_t value : 16; };
 Bits_20 Bit_fields(const void*, tilehal::table_row<20>);
-struct Bits_21 { ::std::uint32_t left : 6; ::std::uint32_t right : 6; ::std::uint32_t result : 6; };
+struct Bits_21 { ::std::uint32_t number : 6; ::std::uint32_t word : 7; };
 Bits_21 Bit_fields(const void*, tilehal::table_row<21>);
-struct Bits_22 { ::std::uint32_t : 10; ::std::uint32_t datums : 10; ::std::uint32_t : 1; ::std::uint32_t unpacker0 : 1; ::std::uint32_t unpacker1 : 1; ::std::uint32_t packers : 1; };
+struct Bits_22 { ::std::uint32_t value : 16; ::std::uint32_t : 2; Enum_setadc_counter::Value counter : 2; ::std::uint32_t : 1; ::std::uint32_t unpacker0 : 1; ::std::uint32_t unpacker1 : 1; ::std::uint32_t packers : 1; };
 Bits_22 Bit_fields(const void*, tilehal::table_row<22>);
-struct Bits_23 { ::std::uint32_t : 1; ::std::uint32_t unpacker0_idle : 1; ::std::uint32_t unpacker1_idle : 1; ::std::uint32_t packer0_idle : 1; ::std::uint32_t packer1_idle : 1; ::std::uint32_t packer2_idle : 1; ::std::uint32_t packer3_idle : 1; ::std::uint32_t matrix_idle : 1; ::std::uint32_t : 2; ::std::uint32_t srca_valid : 1; ::std::uint32_t srcb_valid : 1; ::std::uint32_t : 1; ::std::uint32_t config_stored : 1; ::std::uint32_t : 1; ::std::uint32_t hold : 9; };
+struct Bits_23 { ::std::uint32_t input_x : 1; ::std::uint32_t input_y : 1; ::std::uint32_t output_x : 1; ::std::uint32_t output_y : 1; ::std::uint32_t : 17; ::std::uint32_t unpacker0 : 1; ::std::uint32_t unpacker1 : 1; ::std::uint32_t packers : 1; };
 Bits_23 Bit_fields(const void*, tilehal::table_row<23>);
-struct Bits_24 { ::std::uint32_t value : 16; Enum_setc16_which::Value which : 8; };
+struct Bits_24 { ::std::uint32_t input_z : 1; ::std::uint32_t input_w : 1; ::std::uint32_t output_z : 1; ::std::uint32_t output_w : 1; ::std::uint32_t : 17; ::std::uint32_t unpacker0 : 1; ::std::uint32_t unpacker1 : 1; ::std::uint32_t packers : 1; };
 Bits_24 Bit_fields(const void*, tilehal::table_row<24>);
-struct Bits_25 { ::std::uint32_t : 2; ::std::uint32_t all_rows : 1; };
+struct Bits_25 { ::std::uint32_t left : 6; ::std::uint32_t right : 6; ::std::uint32_t result : 6; };
 Bits_25 Bit_fields(const void*, tilehal::table_row<25>);
-struct Bits_26 { ::std::uint32_t srca_step : 6; ::std::uint32_t : 2; ::std::uint32_t srcb_step : 6; ::std::uint32_t : 2; Enum_setc16_addr_mod_src_which::Value which : 8; };
+struct Bits_26 { ::std::uint32_t : 10; ::std::uint32_t datums : 10; ::std::uint32_t : 1; ::std::uint32_t unpacker0 : 1; ::std::uint32_t unpacker1 : 1; ::std::uint32_t packers : 1; };
 Bits_26 Bit_fields(const void*, tilehal::table_row<26>);
-struct Bits_27 { ::std::uint32_t dst_step : 10; ::std::uint32_t : 1; ::std::uint32_t zero_dst : 1; ::std::uint32_t : 1; ::std::uint32_t phase_step : 2; ::std::uint32_t zero_phase : 1; Enum_setc16_addr_mod_dst_which::Value which : 8; };
+struct Bits_27 { ::std::uint32_t : 1; ::std::uint32_t unpacker0_idle : 1; ::std::uint32_t unpacker1_idle : 1; ::std::uint32_t packer0_idle : 1; ::std::uint32_t packer1_idle : 1; ::std::uint32_t packer2_idle : 1; ::std::uint32_t packer3_idle : 1; ::std::uint32_t matrix_idle : 1; ::std::uint32_t : 2; ::std::uint32_t srca_valid : 1; ::std::uint32_t srcb_valid : 1; ::std::uint32_t : 1; ::std::uint32_t config_stored : 1; ::std::uint32_t : 1; ::std::uint32_t hold : 9; };
 Bits_27 Bit_fields(const void*, tilehal::table_row<27>);
-struct Bits_28 { ::std::uint32_t y_step : 4; ::std::uint32_t : 1; ::std::uint32_t zero_y : 1; ::std::uint32_t : 6; ::std::uint32_t z_step : 1; ::std::uint32_t zero_z : 1; ::std::uint32_t : 2; Enum_setc16_addr_mod_pack_which::Value which : 8; };
+struct Bits_28 { ::std::uint32_t value : 16; Enum_setc16_which::Value which : 8; };
 Bits_28 Bit_fields(const void*, tilehal::table_row<28>);
+struct Bits_29 { ::std::uint32_t : 2; ::std::uint32_t all_rows : 1; };
+Bits_29 Bit_fields(const void*, tilehal::table_row<29>);
+struct Bits_30 { ::std::uint32_t srca_step : 6; ::std::uint32_t : 2; ::std::uint32_t srcb_step : 6; ::std::uint32_t : 2; Enum_setc16_addr_mod_src_which::Value which : 8; };
+Bits_30 Bit_fields(const void*, tilehal::table_row<30>);
+struct Bits_31 { ::std::uint32_t dst_step : 10; ::std::uint32_t : 1; ::std::uint32_t zero_dst : 1; ::std::uint32_t : 1; ::std::uint32_t phase_step : 2; ::std::uint32_t zero_phase : 1; Enum_setc16_addr_mod_dst_which::Value which : 8; };
+Bits_31 Bit_fields(const void*, tilehal::table_row<31>);
+struct Bits_32 { ::std::uint32_t y_step : 4; ::std::uint32_t : 1; ::std::uint32_t zero_y : 1; ::std::uint32_t : 6; ::std::uint32_t z_step : 1; ::std::uint32_t zero_z : 1; ::std::uint32_t : 2; Enum_setc16_addr_mod_pack_which::Value which : 8; };
+Bits_32 Bit_fields(const void*, tilehal::table_row<32>);
 #endif
 
 struct Site {

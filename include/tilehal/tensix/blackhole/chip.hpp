@@ -23,6 +23,7 @@ struct blackhole_a0 {
   static constexpr bool has_ten_3868 = false;
 
   static constexpr bool caches_l1 = true;
+  static constexpr bool moves_low_halves_to_wide_dst = false;
 };
 
 }

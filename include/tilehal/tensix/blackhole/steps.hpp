@@ -74,9 +74,16 @@ TILEHAL_INLINE void set_up_packers(const blackhole_port<Bus>& core, const format
   core.thread.write(count.packers = true, count.datums = actual(face_width));
 }
 
-template <class Bus> TILEHAL_INLINE void offer_zeros(const blackhole_port<Bus>& core) {
+template <class Bus> void ignore_bank_formats(const blackhole_port<Bus>& core, bool on) {
+  constexpr auto set = blackhole_a0::op.setc16;
+  core.thread.write(set.which = set.which.ignore_srca_format, set.value = masked(on ? 1U : 0U));
+  core.thread.write(set.which = set.which.ignore_srcb_format, set.value = masked(on ? 1U : 0U));
+}
+
+template <class Bus>
+TILEHAL_INLINE void offer_zeros(const blackhole_port<Bus>& core, bool srcb = true) {
   constexpr auto bank = blackhole_a0::op.unpacr_nop;
-  core.thread.write(bank.srcb = true, bank.action = bank.action.fill_zero, bank.hand_over = true);
+  core.thread.write(bank.srcb = srcb, bank.action = bank.action.fill_zero, bank.hand_over = true);
 }
 
 /// Packs half a tile, four rows of Dst at a time; `rows` says which of the four are taken. The last

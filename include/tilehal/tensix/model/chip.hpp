@@ -30,6 +30,7 @@ struct chip {
   struct register_indices {
     unsigned src_a_rows;
     unsigned source_modes, source_mode_step, dst_modes, pack_modes;
+    unsigned ignore_bank_format[2]; ///< of SrcA and SrcB
     unsigned only_zero[9];
   };
 
@@ -49,7 +50,7 @@ struct chip {
   unsigned stride_shift;         ///< where Y and W start in a word of strides
   std::uint32_t y_stride_bits;   ///< a mask
   std::uint32_t zw_stride_bits;  ///< a mask
-  unsigned math_mode_shift;      ///< where the address mode starts in MOVA2D and ELWADD
+  unsigned math_mode_shift;      ///< where the address mode starts in the moves and ELWADD
   unsigned tilize_columns;       ///< what tilize mode reads of a row of 16-bit or 32-bit datums
   bool fill_can_hand_over;       ///< UNPACR_NOP hands over with bit 8, and not with action 7
   bool banks_keep_formats;       ///< the matrix unit takes a bank's format from its unpacker
@@ -88,6 +89,7 @@ inline constexpr chip wormhole_b0{
                         .source_mode_step = 2,
                         .dst_modes = 23,
                         .pack_modes = 31,
+                        .ignore_bank_format = {chip::none, chip::none},
                         .only_zero = {0, 1, 2, 5, 6, 39, 48, 49, 50}},
     .condition = {.matrix_idle = 7, .config_stored = 13, .banks = 8, .known = 0x7FFF},
     .packers = 4,
@@ -132,7 +134,8 @@ inline constexpr chip blackhole_a0{
                         .source_mode_step = 1,
                         .dst_modes = 28,
                         .pack_modes = 37,
-                        .only_zero = {0, 1, 2, 3, 7, 41, 47, 48, 49}},
+                        .ignore_bank_format = {2, 3},
+                        .only_zero = {0, 1, 7, 41, 47, 48, 49}},
     .condition = {.matrix_idle = 4, .config_stored = 10, .banks = 5, .known = 0x1FFF},
     .packers = 1,
     .stride_shift = 16,

@@ -88,6 +88,12 @@ public:
   /// An address mode. An instruction samples it as it starts, so there is no race.
   [[nodiscard]] std::uint32_t address_mode(unsigned index) const { return thread_[index].value; }
 
+  /// Whether the matrix unit takes the format of SrcA (0) or SrcB (1) from the bank itself.
+  [[nodiscard]] bool bank_gives_format(unsigned source) const {
+    return chip_.banks_keep_formats &&
+           thread_[chip_.thread_register.ignore_bank_format[source]].value == 0;
+  }
+
   /// Whether unpacker 0 addresses all 64 rows of SrcA. It reads this for as long as it runs.
   bool use_src_a_rows() {
     src_a_rows_reader_ = order_.current(unpacker0);
@@ -152,6 +158,9 @@ private:
       allow(thread_[at.dst_modes + mode], 0xEBFF);
       allow(thread_[at.pack_modes + mode], 0xFBEF);
     }
+    for (const unsigned index : at.ignore_bank_format)
+      if (index != chip::none)
+        allow(thread_[index], 1);
     for (const unsigned index : at.only_zero)
       allow(thread_[index], 0);
   }

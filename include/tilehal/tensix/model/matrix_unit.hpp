@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <utility>
 
 namespace tilehal::inline TILEHAL_ABI::tensix::model::detail {
 
@@ -18,7 +19,7 @@ public:
 
   /// MOVA2D.
   void move(std::uint32_t instruction) {
-    start(instruction, 0xFF7E'23FF | mode_bits());
+    start(instruction, 0xFFFE'23FF | mode_bits());
     state_.report.refuse_if(!bit(instruction, 13), "a move of one row");
     const std::uint32_t* a =
         rows(state_.src_a.bank_for_matrix(), bits(instruction, 22, 17) + a_row_, 8);
@@ -26,17 +27,80 @@ public:
     const bool long_exponent = has_long_exponent(format);
     if (!long_exponent && format != fp16 && format != fp8)
       state_.report.stop("not modelled: a move of format %u", format);
+    const bool low_half = bit(instruction, 23);
+    state_.report.refuse_if(low_half && (format == tf32 || !long_exponent),
+                            "low halves in this format");
     const bool keep_zero_exponents = bit(use(word_.alu_zero_flag), 0);
     const unsigned first = first_dst_row(instruction, 8);
     for (unsigned row = 0; row < 8; ++row) {
-      dst_row result{};
-      for (std::uint32_t& datum : result.datums) {
-        datum = keep_zero_exponents ? *a++ : flushed(*a++);
+      dst_row result = low_half ? state_.dst.read(matrix, first + row, true, 0) : dst_row{};
+      for (std::uint32_t& stored : result.datums) {
+        std::uint32_t datum = keep_zero_exponents ? *a++ : flushed(*a++);
         datum = long_exponent ? to_dst_order(datum) : fp16_to_dst_order(datum);
+        stored = low_half ? (stored & upper_half) | datum >> 16 : datum;
       }
-      state_.dst.write(matrix, first + row, format == tf32, result);
+      state_.dst.write(matrix, first + row, format == tf32 || low_half, result);
     }
     step(instruction >> state_.facts.math_mode_shift);
+  }
+
+  /// MOVD2B, from 32-bit Dst: a half of each datum as Float16_b, or its upper 19 bits as Tf32.
+  void move_dst_to_b(std::uint32_t instruction) {
+    const std::uint32_t formats = start_srcb_move(instruction, 0xFFFE'23FF, 13);
+    const std::uint32_t format = bits(formats, 20, 17);
+    const bool low_half = bit(instruction, 23);
+    state_.report.refuse_if(!bit(formats, 29), "a move from 16-bit Dst");
+    state_.report.refuse_if(format != bf16 && (format != tf32 || low_half),
+                            "a move in this format");
+    std::uint32_t* b =
+        rows(state_.src_b.bank_without_waiting(), bits(instruction, 22, 17) + b_row_, 4);
+    const unsigned first = first_dst_row(instruction, 4);
+    for (unsigned row = 0; row < 4; ++row) {
+      const dst_row source = state_.dst.read(matrix, first + row, true, 0);
+      for (const std::uint32_t stored : source.datums)
+        *b++ = from_dst_order(low_half ? stored << 16 : stored) &
+               (format == tf32 ? 0xFFFF'E000 : upper_half);
+    }
+    step(instruction >> state_.facts.math_mode_shift);
+  }
+
+  /// MOVB2A.
+  void move_b_to_a(std::uint32_t instruction) {
+    start_srcb_move(instruction, 0xFF7E'203F, 13);
+    const std::uint32_t* b =
+        rows(state_.src_b.bank_for_matrix(), bits(instruction, 5, 0) + b_row_, 4);
+    std::uint32_t* a =
+        rows(state_.src_a.bank_without_waiting(), bits(instruction, 22, 17) + a_row_, 4);
+    for (unsigned i = 0; i < 4 * row_datums; ++i)
+      a[i] = b[i] & upper_half;
+    step(instruction >> state_.facts.math_mode_shift);
+  }
+
+  /// MOVB2D, to the upper halves of 32-bit Dst. The low halves become zero.
+  void move_b_to_dst(std::uint32_t instruction) {
+    const unsigned four_rows = state_.facts.math_mode_shift - 1;
+    const std::uint32_t formats =
+        start_srcb_move(instruction, 0xFF7E'03FF | 1U << four_rows, four_rows);
+    state_.report.refuse_if(bits(formats, 20, 17) != tf32, "a move in this format");
+    const std::uint32_t* b =
+        rows(state_.src_b.bank_for_matrix(), bits(instruction, 22, 17) + b_row_, 4);
+    const unsigned first = first_dst_row(instruction, 4);
+    for (unsigned row = 0; row < 4; ++row) {
+      dst_row result{};
+      for (std::uint32_t& stored : result.datums)
+        stored = to_dst_order(*b++ & upper_half);
+      state_.dst.write(matrix, first + row, true, result);
+    }
+    step(instruction >> state_.facts.math_mode_shift);
+  }
+
+  /// TRNSPSRCB.
+  void transpose_b(std::uint32_t instruction) {
+    start(instruction, 0xFF00'0000);
+    std::uint32_t* face = rows(state_.src_b.bank_for_matrix(), 16, 16);
+    for (unsigned row = 0; row < 16; ++row)
+      for (unsigned column = 0; column < row; ++column)
+        std::swap(face[row * row_datums + column], face[column * row_datums + row]);
   }
 
   /// ELWADD.
@@ -129,6 +193,7 @@ private:
   static constexpr unsigned b_bits = 7;
 
   static constexpr unsigned pool_mode_shift = 15;
+  static constexpr std::uint32_t upper_half = 0xFFFF'0000;
 
   struct operands {
     const std::uint32_t* a;
@@ -147,13 +212,29 @@ private:
     state_.order.spend(matrix, 1);
   }
 
-  /// The bits of MOVA2D and ELWADD that choose among address modes 0 to 3.
+  /// The bits of the moves and ELWADD that choose among address modes 0 to 3.
   [[nodiscard]] std::uint32_t mode_bits() const { return 3U << state_.facts.math_mode_shift; }
 
   /// The format of a bank: its own, or the one at bit `low` of the matrix unit's word.
   std::uint32_t format_of(const source_file& source, unsigned low) {
     const std::uint32_t configured = bits(use(word_.alu_formats), low + 3, low);
-    return state_.facts.banks_keep_formats ? source.format() : configured;
+    const unsigned which = &source == &state_.src_a ? 0 : 1;
+    return state_.config.bank_gives_format(which) ? source.format() : configured;
+  }
+
+  /// Starts a move to or from SrcB, and returns the matrix unit's word of formats. Only what a
+  /// transpose of 32-bit datums needs is modelled. Bit `four_rows` must be set.
+  std::uint32_t start_srcb_move(std::uint32_t instruction, std::uint32_t known_bits,
+                                unsigned four_rows) {
+    start(instruction, known_bits | mode_bits());
+    const std::uint32_t formats = use(word_.alu_formats);
+    state_.report.refuse_if(!bit(instruction, four_rows), "a move of one row");
+    state_.report.refuse_if(state_.config.bank_gives_format(0) ||
+                                state_.config.bank_gives_format(1),
+                            "this move in a bank's own format");
+    state_.report.refuse_if(bits(formats, 24, 21) != bf16 || !bit(use(word_.alu_zero_flag), 0),
+                            "this move unless SrcB is Float16_b and keeps zero exponents");
+    return formats;
   }
 
   operands start_pool(std::uint32_t instruction) {
@@ -175,7 +256,7 @@ private:
     return {a, b, integers, integers || bit(formats, 29)};
   }
 
-  const std::uint32_t* rows(const std::uint32_t* bank, unsigned first, unsigned count) const {
+  std::uint32_t* rows(std::uint32_t* bank, unsigned first, unsigned count) const {
     state_.report.refuse_if(first % count != 0 || first >= 64, "a misaligned or wrapped Src row");
     return bank + std::size_t{first} * row_datums;
   }

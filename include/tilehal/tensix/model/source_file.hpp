@@ -59,11 +59,18 @@ public:
   }
 
   /// A matrix instruction waits for its bank at the gate, so all that follow it wait too.
-  const std::uint32_t* bank_for_matrix() {
+  std::uint32_t* bank_for_matrix() {
     if (!matrix_may_read())
       report_.stop("deadlock: no bank of %s has been handed over", name_);
     order_.gate.learn(hand_over());
     order_.known_to(matrix).learn(hand_over());
+    return banks_[matrix_bank_].datums;
+  }
+
+  /// The same bank, for a move into it, which does not wait.
+  std::uint32_t* bank_without_waiting() {
+    if (!matrix_may_read() || !order_.known_to(matrix).covers(hand_over().latest(unpacker_)))
+      report_.stop("bank race: %s is written before it is known to have been handed over", name_);
     return banks_[matrix_bank_].datums;
   }
 

@@ -43,6 +43,14 @@ private:
     };
     if (is(0x12, "MOVA2D", held_by::math))
       matrix_.move(instruction);
+    else if (is(0x0A, "MOVD2B", held_by::math))
+      matrix_.move_dst_to_b(instruction);
+    else if (is(0x0B, "MOVB2A", held_by::math))
+      matrix_.move_b_to_a(instruction);
+    else if (is(0x13, "MOVB2D", held_by::math))
+      matrix_.move_b_to_dst(instruction);
+    else if (is(0x16, "TRNSPSRCB", held_by::math))
+      matrix_.transpose_b(instruction);
     else if (is(0x28, "ELWADD", held_by::math))
       matrix_.add(instruction);
     else if (is(0x33, "GMPOOL", held_by::math))

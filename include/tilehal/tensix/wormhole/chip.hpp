@@ -25,6 +25,8 @@ struct wormhole_b0 {
 
   /// Whether a core caches L1, so that it needs a `fence` before it reads what others wrote there.
   static constexpr bool caches_l1 = false;
+  /// Whether Dst is set to 32 bits while MOVA2D writes low halves. This follows the vendor's code.
+  static constexpr bool moves_low_halves_to_wide_dst = true;
 };
 
 }

@@ -83,11 +83,15 @@ TILEHAL_INLINE void set_up_packers(const wormhole_port<Bus>& core, const format_
   core.thread.write(op.setadcxx.packers = true, op.setadcxx.datums = actual(face_datums));
 }
 
-/// Gives the matrix unit a bank of SrcB that is all zeros.
-template <class Bus> TILEHAL_INLINE void offer_zeros(const wormhole_port<Bus>& core) {
+/// Makes the matrix unit take its formats from the configuration alone, as this chip's always does.
+template <class Bus> void ignore_bank_formats(const wormhole_port<Bus>& /*core*/, bool /*on*/) {}
+
+/// Gives the matrix unit a bank of SrcB, or of SrcA, that is all zeros.
+template <class Bus>
+TILEHAL_INLINE void offer_zeros(const wormhole_port<Bus>& core, bool srcb = true) {
   constexpr auto bank = op.unpacr_nop;
-  core.thread.write(bank.srcb = true, bank.action = bank.action.fill_zero);
-  core.thread.write(bank.srcb = true, bank.action = bank.action.hand_over);
+  core.thread.write(bank.srcb = srcb, bank.action = bank.action.fill_zero);
+  core.thread.write(bank.srcb = srcb, bank.action = bank.action.hand_over);
 }
 
 template <class Bus>

@@ -102,17 +102,21 @@ template <class Chip, class T> void check_format(data_format format, unsigned ze
   test.run_job(job::untilize, 17);
   CHECK((test.template result<T>(16) == wide));
 
-  const auto tall = numbers<T>(size_t{96} * 32, zeros);
+  auto tall = numbers<T>(size_t{96} * 32, zeros);
+  if (format == UInt32 || format == Int32) {
+    // Any bits, and halves that would be flushed or changed if they were taken for floats.
+    std::ranges::generate(tall,
+                          [random = std::mt19937{}]() mutable { return static_cast<T>(random()); });
+    constexpr std::uint32_t odd[] = {0, 1, 0x7F, 0x4400, 0x7F80, 0x7FC1, 0x8000, 0xFF00, 0xFFFF};
+    for (size_t i = 0; i < 81; ++i)
+      tall[37 * i] = static_cast<T>(odd[i / 9] << 16 | odd[i % 9]);
+  }
   test.input_as_tiles(0, {1, format}, tall, 32);
   test.output(16, {1, format});
   test.run_job(job::swap_faces, 3);
   CHECK((test.template tiles<T>(32) == matrix_of<T>(96, 32, [&](size_t r, size_t c) {
            return tall[(r / 32 * 32 + c / 16 * 16 + r % 16) * 32 + r / 16 % 2 * 16 + c % 16];
          })));
-  if (format == UInt32) {
-    CHECK_THROWS_WITH(test.run_job(job::transpose, 3), doctest::Contains("cannot transpose"));
-    return;
-  }
   test.run_job(job::transpose, 3);
   CHECK((test.template tiles<T>(32) == matrix_of<T>(96, 32, [&](size_t r, size_t c) {
            return tall[(r / 32 * 32 + c) * 32 + r % 32];
@@ -182,6 +186,7 @@ template <class Chip> void check_earlier_calls() {
   check_format<Chip, std::uint16_t>(UInt16);
   check_format<Chip, std::uint32_t>(Float32, 13);
   check_format<Chip, std::uint32_t>(UInt32);
+  check_format<Chip, std::uint32_t>(Int32);
   check_format<Chip, std::uint8_t>(UInt8);
   check_shared_exponents<Chip>(Bfp8_b);
   check_shared_exponents<Chip>(Bfp4_b);
@@ -362,6 +367,27 @@ TEST_CASE("the later calls rearrange data on both models") {
 TEST_CASE("a kernel that is built for one chip sees that chip's macro") {
   CHECK(pages_for_chip<wormhole_b0>([](auto& test) { test.run(wormhole_kernel); }) == 1);
   CHECK(pages_for_chip<blackhole_a0>([](auto& test) { test.run(blackhole_kernel); }) == 2);
+}
+
+TEST_CASE("an engine with one path transposes Float32 without cutting it") {
+  tensix::mock_tile tile;
+  tensix::engine<mock, tensix::path_for(Float32, Float32)> engine{tile.bus};
+  const ckernel::scoped_engine bound{engine};
+  const words faces = numbers<std::uint32_t>(1024);
+  tile.coprocessor.write_l1(0x2'0000, faces.data(), 4096);
+  ckernel::cb_configure(0, {0x2'0000, 4096, 1, Float32});
+  ckernel::cb_configure(16, {0x3'0000, 4096, 1, Float32});
+  ckernel::cb_push_back(0, 1);
+  const words arguments{static_cast<std::uint32_t>(job::transpose), 1};
+  ckernel::set_runtime_args(arguments);
+  earlier_kernel();
+  words turned(1024);
+  tile.coprocessor.read_l1(0x3'0000, turned.data(), 4096);
+  size_t wrong = 0;
+  for (size_t i = 0; i < 1024; ++i)
+    wrong +=
+        turned[tiled_index(i / 32, i % 32, 32)] != faces[tiled_index(i % 32, i / 32, 32)] ? 1U : 0U;
+  CHECK(wrong == 0);
 }
 
 TEST_CASE("wormhole simulator: the same bytes as the model") {
