@@ -1,5 +1,6 @@
 #include "defects/likely_sharing.hpp"
 #include "defects/series.hpp"
+#include "support/lower_case.hpp"
 #include "support/views.hpp"
 
 #include <tilehal/description/join.hpp>
@@ -76,7 +77,8 @@ public:
     find_field_arrays();
     find_halves();
     find_clusters();
-    find_lettered_clusters();
+    find_lettered_clusters("ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    find_lettered_clusters("abcdefghijklmnopqrstuvwxyz");
     find_register_arrays();
     return std::move(found_);
   }
@@ -159,9 +161,9 @@ private:
   /// The registers of Arm's interrupt controllers that have a bit for each interrupt.
   void find_interrupt_bits() {
     for (const series<member>& each : series_)
-      for (const std::string_view ending : {"ISER", "ICER", "ISPR", "ICPR", "IABR"}) {
+      for (const std::string_view ending : {"iser", "icer", "ispr", "icpr", "iabr"}) {
         const std::vector<field>& fields = each.parts.front()->fields;
-        if (!each.before.ends_with(ending) || each.is_array() || fields.size() > 1)
+        if (!lower_case(each.before).ends_with(ending) || each.is_array() || fields.size() > 1)
           continue;
         const bool named =
             !fields.empty() && is_simple_name(fields[0].name) && fields[0].array.count == 0;
@@ -220,7 +222,8 @@ private:
 
   void find_halves() {
     constexpr std::pair<std::string_view, std::string_view> endings[] = {
-        {"L", "H"}, {"LO", "HI"}, {"LOW", "HIGH"}, {"LSB", "MSB"}};
+        {"L", "H"}, {"LO", "HI"}, {"LOW", "HIGH"}, {"LSB", "MSB"},
+        {"l", "h"}, {"lo", "hi"}, {"low", "high"}, {"lsb", "msb"}};
     const auto is_number = [](const member& half) {
       return is_usable(half) && detail::is_one_number(detail::fields_of_half(half));
     };
@@ -286,9 +289,9 @@ private:
     offer(asked, parts, name, all.spelling() + " into " + name);
   }
 
-  /// Finds ports whose registers start with a letter that counts up from A: PA_CTRL, PB_CTRL.
-  void find_lettered_clusters() {
-    constexpr std::string_view letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+  /// Finds ports whose registers start with a letter that counts up through `letters`: PA_CTRL,
+  /// PB_CTRL.
+  void find_lettered_clusters(std::string_view letters) {
     std::map<std::string_view, std::map<char, std::vector<const member*>>> ports;
     for (const member& each : members_)
       if (const std::size_t end = each.name.find('_');

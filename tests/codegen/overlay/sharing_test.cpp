@@ -419,6 +419,26 @@ fold UART0|UART1.KEY{0..2}
   CHECK(support::error_of(folded.found) == "no error");
   CHECK(names_in(folded.family()) == "moder odr afrl afrh afr afr0 afr1 ");
   CHECK(suggestions(folded.read.result).empty());
+
+  // SystemRDL designs are mostly in lower case.
+  const shared lower{R"(
+module dma at 0
+  register src_l at 0
+  register src_h at 4
+  register iser0 at 8
+  register iser1 at 12
+  register pa_in at 0x10
+  register pa_out at 0x14
+  register pb_in at 0x20
+  register pb_out at 0x24
+  register pc_in at 0x30
+  register pc_out at 0x34
+)"};
+  CHECK(String{suggestions(lower.read.result).c_str()} ==
+        R"(fold dma.iser?.* into iser.IRQ{0..63} bits 1
+join dma.src_l src_h into src
+fold dma.p{a,b,c}_* into p
+)");
 }
 
 TEST_CASE("each word that describes a bus, a key or an array comes back from .regs") {
