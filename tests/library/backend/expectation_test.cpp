@@ -59,6 +59,12 @@ TEST_CASE("an expectation checks writes by name, and answers reads") {
   CHECK(outcome(saved) == "");
 }
 
+TEST_CASE("an expectation takes names in any letter case, and prefers the exact one") {
+  mock bus{described("module M at 0\n register R at 0\n  0 on\n  1 ON\n  3:2 Mode\n   2 FAST\n")};
+  const expectation expected{bus, "read m.r ON=1 mode=fast"};
+  CHECK(bus.read<u32>(0) == 0b1010);
+}
+
 TEST_CASE("the first difference is shown decoded") {
   CHECK(outcome(by_name, 0xF3) ==
         "expectation: access 1 differs from line 2\n"

@@ -3,11 +3,15 @@
 #include <tilehal/backend/mock.hpp>
 #include <tilehal/backend/mock/expected_access.hpp>
 #include <tilehal/backend/trace.hpp>
+#include <tilehal/description/names.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -85,13 +89,19 @@ private:
     return part;
   }
 
+  /// 2 if the names are equal, 1 if they differ only in letter case, and otherwise 0.
+  static int likeness(std::string_view a, std::string_view b) {
+    return a == b ? 2 : int{description::equal_ignoring_case(a, b)};
+  }
+
   /// Whether a register at the address of `access` has the expected name. If so, `site` is set to
   /// it.
   bool find_named(const expected_access& wanted, const bus_event& access,
                   register_site& site) const {
     for (const register_site& view : bus_.map().views_at(access.address)) {
       const std::string name = word_name(view, access.address);
-      if (view.alias == wanted.alias && name.substr(0, name.find(" (")) == wanted.name) {
+      if (view.alias == wanted.alias &&
+          likeness(name.substr(0, name.find(" (")), wanted.name) != 0) {
         site = view;
         return true;
       }
@@ -101,12 +111,13 @@ private:
 
   static const decoded_field& find_field(const expected_access& wanted, const std::string& name,
                                          const std::vector<decoded_field>& fields) {
+    const auto best = std::ranges::max_element(
+        fields, {}, [&](const decoded_field& each) { return likeness(each.name, name); });
+    if (best != fields.end() && likeness(best->name, name) != 0)
+      return *best;
     std::string names;
-    for (const decoded_field& each : fields) {
-      if (each.name == name)
-        return each;
+    for (const decoded_field& each : fields)
       names += ' ' + each.name;
-    }
     wanted.refuse("there is no field " + name + "; this word has" + names);
   }
 
@@ -115,13 +126,12 @@ private:
                                 const decoded_field& field, const layout_spec& layout) {
     const field_spec& spec = *field.spec;
     const enum_usage direction = wanted.writing ? enum_usage::write : enum_usage::read;
-    const enumerator_spec* named = nullptr;
     // One name may stand for one value when it is read, and for another when it is written.
-    for (const enumerator_spec& each :
-         std::span{layout.enumerators + spec.first_enumerator, spec.enumerators})
-      if (text == each.name && (named == nullptr || each.usage == direction))
-        named = &each;
-    if (named != nullptr)
+    const std::span enumerators{layout.enumerators + spec.first_enumerator, spec.enumerators};
+    const auto named = std::ranges::max_element(enumerators, {}, [&](const enumerator_spec& each) {
+      return std::pair{likeness(each.name, text), each.usage == direction};
+    });
+    if (named != enumerators.end() && likeness(named->name, text) != 0)
       return register_bits{named->value};
     const bool negative = spec.is_signed && text.starts_with('-');
     const std::uint64_t number = expected_number(wanted, text.substr(negative ? 1 : 0));
