@@ -166,7 +166,11 @@ private:
       append_comment(body, "  ", comment_text(all[name.index].summary));
       body += fmt::format("  {} = {},\n", name.spelling.view(), all[name.index].number);
     }
-    return all.empty() ? "" : "enum class Interrupt : ::std::uint32_t {\n" + body + "};\n\n";
+    if (all.empty())
+      return "";
+    return "enum class Interrupt : ::std::uint32_t {\n" + body +
+           "};\n/// Lets an interrupt serve as an index or a value.\nvoid "
+           "Is_number(Interrupt);\n\n";
   }
 
   void emit_device() {

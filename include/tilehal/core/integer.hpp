@@ -8,11 +8,13 @@
 
 namespace tilehal::inline TILEHAL_ABI {
 
-/// What a value, an index or a coordinate may be made of: an integer, `std::byte`, or an unscoped
-/// enum, which C code uses for plain constants.
+/// What a value, an index or a coordinate may be made of: an integer, `std::byte`, an unscoped
+/// enum, which C code uses for plain constants, or a generated header's `Interrupt`. The header
+/// marks that enum by declaring `Is_number` for it.
 template <class T>
 concept integer = std::is_integral_v<T> || std::is_same_v<T, std::byte> ||
-                  (std::is_enum_v<T> && std::is_convertible_v<T, int>);
+                  (std::is_enum_v<T> &&
+                   (std::is_convertible_v<T, int> || requires(T value) { Is_number(value); }));
 
 /// A number that knows its range: a `bounded`, or a tile's column or row.
 template <class T>

@@ -24,6 +24,11 @@ static_assert(reads_as<decltype(u.huge.payload), tilehal::wide<128>>);
 static_assert(reads_as<decltype(actual(y.y_wrap)), std::uint16_t>);
 static_assert(reads_as<decltype(mem.trigger.stop), sample::Enums::event>);
 static_assert(static_cast<int>(sample::Interrupt::uart0) == 2);
+static_assert(tilehal::bounded<0, 2>{sample::Interrupt::uart0} == 2);
+static_assert(tilehal::bounded<0, 2>{checked(sample::Interrupt::uart0)} == 2);
+static_assert(tilehal::bounded<0, 1>{masked(sample::Interrupt::uart0)} == 0);
+static_assert(pack(y.y_offset = sample::Interrupt::uart0) == 2);
+static_assert(!tilehal::integer<sample::Enums::event>);
 
 static_assert(pack(y.y_wrap = 15, y.y_offset = 64) == 0x000F'0040);
 static_assert(pack(y.y_increment = actual(256), y.y_offset = actual(5)) == 0xFF00'0005);
