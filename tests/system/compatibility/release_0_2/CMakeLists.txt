@@ -9,7 +9,7 @@ tilehal_add_test(compatibility.release_0_2 registers.cpp engines.cpp command.cpp
 target_link_libraries(test_compatibility_release_0_2 PRIVATE kernel_0_2_earlier kernel_0_2_later)
 tilehal_generate(test_compatibility_release_0_2 NAME kept INPUTS kept.regs OVERLAYS kept.overlay STRICT)
 tilehal_generate(test_compatibility_release_0_2 NAME design INPUTS design.rdl
-  INCLUDE_DIRS include DEFINES ROWS=2 TOP design PARAMETERS COLUMNS=3 STRICT)
+  INCLUDE_DIRS include DEFINES ROWS=2 TOP design TOP_ADDRESS base PARAMETERS COLUMNS=3 STRICT)
 
 add_custom_command(OUTPUT kept_regs.h
   COMMAND tilehal_cli convert "${CMAKE_CURRENT_SOURCE_DIR}/kept.regs" --name kept -o kept_regs.h

@@ -57,6 +57,17 @@ TEST_CASE("SystemRDL and IP-XACT take their options") {
             .at("address") == "0xc");
 }
 
+TEST_CASE("a SystemRDL design is placed by a flag") {
+  CHECK(support::parse_tsv(
+            output_of({"list", stored("include/cell.rdl"), "--top-address", "0x4000", "--tsv"}))
+            .at(0)
+            .at("address") == "0x4000");
+}
+
+TEST_CASE("check succeeds with all of its folds") {
+  CHECK(run({"check", stored("kept.regs"), "--all-folds", "--strict"}).status == 0);
+}
+
 TEST_CASE("convert chooses its format by extension or by flag") {
   const support::scratch_folder folder;
   for (const std::string format : {"svd", "h", "html"}) {

@@ -30,6 +30,7 @@ static_assert(tilehal::mask_of(port.out.drive) == 0x300);
 static_assert(tilehal::address(core, core.cell, 1, 2) == 0x3054);
 static_assert(tilehal::address(core, core.key, 0) == 0x3068);
 static_assert(tilehal::address(core, core.lane, 2) == 0x3074);
+static_assert(tilehal::pack(kept::tim2.mode.edge = kept::tim2.mode.edge.rising) == 1);
 static_assert(tilehal::can_save(core.buffer) && !tilehal::can_save(core.ticks));
 static_assert(boost::hana::length(tilehal::registers_of(sensor)) == boost::hana::size_c<2>);
 static_assert(boost::hana::length(tilehal::fields_of(core.ctrl)) == boost::hana::size_c<4>);
@@ -89,7 +90,7 @@ TEST_CASE("keys, pulses, counters and folded arrays") {
   CHECK(unit.read(core.stamp) == 0x3'0000'0000);
   CHECK(unit.read(core.celsius) == -1);
 
-  unit.write(core.iser.setena[checked(33)] = true);
+  unit.write(core.iser.setena[kept::Interrupt::wake] = true);
   unit.at(core.cell, 1, checked(2)).write(core.cell = 9);
   CHECK(fake.peek(0x3024) == 2);
   CHECK(fake.peek(0x3054) == 9);
@@ -128,7 +129,8 @@ TEST_CASE("a bus that can fail") {
 
 TEST_CASE("a SystemRDL array of tiles is a grid") {
   constexpr auto cell = design::tile;
-  tilehal::mock fake{design::Device};
-  tilehal::open(fake, cell, {.column = 2, .row = 1}).modify(cell.control.gain = 9);
-  CHECK(fake.peek(0x1500) == 9);
+  tilehal::mock fake{design::Device, tilehal::base_address{0x10'0000}};
+  tilehal::open(fake, tilehal::based(cell, 0x10'0000), {.column = 2, .row = 1})
+      .modify(cell.control.gain = 9);
+  CHECK(fake.peek(0x10'1500) == 9);
 }

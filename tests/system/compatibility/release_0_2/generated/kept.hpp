@@ -22,6 +22,12 @@
 
 namespace kept {
 
+enum class Interrupt : ::std::uint32_t {
+  wake = 33,
+};
+/// Lets an interrupt serve as an index or a value.
+void Is_number(Interrupt);
+
 /// Every module, for a mock or a trace.
 inline constexpr tilehal::Device_of<
   Detail::Module_gpioa::Type,

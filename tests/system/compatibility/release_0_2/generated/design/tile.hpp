@@ -51,14 +51,14 @@ Bits_0 Bit_fields(const void*, tilehal::table_row<0>);
 
 struct Site {
   static constexpr const char* name = "tile";
-  static constexpr tilehal::placement where{.address = 0x1000, .tiled = true, .columns = {.first = 0, .last = 2, .stride = 0x200}, .rows = {.first = 0, .last = 1, .stride = 0x100}};
+  static constexpr tilehal::placement where{.address = 0x1000, .relative = true, .tiled = true, .columns = {.first = 0, .last = 2, .stride = 0x200}, .rows = {.first = 0, .last = 1, .stride = 0x100}};
 };
 
 using Type = tilehal::Module<Registers, Site>;
 
 }
 
-/// tile: at 0x1000, columns 0..2, rows 0..1.
+/// tile: at base+0x1000, columns 0..2, rows 0..1.
 inline constexpr Detail::Module_tile::Type tile{};
 
 }

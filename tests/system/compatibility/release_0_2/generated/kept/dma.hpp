@@ -21,10 +21,10 @@ template <class Rows> struct Tables {
     {.name = "CH1_COUNT", .offset = 0x14, .width = 32, .word_bits = 32, .first_field = 3, .fields = 1},
     {.name = "PENDING0", .offset = 0x20, .width = 32, .word_bits = 32, .first_field = 4, .fields = 1},
     {.name = "PENDING1", .offset = 0x24, .width = 32, .word_bits = 32, .first_field = 5, .fields = 1},
+    {.name = "PENDING%s", .offset = 0x20, .width = 32, .word_bits = 32, .first_field = 6, .fields = 25, .array = {.count = 2, .stride = 4}, .alternate = true},
     {.name = "CH%s", .offset = 0, .array = {.count = 2, .stride = 0x10}, .descendants = 2, .alternate = true},
-    {.name = "SOURCE", .offset = 0, .width = 32, .word_bits = 32, .first_field = 6, .fields = 1, .alternate = true},
-    {.name = "COUNT", .offset = 4, .width = 32, .word_bits = 32, .first_field = 7, .fields = 1, .alternate = true},
-    {.name = "PENDING%s", .offset = 0x20, .width = 32, .word_bits = 32, .first_field = 8, .fields = 25, .array = {.count = 2, .stride = 4}, .alternate = true},
+    {.name = "SOURCE", .offset = 0, .width = 32, .word_bits = 32, .first_field = 31, .fields = 1, .alternate = true},
+    {.name = "COUNT", .offset = 4, .width = 32, .word_bits = 32, .first_field = 32, .fields = 1, .alternate = true},
   };
   static constexpr typename Rows::field fields[] = {
     {.name = "", .lsb = 0, .bits = 32},
@@ -33,8 +33,6 @@ template <class Rows> struct Tables {
     {.name = "", .lsb = 0, .bits = 32},
     {.name = "", .lsb = 0, .bits = 32, .access = {.on_write = tilehal::write_effect::one_clears}},
     {.name = "", .lsb = 0, .bits = 32, .access = {.on_write = tilehal::write_effect::one_clears}},
-    {.name = "", .lsb = 0, .bits = 32},
-    {.name = "", .lsb = 0, .bits = 32},
     {.name = "LINE%s", .lsb = 0, .bits = 1, .access = {.on_write = tilehal::write_effect::one_clears}, .array = {.count = 32, .stride = 1}, .run_length = 40},
     {.name = "PENDING1", .lsb = 8, .bits = 1, .access = {.on_write = tilehal::write_effect::one_clears}, .reserved = true, .partial = true},
     {.name = "PENDING1", .lsb = 9, .bits = 1, .access = {.on_write = tilehal::write_effect::one_clears}, .reserved = true, .partial = true},
@@ -60,84 +58,86 @@ template <class Rows> struct Tables {
     {.name = "PENDING1", .lsb = 29, .bits = 1, .access = {.on_write = tilehal::write_effect::one_clears}, .reserved = true, .partial = true},
     {.name = "PENDING1", .lsb = 30, .bits = 1, .access = {.on_write = tilehal::write_effect::one_clears}, .reserved = true, .partial = true},
     {.name = "PENDING1", .lsb = 31, .bits = 1, .access = {.on_write = tilehal::write_effect::one_clears}, .reserved = true, .partial = true},
+    {.name = "", .lsb = 0, .bits = 32},
+    {.name = "", .lsb = 0, .bits = 32},
   };
   static constexpr typename Rows::layout layout{nodes, 6, fields, nullptr, 0, 0x28, {0x100, 0x200, 0x0}};
 };
 
-template <class Self> struct Cluster_ch : tilehal::Cluster<Self> {
-  /// SOURCE: offset 0, 32 bits, rw, reset 0.
-  static constexpr const tilehal::Field<tilehal::place<Self, 7>, 6>& source{};
-  /// COUNT: offset 4, 32 bits, rw, reset 0.
-  static constexpr const tilehal::Field<tilehal::place<Self, 8>, 7>& count{};
-};
-
 template <class Self> struct Register_pending : tilehal::Register<Self> {
   /// LINE{0..31}: bit 0 and up, stride 1, w1c, 40 in all the registers.
-  static constexpr tilehal::Field<Self, 8, tilehal::any_element> line{};
+  static constexpr tilehal::Field<Self, 6, tilehal::any_element> line{};
   /// LINE0: bit 0, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 0> line0{};
+  static constexpr tilehal::Field<Self, 6, 0> line0{};
   /// LINE1: bit 1, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 1> line1{};
+  static constexpr tilehal::Field<Self, 6, 1> line1{};
   /// LINE2: bit 2, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 2> line2{};
+  static constexpr tilehal::Field<Self, 6, 2> line2{};
   /// LINE3: bit 3, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 3> line3{};
+  static constexpr tilehal::Field<Self, 6, 3> line3{};
   /// LINE4: bit 4, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 4> line4{};
+  static constexpr tilehal::Field<Self, 6, 4> line4{};
   /// LINE5: bit 5, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 5> line5{};
+  static constexpr tilehal::Field<Self, 6, 5> line5{};
   /// LINE6: bit 6, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 6> line6{};
+  static constexpr tilehal::Field<Self, 6, 6> line6{};
   /// LINE7: bit 7, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 7> line7{};
+  static constexpr tilehal::Field<Self, 6, 7> line7{};
   /// LINE8: bit 8, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 8> line8{};
+  static constexpr tilehal::Field<Self, 6, 8> line8{};
   /// LINE9: bit 9, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 9> line9{};
+  static constexpr tilehal::Field<Self, 6, 9> line9{};
   /// LINE10: bit 10, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 10> line10{};
+  static constexpr tilehal::Field<Self, 6, 10> line10{};
   /// LINE11: bit 11, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 11> line11{};
+  static constexpr tilehal::Field<Self, 6, 11> line11{};
   /// LINE12: bit 12, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 12> line12{};
+  static constexpr tilehal::Field<Self, 6, 12> line12{};
   /// LINE13: bit 13, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 13> line13{};
+  static constexpr tilehal::Field<Self, 6, 13> line13{};
   /// LINE14: bit 14, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 14> line14{};
+  static constexpr tilehal::Field<Self, 6, 14> line14{};
   /// LINE15: bit 15, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 15> line15{};
+  static constexpr tilehal::Field<Self, 6, 15> line15{};
   /// LINE16: bit 16, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 16> line16{};
+  static constexpr tilehal::Field<Self, 6, 16> line16{};
   /// LINE17: bit 17, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 17> line17{};
+  static constexpr tilehal::Field<Self, 6, 17> line17{};
   /// LINE18: bit 18, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 18> line18{};
+  static constexpr tilehal::Field<Self, 6, 18> line18{};
   /// LINE19: bit 19, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 19> line19{};
+  static constexpr tilehal::Field<Self, 6, 19> line19{};
   /// LINE20: bit 20, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 20> line20{};
+  static constexpr tilehal::Field<Self, 6, 20> line20{};
   /// LINE21: bit 21, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 21> line21{};
+  static constexpr tilehal::Field<Self, 6, 21> line21{};
   /// LINE22: bit 22, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 22> line22{};
+  static constexpr tilehal::Field<Self, 6, 22> line22{};
   /// LINE23: bit 23, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 23> line23{};
+  static constexpr tilehal::Field<Self, 6, 23> line23{};
   /// LINE24: bit 24, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 24> line24{};
+  static constexpr tilehal::Field<Self, 6, 24> line24{};
   /// LINE25: bit 25, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 25> line25{};
+  static constexpr tilehal::Field<Self, 6, 25> line25{};
   /// LINE26: bit 26, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 26> line26{};
+  static constexpr tilehal::Field<Self, 6, 26> line26{};
   /// LINE27: bit 27, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 27> line27{};
+  static constexpr tilehal::Field<Self, 6, 27> line27{};
   /// LINE28: bit 28, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 28> line28{};
+  static constexpr tilehal::Field<Self, 6, 28> line28{};
   /// LINE29: bit 29, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 29> line29{};
+  static constexpr tilehal::Field<Self, 6, 29> line29{};
   /// LINE30: bit 30, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 30> line30{};
+  static constexpr tilehal::Field<Self, 6, 30> line30{};
   /// LINE31: bit 31, w1c, reset 0.
-  static constexpr tilehal::Field<Self, 8, 31> line31{};
+  static constexpr tilehal::Field<Self, 6, 31> line31{};
+};
+
+template <class Self> struct Cluster_ch : tilehal::Cluster<Self> {
+  /// SOURCE: offset 0, 32 bits, rw, reset 0.
+  static constexpr const tilehal::Field<tilehal::place<Self, 8>, 31>& source{};
+  /// COUNT: offset 4, 32 bits, rw, reset 0.
+  static constexpr const tilehal::Field<tilehal::place<Self, 9>, 32>& count{};
 };
 
 template <class Self> struct Members : tilehal::Layout<Self> {
@@ -153,14 +153,14 @@ template <class Self> struct Members : tilehal::Layout<Self> {
   static constexpr const tilehal::Field<tilehal::place<Self, 4>, 4>& pending0{};
   /// PENDING1: offset 0x24, 32 bits, w1c, reset 0.
   static constexpr const tilehal::Field<tilehal::place<Self, 5>, 5>& pending1{};
-  /// CH{0..1}: offset 0, stride 0x10.
-  static constexpr const Cluster_ch<tilehal::place<Self, 6, tilehal::any_element>>& ch{};
-  /// CH0: offset 0.
-  static constexpr const Cluster_ch<tilehal::place<Self, 6, 0>>& ch0{};
-  /// CH1: offset 0x10.
-  static constexpr const Cluster_ch<tilehal::place<Self, 6, 1>>& ch1{};
   /// PENDING{0..1}: offset 0x20, stride 4, 32 bits, reset 0.
-  static constexpr const Register_pending<tilehal::place<Self, 9, tilehal::any_element>>& pending{};
+  static constexpr const Register_pending<tilehal::place<Self, 6, tilehal::any_element>>& pending{};
+  /// CH{0..1}: offset 0, stride 0x10.
+  static constexpr const Cluster_ch<tilehal::place<Self, 7, tilehal::any_element>>& ch{};
+  /// CH0: offset 0.
+  static constexpr const Cluster_ch<tilehal::place<Self, 7, 0>>& ch0{};
+  /// CH1: offset 0x10.
+  static constexpr const Cluster_ch<tilehal::place<Self, 7, 1>>& ch1{};
 };
 
 inline namespace TILEHAL_ABI {
@@ -172,8 +172,8 @@ struct Root : tilehal::root<Tables<tilehal::table_rows>> {
 using Registers = Members<Root>;
 
 #if defined(TILEHAL_DEBUG_FIELDS)
-struct Bits_9 { ::std::uint32_t line0 : 1; ::std::uint32_t line1 : 1; ::std::uint32_t line2 : 1; ::std::uint32_t line3 : 1; ::std::uint32_t line4 : 1; ::std::uint32_t line5 : 1; ::std::uint32_t line6 : 1; ::std::uint32_t line7 : 1; ::std::uint32_t line8 : 1; ::std::uint32_t line9 : 1; ::std::uint32_t line10 : 1; ::std::uint32_t line11 : 1; ::std::uint32_t line12 : 1; ::std::uint32_t line13 : 1; ::std::uint32_t line14 : 1; ::std::uint32_t line15 : 1; ::std::uint32_t line16 : 1; ::std::uint32_t line17 : 1; ::std::uint32_t line18 : 1; ::std::uint32_t line19 : 1; ::std::uint32_t line20 : 1; ::std::uint32_t line21 : 1; ::std::uint32_t line22 : 1; ::std::uint32_t line23 : 1; ::std::uint32_t line24 : 1; ::std::uint32_t line25 : 1; ::std::uint32_t line26 : 1; ::std::uint32_t line27 : 1; ::std::uint32_t line28 : 1; ::std::uint32_t line29 : 1; ::std::uint32_t line30 : 1; ::std::uint32_t line31 : 1; };
-Bits_9 Bit_fields(const void*, tilehal::table_row<9>);
+struct Bits_6 { ::std::uint32_t line0 : 1; ::std::uint32_t line1 : 1; ::std::uint32_t line2 : 1; ::std::uint32_t line3 : 1; ::std::uint32_t line4 : 1; ::std::uint32_t line5 : 1; ::std::uint32_t line6 : 1; ::std::uint32_t line7 : 1; ::std::uint32_t line8 : 1; ::std::uint32_t line9 : 1; ::std::uint32_t line10 : 1; ::std::uint32_t line11 : 1; ::std::uint32_t line12 : 1; ::std::uint32_t line13 : 1; ::std::uint32_t line14 : 1; ::std::uint32_t line15 : 1; ::std::uint32_t line16 : 1; ::std::uint32_t line17 : 1; ::std::uint32_t line18 : 1; ::std::uint32_t line19 : 1; ::std::uint32_t line20 : 1; ::std::uint32_t line21 : 1; ::std::uint32_t line22 : 1; ::std::uint32_t line23 : 1; ::std::uint32_t line24 : 1; ::std::uint32_t line25 : 1; ::std::uint32_t line26 : 1; ::std::uint32_t line27 : 1; ::std::uint32_t line28 : 1; ::std::uint32_t line29 : 1; ::std::uint32_t line30 : 1; ::std::uint32_t line31 : 1; };
+Bits_6 Bit_fields(const void*, tilehal::table_row<6>);
 #endif
 
 struct Site {

@@ -16,15 +16,20 @@ namespace Detail::Module_tim2 {
 template <class Rows> struct Tables {
   static constexpr typename Rows::node nodes[] = {
     {.name = "CR", .offset = 0, .width = 32, .word_bits = 32, .fields = 3},
-    {.name = "WIDE", .offset = 8, .width = 64, .word_bits = 32, .first_field = 3, .fields = 1},
+    {.name = "MODE", .offset = 4, .width = 32, .word_bits = 32, .first_field = 3, .fields = 1},
+    {.name = "WIDE", .offset = 8, .width = 64, .word_bits = 32, .first_field = 4, .fields = 1},
   };
   static constexpr typename Rows::field fields[] = {
     {.name = "RUN", .lsb = 0, .bits = 1},
     {.name = "RESTART", .lsb = 1, .bits = 1, .access = {.single_pulse = true}},
     {.name = "KEY", .lsb = 8, .bits = 8, .limit = tilehal::write_limit::always, .minimum = 0xa5, .maximum = 0xa5},
+    {.name = "EDGE", .lsb = 0, .bits = 2, .enumerators = 1},
     {.name = "", .lsb = 0, .bits = 64},
   };
-  static constexpr typename Rows::layout layout{nodes, 2, fields, nullptr, 0, 0x10};
+  static constexpr typename Rows::enumerator enumerators[] = {
+    {.name = "RISING", .value = 1},
+  };
+  static constexpr typename Rows::layout layout{nodes, 3, fields, enumerators, 0, 0x10};
 };
 
 template <class Self> struct Register_cr : tilehal::Register<Self> {
@@ -36,11 +41,25 @@ template <class Self> struct Register_cr : tilehal::Register<Self> {
   static constexpr tilehal::Field<Self, 2> key{};
 };
 
+struct Enum_mode_edge {
+  enum class Value : ::std::uint8_t {
+    rising = 1,
+  };
+  using enum Value;
+};
+
+template <class Self> struct Register_mode : tilehal::Register<Self> {
+  /// EDGE: bits 1:0, rw, reset 0.
+  static constexpr tilehal::Field<Self, 3, 0, Enum_mode_edge> edge{};
+};
+
 template <class Self> struct Members : tilehal::Layout<Self> {
   /// CR: offset 0, 32 bits, reset 0.
   static constexpr const Register_cr<tilehal::place<Self, 0>>& cr{};
+  /// MODE: offset 4, 32 bits, reset 0.
+  static constexpr const Register_mode<tilehal::place<Self, 1>>& mode{};
   /// WIDE: offset 8, 64 bits, rw, reset 0.
-  static constexpr const tilehal::Field<tilehal::place<Self, 1>, 3>& wide{};
+  static constexpr const tilehal::Field<tilehal::place<Self, 2>, 4>& wide{};
 };
 
 inline namespace TILEHAL_ABI {
@@ -54,6 +73,8 @@ using Registers = Members<Root>;
 #if defined(TILEHAL_DEBUG_FIELDS)
 struct Bits_0 { ::std::uint32_t run : 1; ::std::uint32_t restart : 1; ::std::uint32_t : 6; ::std::uint32_t key : 8; };
 Bits_0 Bit_fields(const void*, tilehal::table_row<0>);
+struct Bits_1 { Enum_mode_edge::Value edge : 2; };
+Bits_1 Bit_fields(const void*, tilehal::table_row<1>);
 #endif
 
 struct Site {
