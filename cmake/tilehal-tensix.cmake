@@ -154,6 +154,12 @@ function(tilehal_add_kernel name source)
     endif()
   endforeach()
 
+  # One core does the work of all three, so code that is meant for one must not silently vanish.
+  if(NOT arg_DEFINES MATCHES "(^|;)TRISC_(UNPACK|MATH|PACK)(=|;|$)")
+    string(APPEND text
+      "#pragma GCC poison TRISC_UNPACK TRISC_MATH TRISC_PACK // choose among them under DEFINES\n")
+  endif()
+
   list(TRANSFORM arg_NAMED_ARGS REPLACE "^([^=]*)=(.*)$" "{\"\\1\", \\2}" OUTPUT_VARIABLE pairs)
   list(JOIN pairs ", " pairs)
   string(APPEND text "#define KERNEL_NAMED_ARGS ${pairs}\n" "#include \"experimental/kernel_args.h\"\n")

@@ -18,6 +18,12 @@ add_test(NAME tensix.kernel_needs_chip COMMAND "${CMAKE_COMMAND}"
   "-DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/chip_kernel.cpp" -P "${CMAKE_CURRENT_SOURCE_DIR}/no-chip.cmake")
 set_tests_properties(tensix.kernel_needs_chip PROPERTIES PASS_REGULAR_EXPRESSION "tests an ARCH_ macro")
 
+file(CONFIGURE OUTPUT one_core.cpp CONTENT "#ifdef TRISC_MATH\n#endif\n")
+add_test(NAME tensix.kernel_needs_core COMMAND "${CMAKE_CXX_COMPILER}" -std=c++20 -fsyntax-only
+  "-I${PROJECT_SOURCE_DIR}/include" "-I${PROJECT_SOURCE_DIR}/include/tilehal/vendor"
+  -include wormhole_kernel.generated/kernel_settings.h one_core.cpp)
+set_tests_properties(tensix.kernel_needs_core PROPERTIES PASS_REGULAR_EXPRESSION "poisoned")
+
 # Each run is on a chip's model. With a simulator it is repeated there, and must give the same bytes.
 add_executable(test_tensix_kernels kernels_test.cpp)
 tilehal_own_target(test_tensix_kernels)
