@@ -212,6 +212,12 @@ TEST_CASE("what is not modelled is refused by name") {
   CHECK(refused(program{}.push({0xB2010040}), "bits 0x00000040"));
   CHECK(refused(program{}.push({0x42088080}), "UNPACR without bits 0 and 7"));
   CHECK(refused(program{}.push({0x41000500}), "a packer mask"));
+  for (const uint32_t move : {0x0A000000U, 0x0B000000U, 0x13000000U})
+    CHECK(refused(program{}.push({move}), "a move of one row"));
+  CHECK(refused(program{}.push({0x0A002000}), "this move unless SrcB is Float16_b"));
+  const program bf16_kept = program{}.cfg(1, 5U << 21).cfg(2, 1).push({0xA2FFA000});
+  CHECK(refused(program{bf16_kept}.push({0x0A002000}), "a move from 16-bit Dst"));
+  CHECK(refused(program{bf16_kept}.push({0x13004000}), "a move in this format"));
   CHECK(refused(program{{{0xFFB1'21B0, 0}}}, "this address"));
   CHECK(refused(program{{{0x102, 0}}}, "a 32-bit access"));
   CHECK(refused(configured(86, 0x111), "packers that are not all configured alike"));
