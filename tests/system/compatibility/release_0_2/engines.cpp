@@ -1,5 +1,6 @@
 // Kernels on both Tensix chips, AI Engine transaction binaries, and host tilize for tensors.
 #include "kernel_0_2_earlier.hpp"
+#include "kernel_0_2_for_chip.hpp"
 #include "kernel_0_2_later.hpp"
 
 #include <tilehal/aie/aie2p.hpp>
@@ -68,6 +69,15 @@ TEST_CASE_TEMPLATE("unchanged kernels", Chip, tensix::wormhole_b0, tensix::black
   tilize.common_arguments = {7};
   tilize.run(kernel_0_2_later);
   CHECK(tilize.template result_from_tiles<std::uint16_t>(16, 64) == matrix);
+}
+
+TEST_CASE("a kernel for one chip, which leaves some input") {
+  tensix::kernel_test test{tensix::blackhole_a0{}};
+  test.input(0, {.pages = 2}, std::vector<std::uint16_t>(4096));
+  test.output(16, {.pages = 2});
+  test.arguments = {1};
+  test.run(kernel_0_2_for_chip);
+  CHECK(test.pages_left(0) == 2);
 }
 
 TEST_CASE("a transaction is exported, read back and run") {

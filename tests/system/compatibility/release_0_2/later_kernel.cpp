@@ -4,6 +4,7 @@
 #include "experimental/kernel_args.h"
 #include "ttnn/cpp/ttnn/kernel_lib/tilize_helpers.hpp"
 
+static_assert(get_named_compile_time_arg_val("width") == 2);
 static_assert(ROWS_OF_TILES == 1 && compute_kernel_lib::is_fp32_input_format<2>());
 
 void kernel_main() {
