@@ -60,7 +60,7 @@ void run_generate(command_line& line) {
   write_headers(folder, name, files);
   if (stamped) {
     write_file(target, stamp_text, generated_mark);
-    fs::last_write_time(target, fs::file_time_type::clock::now());
+    touch_file(target);
   }
 }
 

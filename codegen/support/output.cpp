@@ -1,6 +1,7 @@
 #include "support/output.hpp"
 
 #include <unistd.h>
+#include <utime.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -169,6 +170,11 @@ void write_file(const std::string& path, std::string_view content, std::string_v
   staged_files staged;
   staged.add(path, content);
   staged.commit();
+}
+
+void touch_file(const std::string& path) {
+  if (utime(path.c_str(), nullptr) != 0)
+    cannot_write(path);
 }
 
 void require_not_an_input(const std::string& output, const std::vector<std::string>& inputs) {

@@ -22,6 +22,10 @@ void write_headers(const std::string& folder, const std::string& name,
 /// An existing file is replaced only if it is empty or starts with `mark`.
 void write_file(const std::string& path, std::string_view content, std::string_view mark = {});
 
+/// Gives a file the present time, by the clock that dates other files. The process's own clock may
+/// be ahead of that one, and a build would then miss an edit that came just afterwards.
+void touch_file(const std::string& path);
+
 /// Throws if `output` is one of `inputs`, by any path or link.
 void require_not_an_input(const std::string& output, const std::vector<std::string>& inputs);
 

@@ -43,6 +43,19 @@ TEST_CASE("a second run leaves unchanged files alone, and removes only its own s
   CHECK(fs::exists(other));
 }
 
+TEST_CASE("a touched file is no older than one written before, and no newer than one after") {
+  const support::scratch_folder folder;
+  const std::string stamp = folder.write("stamp", "");
+  for (int attempt = 0; attempt < 20; ++attempt) {
+    const std::string before = folder.write("before", "text");
+    fs::last_write_time(stamp, fs::last_write_time(before) - std::chrono::hours{1});
+    codegen::touch_file(stamp);
+    const std::string after = folder.write("after" + std::to_string(attempt), "text");
+    CHECK((fs::last_write_time(before) <= fs::last_write_time(stamp)));
+    CHECK((fs::last_write_time(stamp) <= fs::last_write_time(after)));
+  }
+}
+
 TEST_CASE("a failed run leaves earlier output whole, and nothing else behind") {
   const support::scratch_folder folder;
   const std::string out = folder.path("out");

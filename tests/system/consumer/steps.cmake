@@ -6,9 +6,20 @@ set(binary "${WORK}/my build")
 file(REMOVE_RECURSE "${WORK}")
 file(COPY "${CMAKE_CURRENT_LIST_DIR}/project/" DESTINATION "${source}")
 
+# Runs a command, and sets `status` and `output`. File times move in steps, and a build tool misses
+# an edit that is no newer than its last output. So this returns only after the next step.
+function(execute)
+  execute_process(COMMAND ${ARGN} RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE output)
+  file(TOUCH "${WORK}/finished" "${WORK}/now")
+  while("${WORK}/finished" IS_NEWER_THAN "${WORK}/now") # true of equal times too
+    file(TOUCH "${WORK}/now")
+  endwhile()
+  return(PROPAGATE status output)
+endfunction()
+
 # Runs a command that must succeed, and sets `output` to what it printed.
 function(run)
-  execute_process(COMMAND ${ARGN} RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE output)
+  execute(${ARGN})
   if(NOT status EQUAL 0)
     message(FATAL_ERROR "${ARGN} gave ${status}:\n${output}")
   endif()
@@ -17,7 +28,7 @@ endfunction()
 
 # Runs a command that must fail, and print something that matches `pattern`.
 function(run_failing pattern)
-  execute_process(COMMAND ${ARGN} RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE output)
+  execute(${ARGN})
   if(status EQUAL 0 OR NOT output MATCHES "${pattern}")
     message(FATAL_ERROR "${ARGN} should fail with \"${pattern}\", and gave ${status}:\n${output}")
   endif()
