@@ -46,8 +46,8 @@ inline vector_path best_vector_path() {
 
 /// Whether output goes through the cache. Streaming stores bypass it, which is quicker when the
 /// data is larger than the cache. They are used only on x86-64, and only if the output's rows and
-/// tiles are aligned to 16 bytes. Block tiles are never streamed. `by_size` streams when the matrix
-/// is large.
+/// tiles are aligned to 16 bytes. Block tiles must also be 32 by 32. `by_size` streams when the
+/// matrix is large.
 enum class store_policy : std::uint8_t { by_size, cached, streaming };
 
 }

@@ -43,11 +43,34 @@ TILEHAL_LANEWISE bytes load_rows(const quad& from, std::size_t row, std::size_t 
 
 #include <tilehal/tile/vector/x86.ipp>
 
+TILEHAL_LANEWISE void load_planes(bytes (&plane)[2], const quad& from, std::size_t row) {
+  const bytes order = repeat(lane{0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15});
+  const bytes left = look_up_bytes(load_rows<16>(from, row), order);
+  const bytes right = look_up_bytes(load_rows<16>(from, row, 16), order);
+  plane[0] = low_8(left, right);
+  plane[1] = high_8(left, right);
+}
+
+TILEHAL_LANEWISE void load_planes(bytes (&plane)[4], const quad& from, std::size_t row) {
+  const bytes order = repeat(lane{0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15});
+  const bytes a = look_up_bytes(load_rows<16>(from, row), order);
+  const bytes b = look_up_bytes(load_rows<16>(from, row, 16), order);
+  const bytes c = look_up_bytes(load_rows<16>(from, row, 32), order);
+  const bytes d = look_up_bytes(load_rows<16>(from, row, 48), order);
+  plane[0] = low_8(low_4(a, b), low_4(c, d));
+  plane[1] = high_8(low_4(a, b), low_4(c, d));
+  plane[2] = low_8(high_4(a, b), high_4(c, d));
+  plane[3] = high_8(high_4(a, b), high_4(c, d));
+}
+
+TILEHAL_LANEWISE auto first_halves(bytes value) {
+  return __builtin_shufflevector(doubleword(value), doubleword(value), 0, 2);
+}
+
 TILEHAL_LANEWISE bytes unless_zero(bytes value, bytes test) { return apply_sign(value, test); }
 
 TILEHAL_LANEWISE halves narrowed_to_halves(const word (&row)[2], std::size_t /*index*/) {
-  using four [[gnu::vector_size(32)]] = std::uint64_t;
-  const auto packed = four(pack_words_unsigned(row[0], row[1]));
+  const auto packed = doubleword(pack_words_unsigned(row[0], row[1]));
   return halves(__builtin_shufflevector(packed, packed, 0, 2, 1, 3));
 }
 

@@ -78,8 +78,10 @@ public:
     __builtin_prefetch(reinterpret_cast<const void*>(first_ + distance));
   }
 
-  /// Whether the rows of a run are consecutive bytes.
-  [[nodiscard]] TILEHAL_INLINE bool is_dense() const { return next_quad_ == 4; }
+  /// Whether the rows of a run, of `row_size` bytes each, are consecutive bytes.
+  [[nodiscard]] TILEHAL_INLINE bool is_dense(std::size_t row_size) const {
+    return next_quad_ == 4 * row_size;
+  }
 
 private:
   const strides& pattern_;
@@ -90,30 +92,65 @@ private:
   std::uintptr_t first_ = 0;
 };
 
-/// A kernel's present position in its buffers.
+/// Steps through all the quads of a call, from each run into the next.
+class quad_sequence : public quad {
+public:
+  TILEHAL_INLINE quad_sequence(const std::uint8_t* base, const strides& pattern, std::size_t quads)
+      : quad(base, pattern), per_run_(quads), left_in_run_(quads) {
+    start_run(0);
+  }
+
+  [[nodiscard]] TILEHAL_INLINE std::size_t left_in_run() const { return left_in_run_; }
+
+  /// Steps past quads, which must all be in the present run.
+  TILEHAL_INLINE void next(std::size_t quads = 1) {
+    advance(quads);
+    left_in_run_ -= quads;
+    if (left_in_run_ == 0) {
+      start_run(++run_);
+      left_in_run_ = per_run_;
+    }
+  }
+
+private:
+  std::size_t per_run_;
+  std::size_t left_in_run_;
+  std::size_t run_ = 0;
+};
+
+/// Steps through `kernel_call::prefetch`.
+struct prefetcher {
+  std::uintptr_t address;
+
+  /// Prefetches the next `Size` bytes.
+  template <std::size_t Size> TILEHAL_INLINE void fetch() {
+    if (address == 0)
+      return;
+#pragma GCC unroll 4
+    for (std::size_t line = 0; line < Size; line += 64)
+      __builtin_prefetch(reinterpret_cast<const void*>(address + line), 0, 2);
+    address += Size;
+  }
+};
+
+/// The present position of a kernel that converts one run at a time.
 struct kernel_state {
   quad from;
   quad to;
   quad exponents;
-  std::uintptr_t prefetch;
+  prefetcher ahead;
   bool streaming;
-  bool round_twice;
-
-  /// Prefetches the next `Size` bytes.
-  template <std::size_t Size> TILEHAL_INLINE void fetch_ahead() {
-    if (prefetch == 0)
-      return;
-#pragma GCC unroll 4
-    for (std::size_t line = 0; line < Size; line += 64)
-      __builtin_prefetch(reinterpret_cast<const void*>(prefetch + line), 0, 2);
-    prefetch += Size;
-  }
 };
 
 using kernel = void (*)(const kernel_call&);
 
 /// The 16 bytes that every instruction set can hold in a register. A wider vector has 2 or 4 lanes.
 using lane [[gnu::vector_size(16)]] = std::uint8_t;
+
+/// A vector of `Size` bytes. GCC ignores `vector_size` on an alias template.
+template <std::size_t Size> struct bytes_of {
+  using type [[gnu::vector_size(Size)]] = std::uint8_t;
+};
 
 /// Lets two functions be compared at compile time, which a sanitizer forbids for their addresses.
 template <auto Value> struct constant {};

@@ -9,9 +9,8 @@ template <auto ConvertRun> TILEHAL_TARGET void run_kernel(const kernel_call& cal
   kernel_state state{{call.from, call.from_strides},
                      {call.to, call.to_strides},
                      {call.exponents, call.exponent_strides},
-                     call.prefetch,
-                     call.streaming,
-                     call.round_twice};
+                     {call.prefetch},
+                     call.streaming};
   for (std::size_t run = 0; run < call.runs; ++run) {
     state.from.start_run(run);
     state.to.start_run(run);
@@ -23,7 +22,7 @@ template <auto ConvertRun> TILEHAL_TARGET void run_kernel(const kernel_call& cal
 /// Streaming stores are 16 bytes each, since that is all the alignment that an allocator promises.
 template <class Vector>
 TILEHAL_LANEWISE void store(std::uint8_t* to, Vector value, bool streaming) {
-  if (!streaming) {
+  if (!streaming || sizeof value < sizeof(lane)) {
     __builtin_memcpy(to, &value, sizeof value);
     return;
   }
@@ -35,9 +34,9 @@ TILEHAL_LANEWISE void store(std::uint8_t* to, Vector value, bool streaming) {
 template <std::size_t Bytes, bool Streaming>
 TILEHAL_LANEWISE void copy_run(kernel_state& state, std::size_t quads) {
   constexpr std::size_t row_size = face_width * Bytes;
-  using piece = std::conditional_t<(row_size < sizeof(bytes)), lane, bytes>;
+  using piece = typename bytes_of<(row_size < sizeof(bytes) ? row_size : sizeof(bytes))>::type;
   for (; quads != 0; --quads, state.from.advance(), state.to.advance()) {
-    state.fetch_ahead<4 * row_size>();
+    state.ahead.fetch<4 * row_size>();
 #pragma GCC unroll 16
     for (std::size_t at = 0; at < 4 * row_size; at += sizeof(piece))
       store(state.to[at / row_size] + at % row_size,
@@ -75,7 +74,7 @@ TILEHAL_LANEWISE void convert_row(const std::uint8_t* from, std::uint8_t* to, bo
 template <word (*Convert)(word), std::size_t In, std::size_t Out>
 TILEHAL_LANEWISE void convert_run(kernel_state& state, std::size_t quads) {
   for (; quads != 0; --quads, state.from.advance(), state.to.advance()) {
-    state.fetch_ahead<In * face_width * 4>();
+    state.ahead.fetch<In * face_width * 4>();
     // Two rows keep the processor busy. Unrolling all four would only take longer to compile.
 #pragma GCC unroll 1
     for (std::size_t pair = 0; pair < 2; ++pair) {
@@ -87,7 +86,14 @@ TILEHAL_LANEWISE void convert_run(kernel_state& state, std::size_t quads) {
   }
 }
 
-#include <tilehal/tile/vector/block_kernels.ipp>
+// The block formats' kernels work on bytes, so one face row fills one 16-byte lane, and a vector
+// holds 1, 2 or 4 rows that never mix. block_float.hpp says what they must compute.
+inline constexpr std::size_t rows_per_vector = sizeof(bytes) / sizeof(lane);
+
+TILEHAL_LANEWISE bytes shifted_right_by_4(bytes value) { return bytes(halves(value) >> 4) & 0x0F; }
+
+#include <tilehal/tile/vector/block_decode.ipp>
+#include <tilehal/tile/vector/block_encode.ipp>
 
 TILEHAL_LANEWISE word float_bits(word number) {
   using floats [[gnu::vector_size(sizeof(word))]] = float;
@@ -117,7 +123,7 @@ inline constexpr conversion_row<Entry> conversion{From, To, Rule,
 template <direction Way, std::size_t Bytes, std::size_t Bits, bool TtMetal>
 consteval kernel block_kernel() {
   if constexpr (Way == direction::to_tiles)
-    return run_kernel<encode_run<Bytes, Bits, TtMetal>>;
+    return run_encode<Bytes, Bits, TtMetal>;
   else
     return run_kernel<decode_run<Bytes, Bits, TtMetal>>;
 }

@@ -64,6 +64,9 @@ TILEHAL_LANEWISE lane narrowed_to_bytes(const word (&row)[4]) {
   return vuzp1q_u8(bytes(narrowed_to_halves(row, 0)), bytes(narrowed_to_halves(row, 1)));
 }
 
+/// Joins the first 8 bytes of each lane.
+TILEHAL_LANEWISE auto first_halves(bytes value) { return vget_low_u8(value); }
+
 /// Stores past the cache, where the instruction set has a way. NEON's intrinsics have none.
 TILEHAL_LANEWISE void stream(std::uint8_t* to, lane value) { vst1q_u8(to, value); }
 

@@ -7,6 +7,7 @@ using signed_bytes [[gnu::vector_size(vector_size)]] = std::int8_t;
 using halves [[gnu::vector_size(vector_size)]] = std::uint16_t;
 using word [[gnu::vector_size(vector_size)]] = std::uint32_t;
 using signed_word [[gnu::vector_size(vector_size)]] = std::int32_t;
+using doubleword [[gnu::vector_size(vector_size)]] = std::uint64_t;
 
 template <class Vector> TILEHAL_LANEWISE Vector load(const std::uint8_t* from) {
   Vector value;

@@ -66,10 +66,10 @@ private:
   static constexpr bool tilizing = Way == direction::to_tiles;
 
   [[nodiscard]] bool can_stream() const {
-    // A block tile's exponents come first but are known last, so it is not written in order.
+    // Small block tiles are encoded several at once, and so are not written in order.
+    const bool in_order = job_.exponents_size == 0 ? tile_.height >= 4 : tile_.faces() == 4;
     if (tilizing)
-      return reinterpret_cast<std::uintptr_t>(job_.tiles) % 16 == 0 && job_.exponents_size == 0 &&
-             tile_.height >= 4;
+      return reinterpret_cast<std::uintptr_t>(job_.tiles) % 16 == 0 && in_order;
     return (reinterpret_cast<std::uintptr_t>(job_.matrix) | job_.pitch) % 16 == 0;
   }
 

@@ -51,26 +51,6 @@ template <std::size_t Size> TILEHAL_LANEWISE word load_widened(const std::uint8_
   return wide;
 }
 
-TILEHAL_LANEWISE void load_planes(bytes (&plane)[2], const quad& from, std::size_t row) {
-  const bytes order = repeat(lane{0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15});
-  const bytes left = look_up_bytes(load_rows<16>(from, row), order);
-  const bytes right = look_up_bytes(load_rows<16>(from, row, 16), order);
-  plane[0] = low_8(left, right);
-  plane[1] = high_8(left, right);
-}
-
-TILEHAL_LANEWISE void load_planes(bytes (&plane)[4], const quad& from, std::size_t row) {
-  const bytes order = repeat(lane{0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15});
-  const bytes a = look_up_bytes(load_rows<16>(from, row), order);
-  const bytes b = look_up_bytes(load_rows<16>(from, row, 16), order);
-  const bytes c = look_up_bytes(load_rows<16>(from, row, 32), order);
-  const bytes d = look_up_bytes(load_rows<16>(from, row, 48), order);
-  plane[0] = low_8(low_4(a, b), low_4(c, d));
-  plane[1] = high_8(low_4(a, b), low_4(c, d));
-  plane[2] = low_8(high_4(a, b), high_4(c, d));
-  plane[3] = high_8(high_4(a, b), high_4(c, d));
-}
-
 /// x86 cannot multiply bytes, but the low byte of a 16-bit product depends on low bytes alone.
 TILEHAL_LANEWISE bytes multiply(bytes a, bytes b) {
   const halves even = halves(a) * halves(b) & 0x00FF;
