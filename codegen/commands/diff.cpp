@@ -21,6 +21,7 @@ using diff::change;
 description::device load_one(input_options options, std::size_t index,
                              std::set<std::string>& included) {
   options.inputs = {options.inputs[index]};
+  options.one_side = true;
   std::vector<std::string> files_read;
   description::device chip = load(options, files_read);
   for (const std::string& file : files_read)

@@ -3,6 +3,7 @@
 #include "defects/repair.hpp"
 #include "overlay/overlay.hpp"
 #include "read/sources.hpp"
+#include "support/failure.hpp"
 #include "support/views.hpp"
 
 #include <tilehal/description/merge.hpp>
@@ -29,6 +30,19 @@ std::vector<std::vector<source>> group_by_call(std::vector<source> sources) {
   return groups;
 }
 
+/// An option that no reader obeys would leave the user believing that, say, an address had moved.
+void refuse_idle_options(const input_options& options, const std::vector<source>& sources) {
+  const auto any_format = [&](bool input_format::* obeys) {
+    return std::ranges::any_of(sources, [&](const source& each) { return each.format->*obeys; });
+  };
+  if (!options.top.empty() && !any_format(&input_format::has_top))
+    throw usage_error{"--top is for SystemRDL, and no input is a .rdl file"};
+  if (!options.top_address.empty() && !any_format(&input_format::has_top))
+    throw usage_error{"--top-address is for SystemRDL, and no input is a .rdl file"};
+  if (!options.parameters.empty() && !any_format(&input_format::has_parameters))
+    throw usage_error{"--parameter is for SystemRDL and IP-XACT, and no input is either"};
+}
+
 /// Gives each module that is `like` another its hint, so that `layout_of` need not search.
 void note_layout_owners(device& chip) {
   std::unordered_map<std::string_view, std::size_t> positions;
@@ -45,7 +59,10 @@ public:
       : options_{options}, files_read_{files_read} {}
 
   device load() {
-    for (const auto& group : group_by_call(find_sources(options_.inputs, files_read_, found_)))
+    std::vector<source> sources = find_sources(options_.inputs, files_read_, found_);
+    if (first_error(found_) == nullptr && !options_.one_side)
+      refuse_idle_options(options_, sources);
+    for (const auto& group : group_by_call(std::move(sources)))
       add(group);
     for (const std::string& file : options_.overlays) {
       files_read_.push_back(file);

@@ -35,9 +35,13 @@ constexpr input_format formats[] = {
     {.extension = ".txt", .read = one_file<description::read_page>},
     {.extension = ".svd", .read = one_file<read_svd>},
     {.extension = ".xml", .xml_root = "device", .read = one_file<read_svd>},
-    {.extension = ".xml", .xml_root = "component", .read = one_component},
+    {.extension = ".xml", .xml_root = "component", .has_parameters = true, .read = one_component},
     {.extension = ".json", .read = one_file<read_json>},
-    {.extension = ".rdl", .reads_all_at_once = true, .read = read_systemrdl},
+    {.extension = ".rdl",
+     .reads_all_at_once = true,
+     .has_top = true,
+     .has_parameters = true,
+     .read = read_systemrdl},
 };
 
 /// The name of a file's root element, without its prefix. Empty if there is none to be seen.

@@ -34,6 +34,8 @@ struct input_format {
   bool repaired = true;
   /// Whether the reader gets all inputs of this format in one call, in the order given.
   bool reads_all_at_once = false;
+  bool has_top = false;        ///< whether it obeys `--top` and `--top-address`
+  bool has_parameters = false; ///< whether it obeys `--parameter`
   tilehal::description::reading (*read)(const read_request&);
 };
 

@@ -14,6 +14,7 @@ struct input_options {
   bool strict = false;       ///< warnings are errors
   bool all_warnings = false; ///< repeated diagnostics are not summed up
   bool quiet = false;        ///< no diagnostic is printed
+  bool one_side = false;     ///< of a comparison, so an option may be meant for the other side
 
   // For SystemRDL
   std::vector<std::string> include_folders{};

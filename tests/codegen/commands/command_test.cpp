@@ -63,6 +63,21 @@ TEST_CASE("bad usage gives status 2") {
   }
 }
 
+TEST_CASE("an option that no input obeys is refused, but may serve one input or one side") {
+  const support::scratch_folder folder;
+  const std::string chip = folder.write("chip.svd", svd({"A"}));
+  const std::string design = folder.write(
+      "soc.rdl", "addrmap soc #(longint unsigned W = 1) { reg { field {} f[W]; } r0 @ 0x100; };");
+  for (const std::string option : {"--top=soc", "--top-address=0x4000", "--parameter=W=2"}) {
+    CAPTURE(option);
+    const support::outcome refused = command({"list", chip, option});
+    CHECK(refused.status == 2);
+    CHECK(occurrences(refused.errors, option.substr(0, option.find('=')) + " is for") == 1);
+    CHECK(command({"list", chip, design, option}).status == 0);
+    CHECK(command({"diff", chip, design, option}).status == 0);
+  }
+}
+
 TEST_CASE("an input that cannot be read gives status 1 and the cause") {
   const support::scratch_folder folder;
   const std::string huge = folder.write("huge.svd", "");
