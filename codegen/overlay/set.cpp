@@ -50,8 +50,7 @@ struct changes {
              read(words, "window", window) || read(words, "width", width) ||
              read(words, "access-width", access_width) || access.read(words) ||
              read_field_option(words, given) || read_aliases(words, aliases) ||
-             read_bus_option(words, switches) || read_switch(words, "counter", switches.counter) ||
-             read_switch(words, "high-first", switches.high_first);
+             read_register_option(words, switches);
     }
     return true;
   }
@@ -69,11 +68,13 @@ struct changes {
   /// too, if `signs_registers`.
   [[nodiscard]] bool suits(const target& part, bool signs_registers = false) const {
     const bool signs_this = signs_registers && part.is_register() && part.in_member->fields.empty();
-    const bool of_field = has_bits || given.minus_one || (given.is_signed && !signs_this) ||
-                          given.limit != write_limit::none || !given.shared_enum.empty() ||
-                          !given.enumerators.empty() || given.run_length != 0;
-    const bool of_register =
-        width || access_width || window || reset_unknown || switches.counter || switches.high_first;
+    const bool of_field = has_bits || given.minus_one || given.msb0 ||
+                          (given.is_signed && !signs_this) || given.limit != write_limit::none ||
+                          !given.shared_enum.empty() || !given.enumerators.empty() ||
+                          given.run_length != 0;
+    const bool of_register = width || access_width || window || reset_unknown || switches.counter ||
+                             switches.high_first || switches.shadowed ||
+                             switches.acts_as != tilehal::alias_kind::none;
     const bool of_either = has_access() || reset || given.locked;
     const bool is_array = part.array() != nullptr && part.array()->count != 0;
     return (!of_field || part.is_field()) && (!of_register || part.is_register()) &&
@@ -113,6 +114,11 @@ struct changes {
     reg.is_signed = reg.is_signed || given.is_signed;
     reg.counter = reg.counter || switches.counter;
     reg.high_first = reg.high_first || switches.high_first;
+    reg.shadowed = reg.shadowed || switches.shadowed;
+    if (switches.acts_as != tilehal::alias_kind::none) {
+      reg.acts_as = switches.acts_as;
+      reg.acts_on = switches.acts_on;
+    }
     apply_access(reg.access, reg.access_evidence);
     // A write effect for a whole register does not make its read-only fields writable.
     const bool spare_read_only = !access.has_direction &&
@@ -143,6 +149,7 @@ struct changes {
     part.array.stride = stride.value_or(part.array.stride);
     part.run_length = given.run_length != 0 ? given.run_length : part.run_length;
     part.minus_one = part.minus_one || given.minus_one;
+    part.msb0 = part.msb0 || given.msb0;
     part.is_signed = part.is_signed || given.is_signed;
     part.alternate = part.alternate || given.alternate;
     part.locked = part.locked || given.locked;

@@ -21,6 +21,7 @@ bool* switch_of(const target& part, std::string_view option) {
     return among({{"alternate", &part.in_field->alternate},
                   {"locked", &part.in_field->locked},
                   {"minus-one", &part.in_field->minus_one},
+                  {"msb0", &part.in_field->msb0},
                   {"signed", &part.in_field->is_signed},
                   {"singlepulse", &part.in_field->access.single_pulse}});
   if (part.is_register() && (option != "signed" || part.in_member->fields.empty()))
@@ -28,6 +29,7 @@ bool* switch_of(const target& part, std::string_view option) {
                   {"locked", &part.in_member->locked},
                   {"signed", &part.in_member->is_signed},
                   {"counter", &part.in_member->counter},
+                  {"shadowed", &part.in_member->shadowed},
                   {"high-first", &part.in_member->high_first}});
   if (option != "alternate" || part.in_enumerator != nullptr)
     return nullptr;

@@ -28,6 +28,7 @@ std::string value_traits(const field& part) {
   std::string words;
   add_if(words, part.minus_one, "minus-one");
   add_if(words, part.is_signed, "signed");
+  add_if(words, part.msb0, "msb0");
   if (part.limit == range)
     add_if(words, true, fmt::format("range {}..{}", part.minimum, part.maximum));
   if (part.limit == always)
@@ -40,6 +41,7 @@ std::string value_traits(const field& part) {
 std::string bus_traits(const member& reg) {
   std::string words;
   add_if(words, reg.counter, "counter");
+  add_if(words, reg.shadowed, "shadowed");
   add_if(words, reg.high_first && !reg.big_endian, "high-first");
   add_if(words, reg.big_endian, "big-endian");
   add_if(words, reg.word_addressed, "word-addressed");

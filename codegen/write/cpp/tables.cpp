@@ -25,6 +25,7 @@ std::string_view spelling(write_effect effect) {
     case write_effect::sets: return "write_effect::sets";
     case write_effect::acts: return "write_effect::acts";
     case write_effect::unknown: return "write_effect::unknown";
+    case write_effect::suspect: return "write_effect::suspect";
   }
   return {};
 }
@@ -36,6 +37,17 @@ std::string_view spelling(read_effect effect) {
     case read_effect::sets: return "read_effect::sets";
     case read_effect::modifies: return "read_effect::modifies";
     case read_effect::external: return "read_effect::external";
+    case read_effect::suspect: return "read_effect::suspect";
+  }
+  return {};
+}
+
+std::string_view spelling(alias_kind kind) {
+  switch (kind) {
+    case alias_kind::none: return "alias_kind::none";
+    case alias_kind::set: return "alias_kind::set";
+    case alias_kind::clear: return "alias_kind::clear";
+    case alias_kind::toggle: return "alias_kind::toggle";
   }
   return {};
 }
@@ -145,6 +157,11 @@ void add_members(initializer& row, const node_spec& node) {
   row.flag("big_endian", node.big_endian);
   row.flag("word_addressed", node.word_addressed);
   row.bits("reset_varies", node.reset_varies);
+  row.bits("reset_unknown", node.reset_unknown);
+  row.flag("shadowed", node.shadowed);
+  row.choice("acts_as", node.acts_as);
+  row.count("acts_on", node.acts_on);
+  row.bits("mode", node.mode);
 }
 
 void add_members(initializer& row, const field_spec& field) {
@@ -163,6 +180,7 @@ void add_members(initializer& row, const field_spec& field) {
   add_array(row, field.array);
   row.count("run_length", field.run_length);
   row.flag("partial", field.partial);
+  row.flag("msb0", field.msb0);
 }
 
 void add_members(initializer& row, const enumerator_spec& named) {

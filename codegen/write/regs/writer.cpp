@@ -173,6 +173,9 @@ private:
     add_bus_options(reg, defaults_);
     add_if(reg.high_first, "high-first");
     add_if(reg.counter, "counter");
+    add_if(reg.shadowed, "shadowed");
+    if (reg.acts_as != tilehal::alias_kind::none)
+      add(acts_words[static_cast<std::size_t>(reg.acts_as)], list_word({reg.acts_on}));
     add_if(reg.is_signed, "signed");
     if (reg.window != 0)
       add("window", hex_word(reg.window));
@@ -219,6 +222,7 @@ private:
       add("run-length", std::to_string(each.run_length));
     add_if(each.minus_one, "minus-one");
     add_if(each.is_signed, "signed");
+    add_if(each.msb0, "msb0");
     if (!each.shared_enum.empty())
       add("enum", name_word(each.shared_enum));
     if (each.limit == tilehal::write_limit::range)

@@ -108,6 +108,7 @@ void add_write_effect(pugi::xml_node node, write_effect effect) {
     case write_effect::sets: return add_word("set");
     case write_effect::stores:
     case write_effect::acts:
+    case write_effect::suspect:
     case write_effect::unknown: return;
   }
 }
@@ -119,6 +120,7 @@ void add_read_effect(pugi::xml_node node, read_effect effect) {
     case read_effect::sets: return add_word("set");
     case read_effect::modifies: return add_word("modify");
     case read_effect::external: return add_word("modifyExternal");
+    case read_effect::suspect:
     case read_effect::none: return;
   }
 }

@@ -19,6 +19,7 @@ enum class write_effect : std::uint8_t {
   sets,    ///< any write sets the field
   acts,    ///< any write stores, and also starts something, as a write to a queue does
   unknown, ///< the description does not say, so no value is known to be harmless
+  suspect, ///< the field looks like a flag that its description does not mark
 };
 
 /// What a read does besides giving the value.
@@ -28,7 +29,12 @@ enum class read_effect : std::uint8_t {
   sets,
   modifies, ///< the field changes in some other way
   external, ///< something else changes: a FIFO advances, a lock is taken
+  suspect,  ///< the register looks like received data, which a read may take away
 };
+
+/// What a store to an alias, or to a set, clear or toggle register, does to the bits of the
+/// register that it serves. Only bits that are written as 1 are changed.
+enum class alias_kind : std::uint8_t { none, set, clear, toggle };
 
 /// How software may use a field.
 struct access_kind {

@@ -147,6 +147,7 @@ struct field_spec {
   /// Set if only some members of a family or a folded array have this field. It is also marked
   /// `reserved`, since it has no C++ name, but a store must still respect its access kind.
   bool partial = false;
+  bool msb0 = false; ///< a value lies reversed in the field: its top bit is at `lsb`
 
   /// The least and the greatest number that may be stored, as far as 64 bits can say.
   [[nodiscard]] constexpr std::int64_t least() const {
@@ -179,6 +180,14 @@ struct node_spec {
   /// The bits whose default in a `write` differs among the members of a family or a folded array. A
   /// `write` must name them.
   register_bits reset_varies{};
+  register_bits reset_unknown{}; ///< the bits whose value after a reset is not known
+  bool shadowed = false;         ///< a value takes effect only when it is stored twice
+  /// A 1 written here sets, clears or toggles the same bit of the register in row `acts_on`, which
+  /// lies in the same cluster or module.
+  alias_kind acts_as = alias_kind::none;
+  std::uint32_t acts_on = 0;
+  /// If other registers have the same address, this number tells it from them. Otherwise it is 0.
+  std::uint32_t mode = 0;
 
   [[nodiscard]] constexpr bool is_cluster() const { return width == 0; }
   /// How many bus accesses the register takes.

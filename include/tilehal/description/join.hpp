@@ -57,8 +57,8 @@ constexpr std::vector<field> fields_of_half(const member& half) {
 constexpr bool is_one_number(const std::vector<field>& fields) {
   const field& only = fields.front();
   return fields.size() == 1 && only.lsb == 0 && only.array.count == 0 && !only.omitted &&
-         !only.minus_one && only.limit == write_limit::none && only.enumerators.empty() &&
-         only.shared_enum.empty();
+         !only.minus_one && !only.msb0 && only.limit == write_limit::none &&
+         only.enumerators.empty() && only.shared_enum.empty();
 }
 
 }

@@ -58,7 +58,7 @@ constexpr bool agree(enumeration& a, const enumeration& b) {
 }
 constexpr bool agree(field& a, const field& b) {
   return agree_as_items(a, b) && a.lsb == b.lsb && a.bits == b.bits && a.access == b.access &&
-         a.access_evidence == b.access_evidence && a.minus_one == b.minus_one &&
+         a.access_evidence == b.access_evidence && a.minus_one == b.minus_one && a.msb0 == b.msb0 &&
          a.is_signed == b.is_signed && a.alternate == b.alternate && a.locked == b.locked &&
          a.limit == b.limit && a.minimum == b.minimum && a.maximum == b.maximum &&
          a.array == b.array && a.shared_enum == b.shared_enum && a.run_length == b.run_length &&
@@ -70,7 +70,8 @@ constexpr bool agree(member& a, const member& b) {
          a.access_width == b.access_width && a.window == b.window && a.reset == b.reset &&
          a.reset_unknown == b.reset_unknown && a.locked == b.locked &&
          (!a.fields.empty() || (a.access == b.access && a.access_evidence == b.access_evidence)) &&
-         a.is_signed == b.is_signed && a.counter == b.counter && a.high_first == b.high_first &&
+         a.is_signed == b.is_signed && a.counter == b.counter && a.shadowed == b.shadowed &&
+         a.acts_as == b.acts_as && a.acts_on == b.acts_on && a.high_first == b.high_first &&
          a.big_endian == b.big_endian && a.word_addressed == b.word_addressed &&
          agree(a.folds, b.folds) && agree(a.members, b.members) && agree(a.fields, b.fields);
 }

@@ -65,6 +65,7 @@ struct field : item {
   evidence access_evidence = evidence::stated;
   bool minus_one = false;
   bool is_signed = false;
+  bool msb0 = false;      ///< see `field_spec`. Enumerators and limits are values, not yet reversed
   bool alternate = false; ///< a second view of bits that another field has
   bool locked = false;    ///< defective: no call may write it
   write_limit limit = write_limit::none;
@@ -118,6 +119,9 @@ struct member : item {
   bool high_first = false;
   bool big_endian = false; ///< implies `high_first`
   bool word_addressed = false;
+  bool shadowed = false; ///< see `node_spec` for these three
+  alias_kind acts_as = alias_kind::none;
+  std::string_view acts_on{}; ///< the name of a register beside this one
 
   std::vector<fold> folds{};    ///< of a cluster's members, or of a register's fields
   bool is_view = false;         ///< derived: the array that a `fold` makes of other members

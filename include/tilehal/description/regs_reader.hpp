@@ -277,8 +277,7 @@ private:
       return read_stride(target.array, has_stride) || read_number(words_, "width", target.width) ||
              read_number(words_, "access-width", target.access_width) ||
              read_number(words_, "window", target.window) || access.read(words_) ||
-             read_bus_option(words_, target) || read_switch(words_, "counter", target.counter) ||
-             read_switch(words_, "high-first", target.high_first) ||
+             read_register_option(words_, target) ||
              read_switch(words_, "signed", target.is_signed) ||
              read_switch(words_, "alternate", target.alternate) ||
              read_switch(words_, "locked", target.locked);

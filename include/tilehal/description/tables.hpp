@@ -102,11 +102,30 @@ private:
   /// cluster that holds them.
   constexpr void add(const std::vector<member>& members, std::uint64_t first, std::uint64_t last,
                      bool alternate) {
+    std::vector<std::uint32_t> rows;
     for (const member& each : members)
-      if (each.is_view && !each.omitted)
+      if (each.is_view && !each.omitted) {
         views_.push_back(&each);
-      else if (!each.omitted)
+      } else if (!each.omitted) {
+        rows.push_back(static_cast<std::uint32_t>(out_->nodes.size()));
         add_member(each, first, last, alternate || each.alternate);
+      }
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      if (out_->node_sources[rows[i]]->acts_as != alias_kind::none)
+        link_to_served(rows, i);
+  }
+
+  /// Finds the register that `rows[own]` sets, clears or toggles. It is nearly always a close
+  /// neighbour, so the search works outwards.
+  constexpr void link_to_served(const std::vector<std::uint32_t>& rows, std::size_t own) {
+    const member& source = *out_->node_sources[rows[own]];
+    for (std::size_t distance = 1; distance < rows.size(); ++distance)
+      for (const std::size_t at : {own - distance, own + distance})
+        if (at < rows.size() && out_->node_sources[rows[at]]->name == source.acts_on) {
+          out_->nodes[rows[own]].acts_as = source.acts_as;
+          out_->nodes[rows[own]].acts_on = rows[at];
+          return;
+        }
   }
 
   constexpr void add_member(const member& each, std::uint64_t first, std::uint64_t last,
@@ -141,6 +160,8 @@ private:
     node.big_endian = reg.big_endian;
     node.word_addressed = reg.word_addressed;
     node.reset_varies = reg.reset_varies;
+    node.reset_unknown = reg.reset_unknown;
+    node.shadowed = reg.shadowed;
     node.first_field = static_cast<std::uint32_t>(out_->fields.size());
     if (reg.fields.empty()) {
       out_->fields.push_back(
@@ -196,7 +217,8 @@ private:
             .first_enumerator = first,
             .enumerators = count,
             .array = spec_of(each.array),
-            .run_length = each.run_length};
+            .run_length = each.run_length,
+            .msb0 = each.msb0};
   }
 
   struct row_range {

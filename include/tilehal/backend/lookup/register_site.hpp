@@ -19,9 +19,6 @@ constexpr std::uint64_t reverse_bytes(std::uint64_t word, unsigned bits) {
 
 }
 
-/// What a store at an alias of a register does to the bits that it writes as 1.
-enum class alias_kind : std::uint8_t { none, set, clear, toggle };
-
 /// The word for `alias` in descriptions and traces; empty for none.
 constexpr const char* alias_name(alias_kind alias) {
   switch (alias) {

@@ -55,13 +55,14 @@ struct word_behaviour {
 
   static bool holds_what_is_written(write_effect what) {
     return what == write_effect::stores || what == write_effect::acts ||
-           what == write_effect::unknown;
+           what == write_effect::unknown || what == write_effect::suspect;
   }
 
   void add_write(write_effect what, std::uint64_t bits) {
     switch (what) {
       case write_effect::stores:
       case write_effect::unknown:
+      case write_effect::suspect:
       case write_effect::acts: return force_both(bits, false, true);
       case write_effect::clears: return force_both(bits, false, false);
       case write_effect::sets: return force_both(bits, true, true);

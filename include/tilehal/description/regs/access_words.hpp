@@ -11,13 +11,16 @@ namespace tilehal::inline TILEHAL_ABI::description {
 
 /// Indexed by `write_effect`. An ordinary store has no word.
 inline constexpr std::string_view write_effect_words[] = {
-    "", "w1c", "w1s", "w1t", "w0c", "w0s", "w0t", "wclear", "wset", "wacts", "wunknown"};
-static_assert(std::size(write_effect_words) == static_cast<std::size_t>(write_effect::unknown) + 1);
+    "", "w1c", "w1s", "w1t", "w0c", "w0s", "w0t", "wclear", "wset", "wacts", "wunknown", "suspect"};
+static_assert(std::size(write_effect_words) == static_cast<std::size_t>(write_effect::suspect) + 1);
 
 /// Indexed by `read_effect`. A plain read has no word.
-inline constexpr std::string_view read_effect_words[] = {"", "rclear", "rset", "rmodify",
-                                                         "rexternal"};
-static_assert(std::size(read_effect_words) == static_cast<std::size_t>(read_effect::external) + 1);
+inline constexpr std::string_view read_effect_words[] = {"",        "rclear",    "rset",
+                                                         "rmodify", "rexternal", "rsuspect"};
+static_assert(std::size(read_effect_words) == static_cast<std::size_t>(read_effect::suspect) + 1);
+
+/// Indexed by `alias_kind`: the word before the name of the register that is acted on.
+inline constexpr std::string_view acts_words[] = {"", "sets", "clears", "toggles"};
 
 /// The words for `access`, with spaces between them: "rw", "w1c", "ro rclear". They leave out
 /// `singlepulse`.

@@ -108,6 +108,17 @@ constexpr void read_name(line_words& words, item& named, array_shape* array = nu
   spell_name(words, words.take("a name"), named, array);
 }
 
+/// A name in which "{}" stands for an array's index.
+constexpr std::string_view spell_reference(line_words& words, const word& given) {
+  const std::size_t mark = given.raw.find("{}");
+  if (given.raw.empty())
+    words.error("a name cannot be empty");
+  if (mark == given.raw.npos)
+    return words.unescaped(given);
+  return words.texts().keep(text{words.unescaped(given.raw.substr(0, mark), given.quoted), "%s",
+                                 words.unescaped(given.raw.substr(mark + 2), given.quoted)});
+}
+
 /// Takes "MSB:LSB" or "BIT".
 constexpr void read_bits(line_words& words, field& target) {
   const std::string_view bits = words.take("bits such as 7:0").raw;
@@ -223,7 +234,7 @@ public:
       access.writable = next != "ro";
       return true;
     }
-    if (next[0] == 'w')
+    if (next[0] == 'w' || next == "suspect")
       return read_effect_word(words, write_effect_words, access.on_write);
     if (next[0] == 'r') {
       const bool known = words.accept("rnone")
@@ -330,6 +341,19 @@ constexpr bool read_bus_option(line_words& words, member& reg) {
          read_switch(words, "word-addressed", reg.word_addressed);
 }
 
+/// Takes an option that only a register has, and that `.regs` and overlays spell alike.
+constexpr bool read_register_option(line_words& words, member& reg) {
+  for (const alias_kind kind : {alias_kind::set, alias_kind::clear, alias_kind::toggle})
+    if (words.accept(acts_words[static_cast<std::size_t>(kind)])) {
+      reg.acts_as = kind;
+      reg.acts_on = spell_reference(words, words.take("the name of a register beside this one"));
+      return true;
+    }
+  return read_bus_option(words, reg) || read_switch(words, "counter", reg.counter) ||
+         read_switch(words, "high-first", reg.high_first) ||
+         read_switch(words, "shadowed", reg.shadowed);
+}
+
 /// Takes an option of a field, other than its access, reset and stride.
 constexpr bool read_field_option(line_words& words, field& target) {
   if (words.accept("enum")) {
@@ -350,6 +374,7 @@ constexpr bool read_field_option(line_words& words, field& target) {
     return read_number(words, "run-length", target.run_length) ||
            read_switch(words, "minus-one", target.minus_one) ||
            read_switch(words, "signed", target.is_signed) ||
+           read_switch(words, "msb0", target.msb0) ||
            read_switch(words, "alternate", target.alternate) ||
            read_switch(words, "locked", target.locked);
   }

@@ -24,17 +24,6 @@ constexpr std::vector<std::string_view> split_outside_braces(std::string_view sp
   return parts;
 }
 
-/// A name in which "{}" stands for an array's index.
-constexpr std::string_view spell_reference(line_words& words, const word& given) {
-  const std::size_t mark = given.raw.find("{}");
-  if (given.raw.empty())
-    words.error("a name cannot be empty");
-  if (mark == given.raw.npos)
-    return words.unescaped(given);
-  return words.texts().keep(text{words.unescaped(given.raw.substr(0, mark), given.quoted), "%s",
-                                 words.unescaped(given.raw.substr(mark + 2), given.quoted)});
-}
-
 /// The rest of a `join` line, after its low register.
 struct join_request {
   std::string_view high{};

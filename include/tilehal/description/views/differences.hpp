@@ -42,6 +42,8 @@ constexpr text difference(const field& part, const field& model) {
     return text{"is ", part.bits, " bits wide, not ", model.bits};
   if (part.minus_one != model.minus_one)
     return text{part.minus_one ? "is" : "is not", " minus-one"};
+  if (part.msb0 != model.msb0)
+    return text{part.msb0 ? "is" : "is not", " msb0"};
   if (part.is_signed != model.is_signed)
     return text{part.is_signed ? "is" : "is not", " signed"};
   if (part.run_length != model.run_length ||
