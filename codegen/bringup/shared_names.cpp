@@ -1,7 +1,7 @@
 #include "bringup/shared_names.hpp"
 
 #include "bringup/name_search.hpp"
-#include "support/views.hpp"
+#include "support/sharing.hpp"
 
 #include <tilehal/description/names.hpp>
 
@@ -24,18 +24,18 @@ std::string without_brackets(std::string_view name) {
 
 shared_names::shared_names(const device& chip, const tilehal::address_map& map) : map_{map} {
   diagnostics already_reported;
-  const std::optional<device> copy = copy_with_views(chip, already_reported);
+  const std::optional<device> copy = copy_with_shared_parts(chip, already_reported);
   if (!copy)
     return;
-  const device& viewed = *copy;
+  const device& complete = *copy;
   std::map<std::string_view, const tilehal::module_spec*> specs;
   for (const tilehal::module_spec& each : map.modules())
     specs[each.name] = &each;
-  for (const module& each : viewed.modules)
+  for (const module& each : complete.modules)
     if (!each.omitted)
-      add_members(layout_of(viewed, each).members,
+      add_members(layout_of(complete, each).members,
                   {*specs.at(each.name), without_brackets(each.name), 0, false});
-  for (const family& group : viewed.families)
+  for (const family& group : complete.families)
     for (const std::string_view name : group.modules)
       if (!group.omitted && specs.contains(name))
         add_members(group.layout.members, {*specs.at(name), without_brackets(group.name), 0, true});
@@ -43,9 +43,9 @@ shared_names::shared_names(const device& chip, const tilehal::address_map& map) 
 
 void shared_names::add_members(const std::vector<member>& members, const scope& outer) {
   for (const member& each : members) {
-    const bool is_shared = outer.is_shared || each.is_view;
+    const bool is_shared = outer.is_shared || each.is_derived;
     if (each.omitted ||
-        (!is_shared && !each.is_cluster && std::ranges::none_of(each.fields, &field::is_view)))
+        (!is_shared && !each.is_cluster && std::ranges::none_of(each.fields, &field::is_derived)))
       continue;
     for (std::uint32_t at = 0; at < each.array.instances(); ++at) {
       const scope own{outer.module,

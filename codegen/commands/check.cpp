@@ -4,7 +4,7 @@
 #include "defects/suggest.hpp"
 #include "support/output.hpp"
 #include "support/printable.hpp"
-#include "support/views.hpp"
+#include "support/sharing.hpp"
 
 #include <fmt/core.h>
 
@@ -37,7 +37,7 @@ std::string counted(std::uint64_t count, std::string_view noun) {
 /// Comment lines that say what the device's families and folds leave out.
 std::string left_out(const device& chip) {
   diagnostics notes;
-  copy_with_views(chip, notes);
+  copy_with_shared_parts(chip, notes);
   std::string lines =
       notes.empty() ? "" : "\n# Families and folds have only what all of their members share:\n";
   for (const diagnostic& each : notes)

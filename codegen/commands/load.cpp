@@ -4,7 +4,7 @@
 #include "overlay/overlay.hpp"
 #include "read/sources.hpp"
 #include "support/failure.hpp"
-#include "support/views.hpp"
+#include "support/sharing.hpp"
 
 #include <tilehal/description/merge.hpp>
 
@@ -83,7 +83,7 @@ private:
   /// only `check` prints those.
   void check_folds() {
     diagnostics remarks;
-    copy_with_views(chip_, remarks);
+    copy_with_shared_parts(chip_, remarks);
     for (diagnostic& each : remarks)
       if (each.level == severity::error)
         found_.push_back(std::move(each));

@@ -1,6 +1,6 @@
 #include "defects/likely_sharing.hpp"
 #include "defects/name_set.hpp"
-#include "support/views.hpp"
+#include "support/sharing.hpp"
 
 #include <map>
 #include <unordered_map>
@@ -50,7 +50,7 @@ std::vector<std::string> suggest_families(const device& chip) {
   name_set names{chip.modules};
   for (const family& each : chip.families)
     names.claim(each.name);
-  view_trials trials{chip};
+  sharing_trials trials{chip};
   for (const auto& [pattern, members] : groups) {
     std::vector<const module*> layouts;
     std::set<const module*> seen;

@@ -1,10 +1,10 @@
 #include "defects/likely_sharing.hpp"
 #include "defects/series.hpp"
 #include "support/lower_case.hpp"
-#include "support/views.hpp"
+#include "support/sharing.hpp"
 
 #include <tilehal/description/join.hpp>
-#include <tilehal/description/views/matching.hpp>
+#include <tilehal/description/sharing/matching.hpp>
 
 #include <fmt/format.h>
 
@@ -62,7 +62,7 @@ template <class Part> std::vector<Part> copies_of(const std::vector<const Part*>
 class fold_finder {
 public:
   fold_finder(const std::vector<member>& members, const std::vector<fold>& folds,
-              view_trials& trials)
+              sharing_trials& trials)
       : members_{members}, trials_{trials}, names_{members}, series_{find_series(members)} {
     for (const member& each : members)
       by_name_.emplace(each.name, &each);
@@ -331,7 +331,7 @@ private:
   }
 
   const std::vector<member>& members_;
-  view_trials& trials_;
+  sharing_trials& trials_;
   name_set names_;
   std::vector<series<member>> series_;
   std::unordered_map<std::string_view, const member*> by_name_;
@@ -341,7 +341,7 @@ private:
 
 /// The advice for a module or cluster, after that for the clusters in it.
 std::vector<advice> advice_for(const std::vector<member>& members, const std::vector<fold>& folds,
-                               view_trials& trials) {
+                               sharing_trials& trials) {
   std::vector<advice> all;
   for (const member& each : members)
     if (each.is_cluster && !each.omitted && each.identifier.empty() && is_simple_name(each.name))
@@ -365,7 +365,7 @@ std::vector<advice> advice_for(const device& chip) {
   };
   std::vector<group> groups;
   std::unordered_map<std::string, std::size_t> group_of;
-  view_trials trials{chip};
+  sharing_trials trials{chip};
   for (const module& each : chip.modules) {
     if (each.omitted || !each.like.empty() || !each.identifier.empty() ||
         !is_simple_name(each.name))

@@ -4,7 +4,7 @@
 
 #include <tilehal/description/names.hpp>
 #include <tilehal/description/numbers.hpp>
-#include <tilehal/description/views/differences.hpp>
+#include <tilehal/description/sharing/differences.hpp>
 
 #include <map>
 #include <string>

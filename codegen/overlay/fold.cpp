@@ -1,12 +1,12 @@
 // The `fold` rule, which makes arrays. Elements that are alike are replaced by their array.
-// Elements that differ stay, and their parent records the fold. `add_views` later makes an array of
-// what they share.
+// Elements that differ stay, and their parent records the fold. `add_shared_parts` later makes an
+// array of what they share.
 
 #include "overlay/rule.hpp"
 #include "support/wildcard.hpp"
 
 #include <tilehal/description/merge.hpp>
-#include <tilehal/description/views/plain_fold.hpp>
+#include <tilehal/description/sharing/plain_fold.hpp>
 
 #include <fmt/core.h>
 

@@ -5,7 +5,7 @@
 
 #include "defects/likely_sharing.hpp"
 #include "require.hpp"
-#include "support/views.hpp"
+#include "support/sharing.hpp"
 #include "write/cpp/headers.hpp"
 #include "write/regs/writer.hpp"
 
@@ -59,7 +59,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   require(again.ok(), "what was converted can be read");
   require(codegen::write_regs(again.result) == converted, "converting loses nothing");
 
-  codegen::copy_with_views(read.result, read.found);
+  codegen::copy_with_shared_parts(read.result, read.found);
   if (!read.ok())
     return 0;
   codegen::emit_headers(read.result, "chip", read.found);

@@ -5,7 +5,7 @@
 #include "write/c/layout.hpp"
 #include "write/comments.hpp"
 #include "write/literals.hpp"
-#include "write/views_note.hpp"
+#include "write/sharing_note.hpp"
 
 #include <tilehal/description/names.hpp>
 
@@ -138,7 +138,7 @@ private:
 }
 
 std::string write_c_header(const write_request& asked) {
-  note_unwritten_views(asked);
+  note_unwritten_sharing(asked);
   return header_writer{asked}.write();
 }
 

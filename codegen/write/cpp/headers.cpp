@@ -3,7 +3,7 @@
 #include "support/interrupts.hpp"
 #include "support/lower_case.hpp"
 #include "support/output.hpp"
-#include "support/views.hpp"
+#include "support/sharing.hpp"
 #include "write/comments.hpp"
 #include "write/cpp/enums.hpp"
 #include "write/cpp/layout.hpp"
@@ -215,7 +215,7 @@ std::string problem_with_name(std::string_view name) {
 std::map<std::string, std::string> emit_headers(const device& chip, std::string_view name,
                                                 diagnostics& found) {
   diagnostics left_out; // `check` prints these, and `load` has reported any error
-  const std::optional<device> complete = copy_with_views(chip, left_out);
+  const std::optional<device> complete = copy_with_shared_parts(chip, left_out);
   return device_emitter{complete ? *complete : chip, name, found}.emit();
 }
 

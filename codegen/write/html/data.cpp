@@ -5,8 +5,8 @@
 #include "support/json_text.hpp"
 #include "support/printable.hpp"
 #include "support/regs_words.hpp"
+#include "support/sharing.hpp"
 #include "support/traits.hpp"
-#include "support/views.hpp"
 #include "support/white_space.hpp"
 
 #include <tilehal/backend/lookup/hex.hpp>
@@ -127,7 +127,7 @@ private:
     if (chip_.families.empty())
       return list;
     diagnostics left_out;
-    copy_with_views(chip_, left_out);
+    copy_with_shared_parts(chip_, left_out);
     const std::vector<cpp_name> names = cpp_names(device_scope(chip_));
     std::map<std::string_view, std::size_t> listed;
     for (const auto& [module, index] : module_indices_)

@@ -1,8 +1,8 @@
 #include "write/svd/writer.hpp"
 
+#include "write/sharing_note.hpp"
 #include "write/svd/members.hpp"
 #include "write/svd/xml_text.hpp"
-#include "write/views_note.hpp"
 
 #include <tilehal/description/limits.hpp>
 
@@ -188,7 +188,7 @@ private:
 }
 
 std::string write_svd(const write_request& asked) {
-  note_unwritten_views(asked);
+  note_unwritten_sharing(asked);
   return device_writer{asked}.write();
 }
 

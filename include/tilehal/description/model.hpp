@@ -13,7 +13,7 @@
 #include <vector>
 
 // A device as its source states it, defects included. Every reader fills this model, and `.regs`
-// can spell all of it, except for the members marked "derived", which `add_views` works out.
+// can spell all of it, except for the members marked "derived", which `add_shared_parts` works out.
 // Each `string_view` points to a literal or into the device's `texts`.
 namespace tilehal::inline TILEHAL_ABI::description {
 
@@ -76,7 +76,7 @@ struct field : item {
   std::string_view shared_enum{}; ///< names one of the device's enums, instead of `enumerators`
   std::uint32_t run_length = 0;   ///< see `field_spec`
   bool partial = false;           ///< derived; see `field_spec`. It is also `omitted`
-  bool is_view = false;           ///< derived: the array that a `fold` makes of other fields
+  bool is_derived = false;        ///< the array that a `fold` makes of other fields
 };
 
 /// A request to reach several existing parts by index, as an array. The parts themselves stay as
@@ -124,7 +124,7 @@ struct member : item {
   std::string_view acts_on{}; ///< the name of a register beside this one
 
   std::vector<fold> folds{};    ///< of a cluster's members, or of a register's fields
-  bool is_view = false;         ///< derived: the array that a `fold` makes of other members
+  bool is_derived = false;      ///< the array that a `fold` makes of other members
   register_bits reset_varies{}; ///< derived; see `node_spec`
 };
 
@@ -211,8 +211,8 @@ constexpr bool has_folds(const std::vector<member>& members) {
   return false;
 }
 
-/// Whether the device has a family or a fold, and so whether `add_views` has anything to do.
-constexpr bool has_views(const device& chip) {
+/// Whether the device has a family or a fold, and so whether `add_shared_parts` has anything to do.
+constexpr bool has_sharing(const device& chip) {
   for (const module& each : chip.modules)
     if (!each.folds.empty() || has_folds(each.members))
       return true;

@@ -151,9 +151,9 @@ template <std::derived_from<item> Item> constexpr const array_shape* array_of(co
 }
 
 /// Whether `named` is the array that a `fold` makes of other parts.
-template <std::derived_from<item> Item> constexpr bool is_view(const Item& named) {
-  if constexpr (requires { named.is_view; })
-    return named.is_view;
+template <std::derived_from<item> Item> constexpr bool is_derived(const Item& named) {
+  if constexpr (requires { named.is_derived; })
+    return named.is_derived;
   else
     return false;
 }
@@ -218,10 +218,10 @@ constexpr std::vector<scope_name> name_scope(const std::vector<Item>& items) {
     if (!detail::has_cpp_name(each))
       continue;
     const array_shape* array = detail::array_of(each);
-    if (detail::is_view(each) && each.identifier.empty())
+    if (detail::is_derived(each) && each.identifier.empty())
       add(i, scope_name::whole, without_index(each.name), 3);
     else if (!each.identifier.empty())
-      add(i, scope_name::whole, each.identifier, detail::is_view(each) ? 3 : 0);
+      add(i, scope_name::whole, each.identifier, detail::is_derived(each) ? 3 : 0);
     else if (array == nullptr)
       add(i, scope_name::whole, each.name, 0);
     else
@@ -229,11 +229,12 @@ constexpr std::vector<scope_name> name_scope(const std::vector<Item>& items) {
     if (array != nullptr && array->count <= limits::named_elements)
       for (std::uint32_t position = 0; position < array->count; ++position)
         add(i, position, detail::element_spelling(each.name, *array, position),
-            detail::is_view(each) ? 4 : 1);
+            detail::is_derived(each) ? 4 : 1);
   }
   detail::make_unique(names, std::move(keys));
   std::erase_if(names, [&](const scope_name& name) {
-    return name.renamed && name.position != scope_name::whole && detail::is_view(items[name.index]);
+    return name.renamed && name.position != scope_name::whole &&
+           detail::is_derived(items[name.index]);
   });
   return names;
 }

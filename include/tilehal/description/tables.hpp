@@ -22,7 +22,7 @@ struct layout_tables {
   std::vector<const field*> field_sources{}; ///< null for the one field of a register with none
   std::uint64_t begin = 0;
   std::uint64_t end = 0;
-  std::uint32_t node_count = 0; ///< of the description's own nodes; those of views follow them
+  std::uint32_t node_count = 0; ///< of the description's own nodes; derived ones follow them
   alias_offsets aliases{};
 
   [[nodiscard]] constexpr layout_spec spec() const {
@@ -78,8 +78,8 @@ public:
     out_->begin = std::min(out_->begin, out_->end);
     out_->node_count = static_cast<std::uint32_t>(out_->nodes.size());
     out_->aliases = owner.aliases;
-    for (std::size_t done = 0; done != views_.size();) // a view may hold more views
-      add_member(*views_[done++], 0, 0, true);
+    for (std::size_t done = 0; done != derived_.size();) // a derived array may hold more
+      add_member(*derived_[done++], 0, 0, true);
   }
 
 private:
@@ -104,8 +104,8 @@ private:
                      bool alternate) {
     std::vector<std::uint32_t> rows;
     for (const member& each : members)
-      if (each.is_view && !each.omitted) {
-        views_.push_back(&each);
+      if (each.is_derived && !each.omitted) {
+        derived_.push_back(&each);
       } else if (!each.omitted) {
         rows.push_back(static_cast<std::uint32_t>(out_->nodes.size()));
         add_member(each, first, last, alternate || each.alternate);
@@ -144,7 +144,7 @@ private:
       return;
     }
     add_register(each, out_->nodes[index]);
-    if (out_->node_count == 0) { // a view lies over registers that have been counted
+    if (out_->node_count == 0) { // a derived array lies over registers that have been counted
       out_->begin = std::min(out_->begin, first);
       out_->end = std::max(out_->end, last + byte_size(each));
     }
@@ -174,11 +174,11 @@ private:
       out_->field_sources.push_back(nullptr);
       node.fields = 1;
     }
-    for (const field& each : reg.fields) // views come last, and are not counted
+    for (const field& each : reg.fields) // derived arrays come last, and are not counted
       if (!each.omitted || (each.lsb < reg.width && each.bits != 0)) {
         out_->fields.push_back(each.omitted ? omitted_spec(reg, each) : spec_of(reg, each));
         out_->field_sources.push_back(&each);
-        node.fields += each.is_view ? 0 : 1;
+        node.fields += each.is_derived ? 0 : 1;
       }
   }
 
@@ -249,7 +249,7 @@ private:
   text_pool* texts_;
   layout_tables* out_;
   std::vector<std::uint32_t> first_users_{}; ///< for each shared enum, the first field that has it
-  std::vector<const member*> views_{};
+  std::vector<const member*> derived_{};
 };
 
 }
@@ -288,7 +288,7 @@ public:
 
   [[nodiscard]] constexpr const std::vector<layout_tables>& layouts() const { return layouts_; }
 
-  /// The families that are not omitted. Their layouts are empty unless `add_views` has run.
+  /// The families that are not omitted. Their layouts are empty unless `add_shared_parts` has run.
   [[nodiscard]] constexpr const std::vector<family_tables>& families() const { return families_; }
 
   /// The index in `layouts()` of the layout of `modules()[index]`.

@@ -45,7 +45,7 @@ template <class Spec> struct frozen_row {
 struct frozen_layout {
   std::uint32_t first_node, nodes, first_field, fields, first_enumerator, enumerators;
   std::uint64_t begin, end;
-  std::uint32_t node_count; ///< as in `layout_spec`: without the nodes of views
+  std::uint32_t node_count; ///< as in `layout_spec`: without the derived arrays
   alias_offsets aliases;
 };
 
@@ -214,16 +214,17 @@ private:
 };
 
 /// Checks what was read, as the command does, and copies it out. A format that has families and
-/// folds passes `add_views`. The others leave it out, which saves compile time.
+/// folds passes `add_shared_parts`. The others leave it out, which saves compile time.
 constexpr frozen freeze(
-    description::reading read, void (*add_views)(description::device&, description::diagnostics&) =
-                                   [](description::device&, description::diagnostics&) {}) {
+    description::reading read,
+    void (*add_shared_parts)(description::device&, description::diagnostics&) =
+        [](description::device&, description::diagnostics&) {}) {
   frozen out;
   if (read.ok())
     for (description::finding& fault : description::check(read.result))
       read.found.push_back(std::move(fault));
   if (read.ok())
-    add_views(read.result, read.found);
+    add_shared_parts(read.result, read.found);
   if (read.ok()) {
     freezer{read.result, out}.freeze();
     return out;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tilehal/description/regs_reader.hpp>
-#include <tilehal/description/views.hpp>
+#include <tilehal/description/sharing.hpp>
 #include <tilehal/embed/objects.hpp>
 
 namespace tilehal::inline TILEHAL_ABI::embed {
@@ -10,7 +10,7 @@ namespace detail {
 
 template <const auto& Text> struct regs_source {
   static constexpr frozen parsed =
-      freeze(description::read_regs(view_of(Text)), description::add_views);
+      freeze(description::read_regs(view_of(Text)), description::add_shared_parts);
 };
 
 }

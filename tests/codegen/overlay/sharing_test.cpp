@@ -2,8 +2,8 @@
 
 #include "defects/likely_sharing.hpp"
 #include "overlay/overlay.hpp"
+#include "support/sharing.hpp"
 #include "support/texts.hpp"
-#include "support/views.hpp"
 #include "write/regs/writer.hpp"
 
 #include <tilehal/access/write_plan.hpp>
@@ -36,7 +36,7 @@ template <class Items> String names_in(const Items& items) {
   return list.c_str();
 }
 
-/// A description after an overlay, with its views. It goes through `.regs` on the way.
+/// A description after an overlay, with its shared parts. It goes through `.regs` on the way.
 struct shared {
   explicit shared(const std::string& source, const std::string& rules = "") {
     reading first = read_regs("tilehal 1\n" + source);
@@ -45,7 +45,7 @@ struct shared {
     read = read_regs(codegen::write_regs(first.result));
     REQUIRE(support::error_of(read.found) == "no error");
     REQUIRE(check(read.result).empty());
-    chip = codegen::copy_with_views(read.result, found).value_or(device{});
+    chip = codegen::copy_with_shared_parts(read.result, found).value_or(device{});
   }
 
   [[nodiscard]] String messages() const {

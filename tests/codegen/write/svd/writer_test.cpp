@@ -226,7 +226,7 @@ TEST_CASE("what SVD cannot express gets a note") {
 
   CHECK(from_regs("module a at 0\n  register R at 0\nmodule b at 4 like a\nfamily F a|b\n")
             .found.at(0)
-            .kind == "views-unwritten");
+            .kind == "sharing-unwritten");
 
   // A rule that an edit has left behind is an error at its own line.
   const std::string edited = support::replaced(chip.xml, "<name>GO<", "<name>RUN<");

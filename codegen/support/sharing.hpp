@@ -5,21 +5,21 @@
 #include <optional>
 #include <vector>
 
-// Wraps <tilehal/description/views.hpp>, which is slow to compile, for the rest of the command.
+// Wraps <tilehal/description/sharing.hpp>, which is slow to compile, for the rest of the command.
 namespace codegen {
 
 namespace description = tilehal::description;
 
 /// A copy of `chip` with the arrays of its folds and the layouts of its families, or nothing if it
-/// has none. `found` gets an error for each fold that cannot be made, and notes on what each view
+/// has none. `found` gets an error for each fold that cannot be made, and notes on what each
 /// leaves out. `chip` must have passed `check`, and must outlive the copy.
-std::optional<description::device> copy_with_views(const description::device& chip,
-                                                   description::diagnostics& found);
+std::optional<description::device> copy_with_shared_parts(const description::device& chip,
+                                                          description::diagnostics& found);
 
 /// Tries folds and families on parts of a device that has passed `check`, and changes nothing.
-class view_trials {
+class sharing_trials {
 public:
-  explicit view_trials(const description::device& chip);
+  explicit sharing_trials(const description::device& chip);
 
   bool can_fold(const description::fold& asked, const std::vector<description::member>& members);
   bool can_fold(const description::fold& asked, const std::vector<description::field>& fields);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <tilehal/description/views/common_field.hpp>
-#include <tilehal/description/views/matching.hpp>
+#include <tilehal/description/sharing/common_field.hpp>
+#include <tilehal/description/sharing/matching.hpp>
 
 #include <string_view>
 #include <vector>
@@ -32,7 +32,7 @@ class common_parts {
     for (std::size_t i = 0; i < lists.size(); ++i) {
       const auto is_lone = [&](const Part& each) {
         return each.array.count != 0 && each.array.count <= limits::named_elements &&
-               !each.is_view && !each.omitted && has_loose_elements(each) &&
+               !each.is_derived && !each.omitted && has_loose_elements(each) &&
                !trial.is_matched(i, each);
       };
       if (std::none_of(lists[i]->begin(), lists[i]->end(), is_lone))
@@ -144,11 +144,11 @@ public:
   }
 
 private:
-  /// The shared fields, then those that only some instances have, and last any views.
+  /// The shared fields, then those that only some instances have, and last any derived arrays.
   constexpr std::vector<field> fields(const std::vector<const member*>& registers,
                                       std::string_view path) {
     std::vector<const std::vector<field>*> lists;
-    std::vector<field> shared, partial, views;
+    std::vector<field> shared, partial, arrays;
     for (const member* reg : registers) {
       lists.push_back(&reg->fields);
       if (reg->fields.empty())
@@ -166,7 +166,7 @@ private:
             (part->limit == write_limit::always && !same_limit(*part, common)))
           add_partial(partial, *part);
       any_named = any_named || has_cpp_name(common);
-      (common.is_view ? views : shared).push_back(std::move(common));
+      (common.is_derived ? arrays : shared).push_back(std::move(common));
     }
     std::vector<std::string_view> names;
     for (const field* each : pairs.unmatched()) {
@@ -183,7 +183,7 @@ private:
       shared.back().access = {.writable = false};
       shared.back().omitted = true;
     }
-    for (std::vector<field>* rest : {&partial, &views})
+    for (std::vector<field>* rest : {&partial, &arrays})
       for (field& each : *rest)
         shared.push_back(std::move(each));
     return shared;
@@ -196,7 +196,7 @@ private:
     const bool harmless = source.access.on_read == read_effect::none &&
                           (!source.access.writable ||
                            (is_reserved(source) && source.access == access_kind{} && !always));
-    for (std::uint32_t i = 0; !source.is_view && !harmless &&
+    for (std::uint32_t i = 0; !source.is_derived && !harmless &&
                               i < std::min(source.array.instances(), max_register_bits) &&
                               source.lsb + i * source.array.stride < max_register_bits;
          ++i) {

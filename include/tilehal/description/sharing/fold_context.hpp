@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tilehal/description/views/common_parts.hpp>
+#include <tilehal/description/sharing/common_parts.hpp>
 
 #include <optional>
 #include <string_view>
@@ -28,14 +28,14 @@ protected:
     return std::nullopt;
   }
 
-  /// Gives `view` the shape of the array, and the fold's name, summary, identifier and location.
+  /// Gives `folded` the shape of the array, and the fold's name, summary, identifier and location.
   template <std::derived_from<item> Part>
-  [[nodiscard]] constexpr Part finished(Part view, std::string_view name) const {
-    static_cast<item&>(view) = {name, asked_->summary.empty() ? view.summary : asked_->summary,
-                                asked_->identifier, view.omitted, asked_->where};
-    view.array = shape_;
-    view.is_view = view.alternate = true;
-    return view;
+  [[nodiscard]] constexpr Part finished(Part folded, std::string_view name) const {
+    static_cast<item&>(folded) = {name, asked_->summary.empty() ? folded.summary : asked_->summary,
+                                  asked_->identifier, folded.omitted, asked_->where};
+    folded.array = shape_;
+    folded.is_derived = folded.alternate = true;
+    return folded;
   }
 
   constexpr std::vector<instance> instances() {

@@ -2,7 +2,7 @@
 
 #include <tilehal/description/names.hpp>
 #include <tilehal/description/numbers.hpp>
-#include <tilehal/description/views/differences.hpp>
+#include <tilehal/description/sharing/differences.hpp>
 
 #include <optional>
 #include <string_view>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tilehal/description/views/fold_context.hpp>
+#include <tilehal/description/sharing/fold_context.hpp>
 
 namespace tilehal::inline TILEHAL_ABI::description::detail {
 
@@ -9,7 +9,7 @@ class cluster_fold : public fold_context {
 public:
   using fold_context::fold_context;
 
-  constexpr std::optional<member> view_of(const std::vector<member>& members) {
+  constexpr std::optional<member> folded_array(const std::vector<member>& members) {
     std::vector<std::vector<member>> clusters;
     for (std::uint32_t i = 0; i < shape_.count; ++i) {
       clusters.push_back(gather(members, i));
@@ -33,14 +33,14 @@ public:
       lists.push_back(&clusters[i]);
     }
     common_parts common = sharing(instances());
-    member view;
-    view.is_cluster = true;
-    view.offset = *start;
-    view.members = common.members(std::move(lists), path_);
-    if (view.members.empty())
+    member folded;
+    folded.is_cluster = true;
+    folded.offset = *start;
+    folded.members = common.members(std::move(lists), path_);
+    if (folded.members.empty())
       return refuse(path_, ", whose elements share nothing: ",
                     uneven.view().empty() ? common.obstacle : uneven);
-    return finished(std::move(view), asked_->name);
+    return finished(std::move(folded), asked_->name);
   }
 
 private:
@@ -61,7 +61,7 @@ private:
       const auto star = star_in(is_element ? asked_->pattern : pattern.view(), each.name);
       // Another fold's array may lie within one element, as PA_MODE{} does. One that goes across
       // the elements would only repeat registers that are gathered by their own names.
-      if (!star || star->empty() || (each.is_view && is_element) ||
+      if (!star || star->empty() || (each.is_derived && is_element) ||
           (each.array.count != 0 && !is_element) != (star->find("%s") != star->npos))
         continue;
       member& added = gathered.emplace_back(each);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tilehal/description/views/fold_context.hpp>
+#include <tilehal/description/sharing/fold_context.hpp>
 
 namespace tilehal::inline TILEHAL_ABI::description::detail {
 
@@ -42,7 +42,7 @@ public:
     return found;
   }
 
-  constexpr std::optional<field> view_of(const std::vector<field>& fields) {
+  constexpr std::optional<field> folded_array(const std::vector<field>& fields) {
     if (asked_->makes != fold::kind::plain)
       return refuse(path_, ": only registers and clusters can be folded 'into' something");
     const std::vector<const field*> parts = elements(fields);
@@ -51,15 +51,15 @@ public:
     return finished(sharing(instances()).one_field(parts, path_), asked_->name);
   }
 
-  constexpr std::optional<member> view_of(const std::vector<member>& members) {
+  constexpr std::optional<member> folded_array(const std::vector<member>& members) {
     const std::vector<const member*> parts = elements(members);
     if (parts.empty())
       return std::nullopt;
     common_parts common = sharing(instances());
-    member view = common.one_member(parts, path_);
+    member folded = common.one_member(parts, path_);
     if (!common.obstacle.view().empty())
       return refuse(path_, ", whose elements share nothing: ", common.obstacle);
-    return finished(std::move(view), asked_->name);
+    return finished(std::move(folded), asked_->name);
   }
 };
 

@@ -117,7 +117,7 @@ struct unnamed_bits {
   constexpr explicit unnamed_bits(const member& reg) {
     register_bits read_only;
     const auto add = [&](const field& each) {
-      if (each.is_view || each.array.count > reg.width || !lies_within(each, reg.width))
+      if (each.is_derived || each.array.count > reg.width || !lies_within(each, reg.width))
         return;
       const register_bits mask = field_mask(each), none;
       const bool writable = each.access.writable;

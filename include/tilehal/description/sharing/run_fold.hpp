@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tilehal/description/views/fold_context.hpp>
+#include <tilehal/description/sharing/fold_context.hpp>
 
 namespace tilehal::inline TILEHAL_ABI::description::detail {
 
@@ -10,7 +10,7 @@ class run_fold : public fold_context {
 public:
   using fold_context::fold_context;
 
-  constexpr std::optional<member> view_of(const std::vector<member>& members) {
+  constexpr std::optional<member> folded_array(const std::vector<member>& members) {
     std::optional<std::vector<member>> registers = run_registers(members);
     if (!registers)
       return std::nullopt;
@@ -65,7 +65,7 @@ private:
     std::vector<sort_key> offsets;
     for (const std::string_view name : asked_->registers) {
       const member* reg = find_named(members, name);
-      if (reg == nullptr || reg->omitted || reg->is_cluster || reg->window != 0 || reg->is_view)
+      if (reg == nullptr || reg->omitted || reg->is_cluster || reg->window != 0 || reg->is_derived)
         return refuse(path_, ": there is no register ", name);
       for (std::uint32_t i = 0; i < std::min(reg->array.instances(), shape_.count); ++i) {
         member& one = named.emplace_back(*reg);
@@ -89,7 +89,7 @@ private:
     std::vector<field> taken, rest, sorted;
     std::vector<sort_key> lsbs;
     for (const field& each : reg.fields) {
-      if (each.is_view)
+      if (each.is_derived)
         continue;
       if (!has_cpp_name(each) || !(bare || star_in(asked_->pattern, each.name))) {
         rest.push_back(each);

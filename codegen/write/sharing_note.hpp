@@ -7,11 +7,11 @@
 namespace codegen {
 
 /// For a format that has no families or folds: adds a note if the device has any.
-inline void note_unwritten_views(const write_request& asked) {
+inline void note_unwritten_sharing(const write_request& asked) {
   using namespace tilehal::description;
-  if (has_views(asked.chip))
+  if (has_sharing(asked.chip))
     asked.found.push_back({severity::note,
-                           "views-unwritten",
+                           "sharing-unwritten",
                            {},
                            text{"families and folds exist only in C++; this file has each of the "
                                 "modules and registers behind them"}});

@@ -1,53 +1,55 @@
 #pragma once
 
-#include <tilehal/description/views/cluster_fold.hpp>
-#include <tilehal/description/views/plain_fold.hpp>
-#include <tilehal/description/views/run_fold.hpp>
+#include <tilehal/description/sharing/cluster_fold.hpp>
+#include <tilehal/description/sharing/plain_fold.hpp>
+#include <tilehal/description/sharing/run_fold.hpp>
 
 #include <string_view>
 #include <vector>
 
-// A family or a fold leaves the parts that it names as they are. What they share is a *view*, which
-// only typed access needs: one more layout for a family, and one more array for a fold.
+// A family or a fold leaves the parts that it names as they are. What they share is *derived* from
+// them, and only typed access needs it: one more layout for a family, and one more array for a
+// fold.
 namespace tilehal::inline TILEHAL_ABI::description {
 
 namespace detail {
 
-constexpr void add_field_views(device& chip, member& reg, std::string_view path,
-                               diagnostics& found) {
+constexpr void add_field_arrays(device& chip, member& reg, std::string_view path,
+                                diagnostics& found) {
   for (const fold& each : reg.folds)
     if (!each.omitted)
-      if (std::optional<field> view = plain_fold{chip, each, path, found}.view_of(reg.fields))
-        reg.fields.push_back(std::move(*view));
+      if (std::optional<field> folded =
+              plain_fold{chip, each, path, found}.folded_array(reg.fields))
+        reg.fields.push_back(std::move(*folded));
 }
 
-constexpr std::optional<member> view_of(device& chip, const fold& asked,
-                                        const std::vector<member>& members, std::string_view path,
-                                        diagnostics& found) {
+constexpr std::optional<member> folded_array(device& chip, const fold& asked,
+                                             const std::vector<member>& members,
+                                             std::string_view path, diagnostics& found) {
   switch (asked.makes) {
-    case fold::kind::clusters: return cluster_fold{chip, asked, path, found}.view_of(members);
-    case fold::kind::run: return run_fold{chip, asked, path, found}.view_of(members);
+    case fold::kind::clusters: return cluster_fold{chip, asked, path, found}.folded_array(members);
+    case fold::kind::run: return run_fold{chip, asked, path, found}.folded_array(members);
     case fold::kind::plain: break;
   }
-  return plain_fold{chip, asked, path, found}.view_of(members);
+  return plain_fold{chip, asked, path, found}.folded_array(members);
 }
 
 /// Inner folds come first, and folds into clusters last, so that each can share the arrays of those
 /// before it.
-constexpr void add_member_views(device& chip, std::vector<member>& members,
-                                const std::vector<fold>& folds, std::string_view path,
-                                diagnostics& found) {
+constexpr void add_member_arrays(device& chip, std::vector<member>& members,
+                                 const std::vector<fold>& folds, std::string_view path,
+                                 diagnostics& found) {
   for (member& each : members)
     if (each.is_cluster && !each.omitted)
-      add_member_views(chip, each.members, each.folds, text{path, '.', without_index(each.name)},
-                       found);
+      add_member_arrays(chip, each.members, each.folds, text{path, '.', without_index(each.name)},
+                        found);
     else if (!each.folds.empty() && !each.omitted)
-      add_field_views(chip, each, text{path, '.', without_index(each.name)}, found);
+      add_field_arrays(chip, each, text{path, '.', without_index(each.name)}, found);
   for (const bool clusters : {false, true})
     for (const fold& each : folds)
       if (!each.omitted && clusters == (each.makes == fold::kind::clusters))
-        if (std::optional<member> view = view_of(chip, each, members, path, found))
-          members.push_back(std::move(*view));
+        if (std::optional<member> folded = folded_array(chip, each, members, path, found))
+          members.push_back(std::move(*folded));
 }
 
 /// Labels each module with its name, without the prefix that they all share: GPIOB gives "B".
@@ -93,11 +95,11 @@ constexpr void add_family_layout(device& chip, family& group, diagnostics& found
 
 /// Adds the array of each fold, and the layout of each family, to a device that has passed `check`.
 /// A fold that cannot be made is an error of the kind "bad-fold". Notes of the kind "left-out" list
-/// what a view lacks. The result is for `tables`, and cannot be checked or converted again.
-constexpr void add_views(device& chip, diagnostics& found) {
+/// what each lacks. The result is for `tables`, and cannot be checked or converted again.
+constexpr void add_shared_parts(device& chip, diagnostics& found) {
   for (module& each : chip.modules)
     if (!each.omitted)
-      detail::add_member_views(chip, each.members, each.folds, each.name, found);
+      detail::add_member_arrays(chip, each.members, each.folds, each.name, found);
   for (family& each : chip.families)
     if (!each.omitted)
       detail::add_family_layout(chip, each, found);
