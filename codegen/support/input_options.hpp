@@ -11,6 +11,7 @@ namespace codegen {
 struct input_options {
   std::vector<std::string> inputs{}; ///< files, folders and names of built-in devices
   std::vector<std::string> overlays{};
+  bool as_stated = false;    ///< no flag or side effect is guessed
   bool strict = false;       ///< warnings are errors
   bool all_warnings = false; ///< repeated diagnostics are not summed up
   bool quiet = false;        ///< no diagnostic is printed

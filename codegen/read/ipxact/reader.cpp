@@ -95,7 +95,7 @@ namespace codegen {
 tilehal::description::reading read_ipxact(std::string_view xml, std::string_view file,
                                           std::span<const std::string> parameters) {
   using tilehal::description::diagnostic;
-  tilehal::description::reading out;
+  tilehal::description::reading out{.needs_guesses = true};
   const std::string_view name = out.result.texts.keep(file);
   const xml::document document{xml, name, out.found};
   try {

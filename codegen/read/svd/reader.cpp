@@ -166,7 +166,7 @@ namespace codegen {
 
 tilehal::description::reading read_svd(std::string_view bytes, std::string_view file) {
   using namespace svd;
-  reading out;
+  reading out{.needs_guesses = true};
   defect_log log{out.found};
   copy_budget budget{bytes.size()};
   file = out.result.texts.keep(file);

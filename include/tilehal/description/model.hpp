@@ -163,6 +163,8 @@ struct device : item {
 struct reading {
   device result{};
   diagnostics found{};
+  /// The source is of a kind that seldom marks its flags, so the command guesses where they are.
+  bool needs_guesses = false;
 
   [[nodiscard]] constexpr bool ok() const { return first_error(found) == nullptr; }
 };
