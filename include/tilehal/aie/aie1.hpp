@@ -3,8 +3,8 @@
 // First, so that the compiler's report of a mistake has a short chain of includes.
 #include <tilehal/tilehal.hpp>
 
-#include <tilehal/aie/aie1_descriptor.hpp>
-#include <tilehal/aie/tile.hpp>
+#include <tilehal/aie/descriptor/aie1.hpp>
+#include <tilehal/aie/driver/tile.hpp>
 #include <tilehal/devices/aie1.hpp>
 
 // The driver layer for the first AI Engine generation.

@@ -3,7 +3,7 @@
 // First, so that the compiler's report of a mistake has a short chain of includes.
 #include <tilehal/tilehal.hpp>
 
-#include <tilehal/aie/ml_device.hpp>
+#include <tilehal/aie/driver/ml_device.hpp>
 #include <tilehal/devices/aie2p.hpp>
 
 #include <cstdint>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tilehal/aie/device.hpp>
+#include <tilehal/aie/array/device.hpp>
 #include <tilehal/devices/aie_npi.hpp>
 
 #include <concepts>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <tilehal/access/bus.hpp>
-#include <tilehal/aie/device.hpp>
-#include <tilehal/aie/firmware_bus.hpp>
+#include <tilehal/aie/array/device.hpp>
+#include <tilehal/aie/driver/firmware_bus.hpp>
 #include <tilehal/aie/transaction_binary.hpp>
 
 #include <cstddef>

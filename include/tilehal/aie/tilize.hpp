@@ -1,9 +1,9 @@
 #pragma once
 
-#include <tilehal/aie/clock.hpp>
-#include <tilehal/aie/tile.hpp>
-#include <tilehal/aie/tilize_aie1.hpp>
-#include <tilehal/aie/tilize_mem_tile.hpp>
+#include <tilehal/aie/driver/clock.hpp>
+#include <tilehal/aie/driver/tile.hpp>
+#include <tilehal/aie/tilize/aie1_loopback.hpp>
+#include <tilehal/aie/tilize/mem_tile_loopback.hpp>
 #include <tilehal/ckernel/engine.hpp>
 #include <tilehal/core/failure.hpp>
 #include <tilehal/core/wait.hpp>

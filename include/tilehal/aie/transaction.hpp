@@ -1,10 +1,10 @@
 #pragma once
 
 #include <tilehal/access/bus.hpp>
-#include <tilehal/aie/device.hpp>
-#include <tilehal/aie/firmware_bus.hpp>
-#include <tilehal/aie/operation.hpp>
-#include <tilehal/aie/queued_chains.hpp>
+#include <tilehal/aie/array/device.hpp>
+#include <tilehal/aie/driver/firmware_bus.hpp>
+#include <tilehal/aie/transaction/operation.hpp>
+#include <tilehal/aie/transaction/queued_chains.hpp>
 
 #include <array>
 #include <concepts>
@@ -41,7 +41,7 @@ public:
     return true;
   }
 
-  constexpr void barrier() { add({}); }
+  constexpr void(barrier)() { add({}); }
 
   /// The firmware's operations; see `firmware_bus`. Tiles and channels call these.
   constexpr void patch_address(std::uint64_t address, std::uint32_t argument,
@@ -67,7 +67,7 @@ public:
       else if (each.kind == action::write_masked)
         detail::write_masked(bus, each.address, each.mask, each.value);
       else if (each.kind == action::barrier)
-        detail::barrier(bus);
+        (detail::barrier)(bus);
       else if (!(each.kind == action::poll
                      ? detail::poll_masked(bus, each.address, each.mask, each.value,
                                            attempts{each.attempts})

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <tilehal/aie/array_grid.hpp>
-#include <tilehal/aie/generation.hpp>
+#include <tilehal/aie/array/generation.hpp>
+#include <tilehal/aie/array/grid.hpp>
 #include <tilehal/core/failure.hpp>
 #include <tilehal/core/name_text.hpp>
 

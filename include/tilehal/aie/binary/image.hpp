@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tilehal/aie/operation.hpp>
+#include <tilehal/aie/transaction/operation.hpp>
 #include <tilehal/core/failure.hpp>
 
 #include <array>

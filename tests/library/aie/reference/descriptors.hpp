@@ -2,7 +2,7 @@
 
 #include "step.hpp"
 
-#include <tilehal/aie/aie1_descriptor.hpp>
+#include <tilehal/aie/descriptor/aie1.hpp>
 
 #include <string>
 

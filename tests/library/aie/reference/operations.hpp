@@ -3,7 +3,7 @@
 #include "descriptors.hpp"
 #include "recorder.hpp"
 
-#include <tilehal/aie/tile.hpp>
+#include <tilehal/aie/driver/tile.hpp>
 
 #include <cstddef>
 #include <string>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tilehal/aie/device.hpp>
+#include <tilehal/aie/array/device.hpp>
 
 #include <cstdint>
 #include <type_traits>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <tilehal/aie/codec.hpp>
-#include <tilehal/aie/quantity.hpp>
+#include <tilehal/aie/array/quantity.hpp>
+#include <tilehal/aie/descriptor/codec.hpp>
 
 #include <array>
 #include <cstdint>

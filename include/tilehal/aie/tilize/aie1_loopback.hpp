@@ -1,7 +1,7 @@
 #pragma once
 
-#include <tilehal/aie/aie1_descriptor.hpp>
-#include <tilehal/aie/block_layout.hpp>
+#include <tilehal/aie/descriptor/aie1.hpp>
+#include <tilehal/aie/tilize/block_layout.hpp>
 #include <tilehal/core/wait.hpp>
 #include <tilehal/tile/layout.hpp>
 

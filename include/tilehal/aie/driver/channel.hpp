@@ -1,8 +1,8 @@
 #pragma once
 
-#include <tilehal/aie/firmware_bus.hpp>
-#include <tilehal/aie/layout.hpp>
-#include <tilehal/aie/mem_tile_rules.hpp>
+#include <tilehal/aie/array/layout.hpp>
+#include <tilehal/aie/descriptor/mem_tile_rules.hpp>
+#include <tilehal/aie/driver/firmware_bus.hpp>
 
 #include <cstdint>
 
@@ -157,7 +157,7 @@ public:
   constexpr wait_result wait_idle(wait_bound auto bound) const {
     const wait_result result = poll_idle(bound);
     if constexpr (is_shim)
-      registers_.barrier();
+      (registers_.barrier)();
     return result;
   }
 
@@ -182,7 +182,7 @@ private:
 
   constexpr void push(auto... fields) const {
     if constexpr (is_shim)
-      registers_.barrier();
+      (registers_.barrier)();
     own(tasks).write(fields...);
   }
 

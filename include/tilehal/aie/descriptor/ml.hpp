@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tilehal/aie/ml_descriptor_parts.hpp>
+#include <tilehal/aie/descriptor/ml_parts.hpp>
 
 #include <cstdint>
 

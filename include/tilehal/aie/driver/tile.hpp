@@ -1,12 +1,12 @@
 #pragma once
 
-#include <tilehal/aie/clock.hpp>
-#include <tilehal/aie/core.hpp>
-#include <tilehal/aie/counter.hpp>
-#include <tilehal/aie/device.hpp>
-#include <tilehal/aie/dma.hpp>
-#include <tilehal/aie/memory.hpp>
-#include <tilehal/aie/stream_switch.hpp>
+#include <tilehal/aie/array/device.hpp>
+#include <tilehal/aie/driver/clock.hpp>
+#include <tilehal/aie/driver/core.hpp>
+#include <tilehal/aie/driver/counter.hpp>
+#include <tilehal/aie/driver/dma.hpp>
+#include <tilehal/aie/driver/memory.hpp>
+#include <tilehal/aie/driver/stream_switch.hpp>
 
 #include <cstdint>
 #include <type_traits>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tilehal/aie/quantity.hpp>
+#include <tilehal/aie/array/quantity.hpp>
 
 namespace tilehal::inline TILEHAL_ABI::aie {
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <tilehal/aie/address_pattern.hpp>
-#include <tilehal/aie/descriptor.hpp>
-#include <tilehal/aie/layout.hpp>
-#include <tilehal/aie/lock_value.hpp>
+#include <tilehal/aie/array/layout.hpp>
+#include <tilehal/aie/descriptor/address_pattern.hpp>
+#include <tilehal/aie/descriptor/descriptor.hpp>
+#include <tilehal/aie/descriptor/lock_value.hpp>
 #include <tilehal/devices/aie1/aie_memory_module.hpp>
 #include <tilehal/devices/aie1/aie_noc_module.hpp>
 

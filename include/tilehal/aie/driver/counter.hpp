@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tilehal/aie/layout.hpp>
+#include <tilehal/aie/array/layout.hpp>
 
 #include <cstdint>
 #include <type_traits>

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <tilehal/aie/array_grid.hpp>
-#include <tilehal/aie/generation.hpp>
-#include <tilehal/aie/layout.hpp>
-#include <tilehal/aie/ports.hpp>
+#include <tilehal/aie/array/generation.hpp>
+#include <tilehal/aie/array/grid.hpp>
+#include <tilehal/aie/array/layout.hpp>
+#include <tilehal/aie/array/ports.hpp>
 
 #include <cstdint>
 #include <type_traits>

@@ -1,12 +1,7 @@
 #pragma once
 
 #include <tilehal/access/snapshot.hpp>
-#include <tilehal/aie/quantity.hpp>
-
-#include <boost/hana/equal.hpp>
-#include <boost/hana/index_if.hpp>
-#include <boost/hana/tuple.hpp>
-#include <boost/hana/type.hpp>
+#include <tilehal/aie/array/quantity.hpp>
 
 #include <array>
 #include <cstddef>
@@ -25,9 +20,12 @@ template <class... Registers> struct register_list {
 
   /// Which word holds `Field`.
   template <class Field>
-  static constexpr std::size_t word_of =
-      *boost::hana::index_if(boost::hana::tuple_t<place_of<Registers>...>,
-                             boost::hana::equal.to(boost::hana::type_c<place_of<Field>>));
+  static constexpr std::size_t word_of = [] {
+    std::size_t word = 0;
+    static_cast<void>(
+        ((std::is_same_v<place_of<Registers>, place_of<Field>> || (++word, false)) || ...));
+    return word;
+  }();
 
   /// Calls `visit(array, word)` for each word, in order.
   template <class Words, class Visit>

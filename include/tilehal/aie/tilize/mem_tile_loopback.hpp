@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tilehal/aie/block_layout.hpp>
+#include <tilehal/aie/tilize/block_layout.hpp>
 #include <tilehal/core/value.hpp>
 #include <tilehal/core/wait.hpp>
 #include <tilehal/tile/layout.hpp>

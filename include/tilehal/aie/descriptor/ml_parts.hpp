@@ -1,8 +1,8 @@
 #pragma once
 
-#include <tilehal/aie/address_pattern.hpp>
-#include <tilehal/aie/descriptor.hpp>
-#include <tilehal/aie/lock_value.hpp>
+#include <tilehal/aie/descriptor/address_pattern.hpp>
+#include <tilehal/aie/descriptor/descriptor.hpp>
+#include <tilehal/aie/descriptor/lock_value.hpp>
 
 #include <cstdint>
 

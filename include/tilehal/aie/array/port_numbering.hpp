@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tilehal/aie/ports.hpp>
+#include <tilehal/aie/array/ports.hpp>
 #include <tilehal/core/spec.hpp>
 
 #include <cstddef>

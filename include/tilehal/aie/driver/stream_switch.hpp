@@ -1,8 +1,8 @@
 #pragma once
 
-#include <tilehal/aie/layout.hpp>
-#include <tilehal/aie/port_numbering.hpp>
-#include <tilehal/aie/ports.hpp>
+#include <tilehal/aie/array/layout.hpp>
+#include <tilehal/aie/array/port_numbering.hpp>
+#include <tilehal/aie/array/ports.hpp>
 
 #include <cstdint>
 

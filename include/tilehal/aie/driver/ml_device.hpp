@@ -1,7 +1,7 @@
 #pragma once
 
-#include <tilehal/aie/ml_descriptor.hpp>
-#include <tilehal/aie/tile.hpp>
+#include <tilehal/aie/descriptor/ml.hpp>
+#include <tilehal/aie/driver/tile.hpp>
 
 namespace tilehal::inline TILEHAL_ABI::aie {
 

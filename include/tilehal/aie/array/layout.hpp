@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tilehal/access/open.hpp>
-#include <tilehal/aie/quantity.hpp>
+#include <tilehal/aie/array/quantity.hpp>
 
 #include <cstdint>
 

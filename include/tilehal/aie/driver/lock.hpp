@@ -1,7 +1,7 @@
 #pragma once
 
-#include <tilehal/aie/layout.hpp>
-#include <tilehal/aie/lock_value.hpp>
+#include <tilehal/aie/array/layout.hpp>
+#include <tilehal/aie/descriptor/lock_value.hpp>
 
 #include <cstdint>
 

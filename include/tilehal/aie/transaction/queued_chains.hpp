@@ -1,9 +1,9 @@
 #pragma once
 
-#include <tilehal/aie/descriptor.hpp>
-#include <tilehal/aie/device.hpp>
-#include <tilehal/aie/mem_tile_rules.hpp>
-#include <tilehal/aie/operation.hpp>
+#include <tilehal/aie/array/device.hpp>
+#include <tilehal/aie/descriptor/descriptor.hpp>
+#include <tilehal/aie/descriptor/mem_tile_rules.hpp>
+#include <tilehal/aie/transaction/operation.hpp>
 
 #include <cstddef>
 #include <cstdint>

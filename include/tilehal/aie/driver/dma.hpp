@@ -1,8 +1,8 @@
 #pragma once
 
-#include <tilehal/aie/channel.hpp>
-#include <tilehal/aie/descriptor.hpp>
-#include <tilehal/aie/lock.hpp>
+#include <tilehal/aie/descriptor/descriptor.hpp>
+#include <tilehal/aie/driver/channel.hpp>
+#include <tilehal/aie/driver/lock.hpp>
 
 #include <cstdint>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tilehal/aie/layout.hpp>
+#include <tilehal/aie/array/layout.hpp>
 
 namespace tilehal::inline TILEHAL_ABI::aie {
 
