@@ -1,6 +1,7 @@
 find_package(doctest REQUIRED)
 
-add_library(test_support STATIC support/main.cpp support/files.cpp)
+add_library(test_support STATIC support/main.cpp support/files.cpp support/process.cpp
+  "support/spawn_$<IF:$<PLATFORM_ID:Windows>,windows,posix>.cpp")
 tilehal_own_target(test_support)
 target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(test_support
@@ -19,11 +20,13 @@ function(tilehal_add_test name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
-# The same, for a test that runs the command, whose path it gets as TILEHAL_CLI.
+# tilehal_add_command_test(<name> <source>...): a test as tilehal_add_test makes it, which runs the
+# command. It gets the command's path as TILEHAL_CLI.
 function(tilehal_add_command_test name)
   tilehal_add_test(${name} ${ARGN})
-  target_compile_definitions(test_${name} PRIVATE TILEHAL_CLI="$<TARGET_FILE:tilehal_cli>")
-  add_dependencies(test_${name} tilehal_cli)
+  string(REPLACE "." "_" target "test_${name}")
+  target_compile_definitions(${target} PRIVATE TILEHAL_CLI="$<TARGET_FILE:tilehal_cli>")
+  add_dependencies(${target} tilehal_cli)
 endfunction()
 
 tilehal_add_folders("${CMAKE_CURRENT_SOURCE_DIR}")

@@ -1,9 +1,13 @@
 #pragma once
 
+#include "support/process.hpp"
+#include "support/skip.hpp"
+
 #include <map>
 #include <string>
 #include <vector>
 
+// Paths here are UTF-8, and have forward slashes on every system.
 namespace support {
 
 /// The path of `relative` in the project's source folder.
@@ -20,16 +24,6 @@ using row = std::map<std::string, std::string>;
 
 /// The rows of tab-separated text that starts with a header row.
 std::vector<row> parse_tsv(const std::string& content);
-
-/// What a program did.
-struct outcome {
-  int status = 0;     ///< its exit status, or -1 after a signal
-  std::string output; ///< standard output
-  std::string errors; ///< standard error
-};
-
-/// Runs a program with these arguments, none of which a shell expands.
-outcome run(const std::vector<std::string>& command);
 
 /// A new empty folder, removed with this object.
 class scratch_folder {
