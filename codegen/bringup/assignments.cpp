@@ -2,6 +2,7 @@
 
 #include "bringup/field_value.hpp"
 #include "support/failure.hpp"
+#include "support/typed_number.hpp"
 
 #include <tilehal/access/call_plan.hpp>
 

@@ -1,8 +1,8 @@
 #include "bringup/catalog.hpp"
 
-#include "commands/load.hpp"
 #include "support/failure.hpp"
 #include "support/field_elements.hpp"
+#include "support/typed_number.hpp"
 
 #include <fmt/core.h>
 
@@ -26,11 +26,11 @@ std::string take_tile(std::string& name) {
 /// Takes the 0x10 out of "DataMemory+0x10".
 std::optional<std::uint64_t> take_offset(std::string& name, unsigned radix) {
   const std::size_t plus = name.rfind('+');
-  const auto offset = plus == name.npos ? std::nullopt : typed_number(name.substr(plus + 1), radix);
-  if (!offset || !description::fits(*offset, 64))
-    return std::nullopt;
-  name.erase(plus);
-  return offset->words[0];
+  const auto offset =
+      plus == name.npos ? std::nullopt : typed_address(name.substr(plus + 1), radix);
+  if (offset)
+    name.erase(plus);
+  return offset;
 }
 
 }
@@ -50,12 +50,11 @@ void selection::for_each(const match_visitor& visit) const {
   std::ranges::for_each(first_ones_, visit);
 }
 
-catalog::catalog(const request& asked) : catalog{asked, load(asked.inputs)} {}
-
 catalog::catalog(const request& asked, description::device chip)
     : chip_{std::move(chip)}, tables_{chip_},
-      map_{tables_, tilehal::base_address{number_option("--base", asked.base)}},
-      tile_{tile_choice{asked.tile}.text()}, radix_{asked.radix}, has_base_{!asked.base.empty()} {
+      map_{tables_, tilehal::base_address{asked.base.value_or(0)}},
+      tile_{tile_choice{asked.tile}.text()}, radix_{asked.radix},
+      has_base_{asked.base.has_value()} {
   const auto& modules = tables_.modules();
   if (has_base_ && std::none_of(modules.begin(), modules.end(),
                                 [](const auto& each) { return each.where.relative; }))
@@ -66,8 +65,7 @@ std::optional<std::uint64_t> catalog::address_in(const std::string& operand) con
   // With --radix 16 a name such as ADC could be a number, so an address starts with a digit.
   if (operand.empty() || !description::is_digit(operand[0]))
     return std::nullopt;
-  const std::optional<register_bits> number = typed_number(operand, radix_);
-  return number && description::fits(*number, 64) ? std::optional{number->words[0]} : std::nullopt;
+  return typed_address(operand, radix_);
 }
 
 selection catalog::at_address(std::uint64_t address) const {

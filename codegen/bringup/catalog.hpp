@@ -14,6 +14,8 @@
 
 namespace codegen::bringup {
 
+namespace description = tilehal::description;
+
 /// The registers that one operand stands for; at least one. It must not outlive its catalog.
 class selection {
 public:
@@ -37,9 +39,6 @@ private:
 /// The described device, searched by name and by address.
 class catalog {
 public:
-  /// Loads the device that `asked` names.
-  explicit catalog(const request& asked);
-
   /// Takes a device that has been loaded, and passes the checks.
   catalog(const request& asked, tilehal::description::device chip);
 

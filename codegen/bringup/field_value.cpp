@@ -1,8 +1,8 @@
 #include "bringup/field_value.hpp"
 
 #include "bringup/name_search.hpp"
-#include "bringup/request.hpp"
 #include "support/suggestions.hpp"
+#include "support/typed_number.hpp"
 
 #include <tilehal/core/field_check.hpp>
 

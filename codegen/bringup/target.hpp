@@ -1,26 +1,10 @@
 #pragma once
 
-#include "bringup/catalog.hpp"
-
-#include <tilehal/backend/lookup/address_range.hpp>
+#include "bringup/backend.hpp"
 
 #include <map>
-#include <memory>
-#include <string>
 
 namespace codegen::bringup {
-
-/// The backend that the user named. There is no default.
-struct target_options {
-  bool mock = false, dev_mem = false;
-  std::string pci, bar, uio, map, file, origin;
-
-  void declare(command_line& line);
-
-  /// Throws `usage_error` unless exactly one backend is named. With `optional`, none is allowed
-  /// too.
-  void validate(presence need = presence::required) const;
-};
 
 /// A register, or one word of a window, that a command will access.
 struct place {
@@ -40,10 +24,17 @@ inline unsigned word_at_step(const tilehal::node_spec& reg, unsigned step) {
   return reg.big_endian ? reg.words() - 1 - step : step;
 }
 
-/// A backend that is open.
+/// Whole registers on a backend. A command adds those that it will access, and then opens the
+/// backend for just those. So if one cannot be reached, it fails before any access.
 class target {
 public:
-  virtual ~target() = default;
+  target(backend& bus, const catalog& device) : bus_{bus}, device_{device} {}
+
+  /// Adds the word at `offset` of `found`, on all its tiles.
+  void add(const match& found, std::uint64_t offset);
+
+  /// Opens the backend, with one range of addresses for each module.
+  void open(backend_use use);
 
   /// Reads a register, one access a word, in the library's order. A counter does not tear.
   register_bits read(const place& where);
@@ -52,29 +43,7 @@ public:
   void write(const place& where, const register_bits& value);
 
 private:
-  /// Writes `stored` to the bus word at `address`. If `stored` is empty, reads that word instead.
-  virtual std::uint64_t access(const place& where, std::uint64_t address,
-                               std::optional<std::uint64_t> stored) = 0;
-};
-
-/// Collects the registers that a command will access, and then opens the backend for just those. If
-/// one cannot be reached, this throws before any access.
-class target_opener {
-public:
-  target_opener(const target_options& options, const catalog& device)
-      : options_{options}, device_{device} {}
-
-  /// Adds the word at `offset` of `found`, on all its tiles.
-  void add(const match& found, std::uint64_t offset);
-
-  /// What the accesses will do to the device.
-  enum class use { harmless_reads, reads, writes };
-
-  /// Maps module by module, and read-only unless there are writes.
-  [[nodiscard]] std::unique_ptr<target> open(use how) const;
-
-private:
-  const target_options& options_;
+  backend& bus_;
   const catalog& device_;
   std::map<const tilehal::module_spec*, tilehal::address_range> ranges_;
 };

@@ -3,10 +3,10 @@
 #include "read/formats.hpp"
 #include "support/embedded_file.hpp"
 #include "support/failure.hpp"
+#include "support/lower_case.hpp"
+#include "support/typed_number.hpp"
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
+#include <CLI/CLI.hpp>
 
 namespace codegen {
 namespace {
@@ -21,9 +21,30 @@ std::string unhide_list(const std::string& word) { return word.substr(0, word.fi
 
 }
 
+argument& argument::needs(argument other) {
+  option_->needs(other.option_);
+  return *this;
+}
+
+argument& argument::excludes(argument other) {
+  option_->excludes(other.option_);
+  return *this;
+}
+
+argument& argument::at_most(unsigned greatest) {
+  option_->check(CLI::Range(greatest).description(""));
+  return *this;
+}
+
+argument& argument::one_of(std::vector<std::string> choices) {
+  option_->transform(CLI::IsMember(std::move(choices), keyword_letters));
+  return *this;
+}
+
 command_line::command_line(const std::string& name, const std::string& summary,
                            std::vector<std::string> words)
-    : app_{std::make_unique<CLI::App>(summary, name)}, words_{std::move(words)} {}
+    : app_{std::make_unique<CLI::App>(summary, name)}, group_{app_.get()},
+      words_{std::move(words)} {}
 
 command_line::~command_line() = default;
 
@@ -38,6 +59,7 @@ void command_line::inputs(input_options& options) {
     help.append(" ").append(device.name);
   option("INPUT", "", options.inputs, help, presence::required);
   option("--overlay", "FILE", options.overlays, "Correct the input; may be repeated");
+  flag("--as-stated", options.as_stated, "Make no guesses about unmarked flags and reads");
   flag("--strict", options.strict, "Treat warnings as errors");
   flag("--all-warnings", options.all_warnings, "Print repeated warnings instead of their count");
   option("-I,--include-dir", "FOLDER", options.include_folders,
@@ -51,26 +73,53 @@ void command_line::inputs(input_options& options) {
          "Set a parameter of the top addrmap or the IP-XACT component; may be repeated");
 }
 
-void command_line::flag(const std::string& names, bool& given, const std::string& help) {
-  app_->add_flag(names, given, help);
+argument command_line::flag(const std::string& names, bool& given, const std::string& help) {
+  return argument{group_->add_flag(names, given, help)};
 }
 
-void command_line::option(const std::string& names, const std::string& placeholder,
-                          std::string& value, const std::string& help, presence need) {
-  app_->add_option(names, value, help)
-      ->transform(unhide_list)
-      ->type_name(placeholder)
-      ->required(need == presence::required);
+argument command_line::flag(const std::string& names, std::function<void()> act,
+                            const std::string& help) {
+  return argument{group_->add_flag_callback(names, std::move(act), help)};
 }
 
-void command_line::option(const std::string& names, const std::string& placeholder,
-                          std::vector<std::string>& values, const std::string& help,
-                          presence need) {
-  app_->add_option(names, values, help)
-      ->transform(unhide_list)
-      ->type_name(placeholder)
-      ->allow_extra_args(!names.starts_with('-'))
-      ->required(need == presence::required);
+argument command_line::option(const std::string& names, const std::string& placeholder,
+                              std::string& value, const std::string& help, presence need) {
+  return argument{group_->add_option(names, value, help)
+                      ->transform(unhide_list)
+                      ->type_name(placeholder)
+                      ->required(need == presence::required)};
+}
+
+argument command_line::option(const std::string& names, const std::string& placeholder,
+                              std::vector<std::string>& values, const std::string& help,
+                              presence need) {
+  return argument{group_->add_option(names, values, help)
+                      ->transform(unhide_list)
+                      ->type_name(placeholder)
+                      ->allow_extra_args(!names.starts_with('-'))
+                      ->required(need == presence::required)};
+}
+
+argument command_line::option(const std::string& names, const std::string& placeholder,
+                              unsigned& value, const std::string& help) {
+  return argument{group_->add_option(names, value, help)->type_name(placeholder)};
+}
+
+argument command_line::address(const std::string& names, std::optional<std::uint64_t>& value,
+                               const std::string& help) {
+  const auto store = [&value](const CLI::results_t& words) {
+    value = typed_address(words.front(), 0);
+    return value.has_value();
+  };
+  return argument{group_->add_option(names, store, help)->type_name("ADDRESS")};
+}
+
+void command_line::choice(const std::string& title, presence need,
+                          const std::function<void()>& declare) {
+  group_ = app_->add_option_group(title)->require_option(need == presence::required ? 1 : 0, 1);
+  group_->set_help_flag();
+  declare();
+  group_ = app_.get();
 }
 
 void command_line::subcommand(const std::string& name, const std::string& summary) {

@@ -1,5 +1,6 @@
 #include "commands/command_line.hpp"
 #include "commands/load.hpp"
+#include "commands/named_rows.hpp"
 #include "support/failure.hpp"
 #include "support/lower_case.hpp"
 #include "support/output.hpp"
@@ -27,8 +28,6 @@ const output_format& choose_format(const std::string& name, const fs::path& outp
   for (const output_format& each : output_formats())
     if (wanted == '.' + std::string{each.name})
       return each;
-  if (!name.empty())
-    throw usage_error{"--format " + name + ": the formats are " + format_names()};
   return output_formats().front();
 }
 
@@ -71,7 +70,8 @@ void run_convert(command_line& line) {
   line.example("tilehal convert saved-pages/");
   line.inputs(inputs);
   line.option("-o,--output", "FILE", output, "Write this file, in the format of its extension");
-  line.option("--format", "NAME", format_name, "Write this format instead: " + format_names());
+  line.option("--format", "NAME", format_name, "Write this format instead")
+      .one_of(names_of_rows(output_formats()));
   line.option("--name", "NAME", name, "The device's name in C and C++, if not its own");
   line.parse();
   const output_format& format = choose_format(format_name, output);

@@ -1,8 +1,12 @@
 #include "bringup/decoding.hpp"
 #include "bringup/log/reader.hpp"
+#include "commands/bringup_options.hpp"
+#include "commands/load.hpp"
+#include "commands/named_rows.hpp"
 #include "support/failure.hpp"
 #include "support/output.hpp"
 #include "support/printable.hpp"
+#include "support/typed_number.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -91,7 +95,7 @@ void decode_log(const request& asked, const log_form& form, const std::string& p
                 bool written) {
   const std::string& path = asked.operands[0];
   const std::string file = path == "-" ? "<stdin>" : path;
-  const catalog device{asked};
+  const catalog device{asked, load(asked.inputs)};
   record_printer out{asked.json, as_line};
   problem_printer problems{file, asked.inputs};
   bool any_access = false;
@@ -126,21 +130,23 @@ void decode_log(const request& asked, const log_form& form, const std::string& p
 }
 
 void run_decode(command_line& line) {
-  request asked{.takes_radix = true};
+  request asked;
   std::string format, pattern;
   bool written = false;
   line.example("tilehal decode aie1 aie_memory_module.DMA_BD4_2D_Y 0x070f0040");
   line.example("tilehal decode aie1 0x2000189d08c=0x070f0040");
   line.example("tilehal decode aie1 accesses.log");
   line.example("tilehal decode nrf51.svd session.txt --format openocd");
-  line.option("--format", "NAME", format, "The log's form: " + log_form_names());
+  line.option("--format", "NAME", format, "The log's form").one_of(names_of_rows(log_forms()));
   line.option("--pattern", "REGEX", pattern,
               "The log's form as a regular expression, with (?<address>...) and (?<value>...)");
   line.flag("--written", written, "Name the value as one that was written, not read");
-  asked.parse(line, "WHAT", "A register or address and its value; or a log, with - for stdin");
-  const log_form& form = log_form_named(!format.empty()   ? format
-                                        : pattern.empty() ? "plain"
-                                                          : "regex");
+  declare_radix(line, asked);
+  parse_request(line, asked, "WHAT",
+                "A register or address and its value; or a log, with - for stdin");
+  const log_form& form = *row_named(log_forms(), !format.empty()   ? format
+                                                 : pattern.empty() ? "plain"
+                                                                   : "regex");
   if ((form.name == "regex") == pattern.empty())
     throw usage_error{"--pattern goes with --format regex, and that with --pattern"};
 
@@ -157,7 +163,8 @@ void run_decode(command_line& line) {
     if (!asked.tile.empty())
       throw usage_error{"a log's addresses have their own tiles, so leave out --tile"};
     if (form.decode_binary != nullptr)
-      return form.decode_binary(asked, words[0] == "-" ? "/dev/stdin" : words[0]);
+      return form.decode_binary(asked, load(asked.inputs),
+                                words[0] == "-" ? "/dev/stdin" : words[0]);
     return decode_log(asked, form, pattern, written);
   }
 
@@ -166,7 +173,7 @@ void run_decode(command_line& line) {
   const std::optional<register_bits> value = typed_number(words[1], asked.radix);
   if (!value)
     throw usage_error{"'" + words[1] + "' is no decimal, 0x or 0b number"};
-  const catalog device{asked};
+  const catalog device{asked, load(asked.inputs)};
   record_printer out{asked.json};
   out.print(decode_value(device, words[0], *value, written));
   out.close();

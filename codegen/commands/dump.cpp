@@ -1,4 +1,5 @@
 #include "bringup/reading.hpp"
+#include "commands/bringup_options.hpp"
 #include "support/failure.hpp"
 #include "support/output.hpp"
 #include "support/printable.hpp"
@@ -87,18 +88,17 @@ selection select_for_grid(const catalog& device, const request& asked) {
 
 void run_dump(command_line& line) {
   request asked;
-  target_options backend;
   bool changed = false, as_grid = false;
   line.example("tilehal dump edu.regs --uio /dev/uio0");
   line.example("tilehal dump aie1 'DMA_*' --tile 3,2 --changed --dev-mem");
   line.example("tilehal dump aie1 aie_memory_module.DMA_BD4_2D_Y.Y_Wrap --grid --mock");
-  backend.declare(line);
+  const backend_options backends{line};
   line.flag("--changed", changed, "Show only what differs from its reset value");
   line.flag("--grid", as_grid, "Lay one field or register out across the grid");
-  asked.parse(line, "NAME", "Modules, registers or fields, by name or pattern; else all",
-              presence::optional);
-  backend.validate();
-  const catalog device{asked};
+  parse_request(line, asked, "NAME", "Modules, registers or fields, by name or pattern; else all",
+                presence::optional);
+  const std::unique_ptr<backend> bus = backends.chosen();
+  const catalog device = load_for(*bus, asked);
   if (asked.operands.empty() && !as_grid)
     asked.operands = {"*"};
   std::vector<selection> selections;
@@ -108,15 +108,15 @@ void run_dump(command_line& line) {
     for (const std::string& operand : asked.operands)
       selections.push_back(device.find(operand));
 
-  target_opener opener{backend, device};
+  target registers{*bus, device};
   for (const selection& found : selections)
     found.for_each([&](match each) {
       each.tile_named = true; // all of them, unless some were chosen
       if (reason_to_skip(device, each).empty())
-        opener.add(each, each.access_offset());
+        registers.add(each, each.access_offset());
     });
 
-  const std::unique_ptr<target> bus = opener.open(target_opener::use::harmless_reads);
+  registers.open(backend_use::harmless_reads);
   record_printer out{asked.json};
   std::optional<grid_table> table;
   if (as_grid && !asked.json)
@@ -126,7 +126,7 @@ void run_dump(command_line& line) {
       if (const std::string reason = reason_to_skip(device, each); !reason.empty())
         return out.print(skipped_record(each, reason));
       each.tiles.for_each([&](tilehal::coord tile) {
-        record entry = read_record(device, *bus, each, tile);
+        record entry = read_record(device, registers, each, tile);
         if (changed && !keep_changes(device, each, entry))
           return;
         if (table)

@@ -141,11 +141,10 @@ void run_list(command_line& line) {
   line.example("tilehal list nrf51.svd | grep UART0");
   line.example("tilehal list aie1 --tsv");
   line.inputs(inputs);
-  line.flag("--tsv", tsv, "Print tab-separated columns: address width lsb bits access name");
-  line.flag("--resets", resets, "With --tsv, add a column of reset values");
+  const argument as_tsv =
+      line.flag("--tsv", tsv, "Print tab-separated columns: address width lsb bits access name");
+  line.flag("--resets", resets, "Add a column of reset values").needs(as_tsv);
   line.parse();
-  if (resets && !tsv)
-    throw usage_error{"--resets needs --tsv"};
   lister{tsv, resets}.print(load(inputs));
 }
 

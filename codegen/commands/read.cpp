@@ -1,4 +1,5 @@
 #include "bringup/reading.hpp"
+#include "commands/bringup_options.hpp"
 
 namespace codegen {
 namespace {
@@ -27,38 +28,38 @@ std::string skip_reason(const catalog& device, const match& found) {
 
 void run_read(command_line& line) {
   request asked;
-  target_options backend;
   line.example("tilehal read edu.regs STATUS --pci 0000:00:04.0");
   line.example("tilehal read aie1 aie_memory_module.DMA_BD4_2D_Y.Y_Wrap --tile 3,2 --mock");
-  backend.declare(line);
-  asked.parse(line, "NAME", "Registers or fields, by name, by pattern (* and ?) or by address");
-  backend.validate();
-  const catalog device{asked};
+  const backend_options backends{line};
+  parse_request(line, asked, "NAME",
+                "Registers or fields, by name, by pattern (* and ?) or by address");
+  const std::unique_ptr<backend> bus = backends.chosen();
+  const catalog device = load_for(*bus, asked);
 
   std::vector<selection> selections;
-  target_opener opener{backend, device};
-  auto use = target_opener::use::harmless_reads;
+  target registers{*bus, device};
+  auto use = backend_use::harmless_reads;
   for (const std::string& operand : asked.operands) {
     selection found = device.find(operand);
     if (found.first_ones()[0].spelt_out)
       found = named_outright(device, device.find_one(operand, false));
     found.for_each([&](const match& each) {
       if (each.spelt_out && read_has_effect(device, each))
-        use = target_opener::use::reads;
+        use = backend_use::reads;
       if (skip_reason(device, each).empty())
-        opener.add(each, each.access_offset());
+        registers.add(each, each.access_offset());
     });
     selections.push_back(std::move(found));
   }
 
-  const std::unique_ptr<target> bus = opener.open(use);
+  registers.open(use);
   record_printer out{asked.json};
   for (const selection& found : selections)
     found.for_each([&](const match& each) {
       if (const std::string reason = skip_reason(device, each); !reason.empty())
         return out.print(skipped_record(each, reason));
       each.tiles.for_each(
-          [&](tilehal::coord tile) { out.print(read_record(device, *bus, each, tile)); });
+          [&](tilehal::coord tile) { out.print(read_record(device, registers, each, tile)); });
     });
   out.close();
 }

@@ -1,4 +1,6 @@
 #include "bringup/records.hpp"
+#include "commands/bringup_options.hpp"
+#include "commands/load.hpp"
 #include "support/printable.hpp"
 #include "support/regs_words.hpp"
 #include "support/traits.hpp"
@@ -147,8 +149,9 @@ void run_show(command_line& line) {
   line.example("tilehal show aie1 aie_memory_module.DMA_BD4_2D_Y");
   line.example("tilehal show nrf51.svd 'UART0.TASKS_*'");
   line.example("tilehal show aie1 0x2000189d08c");
-  asked.parse(line, "NAME", "Registers or fields, by name, by pattern (* and ?) or by address");
-  const catalog device{asked};
+  parse_request(line, asked, "NAME",
+                "Registers or fields, by name, by pattern (* and ?) or by address");
+  const catalog device{asked, load(asked.inputs)};
 
   std::vector<selection> selections;
   selections.reserve(asked.operands.size());

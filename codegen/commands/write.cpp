@@ -1,7 +1,8 @@
 #include "bringup/assignments.hpp"
 #include "bringup/records.hpp"
 #include "bringup/target.hpp"
-#include "support/failure.hpp"
+#include "commands/bringup_options.hpp"
+#include "commands/load.hpp"
 
 #include <algorithm>
 
@@ -62,18 +63,18 @@ void print_access(record_printer& out, const catalog& device, const place& where
 }
 
 /// Makes the writes, and gives the values that they read, in order.
-std::vector<register_bits> perform(const std::vector<planned_write>& writes,
-                                   const target_options& backend, const catalog& device) {
-  target_opener opener{backend, device};
+std::vector<register_bits> perform(const std::vector<planned_write>& writes, backend& bus,
+                                   const catalog& device) {
+  target registers{bus, device};
   for (const planned_write& each : writes)
-    opener.add(each.found, each.offset);
-  const std::unique_ptr<target> bus = opener.open(target_opener::use::writes);
+    registers.add(each.found, each.offset);
+  registers.open(backend_use::writes);
   std::vector<register_bits> values_read;
   for (const planned_write& each : writes)
     each.found.tiles.for_each([&](tilehal::coord tile) {
       const place where = place_of(each.found, tile, each.offset);
-      const register_bits before = each.reads ? values_read.emplace_back(bus->read(where)) : 0;
-      bus->write(where, each.value_after(before));
+      const register_bits before = each.reads ? values_read.emplace_back(registers.read(where)) : 0;
+      registers.write(where, each.value_after(before));
     });
   return values_read;
 }
@@ -81,29 +82,27 @@ std::vector<register_bits> perform(const std::vector<planned_write>& writes,
 }
 
 void run_write(command_line& line) {
-  request asked{.takes_radix = true};
-  target_options backend;
+  request asked;
   bool dry_run = false;
-  bool chosen[std::size(mode_flags)] = {};
+  write_mode mode = write_mode::modify;
   line.example("tilehal write edu.regs STATUS Interrupt=1 --pci 0000:00:04.0");
   line.example("tilehal write aie1 DMA_BD4_2D_Y 'Y_Wrap=actual(16)' --tile 3,2 --dry-run");
-  backend.declare(line);
-  for (std::size_t i = 0; i < std::size(mode_flags); ++i)
-    line.flag(mode_flags[i].name, chosen[i], mode_flags[i].help);
-  line.flag("--dry-run", dry_run, "Print the accesses without making them");
-  asked.parse(line, "ASSIGNMENT",
-              "REGISTER FIELD=VALUE..., REGISTER.FIELD=VALUE or REGISTER=VALUE");
-  backend.validate(dry_run ? presence::optional : presence::required);
-  if (std::ranges::count(chosen, true) > 1)
-    throw usage_error{"give one of --no-read, --from-zero, --set, --clear and --toggle"};
-  const auto flag = std::ranges::find(chosen, true) - chosen;
-  const write_mode mode = flag == std::ssize(chosen) ? write_mode::modify : mode_flags[flag].mode;
-  const catalog device{asked};
+  const backend_options backends{line, presence::optional};
+  line.choice("Kind of write", presence::optional, [&] {
+    for (const mode_flag& each : mode_flags)
+      line.flag(each.name, [&] { mode = each.mode; }, each.help);
+  });
+  line.flag("--dry-run", dry_run, "Print the accesses without making them; it needs no backend");
+  declare_radix(line, asked);
+  parse_request(line, asked, "ASSIGNMENT",
+                "REGISTER FIELD=VALUE..., REGISTER.FIELD=VALUE or REGISTER=VALUE");
+  const std::unique_ptr<backend> bus = dry_run ? nullptr : backends.chosen();
+  const catalog device = dry_run ? catalog{asked, load(asked.inputs)} : load_for(*bus, asked);
   const std::vector<planned_write> writes = plan_writes(device, asked.operands, mode);
 
   // Printing waits for the last store, so that a closed pipe cannot end the run half way.
   const std::vector<register_bits> values_read =
-      dry_run ? std::vector<register_bits>{} : perform(writes, backend, device);
+      dry_run ? std::vector<register_bits>{} : perform(writes, *bus, device);
   auto next_read = values_read.begin();
   record_printer out{asked.json, as_line};
   for (const planned_write& each : writes)

@@ -15,14 +15,16 @@ inline std::string lower_case(std::string_view text) {
   return lowered;
 }
 
+/// `word` in lower case, with no hyphens, underscores or spaces.
+inline std::string keyword_letters(std::string_view word) {
+  std::string letters = lower_case(word);
+  std::erase_if(letters, [](char each) { return each == '-' || each == '_' || each == ' '; });
+  return letters;
+}
+
 /// Whether two keywords are the same apart from case, hyphens, underscores and spaces.
 inline bool same_keyword(std::string_view a, std::string_view b) {
-  const auto letters_of = [](std::string_view word) {
-    std::string letters = lower_case(word);
-    std::erase_if(letters, [](char each) { return each == '-' || each == '_' || each == ' '; });
-    return letters;
-  };
-  return letters_of(a) == letters_of(b);
+  return keyword_letters(a) == keyword_letters(b);
 }
 
 }

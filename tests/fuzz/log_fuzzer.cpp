@@ -44,7 +44,9 @@ std::string transcript(const log_form& form, unsigned radix, std::string_view lo
 }
 
 // The table of forms names this, and the real one would bring in every reader. It is never called.
-void codegen::bringup::decode_transaction(const request& /*asked*/, const std::string& /*file*/) {
+void codegen::bringup::decode_transaction(const request& /*asked*/,
+                                          tilehal::description::device /*chip*/,
+                                          const std::string& /*file*/) {
   std::abort();
 }
 

@@ -1,8 +1,6 @@
 #include "bringup/log/forms.hpp"
 
 #include "bringup/transaction/listing.hpp"
-#include "support/failure.hpp"
-#include "support/lower_case.hpp"
 
 namespace codegen::bringup {
 namespace {
@@ -51,19 +49,5 @@ constexpr log_form forms[] = {
 }
 
 std::span<const log_form> log_forms() { return forms; }
-
-const log_form& log_form_named(std::string_view name) {
-  for (const log_form& each : forms)
-    if (same_keyword(each.name, name))
-      return each;
-  throw usage_error{"--format " + std::string{name} + ": the forms are " + log_form_names()};
-}
-
-std::string log_form_names() {
-  std::string names;
-  for (const log_form& each : forms)
-    names.append(names.empty() ? "" : ", ").append(each.name);
-  return names;
-}
 
 }

@@ -2,6 +2,8 @@
 
 #include "bringup/log/line_parser.hpp"
 
+#include <tilehal/description/model.hpp>
+
 #include <span>
 
 namespace codegen::bringup {
@@ -18,17 +20,12 @@ struct log_form {
   /// The direction of an access whose line states none.
   std::string_view action{};
   std::unique_ptr<line_parser> (*make_parser)(const log_form&, const log_options&) = pattern_parser;
-  /// Set for a form that is not lines of text. It loads the device, and prints what `file` holds.
-  void (*decode_binary)(const request& asked, const std::string& file) = nullptr;
+  /// Set for a form that is not lines of text. It prints what `file` holds.
+  void (*decode_binary)(const request& asked, tilehal::description::device chip,
+                        const std::string& file) = nullptr;
 };
 
 /// Every form. The first is the default.
 std::span<const log_form> log_forms();
-
-/// The form with this name, in any case and with or without dashes. Throws `usage_error` if none.
-const log_form& log_form_named(std::string_view name);
-
-/// The names of all forms, for messages.
-std::string log_form_names();
 
 }

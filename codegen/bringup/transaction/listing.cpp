@@ -2,7 +2,6 @@
 
 #include "bringup/decoding.hpp"
 #include "bringup/transaction/descriptors.hpp"
-#include "commands/load.hpp"
 #include "read/sources.hpp"
 #include "support/failure.hpp"
 #include "support/printable.hpp"
@@ -173,14 +172,13 @@ aie::transaction_binary read_binary(const std::string& content, const std::strin
 
 }
 
-void decode_transaction(const request& asked, const std::string& file) {
-  if (!asked.base.empty() || asked.radix != 0)
+void decode_transaction(const request& asked, description::device chip, const std::string& file) {
+  if (asked.base || asked.radix != 0)
     throw usage_error{"--base and --radix do not apply to a transaction binary"};
   const std::string content = read_file(file);
   const aie::transaction_binary binary = read_binary(content, file);
   const aie::transaction_header& header = binary.header();
 
-  tilehal::description::device chip = load(asked.inputs);
   if (chip.name != device_for(header.generation))
     throw std::runtime_error{fmt::format("{} is for {}, so the device must be {}, and not {}", file,
                                          generation_name(header.generation),

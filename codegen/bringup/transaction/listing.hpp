@@ -2,6 +2,8 @@
 
 #include "bringup/request.hpp"
 
+#include <tilehal/description/model.hpp>
+
 #include <string>
 
 namespace codegen::bringup {
@@ -9,6 +11,7 @@ namespace codegen::bringup {
 /// `decode --format transaction`: prints the operations of an AI Engine transaction binary by tile,
 /// register and field. Throws, before it prints anything, if the binary is damaged or is for
 /// another generation than the device.
-void decode_transaction(const request& asked, const std::string& file);
+void decode_transaction(const request& asked, tilehal::description::device chip,
+                        const std::string& file);
 
 }

@@ -147,7 +147,7 @@ TEST_CASE("each tool's form is read whole, and is named when it is not chosen") 
                     "bus.log:1: its words"));
   CHECK(failed_with(decode_log("Written 0x1; readback 0x1\n", {"--format", "devmem2"}), 1,
                     "it has no address"));
-  CHECK(failed_with(decode_log("", {"--format", "gbd"}), 2, "the forms are plain, csv"));
+  CHECK(failed_with(decode_log("", {"--format", "gbd"}), 2, "plain,csv"));
 }
 
 TEST_CASE("a cell may hold a separator in quotes, or a # that starts no comment") {

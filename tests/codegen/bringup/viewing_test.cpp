@@ -108,8 +108,11 @@ TEST_CASE("read gives registers, fields, wide values and words of a window") {
 
 TEST_CASE("no command opens a backend unless exactly one is named") {
   for (const char* subcommand : {"read", "dump", "write"})
-    CHECK(failed_with(on_chip(subcommand, {"uart0.GO=1"}), 2, "name one backend"));
-  CHECK(failed_with(memory_file{}.run("dump", {"--mock"}), 2, "name one backend"));
+    CHECK(failed_with(on_chip(subcommand, {"uart0.GO=1"}), 2, "--dev-mem"));
+  CHECK(failed_with(memory_file{}.run("dump", {"--mock"}), 2, "Exactly 1 option"));
+  CHECK(failed_with(on_chip("dump", {"--mock", "--bar", "1"}), 2, "--bar requires --pci"));
+  CHECK(failed_with(on_chip("dump", {"--mock", "--origin", "1"}), 2, "excludes"));
+  CHECK(failed_with(on_chip("dump", {"--mock", "--base", "x"}), 2, "--base"));
 }
 
 TEST_CASE("a viewer does not drain a FIFO, unless told to by name") {
