@@ -30,6 +30,7 @@ add_library(tilehal_codegen STATIC ${sources})
 tilehal_embed(builtin_devices "devices/*.regs")
 tilehal_embed(reference_page_files "write/html/page/*.*")
 target_include_directories(tilehal_codegen PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_definitions(tilehal_codegen PUBLIC TILEHAL_MODEL_USES_STD_VECTOR)
 target_link_libraries(tilehal_codegen
   PUBLIC tilehal::tilehal fmt::fmt
   PRIVATE CLI11::CLI11 taocpp::pegtl pugixml::pugixml nlohmann_json::nlohmann_json tilehal_pcre2)

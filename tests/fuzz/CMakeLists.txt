@@ -14,7 +14,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   set_target_properties(fuzzed_codegen PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # linted once already
   tilehal_compile_by_folder(fuzzed_codegen ${sources})
   target_include_directories(fuzzed_codegen PUBLIC "$<TARGET_PROPERTY:tilehal_codegen,INCLUDE_DIRECTORIES>")
-  target_compile_definitions(fuzzed_codegen PUBLIC _GLIBCXX_ASSERTIONS)
+  target_compile_definitions(fuzzed_codegen PUBLIC _GLIBCXX_ASSERTIONS TILEHAL_MODEL_USES_STD_VECTOR)
   target_compile_options(fuzzed_codegen PUBLIC -O1 -gline-tables-only -fsanitize=fuzzer-no-link,${sanitizers})
   target_link_options(fuzzed_codegen INTERFACE -fsanitize=fuzzer,${sanitizers})
   # The plain library comes last on the link line, and adds the embedded files and the dependencies.

@@ -7,7 +7,6 @@
 #include <tilehal/description/limits.hpp>
 
 #include <cstdint>
-#include <vector>
 
 namespace tilehal::inline TILEHAL_ABI::description {
 
@@ -41,7 +40,7 @@ struct shape_check {
   std::uint64_t elements = 0;
   bool expandable = true; ///< widths and arrays are valid, and the limits hold
 
-  constexpr void visit(const std::vector<member>& members, const part& outer, std::uint64_t copies,
+  constexpr void visit(const vector<member>& members, const part& outer, std::uint64_t copies,
                        std::uint32_t depth) {
     for (const member& each : members) {
       if (each.omitted || elements > limits::expanded_elements)
@@ -130,7 +129,7 @@ constexpr findings check(const device& chip) {
   detail::check_families(chip, found);
 
   detail::shape_check shapes{chip, found};
-  std::vector<detail::footprint> footprints(chip.modules.size());
+  vector<detail::footprint> footprints(chip.modules.size());
   for (std::size_t i = 0; i < chip.modules.size(); ++i) {
     const module& each = chip.modules[i];
     if (each.omitted)
@@ -141,7 +140,7 @@ constexpr findings check(const device& chip) {
       footprints[i] = detail::footprint_builder{each, found}.build();
   }
 
-  std::vector<detail::placed_module> placed;
+  vector<detail::placed_module> placed;
   for (const module& each : chip.modules) {
     const module& layout = layout_of(chip, each);
     if (!each.omitted && detail::check_module(each, layout, found))

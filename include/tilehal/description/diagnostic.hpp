@@ -4,11 +4,10 @@
 
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
 namespace tilehal::inline TILEHAL_ABI::description {
 
-/// A place in a source file. Lines and columns count from 1; 0 means unknown.
+/// A position in a source file. Lines and columns count from 1; 0 means unknown.
 struct location {
   std::string_view file{};
   std::uint32_t line = 0;
@@ -25,7 +24,7 @@ struct diagnostic {
   text message{};
 };
 
-using diagnostics = std::vector<diagnostic>;
+using diagnostics = vector<diagnostic>;
 
 /// The first error in `found`, or null.
 constexpr const diagnostic* first_error(const diagnostics& found) {

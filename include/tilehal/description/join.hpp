@@ -4,7 +4,6 @@
 #include <tilehal/description/model.hpp>
 
 #include <string_view>
-#include <vector>
 
 namespace tilehal::inline TILEHAL_ABI::description {
 
@@ -44,8 +43,8 @@ constexpr text obstacle_to_joining(const member& low, const member& high, std::s
 namespace detail {
 
 /// The fields of half a joined register. A register with none counts as one field.
-constexpr std::vector<field> fields_of_half(const member& half) {
-  std::vector<field> fields = half.fields;
+constexpr vector<field> fields_of_half(const member& half) {
+  vector<field> fields = half.fields;
   if (fields.empty())
     fields.push_back(whole_field(half));
   for (field& each : fields)
@@ -54,7 +53,7 @@ constexpr std::vector<field> fields_of_half(const member& half) {
 }
 
 /// Whether `fields` are a single plain number from bit 0 up.
-constexpr bool is_one_number(const std::vector<field>& fields) {
+constexpr bool is_one_number(const vector<field>& fields) {
   const field& only = fields.front();
   return fields.size() == 1 && only.lsb == 0 && only.array.count == 0 && !only.omitted &&
          !only.minus_one && !only.msb0 && only.limit == write_limit::none &&
@@ -73,7 +72,7 @@ constexpr member joined(const member& low, const member& high, const item& named
   static_cast<item&>(whole) = named;
   whole.summary = named.summary.empty() ? low.summary : named.summary;
   whole.omitted = named.omitted || low.omitted || high.omitted;
-  whole.offset = std::min(low.offset, high.offset);
+  whole.offset = smaller(low.offset, high.offset);
   whole.high_first = high.offset < low.offset;
   whole.access_width = word_bits(low);
   whole.width = low.width + high.width;
@@ -86,7 +85,7 @@ constexpr member joined(const member& low, const member& high, const item& named
     whole.folds.push_back(each);
 
   whole.fields = detail::fields_of_half(low);
-  std::vector<field> upper = detail::fields_of_half(high);
+  vector<field> upper = detail::fields_of_half(high);
   if (field& number = whole.fields.front();
       detail::is_one_number(whole.fields) && detail::is_one_number(upper) &&
       number.bits == low.width && number.access == upper.front().access) {

@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace tilehal::inline TILEHAL_ABI::description {
 
@@ -46,7 +45,7 @@ constexpr bool agree(field& a, const field& b);
 constexpr bool agree(member& a, const member& b);
 
 template <std::derived_from<item> Item>
-constexpr bool agree(std::vector<Item>& a, const std::vector<Item>& b) {
+constexpr bool agree(vector<Item>& a, const vector<Item>& b) {
   bool alike = a.size() == b.size();
   for (std::size_t i = 0; alike && i != a.size(); ++i)
     alike = agree(a[i], b[i]);
@@ -85,7 +84,7 @@ constexpr std::uint64_t rank(const member& each) { return each.offset; }
 
 /// Sorts by rank, then by name. It is an insertion sort, since all but the newest items are usually
 /// in order.
-template <std::derived_from<item> Item> constexpr void sort(std::vector<Item>& items) {
+template <std::derived_from<item> Item> constexpr void sort(vector<Item>& items) {
   const auto before = [](const Item& left, const Item& right) {
     return rank(left) != rank(right) ? rank(left) < rank(right) : left.name < right.name;
   };
@@ -116,7 +115,7 @@ constexpr void join(module& kept, module& other, diagnostics& found);
 /// Joins the items that both lists have, and adds the rest to `into`. It is then sorted, unless
 /// both lists had the same names in the same order, or one was empty.
 template <std::derived_from<item> Item>
-constexpr void join_lists(std::vector<Item>& into, std::vector<Item>& from, diagnostics& found) {
+constexpr void join_lists(vector<Item>& into, vector<Item>& from, diagnostics& found) {
   const std::size_t known = into.size();
   bool in_step = known == from.size();
   for (std::size_t i = 0; i != from.size(); ++i) {

@@ -6,11 +6,11 @@
 #include <tilehal/core/spec.hpp>
 #include <tilehal/core/wide.hpp>
 #include <tilehal/description/diagnostic.hpp>
+#include <tilehal/description/ordering.hpp>
 #include <tilehal/description/text.hpp>
 
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
 // A device as its source states it, defects included. Every reader fills this model, and `.regs`
 // can spell all of it, except for the members marked "derived", which `add_shared_parts` works out.
@@ -31,10 +31,10 @@ struct array_shape {
   std::uint32_t count = 0;  ///< 0 if this is not an array
   std::uint64_t stride = 0; ///< in addresses; for fields, in bits
   std::uint32_t first = 0;  ///< the index of the first element; 0 where there are labels
-  std::vector<std::string_view> labels{};
+  vector<std::string_view> labels{};
   /// {4, 8} for an array of 4 by 8, and empty for one dimension. Such an array is called
   /// "NAME[%s]", `count` is the product, and `stride` is that of the last index.
-  std::vector<std::uint32_t> dimensions{};
+  vector<std::uint32_t> dimensions{};
 
   /// How many times the part exists: 1 if it is not an array.
   [[nodiscard]] constexpr std::uint32_t instances() const { return count == 0 ? 1 : count; }
@@ -55,7 +55,7 @@ struct enumerator : item {
 
 /// Enumerators that several fields share, as one C++ type.
 struct enumeration : item {
-  std::vector<enumerator> enumerators{};
+  vector<enumerator> enumerators{};
 };
 
 struct field : item {
@@ -66,13 +66,13 @@ struct field : item {
   bool minus_one = false;
   bool is_signed = false;
   bool msb0 = false;      ///< see `field_spec`. Enumerators and limits are values, not yet reversed
-  bool alternate = false; ///< a second view of bits that another field has
+  bool alternate = false; ///< it shares its bits with another field
   bool locked = false;    ///< defective: no call may write it
   write_limit limit = write_limit::none;
   std::uint64_t minimum = 0;
   std::uint64_t maximum = 0;
   array_shape array{};
-  std::vector<enumerator> enumerators{};
+  vector<enumerator> enumerators{};
   std::string_view shared_enum{}; ///< names one of the device's enums, instead of `enumerators`
   std::uint32_t run_length = 0;   ///< see `field_spec`
   bool partial = false;           ///< derived; see `field_spec`. It is also `omitted`
@@ -91,9 +91,9 @@ struct fold : item {
   array_shape array{}; ///< of the array called `name`; its stride is left 0
   /// For clusters, the names of their members: "CH%s_*". For a run, those of its fields: "AFR*".
   std::string_view pattern{};
-  std::vector<std::string_view> registers{}; ///< this and the next two are only for a run
-  std::string_view register_name{};          ///< what the array of those registers is called
-  std::uint32_t bits = 0;                    ///< if not 0, fields are cut into elements this wide
+  vector<std::string_view> registers{}; ///< this and the next two are only for a run
+  std::string_view register_name{};     ///< what the array of those registers is called
+  std::uint32_t bits = 0;               ///< if not 0, fields are cut into elements this wide
 };
 
 /// A register, a memory window or a cluster.
@@ -101,9 +101,9 @@ struct member : item {
   bool is_cluster = false;
   std::uint64_t offset = 0; ///< from its cluster or module
   array_shape array{};
-  bool alternate = false; ///< a second view of addresses that another member has
+  bool alternate = false; ///< it shares its addresses with another member
 
-  std::vector<member> members{}; ///< of a cluster; the next members are for a register
+  vector<member> members{}; ///< of a cluster; the next members are for a register
 
   std::uint32_t width = 32;
   std::uint32_t access_width = 0; ///< 0 means one access, of the width rounded up
@@ -113,7 +113,7 @@ struct member : item {
   access_kind access{};          ///< used only if there are no fields
   evidence access_evidence = evidence::stated;
   bool locked = false; ///< defective: no call may write it
-  std::vector<field> fields{};
+  vector<field> fields{};
   bool is_signed = false; ///< used only if there are no fields
   bool counter = false;   ///< see `node_spec` for these four
   bool high_first = false;
@@ -123,7 +123,7 @@ struct member : item {
   alias_kind acts_as = alias_kind::none;
   std::string_view acts_on{}; ///< the name of a register beside this one
 
-  std::vector<fold> folds{};    ///< of a cluster's members, or of a register's fields
+  vector<fold> folds{};         ///< of a cluster's members, or of a register's fields
   bool is_derived = false;      ///< the array that a `fold` makes of other members
   register_bits reset_varies{}; ///< derived; see `node_spec`
 };
@@ -136,11 +136,11 @@ struct interrupt : item {
 struct module : item {
   placement place{};
   std::string_view like{}; ///< the name of a module with members, whose layout this one shares
-  std::vector<member> members{};
-  std::vector<interrupt> interrupts{};
-  bool alternate = false;  ///< a second view of addresses that another module has
+  vector<member> members{};
+  vector<interrupt> interrupts{};
+  bool alternate = false;  ///< it shares its addresses with another module
   alias_offsets aliases{}; ///< this and `folds` belong to the layout, as `members` do
-  std::vector<fold> folds{};
+  vector<fold> folds{};
   /// Where the module that `like` names was last seen in the device. It only spares a search, so it
   /// may be out of date.
   std::size_t like_hint = 0;
@@ -148,15 +148,15 @@ struct module : item {
 
 /// A group of modules that one driver can serve, using the registers and fields that they all have.
 struct family : item {
-  std::vector<std::string_view> modules{};
-  module layout{}; ///< derived: what they share
+  vector<std::string_view> modules{};
+  description::module layout{}; ///< derived: what they share
 };
 
 struct device : item {
-  std::vector<enumeration> enumerations{};
-  std::vector<module> modules{};
+  vector<enumeration> enumerations{};
+  vector<module> modules{};
   text_pool texts{};
-  std::vector<family> families{};
+  vector<family> families{};
 };
 
 /// What a reader gives back. The device is whole only if `found` has no error.
@@ -190,8 +190,8 @@ constexpr const module& layout_of(const device& chip, const module& instance) {
 }
 
 /// The modules that hold the layouts of a family's members, each once, without omitted ones.
-constexpr std::vector<const module*> members_of(const device& chip, const family& group) {
-  std::vector<const module*> layouts;
+constexpr vector<const module*> members_of(const device& chip, const family& group) {
+  vector<const module*> layouts;
   for (const std::string_view name : group.modules) {
     const module* named = find_named(chip.modules, name);
     if (named == nullptr || named->omitted)
@@ -206,7 +206,7 @@ constexpr std::vector<const module*> members_of(const device& chip, const family
 }
 
 /// Whether any of `members`, or of the members inside them, has a fold.
-constexpr bool has_folds(const std::vector<member>& members) {
+constexpr bool has_folds(const vector<member>& members) {
   for (const member& each : members)
     if (!each.folds.empty() || has_folds(each.members))
       return true;
@@ -222,7 +222,7 @@ constexpr bool has_sharing(const device& chip) {
 }
 
 /// The enumerators of `named`, its own or shared.
-constexpr const std::vector<enumerator>& enumerators_of(const device& chip, const field& named) {
+constexpr const vector<enumerator>& enumerators_of(const device& chip, const field& named) {
   const enumeration* shared =
       named.shared_enum.empty() ? nullptr : find_named(chip.enumerations, named.shared_enum);
   return shared != nullptr ? shared->enumerators : named.enumerators;
@@ -249,7 +249,7 @@ constexpr std::uint64_t byte_size(const member& reg) {
 /// The entries of `list`, with commas between them.
 template <class Entry>
   requires requires(text& out, const Entry& entry) { out << entry; }
-constexpr text comma_list(const std::vector<Entry>& list) {
+constexpr text comma_list(const vector<Entry>& list) {
   text result;
   for (const Entry& each : list)
     result << (&each == list.data() ? "" : ",") << each;

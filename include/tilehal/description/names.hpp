@@ -4,10 +4,8 @@
 #include <tilehal/description/model.hpp>
 #include <tilehal/description/ordering.hpp>
 
-#include <algorithm>
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
 // From the manual's names to C++ identifiers. Users' code depends on these rules, so they and the
 // list of reserved words never change.
@@ -36,6 +34,11 @@ inline constexpr std::string_view reserved_words[] = {
 };
 // clang-format on
 
+constexpr bool is_reserved_word(std::string_view name) {
+  // The last word is left out of the search, so that the result is always a word.
+  return *first_not_below(reserved_words, std::size(reserved_words) - 1, name) == name;
+}
+
 constexpr char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c; }
 
 /// FNV-1a of `name` in lower case. Sorting by it is cheaper than sorting by text, above all at
@@ -50,9 +53,10 @@ constexpr std::uint64_t name_hash(std::string_view name) {
 }
 
 constexpr bool equal_ignoring_case(std::string_view a, std::string_view b) {
-  return a.size() == b.size() && std::equal(a.begin(), a.end(), b.begin(), [](char x, char y) {
-           return detail::to_lower(x) == detail::to_lower(y);
-         });
+  bool equal = a.size() == b.size();
+  for (std::size_t i = 0; equal && i < a.size(); ++i)
+    equal = detail::to_lower(a[i]) == detail::to_lower(b[i]);
+  return equal;
 }
 
 /// Whether the manual calls this field Reserved, with or without a number: it gets no C++ name.
@@ -87,8 +91,7 @@ constexpr text identifier(std::string_view name) {
   }
   if (last == '\0' || only_underscore)
     return text{"unnamed"};
-  if (std::binary_search(std::begin(detail::reserved_words), std::end(detail::reserved_words),
-                         result.view()))
+  if (detail::is_reserved_word(result))
     result << '_';
   return result;
 }
@@ -173,11 +176,10 @@ constexpr text element_spelling(std::string_view name, const array_shape& array,
 
 /// Where names repeat, the one with the lowest rank keeps its spelling. Each other gains the lowest
 /// free suffix of "_2", "_3" and so on.
-constexpr void make_unique(std::vector<scope_name>& names, std::vector<sort_key> keys) {
+constexpr void make_unique(vector<scope_name>& names, vector<sort_key> keys) {
   sort(keys);
   const auto taken = [&](std::uint64_t hash) {
-    const auto found =
-        std::lower_bound(keys.data(), keys.data() + keys.size(), sort_key{hash, 0, 0});
+    const sort_key* found = first_not_below(keys.data(), keys.size(), sort_key{hash, 0, 0});
     return found != keys.data() + keys.size() && found->value == hash;
   };
   for (std::size_t i = 1, number = 1; i < keys.size(); ++i) {
@@ -202,9 +204,9 @@ constexpr void make_unique(std::vector<scope_name>& names, std::vector<sort_key>
 /// among equals, the earlier one does. Omitted items and Reserved fields get none. A fold's array
 /// never takes a name from another part, and its elements are named only where the name is free.
 template <std::derived_from<item> Item>
-constexpr std::vector<scope_name> name_scope(const std::vector<Item>& items) {
-  std::vector<scope_name> names;
-  std::vector<detail::sort_key> keys;
+constexpr vector<scope_name> name_scope(const vector<Item>& items) {
+  vector<scope_name> names;
+  vector<detail::sort_key> keys;
   names.reserve(items.size());
   keys.reserve(items.size());
   const auto add = [&](std::uint32_t index, std::uint32_t position, std::string_view name,
@@ -232,7 +234,7 @@ constexpr std::vector<scope_name> name_scope(const std::vector<Item>& items) {
             detail::is_derived(each) ? 4 : 1);
   }
   detail::make_unique(names, std::move(keys));
-  std::erase_if(names, [&](const scope_name& name) {
+  erase_if(names, [&](const scope_name& name) {
     return name.renamed && name.position != scope_name::whole &&
            detail::is_derived(items[name.index]);
   });
@@ -240,8 +242,8 @@ constexpr std::vector<scope_name> name_scope(const std::vector<Item>& items) {
 }
 
 /// What has a name in a device's namespace, for `name_scope`: its modules, and then its families.
-constexpr std::vector<item> device_scope(const device& chip) {
-  std::vector<item> all;
+constexpr vector<item> device_scope(const device& chip) {
+  vector<item> all;
   all.reserve(chip.modules.size() + chip.families.size());
   for (const item& each : chip.modules)
     all.push_back(each);

@@ -7,7 +7,6 @@
 
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
 namespace tilehal::inline TILEHAL_ABI::description {
 
@@ -155,7 +154,7 @@ private:
   }
 
   constexpr module& add_module(std::string_view name, std::uint32_t line) {
-    module& added = page_.out.result.modules.emplace_back();
+    description::module& added = page_.out.result.modules.emplace_back();
     added.name = name;
     added.where = {page_.file, line, 1};
     return added;
@@ -169,7 +168,7 @@ private:
         return page_.fail_at(where, "page-address", text{"one of several addresses has no name"});
       if (entry.address < reg_.offset)
         return page_.fail_at(where, "page-address", text{"the address is below the offset"});
-      module& added = add_module(
+      description::module& added = add_module(
           entry.label != nullptr ? between(entry.label, entry.label_end) : module_, entry.line);
       added.place.address = entry.address - reg_.offset;
       if (&entry != list_.data())
@@ -182,14 +181,14 @@ private:
     if (list_.empty()) {
       add_module(module_, reg_.where.line).place.relative = true;
     } else if (const listed_address& first = list_.front(); first.stem_end != nullptr) {
-      module& added =
+      description::module& added =
           add_module(module_.empty() ? between(first.label, first.stem_end) : module_, first.line);
       if (!grid_reader{page_, list_}.read(reg_.offset, added.place))
         return false;
     } else if (!add_instances()) {
       return false;
     }
-    module& owner = page_.out.result.modules.front();
+    description::module& owner = page_.out.result.modules.front();
     if (owner.name.empty())
       return page_.fail_at(
           reg_.where, "page-layout",
@@ -201,7 +200,7 @@ private:
   cursor page_;
   std::string_view module_;
   member reg_;
-  std::vector<listed_address> list_;
+  vector<listed_address> list_;
 };
 
 }

@@ -106,7 +106,7 @@ private:
     read_options(words_, chip, "a device", [] { return false; });
   }
 
-  constexpr void read_enumerator_line(std::vector<enumerator>& into) {
+  constexpr void read_enumerator_line(vector<enumerator>& into) {
     into.push_back(read_enumerator(words_));
     end_leaf();
   }
@@ -158,11 +158,11 @@ private:
     end_leaf();
   }
 
-  constexpr bool read_fold_line(std::vector<fold>& into) {
+  constexpr bool read_fold_line(vector<fold>& into) {
     if (!words_.accept("fold"))
       return false;
     const word path = words_.take("a name such as CH{0..7}_CTRL");
-    const std::vector<std::string_view> steps = split_outside_braces(path.raw, '.');
+    const vector<std::string_view> steps = split_outside_braces(path.raw, '.');
     into.push_back(read_fold(words_, {steps.back(), path.quoted, path.column}));
     const bool is_run = into.back().makes == fold::kind::run;
     if (steps.size() != (is_run ? 2 : 1))
@@ -175,7 +175,7 @@ private:
   }
 
   /// Joins two of the registers that have been read so far.
-  constexpr bool read_join_line(std::vector<member>& members) {
+  constexpr bool read_join_line(vector<member>& members) {
     if (!words_.accept("join"))
       return false;
     const std::string_view low_name =
@@ -215,7 +215,7 @@ private:
     end_leaf();
   }
 
-  constexpr bool read_member(std::vector<member>& into, const member& given, std::uint32_t depth) {
+  constexpr bool read_member(vector<member>& into, const member& given, std::uint32_t depth) {
     const bool is_register = words_.accept("register");
     if (!is_register && !words_.accept("cluster"))
       return false;

@@ -5,7 +5,6 @@
 #include <tilehal/description/sharing/run_fold.hpp>
 
 #include <string_view>
-#include <vector>
 
 // A family or a fold leaves the parts that it names as they are. What they share is *derived* from
 // them, and only typed access needs it: one more layout for a family, and one more array for a
@@ -24,8 +23,8 @@ constexpr void add_field_arrays(device& chip, member& reg, std::string_view path
 }
 
 constexpr std::optional<member> folded_array(device& chip, const fold& asked,
-                                             const std::vector<member>& members,
-                                             std::string_view path, diagnostics& found) {
+                                             const vector<member>& members, std::string_view path,
+                                             diagnostics& found) {
   switch (asked.makes) {
     case fold::kind::clusters: return cluster_fold{chip, asked, path, found}.folded_array(members);
     case fold::kind::run: return run_fold{chip, asked, path, found}.folded_array(members);
@@ -36,9 +35,8 @@ constexpr std::optional<member> folded_array(device& chip, const fold& asked,
 
 /// Inner folds come first, and folds into clusters last, so that each can share the arrays of those
 /// before it.
-constexpr void add_member_arrays(device& chip, std::vector<member>& members,
-                                 const std::vector<fold>& folds, std::string_view path,
-                                 diagnostics& found) {
+constexpr void add_member_arrays(device& chip, vector<member>& members, const vector<fold>& folds,
+                                 std::string_view path, diagnostics& found) {
   for (member& each : members)
     if (each.is_cluster && !each.omitted)
       add_member_arrays(chip, each.members, each.folds, text{path, '.', without_index(each.name)},
@@ -53,7 +51,7 @@ constexpr void add_member_arrays(device& chip, std::vector<member>& members,
 }
 
 /// Labels each module with its name, without the prefix that they all share: GPIOB gives "B".
-constexpr std::vector<instance> instances_of(const std::vector<const module*>& modules) {
+constexpr vector<instance> instances_of(const vector<const module*>& modules) {
   std::size_t common = modules.front()->name.size();
   for (const module* each : modules)
     while (each->name.substr(0, common) != modules.front()->name.substr(0, common))
@@ -61,7 +59,7 @@ constexpr std::vector<instance> instances_of(const std::vector<const module*>& m
   for (const module* each : modules)
     while (splits_number(each->name, common))
       --common;
-  std::vector<instance> all;
+  vector<instance> all;
   all.reserve(modules.size());
   for (const module* each : modules)
     all.push_back({each->name, each->name.substr(common)});
@@ -71,11 +69,11 @@ constexpr std::vector<instance> instances_of(const std::vector<const module*>& m
 constexpr void add_family_layout(device& chip, family& group, diagnostics& found) {
   group.layout = {};
   static_cast<item&>(group.layout) = group;
-  const std::vector<const module*> modules = members_of(chip, group);
+  const vector<const module*> modules = members_of(chip, group);
   if (modules.empty())
     return;
   common_parts common{chip, instances_of(modules), group.where, found};
-  std::vector<const std::vector<member>*> lists;
+  vector<const vector<member>*> lists;
   bool same_aliases = true;
   for (const module* each : modules) {
     lists.push_back(&each->members);

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <tilehal/core/name_text.hpp>
+#include <tilehal/description/vector.hpp>
 
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace tilehal::inline TILEHAL_ABI::description {
 
@@ -111,7 +111,7 @@ public:
   }
 
   /// Takes over `buffer`, whose characters stay where they are.
-  constexpr char* adopt(std::vector<char> buffer) {
+  constexpr char* adopt(vector<char> buffer) {
     newest_ = new entry{{}, newest_, std::move(buffer)};
     return newest_->adopted.data();
   }
@@ -141,7 +141,7 @@ private:
   struct entry {
     text characters;
     entry* older;
-    std::vector<char> adopted{};
+    vector<char> adopted{};
   };
 
   entry* newest_ = nullptr;

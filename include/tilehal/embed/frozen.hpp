@@ -106,7 +106,7 @@ class freezer {
 
   /// Lists the identifiers of `items`. `row_of_item` gives each one's row, and is called in order.
   template <class Item, std::invocable<const Item&> Row>
-  constexpr void list(scope_id scope, const std::vector<Item>& items, Row row_of_item) {
+  constexpr void list(scope_id scope, const description::vector<Item>& items, Row row_of_item) {
     std::uint32_t row = 0;
     for (const description::scope_name& name : description::name_scope(items)) {
       const bool whole = name.position == description::scope_name::whole;
@@ -121,14 +121,15 @@ class freezer {
 
   /// Lists items whose rows follow each other from `row` on.
   template <class Item>
-  constexpr void list_in_order(scope_id scope, const std::vector<Item>& items, std::uint32_t row) {
+  constexpr void list_in_order(scope_id scope, const description::vector<Item>& items,
+                               std::uint32_t row) {
     list(scope, items, [&](const Item&) { return row++; });
   }
 
   /// Lists items whose rows are found by searching `sources`, from `row` on.
   template <class Item>
-  constexpr void list_among(scope_id scope, const std::vector<Item>& items,
-                            const std::vector<const Item*>& sources, std::uint32_t row) {
+  constexpr void list_among(scope_id scope, const description::vector<Item>& items,
+                            const description::vector<const Item*>& sources, std::uint32_t row) {
     list(scope, items, [&](const Item& each) {
       while (sources[row] != &each)
         ++row;

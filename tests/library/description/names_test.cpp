@@ -2,6 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include <algorithm>
+
 #include <string>
 
 using namespace tilehal::description;
@@ -38,7 +40,7 @@ TEST_CASE("an array drops its index") {
 }
 
 TEST_CASE("names that want one identifier are told apart, and plain names keep theirs") {
-  std::vector<member> members(5);
+  vector<member> members(5);
   members[0].name = "EVENT%s";
   members[0].array = {.count = 2};
   members[1].name = "Event";

@@ -2,10 +2,9 @@
 
 #include <tilehal/description/check/finding.hpp>
 #include <tilehal/description/check/names.hpp>
+#include <tilehal/description/near_tiles.hpp>
 
-#include <algorithm>
 #include <cstdint>
-#include <vector>
 
 // The checks on where registers, modules and tiles lie. Modules and arrays may interleave, so
 // each register's own bytes are compared, not the span around them.
@@ -20,9 +19,9 @@ struct extent {
 
 /// The bytes that a layout takes.
 struct footprint {
-  std::vector<extent> extents{}; ///< sorted, and without alternate views
-  std::uint64_t last = 0;        ///< the highest offset, of alternate views too
-  std::uint64_t alignment = 1;   ///< the widest access, in bytes
+  vector<extent> extents{};    ///< sorted, and without alternates
+  std::uint64_t last = 0;      ///< the highest offset, of alternates too
+  std::uint64_t alignment = 1; ///< the widest access, in bytes
 };
 
 /// `sum += count * step`; false if that overflows.
@@ -38,7 +37,7 @@ public:
 
   constexpr footprint build() {
     add(owner_->members, 0, false);
-    std::vector<extent>& extents = result_.extents;
+    vector<extent>& extents = result_.extents;
     sort_by_first(extents);
     for (std::size_t i = 1, furthest = 0; i < extents.size(); ++i) {
       if (extents[i].first <= extents[furthest].last && is_new(*extents[i].reg))
@@ -65,14 +64,14 @@ private:
     return true;
   }
 
-  constexpr void add(const std::vector<member>& members, std::uint64_t base, bool alternate) {
+  constexpr void add(const vector<member>& members, std::uint64_t base, bool alternate) {
     for (const member& each : members)
       for (std::uint32_t i = 0; !each.omitted && i < each.array.instances(); ++i) {
         std::uint64_t first = base;
-        const bool placed =
+        const bool fits_64_bits =
             add_steps(first, 1, each.offset) && add_steps(first, i, each.array.stride);
         std::uint64_t end = first;
-        if (!placed || !add_steps(end, 1, each.is_cluster ? 0 : byte_size(each))) {
+        if (!fits_64_bits || !add_steps(end, 1, each.is_cluster ? 0 : byte_size(each))) {
           if (is_new(each))
             report(*found_, "address-overflow", part_in(each),
                    " lies past the last 64-bit address");
@@ -90,8 +89,8 @@ private:
     if ((owner_->place.address + bytes.first) % word != 0 && is_new(*bytes.reg))
       report(*found_, "misaligned", part_in(*bytes.reg), " at offset ", hex{bytes.first},
              " is not aligned to its ", word, "-byte accesses");
-    result_.alignment = std::max(result_.alignment, word);
-    result_.last = std::max(result_.last, bytes.last);
+    result_.alignment = larger(result_.alignment, word);
+    result_.last = larger(result_.last, bytes.last);
     if (!alternate)
       result_.extents.push_back(bytes);
   }
@@ -109,96 +108,31 @@ struct placed_module {
   std::uint64_t last;
 };
 
-/// Looks for a byte that two modules share, or two tiles of one module. Whether two tiles overlap
-/// depends only on the distance between them, so each distance is tried once.
-class overlap_search {
-  // First in the class: Clang evaluates only a member template that is defined before its use.
-  struct side : placed_module {
-    axis outer = instance->place.columns; ///< the axis with the longer stride
-    axis inner = instance->place.rows;
-
-    constexpr explicit side(const placed_module& module) : placed_module{module} {
-      if (outer.stride < inner.stride)
-        std::swap(outer, inner);
-    }
-    [[nodiscard]] constexpr std::uint64_t line_reach() const {
-      return inner.last * inner.stride + bytes->last;
-    }
-  };
-  struct origins {
-    std::uint64_t a;
-    std::uint64_t b;
-  };
-
-  /// Calls `visit` with pairs of positions on an axis that are near enough to overlap. Stops, and
-  /// returns true, as soon as `visit` does.
-  template <std::predicate<origins, bool> Visit>
-  constexpr bool for_each_near_pair(axis side::* which, origins base, origins reach, bool skip_same,
-                                    Visit visit) const {
-    const axis &along_a = sides_[0].*which, &along_b = sides_[1].*which;
-    std::vector<sort_key> pairs; // {distance, whether both are one position, the first position}
-    for (std::uint32_t i = along_a.first; i <= along_a.last; ++i) {
-      const std::uint64_t a = base.a + i * along_a.stride;
-      std::uint64_t j = along_b.first;
-      if (along_b.stride != 0 && a > base.b + reach.b)
-        j = std::max(j, (a - base.b - reach.b) / along_b.stride);
-      for (; j <= along_b.last && base.b + j * along_b.stride <= a + reach.a; ++j) {
-        const std::uint64_t b = base.b + j * along_b.stride;
-        if (b + reach.b < a || (skip_same && i == j) || !along_a.contains(i) ||
-            !along_b.contains(static_cast<std::int64_t>(j)))
-          continue;
-        pairs.push_back({b - a, i == j, i});
-      }
-    }
-    sort(pairs);
-    for (std::size_t i = 0; i < pairs.size(); ++i) {
-      const sort_key& pair = pairs[i];
-      const bool tried =
-          i != 0 && pairs[i - 1].value == pair.value && pairs[i - 1].rank == pair.rank;
-      const std::uint64_t a = base.a + pair.entry * along_a.stride;
-      if (!tried && visit(origins{a, a + pair.value}, pair.rank != 0))
-        return true;
-    }
-    return false;
-  }
-
-public:
-  constexpr overlap_search(const placed_module& a, const placed_module& b)
-      : sides_{side{a}, side{b}} {}
-
-  constexpr void report_first(findings& found) {
-    const bool self = sides_[0].instance == sides_[1].instance;
-    for_each_near_pair(
-        &side::outer, {sides_[0].instance->place.address, sides_[1].instance->place.address},
-        {sides_[0].line_reach(), sides_[1].line_reach()}, false, [&](origins line, bool same_line) {
-          return for_each_near_pair(
-              &side::inner, line, {sides_[0].bytes->last, sides_[1].bytes->last}, self && same_line,
-              [&](origins tile, bool) { return report_shared_byte(tile, self, found); });
-        });
-  }
-
-private:
-  constexpr bool report_shared_byte(origins at, bool self, findings& found) const {
-    const std::vector<extent>&in_a = sides_[0].bytes->extents, &in_b = sides_[1].bytes->extents;
+/// Reports the first byte that two modules share, or two tiles of one module.
+constexpr void report_overlap(const placed_module& one, const placed_module& other,
+                              findings& found) {
+  const module &earlier = *one.instance, &later = *other.instance;
+  const bool self = &earlier == &later;
+  const vector<extent>&in_a = one.bytes->extents, &in_b = other.bytes->extents;
+  const auto report_shared_byte = [&](near_pair at) {
     for (auto a = in_a.begin(), b = in_b.begin(); a != in_a.end() && b != in_b.end();) {
       if (at.a + a->last < at.b + b->first) {
         ++a;
       } else if (at.b + b->last < at.a + a->first) {
         ++b;
       } else {
-        const module &earlier = *sides_[0].instance, &later = *sides_[1].instance;
         report(found, self ? "tile-overlap" : "module-overlap", {&later, b->reg, nullptr, &later},
                '.', b->reg->name, " overlaps ", self ? "another tile's " : "", earlier.name, '.',
-               a->reg->name, " at ", hex{std::max(at.a + a->first, at.b + b->first)})
+               a->reg->name, " at ", hex{larger(at.a + a->first, at.b + b->first)})
             .other = {&earlier, a->reg, nullptr, &earlier};
         return true;
       }
     }
     return false;
-  }
-
-  side sides_[2];
-};
+  };
+  for_each_near_tiles({earlier.place, one.bytes->last}, {later.place, other.bytes->last}, self,
+                      report_shared_byte);
+}
 
 /// Checks that a module's aliases differ from each other, and are aligned to its accesses.
 constexpr void check_aliases(const module& owner, const footprint& bytes, findings& found) {
@@ -212,7 +146,7 @@ constexpr void check_aliases(const module& owner, const footprint& bytes, findin
 
 /// Checks that a module's tiles are aligned and addressable, and adds it to `placed` if so.
 constexpr void place_module(const module& instance, const module& layout, const footprint& bytes,
-                            std::vector<placed_module>& placed, findings& found) {
+                            vector<placed_module>& placed, findings& found) {
   const placement& place = instance.place;
   const part subject = part_of({}, instance);
   std::uint64_t last = place.address;
@@ -234,13 +168,13 @@ constexpr void place_module(const module& instance, const module& layout, const 
 }
 
 /// Reports tiles and modules that share a byte.
-constexpr void check_module_overlaps(std::vector<placed_module> placed, findings& found) {
+constexpr void check_module_overlaps(vector<placed_module> placed, findings& found) {
   sort_by_first(placed);
   // The first `open` entries are the earlier modules that reach this far and overlap no other.
   std::size_t open = 0;
   for (const placed_module each : placed) {
     if (each.instance->place.tiled)
-      overlap_search{each, each}.report_first(found);
+      report_overlap(each, each, found);
     if (each.instance->alternate)
       continue;
     const std::size_t before = found.size();
@@ -252,7 +186,7 @@ constexpr void check_module_overlaps(std::vector<placed_module> placed, findings
       placed[still_open++] = earlier;
       if (found.size() == before &&
           earlier.instance->place.relative == each.instance->place.relative)
-        overlap_search{earlier, each}.report_first(found);
+        report_overlap(earlier, each, found);
     }
     open = still_open;
     if (found.size() == before)

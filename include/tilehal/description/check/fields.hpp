@@ -14,7 +14,7 @@ namespace tilehal::inline TILEHAL_ABI::description::detail {
 constexpr bool dimensions_agree(const array_shape& array, std::string_view name) {
   std::uint64_t product = 1;
   for (const std::uint32_t size : array.dimensions)
-    product = std::min<std::uint64_t>(product * size, UINT32_MAX);
+    product = smaller<std::uint64_t>(product * size, UINT32_MAX);
   return array.dimensions.size() > 1 && product == array.count && array.first == 0 &&
          array.labels.empty() && name.ends_with("[%s]") && name.find("%s") == name.size() - 3;
 }
@@ -23,9 +23,9 @@ constexpr bool dimensions_agree(const array_shape& array, std::string_view name)
 constexpr bool check_array(const array_shape& array, const part& subject, findings& found) {
   if (array.count == 0)
     return true;
-  const auto bad_label = [](std::string_view label) {
-    return label.empty() || label.find(',') != label.npos;
-  };
+  bool has_bad_label = false;
+  for (const std::string_view label : array.labels)
+    has_bad_label |= label.empty() || label.find(',') != label.npos;
   if (array.count > limits::array_elements)
     report(found, "limit", subject, " has ", array.count, " elements, past the limit of ",
            limits::array_elements);
@@ -39,9 +39,7 @@ constexpr bool check_array(const array_shape& array, const part& subject, findin
            " has several dimensions, so it must be a register or cluster, and count from 0");
   else if (array.first > INT32_MAX)
     report(found, "bad-array", subject, " has a first index past ", INT32_MAX);
-  else if (!array.labels.empty() &&
-           (array.labels.size() != array.count ||
-            std::any_of(array.labels.begin(), array.labels.end(), bad_label)))
+  else if (!array.labels.empty() && (array.labels.size() != array.count || has_bad_label))
     report(found, "bad-array", subject, " needs one label, with no comma, for each element");
   else
     return true;
@@ -74,7 +72,7 @@ constexpr void check_enumerators(const device& chip, const field& owner, const p
     if (!owner.enumerators.empty())
       report(found, "bad-field", outer, " has both a shared enum and enumerators of its own");
   }
-  const std::vector<enumerator>& enumerators = enumerators_of(chip, owner);
+  const vector<enumerator>& enumerators = enumerators_of(chip, owner);
   if (owner.bits > 64 && !enumerators.empty())
     report(found, "bad-field", outer, " has enumerators, but more than 64 bits");
   const std::uint64_t largest = tilehal::detail::low_bits(owner.bits);
@@ -146,12 +144,13 @@ constexpr void check_fields(const device& chip, const member& reg, const part& o
       unsigned bit = 0;
       while ((shared.words[bit / 64] >> bit % 64 & 1) == 0)
         ++bit;
-      const field& owner = *std::find_if(reg.fields.data(), &each, [&](const field& earlier) {
-        return !earlier.omitted && !earlier.alternate && lies_within(earlier, reg.width) &&
-               !fits(field_mask(earlier) & register_bits::mask(bit, 1), 0);
-      });
-      report(found, "field-overlap", subject, " shares bit ", bit, " with ", owner.name).other =
-          part_of(outer, owner);
+      const field* owner = reg.fields.data();
+      while (owner != &each &&
+             (owner->omitted || owner->alternate || !lies_within(*owner, reg.width) ||
+              fits(field_mask(*owner) & register_bits::mask(bit, 1), 0)))
+        ++owner;
+      report(found, "field-overlap", subject, " shares bit ", bit, " with ", owner->name).other =
+          part_of(outer, *owner);
       continue;
     }
     taken |= mask;

@@ -3,7 +3,6 @@
 #include <tilehal/description/model.hpp>
 
 #include <string_view>
-#include <vector>
 
 namespace tilehal::inline TILEHAL_ABI::description {
 
@@ -21,7 +20,7 @@ struct finding : diagnostic {
   part other{}; ///< what the subject overlaps or repeats
 };
 
-using findings = std::vector<finding>;
+using findings = vector<finding>;
 
 namespace detail {
 

@@ -3,9 +3,6 @@
 #include <tilehal/description/check/finding.hpp>
 #include <tilehal/description/names.hpp>
 
-#include <algorithm>
-#include <vector>
-
 namespace tilehal::inline TILEHAL_ABI::description::detail {
 
 /// The `part` for `named`, which is an item inside `outer`.
@@ -23,11 +20,10 @@ template <std::derived_from<item> Item> constexpr part part_of(part outer, const
 /// Reports each item that repeats the name of an earlier one, in any letter case. The names of an
 /// array's elements count too.
 template <std::derived_from<item> Item>
-constexpr void check_repeated_names(const std::vector<Item>& items, const part& outer,
-                                    findings& found) {
+constexpr void check_repeated_names(const vector<Item>& items, const part& outer, findings& found) {
   if (items.empty() || (items.size() == 1 && array_of(items[0]) == nullptr))
     return;
-  std::vector<sort_key> keys;
+  vector<sort_key> keys;
   keys.reserve(items.size());
   for (std::uint32_t i = 0; i < items.size(); ++i) {
     const Item& each = items[i];
@@ -42,7 +38,7 @@ constexpr void check_repeated_names(const std::vector<Item>& items, const part& 
   }
   sort(keys);
 
-  std::vector<std::uint32_t> repeats; // for each item, 0 or 1 + the index of its earlier twin
+  vector<std::uint32_t> repeats; // for each item, 0 or 1 + the index of its earlier twin
   for (std::size_t i = 1, first = 0; i < keys.size(); ++i) {
     if (keys[i].value != keys[first].value) {
       first = i;

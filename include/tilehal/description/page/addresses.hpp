@@ -5,7 +5,6 @@
 
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
 // The list of absolute addresses, which is nearly all of a page.
 namespace tilehal::inline TILEHAL_ABI::description::detail::page {
@@ -58,7 +57,7 @@ constexpr const char* read_entry(const char* at, const char* const end, listed_a
 }
 
 /// Reads the lines at the cursor that hold one entry each and nothing else, in one pass.
-constexpr void read_plain_entries(cursor& page, std::vector<listed_address>& list) {
+constexpr void read_plain_entries(cursor& page, vector<listed_address>& list) {
   while (true) {
     listed_address entry{.line = page.next_line};
     const char* const stop = read_entry(page.at, page.end, entry);
@@ -82,7 +81,7 @@ constexpr bool starts_like_address(std::string_view line) {
 
 /// Reads any other line of the list: the note above it, or several entries with gaps between them.
 constexpr bool read_address_line(cursor& page, std::string_view rest,
-                                 std::vector<listed_address>& list) {
+                                 vector<listed_address>& list) {
   const char *at = rest.data(), *const end = at + rest.size();
   const bool is_note = list.empty() && !rest.empty() && !starts_like_address(rest);
   while (at != end) {

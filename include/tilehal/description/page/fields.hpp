@@ -6,7 +6,6 @@
 
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
 // Reads the rows of a page's Bit-Field Summary table. Where two cells have run together, it decides
 // which of them each digit belongs to.
@@ -37,7 +36,7 @@ public:
 
 private:
   struct table_row : row_cells {
-    std::vector<description_line> further_lines{};
+    vector<description_line> further_lines{};
   };
 
   constexpr bool collect_rows() {
@@ -214,7 +213,7 @@ private:
 
   cursor& page_;
   member& reg_;
-  std::vector<table_row> rows_;
+  vector<table_row> rows_;
   bool lost_spaces_ = false; ///< a one-digit top bit touches its name, so others may too
   bool open_ended_ = false;  ///< the last line has no line end
 };

@@ -7,7 +7,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
 // Infers a grid from the listed addresses, and checks that each of them lies on it.
 namespace tilehal::inline TILEHAL_ABI::description::detail::page {
@@ -28,14 +27,14 @@ struct majority {
 class grid_reader {
 public:
   /// `list` is not empty, and its first label names a tile.
-  constexpr grid_reader(cursor& page, const std::vector<listed_address>& list)
+  constexpr grid_reader(cursor& page, const vector<listed_address>& list)
       : page_{page}, first_{list.data()}, end_{first_ + list.size()} {}
 
-  /// Fills `place` for a register at `offset`.
-  constexpr bool read(std::uint64_t offset, placement& place) {
-    place.tiled = true;
-    return labels_agree() && infer_axis(0, place.columns) && infer_axis(1, place.rows) &&
-           infer_address(offset, place) && each_tile_once(place);
+  /// Fills `grid` for a register at `offset`.
+  constexpr bool read(std::uint64_t offset, placement& grid) {
+    grid.tiled = true;
+    return labels_agree() && infer_axis(0, grid.columns) && infer_axis(1, grid.rows) &&
+           infer_address(offset, grid) && each_tile_once(grid);
   }
 
 private:
@@ -97,8 +96,8 @@ private:
     return true;
   }
 
-  constexpr bool infer_address(std::uint64_t offset, placement& place) {
-    const std::uint64_t across = place.columns.stride, up = place.rows.stride;
+  constexpr bool infer_address(std::uint64_t offset, placement& grid) {
+    const std::uint64_t across = grid.columns.stride, up = grid.rows.stride;
     majority origin;
     for (const listed_address* entry = first_; entry != end_; ++entry)
       origin.vote(entry->address - entry->tile[0] * across - entry->tile[1] * up);
@@ -113,14 +112,14 @@ private:
       return fail(*first_, "page-off-grid",
                   text{"the addresses do not rise, by column and row, from a base plus the offset ",
                        hex{offset}});
-    place.address = origin.value - offset;
+    grid.address = origin.value - offset;
     return true;
   }
 
-  constexpr bool each_tile_once(const placement& place) {
-    const axis columns = place.columns, rows = place.rows;
+  constexpr bool each_tile_once(const placement& grid) {
+    const axis columns = grid.columns, rows = grid.rows;
     const std::size_t words = (rows.last - rows.first) / 64 + 1; // for each column
-    std::vector<std::uint64_t> storage((columns.last - columns.first + 1) * words, 0);
+    vector<std::uint64_t> storage((columns.last - columns.first + 1) * words, 0);
     std::uint64_t* const seen = storage.data();
     for (const listed_address* entry = first_; entry != end_; ++entry) {
       const std::uint32_t row = entry->tile[1] - rows.first;
@@ -134,7 +133,7 @@ private:
       return true;
     for (std::uint32_t column = columns.first; column <= columns.last; ++column)
       for (std::uint32_t row = 0; row <= rows.last - rows.first; ++row)
-        if (place.contains({column, rows.first + row}) &&
+        if (grid.contains({column, rows.first + row}) &&
             (seen[(column - columns.first) * words + row / 64] >> row % 64 & 1) == 0)
           return missing(column, rows.first + row);
     return true;

@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
 // A line of the field table that does not read as a row continues the description above it. A row
 // that is wrapped, garbled or of an unknown type would be read that way too, and its field would be
@@ -32,7 +31,7 @@ public:
       : reg_{reg}, unclaimed_{unclaimed}, has_room_{unclaimed != register_bits{}} {}
 
   /// Searches one field's description: the end of its own row, and the lines below that.
-  constexpr lost_row in(description_line own_row, const std::vector<description_line>& further) {
+  constexpr lost_row in(description_line own_row, const vector<description_line>& further) {
     words_.clear();
     if (has_room_ || !further.empty())
       add_words(own_row, false);
@@ -53,8 +52,8 @@ private:
   struct word {
     std::string_view spelling{};
     std::uint32_t line = 0;
-    std::uint32_t place = 0;   ///< how many words stand before it on its line
-    bool further_line = false; ///< it is not on the line of the field's own row
+    std::uint32_t position = 0; ///< how many words stand before it on its line
+    bool further_line = false;  ///< it is not on the line of the field's own row
   };
 
   struct bit_range {
@@ -65,11 +64,11 @@ private:
 
   constexpr void add_words(const description_line& line, bool further_line) {
     const char *at = line.content.data(), *const end = at + line.content.size();
-    for (std::uint32_t place = 0; at != end; ++place) {
+    for (std::uint32_t position = 0; at != end; ++position) {
       const char* const from = at;
       while (at != end && !is_gap(*at))
         ++at;
-      words_.push_back({between(from, at), line.number, place, further_line});
+      words_.push_back({between(from, at), line.number, position, further_line});
       while (at != end && is_gap(*at))
         ++at;
     }
@@ -152,17 +151,17 @@ private:
       return {};
 
     const bool typed = has_type_and_reset(index + 1, 0);
-    if (!is_unclaimed(bits)) { // a second view of another row's bits, if all is on one line
-      const bool whole = typed && here.place != 0 && words_[index + 2].line == here.line;
+    if (!is_unclaimed(bits)) { // an alternate for another row's bits, if all is on one line
+      const bool whole = typed && here.position != 0 && words_[index + 2].line == here.line;
       return whole && here.further_line ? lost_row{here.line, true} : lost_row{};
     }
     if (!here.further_line)
       return typed ? lost_row{here.line, true} : lost_row{};
-    const bool one_word_name = before.place == 0 && before.further_line;
+    const bool one_word_name = before.position == 0 && before.further_line;
     const bool certain = looks_like_type(spelling(index + 1)) ||
                          (one_word_name && (given.find(':') != given.npos ||
                                             has_word_and_own_reset(index + 1, bits)));
-    return certain || before.place < 3 ? lost_row{before.line, certain} : lost_row{};
+    return certain || before.position < 3 ? lost_row{before.line, certain} : lost_row{};
   }
 
   /// Whether the word at `index` could be a type: the next word is the reset value of `bits`, and
@@ -178,7 +177,7 @@ private:
   const member& reg_;
   register_bits unclaimed_;
   bool has_room_;
-  std::vector<word> words_;
+  vector<word> words_;
 };
 
 }

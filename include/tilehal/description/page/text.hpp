@@ -85,7 +85,7 @@ constexpr bool read_cell_number(std::string_view cell, register_bits& value) {
   return pattern && fits(pattern->dont_care, 0);
 }
 
-/// A place in a page, and the reading that is being built from it.
+/// A position in a page, and the reading that is being built from it.
 struct cursor {
   const char* at;
   const char* end;

@@ -160,7 +160,7 @@ constexpr std::string_view option_group(std::string_view keyword) {
 template <std::predicate Option>
 constexpr void read_options(line_words& words, item& named, std::string_view line_kind,
                             Option read_option) {
-  std::vector<std::string_view> earlier;
+  vector<std::string_view> earlier;
   while (!words.at_end()) {
     const word keyword = words.peek();
     const location where = words.here();

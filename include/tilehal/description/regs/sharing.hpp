@@ -3,14 +3,13 @@
 #include <tilehal/description/regs/options.hpp>
 
 #include <string_view>
-#include <vector>
 
 // The phrases of `family`, `fold` and `join` lines. Overlays use them too.
 namespace tilehal::inline TILEHAL_ABI::description {
 
 /// `spelling` cut at each `mark` that is not between braces.
-constexpr std::vector<std::string_view> split_outside_braces(std::string_view spelling, char mark) {
-  std::vector<std::string_view> parts;
+constexpr vector<std::string_view> split_outside_braces(std::string_view spelling, char mark) {
+  vector<std::string_view> parts;
   std::size_t start = 0;
   bool within = false;
   for (std::size_t i = 0; i <= spelling.size(); ++i) {
@@ -43,8 +42,8 @@ constexpr join_request read_join(line_words& words) {
 }
 
 /// The names of "A|B|C", each as `spell_reference` reads it.
-constexpr std::vector<std::string_view> spell_list(line_words& words, const word& given) {
-  std::vector<std::string_view> names = split_outside_braces(given.raw, '|');
+constexpr vector<std::string_view> spell_list(line_words& words, const word& given) {
+  vector<std::string_view> names = split_outside_braces(given.raw, '|');
   for (std::string_view& name : names)
     name = spell_reference(words, {name, given.quoted, given.column});
   return names;
@@ -78,7 +77,7 @@ constexpr fold read_fold(line_words& words, const word& last) {
   } else {
     result.makes = fold::kind::run;
     result.pattern = words.unescaped(last);
-    const std::vector<std::string_view> names = split_outside_braces(target.raw, '.');
+    const vector<std::string_view> names = split_outside_braces(target.raw, '.');
     spell_name(words, {names.front(), target.quoted, target.column}, result,
                names.size() == 2 ? nullptr : &result.array);
     result.register_name = result.name;

@@ -3,6 +3,7 @@
 #include <tilehal/description/diagnostic.hpp>
 #include <tilehal/description/numbers.hpp>
 #include <tilehal/description/text.hpp>
+#include <tilehal/description/utf8.hpp>
 
 #include <cstdint>
 #include <string_view>
@@ -30,10 +31,8 @@ public:
   /// `source` and `file` must outlive what is read: keep them in `texts`.
   constexpr line_words(std::string_view source, std::string_view file, text_pool& texts,
                        diagnostics& found)
-      : at_{source.data()}, end_{at_ + source.size()}, line_start_{at_}, file_{file},
-        texts_{&texts}, found_{&found} {
-    if (source.starts_with("\xEF\xBB\xBF"))
-      at_ += 3;
+      : at_{without_byte_order_mark(source).data()}, end_{source.data() + source.size()},
+        line_start_{at_}, file_{file}, texts_{&texts}, found_{&found} {
     if (source.starts_with("\xFF\xFE") || source.starts_with("\xFE\xFF")) {
       found.push_back({.kind = "encoding",
                        .where = {file, 1, 1},

@@ -2,6 +2,8 @@
 
 #include <tilehal/description/sharing/fold_context.hpp>
 
+#include <algorithm>
+
 namespace tilehal::inline TILEHAL_ABI::description::detail {
 
 /// Makes the array of clusters of `fold CH{0..7}_* into CH`, or reports what is in the way.
@@ -9,8 +11,8 @@ class cluster_fold : public fold_context {
 public:
   using fold_context::fold_context;
 
-  constexpr std::optional<member> folded_array(const std::vector<member>& members) {
-    std::vector<std::vector<member>> clusters;
+  constexpr std::optional<member> folded_array(const vector<member>& members) {
+    vector<vector<member>> clusters;
     for (std::uint32_t i = 0; i < shape_.count; ++i) {
       clusters.push_back(gather(members, i));
       if (clusters.back().empty())
@@ -20,7 +22,7 @@ public:
     if (!start)
       return refuse(path_, ": nothing that ", element_name(asked_->pattern, shape_, 0),
                     " matches is also in the second element, at a higher address, and in the last");
-    std::vector<const std::vector<member>*> lists;
+    vector<const vector<member>*> lists;
     text uneven;
     for (std::uint32_t i = 0; i < shape_.count; ++i) {
       const member* leader = find_named(clusters[i], clusters[0].front().name);
@@ -46,10 +48,10 @@ public:
 private:
   /// Collects the members that match `pattern` for element `i`. Each is renamed to the text that
   /// the `*` matched.
-  [[nodiscard]] constexpr std::vector<member> gather(const std::vector<member>& members,
-                                                     std::uint32_t i) const {
+  [[nodiscard]] constexpr vector<member> gather(const vector<member>& members,
+                                                std::uint32_t i) const {
     const text pattern = element_name(asked_->pattern, shape_, i);
-    std::vector<member> gathered;
+    vector<member> gathered;
     for (const member& each : members) {
       if (each.omitted)
         continue;
@@ -78,10 +80,9 @@ private:
   /// Sets the stride to the most common distance from a member of the first cluster up to the
   /// member of the same name in the second. Only members that the last cluster has too are counted.
   /// Returns the lowest offset among the members with that distance, or nothing if there is none.
-  constexpr std::optional<std::uint64_t>
-  choose_stride(const std::vector<std::vector<member>>& clusters) {
-    const std::vector<member>& first = clusters.front();
-    std::vector<sort_key> steps;
+  constexpr std::optional<std::uint64_t> choose_stride(const vector<vector<member>>& clusters) {
+    const vector<member>& first = clusters.front();
+    vector<sort_key> steps;
     for (std::uint32_t i = 0; i < first.size(); ++i)
       if (const member* next = find_named(clusters[1], first[i].name);
           next != nullptr && next->offset > first[i].offset &&

@@ -4,7 +4,6 @@
 #include <tilehal/description/model.hpp>
 
 #include <algorithm>
-#include <vector>
 
 // Merges the matching parts of a family's members or a fold's elements. A merged field allows only
 // what each of them allows, and a merged reset value is right for each of their registers.
@@ -52,7 +51,7 @@ constexpr void narrow_limit(field& common, const field& other) {
     common.limit = write_limit::range;
 }
 
-constexpr bool has_enumerator(const std::vector<enumerator>& all, const enumerator& wanted) {
+constexpr bool has_enumerator(const vector<enumerator>& all, const enumerator& wanted) {
   for (const enumerator& each : all)
     if (!each.omitted && each.value == wanted.value && each.dont_care == wanted.dont_care &&
         each.usage == wanted.usage && equal_ignoring_case(each.name, wanted.name))
@@ -62,9 +61,9 @@ constexpr bool has_enumerator(const std::vector<enumerator>& all, const enumerat
 
 /// Keeps the enumerators of `common` that all of `parts` have, and lists the others.
 constexpr void narrow_enumerators(const device& chip, field& common,
-                                  const std::vector<const field*>& parts,
-                                  std::vector<std::string_view>& left_out) {
-  std::vector<enumerator> kept;
+                                  const vector<const field*>& parts,
+                                  vector<std::string_view>& left_out) {
+  vector<enumerator> kept;
   for (const enumerator& each : enumerators_of(chip, common)) {
     bool in_all = !each.omitted;
     for (const field* part : parts)
@@ -91,8 +90,8 @@ constexpr void narrow_enumerators(const device& chip, field& common,
 
 /// The field that stands for all of `parts`, at the bits of the first. `left_out` gets the names of
 /// the enumerators that it lacks.
-constexpr field common_field(const device& chip, const std::vector<const field*>& parts,
-                             std::vector<std::string_view>& left_out) {
+constexpr field common_field(const device& chip, const vector<const field*>& parts,
+                             vector<std::string_view>& left_out) {
   field common = *parts.front();
   for (const field* part : parts) {
     narrow_access(common.access, part->access);
@@ -139,7 +138,7 @@ struct unnamed_bits {
 /// Sets the reset value of `common` to what `write` would store in every one of `parts`, and marks
 /// in `reset_varies` the bits where they disagree. A bit that is a flag in some parts and reserved
 /// in the rest is treated as a flag.
-constexpr void share_reset(member& common, const std::vector<const member*>& parts) {
+constexpr void share_reset(member& common, const vector<const member*>& parts) {
   register_bits flags, needs_zero, needs_one;
   for (const member* part : parts) {
     const unnamed_bits bits{*part};

@@ -3,8 +3,8 @@
 #include <tilehal/description/sharing/common_field.hpp>
 #include <tilehal/description/sharing/matching.hpp>
 
+#include <algorithm>
 #include <string_view>
-#include <vector>
 
 namespace tilehal::inline TILEHAL_ABI::description::detail {
 
@@ -24,8 +24,8 @@ class common_parts {
   /// One instance may have the array CCR{1..4} where another has only the register CCR1. So each
   /// array that has no counterparts is taken apart, in a copy of its list that `copies` keeps.
   template <std::derived_from<item> Part>
-  constexpr void split_lone_arrays(std::vector<const std::vector<Part>*>& lists,
-                                   std::vector<std::vector<Part>>& copies) {
+  constexpr void split_lone_arrays(vector<const vector<Part>*>& lists,
+                                   vector<vector<Part>>& copies) {
     matcher<Part> trial{instances_, lists};
     trial.match();
     copies.reserve(lists.size());
@@ -37,7 +37,7 @@ class common_parts {
       };
       if (std::none_of(lists[i]->begin(), lists[i]->end(), is_lone))
         continue;
-      std::vector<Part>& copy = copies.emplace_back();
+      vector<Part>& copy = copies.emplace_back();
       for (const Part& each : *lists[i]) {
         if (!is_lone(each))
           copy.push_back(each);
@@ -54,7 +54,7 @@ class common_parts {
   }
 
 public:
-  constexpr common_parts(device& chip, std::vector<instance> instances, location where,
+  constexpr common_parts(device& chip, vector<instance> instances, location where,
                          diagnostics& found)
       : chip_{&chip}, instances_{std::move(instances)}, where_{where}, found_{&found} {}
 
@@ -63,17 +63,16 @@ public:
   text obstacle{};
 
   /// The members that all `lists` have. `path` names their holder in notes.
-  constexpr std::vector<member> members(std::vector<const std::vector<member>*> lists,
-                                        std::string_view path) {
-    std::vector<std::vector<member>> copies;
+  constexpr vector<member> members(vector<const vector<member>*> lists, std::string_view path) {
+    vector<vector<member>> copies;
     split_lone_arrays(lists, copies);
     matcher<member> pairs{instances_, std::move(lists)};
-    std::vector<member> shared;
+    vector<member> shared;
     for (const counterparts<member>& each : pairs.match()) {
       shared.push_back(one_member(each.parts, text{path, '.', without_index(each.name)}));
       shared.back().name = chip_->texts.keep(each.name);
     }
-    std::vector<std::string_view> names;
+    vector<std::string_view> names;
     for (const member* each : pairs.unmatched())
       if (!each->omitted)
         names.push_back(each->name);
@@ -85,11 +84,11 @@ public:
   }
 
   /// The register or cluster that stands for all of `parts`, in the place of the first.
-  constexpr member one_member(const std::vector<const member*>& parts, std::string_view path) {
+  constexpr member one_member(const vector<const member*>& parts, std::string_view path) {
     member common = *parts.front();
     common.folds.clear();
     bool has_fields = false;
-    std::vector<const std::vector<member>*> lists;
+    vector<const vector<member>*> lists;
     for (const member* part : parts) {
       narrow_access(common.access, part->access);
       common.array.count = std::min(common.array.count, part->array.count);
@@ -118,8 +117,8 @@ public:
   }
 
   /// The field that stands for all of `parts`, in the place of the first.
-  constexpr field one_field(const std::vector<const field*>& parts, std::string_view path) {
-    std::vector<std::string_view> names;
+  constexpr field one_field(const vector<const field*>& parts, std::string_view path) {
+    vector<std::string_view> names;
     field common = common_field(*chip_, parts, names);
     note(path, "the enumerators ", names);
     return common;
@@ -127,8 +126,8 @@ public:
 
   /// Notes that the part at `path` leaves out `names`, if there are any.
   constexpr void note(std::string_view path, std::string_view what,
-                      const std::vector<std::string_view>& names) {
-    std::vector<sort_key> keys, firsts;
+                      const vector<std::string_view>& names) {
+    vector<sort_key> keys, firsts;
     for (std::uint32_t i = 0; i < names.size(); ++i)
       keys.push_back({name_hash(names[i]), 0, i});
     sort(keys);
@@ -145,16 +144,15 @@ public:
 
 private:
   /// The shared fields, then those that only some instances have, and last any derived arrays.
-  constexpr std::vector<field> fields(const std::vector<const member*>& registers,
-                                      std::string_view path) {
-    std::vector<const std::vector<field>*> lists;
-    std::vector<field> shared, partial, arrays;
+  constexpr vector<field> fields(const vector<const member*>& registers, std::string_view path) {
+    vector<const vector<field>*> lists;
+    vector<field> shared, partial, arrays;
     for (const member* reg : registers) {
       lists.push_back(&reg->fields);
       if (reg->fields.empty())
         add_partial(partial, whole_field(*reg));
     }
-    std::vector<std::vector<field>> copies;
+    vector<vector<field>> copies;
     split_lone_arrays(lists, copies);
     matcher<field> pairs{instances_, std::move(lists)};
     bool any_named = false;
@@ -168,7 +166,7 @@ private:
       any_named = any_named || has_cpp_name(common);
       (common.is_derived ? arrays : shared).push_back(std::move(common));
     }
-    std::vector<std::string_view> names;
+    vector<std::string_view> names;
     for (const field* each : pairs.unmatched()) {
       add_partial(partial, *each);
       if (has_cpp_name(*each))
@@ -183,7 +181,7 @@ private:
       shared.back().access = {.writable = false};
       shared.back().omitted = true;
     }
-    for (std::vector<field>* rest : {&partial, &arrays})
+    for (vector<field>* rest : {&partial, &arrays})
       for (field& each : *rest)
         shared.push_back(std::move(each));
     return shared;
@@ -191,7 +189,7 @@ private:
 
   /// Records how one instance uses the bits of `source`, unless that cannot affect any read or
   /// write.
-  static constexpr void add_partial(std::vector<field>& partial, const field& source) {
+  static constexpr void add_partial(vector<field>& partial, const field& source) {
     const bool always = source.limit == write_limit::always;
     const bool harmless = source.access.on_read == read_effect::none &&
                           (!source.access.writable ||
@@ -218,7 +216,7 @@ private:
   }
 
   device* chip_;
-  std::vector<instance> instances_;
+  vector<instance> instances_;
   location where_;
   diagnostics* found_;
 };

@@ -4,7 +4,6 @@
 
 #include <optional>
 #include <string_view>
-#include <vector>
 
 namespace tilehal::inline TILEHAL_ABI::description::detail {
 
@@ -38,8 +37,8 @@ protected:
     return folded;
   }
 
-  constexpr std::vector<instance> instances() {
-    std::vector<instance> all;
+  constexpr vector<instance> instances() {
+    vector<instance> all;
     all.reserve(shape_.count);
     for (std::uint32_t i = 0; i < shape_.count; ++i)
       all.push_back({scratch_.keep(element_name(asked_->name, shape_, i)),
@@ -47,7 +46,7 @@ protected:
     return all;
   }
 
-  constexpr common_parts sharing(std::vector<instance> all) {
+  constexpr common_parts sharing(vector<instance> all) {
     return {*chip_, std::move(all), asked_->where, *found_};
   }
 

@@ -4,9 +4,9 @@
 #include <tilehal/description/numbers.hpp>
 #include <tilehal/description/sharing/differences.hpp>
 
+#include <algorithm>
 #include <optional>
 #include <string_view>
-#include <vector>
 
 // Finds the parts that the members of a family, or the elements of a folded array, all have.
 namespace tilehal::inline TILEHAL_ABI::description::detail {
@@ -39,7 +39,7 @@ constexpr std::optional<std::string_view> star_in(std::string_view pattern, std:
 
 /// The same part in each instance.
 template <class Part> struct counterparts {
-  std::vector<const Part*> parts;
+  vector<const Part*> parts;
   text name; ///< without the instances' labels: CH0_TOP and CH1_TOP give "CH_TOP"
 };
 
@@ -47,13 +47,13 @@ template <class Part> struct counterparts {
 /// place, have no `difference`, and have the same name but for their instance's label.
 template <std::derived_from<item> Part> class matcher {
 public:
-  using list = const std::vector<Part>*;
+  using list = const vector<Part>*;
 
-  constexpr matcher(const std::vector<instance>& instances, std::vector<list> lists)
+  constexpr matcher(const vector<instance>& instances, vector<list> lists)
       : instances_{&instances}, lists_{std::move(lists)} {
     for (const list parts : lists_) {
-      std::vector<sort_key>& keys = by_position_.emplace_back();
-      std::vector<std::uint8_t>& taken = taken_.emplace_back();
+      vector<sort_key>& keys = by_position_.emplace_back();
+      vector<std::uint8_t>& taken = taken_.emplace_back();
       for (std::uint32_t i = 0; i < parts->size(); ++i) {
         taken.push_back(0);
         if (!(*parts)[i].omitted)
@@ -64,8 +64,8 @@ public:
   }
 
   /// Every part that all the lists have, in the order of the first.
-  constexpr std::vector<counterparts<Part>> match() {
-    std::vector<counterparts<Part>> all;
+  constexpr vector<counterparts<Part>> match() {
+    vector<counterparts<Part>> all;
     for (const Part& model : *lists_.front()) {
       if (model.omitted)
         continue;
@@ -88,8 +88,8 @@ public:
   }
 
   /// The parts that `match` has passed over, omitted ones included.
-  [[nodiscard]] constexpr std::vector<const Part*> unmatched() const {
-    std::vector<const Part*> rest;
+  [[nodiscard]] constexpr vector<const Part*> unmatched() const {
+    vector<const Part*> rest;
     for (std::size_t i = 0; i < lists_.size(); ++i)
       for (std::size_t j = 0; j < lists_[i]->size(); ++j)
         if (taken_[i][j] == 0)
@@ -147,9 +147,8 @@ private:
 
   /// Finds the counterpart of `model` in every list, taking the label to start at position `at` of
   /// its name. Returns an empty vector if any list has none.
-  [[nodiscard]] constexpr std::vector<const Part*> find_all(const Part& model,
-                                                            std::size_t at) const {
-    std::vector<const Part*> found{&model};
+  [[nodiscard]] constexpr vector<const Part*> find_all(const Part& model, std::size_t at) const {
+    vector<const Part*> found{&model};
     for (std::size_t i = 1; i < lists_.size(); ++i) {
       const sort_key* const end = by_position_[i].data() + by_position_[i].size();
       for (const sort_key* key =
@@ -167,7 +166,7 @@ private:
 
   /// Whether `part` can join the `earlier` counterparts. Comparing it with the first is not enough:
   /// a read-only part and a write-only part each match a read-write one, but not each other.
-  static constexpr bool suits(const Part& part, const std::vector<const Part*>& earlier) {
+  static constexpr bool suits(const Part& part, const vector<const Part*>& earlier) {
     for (const Part* each : earlier)
       if ((each == earlier.front() || each->access != part.access) &&
           !difference(part, *each).view().empty())
@@ -175,10 +174,10 @@ private:
     return true;
   }
 
-  const std::vector<instance>* instances_;
-  std::vector<list> lists_;
-  std::vector<std::vector<sort_key>> by_position_{};
-  std::vector<std::vector<std::uint8_t>> taken_{};
+  const vector<instance>* instances_;
+  vector<list> lists_;
+  vector<vector<sort_key>> by_position_{};
+  vector<vector<std::uint8_t>> taken_{};
 };
 
 }

@@ -2,6 +2,8 @@
 
 #include <tilehal/description/sharing/fold_context.hpp>
 
+#include <algorithm>
+
 namespace tilehal::inline TILEHAL_ABI::description::detail {
 
 /// Makes the array of `fold CH{0..7}_CTRL`, or reports the first difference that prevents it.
@@ -11,13 +13,13 @@ public:
 
   /// The elements among `parts`, or none after a refusal. Works out their stride.
   template <std::derived_from<item> Part>
-  constexpr std::vector<const Part*> elements(const std::vector<Part>& parts) {
-    std::vector<sort_key> names;
+  constexpr vector<const Part*> elements(const vector<Part>& parts) {
+    vector<sort_key> names;
     for (std::uint32_t i = 0; i < parts.size(); ++i)
       if (parts[i].array.count == 0)
         names.push_back({name_hash(parts[i].name), 0, i});
     sort(names);
-    std::vector<const Part*> found;
+    vector<const Part*> found;
     for (const instance& each : instances()) {
       const sort_key* const end = names.data() + names.size();
       const sort_key* key =
@@ -42,17 +44,17 @@ public:
     return found;
   }
 
-  constexpr std::optional<field> folded_array(const std::vector<field>& fields) {
+  constexpr std::optional<field> folded_array(const vector<field>& fields) {
     if (asked_->makes != fold::kind::plain)
       return refuse(path_, ": only registers and clusters can be folded 'into' something");
-    const std::vector<const field*> parts = elements(fields);
+    const vector<const field*> parts = elements(fields);
     if (parts.empty())
       return std::nullopt;
     return finished(sharing(instances()).one_field(parts, path_), asked_->name);
   }
 
-  constexpr std::optional<member> folded_array(const std::vector<member>& members) {
-    const std::vector<const member*> parts = elements(members);
+  constexpr std::optional<member> folded_array(const vector<member>& members) {
+    const vector<const member*> parts = elements(members);
     if (parts.empty())
       return std::nullopt;
     common_parts common = sharing(instances());

@@ -2,6 +2,8 @@
 
 #include <tilehal/description/sharing/fold_context.hpp>
 
+#include <algorithm>
+
 namespace tilehal::inline TILEHAL_ABI::description::detail {
 
 /// Makes the array of registers of `fold AFRL|AFRH.* into AFR.AFSEL{0..15}`, with a field array
@@ -10,17 +12,17 @@ class run_fold : public fold_context {
 public:
   using fold_context::fold_context;
 
-  constexpr std::optional<member> folded_array(const std::vector<member>& members) {
-    std::optional<std::vector<member>> registers = run_registers(members);
+  constexpr std::optional<member> folded_array(const vector<member>& members) {
+    std::optional<vector<member>> registers = run_registers(members);
     if (!registers)
       return std::nullopt;
-    std::vector<field> all;
-    std::vector<const member*> parts;
-    std::vector<instance> names;
+    vector<field> all;
+    vector<const member*> parts;
+    vector<instance> names;
     std::size_t per_register = 0;
     for (std::size_t i = 0; i < registers->size() && all.size() < shape_.count; ++i) {
       member& reg = (*registers)[i];
-      std::vector<field> own = take_elements(reg);
+      vector<field> own = take_elements(reg);
       const std::size_t missing = shape_.count - all.size();
       per_register = i == 0 ? std::min(own.size(), missing) : per_register;
       if (own.empty())
@@ -60,9 +62,9 @@ public:
 
 private:
   /// The registers that a run names, with arrays expanded, in order of address.
-  constexpr std::optional<std::vector<member>> run_registers(const std::vector<member>& members) {
-    std::vector<member> named, sorted;
-    std::vector<sort_key> offsets;
+  constexpr std::optional<vector<member>> run_registers(const vector<member>& members) {
+    vector<member> named, sorted;
+    vector<sort_key> offsets;
     for (const std::string_view name : asked_->registers) {
       const member* reg = find_named(members, name);
       if (reg == nullptr || reg->omitted || reg->is_cluster || reg->window != 0 || reg->is_derived)
@@ -82,12 +84,12 @@ private:
   }
 
   /// Takes the fields of a run out of `reg`, and gives their elements, lowest first.
-  constexpr std::vector<field> take_elements(member& reg) const {
+  constexpr vector<field> take_elements(member& reg) const {
     const bool bare = reg.fields.empty();
     if (bare)
       reg.fields.push_back(whole_field(reg));
-    std::vector<field> taken, rest, sorted;
-    std::vector<sort_key> lsbs;
+    vector<field> taken, rest, sorted;
+    vector<sort_key> lsbs;
     for (const field& each : reg.fields) {
       if (each.is_derived)
         continue;
@@ -127,11 +129,10 @@ private:
 
   /// The field array of a run, or nothing if the elements in `all` differ, or are not at the same
   /// evenly spaced bits in each register.
-  constexpr std::optional<field> run_field(const std::vector<field>& all,
-                                           const std::vector<member>& registers,
-                                           std::uint32_t per_register) {
+  constexpr std::optional<field>
+  run_field(const vector<field>& all, const vector<member>& registers, std::uint32_t per_register) {
     const std::uint64_t step = per_register > 1 ? all[1].lsb - all[0].lsb : all[0].bits;
-    std::vector<const field*> parts;
+    vector<const field*> parts;
     for (const field& each : all) {
       const std::uint64_t expected = all[0].lsb + parts.size() % per_register * step;
       text reason = element_difference(each, all[0]);
