@@ -8,24 +8,37 @@ if(PROJECT_IS_TOP_LEVEL)
   list(APPEND TILEHAL_WARNINGS -Werror)
 endif()
 
+# On Windows, a program that links to this gets its arguments, and gives its paths, in UTF-8.
+add_library(tilehal_utf8_program INTERFACE)
+if(WIN32 AND TILEHAL_BUILD_CLI)
+  enable_language(RC)
+  target_sources(tilehal_utf8_program INTERFACE "${CMAKE_CURRENT_LIST_DIR}/windows/manifest.rc")
+endif()
+
 # Gives a target the library and the project's warnings.
 function(tilehal_own_target target)
   target_link_libraries(${target} PRIVATE tilehal::tilehal)
   target_compile_options(${target} PRIVATE ${TILEHAL_WARNINGS})
+  if(MINGW) # unoptimised templates make more sections than a plain object file can hold
+    target_compile_options(${target} PRIVATE -Wa,-mbig-obj)
+  endif()
   # GCC 12 falsely reports an overlap in some sums of strings, depending on what it inlines. CI keeps
   # the Release build free of those; in the other optimised builds they are not errors.
   target_compile_options(${target} PRIVATE
     $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:RelWithDebInfo,MinSizeRel>>:-Wno-error=restrict>)
 endfunction()
 
-# Adds every folder below `parent` that has a CMakeLists.txt, at any depth. The consumer's project
-# is left out, since its tests build it as a project of its own.
+# Adds every folder below `parent` that has a CMakeLists.txt, at any depth, and that
+# TILEHAL_FOLDERS selects. The consumer's projects are left out, since their tests build them.
 function(tilehal_add_folders parent)
   file(GLOB_RECURSE lists CONFIGURE_DEPENDS "${parent}/*/CMakeLists.txt")
-  list(FILTER lists EXCLUDE REGEX "/consumer/project/CMakeLists\\.txt$")
+  list(FILTER lists EXCLUDE REGEX "/consumer/project/.*CMakeLists\\.txt$")
   foreach(list IN LISTS lists)
     cmake_path(GET list PARENT_PATH folder)
-    add_subdirectory("${folder}")
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE name)
+    if(TILEHAL_FOLDERS STREQUAL "" OR name MATCHES "${TILEHAL_FOLDERS}")
+      add_subdirectory("${folder}")
+    endif()
   endforeach()
 endfunction()
 
@@ -38,10 +51,12 @@ function(tilehal_add_example name)
   endif()
 endfunction()
 
-# tilehal_add_benchmark(<name> <source>...): the Google Benchmark program bench_<name>.
+# tilehal_add_benchmark(<name> <source>...): the Google Benchmark program bench_<name>. A Debug
+# build, which is not for measuring, makes it only when asked.
 function(tilehal_add_benchmark name)
   find_package(benchmark REQUIRED)
   add_executable(bench_${name} ${ARGN})
+  set_target_properties(bench_${name} PROPERTIES EXCLUDE_FROM_ALL $<CONFIG:Debug>)
   tilehal_own_target(bench_${name})
   target_compile_options(bench_${name} PRIVATE -O2)
   target_link_libraries(bench_${name} PRIVATE benchmark::benchmark_main)

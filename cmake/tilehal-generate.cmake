@@ -3,23 +3,24 @@ cmake_policy(VERSION 3.25)
 
 set(TILEHAL_COMMAND "" CACHE FILEPATH "The tilehal command that tilehal_generate runs, if not its own")
 
-# tilehal_generate(<target> NAME <n> INPUTS <input>... [OVERLAYS <file>...] [STRICT]
+# tilehal_generate(<target> NAME <n> INPUTS <input>... [OVERLAYS <file>...] [STRICT] [AS_STATED]
 #                  [INCLUDE_DIRS <folder>...] [DEFINES <name>[=<text>]...] [TOP <addrmap>]
 #                  [TOP_ADDRESS <address>|base] [PARAMETERS <name>=<value>...])
 #
 # Makes #include "<n>.hpp" and "<n>/<module>.hpp" work in <target> and in what links to it. An input
 # is a file, a folder or a built-in device. The headers are made again when an input, an overlay, an
 # included file, a folder's list of files or the command changes, or when one of them is deleted.
-# STRICT turns warnings into errors. The last five are for SystemRDL, and PARAMETERS for IP-XACT too.
+# STRICT turns warnings into errors. AS_STATED makes no guesses, for a file that is known to be
+# complete. The last five are for SystemRDL, and PARAMETERS for IP-XACT too.
 function(tilehal_generate target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg STRICT "NAME;TOP;TOP_ADDRESS"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "STRICT;AS_STATED" "NAME;TOP;TOP_ADDRESS"
     "INPUTS;OVERLAYS;INCLUDE_DIRS;DEFINES;PARAMETERS")
   if(NOT TARGET "${target}")
     message(FATAL_ERROR "tilehal_generate: \"${target}\" is no target; add it before this call.")
   endif()
   if(DEFINED arg_UNPARSED_ARGUMENTS OR NOT DEFINED arg_NAME OR NOT DEFINED arg_INPUTS)
     message(FATAL_ERROR "Usage: tilehal_generate(<target> NAME <n> INPUTS <input>... \
-[OVERLAYS <file>...] [STRICT] [INCLUDE_DIRS <folder>...] [DEFINES <name>[=<text>]...] \
+[OVERLAYS <file>...] [STRICT] [AS_STATED] [INCLUDE_DIRS <folder>...] [DEFINES <name>[=<text>]...] \
 [TOP <addrmap>] [TOP_ADDRESS <address>|base] [PARAMETERS <name>=<value>...])")
   endif()
   if(NOT arg_NAME MATCHES "^[A-Za-z_][A-Za-z0-9_]*$")
@@ -37,6 +38,9 @@ function(tilehal_generate target)
   endforeach()
   if(arg_STRICT)
     list(APPEND arguments --strict)
+  endif()
+  if(arg_AS_STATED)
+    list(APPEND arguments --as-stated)
   endif()
   foreach(folder IN LISTS arg_INCLUDE_DIRS)
     cmake_path(ABSOLUTE_PATH folder NORMALIZE)
@@ -122,7 +126,11 @@ function(_tilehal_build_for_host command_out)
   get_target_property(source tilehal SOURCE_DIR)
   get_target_property(binary tilehal BINARY_DIR)
   set(host "${binary}/host")
-  set(${command_out} "${host}/tilehal" PARENT_SCOPE)
+  set(command "${host}/tilehal")
+  if(CMAKE_HOST_WIN32)
+    string(APPEND command .exe)
+  endif()
+  set(${command_out} "${command}" PARENT_SCOPE)
   if(TARGET tilehal_host_cli)
     return()
   endif()
@@ -139,7 +147,7 @@ function(_tilehal_build_for_host command_out)
   add_custom_target(tilehal_host_cli
     COMMAND ${host_cmake} --build "${host}" --config Release --target tilehal_cli
     DEPENDS "${host}/configured"
-    BYPRODUCTS "${host}/tilehal"
+    BYPRODUCTS "${command}"
     COMMENT "Building the tilehal command for the host"
     VERBATIM)
 endfunction()

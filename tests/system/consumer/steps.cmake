@@ -47,4 +47,5 @@ set(configure "${CMAKE_COMMAND}" -S "${source}" -B "${binary}" -G "${GENERATOR}"
 foreach(library CLI11 fmt pegtl pugixml nlohmann_json doctest)
   list(APPEND configure -DCMAKE_DISABLE_FIND_PACKAGE_${library}=ON)
 endforeach()
+set(without_boost "-DTILEHAL_HANA_INCLUDE_DIR=${WORK}/nowhere")
 set(build "${CMAKE_COMMAND}" --build "${binary}" --parallel 1)

@@ -99,6 +99,14 @@ TEST_CASE("each folder of the library includes only what the architecture allows
   }
 }
 
+TEST_CASE("only the header for Hana needs Boost") {
+  for (const char* folder : {"include", "codegen"})
+    for (const auto& entry : files_below(support::source_path(folder)))
+      CHECK_MESSAGE((entry.second.find("#include <boost/") != std::string::npos) ==
+                        (entry.first == "tilehal/access/hana.hpp"),
+                    entry.first);
+}
+
 TEST_CASE("the command's readers and writers include no other format's files") {
   const std::set<std::string> shared_by_readers{"read/xml", "read/expression"};
   const std::string ours = "#include \"";
@@ -120,14 +128,14 @@ TEST_CASE("the command's readers and writers include no other format's files") {
   }
 }
 
-TEST_CASE("every C++ sample in the manual is a piece of a program that the tests run") {
+TEST_CASE("every C++ or Meson sample in the manual is a piece of a program that the tests run") {
   const std::string mark = "<!-- from: ";
   for (const auto& page : manual()) {
     const std::vector<std::string> lines = lines_of(page.second);
     for (std::size_t i = 1; i < lines.size(); ++i) {
-      if (lines[i] != "```cpp")
-        continue;
       const std::string& origin = lines[i - 1];
+      if (lines[i] != "```cpp" && lines[i] != "```meson")
+        continue;
       INFO(page.first, ":", i + 1);
       REQUIRE(origin.starts_with(mark));
       std::vector<std::string> sample;

@@ -9,7 +9,7 @@ if(TILEHAL_URL)
 elseif(TILEHAL_FOLDER)
   add_subdirectory("${TILEHAL_FOLDER}" tilehal)
 else()
-  find_package(tilehal 0.1 REQUIRED)
+  find_package(tilehal 0.3 REQUIRED)
 endif()
 
 # CMake would make an installed package's headers system headers, and so hide their warnings.

@@ -1,0 +1,41 @@
+# Finds the libraries of the command. Under TILEHAL_STANDALONE, each is static or only headers.
+
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(pegtl REQUIRED)
+
+find_package(fmt REQUIRED)
+add_library(tilehal_fmt INTERFACE)
+get_target_property(fmt_type fmt::fmt TYPE)
+if(TILEHAL_STANDALONE AND NOT fmt_type STREQUAL "STATIC_LIBRARY")
+  target_link_libraries(tilehal_fmt INTERFACE fmt::fmt-header-only)
+else()
+  target_link_libraries(tilehal_fmt INTERFACE fmt::fmt)
+endif()
+
+# tilehal_find_library(<name> <header> [<library>]): adds the target tilehal_<name>. It is for
+# libraries whose CMake packages differ between systems, or leave out the static library.
+function(tilehal_find_library name header)
+  string(TOUPPER "TILEHAL_${name}" prefix)
+  find_path(${prefix}_INCLUDE_DIR ${header} PATH_SUFFIXES utf8cpp REQUIRED)
+  add_library(tilehal_${name} INTERFACE)
+  target_include_directories(tilehal_${name} SYSTEM INTERFACE "${${prefix}_INCLUDE_DIR}")
+  if(NOT ARGN)
+    return()
+  endif()
+  set(file ${ARGN})
+  set(variable ${prefix}_LIBRARY)
+  if(TILEHAL_STANDALONE)
+    set(file ${CMAKE_STATIC_LIBRARY_PREFIX}${ARGN}${CMAKE_STATIC_LIBRARY_SUFFIX})
+    set(variable ${prefix}_STATIC_LIBRARY)
+  endif()
+  find_library(${variable} ${file} REQUIRED)
+  target_link_libraries(tilehal_${name} INTERFACE "${${variable}}")
+endfunction()
+
+tilehal_find_library(pcre2 pcre2.h pcre2-8)
+tilehal_find_library(pugixml pugixml.hpp pugixml)
+tilehal_find_library(utfcpp utf8.h)
+if(TILEHAL_STANDALONE)
+  target_compile_definitions(tilehal_pcre2 INTERFACE PCRE2_STATIC)
+endif()
