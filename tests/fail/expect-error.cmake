@@ -1,5 +1,6 @@
-# Passes if compiling SOURCE fails with the message that its first line expects, in few lines.
-# Only GCC is held to the words and the length; another compiler must just refuse the file.
+# Passes if compiling SOURCE fails with the message that its first line expects: "// expect: REGEX".
+# Where Clang's words differ from GCC's, a line "// expect from clang: REGEX" gives them. GCC is also
+# held to the length of its error, and to the line that the words are on.
 set(most_lines 15)
 
 set(ENV{LC_ALL} C)
@@ -8,15 +9,22 @@ execute_process(COMMAND "${COMPILER}" -std=c++20 -fsyntax-only -Werror=unused-re
 if(NOT status EQUAL 1)
   message(FATAL_ERROR "the compiler did not refuse the mistake (${status}):\n${output}")
 endif()
+
+file(READ "${SOURCE}" source)
+if(COMPILER_ID MATCHES "Clang" AND source MATCHES "\n// expect from clang: ([^\n]+)")
+  set(expected "${CMAKE_MATCH_1}")
+elseif(source MATCHES "^// expect: ([^\n]+)")
+  set(expected "${CMAKE_MATCH_1}")
+else()
+  message(FATAL_ERROR "${SOURCE} must start with \"// expect: \" and the error's words")
+endif()
+if(NOT output MATCHES "${expected}")
+  message(FATAL_ERROR "expected \"${expected}\" in:\n${output}")
+endif()
 if(NOT COMPILER_ID STREQUAL "GNU")
   return()
 endif()
 
-file(STRINGS "${SOURCE}" expected LIMIT_COUNT 1 REGEX "^// expect: ")
-string(REPLACE "// expect: " "" expected "${expected}")
-if(expected STREQUAL "" OR NOT output MATCHES "${expected}")
-  message(FATAL_ERROR "expected \"${expected}\" in:\n${output}")
-endif()
 # Where a message names a register or a range, it does so on the first line that says "error:".
 string(REGEX MATCH "error: [^\n]*" first_error "${output}")
 if(expected MATCHES "^[A-Z][^ ]*: |^constant_is_.*\\*" AND NOT first_error MATCHES "${expected}")
