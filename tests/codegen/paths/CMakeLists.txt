@@ -1,0 +1,4 @@
+if(NOT TARGET tilehal_cli)
+  return()
+endif()
+tilehal_add_command_test(paths paths_test.cpp)
