@@ -27,34 +27,37 @@ std::string output_of(std::vector<std::string> words, const support::surrounding
   return result.output;
 }
 
+/// Uses `name` in an input, an overlay, an included file, the outputs and the current folder.
+void check_paths_named(const std::string& name) {
+  CAPTURE(name);
+  const support::scratch_folder folder;
+  const std::string input = folder.write(name + "/" + name + ".regs", uart);
+  const std::string overlay = folder.write(name + ".overlay", renaming);
+  const std::string out = folder.path(name + " out"), rule = folder.path(name + ".d");
+
+  output_of({"generate", folder.path(name), "--overlay", overlay, "--name", "chip", "-o", out,
+             "--depfile", rule});
+  CHECK(contains(support::read_file(out + "/chip/uart.hpp"), "control"));
+  CHECK(contains(support::read_file(rule), name.substr(name.find(' ') + 1) + ".regs"));
+
+  output_of({"convert", name + ".regs", "-o", name + ".svd"}, {.folder = folder.path(name)});
+  CHECK(output_of({"list", folder.path(name + "/" + name + ".svd")}) == output_of({"list", input}));
+
+  folder.write(name + " types/" + name + ".rdl", "reg word { field {} ready; };");
+  const std::string design =
+      folder.write("top.rdl", "`include \"" + name + ".rdl\"\naddrmap top { word status; };");
+  CHECK(contains(output_of({"list", design, "-I", folder.path(name + " types")}), "ready"));
+
+  const support::outcome refused =
+      support::run({TILEHAL_CLI, "check", folder.write(name + ".regs", uart + "nonsense\n")});
+  CHECK(contains(refused.errors, name + ".regs:5"));
+}
+
 }
 
 TEST_CASE("every kind of path may hold spaces and any script") {
-  for (const std::string name : {"two words", "größe", "регистры", "寄存器", "🔧"}) {
-    CAPTURE(name);
-    const support::scratch_folder folder;
-    const std::string input = folder.write(name + "/" + name + ".regs", uart);
-    const std::string overlay = folder.write(name + ".overlay", renaming);
-    const std::string out = folder.path(name + " out"), rule = folder.path(name + ".d");
-
-    output_of({"generate", folder.path(name), "--overlay", overlay, "--name", "chip", "-o", out,
-               "--depfile", rule});
-    CHECK(contains(support::read_file(out + "/chip/uart.hpp"), "control"));
-    CHECK(contains(support::read_file(rule), name.substr(name.find(' ') + 1) + ".regs"));
-
-    output_of({"convert", name + ".regs", "-o", name + ".svd"}, {.folder = folder.path(name)});
-    CHECK(output_of({"list", folder.path(name + "/" + name + ".svd")}) ==
-          output_of({"list", input}));
-
-    folder.write(name + " types/" + name + ".rdl", "reg word { field {} ready; };");
-    const std::string design =
-        folder.write("top.rdl", "`include \"" + name + ".rdl\"\naddrmap top { word status; };");
-    CHECK(contains(output_of({"list", design, "-I", folder.path(name + " types")}), "ready"));
-
-    const support::outcome refused =
-        support::run({TILEHAL_CLI, "check", folder.write(name + ".regs", uart + "nonsense\n")});
-    CHECK(contains(refused.errors, name + ".regs:5"));
-  }
+  for (const char* name : {"two words", "größe", "регистры", "寄存器", "🔧"})
+    check_paths_named(name);
 }
 
 TEST_CASE("a path may hold backslashes") {
