@@ -2,6 +2,9 @@
 
 #include "diff/change.hpp"
 
+#include <algorithm>
+#include <span>
+
 namespace codegen::diff {
 
 /// Adds the changes of one part to a list.
@@ -35,11 +38,28 @@ struct part_changes {
   }
 };
 
+/// Whether any of `changes` breaks a driver.
+inline bool any_breaks(std::span<const change> changes) {
+  return std::ranges::any_of(changes, &change::breaks_driver);
+}
+
+/// Adds what differs between two lists of enumerators. `path` names what holds them.
+void compare_enumerators(std::vector<change>& changes, const std::string& path,
+                         const std::vector<tilehal::description::enumerator>& before,
+                         const std::vector<tilehal::description::enumerator>& after);
+
 /// What differs within one register: its width, its fields and their values. Each change's name
 /// is what follows the register's own.
 std::vector<change> compare_registers(const tilehal::description::device& old_chip,
                                       const tilehal::description::member& before,
                                       const tilehal::description::device& new_chip,
                                       const tilehal::description::member& after);
+
+/// What differs between the registers of two layouts, with arrays expanded. `shift` is how far the
+/// module's address has risen. A register whose offset fell by as much has not moved.
+std::vector<change> compare_layouts(const tilehal::description::device& old_chip,
+                                    const tilehal::description::module& before,
+                                    const tilehal::description::device& new_chip,
+                                    const tilehal::description::module& after, std::uint64_t shift);
 
 }

@@ -1,10 +1,12 @@
+#include "diff/arrays.hpp"
 #include "diff/change_list.hpp"
 #include "diff/pairing.hpp"
 #include "support/cpp_names.hpp"
 #include "support/interrupts.hpp"
 #include "support/regs_words.hpp"
+#include "support/sharing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <set>
@@ -13,130 +15,6 @@ namespace codegen::diff {
 namespace {
 
 using namespace tilehal::description;
-
-/// One register of a layout. Arrays are expanded, so that registers can be paired whether or not a
-/// file writes them as an array.
-struct flat_register {
-  const member* source;
-  std::string name;       ///< "CH3.CTRL"
-  std::string cpp;        ///< "ch3.ctrl"
-  std::string array_name; ///< "CH{0..7}.CTRL"
-  std::uint64_t offset;
-};
-
-/// An array's name with its range of labels. A long list of labels is cut to its ends.
-std::string name_with_range(const member& each) {
-  const std::size_t mark = each.array.count == 0 ? each.name.npos : each.name.find("%s");
-  if (mark == each.name.npos)
-    return std::string{each.name};
-  return fmt::format(
-      "{}{{{}..{}}}{}", each.name.substr(0, mark), element_name("%s", each.array, 0).view(),
-      element_name("%s", each.array, each.array.count - 1).view(), each.name.substr(mark + 2));
-}
-
-void flatten(const std::vector<member>& members, const flat_register& outer,
-             std::vector<flat_register>& out) {
-  const std::vector<cpp_name> names = cpp_names(members);
-  const std::string dot = outer.source == nullptr ? "" : ".";
-  for (std::size_t i = 0; i < members.size(); ++i) {
-    const member& each = members[i];
-    const std::string array_name = outer.array_name + dot + name_with_range(each);
-    for (std::uint32_t at = 0; !each.omitted && at < each.array.instances(); ++at) {
-      const bool by_index = each.array.count != 0 && names[i].elements.empty();
-      flat_register element{
-          &each, (outer.name + dot).append(element_name(each.name, each.array, at).view()),
-          outer.cpp + dot + names[i].at(at) +
-              (by_index ? fmt::format("[{}]", each.array.first + at) : ""),
-          array_name, outer.offset + each.offset + at * each.array.stride};
-      if (each.is_cluster)
-        flatten(each.members, element, out);
-      else
-        out.push_back(std::move(element));
-    }
-  }
-}
-
-/// A register that keeps its place and the bits of all its fields has only been renamed.
-std::string shape_of(const flat_register& each) {
-  std::set<std::pair<std::uint32_t, std::uint32_t>> fields;
-  for (const field& part : each.source->fields)
-    fields.emplace(part.lsb, part.bits);
-  std::string shape = fmt::format("{} {}", each.offset, each.source->width);
-  for (const auto& [lsb, bits] : fields)
-    shape += fmt::format(" {}+{}", lsb, bits);
-  return shape;
-}
-
-std::string offset_text(std::uint64_t offset) { return fmt::format("offset {:#x}", offset); }
-
-/// Compares the registers of two layouts. What happens to a whole array is reported once.
-class layout_comparison {
-public:
-  /// `shift` is how far the module's address has risen. A register whose offset fell by as much has
-  /// not moved.
-  layout_comparison(const device& old_chip, const device& new_chip, std::uint64_t shift)
-      : old_chip_{old_chip}, new_chip_{new_chip}, shift_{shift} {}
-
-  std::vector<change> changes(const module& old_layout, const module& new_layout) {
-    std::vector<flat_register> before, after;
-    flatten(old_layout.members, {}, before);
-    flatten(new_layout.members, {}, after);
-    const auto pairs = pair_up<flat_register>(
-        before, after, {&flat_register::name, &flat_register::cpp, shape_of});
-    for (const auto& [was, is] : pairs)
-      for (const flat_register* each : {was, is})
-        if (each != nullptr)
-          fates_[each->source].insert(fate_of(was, is));
-    for (const auto& [was, is] : pairs)
-      compare(was, is);
-    return std::move(changes_);
-  }
-
-private:
-  /// The arrays that an element is in before and after, and how far it moves.
-  using fate = std::tuple<const member*, const member*, std::uint64_t>;
-
-  static fate fate_of(const flat_register* was, const flat_register* is) {
-    return {was != nullptr ? was->source : nullptr, is != nullptr ? is->source : nullptr,
-            was != nullptr && is != nullptr ? is->offset - was->offset : 0};
-  }
-
-  void compare(const flat_register* was, const flat_register* is) {
-    const flat_register& either = is != nullptr ? *is : *was;
-    const bool all_alike = fates_[either.source].size() == 1;
-    const fate own = fate_of(was, is);
-    const bool is_first = reported_.emplace(get<0>(own), get<1>(own)).second;
-    if (all_alike && !is_first)
-      return;
-    const std::size_t start = changes_.size();
-    const part_changes of_register{changes_, "register",
-                                   all_alike ? either.array_name : either.name};
-    if (was == nullptr || is == nullptr) {
-      of_register.exists_only(is != nullptr, offset_text(either.offset));
-    } else {
-      of_register.compare_names(*was, *is);
-      if (is->offset + shift_ != was->offset)
-        of_register.compare(change_kind::moved, offset_text(was->offset), offset_text(is->offset));
-      // Each element keeps its name, but a driver can no longer index them.
-      if (is_first && was->array_name != was->name && is->array_name == is->name)
-        of_register.compare(change_kind::encoding, "in the array " + was->array_name,
-                            "in no array");
-      if (is_first)
-        for (change& each : compare_registers(old_chip_, *was->source, new_chip_, *is->source)) {
-          each.name.insert(0, either.array_name);
-          changes_.push_back(std::move(each));
-        }
-    }
-    for (std::size_t i = start; is != nullptr && i < changes_.size(); ++i)
-      changes_[i].in_register = is->source;
-  }
-
-  const device &old_chip_, &new_chip_;
-  std::uint64_t shift_;
-  std::map<const member*, std::set<fate>> fates_;
-  std::set<std::pair<const member*, const member*>> reported_;
-  std::vector<change> changes_;
-};
 
 struct named_module {
   const module *source, *layout;
@@ -180,6 +58,158 @@ void compare_grids(const part_changes& changes, const tilehal::placement& before
                   text(after),
                   !same_strides || before.tiled != after.tiled ||
                       !covers(after.columns, before.columns) || !covers(after.rows, before.rows));
+}
+
+/// One side of a comparison.
+class revision {
+public:
+  explicit revision(const device& stated) : chip{stated} {
+    diagnostics already_reported;
+    copy_ = copy_with_shared_parts(chip, already_reported);
+  }
+
+  const device& chip;
+
+  /// The device with the layouts of its families and the arrays of its folds.
+  [[nodiscard]] const device& complete() const { return copy_ ? *copy_ : chip; }
+  [[nodiscard]] complete_layout complete(const module& layout) const {
+    return {complete(),
+            complete().modules[static_cast<std::size_t>(&layout - chip.modules.data())]};
+  }
+
+private:
+  std::optional<device> copy_;
+};
+
+/// Moves each of `more` to `changes`, unless it only repeats one that breaks a driver already: a
+/// field that moves in a register moves in every fold of it, and the index of a removed part leads
+/// nowhere.
+void add_unless_repeated(std::vector<change>& changes, std::vector<change> more) {
+  std::set<std::tuple<change_kind, std::string_view, std::string, std::string>> known;
+  bool removes_part = false;
+  for (const change& each : changes)
+    if (each.breaks_driver) {
+      known.emplace(each.kind, each.part, each.before, each.after);
+      removes_part = removes_part || each.kind == change_kind::removed;
+    }
+  for (change& each : more)
+    if (!known.contains({each.kind, each.part, each.before, each.after}) &&
+        !(removes_part && each.after == "nothing"))
+      changes.push_back(std::move(each));
+}
+
+class module_comparison {
+public:
+  module_comparison(const revision& before, const revision& after)
+      : before_{before}, after_{after} {}
+
+  std::vector<change> changes() {
+    const std::vector<named_module> old_modules = modules_of(before_.chip),
+                                    new_modules = modules_of(after_.chip);
+    for (const auto& [was, is] :
+         pair_up<named_module>(old_modules, new_modules,
+                               {&named_module::name, &named_module::cpp, &named_module::address})) {
+      const named_module& either = is != nullptr ? *is : *was;
+      const part_changes of_module{changes_, "module", either.name};
+      const std::size_t start = changes_.size();
+      if (was == nullptr || is == nullptr)
+        of_module.exists_only(is != nullptr, either.address);
+      else
+        compare(of_module, *was, *is);
+      for (std::size_t i = start; is != nullptr && i < changes_.size(); ++i)
+        changes_[i].in_module = is->source;
+    }
+    return std::move(changes_);
+  }
+
+private:
+  void compare(const part_changes& of_module, const named_module& was, const named_module& is) {
+    const std::size_t start = changes_.size();
+    of_module.compare_names(was, is);
+    of_module.compare(change_kind::moved, was.address, is.address);
+    compare_grids(of_module, was.source->place, is.source->place);
+    // Even a new alias changes a driver's accesses, since `set_bits` and its kin then use it.
+    of_module.compare(change_kind::access, aliases_text(was.layout->aliases),
+                      aliases_text(is.layout->aliases));
+    for (const change& each : layout_changes(*was.layout, *is.layout,
+                                             is.source->place.address - was.source->place.address))
+      changes_.emplace_back(each).name.insert(0, is.name);
+    // Modules that share a layout are one C++ type, and a driver may pass one for another.
+    const named_module& first = *first_sharers_.try_emplace(was.layout, &is).first->second;
+    if (first.layout != is.layout && !any_breaks(std::span{changes_}.subspan(start)))
+      of_module.compare(change_kind::encoding, "the same type as " + first.name, "another type");
+  }
+
+  const std::vector<change>& layout_changes(const module& before, const module& after,
+                                            std::uint64_t shift) {
+    const auto [known, is_new] = by_layouts_.try_emplace({&before, &after, shift});
+    std::vector<change>& found = known->second;
+    if (is_new) {
+      found = compare_layouts(before_.chip, before, after_.chip, after, shift);
+      for (change& each : found)
+        each.name.insert(0, 1, '.');
+      add_unless_repeated(found,
+                          compare_arrays(before_.complete(before), after_.complete(after), false));
+    }
+    return found;
+  }
+
+  const revision &before_, &after_;
+  std::map<std::tuple<const module*, const module*, std::uint64_t>, std::vector<change>>
+      by_layouts_;
+  std::map<const module*, const named_module*> first_sharers_; ///< by their old layout
+  std::vector<change> changes_;
+};
+
+/// Adds what breaks a driver that is written for a family.
+void compare_families(const device& before, const device& after, std::vector<change>& changes) {
+  const std::vector<cpp_name> old_names = cpp_names(device_scope(before)),
+                              new_names = cpp_names(device_scope(after));
+  std::map<std::string_view, const family*> new_families;
+  for (std::size_t i = 0; i < after.families.size(); ++i)
+    new_families.emplace(new_names[after.modules.size() + i].whole, &after.families[i]);
+  std::vector<change> found;
+  for (std::size_t i = 0; i < before.families.size(); ++i) {
+    const family& was = before.families[i];
+    const part_changes of_family{found, "family", std::string{was.name}};
+    const auto is = new_families.find(old_names[before.modules.size() + i].whole);
+    if (was.omitted)
+      continue;
+    if (is == new_families.end()) {
+      of_family.exists_only(false, std::string{comma_list(was.modules).view()});
+      continue;
+    }
+    const std::vector<const module*> layouts = members_of(after, *is->second);
+    for (const std::string_view name : was.modules)
+      if (const module* kept = find_named(after.modules, name);
+          kept != nullptr && std::ranges::count(layouts, &layout_of(after, *kept)) == 0)
+        of_family.exists_only(false, fmt::format("its member {}", name));
+    of_family.compare(change_kind::access, aliases_text(was.layout.aliases),
+                      aliases_text(is->second->layout.aliases));
+    for (change& each : compare_arrays({before, was.layout}, {after, is->second->layout}, true))
+      found.emplace_back(std::move(each)).name.insert(0, was.name);
+  }
+  add_unless_repeated(changes, std::move(found));
+}
+
+/// Adds what breaks a driver that names a shared enum itself, and not through a field.
+void compare_enums(const device& before, const device& after, std::vector<change>& changes) {
+  const std::vector<cpp_name> old_names = cpp_names(before.enumerations),
+                              new_names = cpp_names(after.enumerations);
+  std::map<std::string_view, const enumeration*> new_enums;
+  for (std::size_t i = 0; i < new_names.size(); ++i)
+    new_enums.emplace(new_names[i].whole, &after.enumerations[i]);
+  std::vector<change> found;
+  for (std::size_t i = 0; i < old_names.size(); ++i) {
+    const enumeration& was = before.enumerations[i];
+    const auto is = new_enums.find(old_names[i].whole);
+    if (!was.omitted)
+      compare_enumerators(found, std::string{was.name}, was.enumerators,
+                          is != new_enums.end() ? is->second->enumerators
+                                                : std::vector<enumerator>{});
+  }
+  std::erase_if(found, [](const change& each) { return !each.breaks_driver; });
+  add_unless_repeated(changes, std::move(found));
 }
 
 struct named_interrupt {
@@ -236,39 +266,17 @@ std::string_view word_for(change_kind kind) {
     case change_kind::access: return "access";
     case change_kind::encoding: return "encoding";
     case change_kind::reset: return "reset";
+    case change_kind::stores: return "stores";
     case change_kind::added: break;
   }
   return "added";
 }
 
 std::vector<change> compare(const device& before, const device& after) {
-  std::vector<change> changes;
-  std::map<std::tuple<const module*, const module*, std::uint64_t>, std::vector<change>> by_layouts;
-  const std::vector<named_module> old_modules = modules_of(before), new_modules = modules_of(after);
-  for (const auto& [was, is] :
-       pair_up<named_module>(old_modules, new_modules,
-                             {&named_module::name, &named_module::cpp, &named_module::address})) {
-    const named_module& either = is != nullptr ? *is : *was;
-    const part_changes of_module{changes, "module", either.name};
-    const std::size_t start = changes.size();
-    if (was == nullptr || is == nullptr) {
-      of_module.exists_only(is != nullptr, either.address);
-    } else {
-      of_module.compare_names(*was, *is);
-      of_module.compare(change_kind::moved, was->address, is->address);
-      compare_grids(of_module, was->source->place, is->source->place);
-      of_module.compare(change_kind::access, aliases_text(was->layout->aliases),
-                        aliases_text(is->layout->aliases), was->layout->aliases.furthest() != 0);
-      const std::uint64_t shift = is->source->place.address - was->source->place.address;
-      const auto [known, is_new] = by_layouts.try_emplace({was->layout, is->layout, shift});
-      if (is_new)
-        known->second = layout_comparison{before, after, shift}.changes(*was->layout, *is->layout);
-      for (const change& each : known->second)
-        changes.emplace_back(each).name.insert(0, is->name + '.');
-    }
-    for (std::size_t i = start; is != nullptr && i < changes.size(); ++i)
-      changes[i].in_module = is->source;
-  }
+  const revision old_revision{before}, new_revision{after};
+  std::vector<change> changes = module_comparison{old_revision, new_revision}.changes();
+  compare_families(old_revision.complete(), new_revision.complete(), changes);
+  compare_enums(before, after, changes);
   compare_interrupts(before, after, changes);
   return in_order_of_harm(std::move(changes));
 }

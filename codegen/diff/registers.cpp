@@ -1,11 +1,13 @@
 #include "diff/change_list.hpp"
 #include "diff/pairing.hpp"
+#include "diff/stores.hpp"
 #include "support/field_elements.hpp"
 #include "support/field_reset.hpp"
 #include "support/regs_words.hpp"
 #include "support/traits.hpp"
 
 #include <tilehal/backend/lookup/hex.hpp>
+#include <tilehal/description/merge.hpp>
 
 namespace codegen::diff {
 namespace {
@@ -27,9 +29,18 @@ std::string size_text(const member& reg) {
   return reg.window == 0 ? text : text + fmt::format(", {:#x} bytes", reg.window);
 }
 
-/// Whether `after` allows all that `before` does, with the same effects.
+/// Whether `after` allows all that `before` does, with the same effects. Every store names a
+/// suspect, so settling it changes none, unless a state's name no longer suits the field.
 bool only_gains(const field& before, const field& after) {
   tilehal::access_kind widened = before.access;
+  using enum tilehal::write_effect;
+  if (const auto effect = after.access.on_write;
+      widened.on_write == suspect && effect != unknown &&
+      (after.bits == 1 || (effect != one_toggles && effect != zero_toggles)))
+    widened.on_write = effect;
+  if (widened.on_read == tilehal::read_effect::suspect &&
+      after.access.on_read == tilehal::read_effect::none)
+    widened.on_read = after.access.on_read;
   widened.readable = widened.readable || after.access.readable;
   widened.writable = widened.writable || after.access.writable;
   return widened == after.access && (before.locked || !after.locked);
@@ -44,9 +55,9 @@ std::vector<named_value> values_of(const std::vector<enumerator>& enumerators) {
   const std::vector<cpp_name> names = cpp_names(enumerators);
   for (std::size_t i = 0; i < enumerators.size(); ++i)
     if (const enumerator& each = enumerators[i]; !each.omitted)
-      values.push_back(
-          {std::string{each.name}, names[i].whole,
-           (each.is_default ? "any other" : regs::value_word(each)) + usage_note(each.usage)});
+      values.push_back({std::string{each.name}, names[i].whole,
+                        regs::value_word(each) + (each.is_default ? " or any other" : "") +
+                            usage_note(each.usage)});
   return values;
 }
 
@@ -61,6 +72,10 @@ public:
     whole.compare(change_kind::resized, size_text(before_), size_text(after_));
     whole.compare(change_kind::encoding, or_plain(bus_traits(before_)),
                   or_plain(bus_traits(after_)));
+    whole.compare(change_kind::access, or_plain(twin_traits(before_)),
+                  or_plain(twin_traits(after_)),
+                  before_.acts_as != after_.acts_as ||
+                      identifier(before_.acts_on).view() != identifier(after_.acts_on).view());
     if (before_.fields.empty() && after_.fields.empty()) {
       const field old_sole = sole_field(before_), new_sole = sole_field(after_);
       compare_meaning(whole, old_sole, new_sole);
@@ -69,18 +84,31 @@ public:
       // Drivers assign to a register with no fields directly, which breaks once it gains fields.
       if (before_.fields.empty())
         whole.compare(change_kind::encoding, "no fields", "fields");
+      else
+        whole.compare(change_kind::access, before_.locked ? "locked" : "not locked",
+                      after_.locked ? "locked" : "not locked",
+                      after_.locked && std::ranges::any_of(before_.fields, is_writable));
       compare_fields();
-      compare_other_bits(whole, std::ranges::any_of(after_.fields, [](const field& each) {
-                           return each.access.writable;
-                         }));
+      compare_other_bits(whole, std::ranges::any_of(after_.fields, is_writable));
     }
+    if (!any_breaks(changes_) && !are_the_same())
+      compare_stores(whole, before_, after_);
     return std::move(changes_);
   }
 
 private:
+  static bool is_writable(const field& each) { return each.access.writable; }
+
+  [[nodiscard]] bool are_the_same() const {
+    return before_.reset_varies == after_.reset_varies && same_facts(before_, after_) &&
+           std::ranges::equal(before_.fields, after_.fields, {}, &field::partial, &field::partial);
+  }
+
   static std::vector<field_element> named_fields(const member& reg) {
     std::vector<field_element> fields = field_elements(reg);
-    std::erase_if(fields, [](const field_element& each) { return each.cpp.empty(); });
+    std::erase_if(fields, [](const field_element& each) {
+      return each.cpp.empty() || each.source->is_derived;
+    });
     return fields;
   }
 
@@ -106,7 +134,7 @@ private:
       if (was->lsb != is->lsb && old_field.bits != new_field.bits)
         of_field.compare(change_kind::resized, bits_text(*was), bits_text(*is));
       compare_meaning(of_field, old_field, new_field);
-      compare_values(of_field.name, old_field, new_field);
+      compare_values(of_field, old_field, new_field);
       // `write` gives a field that it does not name its reset value.
       const register_bits all = register_bits::mask(0, new_field.bits);
       const bool stores_otherwise =
@@ -128,21 +156,20 @@ private:
                     or_plain(value_traits(after)));
   }
 
-  void compare_values(const std::string& path, const field& before, const field& after) {
-    const std::vector<named_value> old_values = values_of(enumerators_of(old_chip_, before)),
-                                   new_values = values_of(enumerators_of(new_chip_, after));
-    for (const auto& [was, is] :
-         pair_up<named_value>(old_values, new_values,
-                              {&named_value::name, &named_value::cpp, &named_value::value})) {
-      const named_value& either = is != nullptr ? *is : *was;
-      const part_changes of_value{changes_, "enumerator", path + '.' + either.name};
-      if (was == nullptr || is == nullptr) {
-        of_value.exists_only(is != nullptr, either.value);
-      } else {
-        of_value.compare_names(*was, *is);
-        of_value.compare(change_kind::encoding, was->value, is->value);
-      }
-    }
+  /// A field with enumerators is read as an enum, so gaining the first one changes its type.
+  void compare_values(const part_changes& of_field, const field& before, const field& after) {
+    const auto type_text = [](const device& chip, const field& each) -> std::string {
+      if (std::ranges::all_of(enumerators_of(chip, each), &enumerator::omitted))
+        return "a number";
+      return each.shared_enum.empty() ? "an enum"
+                                      : fmt::format("enum {}", identifier(each.shared_enum).view());
+    };
+    const std::string old_type = type_text(old_chip_, before);
+    // Every name of a field's own enum is still there if the enum becomes a shared one.
+    of_field.compare(change_kind::encoding, old_type, type_text(new_chip_, after),
+                     old_type != "an enum");
+    compare_enumerators(changes_, of_field.name, enumerators_of(old_chip_, before),
+                        enumerators_of(new_chip_, after));
   }
 
   /// Reports the register's reset value if it differs in bits that no pair of fields accounts for.
@@ -169,6 +196,23 @@ private:
   std::vector<change> changes_;
 };
 
+}
+
+void compare_enumerators(std::vector<change>& changes, const std::string& path,
+                         const std::vector<enumerator>& before,
+                         const std::vector<enumerator>& after) {
+  const std::vector<named_value> old_values = values_of(before), new_values = values_of(after);
+  for (const auto& [was, is] : pair_up<named_value>(
+           old_values, new_values, {&named_value::name, &named_value::cpp, &named_value::value})) {
+    const named_value& either = is != nullptr ? *is : *was;
+    const part_changes of_value{changes, "enumerator", path + '.' + either.name};
+    if (was == nullptr || is == nullptr) {
+      of_value.exists_only(is != nullptr, either.value);
+    } else {
+      of_value.compare_names(*was, *is);
+      of_value.compare(change_kind::encoding, was->value, is->value);
+    }
+  }
 }
 
 std::vector<change> compare_registers(const device& old_chip, const member& before,

@@ -1,8 +1,10 @@
 #include "support/traits.hpp"
 
+#include "support/overlay_path.hpp"
+
 #include <tilehal/description/regs/access_words.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace codegen {
 namespace {
@@ -46,6 +48,13 @@ std::string bus_traits(const member& reg) {
   add_if(words, reg.big_endian, "big-endian");
   add_if(words, reg.word_addressed, "word-addressed");
   return words;
+}
+
+std::string twin_traits(const member& reg) {
+  if (reg.acts_as == tilehal::alias_kind::none)
+    return {};
+  return fmt::format("{} {}", acts_words[static_cast<std::size_t>(reg.acts_as)],
+                     overlay::shown(reg.acts_on));
 }
 
 std::string usage_note(tilehal::enum_usage usage) {

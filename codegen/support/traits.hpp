@@ -16,6 +16,9 @@ std::string value_traits(const tilehal::description::field& part);
 /// How a register lies on the bus: "counter high-first", or nothing.
 std::string bus_traits(const tilehal::description::member& reg);
 
+/// What a set, clear or toggle register does to another: "sets OUT", or nothing.
+std::string twin_traits(const tilehal::description::member& reg);
+
 /// " (when read)", " (when written)", or nothing.
 std::string usage_note(tilehal::enum_usage usage);
 

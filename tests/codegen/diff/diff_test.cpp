@@ -146,3 +146,46 @@ TEST_CASE("an interrupt that gets another name in C++ breaks a driver") {
   CHECK(diff(module + "\n", module + " as receive\n").output ==
         "Changes that break a driver (1):\n  renamed   interrupt   RX  rx -> receive\n");
 }
+
+TEST_CASE("a change that only the header's names, or a call's stores, would show breaks a driver") {
+  const auto first_break = [](const std::string& before, const std::string& after) {
+    const support::outcome run = diff("module M at 0\n" + before + '\n',
+                                      "module M at 0\n" + after + '\n', {"--fail-on-breaking"});
+    const std::size_t start = run.output.find('\n') + 3;
+    return run.status == 0 ? "" : run.output.substr(start, run.output.find('\n', start) - start);
+  };
+  const std::string one = " register R at 0\n  0 EN",
+                    pair = " register OUT at 0\n register S at 4 w1s";
+  const std::string four = " register R{0..3} at 0 stride 4", value = " register R at 0\n  1:0 F";
+  const std::string cases[][3] = {
+      {one, one + "\n  31:16 KEY always 0x5FA",
+       "stores    register    M.R  modify(EN) keeps 0xfffffffe and sets 0x0 -> keeps 0xfffe and "
+       "sets "
+       "0x5fa0000"},
+      {one, one + "\n  1 GO wo",
+       "stores    register    M.R  modify(EN) keeps 0xfffffffe and sets 0x0 -> does not compile"},
+      {one + "\n  1 B ro", one + "\n  1 B ro reset 1",
+       "stores    register    M.R  write(EN) sets 0x0 -> sets 0x2"},
+      {one, " register R at 0 locked\n  0 EN", "access    register    M.R  not locked -> locked"},
+      {four, four + " as j",
+       "encoding  register    M.R0  in the array R{0..3} -> in one of another C++ name"},
+      {four, " register R{0..1} at 0 stride 4\n register R{2..3} at 8 stride 4",
+       "moved     register    M.R{0..3}  index 2 is R2 -> nothing"},
+      {" register P{B,C} at 4 stride 4", " register P{A,B,C} at 0 stride 4",
+       "moved     register    M.P{B..C}  index 0 is PB -> PA"},
+      {" register R at 0\n  0 P{0..1} stride 1", " register R at 0\n  0 P0\n  1 P1",
+       "encoding  field       M.R.P0  in the array P{0..1} -> in no array"},
+      {value, value + "\n   0 A", "encoding  field       M.R.F  a number -> an enum"},
+      {value + "\n   1 B default", value + "\n   2 B default",
+       "encoding  enumerator  M.R.F.B  1 or any other -> 2 or any other"},
+      {value, value + " msb0", "encoding  field       M.R.F  plain -> msb0"},
+      {one, one + " suspect", "access    field       M.R.EN  rw -> suspect"},
+      {pair, pair + " sets OUT", "access    register    M.S  plain -> sets OUT"},
+      {one + "\nmodule N at 8 like M", one + "\nmodule N at 8\n" + one,
+       "encoding  module      N  the same type as M -> another type"},
+      {one + " suspect", one + " w1c", ""},
+      {one, one + "\n  1 NEW", ""},
+  };
+  for (const auto& [before, after, line] : cases)
+    CHECK(first_break(before, after) == line);
+}

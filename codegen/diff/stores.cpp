@@ -1,0 +1,152 @@
+// Asks the planner that typed access uses, so that `diff` has no idea of its own about a store.
+
+#include "diff/stores.hpp"
+
+#include <tilehal/access/write_plan.hpp>
+#include <tilehal/backend/lookup/hex.hpp>
+#include <tilehal/description/tables.hpp>
+
+#include <fmt/format.h>
+
+#include <optional>
+
+namespace codegen::diff {
+namespace {
+
+using namespace tilehal::description;
+using tilehal::register_bits;
+
+enum class store_call { write, write_from_zero, modify, write_back };
+
+/// What a call does with the bits that it does not name.
+struct planned_store {
+  register_bits keep;
+  register_bits fill;
+  bool reads;
+
+  friend bool operator==(const planned_store&, const planned_store&) = default;
+};
+
+/// A field, or one element of an array of fields, that a call may name.
+struct nameable {
+  std::string name;
+  register_bits mask;
+};
+
+/// The tables of one register by itself.
+class planned_register {
+public:
+  explicit planned_register(const member& reg) : chip_{device_of(reg)}, tables_{chip_} {}
+
+  /// What `call` stores if it names the bits `named`, or nothing if it does not compile.
+  [[nodiscard]] std::optional<planned_store> plan(store_call call,
+                                                  const register_bits& named) const {
+    const tilehal::layout_spec layout = tables_.layouts().front().spec();
+    const tilehal::node_spec& reg = layout.nodes[0];
+    const tilehal::write_plan plan = call == store_call::write ? plan_write(layout, reg, named)
+                                     : call == store_call::write_from_zero
+                                         ? plan_write_from_zero(layout, reg, named)
+                                     : call == store_call::modify ? plan_modify(layout, reg, named)
+                                                                  : plan_write_back(layout, reg);
+    if (plan.problem != tilehal::write_problem::none || plan.varying != register_bits{})
+      return std::nullopt;
+    const register_bits whole = register_bits::mask(0, reg.width);
+    return planned_store{plan.keep & whole, plan.fill & whole, plan.reads};
+  }
+
+  [[nodiscard]] std::vector<nameable> fields() const {
+    std::vector<nameable> found;
+    const layout_tables& layout = tables_.layouts().front();
+    for (std::uint32_t i = 0; i < layout.nodes[0].fields; ++i) {
+      const tilehal::field_spec& spec = layout.fields[i];
+      const field* source = layout.field_sources[i];
+      if (problem_of_naming(spec) != tilehal::write_problem::none)
+        continue;
+      for (std::uint32_t at = 0; at < spec.array.instances(); ++at)
+        found.push_back({source != nullptr
+                             ? std::string{element_name(source->name, source->array, at).view()}
+                             : "",
+                         mask_of(spec, at)});
+    }
+    return found;
+  }
+
+private:
+  static device device_of(const member& reg) {
+    device chip;
+    member& alone = chip.modules.emplace_back().members.emplace_back(reg);
+    alone.is_derived = false;
+    return chip;
+  }
+
+  device chip_;
+  tables tables_;
+};
+
+/// Sets of fields to name, which between them show every difference in `call`: the fewest that it
+/// needs, those with each other field, and all but each field. A plan treats each bit by itself,
+/// apart from whether it reads, and the largest sets show that.
+std::vector<register_bits> telling_calls(const planned_register& reg, store_call call,
+                                         const std::vector<nameable>& fields) {
+  if (call == store_call::write_back)
+    return {register_bits{}};
+  register_bits all, needed;
+  for (const nameable& each : fields)
+    all |= each.mask;
+  const auto all_but = [&](const nameable& left_out) {
+    register_bits rest;
+    for (const nameable& each : fields)
+      rest |= &each == &left_out ? register_bits{} : each.mask;
+    return rest;
+  };
+  for (const nameable& each : fields)
+    if (!reg.plan(call, all_but(each)))
+      needed |= each.mask;
+  std::vector<register_bits> calls{needed};
+  for (const nameable& each : fields)
+    calls.push_back(needed | each.mask);
+  for (const nameable& each : fields)
+    calls.push_back(all_but(each));
+  calls.push_back(all);
+  std::erase(calls, register_bits{});
+  return calls;
+}
+
+std::string call_text(store_call call, const std::vector<nameable>& fields,
+                      const register_bits& named) {
+  if (call == store_call::write_back)
+    return "write(snapshot)";
+  std::string list;
+  for (const nameable& each : fields)
+    if ((each.mask & ~named) == register_bits{})
+      list.append(list.empty() ? "" : ", ").append(each.name);
+  return fmt::format("{}({})",
+                     call == store_call::write    ? "write"
+                     : call == store_call::modify ? "modify"
+                                                  : "write_from_zero",
+                     list);
+}
+
+std::string store_text(const std::optional<planned_store>& store) {
+  if (!store)
+    return "does not compile";
+  const std::string sets = "sets " + tilehal::to_hex(store->fill);
+  return store->reads ? fmt::format("keeps {} and {}", tilehal::to_hex(store->keep), sets) : sets;
+}
+
+}
+
+void compare_stores(const part_changes& changes, const member& before, const member& after) {
+  using enum store_call;
+  const planned_register old_register{before}, new_register{after};
+  const std::vector<nameable> fields = old_register.fields();
+  for (const store_call call : {modify, write, write_from_zero, write_back})
+    for (const register_bits& named : telling_calls(old_register, call, fields))
+      if (const auto was = old_register.plan(call, named), is = new_register.plan(call, named);
+          was && was != is)
+        return changes.compare(change_kind::stores,
+                               call_text(call, fields, named) + ' ' + store_text(was),
+                               store_text(is));
+}
+
+}
