@@ -7,6 +7,7 @@
 #include <tilehal/description/sharing/matching.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <functional>
 #include <tuple>

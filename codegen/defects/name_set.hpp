@@ -4,7 +4,7 @@
 #include "support/overlay_path.hpp"
 #include "support/wildcard.hpp"
 
-#include <tilehal/description/model.hpp>
+#include <tilehal/description/names.hpp>
 
 #include <algorithm>
 #include <set>
@@ -34,15 +34,20 @@ public:
   explicit name_set(const std::vector<Item>& items) {
     for (const Item& each : items)
       names_.insert(lower_case(each.name));
+    for (const tilehal::description::scope_name& each : tilehal::description::name_scope(items))
+      taken_.emplace(each.spelling.view());
   }
 
+  /// Whether a part has this name, or the identifier that C++ would make of it.
   [[nodiscard]] bool contains(std::string_view name) const {
-    return names_.contains(lower_case(name));
+    return names_.contains(lower_case(name)) ||
+           taken_.contains(tilehal::description::identifier(name).view());
   }
 
   /// Takes `name` for a new part. False if it is taken already.
   bool claim(std::string_view name) {
-    return !name.empty() && !contains(name) && claimed_.insert(lower_case(name)).second;
+    return !name.empty() && !contains(name) &&
+           taken_.emplace(tilehal::description::identifier(name).view()).second;
   }
 
   /// One step of a path that names exactly `chosen`: "GPIO?" if that will do, and else a list.
@@ -83,7 +88,7 @@ private:
   }
 
   std::multiset<std::string> names_;
-  std::set<std::string> claimed_;
+  std::set<std::string, std::less<>> taken_; ///< identifiers
 };
 
 }

@@ -69,27 +69,58 @@ std::vector<member*> edited_device::candidates(std::vector<member>& list,
   return look_up(list, pattern);
 }
 
+std::vector<const deep_index::place*>
+edited_device::deep_candidates(module* in_module, member* cluster,
+                               std::span<const std::string_view> patterns) {
+  const void* scope = cluster;
+  if (cluster == nullptr && in_module != nullptr)
+    scope = &group_of(*in_module);
+  auto index = deep_indexes_.find(scope);
+  if (index == deep_indexes_.end() || !index->second.catch_up(changes_)) {
+    index = deep_indexes_.insert_or_assign(scope, deep_index{changes_.size()}).first;
+    if (in_module != nullptr)
+      index->second.add(*in_module,
+                        cluster != nullptr ? cluster->members : owner_of(*in_module).members);
+    else
+      for (module& each : chip.modules)
+        index->second.add(each, each.members);
+  }
+  std::vector<const deep_index::place*> found = index->second.find(patterns);
+  std::erase_if(found, [&](const deep_index::place* each) {
+    bool is_gone = living_sharers(*each->in_module) == 0;
+    for (; each != nullptr; each = each->cluster)
+      is_gone = is_gone || is_removed(*each->in_member);
+    return is_gone;
+  });
+  return found;
+}
+
+void edited_device::note_new_names(const member& part) {
+  if (!deep_indexes_.empty())
+    changes_.push_back(&part);
+}
+
 template <std::derived_from<item> Item>
-Item* edited_device::twin_called(std::vector<Item>& list, std::string_view identifier) {
+Item* edited_device::namesake_called(std::vector<Item>& list, std::string_view identifier) {
   const std::size_t number = identifier.find_last_not_of("0123456789");
   if (number == identifier.npos || number + 1 == identifier.size() || identifier[number] != '_')
     return nullptr;
-  const auto [entry, is_new] = twins_.try_emplace(list.data());
+  const auto [entry, is_new] = namesakes_.try_emplace(list.data());
   if (is_new)
     for (const scope_name& name : name_scope(list))
       if (name.position == scope_name::whole &&
           (name.renamed || !list[name.index].identifier.empty()))
-        entry->second.emplace(name.spelling.view(), twin{name.index, list[name.index].name});
+        entry->second.emplace(name.spelling.view(), namesake{name.index, list[name.index].name});
   const auto found = entry->second.find(lower_case(identifier));
   if (found == entry->second.end() || found->second.position >= list.size())
     return nullptr;
   Item& named = list[found->second.position];
   return named.name == found->second.name && !is_removed(named) ? &named : nullptr;
 }
-template module* edited_device::twin_called(std::vector<module>&, std::string_view);
-template member* edited_device::twin_called(std::vector<member>&, std::string_view);
-template field* edited_device::twin_called(std::vector<field>&, std::string_view);
-template enumerator* edited_device::twin_called(std::vector<enumerator>&, std::string_view);
+template module* edited_device::namesake_called(std::vector<module>&, std::string_view);
+template member* edited_device::namesake_called(std::vector<member>&, std::string_view);
+template field* edited_device::namesake_called(std::vector<field>&, std::string_view);
+template enumerator* edited_device::namesake_called(std::vector<enumerator>&, std::string_view);
 
 enumeration& edited_device::enum_called(std::string_view name) {
   const auto [entry, is_new] = enums_.try_emplace(name, chip.enumerations.size());
@@ -107,6 +138,16 @@ void edited_device::rename(module& named, std::string_view name) {
 void edited_device::rename(std::vector<member>& list, member& named, std::string_view name) {
   index_of(list).emplace(lower_case(name), static_cast<std::size_t>(&named - list.data()));
   named.name = name;
+  note_new_names(named);
+  twins.note(list, named);
+}
+
+void edited_device::redirect_twins(std::vector<member>& list, const member& served,
+                                   std::string_view name) {
+  if (std::ranges::none_of(candidates(list, served.name), [&](const member* each) {
+        return each != &served && each->name == served.name;
+      }))
+    twins.redirect(list, served, name, chip.texts);
 }
 
 void edited_device::remove(module& leaving) {
@@ -135,11 +176,14 @@ bool edited_device::is_removed(const item& named) {
   return named.name.data() == removal_mark.data();
 }
 
-void edited_device::settle() {
+void edited_device::settle(diagnostics& found) {
+  twins.end_half_joined(found);
   for (module& each : chip.modules)
     if (const module& owner = owner_of(each); &owner != &each)
       each.like = owner.name;
   sweep(chip.modules);
+  for (module& each : chip.modules)
+    unfold_lone_twins(each.members, each.folds, chip.texts);
   std::erase_if(chip.families, [](const family& each) { return each.modules.empty(); });
 }
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "overlay/deep_index.hpp"
+#include "overlay/twin_links.hpp"
+
 #include <tilehal/description/model.hpp>
 
 #include <map>
@@ -19,6 +22,7 @@ public:
   explicit edited_device(device& edited);
 
   device& chip;
+  twin_links twins;
 
   /// The module that holds the layout of `instance`.
   [[nodiscard]] module& owner_of(const module& instance) { return *group_of(instance).owner; }
@@ -36,15 +40,28 @@ public:
   std::vector<module*> candidates(std::vector<module>& list, std::string_view pattern);
   std::vector<member*> candidates(std::vector<member>& list, std::string_view pattern);
 
+  /// The members at any depth below `cluster`, or else `in_module`, or else the device, that may
+  /// match one of `patterns`, or hold a field or an enumerator that may.
+  std::vector<const deep_index::place*> deep_candidates(module* in_module, member* cluster,
+                                                        std::span<const std::string_view> patterns);
+
+  /// Records that `part`, or its fields or their enumerators, may have new names.
+  void note_new_names(const member& part);
+
   /// The entry of `list` that C++ knows as `identifier` because its own name is taken, or null.
   template <std::derived_from<item> Item>
-  Item* twin_called(std::vector<Item>& list, std::string_view identifier);
+  Item* namesake_called(std::vector<Item>& list, std::string_view identifier);
 
   /// The device's enum of this name, which is added if there is none.
   enumeration& enum_called(std::string_view name);
 
   void rename(module& named, std::string_view name);
+  /// Only gives the new name. `redirect_twins` makes other registers follow it.
   void rename(std::vector<member>& list, member& named, std::string_view name);
+
+  /// Points the registers that set, clear or toggle `served` at `name`, or at nothing if that is
+  /// empty. They stay as they are if another entry of `list` has the name of `served`.
+  void redirect_twins(std::vector<member>& list, const member& served, std::string_view name);
 
   /// Deletes a module. If it holds a shared layout, the first remaining module takes that over.
   void remove(module& leaving);
@@ -68,8 +85,9 @@ public:
       sweep(part.enumerators);
   }
 
-  /// Takes the deleted parts out, and brings each `like` up to date. This must be the last call.
-  void settle();
+  /// Takes the deleted parts out, and brings each `like` and each twin up to date. This must be the
+  /// last call.
+  void settle(diagnostics& found);
 
 private:
   struct layout_group {
@@ -78,7 +96,7 @@ private:
     std::size_t living = 0;
     std::size_t next_heir = 0; ///< all before this one are deleted
   };
-  struct twin {
+  struct namesake {
     std::size_t position;
     std::string_view name;
   };
@@ -95,8 +113,10 @@ private:
   std::vector<layout_group> groups_;
   std::vector<std::size_t> group_at_;                 ///< for each module
   std::unordered_map<const void*, name_index> names_; ///< by the address of a list's entries
-  std::unordered_map<const void*, std::map<std::string, twin>> twins_; ///< likewise
+  std::unordered_map<const void*, std::map<std::string, namesake>> namesakes_; ///< likewise
   std::unordered_map<std::string_view, std::size_t> enums_;
+  std::unordered_map<const void*, deep_index> deep_indexes_; ///< by their cluster or layout group
+  std::vector<const member*> changes_; ///< what `note_new_names` was told, in order
 };
 
 }

@@ -2,13 +2,14 @@
 // Elements that differ stay, and their parent records the fold. `add_shared_parts` later makes an
 // array of what they share.
 
+#include "overlay/alike.hpp"
 #include "overlay/rule.hpp"
 #include "support/wildcard.hpp"
 
-#include <tilehal/description/merge.hpp>
+#include <tilehal/description/sharing/cluster_elements.hpp>
 #include <tilehal/description/sharing/plain_fold.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
@@ -21,18 +22,6 @@ namespace {
 template <std::derived_from<item> Item> Item living_copy(Item part) {
   edited_device::sweep_within(part);
   return part;
-}
-
-void move_to(member& each, const member& other) { each.offset = other.offset; }
-void move_to(field& each, const field& other) { each.lsb = other.lsb; }
-
-/// Whether `elements` differ only in their names, summaries and places.
-template <std::derived_from<item> Item> bool are_alike(const std::vector<Item>& elements) {
-  return std::ranges::all_of(elements, [&](Item each) {
-    each.name = elements.front().name;
-    move_to(each, elements.front());
-    return same_facts(std::move(each), elements.front());
-  });
 }
 
 /// Folds the parts of one module, cluster or register, by a name such as "DMA_BD{0..15}_*".
@@ -107,10 +96,12 @@ private:
       return;
     taken_.insert(elements.begin(), elements.end());
     detail::plain_fold builder{rule_.chip, asked, holder_.named().name, rule_.found()};
-    if (builder.elements(copies).empty())
+    if (builder.elements(copies, detail::lookup_of(copies)).empty())
       return;
-    if (!are_alike(copies))
+    if (!merge_if_alike(first, std::move(copies), asked, rule_.chip.texts))
       return holder_.folds(rule_.edited).push_back(std::move(asked));
+    for (Item* each : elements)
+      rule_.note_lost_name(below(holder_, *each));
     for (std::size_t i = 1; i < elements.size(); ++i)
       edited_device::remove(*elements[i]);
     first.array = builder.shape();
@@ -144,31 +135,21 @@ bool fold_clusters(context& rule, const fold& asked, const target& holder) {
   return false;
 }
 
-/// The name of the array of registers for a run that has the register `name`. If the rule's path
+/// The name of the array of registers for a run that has the register `part`. If the rule's path
 /// goes through a fold into clusters, each element has a run of its own, which is named so that the
 /// fold gathers it: MODE in P{A,B}_* is PA_MODE or PB_MODE.
-std::string run_name(const context& rule, const fold& asked, const std::vector<fold>& folds,
-                     std::string_view name) {
-  const std::vector<step>& path = rule.path();
-  for (const fold& outer : folds) {
-    const auto names_it = [&](const choice& given) {
-      return given.pattern.find("%s") != given.pattern.npos &&
-             matches_wildcard(given.pattern, outer.name);
-    };
-    if (outer.makes != fold::kind::clusters || path.size() < 3 ||
-        std::ranges::none_of(path[path.size() - 2], names_it))
-      continue;
-    for (std::uint32_t i = 0; i < outer.array.count; ++i)
-      if (std::string pattern{element_name(outer.pattern, outer.array, i).view()};
-          detail::star_in(pattern, name))
-        return pattern.replace(pattern.find('*'), 1, asked.register_name);
-  }
-  return std::string{asked.register_name};
+std::string run_name(const fold& asked, const target& part) {
+  std::string name = part.own_name(asked.register_name);
+  if (part.element && part.element->after_has_own_index)
+    name.resize(name.size() - detail::trailing_index(name).size());
+  return name;
 }
 
 /// Records a field array that runs through `registers`, in each module or cluster that holds some
 /// of them.
 void fold_runs(context& rule, const fold& asked, const std::vector<target>& registers) {
+  if (!asked.identifier.empty() && !rule.can_take_identifier(registers))
+    return;
   std::map<std::pair<const void*, std::string>, std::size_t> position_of_run;
   for (const target& each : registers) {
     if (!each.is_register())
@@ -176,8 +157,13 @@ void fold_runs(context& rule, const fold& asked, const std::vector<target>& regi
                          fmt::format("{} is not a register; this path names registers and then "
                                      "their fields, as in GPIOA.AFRL|AFRH.*",
                                      each.named().name));
-    std::vector<fold>& folds = target{each.in_module, each.cluster}.folds(rule.edited);
-    const std::string name = run_name(rule, asked, folds, each.in_member->name);
+    std::vector<fold>& folds = each.holder().folds(rule.edited);
+    const std::string name = run_name(asked, each);
+    if (name.find("%s") != name.npos)
+      return rule.refuse("overlay-misfit",
+                         fmt::format("{} is an array across the elements of the fold, so no field "
+                                     "array within one element can run through it",
+                                     shown(each.in_member->name)));
     const auto [run, is_new] = position_of_run.try_emplace({&folds, name}, folds.size());
     if (is_new)
       folds.emplace_back(asked).register_name = rule.chip.texts.keep(name);

@@ -14,6 +14,13 @@ using namespace overlay;
 
 bool read_version(context& rule) {
   line_words& words = rule.words;
+  // What `check` prints is an overlay as it is: its first line has the totals, and it may end
+  // there.
+  if (words.accept("ok:")) {
+    rule.next_line();
+    if (!rule.more())
+      return false;
+  }
   if (!words.accept("tilehal") || !words.accept("overlay"))
     words.error("an overlay begins with 'tilehal overlay 1'");
   const std::uint64_t version = words.number("the format's version");
@@ -77,7 +84,7 @@ void apply_overlay(device& chip, std::string_view source, std::string_view file,
                    diagnostics& found) {
   const std::size_t earlier = found.size();
   context rule{chip, source, file, found};
-  rule.start();
+  rule.next_line();
   const auto is_error = [](const diagnostic& each) { return each.level == severity::error; };
   if (std::ranges::any_of(std::span{found}.subspan(earlier), is_error) || !read_version(rule))
     return;
@@ -91,7 +98,9 @@ void apply_overlay(device& chip, std::string_view source, std::string_view file,
     while (known != std::end(rules) && !rule.words.accept(known->first))
       ++known;
     if (known != std::end(rules)) {
+      rule.begin_rule(known->first);
       known->second(rule);
+      rule.end_rule();
     } else {
       rule.words.error("found '", rule.words.take("").raw,
                        "', expected set, unset, add, rename, shorten, delete, fold, join, family, "
@@ -99,7 +108,8 @@ void apply_overlay(device& chip, std::string_view source, std::string_view file,
       rule.finish();
     }
   }
-  rule.edited.settle();
+  rule.refuse_broken_folds();
+  rule.edited.settle(found);
 }
 
 }

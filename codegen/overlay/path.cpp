@@ -6,8 +6,9 @@
 #include <tilehal/description/limits.hpp>
 #include <tilehal/description/names.hpp>
 #include <tilehal/description/regs/options.hpp>
+#include <tilehal/description/sharing/cluster_elements.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
@@ -38,17 +39,13 @@ std::vector<std::string_view> wildcard_captures(std::string_view pattern, std::s
   return captures;
 }
 
-bool is_any_depth(const step& choices) { return choices.size() == 1 && choices[0].pattern == "**"; }
-
-target below(const target& /*device*/, module& part) { return {&part}; }
-target below(const target& outer, member& part) {
-  return {.in_module = outer.in_module, .in_member = &part, .cluster = outer.in_member};
-}
-target below(const target& outer, field& part) {
-  return {outer.in_module, outer.in_member, &part, nullptr, outer.cluster};
-}
-target below(const target& outer, enumerator& part) {
-  return {outer.in_module, outer.in_member, outer.in_field, &part, outer.cluster};
+/// Whether an index of names can find all that the first step of `rest` matches. It cannot if a
+/// name starts with a wildcard, or may be that of a fold which the path goes through.
+bool can_look_up(std::span<const step> rest) {
+  return !rest.empty() && std::ranges::all_of(rest[0], [&](const choice& each) {
+    return each.pattern.find_first_of("*?") != 0 &&
+           (rest.size() == 1 || each.pattern.find("%s") == each.pattern.npos);
+  });
 }
 
 /// Finds the parts that one step of a path names.
@@ -79,29 +76,69 @@ public:
     for (const choice& given : rest[0])
       if (given.pattern.find("%s") != given.pattern.npos)
         for (const fold& each : outer.folds(edited_))
-          if (matches_wildcard(given.pattern, each.name) && given.suits(&each.array))
-            for (std::uint32_t i = 0; i < each.array.count; ++i)
-              add_from_element(found, outer, each, i, rest[1]);
+          if (matches_wildcard(given.pattern, each.name) && given.suits(&each.array)) {
+            if (each.makes == fold::kind::plain)
+              add_through_array(found, outer, each, rest[1]);
+            if (each.makes == fold::kind::clusters && !outer.is_register())
+              add_through_clusters(found, outer, each, rest[1]);
+          }
+    return found;
+  }
+
+  /// What a `**` leads to from `outer`, but only those parts that may hold a match of `choices`.
+  std::vector<target> likely_holders(const target& outer, const step& choices) {
+    std::vector<std::string_view> patterns;
+    for (const choice& each : choices)
+      patterns.push_back(each.pattern);
+    std::vector<target> found{outer};
+    for (const deep_index::place* each :
+         edited_.deep_candidates(outer.in_module, outer.in_member, patterns)) {
+      const target holder{outer.in_module != nullptr ? outer.in_module
+                                                     : &edited_.owner_of(*each->in_module),
+                          each->cluster != nullptr ? each->cluster->in_member : outer.in_member};
+      const target named = below(holder, *each->in_member);
+      found.push_back(holder);
+      found.push_back(named);
+      for (field& part : each->in_member->fields)
+        if (!edited_device::is_removed(part))
+          found.push_back(below(named, part));
+    }
     return found;
   }
 
 private:
-  void add_from_element(std::vector<target>& found, const target& outer, const fold& array,
-                        std::uint32_t position, const step& choices) {
-    const auto add = [&](std::vector<target> more) {
-      std::ranges::move(more, std::back_inserter(found));
-    };
-    if (array.makes == fold::kind::plain) {
-      const choice element{std::string{element_name(array.name, array.array, position).view()}};
-      for (const target& each : children(outer, {element}))
-        add(children(each, choices));
-    } else if (array.makes == fold::kind::clusters) {
-      const std::string pattern{element_name(array.pattern, array.array, position).view()};
-      step full_names = choices;
-      for (choice& each : full_names)
-        each.pattern = std::string{pattern}.replace(pattern.find('*'), 1, each.pattern);
-      add(children(outer, full_names));
-    }
+  void add_through_array(std::vector<target>& found, const target& outer, const fold& array,
+                         const step& choices) {
+    for (std::uint32_t i = 0; i < array.array.count; ++i)
+      for (const target& each :
+           children(outer, {choice{std::string{element_name(array.name, array.array, i).view()}}}))
+        std::ranges::move(children(each, choices), std::back_inserter(found));
+  }
+
+  void add_through_clusters(std::vector<target>& found, const target& outer, const fold& array,
+                            const step& choices) {
+    using kind = detail::gathered::kind;
+    std::vector<member>& members = outer.members(edited_);
+    const detail::cluster_elements elements{array, members};
+    for (std::uint32_t i = 0; i < array.array.count; ++i)
+      for (const detail::gathered& each : elements[i]) {
+        const text short_name = each.name();
+        const auto given = std::ranges::find_if(choices, [&](const choice& one) {
+          return matches_wildcard(one.pattern, short_name) &&
+                 one.suits(each.taken_as == kind::element ? nullptr : &each.source->array);
+        });
+        if (given == choices.end())
+          continue;
+        member& part = members[static_cast<std::size_t>(each.source - members.data())];
+        const auto start = static_cast<std::size_t>(each.star.data() - part.name.data());
+        target& added = found.emplace_back(below(outer, part));
+        added.element =
+            fold_element{part.name.substr(0, start), part.name.substr(start + each.star.size()),
+                         each.taken_as == kind::own_index,
+                         elements.start + i * elements.stride - (each.offset - part.offset)};
+        if (capture_)
+          added.captures = wildcard_captures(given->pattern, edited_.chip.texts.keep(short_name));
+      }
   }
 
   template <class Item>
@@ -122,8 +159,9 @@ private:
           consider(*each);
       else
         std::ranges::for_each(list, consider);
-      if (Item* twin = found.size() == before ? edited_.twin_called(list, given.pattern) : nullptr)
-        found.push_back(below(outer, *twin));
+      if (Item* other =
+              found.size() == before ? edited_.namesake_called(list, given.pattern) : nullptr)
+        found.push_back(below(outer, *other));
     }
     if (choices.size() == 1)
       return found;
@@ -157,6 +195,19 @@ choice read_choice(line_words& words, const word& given) {
 
 }
 
+target below(const target& /*device*/, module& part) { return {&part}; }
+target below(const target& outer, member& part) {
+  return {.in_module = outer.in_module, .in_member = &part, .cluster = outer.in_member};
+}
+target below(const target& outer, field& part) {
+  return {outer.in_module, outer.in_member, &part, nullptr, outer.cluster};
+}
+target below(const target& outer, enumerator& part) {
+  return {outer.in_module, outer.in_member, outer.in_field, &part, outer.cluster};
+}
+
+bool is_any_depth(const step& choices) { return choices.size() == 1 && choices[0].pattern == "**"; }
+
 bool choice::suits(const array_shape* array) const {
   if (indices.count == 0)
     return true;
@@ -167,6 +218,14 @@ bool choice::suits(const array_shape* array) const {
     if (!equal_ignoring_case(element_name("%s", indices, i), element_name("%s", *array, i)))
       return false;
   return true;
+}
+
+std::string target::own_name(std::string_view name) const {
+  if (!element || name.empty())
+    return std::string{name};
+  if (element->after_has_own_index)
+    name.remove_suffix(detail::trailing_index(name).size());
+  return fmt::format("{}{}{}", element->before, name, element->after);
 }
 
 const array_shape* target::array() const {
@@ -226,11 +285,19 @@ std::vector<target> select(edited_device& edited, const std::vector<step>& path,
         if (seen.insert(each.in_module == nullptr ? nullptr : &each.named()).second)
           next.push_back(each);
     };
-    if (any_depth)
-      add(reached);
-    const std::vector<target>& outers = any_depth ? next : reached;
-    for (std::size_t done = 0; done != outers.size();) // `next` grows meanwhile
-      add(search.children(outers[done++], path[level]));
+    if (any_depth && can_look_up(std::span{path}.subspan(level + 1)) &&
+        std::ranges::none_of(reached, [](const target& each) {
+          return each.is_register() || each.in_field != nullptr;
+        })) {
+      for (const target& each : reached)
+        add(search.likely_holders(each, path[level + 1]));
+    } else {
+      if (any_depth)
+        add(reached);
+      const std::vector<target>& outers = any_depth ? next : reached;
+      for (std::size_t done = 0; done != outers.size();) // `next` grows meanwhile
+        add(search.children(outers[done++], path[level]));
+    }
     add(std::exchange(past_fold, {}));
     for (const target& each : reached)
       std::ranges::move(

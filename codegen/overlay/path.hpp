@@ -6,6 +6,7 @@
 #include <tilehal/description/regs/sharing.hpp>
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,6 +26,17 @@ struct choice {
 /// One level of a path: the names between `|`.
 using step = std::vector<choice>;
 
+/// Whether a step is `**`.
+bool is_any_depth(const step& choices);
+
+/// How a member lies in an element of a fold into clusters, for a path that goes through the fold.
+struct fold_element {
+  std::string_view before{}; ///< what the member's own name has before the name in the element
+  std::string_view after{};
+  bool after_has_own_index = false; ///< as for PMUX_{}, whose own name is PMUX1_{}
+  std::uint64_t origin = 0;         ///< the offset that the element counts its members' from
+};
+
 /// A part that a path names. The innermost pointer that is set is the part.
 struct target {
   module* in_module = nullptr; ///< the module that the path went through
@@ -33,7 +45,17 @@ struct target {
   enumerator* in_enumerator = nullptr;
   member* cluster = nullptr;                ///< what holds `in_member`, unless its module does
   std::vector<std::string_view> captures{}; ///< what each `*` of the path's last name stood for
+  std::optional<fold_element> element{};    ///< only for a member that is reached through a fold
 
+  /// What a part beside this one is called, if the path would call it `name`. In CH{}.CTRL, that is
+  /// CH1_LEN for LEN.
+  [[nodiscard]] std::string own_name(std::string_view name) const;
+  /// The offset of this member if, in what the path names as its holder, it lies at `offset`.
+  [[nodiscard]] std::uint64_t own_offset(std::uint64_t offset) const {
+    return offset + (element ? element->origin : 0);
+  }
+  /// The module, cluster or register that holds this member or field.
+  [[nodiscard]] target holder() const { return {in_module, is_field() ? in_member : cluster}; }
   [[nodiscard]] item& named() const;
   [[nodiscard]] bool is_module() const { return in_member == nullptr; }
   [[nodiscard]] bool is_member() const { return in_member != nullptr && in_field == nullptr; }
@@ -48,6 +70,12 @@ struct target {
   /// The list that has `in_member`.
   [[nodiscard]] std::vector<member>& siblings(edited_device& edited) const;
 };
+
+/// The target for `part`, which lies directly in `outer`.
+target below(const target& outer, module& part);
+target below(const target& outer, member& part);
+target below(const target& outer, field& part);
+target below(const target& outer, enumerator& part);
 
 /// Calls `visit` with `part` if it is a register, or with each register in it if it is a module or
 /// cluster.

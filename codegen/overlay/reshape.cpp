@@ -4,7 +4,7 @@
 
 #include <tilehal/description/join.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace codegen::overlay {
 namespace {
@@ -44,11 +44,15 @@ void apply_delete(context& rule) {
   rule.read_path();
   if (!rule.finish())
     return;
-  for (const target& each : rule.targets())
+  for (const target& each : rule.targets()) {
+    rule.note_lost_name(each);
+    if (each.is_register())
+      rule.edited.redirect_twins(each.siblings(rule.edited), *each.in_member, "");
     if (each.is_module())
       rule.edited.remove(*each.in_module);
     else
       edited_device::remove(each.named());
+  }
 }
 
 void apply_rename(context& rule) {
@@ -66,6 +70,9 @@ void apply_rename(context& rule) {
     if (const auto why = obstacle_to_renaming(rule.edited, each, steps[0][0], *name); !why.empty())
       return rule.refuse("overlay-misfit", why);
     const std::string_view kept = rule.chip.texts.keep(*name);
+    rule.note_lost_name(each);
+    if (each.is_register())
+      rule.edited.redirect_twins(each.siblings(rule.edited), *each.in_member, kept);
     if (each.is_module())
       rule.edited.rename(*each.in_module, kept);
     else if (each.is_member())
@@ -85,6 +92,8 @@ void apply_join(context& rule) {
   for (const target& each : lows)
     if (!each.is_member())
       return rule.refuse("overlay-misfit", fmt::format("{} is not a register", each.named().name));
+  if (!asked.whole.identifier.empty() && !rule.can_take_identifier(lows))
+    return;
   for (const target& each : lows) {
     if (edited_device::is_removed(*each.in_member)) // it was the high half of an earlier match
       continue;
@@ -108,6 +117,9 @@ void apply_join(context& rule) {
                                      name->empty() ? "the new name is empty" : why.view()));
     item named = asked.whole;
     named.name = rule.chip.texts.keep(*name);
+    rule.note_lost_name(each);
+    rule.note_lost_name({.in_module = each.in_module, .in_member = high, .cluster = each.cluster});
+    rule.edited.twins.before_join(siblings, low, *high, named);
     low = joined(low, *high, named, rule.chip.texts);
     low.counter = low.counter || asked.counter;
     rule.edited.rename(siblings, low, named.name);

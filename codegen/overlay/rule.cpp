@@ -1,6 +1,6 @@
 #include "overlay/rule.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <unordered_set>
@@ -58,7 +58,57 @@ std::vector<target> context::targets(bool capture) {
   note_idle_alternatives();
   if (path_.size() > 1)
     note_sharing(parts);
+  named_ = parts;
   return parts;
+}
+
+void context::end_rule() {
+  for (const target& each : std::exchange(named_, {}))
+    if (each.in_member != nullptr) {
+      edited.note_new_names(*each.in_member);
+      edited.twins.note(each.siblings(edited), *each.in_member);
+    }
+}
+
+void context::note_lost_name(const target& part) {
+  if (!part.is_member() && !part.is_field())
+    return;
+  if (const std::vector<fold>& folds = part.holder().folds(edited); !folds.empty())
+    losses_[{&folds, part.named().name}] = {keyword_, where_};
+}
+
+template <class Part>
+void context::refuse_broken_folds(const std::vector<Part>& parts, const std::vector<fold>& folds) {
+  std::unordered_set<std::string_view> names;
+  for (const Part& each : parts) {
+    names.insert(each.name);
+    if constexpr (std::same_as<Part, member>)
+      if (!edited_device::is_removed(each)) {
+        refuse_broken_folds(each.members, each.folds);
+        refuse_broken_folds(each.fields, each.folds);
+      }
+  }
+  for (const fold& each : parts.empty() ? std::span<const fold>{} : folds) {
+    std::vector<std::string> needed{each.registers.begin(), each.registers.end()};
+    for (std::uint32_t i = 0; each.makes == fold::kind::plain && i < each.array.count; ++i)
+      needed.emplace_back(element_name(each.name, each.array, i).view());
+    const auto lost = std::ranges::find_if(needed, [&](const std::string& name) {
+      return !each.omitted && !names.contains(name) && losses_.contains({&folds, name});
+    });
+    if (lost == needed.end())
+      continue;
+    const loss& cause = losses_.at({&folds, *lost});
+    found_.push_back({severity::error, "overlay-misfit", cause.where,
+                      text{"this '", cause.keyword, "' takes away the name ", shown(*lost),
+                           ", which the fold at ", each.where.file, ':', each.where.line,
+                           " needs; put the fold after it, with the names that are left"}});
+  }
+}
+
+void context::refuse_broken_folds() {
+  for (const module& each : chip.modules)
+    if (!losses_.empty() && !edited_device::is_removed(each))
+      refuse_broken_folds(each.members, each.folds);
 }
 
 void context::note_idle_alternatives() {
@@ -77,6 +127,8 @@ void context::note_idle_alternatives() {
 
 void context::note_sharing(const std::vector<target>& parts) {
   constexpr std::size_t most_listed = 8;
+  if (is_any_depth(path_.front())) // it names every module
+    return;
   std::unordered_set<const module*> named, owners;
   std::size_t count = 0;
   for (const target& each : parts)
@@ -112,7 +164,15 @@ std::optional<std::string> context::fill_stars(std::string_view name, const targ
   std::size_t used = 0;
   for (const char& letter : name)
     filled += letter == '*' ? part.captures[used++] : std::string_view{&letter, 1};
-  return filled;
+  return part.own_name(filled);
+}
+
+bool context::can_take_identifier(const std::vector<target>& parts) {
+  if (std::ranges::none_of(parts, [](const target& each) { return each.element.has_value(); }))
+    return true;
+  refuse("overlay-misfit", "'as' would give one identifier to this part of every element of the "
+                           "fold; use 'rename', which keeps each element's own label");
+  return false;
 }
 
 void context::refuse(std::string_view kind, const std::string& message) {

@@ -3,6 +3,7 @@
 #include "overlay/path.hpp"
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -42,17 +43,38 @@ public:
   /// Reports that the rule cannot be applied.
   void refuse(std::string_view kind, const std::string& message);
 
-  /// `name` with each `*` replaced by the next of the `captures` of `part`. Refuses the rule, and
-  /// gives nothing, if there are too few.
+  /// `name` with each `*` replaced by the next of the `captures` of `part`, as the `own_name` of a
+  /// part beside it. Refuses the rule, and gives nothing, if there are too few.
   std::optional<std::string> fill_stars(std::string_view name, const target& part);
+
+  /// Whether `as` can be given to all of `parts`. If not, it refuses the rule.
+  bool can_take_identifier(const std::vector<target>& parts);
+
+  /// Records that the rule takes the name of `part` away, in case an earlier fold needs it.
+  void note_lost_name(const target& part);
+
+  /// Starts on a rule, whose first word is `keyword`.
+  void begin_rule(std::string_view keyword) { keyword_ = keyword; }
+  /// Brings the indexes up to date with the parts that the rule has named.
+  void end_rule();
+
+  /// After the last rule, refuses each one that took away a name which a fold still needs.
+  void refuse_broken_folds();
 
   /// Where the rule's diagnostics go.
   [[nodiscard]] diagnostics& found() { return found_; }
 
-  /// Moves to the first line.
-  void start() { more_ = words.next_line(); }
+  /// Moves to the first line, or passes over the rest of this one.
+  void next_line() { more_ = words.next_line(); }
 
 private:
+  struct loss {
+    std::string_view keyword;
+    location where;
+  };
+
+  template <class Part>
+  void refuse_broken_folds(const std::vector<Part>& parts, const std::vector<fold>& folds);
   bool end_line();
   void note_idle_alternatives();
 
@@ -62,6 +84,10 @@ private:
   location where_{};
   std::string_view spelling_{};
   std::vector<step> path_{};
+  std::string_view keyword_{};
+  std::vector<target> named_{}; ///< by this rule
+  /// By the name, and by the folds that stand beside it.
+  std::map<std::pair<const void*, std::string_view>, loss> losses_{};
 };
 
 /// Each reads one rule of that keyword and applies it. Mistakes become diagnostics.

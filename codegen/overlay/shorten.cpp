@@ -16,7 +16,7 @@ namespace {
 /// Renames each of `parts` to `shorter(its name)`, unless a neighbour has that name or would get
 /// it. Returns whether any name changed.
 template <std::derived_from<item> Item>
-bool shorten_all(std::vector<Item>& parts,
+bool shorten_all(context& rule, const target& holder, std::vector<Item>& parts,
                  const std::function<std::string_view(std::string_view)>& shorter) {
   std::map<std::string, unsigned> uses;
   for (const Item& each : parts)
@@ -27,14 +27,16 @@ bool shorten_all(std::vector<Item>& parts,
   bool changed = false;
   for (Item& each : parts)
     if (!edited_device::is_removed(each) && uses[lower_case(shorter(each.name))] == 1) {
+      rule.note_lost_name(below(holder, each));
       each.name = shorter(each.name);
       changed = true;
     }
   return changed;
 }
 
-/// Shortens the names in `reg`. Returns whether any changed.
-bool shorten_in(member& reg) {
+/// Shortens the names in a register. Returns whether any changed.
+bool shorten_in(context& rule, const target& part) {
+  member& reg = *part.in_member;
   const text holder = without_index(reg.name);
   bool changed = false;
   for (field& each : reg.fields) {
@@ -49,10 +51,10 @@ bool shorten_in(member& reg) {
           return name.substr(start.size());
       return name;
     };
-    changed = shorten_all(each.enumerators, shorter) || changed;
+    changed = shorten_all(rule, below(part, each), each.enumerators, shorter) || changed;
   }
   const auto shorter = [&](std::string_view name) { return without_holder(name, holder); };
-  return shorten_all(reg.fields, shorter) || changed;
+  return shorten_all(rule, part, reg.fields, shorter) || changed;
 }
 
 }
@@ -79,7 +81,10 @@ void apply_shorten(context& rule) {
   for (const target& each : parts)
     if (each.in_field == nullptr)
       for_each_register(rule.edited, each, [&](member& reg) {
-        changed = (done.insert(&reg).second && shorten_in(reg)) || changed;
+        if (done.insert(&reg).second && shorten_in(rule, {each.in_module, &reg})) {
+          rule.edited.note_new_names(reg);
+          changed = true;
+        }
       });
   if (!changed)
     rule.refuse("overlay-misfit", "'shorten' finds no register here whose fields or enumerators "

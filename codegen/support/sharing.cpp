@@ -16,14 +16,20 @@ std::optional<device> copy_with_shared_parts(const device& chip, diagnostics& fo
 
 sharing_trials::sharing_trials(const device& chip) { scratch_.enumerations = chip.enumerations; }
 
-bool sharing_trials::can_fold(const fold& asked, const std::vector<member>& members) {
+bool sharing_trials::can_fold(const fold& asked, std::vector<member> members) {
   diagnostics ignored;
-  return detail::folded_array(scratch_, asked, members, "", ignored).has_value();
+  if (asked.makes == fold::kind::clusters)
+    return detail::cluster_fold{scratch_, asked, "", ignored}.folded_array(members).has_value();
+  const std::size_t before = members.size();
+  detail::add_register_arrays(scratch_, members, {asked}, "", ignored);
+  return members.size() != before;
 }
 
 bool sharing_trials::can_fold(const fold& asked, const std::vector<field>& fields) {
   diagnostics ignored;
-  return !detail::plain_fold{scratch_, asked, "", ignored}.elements(fields).empty();
+  return !detail::plain_fold{scratch_, asked, "", ignored}
+              .elements(fields, detail::lookup_of(fields))
+              .empty();
 }
 
 std::size_t sharing_trials::shared_members(const std::vector<const module*>& layouts) {

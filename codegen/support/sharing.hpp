@@ -21,7 +21,7 @@ class sharing_trials {
 public:
   explicit sharing_trials(const description::device& chip);
 
-  bool can_fold(const description::fold& asked, const std::vector<description::member>& members);
+  bool can_fold(const description::fold& asked, std::vector<description::member> members);
   bool can_fold(const description::fold& asked, const std::vector<description::field>& fields);
 
   /// How many of their registers and clusters all of `layouts` have.

@@ -2,6 +2,7 @@
 
 #include <tilehal/description/check/fields.hpp>
 #include <tilehal/description/model.hpp>
+#include <tilehal/description/sharing/guesses.hpp>
 
 #include <string_view>
 
@@ -32,6 +33,8 @@ constexpr text obstacle_to_joining(const member& low, const member& high, std::s
     return text{"the new name must have {} if, and only if, they are arrays"};
   if (low.big_endian != high.big_endian || low.word_addressed != high.word_addressed)
     return text{"only one is big-endian, or word-addressed"};
+  if (low.shadowed != high.shadowed)
+    return text{"only one is shadowed"};
   if (high.offset - low.offset != word_step(low) && low.offset - high.offset != word_step(low))
     return text{"they are not neighbours: they lie at ", hex{low.offset}, " and ",
                 hex{high.offset}};
@@ -65,7 +68,7 @@ constexpr bool is_one_number(const vector<field>& fields) {
 /// Joins `low` and `high`, which have no `obstacle_to_joining`, into one register. If each is a
 /// plain number, so is the result. Otherwise it has the fields of both, and a field name that both
 /// use gets its register's name as a prefix. `named` gives the result its name, and may give it a
-/// summary.
+/// summary. The result sets, clears or toggles a register only if both halves name that one.
 constexpr member joined(const member& low, const member& high, const item& named,
                         text_pool& texts) {
   member whole = low;
@@ -77,7 +80,12 @@ constexpr member joined(const member& low, const member& high, const item& named
   whole.access_width = word_bits(low);
   whole.width = low.width + high.width;
   whole.reset = (low.reset & register_bits::mask(0, low.width)) | high.reset << low.width;
-  whole.reset_unknown |= high.reset_unknown << low.width;
+  whole.reset_unknown = (low.reset_unknown & register_bits::mask(0, low.width)) | high.reset_unknown
+                                                                                      << low.width;
+  if (low.acts_as != high.acts_as || low.acts_on != high.acts_on) {
+    whole.acts_as = alias_kind::none;
+    whole.acts_on = {};
+  }
   whole.alternate = low.alternate || high.alternate;
   whole.counter = low.counter || high.counter;
   whole.is_signed = whole.locked = false;
@@ -88,7 +96,10 @@ constexpr member joined(const member& low, const member& high, const item& named
   vector<field> upper = detail::fields_of_half(high);
   if (field& number = whole.fields.front();
       detail::is_one_number(whole.fields) && detail::is_one_number(upper) &&
-      number.bits == low.width && number.access == upper.front().access) {
+      number.bits == low.width &&
+      (number.access == upper.front().access ||
+       detail::stated_access(number) == detail::stated_access(upper.front()))) {
+    detail::share_guesses(number, upper.front());
     number.name = texts.keep(without_index(named.name));
     number.bits += upper.front().bits;
     number.is_signed = upper.front().is_signed;

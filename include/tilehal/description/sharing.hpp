@@ -22,15 +22,23 @@ constexpr void add_field_arrays(device& chip, member& reg, std::string_view path
         reg.fields.push_back(std::move(*folded));
 }
 
-constexpr std::optional<member> folded_array(device& chip, const fold& asked,
-                                             const vector<member>& members, std::string_view path,
-                                             diagnostics& found) {
-  switch (asked.makes) {
-    case fold::kind::clusters: return cluster_fold{chip, asked, path, found}.folded_array(members);
-    case fold::kind::run: return run_fold{chip, asked, path, found}.folded_array(members);
-    case fold::kind::plain: break;
+/// Adds the arrays of the folds that make no clusters.
+constexpr void add_register_arrays(device& chip, vector<member>& members, const vector<fold>& folds,
+                                   std::string_view path, diagnostics& found) {
+  const name_lookup names = lookup_of(members);
+  shared_twins twins;
+  for (const fold& each : folds) {
+    if (each.omitted || each.makes == fold::kind::clusters)
+      continue;
+    std::optional<member> folded;
+    if (each.makes == fold::kind::run)
+      folded = run_fold{chip, each, path, found}.folded_array(members, names, twins);
+    else
+      folded = plain_fold{chip, each, path, found}.folded_array(members, names, twins);
+    if (folded)
+      members.push_back(std::move(*folded));
   }
-  return plain_fold{chip, asked, path, found}.folded_array(members);
+  twins.link(members);
 }
 
 /// Inner folds come first, and folds into clusters last, so that each can share the arrays of those
@@ -43,11 +51,12 @@ constexpr void add_member_arrays(device& chip, vector<member>& members, const ve
                         found);
     else if (!each.folds.empty() && !each.omitted)
       add_field_arrays(chip, each, text{path, '.', without_index(each.name)}, found);
-  for (const bool clusters : {false, true})
-    for (const fold& each : folds)
-      if (!each.omitted && clusters == (each.makes == fold::kind::clusters))
-        if (std::optional<member> folded = folded_array(chip, each, members, path, found))
-          members.push_back(std::move(*folded));
+  if (!folds.empty())
+    add_register_arrays(chip, members, folds, path, found);
+  for (const fold& each : folds)
+    if (!each.omitted && each.makes == fold::kind::clusters)
+      if (auto folded = cluster_fold{chip, each, path, found}.folded_array(members))
+        members.push_back(std::move(*folded));
 }
 
 /// Labels each module with its name, without the prefix that they all share: GPIOB gives "B".

@@ -9,13 +9,16 @@
 // what each of them allows, and a merged reset value is right for each of their registers.
 namespace tilehal::inline TILEHAL_ABI::description::detail {
 
-/// Narrows `common` to what `other` allows too. If their write effects differ, it gets `acts` or
-/// `unknown`, so that it is treated neither as a flag nor as a plain field.
+/// Narrows `common` to what `other` allows too. If their write effects differ, it gets `unknown`,
+/// `suspect` or `acts`, so that it is treated neither as a flag nor as a plain field.
 constexpr void narrow_access(access_kind& common, access_kind other) {
   if (common.on_write != other.on_write || common.single_pulse != other.single_pulse) {
-    const bool unknown =
-        common.on_write == write_effect::unknown || other.on_write == write_effect::unknown;
-    common.on_write = unknown ? write_effect::unknown : write_effect::acts;
+    const auto either_has = [&](write_effect effect) {
+      return common.on_write == effect || other.on_write == effect;
+    };
+    common.on_write = either_has(write_effect::unknown)   ? write_effect::unknown
+                      : either_has(write_effect::suspect) ? write_effect::suspect
+                                                          : write_effect::acts;
     common.single_pulse = false;
   }
   common.readable = common.readable && other.readable;
@@ -23,7 +26,8 @@ constexpr void narrow_access(access_kind& common, access_kind other) {
   common.once = common.once || other.once;
   if (!common.writable)
     common = {.writable = false, .on_read = common.on_read};
-  if (common.on_read == read_effect::none)
+  if (common.on_read == read_effect::none ||
+      (common.on_read == read_effect::suspect && other.on_read != read_effect::none))
     common.on_read = other.on_read;
 }
 

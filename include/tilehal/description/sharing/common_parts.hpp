@@ -2,6 +2,7 @@
 
 #include <tilehal/description/sharing/common_field.hpp>
 #include <tilehal/description/sharing/matching.hpp>
+#include <tilehal/description/sharing/twins.hpp>
 
 #include <algorithm>
 #include <string_view>
@@ -45,6 +46,8 @@ class common_parts {
           Part& element = copy.emplace_back(each);
           element.name = chip_->texts.keep(element_name(each.name, each.array, position));
           element.identifier = {};
+          if constexpr (std::same_as<Part, member>)
+            element.acts_on = chip_->texts.keep(element_name(each.acts_on, each.array, position));
           element.array = {};
           move_up(element, position * each.array.stride);
         }
@@ -68,10 +71,13 @@ public:
     split_lone_arrays(lists, copies);
     matcher<member> pairs{instances_, std::move(lists)};
     vector<member> shared;
+    shared_twins twins;
     for (const counterparts<member>& each : pairs.match()) {
+      twins.add(shared.size(), each.parts);
       shared.push_back(one_member(each.parts, text{path, '.', without_index(each.name)}));
       shared.back().name = chip_->texts.keep(each.name);
     }
+    twins.link(shared);
     vector<std::string_view> names;
     for (const member* each : pairs.unmatched())
       if (!each->omitted)
@@ -83,10 +89,13 @@ public:
     return shared;
   }
 
-  /// The register or cluster that stands for all of `parts`, in the place of the first.
+  /// The register or cluster that stands for all of `parts`, in the place of the first. It
+  /// serves no other register until `shared_twins` links it.
   constexpr member one_member(const vector<const member*>& parts, std::string_view path) {
     member common = *parts.front();
     common.folds.clear();
+    common.acts_as = alias_kind::none;
+    common.acts_on = {};
     bool has_fields = false;
     vector<const vector<member>*> lists;
     for (const member* part : parts) {
@@ -121,6 +130,16 @@ public:
     vector<std::string_view> names;
     field common = common_field(*chip_, parts, names);
     note(path, "the enumerators ", names);
+    return common;
+  }
+
+  /// The field that stands for the elements of an array. If guesses gave them different write
+  /// effects, it is a suspect.
+  constexpr field one_element(const vector<const field*>& parts, std::string_view path) {
+    field common = one_field(parts, path);
+    for (const field* part : parts)
+      if (common.access.on_write == write_effect::acts && has_guessed_write(*part))
+        common.access.on_write = write_effect::suspect;
     return common;
   }
 

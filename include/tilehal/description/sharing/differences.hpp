@@ -2,6 +2,7 @@
 
 #include <tilehal/description/model.hpp>
 #include <tilehal/description/regs/access_words.hpp>
+#include <tilehal/description/sharing/guesses.hpp>
 
 // Why two parts cannot stand for each other. Each function gives the first reason as a phrase about
 // `part`, such as "is 16 bits wide, not 32", or an empty text if there is none.
@@ -42,7 +43,7 @@ constexpr text difference(const field& part, const field& model) {
     return text{"is ", part.bits, " bits wide, not ", model.bits};
   if (part.minus_one != model.minus_one)
     return text{part.minus_one ? "is" : "is not", " minus-one"};
-  if (part.msb0 != model.msb0)
+  if (part.msb0 != model.msb0 && part.bits > 1)
     return text{part.msb0 ? "is" : "is not", " msb0"};
   if (part.is_signed != model.is_signed)
     return text{part.is_signed ? "is" : "is not", " signed"};
@@ -67,6 +68,8 @@ constexpr text difference(const member& part, const member& model) {
   if (part.high_first != model.high_first || part.big_endian != model.big_endian ||
       part.word_addressed != model.word_addressed)
     return text{"has its bytes or words at other addresses"};
+  if (part.shadowed != model.shadowed)
+    return text{part.shadowed ? "is" : "is not", " shadowed"};
   if (!part.is_cluster && part.fields.empty() && model.fields.empty()) {
     if (part.is_signed != model.is_signed)
       return text{part.is_signed ? "is" : "is not", " signed"};
@@ -77,9 +80,9 @@ constexpr text difference(const member& part, const member& model) {
 }
 
 /// The elements of a field array are stored by one piece of code, so they must also agree in
-/// access.
+/// access, as far as it is known.
 constexpr text element_difference(const field& part, const field& model) {
-  if (part.access != model.access)
+  if (!may_agree_in_access(part, model))
     return text{"is ", access_phrase(part.access), ", not ", access_phrase(model.access)};
   if ((part.limit == write_limit::always || model.limit == write_limit::always) &&
       (part.limit != model.limit || part.minimum != model.minimum))

@@ -37,6 +37,32 @@ constexpr std::optional<std::string_view> star_in(std::string_view pattern, std:
   return name.substr(star, name.size() - star - tail);
 }
 
+/// Finds entries of a list by name, in any letter case.
+class name_lookup {
+public:
+  /// Each key has the `name_hash` of an entry, and its position.
+  constexpr explicit name_lookup(vector<sort_key> keys) : keys_{std::move(keys)} { sort(keys_); }
+
+  /// The position of the first entry called `name`.
+  [[nodiscard]] constexpr std::optional<std::uint32_t> find(std::string_view name) const {
+    const sort_key* const end = keys_.data() + keys_.size();
+    const sort_key* key = std::lower_bound(keys_.data(), end, sort_key{name_hash(name), 0, 0});
+    return key != end && key->value == name_hash(name) ? std::optional{key->entry} : std::nullopt;
+  }
+
+private:
+  vector<sort_key> keys_;
+};
+
+/// Finds the entries of `parts` by name.
+template <std::derived_from<item> Part> constexpr name_lookup lookup_of(const vector<Part>& parts) {
+  vector<sort_key> keys;
+  keys.reserve(parts.size());
+  for (std::uint32_t i = 0; i < parts.size(); ++i)
+    keys.push_back({name_hash(parts[i].name), 0, i});
+  return name_lookup{std::move(keys)};
+}
+
 /// The same part in each instance.
 template <class Part> struct counterparts {
   vector<const Part*> parts;
@@ -148,18 +174,22 @@ private:
   /// Finds the counterpart of `model` in every list, taking the label to start at position `at` of
   /// its name. Returns an empty vector if any list has none.
   [[nodiscard]] constexpr vector<const Part*> find_all(const Part& model, std::size_t at) const {
-    vector<const Part*> found{&model};
+    vector<const Part*> found{&model}, one_of_each_access{&model};
     for (std::size_t i = 1; i < lists_.size(); ++i) {
       const sort_key* const end = by_position_[i].data() + by_position_[i].size();
       for (const sort_key* key =
                std::lower_bound(by_position_[i].data(), end, sort_key{position_of(model), 0, 0});
            found.size() == i && key != end && key->value == position_of(model); ++key) {
         const Part& each = (*lists_[i])[key->entry];
-        if (taken_[i][key->entry] == 0 && is_named(each.name, model, at, i) && suits(each, found))
+        if (taken_[i][key->entry] == 0 && is_named(each.name, model, at, i) &&
+            suits(each, one_of_each_access))
           found.push_back(&each);
       }
       if (found.size() == i)
         return {};
+      if (std::none_of(one_of_each_access.begin(), one_of_each_access.end(),
+                       [&](const Part* each) { return each->access == found.back()->access; }))
+        one_of_each_access.push_back(found.back());
     }
     return found;
   }
@@ -168,8 +198,7 @@ private:
   /// a read-only part and a write-only part each match a read-write one, but not each other.
   static constexpr bool suits(const Part& part, const vector<const Part*>& earlier) {
     for (const Part* each : earlier)
-      if ((each == earlier.front() || each->access != part.access) &&
-          !difference(part, *each).view().empty())
+      if (!difference(part, *each).view().empty())
         return false;
     return true;
   }

@@ -13,20 +13,12 @@ public:
 
   /// The elements among `parts`, or none after a refusal. Works out their stride.
   template <std::derived_from<item> Part>
-  constexpr vector<const Part*> elements(const vector<Part>& parts) {
-    vector<sort_key> names;
-    for (std::uint32_t i = 0; i < parts.size(); ++i)
-      if (parts[i].array.count == 0)
-        names.push_back({name_hash(parts[i].name), 0, i});
-    sort(names);
+  constexpr vector<const Part*> elements(const vector<Part>& parts, const name_lookup& names) {
     vector<const Part*> found;
     for (const instance& each : instances()) {
-      const sort_key* const end = names.data() + names.size();
-      const sort_key* key =
-          std::lower_bound(std::as_const(names).data(), end, sort_key{name_hash(each.name), 0, 0});
       text reason{"it is not there"};
-      if (key != end && key->value == name_hash(each.name)) {
-        found.push_back(&parts[key->entry]);
+      if (const auto at = names.find(each.name); at && parts[*at].array.count == 0) {
+        found.push_back(&parts[*at]);
         reason = element_difference(*found.back(), *found.front());
         if (found.back()->omitted != found.front()->omitted)
           reason = text{found.back()->omitted ? "is omitted" : "is not omitted"};
@@ -47,20 +39,23 @@ public:
   constexpr std::optional<field> folded_array(const vector<field>& fields) {
     if (asked_->makes != fold::kind::plain)
       return refuse(path_, ": only registers and clusters can be folded 'into' something");
-    const vector<const field*> parts = elements(fields);
+    const vector<const field*> parts = elements(fields, lookup_of(fields));
     if (parts.empty())
       return std::nullopt;
-    return finished(sharing(instances()).one_field(parts, path_), asked_->name);
+    return finished(sharing(instances()).one_element(parts, path_), asked_->name);
   }
 
-  constexpr std::optional<member> folded_array(const vector<member>& members) {
-    const vector<const member*> parts = elements(members);
+  /// `twins` learns of the array, which is to go at the end of `members`.
+  constexpr std::optional<member> folded_array(const vector<member>& members,
+                                               const name_lookup& names, shared_twins& twins) {
+    const vector<const member*> parts = elements(members, names);
     if (parts.empty())
       return std::nullopt;
     common_parts common = sharing(instances());
     member folded = common.one_member(parts, path_);
     if (!common.obstacle.view().empty())
       return refuse(path_, ", whose elements share nothing: ", common.obstacle);
+    twins.add(members.size(), parts);
     return finished(std::move(folded), asked_->name);
   }
 };

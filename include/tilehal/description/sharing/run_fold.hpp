@@ -12,8 +12,10 @@ class run_fold : public fold_context {
 public:
   using fold_context::fold_context;
 
-  constexpr std::optional<member> folded_array(const vector<member>& members) {
-    std::optional<vector<member>> registers = run_registers(members);
+  /// `twins` learns of the array, which is to go at the end of `members`.
+  constexpr std::optional<member> folded_array(const vector<member>& members,
+                                               const name_lookup& lookup, shared_twins& twins) {
+    std::optional<vector<member>> registers = run_registers(members, lookup);
     if (!registers)
       return std::nullopt;
     vector<field> all;
@@ -56,22 +58,27 @@ public:
       if (!keeps_step(parts[0]->offset, (*registers)[i].offset, i))
         return refuse((*registers)[i].name, " with ", parts[0]->name,
                       ": the registers do not rise in even steps");
+    twins.add(members.size(), parts);
     return finished(sharing(std::move(names)).one_member(parts, path_),
                     chip_->texts.keep(text{asked_->register_name, "%s"}));
   }
 
 private:
   /// The registers that a run names, with arrays expanded, in order of address.
-  constexpr std::optional<vector<member>> run_registers(const vector<member>& members) {
+  constexpr std::optional<vector<member>> run_registers(const vector<member>& members,
+                                                        const name_lookup& lookup) {
     vector<member> named, sorted;
     vector<sort_key> offsets;
     for (const std::string_view name : asked_->registers) {
-      const member* reg = find_named(members, name);
+      const std::optional<std::uint32_t> at = lookup.find(name);
+      const member* reg =
+          at && members[*at].name == name ? &members[*at] : find_named(members, name);
       if (reg == nullptr || reg->omitted || reg->is_cluster || reg->window != 0 || reg->is_derived)
         return refuse(path_, ": there is no register ", name);
       for (std::uint32_t i = 0; i < std::min(reg->array.instances(), shape_.count); ++i) {
         member& one = named.emplace_back(*reg);
         one.name = chip_->texts.keep(element_name(reg->name, reg->array, i));
+        one.acts_on = scratch_.keep(element_name(reg->acts_on, reg->array, i));
         one.offset += i * reg->array.stride;
         one.array = {};
         offsets.push_back({one.offset, 0, static_cast<std::uint32_t>(offsets.size())});
@@ -98,6 +105,14 @@ private:
         continue;
       }
       const std::uint32_t bits = asked_->bits != 0 ? asked_->bits : each.bits;
+      if (const std::uint32_t spare = each.bits % bits; spare != 0) {
+        // Bits that fill no element have no name, but stores must still respect them.
+        field& left = rest.emplace_back(piece_of(each));
+        left.lsb = each.lsb + each.bits - spare;
+        left.bits = spare;
+        left.array = each.array;
+        left.omitted = left.partial = true;
+      }
       for (std::uint32_t i = 0; i < each.array.instances(); ++i)
         for (std::uint32_t low = 0; bits <= each.bits - low; low += bits) {
           field& piece = taken.emplace_back(each);
@@ -117,12 +132,13 @@ private:
     return sorted;
   }
 
-  /// A piece of a field keeps its access, but not the meaning of its values.
+  /// A piece of a field keeps its access and its order of bits, but not the meaning of its values.
   static constexpr field piece_of(const field& whole) {
     field piece;
     static_cast<item&>(piece) = whole;
     piece.access = whole.access;
     piece.access_evidence = whole.access_evidence;
+    piece.msb0 = whole.msb0;
     piece.locked = whole.locked || whole.limit != write_limit::none;
     return piece;
   }
@@ -143,7 +159,7 @@ private:
                       registers[0].name, '.', all[0].name, ": it ", reason);
       parts.push_back(&each);
     }
-    field run = sharing({}).one_field(parts, text{path_, '.', without_index(asked_->name)});
+    field run = sharing({}).one_element(parts, text{path_, '.', without_index(asked_->name)});
     static_cast<item&>(run) = {.name = asked_->name, .summary = run.summary, .where = run.where};
     run.array = {.count = per_register, .stride = step, .first = shape_.first};
     run.run_length = shape_.count;
