@@ -16,9 +16,9 @@ public:
   template <class Rep, class Period>
   explicit deadline(std::chrono::duration<Rep, Period> time_allowed) : end_{clock::now()} {
     const std::chrono::duration<double> wanted = time_allowed,
-                                        most = clock::time_point::max() - end_;
+                                        most = (clock::time_point::max)() - end_;
     if (wanted >= most / 2)
-      end_ = clock::time_point::max();
+      end_ = (clock::time_point::max)();
     else if (wanted.count() > 0)
       end_ += std::chrono::ceil<clock::duration>(wanted);
   }

@@ -3,17 +3,33 @@
 #include <tilehal/backend/lookup/address_map.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace tilehal::inline TILEHAL_ABI {
+
+namespace detail {
+
+/// Turns a value of `field` into the bits that lie in the register, or back. They differ only for
+/// an `msb0` field.
+constexpr register_bits in_stored_order(const field_spec& field, const register_bits& value) {
+  if (!field.msb0)
+    return value;
+  register_bits turned;
+  for (unsigned from = 0, to = field.bits - 1u; from < field.bits; ++from, --to)
+    turned.words[to / 64] |= (value.words[from / 64] >> from % 64 & 1) << to % 64;
+  return turned;
+}
+
+}
 
 /// One field, or one element of an array of fields, with its part of a register's value.
 struct decoded_field {
   const field_spec* spec;
   std::string name; ///< empty if this stands for a whole register that has no fields
   unsigned lsb;
-  register_bits value;
+  register_bits value;    ///< for an `msb0` field, with its bits turned the right way round
   const char* enumerator; ///< null if none names the value
 
   /// The field's bits within its register.
@@ -57,7 +73,8 @@ std::vector<decoded_field> decode_fields(const register_site& site, const regist
     const field_spec& field = layout.fields[site.node->first_field + i];
     for (std::uint32_t position = 0; position < field.array.instances(); ++position) {
       const auto lsb = static_cast<unsigned>(field.lsb + position * field.array.stride);
-      const register_bits part = (value >> lsb) & register_bits::mask(0, field.bits);
+      const register_bits part =
+          detail::in_stored_order(field, (value >> lsb) & register_bits::mask(0, field.bits));
       const enumerator_spec* named =
           find(layout, field, part.words[0], writing ? enum_usage::write : enum_usage::read);
       fields.push_back({&field, {}, lsb, part, named != nullptr ? named->name : nullptr});
@@ -70,10 +87,12 @@ std::vector<decoded_field> decode_fields(const register_site& site, const regist
 /// One word on the bus.
 struct bus_word {
   std::uint64_t address = 0;
-  unsigned bits = 0;
+  unsigned bits = 0; ///< 0 if the width is not known, as in many logs
   bool writing = false;
   std::uint64_t value = 0;
   std::uint64_t mask = ~std::uint64_t{0}; ///< the bits of `value` that count
+  std::uint32_t mode = 0;      ///< of the register that the access named, if it shares its address
+  bool direction_known = true; ///< false for a value in a dump, which was neither read nor written
 };
 
 /// The fields of `site` that lie wholly within `word`, which is one of its words. A window has
@@ -104,11 +123,12 @@ inline bool tells_something(const decoded_field& field, bool writing) {
   return writing ? field.spec->access.writable : field.spec->access.readable;
 }
 
-/// The same for a field of `site`. A store to an alias leaves the fields that it gives 0 unchanged,
-/// so those are not shown.
+/// Whether a line about an access to `site` should show `field`. A store to an alias, or to a set,
+/// clear or toggle register, does nothing to the fields that it gives 0, so those are left out too.
 inline bool tells_something(const register_site& site, const decoded_field& field, bool writing) {
-  return (site.alias == alias_kind::none || field.value != register_bits{}) &&
-         tells_something(field, writing);
+  const bool zero_does_nothing =
+      site.alias != alias_kind::none || (writing && site.served() != nullptr);
+  return (!zero_does_nothing || field.value != register_bits{}) && tells_something(field, writing);
 }
 
 /// The name of `site`, with "+0x10" after it for a word of a window or a later word of a register,
@@ -128,6 +148,7 @@ struct decoded_word {
   register_site site;
   std::string name;                  ///< as `word_name` gives it
   std::vector<decoded_field> fields; ///< those in the word that are worth showing
+  unsigned bits = 0; ///< the word's width; 0 if it was not known, and no word starts at the address
 
   /// "uart0.CONFIG HWFC=1 PARITY=7 (Included)"
   [[nodiscard]] std::string text() const {
@@ -139,15 +160,39 @@ struct decoded_word {
   }
 };
 
+namespace detail {
+
+/// The width of a word of which only the address and the value are known. A register whose word
+/// starts there decides: the one with the word's mode, or else the first that can hold the value,
+/// or else the widest. It is 0 if there is none.
+inline unsigned likely_width(const address_map& map, const bus_word& word) {
+  unsigned bits = 0;
+  for (const register_site& each : map.views_at(word.address)) {
+    if ((word.address - each.address) % each.node->word_step() != 0)
+      continue;
+    if (word.mode != 0 && each.node->mode == word.mode)
+      return each.node->word_bits;
+    if (each.node->word_bits > bits && (bits == 0 || word.value > low_bits(bits)))
+      bits = each.node->word_bits;
+  }
+  return bits;
+}
+
+}
+
 /// Decodes `word`. Returns nothing if `map` has no register at its address.
-inline std::optional<decoded_word> decode_word(const address_map& map, const bus_word& word) {
+template <enumerator_finder Find = decltype(&enumerator_of)>
+std::optional<decoded_word> decode_word(const address_map& map, bus_word word,
+                                        const Find& find = &enumerator_of) {
+  word.bits = word.bits != 0 ? word.bits : detail::likely_width(map, word);
   const std::optional<register_site> site =
-      map.find(word.address, word.bits, word.writing, word.value);
+      map.find(word.address, word.bits, word.writing, word.value, word.mode);
   if (!site)
     return std::nullopt;
-  decoded_word result{*site, word_name(*site, word.address), {}};
-  for (const decoded_field& each : fields_in_word(*site, word))
-    if (tells_something(*site, each, word.writing))
+  decoded_word result{*site, word_name(*site, word.address), {}, word.bits};
+  for (const decoded_field& each : fields_in_word(*site, word, find))
+    if (tells_something(*site, each,
+                        word.direction_known ? word.writing : !each.spec->access.readable))
       result.fields.push_back(each);
   return result;
 }

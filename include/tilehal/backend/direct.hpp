@@ -47,7 +47,7 @@ struct direct {
     detail::store_exactly<T, 0>(address, value);
   }
 
-  /// The same two accesses, at a constant offset from `base`. Handles use these, so that the offset
+  /// Loads or stores at a constant offset from `base`. Handles use these, so that the offset
   /// becomes part of the instruction with every compiler.
   template <class T, std::uintptr_t Offset> TILEHAL_INLINE static T read_at(std::uintptr_t base) {
     return detail::load_exactly<T, Offset>(base);
@@ -72,7 +72,7 @@ struct direct {
 
   /// Completes every earlier access, to RAM or to a device, before any later one begins. It does
   /// not clean or invalidate caches.
-  TILEHAL_INLINE static void barrier() {
+  TILEHAL_INLINE static void(barrier)() {
 #if defined(__x86_64__)
     __asm__ volatile("mfence" ::: "memory"); // orders streaming and write-combined stores too
 #elif defined(__aarch64__) || (defined(__arm__) && (__ARM_ARCH >= 7 || __ARM_ARCH_PROFILE == 'M'))
@@ -84,7 +84,7 @@ struct direct {
 #endif
   }
 
-  /// The same four accesses with a 64-bit address on a 32-bit target, which is checked first.
+  /// On a 32-bit target, an access with a 64-bit address first checks that the address fits.
   template <class T, detail::beyond_pointers Address>
   TILEHAL_INLINE static T read(Address address) {
     return read<T>(detail::reachable<T>(address));

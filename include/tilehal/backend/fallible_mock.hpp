@@ -29,7 +29,8 @@ public:
     return {};
   }
 
-  /// As `mock::fail_access`, but that access returns `error`.
+  /// Makes the `nth` access from now return `error`, and have no effect. The next access is
+  /// number 1.
   void fail_access(std::uint64_t nth, Error error) {
     mock::fail_access(nth);
     error_ = error;

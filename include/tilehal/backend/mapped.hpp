@@ -98,8 +98,8 @@ public:
       direct::write_block<T>(words_at<T>(address, count), words, count);
   }
 
-  /// As `direct::barrier`.
-  static void barrier() { direct::barrier(); }
+  /// Completes every earlier access before any later one begins, as `direct` does.
+  static void(barrier)() { (direct::barrier)(); }
 
 private:
   template <class T>

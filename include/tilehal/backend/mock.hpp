@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tilehal/backend/callback.hpp>
 #include <tilehal/backend/device_model.hpp>
 #include <tilehal/backend/mock/host_buffers.hpp>
 #include <tilehal/backend/mock/register_file.hpp>
@@ -7,26 +8,23 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <memory>
 #include <span>
 #include <string>
-#include <unordered_map>
-#include <utility>
-#include <vector>
+#include <string_view>
 
 namespace tilehal::inline TILEHAL_ABI {
 
 /// A backend that behaves as the description says: reset values, read-only and write-only bits,
-/// aliases, and every effect of a write or a read. It stores only what is touched. An access that
-/// reaches no register, has the wrong width or is misaligned is a failure that names the place.
+/// aliases, set and clear registers, and every effect of a write or a read. It stores only what is
+/// touched. An access that reaches no register, has the wrong width or is misaligned is a failure
+/// that names the register.
 class mock {
 public:
   /// Receives the value that the mock would return for a read, and returns the value to use
   /// instead.
-  using read_hook = std::function<std::uint64_t(std::uint64_t)>;
+  using read_hook = callback<std::uint64_t, std::uint64_t>;
   /// Takes the word that was on the bus, after the mock has applied it.
-  using write_hook = std::function<void(std::uint64_t)>;
+  using write_hook = callback<void, std::uint64_t>;
 
   /// A mock of any mix of devices, modules and tables, which must outlive it.
   template <module_source... Sources>
@@ -35,27 +33,44 @@ public:
 
   /// A read on the bus.
   template <std::unsigned_integral T> T read(std::uint64_t address) {
-    const detail::mock_word word = file_.at(address, 8 * sizeof(T), "read");
-    if (observed_ || word.shape->alias)
-      return static_cast<T>(observed_read(word, address, 8 * sizeof(T)));
+    const detail::mock_word word = file_.at(address, 8 * sizeof(T), mode_, "read");
+    if (observed_ || word.shape->is_special())
+      return static_cast<T>(observed_read(*word.shape, address, 8 * sizeof(T)));
     ++reads_;
     return static_cast<T>(word.read());
   }
 
   /// A write on the bus.
   template <std::unsigned_integral T> void write(std::uint64_t address, T value) {
-    const detail::mock_word word = file_.at(address, 8 * sizeof(T), "write");
-    if (observed_)
+    const detail::mock_word word = file_.at(address, 8 * sizeof(T), mode_, "write");
+    if (observed_ || word.shape->is_special())
       return observed_write(word, address, value, 8 * sizeof(T));
     word.write(value);
     ++writes_;
+  }
+
+  /// Says that the coming accesses are to the register with this mode, among those at their
+  /// address. A handle calls it before an access by name, and with 0 afterwards.
+  void use_mode(std::uint32_t mode) { mode_ = mode; }
+
+  /// The mode of the access that is being made, or 0 if it names no register that shares an
+  /// address.
+  [[nodiscard]] std::uint32_t mode() const { return mode_; }
+
+  /// Says which of the registers that share an address a raw `read` or `write` means. `name` is a
+  /// part of their full names, such as "sercom0.USART". Fails if no such register has it.
+  void assume_mode(std::string_view name) {
+    if (!file_.assume_mode(name))
+      fail("mock: assume_mode",
+           ("no register that shares an address has \"" + std::string{name} + "\" in its name")
+               .c_str());
   }
 
   /// The value held at `address`, with its write-only bits. No hook or model sees this, and it has
   /// none of a read's effects. A big-endian register gives its value, not the bytes on the bus.
   template <std::unsigned_integral T = std::uint64_t>
   [[nodiscard]] T peek(std::uint64_t address) const {
-    const detail::mock_word word = file_.at(address, "peek");
+    const detail::mock_word word = file_.own_word(address, "peek", asked_width<T>);
     const std::uint64_t held = word.swap_if_needed(word.get());
     require(held == static_cast<T>(held), "mock: peek", "the word does not fit the type asked for");
     return static_cast<T>(held);
@@ -65,7 +80,7 @@ public:
   /// sees this.
   template <std::unsigned_integral T = std::uint64_t>
   void poke(std::uint64_t address, std::type_identity_t<T> value) {
-    const detail::mock_word word = file_.at(address, "poke");
+    const detail::mock_word word = file_.own_word(address, "poke", asked_width<T>, value);
     require(value <= word.shape->all, "mock: poke",
             "the value is wider than the word at that address");
     word.set(word.swap_if_needed(value));
@@ -75,19 +90,16 @@ public:
   [[nodiscard]] std::uint64_t answer_to_read(std::uint64_t address, unsigned bits) const {
     require(bits == 8 || bits == 16 || bits == 32 || bits == 64, "mock: answer_to_read",
             "an access has 8, 16, 32 or 64 bits");
-    return file_.at(address, bits, "read").answer();
+    return file_.at(address, bits, mode_, "read").answer();
   }
 
   /// Calls `hook` for each read of `address`, in place of any earlier one. An empty one removes it.
-  void on_read(std::uint64_t address, read_hook hook) {
-    hooks_at(address).read = hook ? std::make_shared<read_hook>(std::move(hook)) : nullptr;
-  }
+  void on_read(std::uint64_t address, const read_hook& hook) { hooks_at(address).read = hook; }
 
-  /// The same for each write. A store to one of a register's aliases calls the register's hook too,
-  /// with the word that the register then holds.
-  void on_write(std::uint64_t address, write_hook hook) {
-    hooks_at(address).write = hook ? std::make_shared<write_hook>(std::move(hook)) : nullptr;
-  }
+  /// Calls `hook` after each write to `address`, in place of any earlier one. A store to one of the
+  /// register's aliases, or to its set, clear or toggle register, calls it too, with the word that
+  /// the register then holds.
+  void on_write(std::uint64_t address, const write_hook& hook) { hooks_at(address).write = hook; }
 
   /// Shows every access to `model`, after earlier models and before the hooks. It is borrowed.
   /// A model must not attach or detach one while it is being called.
@@ -97,7 +109,9 @@ public:
   }
 
   /// Stops showing accesses to `model`.
-  void detach(device_model& model) { std::erase(models_, &model); }
+  void detach(device_model& model) {
+    erase_if(models_, [&](const device_model* each) { return each == &model; });
+  }
 
   /// Makes one later access fail as a bus error would: it has no effect, and is not counted. The
   /// next access is number 1, and 0 cancels the failure.
@@ -143,69 +157,91 @@ protected:
   }
 
 private:
-  /// A running call keeps its own `shared_ptr` to the hook, so that a hook may replace itself.
   struct hooks {
-    std::shared_ptr<read_hook> read;
-    std::shared_ptr<write_hook> write;
+    read_hook read;
+    write_hook write;
   };
 
+  /// The width that a `peek` or `poke` asks for. Its default type asks for none.
+  template <class T> static constexpr unsigned asked_width = sizeof(T) == 8 ? 0 : 8 * sizeof(T);
+
   hooks& hooks_at(std::uint64_t address) {
-    file_.at(address, "hook");
+    file_.own_word(address, "hook");
     observed_ = true;
     return hooks_[address];
   }
 
-  [[noreturn]] void refuse(const char* action, std::uint64_t address, const char* cause) const {
-    const std::string name = map().views_at(address).front().name();
-    fail("mock", (action + (" at " + to_hex(address)) + " (" + name + "): " + cause).c_str());
+  [[noreturn]] void refuse(bool writing, std::uint64_t address, unsigned bits,
+                           const char* cause) const {
+    const std::optional<register_site> site = map().find(address, bits, writing, 0, mode_);
+    const std::string name = site ? site->name() : "";
+    fail("mock",
+         ((writing ? "write at " : "read at ") + to_hex(address) + " (" + name + "): " + cause)
+             .c_str());
   }
 
-  void count_towards_failure(const char* action, std::uint64_t address) {
+  void count_towards_failure(bool writing, std::uint64_t address, unsigned bits) {
     if (take_planned_failure())
-      refuse(action, address, "the bus error that fail_access asked for");
+      refuse(writing, address, bits, "the bus error that fail_access asked for");
     accesses_until_failure_ -= accesses_until_failure_ != 0 ? 1 : 0;
   }
 
-  std::uint64_t observed_read(detail::mock_word word, std::uint64_t address, unsigned bits) {
-    if (word.shape->alias)
-      refuse("read", address, "this is an alias, and the description says only what stores do");
-    count_towards_failure("read", address);
+  // A hook or a model may make accesses of its own. Those end a `mock_word`, and change the mode.
+
+  std::uint64_t observed_read(const detail::word_shape& shape, std::uint64_t address,
+                              unsigned bits) {
+    if (shape.alias)
+      refuse(false, address, bits,
+             "this is an alias, and the description says only what stores do");
+    count_towards_failure(false, address, bits);
     ++reads_;
+    if (shape.shadowed)
+      file_.cancel_pair(address);
+    const std::uint32_t mode = mode_;
     std::optional<std::uint64_t> answer;
-    for (device_model* model : models_)
+    for (device_model* model : models_) {
       if (const auto given = model->on_read(address, bits))
         answer = given;
-    const std::uint64_t value = answer.value_or(word.read());
-    const auto hooked = hooks_.find(address);
-    return hooked != hooks_.end() && hooked->second.read
-               ? (*std::shared_ptr{hooked->second.read})(value)
-               : value;
+      mode_ = mode;
+    }
+    std::uint64_t value = answer.value_or(file_.at(address, bits, mode, "read").read());
+    if (const hooks* hooked = hooks_.find(address); hooked != nullptr && hooked->read)
+      value = hooked->read(value);
+    mode_ = mode;
+    return value;
   }
 
   void observed_write(detail::mock_word word, std::uint64_t address, std::uint64_t value,
                       unsigned bits) {
-    count_towards_failure("write", address);
-    word.write(value);
+    count_towards_failure(true, address, bits);
+    if (word.shape->write_mode != 0)
+      word = file_.at(address, bits, word.shape->write_mode, "write");
+    if (!word.shape->shadowed || file_.completes_pair(address, value))
+      word.write(value);
     ++writes_;
-    for (device_model* model : models_)
+    const std::uint64_t served = address + word.shape->served_distance, held = word.get();
+    const std::uint32_t mode = mode_;
+    for (device_model* model : models_) {
       model->on_write(address, value, bits);
-    call_write_hook(address, value);
-    if (word.shape->alias && !hooks_.empty()) {
-      const register_site site = map().views_at(address).front();
-      call_write_hook(address - alias_offset(site.module->layout, site.alias), word.get());
+      mode_ = mode;
     }
+    call_write_hook(address, value);
+    if (served != address)
+      call_write_hook(served, held);
+    mode_ = mode;
   }
 
   void call_write_hook(std::uint64_t address, std::uint64_t value) {
-    if (const auto hooked = hooks_.find(address); hooked != hooks_.end() && hooked->second.write)
-      (*std::shared_ptr{hooked->second.write})(value);
+    if (const hooks* hooked = hooks_.find(address); hooked != nullptr && hooked->write)
+      hooked->write(value);
   }
 
   mutable detail::register_file file_; // peeking fills its cache
   detail::host_buffers buffers_;
-  std::vector<device_model*> models_;
-  std::unordered_map<std::uint64_t, hooks> hooks_;
+  detail::light_vector<device_model*> models_;
+  detail::address_table<hooks> hooks_;
   bool observed_ = false; ///< there may be a hook, a model or a planned failure
+  std::uint32_t mode_ = 0;
   std::uint64_t accesses_until_failure_ = 0;
   std::uint64_t reads_ = 0;
   std::uint64_t writes_ = 0;

@@ -1,44 +1,16 @@
 #pragma once
 
 #include <tilehal/access/bus.hpp>
-#include <tilehal/backend/decode.hpp>
+#include <tilehal/backend/callback.hpp>
+#include <tilehal/backend/trace_line.hpp>
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <ostream>
 #include <string>
 #include <utility>
 
 namespace tilehal::inline TILEHAL_ABI {
-
-/// What a traced bus was asked to do.
-enum class bus_action : std::uint8_t { read, write, write_masked, poll, barrier };
-
-/// One access to a traced bus. A block gives one for each word.
-struct bus_event : bus_word {
-  bus_action action = bus_action::barrier;
-  bool failed = false; ///< a bus that can fail gave an error, so `value` means nothing
-};
-
-/// One line for `event`, with no newline: the action, address and value, then what they mean.
-inline std::string describe(const address_map& map, const bus_event& event) {
-  if (event.action == bus_action::barrier)
-    return "barrier";
-  if (event.failed) { // a comment, since there is no value to decode or replay
-    const auto site = map.find(event.address, event.bits, event.writing);
-    return (event.writing ? "# failed: write " : "# failed: read ") + to_hex(event.address) + "  " +
-           (site ? word_name(*site, event.address) : "(no register)");
-  }
-  std::string line = event.writing                      ? "write "
-                     : event.action == bus_action::poll ? "poll  "
-                                                        : "read  ";
-  line += to_hex(event.address) + ' ' + to_hex(event.value, event.bits);
-  if (event.action == bus_action::write_masked || event.action == bus_action::poll)
-    line += " mask " + to_hex(event.mask, event.bits);
-  const std::optional<decoded_word> meaning = decode_word(map, event);
-  return line + "  " + (meaning ? meaning->text() : "(no register)");
-}
 
 namespace detail {
 
@@ -55,11 +27,11 @@ struct line_printer {
 
 /// A backend that passes each access on to `Bus`, which it borrows, and reports it. A read is
 /// reported once it has its value. A write is reported first, so that the last line of a log names
-/// the one that failed or hung. It has exactly the optional members that `Bus` has.
+/// the one that failed or hung. It has the optional members that `Bus` has, and `use_mode`.
 template <backend Bus> class trace {
 public:
   /// Receives each event.
-  using observer = std::function<void(const bus_event&)>;
+  using observer = callback<void, const bus_event&>;
 
   /// Prints one line for each access to a stream. The names come from `known_modules`: a device, a
   /// module, a mock's `map()`, or several in braces.
@@ -67,8 +39,8 @@ public:
       : trace{traced_bus, detail::line_printer{std::move(known_modules), &line_stream}} {}
 
   /// Calls an observer for each access.
-  trace(Bus& traced_bus, observer event_observer)
-      : bus_{&traced_bus}, report_{std::move(event_observer)} {}
+  trace(Bus& traced_bus, const observer& event_observer)
+      : bus_{&traced_bus}, report_{event_observer} {}
 
   template <class T>
     requires readable_bus<Bus, T>
@@ -101,11 +73,19 @@ public:
     }
   }
 
-  void barrier()
-    requires requires(Bus& bus) { bus.barrier(); }
+  /// Says which of the registers at their address the coming accesses are to. Their events carry
+  /// the mode, so that their lines have the right name on any bus.
+  void use_mode(std::uint32_t mode) {
+    mode_ = mode;
+    if constexpr (requires { bus_->use_mode(mode); })
+      bus_->use_mode(mode);
+  }
+
+  void(barrier)()
+    requires requires(Bus& bus) { (bus.barrier)(); }
   {
     report_({});
-    bus_->barrier();
+    (bus_->barrier)();
   }
 
   template <class T>
@@ -151,17 +131,20 @@ public:
 
 private:
   template <class T> void note_failure(bus_action action, std::uint64_t address) {
-    report_({{address, 8 * sizeof(T), action == bus_action::write}, action, true});
+    report_({{address, 8 * sizeof(T), action == bus_action::write, 0, UINT64_MAX, mode_},
+             action,
+             true});
   }
 
   template <class T>
   void note(bus_action action, std::uint64_t address, T value, T mask = static_cast<T>(-1)) {
     const bool writing = action == bus_action::write || action == bus_action::write_masked;
-    report_({{address, 8 * sizeof(T), writing, value, mask}, action});
+    report_({{address, 8 * sizeof(T), writing, value, mask, mode_}, action});
   }
 
   Bus* bus_;
   observer report_;
+  std::uint32_t mode_ = 0;
 };
 
 }

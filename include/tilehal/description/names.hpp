@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tilehal/description/letter_case.hpp>
 #include <tilehal/description/limits.hpp>
 #include <tilehal/description/model.hpp>
 #include <tilehal/description/ordering.hpp>
@@ -39,8 +40,6 @@ constexpr bool is_reserved_word(std::string_view name) {
   return *first_not_below(reserved_words, std::size(reserved_words) - 1, name) == name;
 }
 
-constexpr char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c; }
-
 /// FNV-1a of `name` in lower case. Sorting by it is cheaper than sorting by text, above all at
 /// compile time.
 constexpr std::uint64_t name_hash(std::string_view name) {
@@ -50,13 +49,6 @@ constexpr std::uint64_t name_hash(std::string_view name) {
   return hash;
 }
 
-}
-
-constexpr bool equal_ignoring_case(std::string_view a, std::string_view b) {
-  bool equal = a.size() == b.size();
-  for (std::size_t i = 0; equal && i < a.size(); ++i)
-    equal = detail::to_lower(a[i]) == detail::to_lower(b[i]);
-  return equal;
 }
 
 /// Whether the manual calls this field Reserved, with or without a number: it gets no C++ name.

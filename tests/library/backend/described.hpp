@@ -6,7 +6,14 @@
 #include <string>
 #include <vector>
 
+namespace tilehal::inline TILEHAL_ABI::description {
+class tables;
+}
+
 /// The tables of a `.regs` text without its first two lines. They last as long as the program.
+const tilehal::description::tables& tables_of(const std::string& modules);
+
+/// The modules among `tables_of(modules)`.
 const std::vector<tilehal::module_spec>& described(const std::string& modules);
 
 /// The message with which `action` fails; empty if it does not.
@@ -21,5 +28,5 @@ template <class Action> std::string failure_of(Action action) {
 
 #define FAILURE(...) failure_of([&] { static_cast<void>(__VA_ARGS__); })
 
-/// The same, as doctest's `Contains` takes it.
+/// The message with which an expression fails, as doctest's `Contains` takes it.
 #define MESSAGE_OF(...) doctest::String(FAILURE(__VA_ARGS__).c_str())

@@ -132,3 +132,14 @@ TEST_CASE("a name that means one value when read and another when written follow
   bus.write<u32>(0, 0);
   CHECK(bus.read<u32>(0) == 1);
 }
+
+TEST_CASE("an msb0 field has its value reversed, in an expectation and in a trace") {
+  tilehal::mock bus{described("module m at 0\n register R at 0\n  7:4 Level msb0\n   1 LOW")};
+  std::ostringstream log;
+  tilehal::trace traced{bus, bus.map(), log};
+  const tilehal::expectation expected{bus, "write m.R Level=LOW\nread m.R Level=3"};
+  traced.write<std::uint32_t>(0, 0x80);
+  traced.read<std::uint32_t>(0);
+  CHECK(log.str() == "write 0x0 0x00000080  m.R Level=1 (LOW)\n"
+                     "read  0x0 0x000000c0  m.R Level=3\n");
+}

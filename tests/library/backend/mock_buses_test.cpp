@@ -124,3 +124,80 @@ TEST_CASE("a host's buffer gets a 32-bit address, through which a model reaches 
   CHECK((low >> 12) == 8);
   CHECK(static_cast<void*>(bus.buffer_at(low, 8).data()) == second.data());
 }
+
+TEST_CASE("set, clear and toggle registers change the register that they serve") {
+  mock bus{described(R"(
+module port at 0x100
+  cluster GROUP{0..1} at 0 stride 0x80
+    register OUT at 0 reset 0x10
+      7:0 Pins
+    register OUTSET at 4 sets OUT
+    register OUTCLR at 8 clears OUT
+    register OUTTGL at 12 wo toggles OUT)")};
+  std::vector<u64> seen;
+  bus.on_write(0x180, [&](u64 word) { seen.push_back(word); });
+  bus.write<u32>(0x184, 0xF03);
+  bus.write<u32>(0x188, 0x011);
+  bus.write<u32>(0x18C, 0x006);
+  CHECK(seen == std::vector<u64>{0x13, 0x02, 0x04});
+  CHECK(bus.read<u32>(0x180) == 4);
+  CHECK(bus.read<u32>(0x184) == 4);
+  CHECK(bus.read<u32>(0x188) == 4);
+  CHECK(bus.read<u32>(0x18C) == 0);
+  CHECK(bus.peek(0x18C) == 4);
+  CHECK(bus.read<u32>(0x108) == 0x10);
+}
+
+TEST_CASE("a twin changes a flag or a read-only register, element by element") {
+  mock bus{described(R"(
+module m at 0 width 8
+  register INTENCLR at 0 clears INTENSET
+    0 Rx w1c
+    1 Tx w1c
+  register INTENSET at 2
+    0 Rx w1s
+    1 Tx w1s
+  register MASK{0..1} at 0x10 stride 1 ro
+  register ENABLE{0..1} at 0x20 stride 8 wo sets MASK{}
+  register STATUS at 0x40 ro reset 0x55
+  register DISABLE at 0x40 wo alternate clears INTENSET)")};
+  std::ostringstream log;
+  bus.write<u8>(2, 1);
+  bus.write<u8>(2, 2);
+  CHECK(bus.read<u8>(0) == 3);
+  tilehal::trace{bus, bus.map(), log}.write<u8>(0, 2);
+  CHECK(log.str() == "write 0x0 0x02  m.INTENCLR Tx=1\n");
+  CHECK(bus.read<u8>(2) == 1);
+  bus.write<u8>(0x28, 0x80);
+  CHECK(bus.read<u8>(0x10) == 0);
+  CHECK(bus.read<u8>(0x11) == 0x80);
+  bus.write<u8>(0x40, 1);
+  CHECK(bus.read<u8>(2) == 0);
+  CHECK(bus.read<u8>(0x40) == 0x55);
+}
+
+TEST_CASE("a shadowed register takes the second of two equal stores") {
+  mock bus{described("module m at 0\n register R at 0 reset 1 shadowed")};
+  const auto after = [&](std::initializer_list<u32> stores) {
+    for (const u32 value : stores)
+      bus.write(0, value);
+    return bus.read<u32>(0);
+  };
+  CHECK(after({2}) == 1);
+  CHECK(after({2}) == 1); // the read in between dropped the first store
+  CHECK(after({2, 2}) == 2);
+  CHECK(after({3, 4, 4}) == 2);
+  CHECK(after({3, 4, 5, 5}) == 5);
+  bus.write<u32>(0, 6);
+  bus.reset();
+  CHECK(after({6}) == 1);
+}
+
+TEST_CASE("a suspect is an ordinary field") {
+  mock bus{described("module m at 0\n register R at 0\n  0 Done suspect\n  15:8 Data rsuspect")};
+  bus.write<u32>(0, 0x4101);
+  CHECK(bus.read<u32>(0) == 0x4101);
+  CHECK(bus.read<u32>(0) == 0x4101);
+  bus.write<u32>(0, 0);
+  CHECK(bus.read<u32>(0) == 0);
+}

@@ -130,7 +130,7 @@ module m at 0x100
   CHECK(FAILURE(bus.peek<u32>(0x110)).ends_with("does not fit the type asked for"));
 }
 
-TEST_CASE("alternate views share their bits, unless one only reads and the other only writes") {
+TEST_CASE("alternates share their bits, unless one only reads and the other only writes") {
   mock bus{described(R"(
 module m at 0
   register CRC at 0 reset 0xAABBCCDD

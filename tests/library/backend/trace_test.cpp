@@ -157,7 +157,7 @@ TEST_CASE("hexadecimal text keeps the zeros within a wide value") {
   CHECK(tilehal::to_hex(1, 72) == "0x000000000000000001");
 }
 
-TEST_CASE("among views of one address, the bits in no field choose, as an opcode does") {
+TEST_CASE("among registers at one address, the bits in no field choose, as an opcode does") {
   const tilehal::address_map map{described(R"(
 module queue at 0
   register WORD at 0 wo
@@ -167,4 +167,24 @@ module queue at 0
     7:0 Cycles)")};
   CHECK(decode_word(map, {0, 32, true, 0x2000'0005})->text() == "queue.WAIT Cycles=5");
   CHECK(decode_word(map, {0, 32, true, 0x3000'0005})->text() == "queue.WORD");
+}
+
+TEST_CASE("a trace's line is read back as it was printed") {
+  using tilehal::bus_action;
+  const tilehal::address_map map{chip()};
+  for (const tilehal::bus_event& event :
+       {tilehal::bus_event{{0x4804, 32, true, 0x1E0F}, bus_action::write},
+        {{0x20, 8, false, 1}, bus_action::read},
+        {{0x1000, 16, true, 0x1000, 0x3000}, bus_action::write_masked},
+        {{0x1010, 64, false, 0, 0x3000}, bus_action::poll},
+        {}}) {
+    const std::string line = describe(map, event);
+    const tilehal::trace_line read =
+        tilehal::parse_trace_line(line).value_or(tilehal::trace_line{{{1}}, ""});
+    CHECK(describe(map, read) == line);
+    CHECK(line.find(read.name) != line.npos);
+  }
+  for (const char* other : {"", "write 0x10", "write 0x10 12", "wrote 0x10 0x01", "barrier up",
+                            "read 0x10 0x01 mask", "read 0x10 0x01 0x02", "# failed: read 0x1"})
+    CHECK_FALSE(tilehal::parse_trace_line(other));
 }

@@ -51,19 +51,19 @@ inline address_range registers_of(const module_spec& module, coord tile) {
 /// with their aliases.
 template <module_source... Sources> address_range range_of(const Sources&... sources) {
   address_range all = detail::no_addresses;
-  for (const module_spec& each : detail::placed_modules(sources...))
+  for (const module_spec& each : detail::absolute_modules(sources...))
     all = all | detail::registers_of(each, {each.where.columns.first, each.where.rows.first}) |
           detail::registers_of(each, {each.where.columns.last, each.where.rows.last});
   require(all != detail::no_addresses, "range_of", "these modules have no registers");
   return all;
 }
 
-/// The same for the tiles from `first` to `last`, as a rectangle. Modules with no tile there are
-/// left out, and it fails if no module has one.
+/// The smallest range that holds the registers of the tiles from `first` to `last`, as a rectangle.
+/// Modules with no tile there are left out, and it fails if no module has one.
 template <module_source... Sources>
 address_range range_of_tiles(coord first, coord last, const Sources&... sources) {
   address_range all = detail::no_addresses;
-  for (const module_spec& each : detail::placed_modules(sources...))
+  for (const module_spec& each : detail::absolute_modules(sources...))
     each.where.for_each_tile([&](coord each_tile) {
       if (each.where.tiled && first.column <= each_tile.column && each_tile.column <= last.column &&
           first.row <= each_tile.row && each_tile.row <= last.row)

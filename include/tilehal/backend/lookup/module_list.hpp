@@ -29,8 +29,8 @@ concept has_modules = requires(const T& source) { modules_of(source); };
 }
 
 /// An argument that tells a backend which modules exist: a module or `Device` of a generated
-/// header, a `module_spec` or a range of them, or a `base_address` for those that are placed at run
-/// time.
+/// header, a `module_spec` or a range of them, or a `base_address` for those whose base is given at
+/// run time.
 template <class T>
 concept module_source =
     detail::has_modules<T> || detail::spec_range<T> || std::is_same_v<T, base_address>;
@@ -52,23 +52,23 @@ void collect(const Source& source, std::vector<module_spec>& modules, const base
   }
 }
 
-/// Gives `module` its absolute address.
-inline void make_absolute(module_spec& module, const base_address* base) {
-  if (!module.where.relative)
+/// Gives `moved` its absolute address.
+inline void make_absolute(module_spec& moved, const base_address* base) {
+  if (!moved.where.relative)
     return;
-  require(base != nullptr, module.name,
+  require(base != nullptr, moved.name,
           "its base is given at run time: pass tilehal::base_address{...} beside it");
   const std::uint64_t last =
-      module.where.highest() + module.layout.end - 1 + module.layout.aliases.furthest();
-  require(module.layout.end == 0 || base->value <= UINT64_MAX - last, module.name,
+      moved.where.highest() + moved.layout.end - 1 + moved.layout.aliases.furthest();
+  require(moved.layout.end == 0 || base->value <= UINT64_MAX - last, moved.name,
           "this base puts its registers beyond 64 bits");
-  module.where.address += base->value;
-  module.where.relative = false;
+  moved.where.address += base->value;
+  moved.where.relative = false;
 }
 
 /// The modules that `sources` name, each at an absolute address.
 template <module_source... Sources>
-std::vector<module_spec> placed_modules(const Sources&... sources) {
+std::vector<module_spec> absolute_modules(const Sources&... sources) {
   std::vector<module_spec> modules;
   const base_address* base = nullptr;
   (collect(sources, modules, base), ...);

@@ -1,13 +1,12 @@
 #pragma once
 
+#include <tilehal/backend/lookup/address_table.hpp>
 #include <tilehal/backend/lookup/register_site.hpp>
 #include <tilehal/backend/lookup/span_index.hpp>
 
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <map>
-#include <utility>
 #include <vector>
 
 namespace tilehal::inline TILEHAL_ABI::detail {
@@ -28,8 +27,9 @@ void for_each_element_at(std::uint64_t offset, std::uint32_t first, std::uint32_
 /// The registers and clusters that lie directly in a module or a cluster, indexed by offset.
 class member_index {
 public:
+  member_index() = default;
   member_index(const node_spec* nodes, std::uint32_t count) {
-    std::vector<span_index::span> spans;
+    light_vector<span_index::span> spans;
     for (std::uint32_t i = 0; i < count; i += nodes[i].descendants + 1) {
       const node_spec& node = nodes[i];
       const std::uint64_t extent = element_extent(node);
@@ -39,9 +39,9 @@ public:
       spans.push_back({node.offset, node.offset + last_element + extent - 1, members_.size()});
       members_.push_back({&node, extent, clusters_.size()});
       if (node.is_cluster())
-        clusters_.emplace_back(&node + 1, node.descendants);
+        clusters_.push_back({&node + 1, node.descendants});
     }
-    spans_ = span_index{std::move(spans)};
+    spans_ = span_index{spans};
   }
 
   /// Adds to `found` each register that holds the byte at `offset` in one tile of `module`.
@@ -68,11 +68,11 @@ private:
   struct member {
     const node_spec* node;
     std::uint64_t extent; ///< the bytes of one element
-    std::size_t cluster;  ///< its place in `clusters_`, if it is one
+    std::size_t cluster;  ///< its index in `clusters_`, if it is one
   };
 
-  std::vector<member> members_;
-  std::vector<member_index> clusters_;
+  light_vector<member> members_;
+  light_vector<member_index> clusters_;
   span_index spans_;
 };
 
@@ -80,16 +80,17 @@ private:
 class register_search {
 public:
   explicit register_search(const std::vector<module_spec>& modules) {
-    std::vector<span_index::span> spans;
+    light_vector<span_index::span> spans;
     for (std::size_t i = 0; i < modules.size(); ++i) {
       const layout_spec& layout = modules[i].layout;
       if (layout.end == layout.begin)
         continue;
-      layouts_.try_emplace(layout.nodes, layout.nodes, layout.node_count);
+      if (layouts_.find(key_of(layout)) == nullptr)
+        layouts_[key_of(layout)] = {layout.nodes, layout.node_count};
       spans.push_back({modules[i].where.lowest() + layout.begin,
                        modules[i].where.highest() + layout.end - 1 + layout.aliases.furthest(), i});
     }
-    modules_ = span_index{std::move(spans)};
+    modules_ = span_index{spans};
   }
 
   /// Every register that holds the byte at `address`; failing that, every one with an alias there.
@@ -97,7 +98,7 @@ public:
   [[nodiscard]] std::vector<register_site> at(const std::vector<module_spec>& modules,
                                               std::uint64_t address) const {
     std::vector<register_site> found;
-    const std::vector<std::size_t> candidates = modules_.items_at(address);
+    const light_vector<std::size_t> candidates = modules_.items_at(address);
     for (const std::size_t i : candidates)
       search(modules[i], address, found);
     if (found.empty())
@@ -107,6 +108,10 @@ public:
   }
 
 private:
+  static std::uint64_t key_of(const layout_spec& layout) {
+    return reinterpret_cast<std::uintptr_t>(layout.nodes);
+  }
+
   void search_aliases(const module_spec& module, std::uint64_t address,
                       std::vector<register_site>& found) const {
     for (const alias_kind alias : {alias_kind::set, alias_kind::clear, alias_kind::toggle}) {
@@ -135,8 +140,8 @@ private:
       const auto in_row = [&](std::uint32_t row) {
         const coord tile{column, row};
         if (where.contains(tile))
-          layouts_.at(layout.nodes)
-              .search(module, tile, address - where.address_of(tile), nullptr, found);
+          layouts_.find(key_of(layout))
+              ->search(module, tile, address - where.address_of(tile), nullptr, found);
       };
       for_each_element_at(offset - column * where.columns.stride, where.rows.first, where.rows.last,
                           where.rows.stride, reach, in_row);
@@ -146,7 +151,7 @@ private:
   }
 
   span_index modules_;
-  std::map<const node_spec*, member_index> layouts_; ///< by their first node
+  address_table<member_index> layouts_;
 };
 
 }

@@ -4,7 +4,6 @@
 #include <tilehal/core/config.hpp>
 #include <tilehal/core/lookup.hpp>
 
-#include <bit>
 #include <cstdint>
 #include <string>
 
@@ -56,6 +55,7 @@ struct register_site {
   std::uint64_t address = 0;           ///< of its first byte, or of its alias's
   std::string path;                    ///< within the module, as the manual spells it: "FIFO1.DATA"
   alias_kind alias = alias_kind::none; ///< the alias through which it was reached, if any
+  std::uint32_t position = 0;          ///< in the register's own array, if it is one
 
   /// Its full name: "uart0.TXD", or "memory[3,2].DMA_BD4_2D_Y" on a grid.
   [[nodiscard]] std::string name() const { return tile_name(*module, tile) + '.' + path; }
@@ -63,6 +63,21 @@ struct register_site {
   /// The address of the register itself, also when it was reached through an alias.
   [[nodiscard]] std::uint64_t register_address() const {
     return address - alias_offset(module->layout, alias);
+  }
+
+  /// The register that this one sets, clears or toggles, or null.
+  [[nodiscard]] const node_spec* served() const {
+    return node->acts_as != alias_kind::none ? &module->layout.nodes[node->acts_on] : nullptr;
+  }
+
+  /// The address of the word that a store to `word_address` changes. It is another one for an
+  /// alias, and for a set, clear or toggle register.
+  [[nodiscard]] std::uint64_t served_address(std::uint64_t word_address) const {
+    word_address -= alias_offset(module->layout, alias);
+    if (const node_spec* other = served())
+      word_address +=
+          other->offset - node->offset + position * (other->array.stride - node->array.stride);
+    return word_address;
   }
 
   /// The lowest bit of the register that the bus word at `word_address` carries. In a window, the
@@ -75,7 +90,7 @@ struct register_site {
 
   /// Whether the bus carries its bytes in the other order: it is big-endian, and this host is not.
   [[nodiscard]] bool reversed() const {
-    return node->big_endian && std::endian::native != std::endian::big;
+    return node->big_endian && __BYTE_ORDER__ != __ORDER_BIG_ENDIAN__;
   }
 
   /// Turns a word as the bus carries it into the register's bits, or back.
@@ -116,7 +131,7 @@ struct register_site {
       fixed &= ~mask_of(module->layout.fields[node->first_field + i]).words[0];
     const std::uint64_t marks = node->reset.words[0] & fixed;
     return marks != 0 && marks == (swap_if_needed(value) & fixed)
-               ? static_cast<unsigned>(std::popcount(fixed))
+               ? static_cast<unsigned>(__builtin_popcountll(fixed))
                : 0;
   }
 };
@@ -124,6 +139,7 @@ struct register_site {
 /// The site of one element of a register, in one tile of `module`.
 inline register_site site_of(const module_spec& module, coord tile, const node_path& path) {
   register_site site{&module, tile, path.node, module.where.address_of(tile) + path.offset, {}};
+  site.position = path.position;
   append_path_name(site.path, path);
   return site;
 }

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <tilehal/core/config.hpp>
+#include <tilehal/description/light_vector.hpp>
+#include <tilehal/description/ordering.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <utility>
-#include <vector>
 
 namespace tilehal::inline TILEHAL_ABI::detail {
 
@@ -22,15 +20,14 @@ public:
   };
 
   span_index() = default;
-  explicit span_index(std::vector<span> spans) : spans_{std::move(spans)}, reach_(spans_.size()) {
-    std::sort(spans_.begin(), spans_.end(),
-              [](const span& a, const span& b) { return a.first < b.first; });
+  explicit span_index(const light_vector<span>& spans) : spans_(spans), reach_(spans_.size()) {
+    description::detail::sort_by_first(spans_);
     find_reach(0, spans_.size());
   }
 
   /// The numbers of the items that span `address`, in rising order.
-  [[nodiscard]] std::vector<std::size_t> items_at(std::uint64_t address) const {
-    std::vector<std::size_t> items;
+  [[nodiscard]] light_vector<std::size_t> items_at(std::uint64_t address) const {
+    light_vector<std::size_t> items;
     collect(0, spans_.size(), address, items);
     return items;
   }
@@ -42,12 +39,13 @@ private:
     if (begin == end)
       return 0;
     const std::size_t root = begin + (end - begin) / 2;
-    return reach_[root] =
-               std::max({spans_[root].last, find_reach(begin, root), find_reach(root + 1, end)});
+    const std::uint64_t below =
+        description::larger(find_reach(begin, root), find_reach(root + 1, end));
+    return reach_[root] = description::larger(spans_[root].last, below);
   }
 
   void collect(std::size_t begin, std::size_t end, std::uint64_t address,
-               std::vector<std::size_t>& items) const {
+               light_vector<std::size_t>& items) const {
     const std::size_t root = begin + (end - begin) / 2;
     if (begin == end || reach_[root] < address)
       return;
@@ -56,12 +54,13 @@ private:
     if (here.first > address)
       return;
     if (address <= here.last)
-      items.insert(std::upper_bound(items.begin(), items.end(), here.item), here.item);
+      items.insert(description::detail::first_not_below(items.data(), items.size(), here.item),
+                   here.item);
     collect(root + 1, end, address, items);
   }
 
-  std::vector<span> spans_;
-  std::vector<std::uint64_t> reach_; ///< for each root, the last address of any span in its range
+  light_vector<span> spans_;
+  light_vector<std::uint64_t> reach_; ///< for each root, the last address of any span in its range
 };
 
 }

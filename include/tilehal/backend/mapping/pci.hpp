@@ -50,7 +50,7 @@ inline void require_memory_decoding(const std::string& folder) {
                                    name + " COMMAND=2:2");
 }
 
-/// The same for whichever functions have a BAR in a physical range.
+/// Checks the memory decoding of whichever functions have a BAR in a physical range.
 inline void require_memory_decoding(address_range physical) {
   glob_t found{};
   ::glob((std::string{pci_devices} + '*').c_str(), 0, nullptr, &found);

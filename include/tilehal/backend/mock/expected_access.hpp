@@ -1,14 +1,14 @@
 #pragma once
 
-#include <tilehal/backend/trace.hpp>
+#include <tilehal/backend/trace_line.hpp>
 #include <tilehal/core/failure.hpp>
 #include <tilehal/description/numbers.hpp>
+#include <tilehal/description/utf8.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <sstream>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -71,29 +71,30 @@ inline std::vector<expected_access> expect_events(const address_map& map,
   return accesses;
 }
 
-inline std::uint64_t expected_number(const expected_access& access, const std::string& word) {
+inline std::uint64_t expected_number(const expected_access& access, std::string_view word) {
   const std::optional<std::uint64_t> number = description::parse_number(word);
   if (!number)
-    access.refuse('"' + word + "\" is not a number of up to 64 bits");
+    access.refuse('"' + std::string{word} + "\" is not a number of up to 64 bits");
   return *number;
 }
 
-/// Reads what follows the first word of a line into `access`. Returns whether the line has a mask.
-inline bool read_expected_words(std::istream& words, expected_access& access) {
-  std::string place, word;
-  if (!(words >> place))
-    access.refuse("a register's name or an address must follow");
-  if (place.starts_with("0x")) { // a line from a trace: only its numbers are read
-    if (access.alias != alias_kind::none)
-      access.refuse("an alias needs a register's name; with an address, say write");
-    access.address = expected_number(access, place);
-    access.word = expected_number(access, words >> word ? word : "");
-    const bool masked = words >> word && word == "mask";
-    access.mask = masked ? expected_number(access, words >> word ? word : "") : UINT64_MAX;
-    return masked;
-  }
-  access.name = place;
-  while (words >> word) {
+/// Reads a line that gives an address, as a trace's lines do. Only its numbers count. Returns
+/// whether it has a mask.
+inline bool read_numbered(expected_access& access) {
+  if (access.alias != alias_kind::none)
+    access.refuse("an alias needs a register's name; with an address, say write");
+  const std::optional<trace_line> line = parse_access(access.text, true);
+  if (!line)
+    access.refuse("its address or its one value is not a number of up to 64 bits");
+  access.address = line->address;
+  access.word = line->value;
+  access.mask = line->mask;
+  return line->action == bus_action::write_masked;
+}
+
+/// Reads what follows a register's name: a whole word, or fields.
+inline void read_values(std::string_view rest, expected_access& access) {
+  for (std::string word; !(word = take_word(rest)).empty();) {
     if (const std::size_t equals = word.find('='); equals != word.npos) {
       access.fields.push_back({word.substr(0, equals), word.substr(equals + 1)});
     } else if (access.mask == 0 && access.fields.empty()) {
@@ -103,33 +104,45 @@ inline bool read_expected_words(std::istream& words, expected_access& access) {
       access.refuse('"' + word + "\" is not FIELD=VALUE");
     }
   }
-  return false;
+}
+
+/// Adds what one line expects, if anything.
+inline void read_expected_line(std::string_view line, std::size_t number,
+                               std::vector<expected_access>& accesses) {
+  line = line.substr(0, line.find('#'));
+  line = line.substr(0, line.find_last_not_of(" \t\r") + 1);
+  const std::string_view action = take_word(line);
+  if (action.empty() || action == "barrier")
+    return;
+  expected_access access;
+  access.text = std::string{action} + std::string{line};
+  access.line = number;
+  for (const alias_kind alias : {alias_kind::set, alias_kind::clear, alias_kind::toggle})
+    if (action == alias_name(alias))
+      access.alias = alias;
+  access.writing = action == "write" || access.alias != alias_kind::none;
+  if (!access.writing && action != "read" && action != "poll")
+    access.refuse("a line starts with read, write, set, clear, toggle, poll or barrier");
+  const std::string_view target = take_word(line);
+  if (target.empty())
+    access.refuse("a register's name or an address must follow");
+  bool masked = false;
+  if (target.starts_with("0x")) {
+    masked = read_numbered(access);
+  } else {
+    access.name = target;
+    read_values(line, access);
+  }
+  add_expected(accesses, std::move(access), masked);
 }
 
 /// The accesses that `text` lists. Fails at the first line that it cannot read.
 inline std::vector<expected_access> read_expected(std::string_view text) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF", spaces = " \t\r";
-  std::istringstream lines{std::string{text.substr(text.starts_with(byte_order_mark) ? 3 : 0)}};
   std::vector<expected_access> accesses;
-  std::size_t number = 0;
-  for (std::string line; std::getline(lines, line);) {
-    expected_access access;
-    access.line = ++number;
-    line = line.substr(0, line.find('#'));
-    line.erase(line.find_last_not_of(spaces) + 1);
-    access.text = line.erase(0, line.find_first_not_of(spaces));
-    std::istringstream words{line};
-    std::string action;
-    if (!(words >> action) || action == "barrier")
-      continue;
-    for (const alias_kind alias : {alias_kind::set, alias_kind::clear, alias_kind::toggle})
-      if (action == alias_name(alias))
-        access.alias = alias;
-    access.writing = action == "write" || access.alias != alias_kind::none;
-    if (!access.writing && action != "read" && action != "poll")
-      access.refuse("a line starts with read, write, set, clear, toggle, poll or barrier");
-    const bool masked = read_expected_words(words, access);
-    add_expected(accesses, std::move(access), masked);
+  text = description::without_byte_order_mark(text);
+  for (std::size_t number = 1, end = 0; end != text.npos; ++number, text.remove_prefix(end + 1)) {
+    end = text.find('\n');
+    read_expected_line(text.substr(0, end), number, accesses);
   }
   return accesses;
 }

@@ -2,12 +2,12 @@
 
 #include <tilehal/backend/lookup/hex.hpp>
 #include <tilehal/core/failure.hpp>
+#include <tilehal/description/light_vector.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string>
-#include <vector>
 
 namespace tilehal::inline TILEHAL_ABI::detail {
 
@@ -64,7 +64,7 @@ private:
     }
   };
 
-  std::vector<buffer> buffers_;
+  light_vector<buffer> buffers_;
   std::uint64_t next_ = 0x2000'0000; ///< where Cortex-M has its RAM
 };
 

@@ -1,144 +1,215 @@
 #pragma once
 
-#include <tilehal/backend/lookup/view_cache.hpp>
-#include <tilehal/backend/mock/word_table.hpp>
-#include <tilehal/core/failure.hpp>
+#include <tilehal/backend/lookup/address_table.hpp>
+#include <tilehal/backend/lookup/site_cache.hpp>
+#include <tilehal/backend/mock/refusal.hpp>
+#include <tilehal/backend/mock/word.hpp>
+#include <tilehal/backend/mock/word_meaning.hpp>
 
 #include <cstdint>
-#include <set>
-#include <string>
-#include <unordered_map>
-#include <utility>
+#include <string_view>
 
 namespace tilehal::inline TILEHAL_ABI::detail {
 
 /// The state of a mock: only what has been touched, found with one hash look-up.
 class register_file {
 public:
-  explicit register_file(address_map map) : views_{std::move(map)} {}
+  explicit register_file(address_map map) : sites_{static_cast<address_map&&>(map)} {}
   register_file(register_file&&) = default;
   register_file& operator=(register_file&&) = default;
 
-  [[nodiscard]] const address_map& map() const { return views_.map(); }
+  [[nodiscard]] const address_map& map() const { return sites_.map(); }
 
-  /// The word for an access. Fails, naming the `action`, if the description does not allow one.
-  TILEHAL_INLINE mock_word at(std::uint64_t address, unsigned bits, const char* action) {
-    word_table& words = words_[__builtin_ctz(bits / 8)];
-    const mock_word known = words.find(address);
-    return known.bytes != nullptr ? known : add_word(words, address, bits, action);
+  /// The word for an access to the register with this `mode`, or for one that gives only an
+  /// address. Fails, naming the `action`, if the description does not allow it.
+  TILEHAL_INLINE mock_word at(std::uint64_t address, unsigned bits, std::uint32_t mode,
+                              const char* action) {
+    const word_id* known = mode == 0 ? words_[__builtin_ctz(bits / 8)].find(address) : nullptr;
+    return word_of(known != nullptr ? *known : look_up(address, bits, mode, action));
   }
 
-  /// The word at `address`, at the access width of the register that lies there.
-  mock_word at(std::uint64_t address, const char* action) {
-    if (const mock_word known = own_width_.find(address); known.bytes != nullptr)
-      return known;
-    const std::vector<register_site>& views = views_.views_at(address);
-    unsigned bits = views.empty() ? 8 : views.front().node->word_bits;
-    for (const register_site& each : views)
-      if (address % (bits / 8) != 0 && !views.front().node->word_addressed)
-        bits = each.node->word_bits;
-    const mock_word found = at(address, bits, action);
-    own_width_.add(address, found);
-    return found;
+  /// The word at `address`, at the access width of the register that lies there. Where alternates
+  /// differ in width, `wanted_bits` chooses. If none has that width, the word is the first
+  /// register's, unless a wider one has been accessed by name or is needed to hold `value`.
+  mock_word own_word(std::uint64_t address, const char* action, unsigned wanted_bits = 0,
+                     std::uint64_t value = 0) {
+    if (const word_id* known = own_width_.find(address))
+      return word_of(*known);
+    const std::vector<register_site>& sites = sites_.at(address);
+    const bool is_alone = sites.size() == 1;
+    const register_site* chosen = nullptr;
+    for (const register_site& each : sites) {
+      const unsigned bits = each.node->word_bits, best = chosen ? chosen->node->word_bits : 0;
+      const bool needed = value > low_bits(best) || find_named(address, bits, each.node->mode);
+      if (address % each.node->word_step() == 0 &&
+          (best == 0 || (best != wanted_bits && (bits == wanted_bits || (bits > best && needed)))))
+        chosen = &each;
+    }
+    const unsigned bits = chosen != nullptr ? chosen->node->word_bits
+                          : sites.empty()   ? 8
+                                            : sites.front().node->word_bits;
+    const word_id made = make_word(address, bits, 0, action, false);
+    if (is_alone)
+      own_width_[address] = made;
+    return word_of(made);
+  }
+
+  /// Notes a store to a shadowed register, and returns whether it is the second of an equal pair.
+  /// After a second store that differs, the next one starts a new pair, as in OpenTitan's hardware.
+  bool completes_pair(std::uint64_t address, std::uint64_t value) {
+    first_store& first = first_stores_[address];
+    const bool completes = first.waiting && first.value == value;
+    first = {value, !first.waiting};
+    return completes;
+  }
+
+  /// Drops the first store of a pair, as a read of a shadowed register does.
+  void cancel_pair(std::uint64_t address) { first_stores_[address] = {}; }
+
+  /// Passes `name` to `address_map::assume_mode`. The registers keep their values.
+  [[nodiscard]] bool assume_mode(std::string_view name) {
+    forget_words();
+    return sites_.map().assume_mode(name);
   }
 
   void reset() {
-    for (auto* cells : {&cells_, &word_cells_})
-      for (auto& [address, each] : *cells)
-        each = {each.reset, each.reset, 0};
+    for (cell& each : cells_)
+      each = {each.reset, each.reset};
+    first_stores_ = {};
+    if (has_modes_)
+      forget_words(); // so that the next access chooses among their reset values again
   }
 
 private:
-  [[gnu::noinline]] mock_word add_word(word_table& words, std::uint64_t address, unsigned bits,
-                                       const char* action) {
-    const std::vector<register_site>& views = views_.views_at(address);
-    const register_site* site = nullptr;
-    for (const register_site& each : views)
-      site = site == nullptr && each.node->word_bits == bits ? &each : site;
-    if (site == nullptr || address % site->node->word_step() != 0)
-      refuse(views, address, bits, action, site != nullptr);
+  /// Indices into `cells_` and `shapes_`.
+  struct word_id {
+    std::uint32_t cell = 0;
+    std::uint32_t shape = 0;
+  };
 
-    const std::uint64_t own = address - alias_offset(site->module->layout, site->alias);
-    const bool by_word = site->node->word_addressed;
-    const unsigned place = by_word ? 0 : static_cast<unsigned>(own % 8) * 8;
-    const word_shape shape{place, low_bits(bits), site->reversed(), site->alias != alias_kind::none,
-                           behaviour_of(views, address, bits, place)};
-    const mock_word added{by_word ? &word_cell_at(own) : &cell_at(own & ~std::uint64_t{7}),
-                          &*shapes_.insert(shape).first};
-    words.add(address, added);
-    return added;
+  struct named_word {
+    std::uint32_t mode = 0;
+    unsigned bits = 0;
+    word_id id{};
+  };
+
+  struct first_store {
+    std::uint64_t value = 0;
+    bool waiting = false;
+  };
+
+  TILEHAL_INLINE mock_word word_of(word_id id) { return {&cells_[id.cell], &shapes_[id.shape]}; }
+
+  void forget_words() {
+    for (address_table<word_id>& each : words_)
+      each = {};
+    named_words_ = {};
   }
 
-  /// The view whose reset value a byte takes: the first readable one. Null where there is none.
-  const register_site* reset_view(std::uint64_t address) {
-    const std::vector<register_site>& views = views_.views_at(address);
-    if (views.empty() || views.front().alias != alias_kind::none)
+  [[nodiscard]] const word_id* find_named(std::uint64_t address, unsigned bits,
+                                          std::uint32_t mode) const {
+    if (const light_vector<named_word>* known = named_words_.find(address))
+      for (const named_word& each : *known)
+        if (each.mode == mode && each.bits == bits)
+          return &each.id;
+    return nullptr;
+  }
+
+  [[gnu::noinline]] word_id look_up(std::uint64_t address, unsigned bits, std::uint32_t mode,
+                                    const char* action) {
+    if (const word_id* known = find_named(address, bits, mode))
+      return *known;
+    const word_id made = make_word(address, bits, mode, action, true);
+    if (mode == 0)
+      words_[__builtin_ctz(bits / 8)][address] = made;
+    else
+      named_words_[address].push_back({mode, bits, made});
+    return made;
+  }
+
+  /// Works out where a word lies and how it behaves. `for_access` is false for a mere look.
+  word_id make_word(std::uint64_t address, unsigned bits, std::uint32_t mode, const char* action,
+                    bool for_access) {
+    const word_meaning meaning{map(), sites_.at(address), bits, mode};
+    if (meaning.reader == nullptr || address % meaning.reader->node->word_step() != 0)
+      refuse_access(map(), address, bits, action);
+    const register_site& site = *meaning.reader;
+    const std::uint64_t home = site.served_address(address);
+    const bool by_word = site.node->word_addressed;
+    word_shape shape{.shift = by_word ? 0 : static_cast<unsigned>(home % 8) * 8,
+                     .all = low_bits(bits),
+                     .reversed = site.reversed(),
+                     .alias = site.alias != alias_kind::none,
+                     .shadowed = meaning.writer->node->shadowed,
+                     .write_mode = meaning.separate_write_mode(),
+                     .served_distance = home - address};
+    shape.behaviour = meaning.behaviour(address, shape.shift);
+    has_modes_ = has_modes_ || site.node->mode != 0;
+    const bool marks_use = for_access && !meaning.hides_writes();
+    const bool own_reset = marks_use && meaning.has_own_reset();
+    const std::uint64_t reset = site.to_bus(site.node->reset, address) << shape.shift;
+
+    const word_id made{cell_at(by_word ? home : home & ~std::uint64_t{7}, by_word), // ends `site`
+                       index_of(shape)};
+    cell& bytes = cells_[made.cell];
+    if (const std::uint64_t unused = shape.all << shape.shift & ~bytes.used; own_reset) {
+      bytes.reset ^= (bytes.reset ^ reset) & unused;
+      bytes.held ^= (bytes.held ^ reset) & unused;
+    }
+    bytes.used |= marks_use ? shape.all << shape.shift : 0;
+    return made;
+  }
+
+  std::uint32_t index_of(const word_shape& shape) {
+    std::uint64_t key = shape.hash();
+    for (; shape_indices_.find(key) != nullptr; ++key)
+      if (const std::uint32_t index = *shape_indices_.find(key); shapes_[index] == shape)
+        return index;
+    shapes_.push_back(shape);
+    return shape_indices_[key] = static_cast<std::uint32_t>(shapes_.size() - 1);
+  }
+
+  /// The register whose reset value a byte takes: the first readable one. Null where there is none.
+  const register_site* reset_source(std::uint64_t address) {
+    const std::vector<register_site>& sites = sites_.at(address);
+    if (sites.empty() || sites.front().alias != alias_kind::none)
       return nullptr;
-    for (const register_site& each : views)
+    for (const register_site& each : sites)
       if (each.allows(false))
         return &each;
-    return &views.front();
+    return &sites.front();
   }
 
-  cell& word_cell_at(std::uint64_t address) {
-    const register_site& site = *reset_view(address);
-    const std::uint64_t reset = site.to_bus(site.node->reset, address);
-    return word_cells_.try_emplace(address, cell{reset, reset}).first->second;
-  }
-
-  cell& cell_at(std::uint64_t address) {
-    const auto [found, is_new] = cells_.try_emplace(address);
-    for (unsigned byte = 0; is_new && byte < 8;) {
-      const register_site* site = reset_view(address + byte);
-      if (site == nullptr || site->node->word_addressed) {
+  std::uint32_t cell_at(std::uint64_t address, bool by_word) {
+    address_table<std::uint32_t>& indices = by_word ? word_cell_indices_ : cell_indices_;
+    if (const std::uint32_t* known = indices.find(address))
+      return *known;
+    std::uint64_t reset = 0;
+    for (unsigned byte = 0; byte < (by_word ? 1 : 8);) {
+      const register_site* site = reset_source(address + byte);
+      if (site == nullptr || site->node->word_addressed != by_word) {
         ++byte;
         continue;
       }
       const unsigned inside = byte % site->node->word_step();
-      const std::uint64_t reset = site->to_bus(site->node->reset, address + byte);
-      found->second.reset |= reset >> (8 * inside) << (8 * byte);
-      found->second.held = found->second.reset;
+      reset |= site->to_bus(site->node->reset, address + byte) >> (8 * inside) << (8 * byte);
       byte += site->node->word_step() - inside;
     }
-    return found->second;
+    cells_.push_back({reset, reset});
+    return indices[address] = static_cast<std::uint32_t>(cells_.size() - 1);
   }
 
-  [[noreturn]] void refuse(const std::vector<register_site>& views, std::uint64_t address,
-                           unsigned bits, const char* action, bool has_width) const {
-    const std::string what = std::string{action} + " at " + to_hex(address);
-    if (views.empty())
-      fail("mock", (what + ": no register is there" + surroundings(address)).c_str());
-    const register_site& site = views.front();
-    const std::string problem =
-        has_width ? " is misaligned: it lies " + std::to_string(address % (bits / 8)) +
-                        " bytes into a word of " + site.name()
-                  : " has the wrong width: " + site.name() + " takes " +
-                        std::to_string(site.node->word_bits) + "-bit accesses";
-    fail("mock", (std::to_string(bits) + "-bit " + what + problem).c_str());
-  }
-
-  /// Names the module and tile whose registers start nearest below `address`, if they span it.
-  [[nodiscard]] std::string surroundings(std::uint64_t address) const {
-    std::string text;
-    std::uint64_t nearest = UINT64_MAX;
-    for (const module_spec& module : map().modules())
-      module.where.for_each_tile([&](coord tile) {
-        const std::uint64_t offset = address - module.where.address_of(tile);
-        if (offset < module.layout.begin || offset >= module.layout.end ||
-            offset - module.layout.begin >= nearest)
-          return;
-        nearest = offset - module.layout.begin;
-        text = " (offset " + to_hex(offset) + " of " + tile_name(module, tile) + ')';
-      });
-    return text;
-  }
-
-  view_cache views_;
-  std::unordered_map<std::uint64_t, cell> cells_;
-  std::unordered_map<std::uint64_t, cell> word_cells_; ///< for addresses that count words
-  std::set<word_shape> shapes_;
-  word_table words_[4]; ///< by width
-  word_table own_width_;
+  site_cache sites_;
+  light_vector<cell> cells_;
+  address_table<std::uint32_t> cell_indices_;
+  address_table<std::uint32_t> word_cell_indices_; ///< for addresses that count words
+  light_vector<word_shape> shapes_;
+  address_table<std::uint32_t> shape_indices_; ///< by hash
+  address_table<word_id> words_[4];            ///< by width
+  address_table<word_id> own_width_;           ///< only where one register has the address
+  address_table<light_vector<named_word>> named_words_;
+  address_table<first_store> first_stores_;
+  bool has_modes_ = false;
 };
 
 }

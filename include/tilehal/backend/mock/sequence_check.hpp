@@ -3,7 +3,7 @@
 #include <tilehal/backend/mock.hpp>
 #include <tilehal/backend/mock/expected_access.hpp>
 #include <tilehal/backend/trace.hpp>
-#include <tilehal/description/names.hpp>
+#include <tilehal/description/letter_case.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -43,19 +43,18 @@ private:
   };
 
   void on_write(std::uint64_t address, std::uint64_t value, unsigned bits) override {
-    const bus_event access{{address, bits, true, value}, bus_action::write};
-    const register_site site = *bus_.map().find(address, bits, true, value);
-    const std::optional<word_part> wanted = match(access, site);
+    const bus_event access{{address, bits, true, value, UINT64_MAX, bus_.mode()},
+                           bus_action::write};
+    const std::optional<word_part> wanted = match(access);
     if (!wanted || ((wanted->value ^ value) & wanted->mask) != 0)
       differ(describe(bus_.map(), access));
     ++next_;
   }
 
   std::optional<std::uint64_t> on_read(std::uint64_t address, unsigned bits) override {
-    const register_site site = *bus_.map().find(address, bits, false);
     const std::uint64_t held = bus_.answer_to_read(address, bits);
-    const bus_event access{{address, bits, false, held}, bus_action::read};
-    const std::optional<word_part> answer = match(access, site);
+    const bus_event access{{address, bits, false, held, UINT64_MAX, bus_.mode()}, bus_action::read};
+    const std::optional<word_part> answer = match(access);
     if (!answer)
       differ(describe(bus_.map(), access));
     ++next_;
@@ -66,12 +65,14 @@ private:
 
   /// The bits that the next expected line gives for this word. Returns nothing if there is no such
   /// line, or if it is for another address or direction.
-  [[nodiscard]] std::optional<word_part> match(const bus_event& access, register_site site) const {
+  [[nodiscard]] std::optional<word_part> match(const bus_event& access) const {
     if (next_ == accesses_.size() || accesses_[next_].writing != access.writing)
       return std::nullopt;
     const expected_access& wanted = accesses_[next_];
-    if (wanted.name.empty() ? wanted.address != access.address : !find_named(wanted, access, site))
+    const std::optional<register_site> found = find_wanted(wanted, access);
+    if (!found)
       return std::nullopt;
+    const register_site& site = *found;
     if (wanted.word > low_bits(access.bits))
       wanted.refuse("the value is wider than the " + std::to_string(access.bits) + "-bit access");
     // A line that names a register gives its value, which may need swapping into the bus's byte
@@ -83,7 +84,8 @@ private:
       const decoded_field& field = find_field(wanted, named.field, fields);
       const register_bits value = value_of(wanted, named.value, field, site.module->layout);
       const std::uint64_t mask = site.to_bus(field.mask(), access.address);
-      part.value = (part.value & ~mask) | site.to_bus(value << field.lsb, access.address);
+      part.value = (part.value & ~mask) |
+                   site.to_bus(in_stored_order(*field.spec, value) << field.lsb, access.address);
       part.mask |= mask;
     }
     return part;
@@ -94,19 +96,22 @@ private:
     return a == b ? 2 : int{description::equal_ignoring_case(a, b)};
   }
 
-  /// Whether a register at the address of `access` has the expected name. If so, `site` is set to
-  /// it.
-  bool find_named(const expected_access& wanted, const bus_event& access,
-                  register_site& site) const {
-    for (const register_site& view : bus_.map().views_at(access.address)) {
-      const std::string name = word_name(view, access.address);
-      if (view.alias == wanted.alias &&
-          likeness(name.substr(0, name.find(" (")), wanted.name) != 0) {
-        site = view;
-        return true;
-      }
+  /// The register that `wanted` gives by name or by address, if `access` is to it. An access that
+  /// was made by name is to that register alone, and a raw one to any at its address.
+  [[nodiscard]] std::optional<register_site> find_wanted(const expected_access& wanted,
+                                                         const bus_event& access) const {
+    std::optional<register_site> likely =
+        bus_.map().find(access.address, access.bits, access.writing, access.value, access.mode);
+    if (wanted.name.empty())
+      return wanted.address == access.address ? likely : std::nullopt;
+    const bool by_name = access.mode != 0 && likely && likely->node->mode == access.mode;
+    for (const register_site& each : bus_.map().views_at(access.address)) {
+      const std::string name = word_name(each, access.address);
+      if (each.alias == wanted.alias && (!by_name || each.node->mode == access.mode) &&
+          likeness(name.substr(0, name.find(" (")), wanted.name) != 0)
+        return each;
     }
-    return false;
+    return std::nullopt;
   }
 
   static const decoded_field& find_field(const expected_access& wanted, const std::string& name,

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <tilehal/backend/lookup/register_site.hpp>
+#include <tilehal/core/access_kind.hpp>
 
-#include <compare>
 #include <cstdint>
-#include <vector>
 
 namespace tilehal::inline TILEHAL_ABI::detail {
 
@@ -15,14 +13,14 @@ struct word_behaviour {
     std::uint64_t keep = ~std::uint64_t{0};
     std::uint64_t flip = 0;
 
-    friend auto operator<=>(const effect&, const effect&) = default;
+    friend bool operator==(const effect&, const effect&) = default;
   };
 
   std::uint64_t hidden = 0; ///< write-only bits, which read as 0
   std::uint64_t once = 0;
   effect on_read, on_zero, on_one;
 
-  friend auto operator<=>(const word_behaviour&, const word_behaviour&) = default;
+  friend bool operator==(const word_behaviour&, const word_behaviour&) = default;
 
   [[nodiscard]] TILEHAL_INLINE std::uint64_t after_read(std::uint64_t held) const {
     return (held & on_read.keep) ^ on_read.flip;
@@ -39,18 +37,22 @@ struct word_behaviour {
       force(on_read, bits, what == read_effect::sets);
   }
 
+  /// Makes a 1 set, clear or toggle `bits`. A 0 leaves them as they are.
+  void add_change(alias_kind change, std::uint64_t bits) {
+    if (change == alias_kind::toggle)
+      on_one.flip |= bits;
+    else
+      force(on_one, bits, change == alias_kind::set);
+  }
+
   /// A store through `alias` changes only the bits that it writes as 1. On a flag, such a bit acts
   /// as a plain write of 1 does. That is inferred from how the RP2040's SDK clears flags.
   void add_alias_write(alias_kind alias, write_effect what, std::uint64_t bits) {
-    if (!holds_what_is_written(what)) {
-      const effect untouched = on_zero;
-      add_write(what, bits);
-      on_zero = untouched;
-    } else if (alias == alias_kind::toggle) {
-      on_one.flip |= bits;
-    } else {
-      force(on_one, bits, alias == alias_kind::set);
-    }
+    if (holds_what_is_written(what))
+      return add_change(alias, bits);
+    const effect untouched = on_zero;
+    add_write(what, bits);
+    on_zero = untouched;
   }
 
   static bool holds_what_is_written(write_effect what) {
@@ -85,50 +87,5 @@ private:
     force(on_one, bits, after_one);
   }
 };
-
-/// The behaviour of the word at `address`, which starts at bit `place` of its cell. It comes from
-/// those `views` that are `bits` wide. For each bit, the first readable field decides what a read
-/// does, and the first writable field what a write does. Where one view only reads a bit and
-/// another only writes it, the hardware has two bits, so a write does not change what is read.
-inline word_behaviour behaviour_of(const std::vector<register_site>& views, std::uint64_t address,
-                                   unsigned bits, unsigned place) {
-  word_behaviour result;
-  std::uint64_t readable = 0, written = 0;
-  const auto each_field = [&](auto visit) {
-    for (const register_site& site : views) {
-      if (site.node->word_bits != bits)
-        continue;
-      if (site.node->fields == 0)
-        visit(access_kind{}, low_bits(bits) << place);
-      for (std::uint32_t i = 0; i < site.node->fields; ++i) {
-        const field_spec& field = site.module->layout.fields[site.node->first_field + i];
-        visit(field.access, site.to_bus(mask_of(field), address) << place);
-      }
-    }
-  };
-  each_field([&](access_kind access, std::uint64_t mask) {
-    if (!access.readable)
-      return;
-    result.add_read(access.on_read, mask & ~readable);
-    readable |= mask;
-  });
-  each_field([&](access_kind access, std::uint64_t mask) {
-    if (!access.readable) {
-      result.hidden |= mask & ~readable;
-      mask &= word_behaviour::holds_what_is_written(access.on_write) ? ~readable : mask;
-    }
-    if (!access.writable)
-      return;
-    // The hardware clears a pulse before anything can read it.
-    const write_effect what = access.single_pulse ? write_effect::clears : access.on_write;
-    if (const alias_kind alias = views.front().alias; alias != alias_kind::none)
-      result.add_alias_write(alias, what, mask & ~written);
-    else
-      result.add_write(what, mask & ~written);
-    result.once |= access.once ? mask & ~written : 0;
-    written |= mask;
-  });
-  return result;
-}
 
 }
