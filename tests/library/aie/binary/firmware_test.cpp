@@ -9,6 +9,7 @@
 #include <tilehal/aie/replay.hpp>
 #include <tilehal/backend/mock.hpp>
 
+#include <algorithm>
 #include <numeric>
 #include <sstream>
 
