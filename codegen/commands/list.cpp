@@ -1,7 +1,9 @@
 #include "commands/command_line.hpp"
 #include "commands/load.hpp"
 #include "support/failure.hpp"
+#include "support/field_elements.hpp"
 #include "support/field_reset.hpp"
+#include "support/msb0.hpp"
 #include "support/output.hpp"
 #include "support/printable.hpp"
 #include "support/regs_words.hpp"
@@ -71,15 +73,15 @@ private:
 
   void add_register(const member& reg, std::uint64_t offset, const std::string& path) {
     if (reg.fields.empty())
-      rows_.push_back(
-          {offset, cells(reg, 0, reg.width, reg.access), path + reset_cell(reg, 0, reg.width)});
+      rows_.push_back({offset, cells(reg, 0, reg.width, reg.access),
+                       path + reset_cell(reg, 0, sole_field(reg))});
     for (const field& each : reg.fields) {
       for (std::uint32_t i = 0; i < each.array.instances(); ++i) {
         count(each);
         const std::uint64_t lsb = each.lsb + i * each.array.stride;
         const std::string name = path + '.' + printable(element_name(each.name, each.array, i));
-        rows_.push_back({offset, cells(reg, lsb, each.bits, each.access),
-                         name + reset_cell(reg, lsb, each.bits)});
+        rows_.push_back(
+            {offset, cells(reg, lsb, each.bits, each.access), name + reset_cell(reg, lsb, each)});
       }
     }
   }
@@ -93,11 +95,11 @@ private:
   }
 
   [[nodiscard]] std::string reset_cell(const member& reg, std::uint64_t lsb,
-                                       std::uint32_t bits) const {
+                                       const field& part) const {
     if (!resets_)
       return {};
-    const auto reset = reset_of(reg, lsb, bits);
-    return '\t' + (reset ? tilehal::to_hex(*reset) : "");
+    const auto reset = reset_of(reg, lsb, part.bits);
+    return '\t' + (reset ? tilehal::to_hex(in_field_order(part, *reset)) : "");
   }
 
   [[nodiscard]] std::string address_text(const module& owner, std::uint64_t address) const {

@@ -114,6 +114,10 @@ void binder::bind_root_addrmap(definition& defined, const node& component) {
   const node& instance = *instances->find(syntax::instance);
   if (defined.name.empty())
     defined.name = name_of(*instance.first);
+  if (const node* address = instance.inside(syntax::address)) {
+    scopes_.resolve(*address);
+    design_.root_addresses[&defined] = address;
+  }
   if (instances->first != &instance || instance.first->next != nullptr || instance.next != nullptr)
     design_.warnings.push_back({"root-instance", instance.begin,
                                 "an addrmap's instance at the root is ignored, with its address, "
@@ -123,6 +127,11 @@ void binder::bind_root_addrmap(definition& defined, const node& component) {
 void binder::bind_instantiation(const node& statement) {
   const definition& type = scopes_.component(*statement.find(syntax::name));
   if (scopes_.at_root() && type.kind == component_kind::addrmap) {
+    const node& instance = *statement.find(syntax::instances)->find(syntax::instance);
+    if (const node* address = instance.inside(syntax::address)) {
+      scopes_.resolve(*address);
+      design_.root_addresses[&type] = address;
+    }
     design_.warnings.push_back(
         {"root-instance", statement.begin,
          "an addrmap's instance at the root is ignored; put it inside another addrmap"});
@@ -242,32 +251,50 @@ void binder::bind_dynamic(const node& statement, body_state& state) {
   if (!bound)
     return;
   const setting which = bound->rule->sets;
-  if (const node* index = reference.find(syntax::index)) {
-    if (!bears_on_software(which))
-      return;
-    throw fault{"unsupported", index->begin,
-                "a dynamic assignment to one element of an array is not supported"};
-  }
+  const bool to_element = reference.find(syntax::index) != nullptr;
+  if (to_element && !bears_on_access(which))
+    return;
+  for (const node& step : reference.children())
+    if (step.kind == syntax::index)
+      scopes_.resolve(step);
   if (!bound->rule->dynamic)
     throw fault{"bad-property", name->begin,
                 fmt::format("{} cannot be assigned with '->'", name->text())};
-  if (bears_on_software(which) && !state.assigned.insert({*path, which}).second)
+  if (bears_on_software(which) && !to_element && !state.assigned.insert({*path, which}).second)
     refuse_second(*bound);
   scopes_.current().dynamic_assignments.push_back(
-      {*bound, *path, bound->value != nullptr ? scopes_.descendant(*bound->value) : std::nullopt});
+      {*bound, *path, &reference,
+       bound->value != nullptr ? scopes_.descendant(*bound->value) : std::nullopt});
 }
 
-/// Gives nothing for a property that is not built in, or has no meaning on `target`.
+/// Reports, once, a property whose meaning is not known.
+void binder::drop_property(const node& name) {
+  const std::string_view spelling = name_of(name);
+  if (!dropped_properties_.insert(spelling).second)
+    return;
+  if (user_properties_.contains(spelling))
+    return design_.dropped_properties.push_back(&name);
+  // To pass over a misspelt `onwrite` would let a driver harm the field.
+  if (const std::string hint = misspelling_hint(spelling); !hint.empty())
+    throw fault{"unknown-property", name.begin,
+                fmt::format("the property {} is not declared{}", spelling, hint)};
+  design_.warnings.push_back(
+      {"unknown-property", name.begin,
+       fmt::format("the property {} is not declared; it is ignored", spelling)});
+}
+
+/// Gives nothing for a property whose meaning is not known, or that has none on `target`.
 std::optional<assignment> binder::bind_property(const node& name, const node* value,
                                                 std::optional<component_kind> target) {
   const std::string_view spelling = name_of(name);
-  const property* const rule = find_property(spelling);
-  if (rule == nullptr && !user_properties_.contains(spelling)) {
-    if (undeclared_properties_.insert(spelling).second)
-      design_.warnings.push_back(
-          {"unknown-property", name.begin,
-           fmt::format("the property {} is not declared; it is ignored", spelling)});
-    return std::nullopt;
+  const property* rule = find_property(spelling);
+  if (const property* known = find_well_known_property(spelling);
+      known != nullptr && (!target || known->applies_to(*target)))
+    rule = known;
+  if (rule == nullptr) {
+    drop_property(name);
+    if (!user_properties_.contains(spelling))
+      return std::nullopt;
   }
   if (rule != nullptr && target && !rule->applies_to(*target)) {
     fault misplaced{"bad-property", name.begin,

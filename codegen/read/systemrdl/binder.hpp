@@ -37,13 +37,14 @@ private:
   void bind_default(const node& statement, body_state& state);
   void bind_own(const node& statement, body_state& state);
   void bind_dynamic(const node& statement, body_state& state);
+  void drop_property(const node& name);
   std::optional<assignment> bind_property(const node& name, const node* value,
                                           std::optional<component_kind> target);
 
   design& design_;
   scopes scopes_;
   std::set<std::string_view> user_properties_;
-  std::set<std::string_view> undeclared_properties_;
+  std::set<std::string_view> dropped_properties_;
 };
 
 }

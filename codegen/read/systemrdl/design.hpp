@@ -49,6 +49,7 @@ using child_path = std::vector<std::uint32_t>;
 
 struct dynamic_assignment : assignment {
   child_path target;
+  const node* reference; ///< what spells the target: a name for each level, each with any indices
   /// The descendant that the assigned value refers to, if it names one or a property of one.
   std::optional<child_path> source;
 };
@@ -106,6 +107,10 @@ struct design {
   /// an instance.
   std::unordered_map<const node*, std::variant<parameter_use, expression::value>> meanings;
   std::vector<fault> warnings;
+  /// The first use of each user-defined property whose meaning is not known.
+  std::vector<const node*> dropped_properties;
+  /// The expression after `@`, for each addrmap that is given an address at the root.
+  std::unordered_map<const definition*, const node*> root_addresses;
 };
 
 }

@@ -2,6 +2,7 @@
 
 #include "read/expression/limits.hpp"
 #include "read/systemrdl/limits.hpp"
+#include "read/systemrdl/pending.hpp"
 #include "read/systemrdl/placement.hpp"
 #include "read/systemrdl/rules.hpp"
 #include "read/systemrdl/settings.hpp"
@@ -17,13 +18,6 @@ namespace {
 
 using expression::value;
 using expression::value_kind;
-
-/// A dynamic assignment that is being passed down the tree, and has not reached its target yet.
-struct pending {
-  const dynamic_assignment* given;
-  const frame* names;                  ///< of the instance whose body makes it
-  std::span<const std::uint32_t> path; ///< the rest of the path to the target
-};
 
 /// What an instance takes from the one around it.
 struct context {
@@ -139,9 +133,11 @@ private:
     made.present = outer.present &&
                    (given.find(setting::is_present) == nullptr || given.is_on(setting::is_present));
     made.summary = given.summary();
-    made.big_endian = given.find(setting::byte_order) != nullptr && given.is_on(setting::byte_order)
-                          ? given.chooses(setting::byte_order, "bigendian")
-                          : outer.big_endian;
+    // Each addrmap states its own byte order, and takes none from the addrmap around it.
+    made.big_endian =
+        made.kind == component_kind::addrmap
+            ? given.is_on(setting::byte_order) && given.chooses(setting::byte_order, "bigendian")
+            : outer.big_endian;
     set_flags(made, given);
     const context inner{names, outer.assignments, outer.rules, made.present, made.big_endian};
     if (made.kind == component_kind::field)
@@ -158,7 +154,12 @@ private:
          {setting::bridge, setting::sw_write_enable, setting::sw_access, setting::sw_modified,
           setting::hw_write_enable, setting::counter, setting::field_reset, setting::cpuif_reset})
       made.flags[static_cast<std::size_t>(which)] = given.is_on(which);
-    for (const setting which : {setting::reset, setting::incr_threshold, setting::decr_threshold})
+    for (const setting which :
+         {setting::is_signed, setting::shadowed, setting::read_strobe, setting::write_strobe,
+          setting::buffer_reads, setting::buffer_writes})
+      made.flags[static_cast<std::size_t>(which)] = given.is_true(which);
+    for (const setting which : {setting::reset, setting::incr_threshold, setting::decr_threshold,
+                                setting::read_trigger, setting::write_trigger})
       made.flags[static_cast<std::size_t>(which)] = given.find(which) != nullptr;
   }
 
@@ -273,14 +274,52 @@ private:
       child.name = name_of(*declared[i].instance->first);
       child.at = declared[i].instance->begin;
       child.type = declared[i].type;
+      const std::span<const pending> all =
+          assignments.contains(i) ? assignments[i] : std::span<pending>{};
+      std::vector<pending> for_whole;
+      std::ranges::copy_if(all, std::back_inserter(for_whole),
+                           [](const pending& each) { return each.first_index() == nullptr; });
       context around = inner;
-      around.assignments = assignments.contains(i) ? assignments[i] : std::span<pending>{};
+      around.assignments = for_whole;
+      const std::uint64_t expanded_before = expanded_;
       if (!repeats)
         fill(child, declared[i], around, places[i]);
       if (child.kind != component_kind::field && child.kind != component_kind::signal)
         places[i] = read_allocation(child, *declared[i].instance, inner.names);
+      if (for_whole.size() != all.size()) {
+        around.assignments = all;
+        count_elements(child, child.type->instances + expanded_ - expanded_before);
+        single_out_elements(child, declared[i], around);
+      }
     }
     return places;
+  }
+
+  /// An array whose elements differ is written out, so each element's instances count.
+  void count_elements(const instance& array, std::uint64_t instances_in_each) {
+    if (array.count > limits::instances ||
+        (expanded_ += array.count * instances_in_each) > limits::instances)
+      throw fault{"limit", array.at,
+                  fmt::format("with each element of {} counted, the design is past the limit of {} "
+                              "instances",
+                              array.name, limits::instances)};
+  }
+
+  /// Elaborates again each element of `array` that an assignment in `around` names by its index.
+  void single_out_elements(instance& array, const declaration& declared, context around) {
+    const auto elements = by_element(array, around.assignments, values_);
+    array.singled_out = store_.emplace_back(elements.size());
+    auto made = array.singled_out.begin();
+    for (const auto& [position, assignments] : elements) {
+      *made = {.kind = array.kind,
+               .name = array.name,
+               .at = array.at,
+               .type = array.type,
+               .position = position};
+      around.assignments = assignments;
+      stated_place ignored;
+      fill(*made++, declared, around, ignored);
+    }
   }
 
   /// Groups the dynamic assignments to descendants of a `type` by the child that leads to them.
@@ -329,6 +368,7 @@ private:
   instance_store& store_;
   const property* reset_ = find_property("reset");
   std::vector<std::size_t> first_alike_;
+  std::uint64_t expanded_ = 0;         ///< the instances in arrays whose elements differ
   std::vector<std::string_view> path_; ///< the instances that are being made, from the top down
 };
 

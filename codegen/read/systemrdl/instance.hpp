@@ -4,6 +4,7 @@
 
 #include <tilehal/core/access_kind.hpp>
 
+#include <algorithm>
 #include <bitset>
 #include <span>
 
@@ -32,10 +33,21 @@ struct instance {
   std::uint64_t count = 1;  ///< the elements in all dimensions
   std::vector<std::uint32_t> dimensions{};
 
-  std::optional<tilehal::register_bits> reset{};
+  /// The elements that a dynamic assignment names by index, in rising order of `position`. The
+  /// instance itself describes every other element, and it alone has the array's place and shape.
+  std::span<instance> singled_out{};
+  std::uint64_t position = 0; ///< of such an element, counted from 0 through all dimensions
+
+  std::optional<tilehal::register_bits> reset{}; ///< a value, not yet reversed for `msb0`
   const enumeration* encoding = nullptr;
 
   [[nodiscard]] bool has(setting which) const { return flags[static_cast<std::size_t>(which)]; }
+
+  /// The description of an array's element at `wanted`.
+  [[nodiscard]] const instance& element(std::uint64_t wanted) const {
+    const auto found = std::ranges::lower_bound(singled_out, wanted, {}, &instance::position);
+    return found != singled_out.end() && found->position == wanted ? *found : *this;
+  }
 
   /// Whether software sees it.
   [[nodiscard]] bool is_visible() const {

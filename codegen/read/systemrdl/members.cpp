@@ -2,8 +2,11 @@
 
 #include "read/array_shape.hpp"
 #include "read/systemrdl/format_code.hpp"
+#include "read/systemrdl/side_effects.hpp"
+#include "support/msb0.hpp"
 #include "support/white_space.hpp"
 
+#include <tilehal/description/merge.hpp>
 #include <tilehal/description/names.hpp>
 
 #include <algorithm>
@@ -24,6 +27,20 @@ void for_each_field(std::vector<description::member>& members,
     for_each_field(each.members, visit);
     std::ranges::for_each(each.fields, std::ref(visit));
   }
+}
+
+/// Puts the reset value of `source`, which became `part`, in its register's.
+void set_reset(description::member& reg, const description::field& part, const instance& source) {
+  const register_bits mask = register_bits::mask(part.lsb, part.bits);
+  reg.reset = (reg.reset & ~mask) | in_field_order(part, source.reset.value_or(0)) << part.lsb;
+  reg.reset_unknown = source.reset ? reg.reset_unknown & ~mask : reg.reset_unknown | mask;
+}
+
+description::member without_resets(description::member part) {
+  part.reset = part.reset_unknown = {};
+  for (description::member& each : part.members)
+    each = without_resets(std::move(each));
+  return part;
 }
 
 }
@@ -65,46 +82,102 @@ void member_maker::report(severity level, std::string_view kind, const instance&
 void member_maker::add(const instance& source, description::module& module) {
   module_ = module.name;
   around_ = {&source};
-  add_member(source, module.members);
+  add_member(source, module.members, module.folds);
 }
 
-void member_maker::add_member(const instance& source, std::vector<description::member>& members) {
+void member_maker::add_member(const instance& source, std::vector<description::member>& members,
+                              std::vector<description::fold>& folds) {
+  if (!source.singled_out.empty())
+    return add_elements(source, members, folds);
+  if (std::optional<description::member> made = member_of(source)) {
+    make_array(*made, source.dimensions, source.stride, out_.result.texts);
+    members.push_back(std::move(*made));
+  }
+}
+
+/// The elements of one of the model's arrays are all alike, so these become members of their own.
+/// If they differ only in their resets, a fold lets a driver reach them by index as well.
+void member_maker::add_elements(const instance& array, std::vector<description::member>& members,
+                                std::vector<description::fold>& folds) {
+  description::fold whole;
+  describe(whole, array);
+  make_array(whole, array.dimensions, 0, out_.result.texts);
+  const std::optional<description::member> usual = member_of(array);
+  const std::optional<description::member> pattern =
+      usual ? std::optional{without_resets(*usual)} : std::nullopt;
+  bool can_fold = array.dimensions.size() == 1;
+  for (std::uint32_t i = 0; i < whole.array.count; ++i) {
+    const instance& source = array.element(i);
+    std::optional<description::member> made = &source == &array ? usual : member_of(source);
+    if (!made) {
+      can_fold = false;
+      continue;
+    }
+    made->offset = array.offset;
+    made->alternate = array.alternate;
+    can_fold = can_fold && pattern && description::same_facts(without_resets(*made), *pattern);
+    made->name = out_.result.texts.keep(element_name(whole.name, whole.array, i));
+    made->offset += i * array.stride;
+    members.push_back(std::move(*made));
+  }
+  if (can_fold && whole.array.count > 1)
+    folds.push_back(std::move(whole));
+}
+
+/// Makes one element of `source`, or nothing if it has nothing that software can use.
+std::optional<description::member> member_maker::member_of(const instance& source) {
   if (!source.is_visible()) {
     if (source.present && source.kind == component_kind::mem)
       report(severity::warning, "no-access", source, "has sw = na, and is left out");
-    return;
+    return std::nullopt;
   }
   if (source.kind == component_kind::reg && source.width > tilehal::max_register_bits) {
     report(severity::warning, "bad-width", source, "is wider than 256 bits, and is left out");
-    return;
+    return std::nullopt;
   }
   description::member made;
   describe(made, source);
   made.offset = source.offset;
   made.alternate = source.alternate;
-  make_array(made, source.dimensions, source.stride, out_.result.texts);
   if (source.kind == component_kind::reg) {
     fill_register(made, source);
-  } else if (std::ranges::none_of(source.children, &instance::is_visible)) {
+  } else if (source.kind == component_kind::mem &&
+             std::ranges::none_of(source.children, &instance::is_visible)) {
     fill_window(made, source);
   } else {
     made.is_cluster = true;
     for (const instance& each : source.children) {
       around_.push_back(&each);
-      add_member(each, made.members);
+      add_member(each, made.members, made.folds);
       around_.pop_back();
     }
     if (source.kind == component_kind::mem)
-      report(severity::note, "virtual-registers", source,
-             "is a mem with virtual registers, and is reached only through them");
+      add_entries(made, source);
   }
-  if (!made.members.empty() || !made.fields.empty() || made.window != 0)
-    members.push_back(std::move(made));
+  if (made.members.empty() && made.fields.empty() && made.window == 0)
+    return std::nullopt;
+  return made;
+}
+
+/// Adds a window on the whole of `mem` beside its virtual registers, unless they fill it.
+void member_maker::add_entries(description::member& cluster, const instance& mem) {
+  std::uint64_t covered = 0;
+  for (const instance& each : mem.children)
+    if (each.is_visible() && !each.alternate)
+      covered += each.count * each.size;
+  if (covered >= mem.size)
+    return;
+  description::member window;
+  describe(window, mem);
+  window.name = "entries";
+  while (mem.type->child_index.contains(window.name))
+    window.name = out_.result.texts.keep(text{"all_", window.name});
+  window.alternate = true;
+  fill_window(window, mem);
+  cluster.members.push_back(std::move(window));
 }
 
 void member_maker::fill_window(description::member& window, const instance& source) {
-  if (source.kind != component_kind::mem)
-    return;
   window.window = source.size;
   window.access = source.access;
   window.width = static_cast<std::uint32_t>(
@@ -121,60 +194,62 @@ void member_maker::fill_register(description::member& reg, const instance& sourc
   reg.width = static_cast<std::uint32_t>(source.width);
   if (source.access_width != source.width || source.width > widest_access)
     reg.access_width = std::min(static_cast<std::uint32_t>(source.access_width), widest_access);
-  if (source.access_width > widest_access)
-    report(severity::warning, "access-width", source,
-           "needs accesses of more than 64 bits, and is reached in words of 64");
+  // Hardware that takes only a wider access would act on each part as if it were the whole.
+  reg.locked = source.access_width > widest_access;
+  if (reg.locked)
+    report(
+        severity::warning, "access-width", source,
+        "needs accesses of more than 64 bits, so it is locked, and is read in words of 64; if "
+        "it may be written so too, give it an accesswidth, or 'unset PATH locked' in an overlay");
   reg.big_endian = source.big_endian;
+  reg.shadowed = source.has(setting::shadowed);
   reg.fields.reserve(source.children.size());
-  for (const instance& each : source.children)
-    if (each.is_visible())
-      reg.fields.push_back(field_of(each));
-    else if (each.present && each.kind == component_kind::field)
+  std::vector<const instance*> sources; // in step with the fields
+  for (const instance& each : source.children) {
+    if (each.is_visible()) {
+      reg.fields.push_back(field_of(each, source));
+      reg.shadowed = reg.shadowed || each.has(setting::shadowed);
+      sources.push_back(&each);
+    } else if (each.present && each.kind == component_kind::field) {
       report(severity::warning, "no-access", each, "has sw = na, and is left out");
-  set_reset(reg, source);
+    }
+  }
+  reg.counter = needs_rereading(source, reg);
+  // Where two fields share bits, the write-only one decides, since `write` stores these values.
+  for (const bool alternate : {false, true})
+    for (std::size_t i = 0; i < sources.size(); ++i)
+      if (sources[i]->alternate == alternate)
+        set_reset(reg, reg.fields[i], *sources[i]);
 }
 
-description::field member_maker::field_of(const instance& source) {
+description::field member_maker::field_of(const instance& source, const instance& reg) {
   description::field made;
   describe(made, source);
   made.lsb = static_cast<std::uint32_t>(source.offset);
   made.bits = static_cast<std::uint32_t>(source.width);
-  made.access = source.access;
+  made.access = access_with_side_effects(source, reg);
   made.alternate = source.alternate;
+  made.msb0 = source.msb0 && source.width > 1;
+  made.is_signed = source.has(setting::is_signed) && source.width > 1 && source.width <= 64;
+  if (source.has(setting::is_signed) && !made.is_signed)
+    report(severity::warning, "not-signed", source,
+           "has is_signed, but only a field of 2 to 64 bits is a signed number; it gives its bits");
   if (source.encoding != nullptr && source.width <= 64)
     made.shared_enum = enum_name(*source.encoding);
   else if (source.encoding != nullptr)
     report(severity::warning, "wide-enum", source, "is wider than 64 bits, so its enum is dropped");
-  if (source.msb0 && source.width > 1)
-    report(severity::warning, "bit-order", source,
-           "is in msb0 order, but its values and its reset are not reversed to suit it; if the "
-           "lowest bit is the least significant, write [high:low]");
+  if (made.msb0)
+    report(severity::note, "bit-order", source,
+           "is in msb0 order, so tilehal now reverses its values; a driver or an overlay's "
+           "enumerator must not reverse them by hand");
   if (source.has(setting::sw_write_enable))
     report(severity::note, "hardware-notices", source,
            "has swwe or swwel, so the hardware may ignore a write");
-  // An effect that is stated already keeps a driver from repeating the access by accident.
-  if (source.has(setting::sw_access) && source.access.on_read == tilehal::read_effect::none)
+  if (is_strobed_by_neighbours(source, reg))
     report(severity::note, "hardware-notices", source,
-           "has swacc, so the hardware may act on a read; an overlay can mark it rexternal");
-  if (source.has(setting::sw_modified) && source.access.on_write == tilehal::write_effect::stores &&
-      !source.access.single_pulse)
-    report(severity::note, "hardware-notices", source,
-           "has swmod, so the hardware may act on a write; an overlay can mark it wacts");
+           "has a write strobe, which a store to any field of its register fires; if that starts "
+           "something, an overlay can mark it wacts");
   return made;
-}
-
-void member_maker::set_reset(description::member& reg, const instance& source) {
-  // Where two fields share bits, the write-only one decides, since `write` stores these values.
-  for (const bool alternate : {false, true}) {
-    for (const instance& each : source.children) {
-      if (!each.is_visible() || each.alternate != alternate)
-        continue;
-      const auto lsb = static_cast<unsigned>(each.offset);
-      const register_bits mask = register_bits::mask(lsb, static_cast<unsigned>(each.width));
-      reg.reset = (reg.reset & ~mask) | each.reset.value_or(0) << lsb;
-      reg.reset_unknown = each.reset ? reg.reset_unknown & ~mask : reg.reset_unknown | mask;
-    }
-  }
 }
 
 std::string_view member_maker::enum_name(const enumeration& source) {

@@ -5,6 +5,7 @@
 
 #include <tilehal/description/model.hpp>
 
+#include <optional>
 #include <set>
 #include <string>
 
@@ -49,11 +50,15 @@ private:
     std::size_t fields = 0;
   };
 
-  void add_member(const instance& source, std::vector<description::member>& members);
+  void add_member(const instance& source, std::vector<description::member>& members,
+                  std::vector<description::fold>& folds);
+  void add_elements(const instance& array, std::vector<description::member>& members,
+                    std::vector<description::fold>& folds);
+  std::optional<description::member> member_of(const instance& source);
+  void add_entries(description::member& cluster, const instance& mem);
   void fill_register(description::member& reg, const instance& source);
   void fill_window(description::member& window, const instance& source);
-  description::field field_of(const instance& source);
-  void set_reset(description::member& reg, const instance& source);
+  description::field field_of(const instance& source, const instance& reg);
   std::string_view summary_of(std::string_view written);
   std::string_view enum_name(const enumeration& source);
   std::vector<description::enumerator> enumerators_of(const enumeration& source);

@@ -2,12 +2,13 @@
 
 #include "read/systemrdl/limits.hpp"
 #include "read/systemrdl/members.hpp"
+#include "read/word_alignment.hpp"
 
 #include <tilehal/description/merge.hpp>
 #include <tilehal/description/names.hpp>
 #include <tilehal/description/numbers.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <unordered_set>
@@ -42,10 +43,11 @@ struct module_array {
   tilehal::placement place;
   std::uint64_t modules;
   std::uint64_t stride; ///< from one module to the next
+  bool tiles_differ;
 
   explicit module_array(const instance& map)
-      : outer{map.dimensions}, place{.address = map.offset}, modules{map.count},
-        stride{map.stride} {
+      : outer{map.dimensions}, place{.address = map.offset}, modules{map.count}, stride{map.stride},
+        tiles_differ{outer.size() >= 2 && !map.singled_out.empty()} {
     if (outer.size() < 2)
       return;
     const std::uint32_t columns = outer.end()[-2], rows = outer.back();
@@ -57,8 +59,8 @@ struct module_array {
     stride = place.columns.stride * columns;
   }
 
-  [[nodiscard]] bool is_within_limits() const {
-    return modules <= limits::modules_per_array &&
+  [[nodiscard]] bool suits_modules() const {
+    return !tiles_differ && modules <= limits::modules_per_array &&
            std::max(place.columns.last, place.rows.last) <= description::limits::axis_number;
   }
 
@@ -84,7 +86,7 @@ public:
     members_.describe(own, top);
     for (const instance& each : top.children) {
       if (each.kind == component_kind::addrmap && each.present &&
-          module_array{each}.is_within_limits())
+          module_array{each}.suits_modules())
         add_modules(each, top.has(setting::bridge));
       else
         members_.add(each, own);
@@ -120,12 +122,14 @@ private:
     const auto [entry, is_new] = kin_index_.emplace(map.type, kin_.size());
     kin& same_type = is_new ? kin_.emplace_back(kin{&map}) : kin_[entry->second];
     for (std::uint64_t i = 0; i < array.modules; ++i) {
+      if (!map.element(i).present)
+        continue;
       description::module& added = chip_.modules.emplace_back(pattern);
       added.name = chip_.texts.keep(array.name_of(map.name, i));
       added.place.address += i * array.stride;
       names_.emplace(description::identifier(added.name).view());
       same_type.modules.push_back(added.name);
-      same_type.layouts.insert(give_layout(map));
+      same_type.layouts.insert(give_layout(map.element(i)));
     }
   }
 
@@ -151,6 +155,7 @@ private:
     }
     if (owner != newest) {
       target.members = {};
+      target.folds = {};
       target.like = chip_.modules[owner].name;
     }
     return owner;
@@ -186,6 +191,15 @@ private:
   std::unordered_map<const definition*, std::size_t> kin_index_;
 };
 
+/// Leaves `counter` only on registers that take several accesses, which is known once they are
+/// placed.
+void settle_counters(std::vector<member>& members) {
+  for (member& each : members) {
+    each.counter = each.counter && each.width > word_bits(each);
+    settle_counters(each.members);
+  }
+}
+
 /// Moves all modules together, so that the top lies at "NUMBER", "base" or "base+NUMBER".
 void place_top(const instance& top, std::string_view spelling, description::device& chip) {
   const auto refusal = [&](std::string_view reason) {
@@ -213,6 +227,9 @@ void make_device(const instance& top, const input_options& options, const source
   device_maker{places, options.all_warnings, out}.make(top);
   if (!options.top_address.empty())
     place_top(top, options.top_address, out.result);
+  split_misaligned_words(out);
+  for (description::module& each : out.result.modules)
+    settle_counters(each.members);
 }
 
 }

@@ -1,5 +1,7 @@
 #include "read/systemrdl/properties.hpp"
 
+#include "support/suggestions.hpp"
+
 #include <algorithm>
 #include <unordered_map>
 
@@ -79,6 +81,21 @@ constexpr property properties[] = {
     {"hdl_path_gate", block}, {"hdl_path_slice", field | mem}, {"hdl_path_gate_slice", field | mem},
 };
 
+constexpr property well_known[] = {
+    // PeakRDL-regblock
+    {"is_signed", field, setting::is_signed},
+    {"rd_swacc", field, setting::read_strobe},
+    {"wr_swacc", field, setting::write_strobe},
+    {"buffer_reads", reg, setting::buffer_reads},
+    {"buffer_writes", reg, setting::buffer_writes},
+    {"rbuffer_trigger", reg, setting::read_trigger},
+    {"wbuffer_trigger", reg, setting::write_trigger},
+    // lowRISC's reggen
+    {"shadowed", field | reg, setting::shadowed},
+    {"hwre", field | reg, setting::read_strobe},
+    {"hwqe", field | reg, setting::write_strobe},
+};
+
 /// For each kind of component, the kinds that it may hold.
 constexpr std::uint8_t contents[] = {signal, field | signal, reg | regfile | signal, all & ~field, reg, 0};
 
@@ -120,6 +137,20 @@ const property* find_property(std::string_view name) {
   }();
   const auto found = by_name.find(name);
   return found != by_name.end() ? found->second : nullptr;
+}
+
+const property* find_well_known_property(std::string_view name) {
+  const property* const found = std::ranges::find(table::well_known, name, &property::name);
+  return found != std::end(table::well_known) ? found : nullptr;
+}
+
+std::string misspelling_hint(std::string_view name) {
+  suggestions near{name};
+  for (const property& each : table::properties)
+    // Any short word is within two letters of `sw` or `rset`.
+    if (bears_on_access(each.sets) && each.name.size() > 4 && name.size() > 4)
+      near.consider(each.name);
+  return near.text();
 }
 
 std::span<const std::string_view> keywords_of(setting which) {

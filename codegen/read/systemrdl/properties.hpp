@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 
 // The components, properties and keywords that SystemRDL 2.0 defines.
@@ -39,10 +40,19 @@ enum class setting : std::uint8_t {
   bit_order,
   byte_order,
   bridge,
-  // Reported, since software may notice them
+  // What the hardware does about an access
   sw_write_enable,
   sw_access,
   sw_modified,
+  // Set by the user-defined properties of PeakRDL and lowRISC
+  is_signed,
+  shadowed,
+  read_strobe,
+  write_strobe,
+  buffer_reads,
+  buffer_writes,
+  read_trigger,
+  write_trigger,
   // Kept only for the rules on hardware
   hw,
   hw_write_enable,
@@ -59,6 +69,11 @@ inline constexpr std::size_t setting_count = static_cast<std::size_t>(setting::n
 
 constexpr bool bears_on_software(setting which) { return which <= setting::bridge; }
 
+/// Whether the setting can change which accesses a driver makes, or what their values mean.
+constexpr bool bears_on_access(setting which) {
+  return which > setting::desc && which < setting::hw;
+}
+
 struct property {
   std::string_view name;
   std::uint8_t components; ///< bit n is set if it applies to the nth `component_kind`
@@ -72,6 +87,13 @@ struct property {
 
 /// The built-in property of this name, or null.
 const property* find_property(std::string_view name);
+
+/// The user-defined property of this name whose meaning register generators have fixed, or null.
+const property* find_well_known_property(std::string_view name);
+
+/// Returns "; did you mean onwrite?" if `name` is nearly a property that bears on access, and
+/// otherwise nothing.
+std::string misspelling_hint(std::string_view name);
 
 /// The keywords that a setting may be, in the order that `settings::choice` counts them. Empty if
 /// its value is no keyword.

@@ -4,6 +4,7 @@
 #include "read/sources.hpp"
 #include "read/systemrdl/binder.hpp"
 #include "read/systemrdl/elaborate.hpp"
+#include "read/systemrdl/frame.hpp"
 #include "read/systemrdl/modules.hpp"
 #include "read/systemrdl/parser.hpp"
 
@@ -48,6 +49,8 @@ public:
     try {
       const char* const end = bind(files, open);
       const definition& top = choose_top(end);
+      refuse_root_address(top);
+      note_dropped_properties();
       instance_store store;
       make_device(elaborate(design_, top, top_arguments(top), values_, store), options_, places_,
                   out_);
@@ -93,6 +96,32 @@ private:
     throw fault{"no-top", nullptr,
                 fmt::format("--top {} is not among the addrmaps: {}", options_.top,
                             fmt::join(names, ", "))};
+  }
+
+  /// SystemRDL 2.0 ignores an address at the root, but its author may well have meant it.
+  void refuse_root_address(const definition& top) {
+    const auto stated = design_.root_addresses.find(&top);
+    if (stated == design_.root_addresses.end() || !options_.top_address.empty())
+      return;
+    if (const std::uint64_t address = values_.number(*stated->second, frame{design_}); address != 0)
+      throw fault{"root-instance", stated->second->begin,
+                  fmt::format("SystemRDL gives the top no address; say where it lies with "
+                              "--top-address {:#x}, or with --top-address 0",
+                              address)};
+  }
+
+  void note_dropped_properties() {
+    std::vector<std::string_view> names;
+    names.reserve(design_.dropped_properties.size());
+    for (const node* each : design_.dropped_properties)
+      names.push_back(name_of(*each));
+    if (!names.empty())
+      out_.found.push_back(as_diagnostic(
+          severity::note,
+          {"user-property", design_.dropped_properties.front()->begin,
+           fmt::format("tilehal knows no meaning for these user-defined properties: {}; if one "
+                       "changes how a register is accessed, say so in an overlay",
+                       fmt::join(names, ", "))}));
   }
 
   argument_list top_arguments(const definition& top) {
@@ -150,6 +179,14 @@ reading read_systemrdl_from(std::span<const source_text> files, const input_opti
 }
 
 reading read_systemrdl(const read_request& request) {
+  // With a misspelt folder, a later one might supply another file of the same name.
+  for (const std::string& folder : request.options.include_folders)
+    if (std::error_code absent; !std::filesystem::is_directory(folder, absent))
+      return {
+          .found = {{tilehal::description::severity::error,
+                     "include",
+                     {},
+                     tilehal::description::text{"--include-dir ", folder, " is not a folder"}}}};
   const auto open = [&](const std::string& path) -> std::optional<std::string> {
     if (std::error_code absent; !std::filesystem::is_regular_file(path, absent))
       return std::nullopt;

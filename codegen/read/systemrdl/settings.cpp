@@ -37,6 +37,13 @@ bool settings::is_on(setting which) const {
   return given.kind != value_kind::number || given.bits != 0;
 }
 
+bool settings::is_true(setting which) const {
+  if (find(which) == nullptr)
+    return false;
+  const value given = value_of(which);
+  return given.kind == value_kind::number && given.bits != 0;
+}
+
 bool settings::chooses(setting which, std::string_view name) const {
   return find(which) != nullptr && is_on(which) == (find(which)->rule->name == name);
 }

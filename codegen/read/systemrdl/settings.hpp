@@ -24,7 +24,12 @@ public:
   /// Whether it is assigned anything but false or 0.
   [[nodiscard]] bool is_on(setting which) const;
 
-  /// For a setting with two opposite properties, whether the one called `name` holds.
+  /// Whether it is assigned a number other than 0. A design may declare a user-defined property
+  /// with any type, so another kind of value is no fault.
+  [[nodiscard]] bool is_true(setting which) const;
+
+  /// Some properties come in opposite pairs, such as `msb0` and `lsb0`. Returns whether `name` is
+  /// the one in force.
   [[nodiscard]] bool chooses(setting which, std::string_view name) const;
 
   /// The setting's number, which must be at least 1. Nothing if it is not assigned.

@@ -36,13 +36,26 @@ inline std::string table_name(std::string name, const std::string& top) {
   return top.empty() || name.starts_with(top + '.') ? name : top + '.' + name;
 }
 
+/// A SystemRDL table gives `sw`, `onread` and `onwrite`, but not the effects of strobes like
+/// `swacc`.
+inline std::string without_strobes(std::string access) {
+  if (access.ends_with(" rexternal"))
+    access.resize(access.rfind(' '));
+  return access;
+}
+
 /// Holds every column of `list --tsv --resets` to a table.
 inline void check_list(const words& inputs, const std::vector<support::row>& table,
                        const std::string& top = "") {
   const auto lines = [&](const std::vector<support::row>& rows) {
     words result;
     for (support::row each : rows) {
+      // The tables have no row for the window beside a mem's virtual registers.
+      if (!top.empty() && each["name"].ends_with(".entries"))
+        continue;
       std::string& line = result.emplace_back(table_name(each["name"], top));
+      if (!top.empty())
+        each["access"] = without_strobes(each["access"]);
       for (const char* column : {"address", "width", "lsb", "bits", "access", "reset"})
         line.append(" | ").append(each[column]);
     }

@@ -56,7 +56,7 @@ TEST_CASE("each fault in a body has its column and its kind") {
       {"regwidth = 8;", "1 error bad-property: regwidth is not a property of addrmap"},
       {"r32 a; a->regwidth = 8;", "11 error bad-property"},
       {"r32 a; a->accesswidth = 64;", "11 error bad-width"},
-      {"r32 a[2]; a[0].f->reset = 1;", "12 error unsupported"},
+      {"r32 a[2]; a[0][0].f->reset = 1;", "12 error bad-array"},
       {"r32 a; a.f->sw = woclr;", "18 error bad-property: sw must be one of"},
       {"r32 a; a.f->sw = ro;", "18 error unknown-name: no parameter or instance named ro is "
                                "declared before this point; sw is one of rw, r, w,"},

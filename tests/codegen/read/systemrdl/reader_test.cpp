@@ -200,15 +200,140 @@ TEST_CASE("a summary loses its format tags, and keeps other brackets") {
     CHECK(in_top("r32 x; desc = \"" + std::string{written} + "\";").read().result.summary == plain);
 }
 
-TEST_CASE(
-    "each field that the hardware watches is named by its path, unless its effect is stated") {
-  design watched = in_top("addrmap { regfile { reg { field { swacc; } a; field { swacc; rclr; } b;"
-                          "field { swmod; woset; } c; field { swmod; singlepulse; } d = 0;"
-                          "field { swacc; } e; } x; } ch[2]; } dma;");
-  watched.options.all_warnings = true;
-  CHECK(watched.read().found.size() == 2);
-  check_contains(watched.diagnostics(), "dma.ch[{}].x.a has swacc");
-  check_contains(watched.diagnostics(), "dma.ch[{}].x.e has swacc");
+TEST_CASE("a field that the hardware watches is never read in passing") {
+  const auto device = [](const std::string& body) {
+    return in_top("reg { " + body + " } x;").device();
+  };
+  check_contains(device("field { swacc; } a = 0;"), "0 a rw rexternal ");
+  check_contains(device("field { swacc; rclr; } a = 0;"), "0 a rw rclear ");
+  check_contains(device("field { sw = r; rd_swacc; } a = 0; field {} b = 0;"),
+                 "0 a ro rexternal 1 b rw ");
+  check_contains(device("hwre; field { sw = r; } a = 0;"), "0 a ro rexternal ");
+  check_contains(device("hwre = false; field { sw = r; } a = 0;") + '.', "0 a ro .");
+
+  const auto notes = [](const std::string& body) {
+    return in_top("reg { " + body + " } x;").diagnostics();
+  };
+  check_contains(notes("field { swmod; } a; field {} b;"), "top.x.a has a write strobe");
+  check_contains(notes("field { wr_swacc; } a; field {} b;"), "top.x.a has a write strobe");
+  CHECK(notes("field { swmod; woset; } a; field {} b;").empty());
+  CHECK(notes("field { swmod; } a; field { sw = r; } b;").empty());
+
+  design gated = in_top("addrmap { regfile { reg { field { swwe; } a, b; } x; } ch[2]; } dma;");
+  gated.options.all_warnings = true;
+  check_contains(gated.diagnostics(), "dma.ch[{}].x.a has swwe");
+  check_contains(gated.diagnostics(), "dma.ch[{}].x.b has swwe");
+}
+
+TEST_CASE("the user-defined properties of PeakRDL and lowRISC are obeyed, and others are named") {
+  const design defined{{R"(
+    property is_signed { type = boolean; component = field; default = true; };
+    property shadowed { type = boolean; component = reg; };
+    property owner { type = string; component = all; };
+    property secret { type = boolean; component = reg; };
+    addrmap top {
+      reg pair { field {} a[8] = 0; field {} b[8] = 0; };
+      reg { field { sw = r; is_signed; } celsius[12] = 0; } heat;
+      pair twice, at_once, staged, latched, commit;
+      twice->shadowed = true;
+      at_once->buffer_writes = true;
+      staged->buffer_writes = true;
+      staged->wbuffer_trigger = commit;
+      latched->buffer_reads = true;
+      latched->rbuffer_trigger = commit;
+      commit->owner = "me";
+      commit->secret = true;
+      heat->owner = "you";
+    };)"}};
+  const std::string device = defined.device();
+  check_contains(device, "11:0 celsius ro signed ");
+  check_contains(device, "twice at 0x4 shadowed 7:0 a rw ");
+  check_contains(device, "at_once at 0x8 7:0 a rw 15:8 b rw ");
+  check_contains(device, "staged at 0xC 7:0 a wacts 15:8 b wacts ");
+  check_contains(device, "latched at 0x10 7:0 a wacts 15:8 b wacts ");
+  CHECK(defined.read().found.size() == 1);
+  check_contains(defined.diagnostics(), "user-defined properties: owner, secret;");
+  check_contains(
+      in_top("reg { field { onwrit = woclr; } f; } x;").diagnostics(),
+      "error unknown-property: the property onwrit is not declared; did you mean onwrite?");
+}
+
+TEST_CASE("an msb0 field's reset lies reversed in its register, and its enumerators are values") {
+  const design reversed =
+      in_top("enum e { slow = 1; fast = 2; }; reg { field { encode = e; } "
+             "mode[0:3] = 1; field {} count[8:15] = 3; field {} on[16:16] = 1; } ctrl;");
+  check_contains(reversed.device(),
+                 "reset 0x1C008 3:0 mode rw msb0 1 slow 2 fast 15:8 count rw msb0 16 on rw ");
+  check_contains(reversed.diagnostics(), "note bit-order: top.ctrl.mode (and 1 more");
+}
+
+TEST_CASE("a counter is read so that it cannot tear, if it can carry between two accesses") {
+  const auto is_counter = [](const std::string& body) {
+    return in_top("reg { regwidth = 64; " + body + " } x;")
+        .read()
+        .result.modules.at(0)
+        .members.at(0)
+        .counter;
+  };
+  CHECK(is_counter("accesswidth = 32; field { counter; } n[64];"));
+  CHECK(is_counter("accesswidth = 8; field { counter; } n[9];"));
+  CHECK_FALSE(is_counter("field { counter; } n[64];"));
+  CHECK_FALSE(is_counter("accesswidth = 32; field { counter; } n[32], m[32];"));
+  CHECK_FALSE(is_counter("accesswidth = 32; field { counter; rclr; } n[64];"));
+  CHECK_FALSE(is_counter("accesswidth = 32; buffer_reads; field { counter; } n[64];"));
+}
+
+TEST_CASE("a 64-bit register that is not aligned everywhere goes in words") {
+  const std::string contents =
+      "{ reg { regwidth = 64; field { counter; } n[64] = 0; } big; r32 small; }";
+  for (const std::string& body :
+       {"regfile " + contents + " slot[2];", "addrmap " + contents + " tile[2][2];",
+        "addrmap " + contents + " port[2];"})
+    check_contains(in_top(body).device(), "big at 0x0 width 64 access-width 32 counter ");
+  check_contains(in_top("regfile " + contents + " slot[2] += 16;").device(),
+                 "big at 0x0 width 64 63:0");
+}
+
+TEST_CASE("one element of an array can be given its own properties") {
+  const std::string pins = "reg { field {} func[4] = 0; } pin[3] @ 0x10;";
+  check_contains(in_top(pins + "pin[1 + 1].func->reset = 5;").device(),
+                 "pin[0] at 0x10 3:0 func rw register pin[1] at 0x14 3:0 func rw "
+                 "register pin[2] at 0x18 reset 0x5 3:0 func rw fold pin[{0..2}] ");
+  const std::string unlike =
+      in_top(pins + "pin[0].func->sw = r; pin.func->reset = 2; pin[1]->ispresent = false;")
+          .device();
+  CHECK(unlike.ends_with(
+      "pin[0] at 0x10 reset 0x2 3:0 func ro register pin[2] at 0x18 reset 0x2 3:0 func rw "));
+  check_contains(in_top("regfile { r32 x[2][2]; } bank[2]; bank[1].x[1][0].f->reset = 7;").device(),
+                 "register x[1][0] at 0x8 reset 0x7 ");
+  check_contains(in_top("addrmap { r32 x; } port[2]; port[1].x.f->reset = 7;").device(),
+                 "module port[1] at 0x4 register x at 0x0 reset 0x7 ");
+  check_contains(in_top("addrmap { r32 x; } tile[2][2]; tile[1][0].x.f->reset = 7;").device(),
+                 "cluster tile[1][0] at 0x8 register x at 0x0 reset 0x7 ");
+  check_contains(in_top(pins + "pin[3].func->reset = 5;").diagnostics(), "more than 0x2");
+}
+
+TEST_CASE("a mem's virtual registers leave its other entries within reach") {
+  const auto mem = [](const std::string& entries) {
+    return in_top("external mem { memwidth = 32; mementries = " + entries + "; r32 head; } ring;")
+        .device();
+  };
+  check_contains(mem("256"), "31:0 f rw register entries at 0x0 window 0x400 ");
+  CHECK(mem("1").find("entries") == std::string::npos);
+}
+
+TEST_CASE("each addrmap states its own byte order") {
+  CHECK(in_top("bigendian; addrmap { r32 x; } inner;").device().find("big-endian") ==
+        std::string::npos);
+  check_contains(in_top("addrmap { bigendian; regfile { r32 x; } y; } inner;").device(),
+                 "big-endian");
+}
+
+TEST_CASE("an address at the root is not ignored in silence") {
+  design placed{{"addrmap soc { reg { field {} f = 0; } x; } chip @ 0x4000;"}};
+  check_contains(placed.diagnostics(), "error root-instance: SystemRDL gives the top no address");
+  placed.options.top_address = "0x4000";
+  check_contains(placed.device(), "module soc at 0x4000");
 }
 
 TEST_CASE("instances of one type share a layout, or else a family") {
@@ -252,18 +377,18 @@ TEST_CASE("what bears on access reaches the model, or is reported by name") {
       in_top("reg { name = \"n\"; desc = \"two\n\t lines\"; field { name = \"m\"; } f = 0; } x;")
           .device(),
       "\"two lines\" 0 f rw \"m\"");
+  check_contains(in_top("reg { regwidth = 128; field {} f = 0; } x;").device(), "locked");
   const reading bridge = in_top("bridge; addrmap { r32 x; } a; addrmap { r32 y; } b;").read();
   CHECK(bridge.result.modules.at(1).place == tilehal::placement{.relative = true});
   CHECK(bridge.result.modules.at(1).alternate);
 
   const std::pair<const char*, const char*> reports[] = {
-      {"reg { field {} f[0:3]; } x;", "warning bit-order: top.x.f is in msb0"},
       {"reg { regwidth = 512; field {} f[512] = {512{1'b1}}; } x; r32 y;",
        "warning bad-width: top.x "},
       {"reg { regwidth = 128; field {} f; } x;", "warning access-width: top.x "},
       {"reg { field { sw = na; } f; field {} g; } x;", "warning no-access: top.x.f "},
-      {"reg { field { swacc; } f, g; } x;",
-       "note hardware-notices: top.x.f (and 1 more, which --all-warnings names) has swacc"},
+      {"reg { field { swwe; } f, g; } x;",
+       "note hardware-notices: top.x.f (and 1 more, which --all-warnings names) has swwe"},
       {"r32 x; x->colour = blue;", "a.rdl:2:11 warning unknown-property: the property colour"},
   };
   for (const auto& [body, report] : reports) {
@@ -275,12 +400,11 @@ TEST_CASE("what bears on access reaches the model, or is reported by name") {
 
 TEST_CASE("hardware-only parts are dropped in silence") {
   const design hardware{{R"(
-    property owner { type = string; component = all; default = "}"; };
+    property unused { type = string; component = all; default = "}"; };
     signal { activelow; field_reset; } reset_n;
     addrmap top {
       default resetsignal = reset_n;
       external reg {
-        owner = "me";
         field { posedge intr; hw = w; we; signal {} own; constraint { this inside {1, [2:3]}; } c; } a = 0;
         field { counter; incrvalue = 2; hdl_path_slice = '{"x"}; precedence = hw; } b[4] = 0;
         b->incr = a->anded;

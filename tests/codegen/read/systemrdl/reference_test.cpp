@@ -52,7 +52,7 @@ TEST_CASE("each case and design matches its table, and its header compiles") {
     check("cases/", file.stem(), {file});
 
   // Others' designs are not part of the project: only TILEHAL_REFERENCE_DIR can supply them.
-  if (fs::exists(data("index.tsv"))) {
+  if (!support::skip_without_vendor_file(data("index.tsv"))) {
     for (support::row& design : reference::table_at(data("index"))) {
       words inputs{"--top", design["top"]};
       std::istringstream files{design["files"]};
@@ -102,4 +102,8 @@ TEST_CASE("the command's flags reach the reader, and its depfile names an includ
       {"generate", "--name", "soc", "-o", folder.path("out"), "--depfile", folder.path("d")},
       inputs);
   CHECK(support::read_file(folder.path("d")).find(included) != std::string::npos);
+
+  reference::words misspelt = {TILEHAL_COMMAND_PATH, "list", "-I", folder.path("tipes")};
+  misspelt.insert(misspelt.end(), inputs.begin(), inputs.end());
+  CHECK(support::run(misspelt).errors.find("tipes is not a folder") != std::string::npos);
 }
