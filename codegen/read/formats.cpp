@@ -25,9 +25,8 @@ template <auto Read> description::reading one_file(const read_request& request) 
   return Read(request.files.front().content, request.files.front().name);
 }
 
-description::reading one_component(const read_request& request) {
-  return read_ipxact(request.files.front().content, request.files.front().name,
-                     request.options.parameters);
+description::reading all_components(const read_request& request) {
+  return read_components(request.files, request.options.parameters);
 }
 
 constexpr input_format formats[] = {
@@ -35,7 +34,11 @@ constexpr input_format formats[] = {
     {.extension = ".txt", .read = one_file<description::read_page>},
     {.extension = ".svd", .read = one_file<read_svd>},
     {.extension = ".xml", .xml_root = "device", .read = one_file<read_svd>},
-    {.extension = ".xml", .xml_root = "component", .has_parameters = true, .read = one_component},
+    {.extension = ".xml",
+     .xml_root = "component",
+     .reads_all_at_once = true,
+     .has_parameters = true,
+     .read = all_components},
     {.extension = ".json", .read = one_file<read_json>},
     {.extension = ".rdl",
      .reads_all_at_once = true,

@@ -4,7 +4,7 @@
 #include "read/expression/limits.hpp"
 #include "read/expression/literal.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
@@ -69,6 +69,11 @@ public:
     return require(alone(expression), value_kind::number, expression).bits;
   }
 
+  /// Whether a condition holds.
+  bool truth(const node& expression) {
+    return require(wrapped(expression), value_kind::number, expression).bits != 0;
+  }
+
 private:
   /// Counts one step, and one level for as long as it lives.
   class level {
@@ -93,6 +98,22 @@ private:
 
   [[nodiscard]] std::uint32_t working_width(std::uint32_t width) const {
     return owner_.language_ == dialect::ipxact ? max_register_bits : width;
+  }
+
+  /// The width at which operands are worked out where nothing around them widens them. IP-XACT's
+  /// plain numbers and integers are signed, so they keep the wide arithmetic that holds their sign.
+  [[nodiscard]] std::uint32_t own_width(std::uint32_t width) const {
+    return width < 32 ? width : working_width(width);
+  }
+
+  /// The value of an operand that wraps at its own width, such as one part of a concatenation.
+  value wrapped(const node& expression) {
+    if (owner_.language_ != dialect::ipxact)
+      return alone(expression);
+    const std::uint32_t width = width_of(expression);
+    value result = at_width(expression, own_width(width));
+    result.width = width;
+    return result;
   }
 
   std::uint32_t width_of(const node& expression) {
@@ -130,7 +151,7 @@ private:
       case syntax::unary: return unary(first->text(), *first->next, width);
       case syntax::binary: return binary(*first, *first->next, *first->next->next, width);
       case syntax::conditional:
-        return at_width(number(*first) != 0 ? *first->next : *first->next->next, width);
+        return at_width(truth(*first) ? *first->next : *first->next->next, width);
       case syntax::concatenation: return concatenate(expression, 1);
       case syntax::replication: return concatenate(*first->next, small_number(*first));
       case syntax::cast: return cast(*first, *first->next);
@@ -168,8 +189,8 @@ private:
       return cut(op == "-" ? negate(bits) : op == "~" ? ~bits : bits, width);
     }
     if (op == "!")
-      return value::boolean(number(argument) == 0);
-    const value given = require(alone(argument), value_kind::number, argument);
+      return value::boolean(!truth(argument));
+    const value given = require(wrapped(argument), value_kind::number, argument);
     std::uint32_t ones = 0;
     for (const std::uint64_t word : cut(given.bits, given.width).bits.words)
       ones += static_cast<std::uint32_t>(std::popcount(word));
@@ -182,9 +203,9 @@ private:
   value binary(const node& left, const node& symbol, const node& right, std::uint32_t width) {
     const std::string_view op = symbol.text();
     if (op == "&&")
-      return value::boolean(number(left) != 0 && number(right) != 0);
+      return value::boolean(truth(left) && truth(right));
     if (op == "||")
-      return value::boolean(number(left) != 0 || number(right) != 0);
+      return value::boolean(truth(left) || truth(right));
     if (is_comparison(op))
       return value::boolean(compare(left, op, right));
     const register_bits a = operand(left, width);
@@ -226,11 +247,13 @@ private:
         divide(a_negative ? negate(a) : a, b_negative ? negate(b) : b);
     if (symbol.text() == "%")
       return a_negative ? negate(remainder) : remainder;
+    if (owner_.exact_division_ && remainder != 0)
+      refuse(symbol, "this division does not give a whole number");
     return a_negative != b_negative ? negate(quotient) : quotient;
   }
 
   bool compare(const node& left, std::string_view op, const node& right) {
-    const std::uint32_t width = working_width(std::max(width_of(left), width_of(right)));
+    const std::uint32_t width = own_width(std::max(width_of(left), width_of(right)));
     const value a = at_width(left, width), b = at_width(right, width);
     if (op == "==" || op == "!=")
       return equal(a, require(b, a.kind, right), left) == (op == "==");
@@ -256,12 +279,12 @@ private:
   }
 
   value concatenate(const node& list, std::uint32_t times) {
-    value once = alone(*list.first);
+    value once = wrapped(*list.first);
     if (once.kind == value_kind::string)
       return join_strings(once.text, list, times);
     once = cut(require(once, value_kind::number, *list.first).bits, once.width);
     for (const node* each = list.first->next; each != nullptr; each = each->next) {
-      const value part = require(alone(*each), value_kind::number, *each);
+      const value part = require(wrapped(*each), value_kind::number, *each);
       once.bits = once.bits << part.width | cut(part.bits, part.width).bits;
       if ((once.width += part.width) > max_register_bits)
         refuse_width(list);
@@ -397,7 +420,7 @@ std::uint64_t evaluator::number(const node& expression, const scope& names, std:
 }
 
 bool evaluator::truth(const node& expression, const scope& names) {
-  return walk{*this, names}.number(expression) != 0;
+  return walk{*this, names}.truth(expression);
 }
 
 void evaluator::spend(std::uint64_t steps, const node& cause) {

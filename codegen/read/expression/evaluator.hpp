@@ -45,6 +45,10 @@ public:
   /// Whether a number is below zero, which none is in SystemRDL.
   [[nodiscard]] bool is_negative(const tilehal::register_bits& number) const;
 
+  /// Chooses whether a division with a remainder is a fault. That suits an expression from XPath,
+  /// whose division gives a fraction.
+  void require_exact_division(bool exact) { exact_division_ = exact; }
+
   /// Allows `steps` more steps of work. A reader calls this for each part that it reads, so that
   /// the limit grows with the input.
   void allow(std::uint64_t steps) { allowed_ += steps; }
@@ -61,6 +65,7 @@ private:
   std::uint64_t steps_ = 0;
   std::uint64_t allowed_ = 0;
   std::uint32_t depth_ = 0;
+  bool exact_division_ = false;
 };
 
 }

@@ -1,6 +1,8 @@
 #include "read/ipxact/element.hpp"
 
-#include <fmt/core.h>
+#include "support/suggestions.hpp"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -12,6 +14,10 @@ constexpr std::string_view without_bearing[] = {
     "accessHandles",  "alternateGroups",  "description", "displayName",      "modeRef",
     "parameters",     "readResponse",     "shared",      "shortDescription", "testable",
     "typeIdentifier", "vendorExtensions", "volatile"};
+
+/// Elements of a register or a field whose loss would change the accesses that a driver makes.
+constexpr std::string_view decisive[] = {"access", "addressOffset", "bitOffset",         "bitWidth",
+                                         "size",   "readAction",    "modifiedWriteValue"};
 
 bool is_blank(pugi::xml_node node) { return !node.first_child() && xml::text_of(node).empty(); }
 
@@ -97,12 +103,31 @@ void element::refuse_definition_reference() const {
           fmt::format("<{}> names a type in another file, which is not supported", each.name)};
 }
 
+bool element::is_decisive(const child& unused) const {
+  const std::string_view kind = local_name(node_.name());
+  if ((kind != "field" && kind != "register" && kind != "alternateRegister") ||
+      is_blank(unused.node))
+    return false;
+  suggestions near{unused.name};
+  for (const std::string_view each : decisive)
+    near.consider(each);
+  if (near.nearest().empty())
+    return false;
+  const child& first = *std::ranges::find(children_, unused.name, &child::name);
+  return !first.taken || xml::text_of(first.node) != xml::text_of(unused.node);
+}
+
 void element::finish() const {
   std::string holder;
   for (const child& each : children_) {
     if (each.taken || std::ranges::find(without_bearing, each.name) != std::end(without_bearing))
       continue;
     holder = holder.empty() ? name() : holder;
+    if (is_decisive(each))
+      throw defect{"element-ignored", each.node,
+                   fmt::format("<{}> in {:.200} is misspelt, misplaced or contradicts an earlier "
+                               "one, so the access is in doubt",
+                               each.name, holder)};
     file_.warn("element-ignored", each.node,
                fmt::format("<{}> in {:.200} is repeated, misplaced or not supported; it is ignored",
                            each.name, holder));

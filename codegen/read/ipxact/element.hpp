@@ -76,7 +76,7 @@ public:
   /// Throws a `defect` if it takes its contents from a type definition in another file.
   void refuse_definition_reference() const;
 
-  /// Warns of each child that is left.
+  /// Warns of each child that is left. Throws a `defect` for one that may bear on access.
   void finish() const;
 
 private:
@@ -85,6 +85,8 @@ private:
     pugi::xml_node node;
     bool taken = false;
   };
+
+  [[nodiscard]] bool is_decisive(const child& unused) const;
 
   pugi::xml_node node_;
   const source_file& file_;

@@ -6,7 +6,7 @@
 #include <tilehal/description/names.hpp>
 #include <tilehal/description/numbers.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -93,6 +93,14 @@ private:
     if (const pugi::xml_node stated = source.take("readAction"))
       access.on_read =
           access_tables::on_read[part_reader::choice(stated, {"clear", "set", "modify"})];
+
+    // A driver may run in any mode, so it cannot rely on what one of them does.
+    if (part_reader::varies_by_mode(source.node(), "modifiedWriteValue")) {
+      access.writable = true;
+      access.on_write = write_effect::unknown;
+    }
+    if (part_reader::varies_by_mode(source.node(), "readAction"))
+      access.on_read = read_effect::modifies;
 
     // Vitis HLS writes the next three doubtful combinations into every control block. The field
     // keeps the access that the file states, and the message says how an overlay can correct it.

@@ -3,7 +3,7 @@
 #include "read/array_shape.hpp"
 #include "read/ipxact/fields.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
@@ -34,20 +34,34 @@ public:
   }
 
   std::vector<member> read(element& map) {
-    std::vector<member> members;
-    for (const pugi::xml_node node : map.take_all({"addressBlock", "bank"}))
-      reader_.read_part(node, [&](element& source) {
-        add_region(source, bytes(source.require("baseAddress")), {}, members);
-      });
-    for (const pugi::xml_node node : map.take_all({"memoryRemap", "subspaceMap"}))
-      reader_.read_part(node, [&](element&) {
-        throw defect{"unsupported", node,
-                     fmt::format("<{}> is not supported", local_name(node.name()))};
+    std::vector<member> members = read_regions(map);
+    // A remap is what the same addresses hold in another mode, so it is a second view of them.
+    for (const pugi::xml_node node : map.take_all({"memoryRemap"}))
+      reader_.read_part(node, [&](element& remap) {
+        member view;
+        reader_.describe(view, remap);
+        view.is_cluster = view.alternate = true;
+        view.members = read_regions(remap);
+        if (!view.members.empty())
+          members.push_back(std::move(view));
       });
     return members;
   }
 
 private:
+  std::vector<member> read_regions(element& map) {
+    std::vector<member> members;
+    for (const pugi::xml_node node : map.take_all({"addressBlock", "bank"}))
+      reader_.read_part(node, [&](element& source) {
+        add_region(source, bytes(source.require("baseAddress")), {}, members);
+      });
+    for (const pugi::xml_node node : map.take_all({"subspaceMap"}))
+      reader_.read_part(node, [&](element&) {
+        throw defect{"unsupported", node, "<subspaceMap> is not supported"};
+      });
+    return members;
+  }
+
   /// Reads an element whose value is in address units, and converts it to bytes.
   [[nodiscard]] std::uint64_t bytes(pugi::xml_node holder) const {
     return reader_.numbers.number(holder, UINT64_MAX / unit_) * unit_;
@@ -92,7 +106,6 @@ private:
   }
 
   std::uint64_t fill_bank(member& bank, element& source, const inherited& inner) {
-
     if (const pugi::xml_node subspace = source.take("subspaceMap"))
       throw defect{"unsupported", subspace, "<subspaceMap> is not supported"};
     // A defect in one block leaves the places of the later ones unknown, so it ends the whole bank.
@@ -160,8 +173,9 @@ private:
   /// Returns whether `source` lists any register or register file.
   bool add_registers(member& holder, element& source, const inherited& outer) {
     const auto nodes = source.take_all({"register", "registerFile"});
-    for (const pugi::xml_node node : nodes)
-      reader_.read_part(node, [&](element& each) {
+    for (const pugi::xml_node node : nodes) {
+      const std::size_t before = holder.members.size();
+      const bool whole = reader_.read_part(node, [&](element& each) {
         member made;
         reader_.describe(made, each);
         made.offset = bytes(each.require("addressOffset"));
@@ -171,6 +185,9 @@ private:
         else
           add_register_file(std::move(made), each, outer, holder.members);
       });
+      if (!whole)
+        holder.members.resize(before);
+    }
     return !nodes.empty();
   }
 
@@ -211,8 +228,9 @@ private:
     add_with_fields(std::move(made), source, members);
 
     element alternates{source.take("alternateRegisters"), reader_.file};
-    for (const pugi::xml_node node : alternates.take_all({"alternateRegister"}))
-      reader_.read_part(node, [&](element& each) {
+    for (const pugi::xml_node node : alternates.take_all({"alternateRegister"})) {
+      const std::size_t before = members.size();
+      const bool whole = reader_.read_part(node, [&](element& each) {
         member other = shape;
         other.summary = {};
         reader_.describe(other, each);
@@ -222,6 +240,9 @@ private:
         other.access = reader_.access(each, outer.access);
         add_with_fields(std::move(other), each, members);
       });
+      if (!whole)
+        members.resize(before);
+    }
     alternates.finish();
   }
 

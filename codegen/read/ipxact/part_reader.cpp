@@ -9,17 +9,19 @@
 
 namespace codegen::ipxact {
 
-void part_reader::read_part(pugi::xml_node node, const std::function<void(element&)>& read) const {
+bool part_reader::read_part(pugi::xml_node node, const std::function<void(element&)>& read) const {
   element source{node, file};
   try {
     if (!is_present(source))
-      return;
+      return true;
     source.refuse_definition_reference();
     read(source);
     source.finish();
+    return true;
   } catch (const defect& found) {
     file.warn(found.kind, found.culprit,
               fmt::format("{}; {} is left out", found.message, source.name()));
+    return false;
   }
 }
 
@@ -62,7 +64,8 @@ tilehal::access_kind part_reader::access(element& source, tilehal::access_kind i
     source.adopt(general != all.end() ? *general : all.front());
     if (all.size() > 1 || general == all.end())
       file.warn("unsupported", list,
-                fmt::format("{} has access policies for modes, which are not supported; {} is used",
+                fmt::format("{} has access policies for modes; {} is used, and no call relies on a "
+                            "side effect that depends on the mode",
                             source.name(),
                             general != all.end() ? "the one for no mode" : "the first"));
     source.refuse_definition_reference();
@@ -72,6 +75,17 @@ tilehal::access_kind part_reader::access(element& source, tilehal::access_kind i
     return inherited;
   return access_tables::rights[choice(stated, {"read-write", "read-only", "write-only",
                                                "read-writeOnce", "writeOnce", "no-access"})];
+}
+
+bool part_reader::varies_by_mode(pugi::xml_node field, std::string_view name) {
+  const pugi::xml_node policies = child_of(field, "fieldAccessPolicies");
+  const auto stated = [&](pugi::xml_node policy) { return xml::text_of(child_of(policy, name)); };
+  const std::string first = stated(child_of(policies, "fieldAccessPolicy"));
+  return !policies
+              .find_child([&](pugi::xml_node each) {
+                return each.type() == pugi::node_element && stated(each) != first;
+              })
+              .empty();
 }
 
 part_reader::array part_reader::read_array(element& source) const {
@@ -91,7 +105,7 @@ bool part_reader::is_disabled(element& source) const {
   const pugi::xml_node stated = source.take("vendorExtensions").find_node([](pugi::xml_node each) {
     return local_name(each.name()) == "isEnabled";
   });
-  if (xml::text_of(stated) != "false")
+  if (!numbers.is_false(stated))
     return false;
   file.report(
       description::severity::note, "disabled", stated,

@@ -15,8 +15,9 @@ struct part_reader {
   description::text_pool& texts;
 
   /// Calls `read` with an element for `node`, unless its `isPresent` is false. Afterwards warns of
-  /// the children that `read` did not take. A `defect` becomes a warning that the part is left out.
-  void read_part(pugi::xml_node node, const std::function<void(element&)>& read) const;
+  /// the children that `read` did not take. A `defect` becomes a warning that the part is left out,
+  /// and the result is then false.
+  bool read_part(pugi::xml_node node, const std::function<void(element&)>& read) const;
 
   /// Whether `isPresent` is absent or true.
   [[nodiscard]] bool is_present(element& source) const;
@@ -27,6 +28,9 @@ struct part_reader {
   /// The part's own `access`, or else `inherited`. For the 2022 edition it first adds the children
   /// of the part's access policy to `source`. Throws a `defect` for a word that it does not know.
   [[nodiscard]] tilehal::access_kind access(element& source, tilehal::access_kind inherited) const;
+
+  /// Whether a field's access policies, which are for different modes, disagree on element `name`.
+  static bool varies_by_mode(pugi::xml_node field, std::string_view name);
 
   struct array {
     std::vector<std::uint32_t> dimensions;

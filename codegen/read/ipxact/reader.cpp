@@ -1,10 +1,15 @@
 #include "read/ipxact/reader.hpp"
 
 #include "read/ipxact/memory_map.hpp"
+#include "read/word_alignment.hpp"
 
-#include <fmt/core.h>
+#include <tilehal/description/merge.hpp>
+#include <tilehal/description/names.hpp>
+
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 namespace codegen::ipxact {
@@ -49,14 +54,18 @@ void note_other_maps(pugi::xml_node component, const source_file& file) {
                               xml::text_of(map)));
 }
 
+/// Adds each of `parameters` that the component has to `used`.
 void read_component(const source_file& file, std::span<const std::string> parameters,
-                    description::device& chip) {
+                    std::set<std::string_view>& used, description::device& chip) {
   const pugi::xml_node root = file.document.root();
   if (!is_ipxact(root))
     refuse(file, "not-ipxact", root,
            fmt::format("<{}> in the namespace '{}' is not an IP-XACT component", root.name(),
                        namespace_of(root)));
-  values numbers{root, parameters, file, chip.texts};
+  values numbers{root, file, chip.texts};
+  for (const std::string& each : parameters)
+    if (numbers.set_parameter(each))
+      used.insert(each);
   const part_reader reader{file, numbers, chip.texts};
   // The component's other children describe its ports, views and files.
   element component{root, file};
@@ -75,7 +84,6 @@ void read_component(const source_file& file, std::span<const std::string> parame
         description::module made;
         reader.describe(made, map);
         made.place.relative = true;
-        made.alternate = !chip.modules.empty(); // each map is an address space of its own
         made.members = read_memory_map(map, big_endian.contains(made.name), reader);
         if (!made.members.empty())
           chip.modules.push_back(std::move(made));
@@ -87,23 +95,79 @@ void read_component(const source_file& file, std::span<const std::string> parame
            "the component has no memory map with a register or a range");
 }
 
+/// Vivado calls most maps `S_AXI`, and the device's modules of one name would become one module. So
+/// a name that components of different names share gains each component's. Each map is an address
+/// space of its own, so all but the first are alternates.
+void keep_maps_apart(std::vector<description::device>& components) {
+  const auto key_of = [](const description::item& named) {
+    return std::string{description::identifier(named.name).view()};
+  };
+  std::map<std::string, std::set<std::string_view>> owners;
+  for (const description::device& component : components)
+    for (const description::module& map : component.modules)
+      owners[key_of(map)].insert(component.name);
+  const std::string_view first =
+      std::ranges::min_element(components, {}, &description::device::name)->name;
+  for (description::device& component : components)
+    for (description::module& map : component.modules) {
+      map.alternate = component.name != first || &map != component.modules.data();
+      if (owners[key_of(map)].size() > 1)
+        map.name = component.texts.keep(description::text{component.name, '_', map.name});
+    }
+}
+
+/// Two files of one component's name would have their registers mixed in one module.
+void refuse_namesakes(const std::vector<description::device>& components,
+                      description::diagnostics& found) {
+  std::map<std::string_view, const description::device*> by_name;
+  for (const description::device& each : components) {
+    const description::device& first = *by_name.emplace(each.name, &each).first->second;
+    const auto same_map = [](const description::module& a, const description::module& b) {
+      return a.name == b.name &&
+             std::ranges::equal(a.members, b.members, description::same_facts<description::member>);
+    };
+    if (&first != &each && !std::ranges::equal(first.modules, each.modules, same_map))
+      found.push_back({severity::error, "merge-conflict", each.where,
+                       description::text{"the component ", each.name, " has other registers in ",
+                                         first.where.file, "; read each file by itself"}});
+  }
+}
+
 }
 }
 
 namespace codegen {
 
-tilehal::description::reading read_ipxact(std::string_view xml, std::string_view file,
-                                          std::span<const std::string> parameters) {
-  using tilehal::description::diagnostic;
-  tilehal::description::reading out{.needs_guesses = true};
-  const std::string_view name = out.result.texts.keep(file);
-  const xml::document document{xml, name, out.found};
-  try {
-    if (out.ok())
-      ipxact::read_component({document, name, out.found}, parameters, out.result);
-  } catch (diagnostic& refused) {
-    out.found.push_back(std::move(refused));
+tilehal::description::reading read_components(std::span<const source_text> files,
+                                              std::span<const std::string> parameters) {
+  using namespace tilehal::description;
+  reading out{.needs_guesses = true};
+  std::vector<device> components;
+  std::set<std::string_view> used;
+  for (const source_text& each : files) {
+    const std::string_view name = out.result.texts.keep(each.name);
+    const xml::document document{each.content, name, out.found};
+    try {
+      if (document.root())
+        ipxact::read_component({document, name, out.found}, parameters, used,
+                               components.emplace_back());
+    } catch (diagnostic& refused) {
+      out.found.push_back(std::move(refused));
+    }
   }
+  for (const std::string& each : parameters)
+    if (!used.contains(each) && out.ok() && !components.empty())
+      out.found.push_back({severity::error, "parameter", components.front().where,
+                           text{"--parameter ", split_parameter(each).first,
+                                ": no component has a parameter with that name or ID"}});
+  if (out.ok())
+    ipxact::refuse_namesakes(components, out.found);
+  if (!out.ok() || components.empty())
+    return out;
+  ipxact::keep_maps_apart(components);
+  for (device& each : components)
+    merge(out.result, std::move(each), out.found);
+  split_misaligned_words(out);
   return out;
 }
 

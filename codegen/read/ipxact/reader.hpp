@@ -1,5 +1,7 @@
 #pragma once
 
+#include "read/formats.hpp"
+
 #include <tilehal/description/model.hpp>
 
 #include <span>
@@ -7,9 +9,18 @@
 
 namespace codegen {
 
-/// Reads an IP-XACT component of 2009, 2014 or 2022. Each memory map becomes a module whose base is
-/// given at run time. Each of `parameters` is "NAME=VALUE", and overrides one of the component's.
-tilehal::description::reading read_ipxact(std::string_view xml, std::string_view file,
-                                          std::span<const std::string> parameters = {});
+/// Reads IP-XACT components of 2009, 2014 or 2022. Each memory map becomes a module whose base is
+/// given at run time. Where maps of different components share a name, each gains its component's.
+/// Each of `parameters` is "NAME=VALUE", and overrides that parameter in each component that has
+/// it.
+tilehal::description::reading read_components(std::span<const source_text> files,
+                                              std::span<const std::string> parameters = {});
+
+/// Reads the one component whose text is `xml`, as `read_components` does.
+inline tilehal::description::reading read_ipxact(std::string_view xml, std::string_view file,
+                                                 std::span<const std::string> parameters = {}) {
+  const source_text only[] = {{file, xml}};
+  return read_components(only, parameters);
+}
 
 }

@@ -178,8 +178,8 @@ TEST_CASE("what is defective or not supported is named, and costs only its part"
       {block(reg("r", disabled)), "note disabled: r"},
       {block("<register><name>r</name><addressOffset>0</addressOffset></register>"),
        "warning element-missing: r has no <size>; 32"},
-      {"<memoryRemap><name>boot</name></memoryRemap>",
-       "warning unsupported: <memoryRemap> is not supported; boot"},
+      {"<subspaceMap><name>boot</name></subspaceMap>",
+       "warning unsupported: <subspaceMap> is not supported; boot"},
       {"<bank bankAlignment='parallel'><name>p</name><baseAddress>0</baseAddress></bank>",
        "warning unsupported: a parallel bank"},
   };
@@ -205,8 +205,113 @@ TEST_CASE("a file that cannot be read, or is past a limit, is refused") {
                           outline::repeated("</registerFile>", 40))),
           "limit on clusters");
   refused(at_offset(outline::repeated("(", 1000)), "limit of 200 levels");
-  std::string chain;
-  for (int i = 0; i < 1000; ++i)
-    chain += parameter('p' + std::to_string(i), 'p' + std::to_string(i + 1));
-  refused(at_offset("p0", chain), "limit of 400 levels");
+}
+
+TEST_CASE("a chain of parameters may be of any length") {
+  std::string chain = parameter("p5000", "0");
+  for (int i = 0; i < 5000; ++i)
+    chain += parameter('p' + std::to_string(i), 'p' + std::to_string(i + 1) + " + 4");
+  CHECK(offset_in(at_offset("p0", chain)) == 20000);
+}
+
+TEST_CASE("a parameter has the width of its type") {
+  const auto typed = [](const std::string& id, const std::string& type, const std::string& value,
+                        const std::string& left = "") {
+    const std::string vector = tag("vectors", tag("vector", tag("left", left) + tag("right", "0")));
+    return tag("parameter parameterId='" + id + "' type='" + type + "'",
+               tag("name", id) + (left.empty() ? "" : vector) + tag("value", value));
+  };
+  const std::string all = typed("PAGE", "bit", "'h01", "7") +
+                          typed("SLOT", "bit", "'h20", "N - 1") + typed("N", "int", "8") +
+                          typed("B", "byte", "4") + typed("ON", "bit", "1") +
+                          typed("S", "shortint", "8") + typed("ONES", "bit", "-1", "3");
+  const std::pair<const char*, std::uint64_t> cases[] = {
+      {"{PAGE, SLOT}", 0x120}, {"{ON, B}", 0x104},           {"{ON, ON, S}", 0x3'0008},
+      {"{2{SLOT}}", 0x2020},   {"{ON, ~SLOT >> 4}", 0x10D},  {"ONES * 4", 60},
+      {"SLOT << 4", 0x200},    {"~PAGE == 8'hFE ? 4 : 8", 4}};
+  for (const auto& each : cases)
+    CHECK_MESSAGE(offset_in(at_offset(each.first, all)) == each.second, each.first);
+  check_contains(outline::diagnostics(at_offset("PAGE", all, {"PAGE=256"})),
+                 "does not fit the 8 bits");
+}
+
+TEST_CASE("2009 has octal numbers, and parameters that others depend on") {
+  const auto of_2009 = [](const std::string& content,
+                          const std::vector<std::string>& overrides = {}) {
+    const std::string parameters =
+        tag("parameter", "<name>W</name><value id='P.W'>8</value>") +
+        tag("parameter", "<name>B</name><value id='P.B' dependency=\"id('P.W') div 4\">2</value>");
+    return codegen::read_ipxact(
+        tag("component xmlns='http://www.spiritconsortium.org/XMLSchema/SPIRIT/1685-2009'",
+            "<name>c</name>" +
+                tag("memoryMaps", tag("memoryMap", "<name>m</name>" + block(content))) +
+                tag("parameters", parameters)),
+        "c.xml", overrides);
+  };
+  CHECK(offset_in(of_2009(reg("r", "", "020"))) == 16);
+  CHECK(offset_in(of_2009(reg("r", "", "010k"))) == 8192);
+  CHECK(offset_in(at_offset("020")) == 20);
+  check_contains(outline::device(of_2009(reg("r", "<reset><value>017</value></reset>"))),
+                 "reset 0xF ");
+
+  const auto sized = [&](const std::string& xpath, const std::vector<std::string>& overrides) {
+    return of_2009(reg("r", tag("field", "<name>f</name><bitOffset>010</bitOffset>" +
+                                             tag("bitWidth dependency=\"" + xpath + '"', "8"))),
+                   overrides);
+  };
+  check_contains(outline::device(sized("unknown(id('P.W'))", {})), "17:10 f");
+  check_contains(outline::device(sized("spirit:decode(id('P.W'))", {"W=12"})), "21:10 f");
+  check_contains(outline::device(sized("spirit:pow(2, id('P.B')) mod 5", {"P.W=12"})), "12:10 f");
+  check_contains(outline::device(sized("ceiling(spirit:log(2,id('P.W')))", {"W=12"})), "13:10 f");
+  check_contains(outline::diagnostics(sized("id('P.B')", {"W=13"})),
+                 "does not give a whole number");
+  check_contains(outline::diagnostics(sized("floor(id('P.W'))", {"W=12"})), "r is left out");
+}
+
+TEST_CASE("components whose maps share a name stay apart, in any order") {
+  const auto named = [](const std::string& name, const std::string& content) {
+    return tag("component xmlns='http://www.accellera.org/XMLSchema/IPXACT/1685-2014'",
+               tag("name", name) +
+                   tag("memoryMaps", tag("memoryMap", "<name>S_AXI</name>" + block(content))));
+  };
+  const auto both = [](const std::string& first, const std::string& second) {
+    const codegen::source_text files[] = {{"a.xml", first}, {"b.xml", second}};
+    return codegen::read_components(files);
+  };
+  const std::string pwm = named("pwm", reg("duty")), adc = named("adc", reg("sample"));
+  const std::string device = outline::device(both(pwm, adc));
+  check_contains(device, "module adc_S_AXI at base cluster b at 0x0 register sample");
+  check_contains(device, "module pwm_S_AXI at base alternate cluster b at 0x0 register duty");
+  CHECK(outline::device(both(adc, pwm)) == device);
+  check_contains(outline::device(both(pwm, pwm)), "module S_AXI at base cluster");
+  check_contains(outline::diagnostics(both(pwm, named("pwm", reg("other", "", "4")))),
+                 "error merge-conflict");
+}
+
+TEST_CASE("a remap is a second view, and a side effect that depends on the mode is not relied on") {
+  check_contains(
+      outline::device(
+          component(block(reg("r")) + tag("memoryRemap", "<name>boot</name>" + block(reg("rom"))))),
+      "cluster boot at 0x0 alternate cluster b at 0x0 register rom");
+  const auto with_policies = [](const std::string& in_test_mode) {
+    return outline::device(component(block(reg(
+        "r",
+        field("f", tag("fieldAccessPolicies",
+                       "<fieldAccessPolicy><access>read-write</access></fieldAccessPolicy>" +
+                           tag("fieldAccessPolicy", "<modeRef>test</modeRef>" + in_test_mode)))))));
+  };
+  check_contains(with_policies(tag("modifiedWriteValue", "oneToClear")), "f wunknown");
+  check_contains(with_policies(tag("readAction", "clear")), "f rw rmodify");
+  check_contains(with_policies(tag("access", "read-only")) + '.', "f rw .");
+}
+
+TEST_CASE("a misspelt side effect costs its register, and an absent reset is unknown") {
+  for (const std::string& doubtful :
+       {field("f", tag("modifiedWriteValues", "oneToClear")), tag("acess", "read-only")})
+    CHECK(outline::device(component(block(reg("r", doubtful) + reg("kept", "", "4"))))
+              .find("register r ") == std::string::npos);
+  const std::string masked = "<resets><reset><value>1</value><mask>3</mask></reset></resets>";
+  check_contains(
+      outline::device(component(block(reg("r", field("f", masked) + field("g", "", 8))))),
+      "reset 0x1 reset-unknown 0xF0C ");
 }
