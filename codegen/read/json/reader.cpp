@@ -1,11 +1,13 @@
 #include "read/json/reader.hpp"
 
 #include "read/json/tree.hpp"
+#include "support/field_reset.hpp"
+#include "support/lower_case.hpp"
 #include "support/suggestions.hpp"
 
 #include <tilehal/description/page/types.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
@@ -63,6 +65,15 @@ register_bits number(const value& given, unsigned bits) {
   return number_in(given, given.text, bits);
 }
 
+/// The reset value of a register or a field. Nothing if it is absent or blank, or is "X".
+std::optional<register_bits> reset_in(const value& object) {
+  const value* given = find(object, "reset", shape::scalar);
+  const std::string spelling = given != nullptr ? lower_case(tidied(given->text)) : "";
+  if (spelling.empty() || spelling == "x" || spelling == "0xx")
+    return std::nullopt;
+  return number(*given, tilehal::max_register_bits);
+}
+
 const page::access_type& type_of(const value& object, bool is_field) {
   const value& given = need(object, "type");
   const std::string cell = tidied(given.text);
@@ -90,7 +101,7 @@ public:
     for (const value& each : need(root, "modules", shape::object).children) {
       if (each.key.empty())
         throw fault{each.line, "a module's name cannot be empty"};
-      module& added = chip.modules.emplace_back();
+      auto& added = chip.modules.emplace_back();
       added.name = keep(each.key);
       added.where = {file_, each.line, 1};
       added.place.relative = true;
@@ -153,10 +164,13 @@ private:
     read_item(object, reg);
     reg.offset = number(need(object, "offset"), 64).words[0];
     page::set_width(reg, static_cast<std::uint32_t>(number(need(object, "width"), 16)));
-    reg.reset = number(need(object, "reset"), tilehal::max_register_bits);
+    const std::optional<register_bits> reset = reset_in(object);
+    reg.reset = reset.value_or(0);
+    if (!reset)
+      reg.reset_unknown = register_bits::mask(0, std::min(reg.width, tilehal::max_register_bits));
     if (const value* fields = find(object, "bit_fields", shape::array))
       for (const value& each : fields->children)
-        read_field(each, reg, reg.fields.emplace_back());
+        read_field(each, reg, reset.has_value(), reg.fields.emplace_back());
     if (reg.fields.empty()) {
       const page::access_type& type = type_of(object, false);
       reg.access = type.access;
@@ -164,7 +178,7 @@ private:
     }
   }
 
-  void read_field(const value& object, const member& reg, field& result) {
+  void read_field(const value& object, member& reg, bool register_has_reset, field& result) {
     expect_keys(object, {"name", "description", "bits", "bit_range", "type", "reset"});
     read_item(object, result);
     read_bits(object, result);
@@ -172,10 +186,12 @@ private:
     result.access = type.access;
     result.access_evidence = type.known;
     result.minus_one = page::says_minus_one(result.summary);
-    const value* reset = find(object, "reset", shape::scalar);
-    if (reset != nullptr &&
-        number(*reset, tilehal::max_register_bits) != page::reset_of(reg, result))
-      out_.found.push_back(page::reset_conflict(result));
+    const std::optional<register_bits> reset = reset_in(object);
+    if (!reset && find(object, "reset", shape::scalar) != nullptr)
+      page::forget_reset(reg, result);
+    else if (reset && (register_has_reset ? *reset != page::reset_of(reg, result)
+                                          : !set_field_reset(reg, result, *reset)))
+      out_.found.push_back(page::reset_conflict(reg, result));
   }
 
   /// The file gives the bits twice, as "7:4" and as [4, 7].

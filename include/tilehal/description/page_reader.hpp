@@ -19,7 +19,7 @@ public:
 
   constexpr bool read() {
     return read_title() && read_offset() && read_addresses() && read_properties() &&
-           read_summary() && field_table{page_, reg_}.read() && place_register();
+           read_summary() && field_table{page_, reg_, type_}.read() && place_register();
   }
 
 private:
@@ -117,9 +117,10 @@ private:
       return page_.fail("limit", text{"a register has 1 to ", max_register_bits, " bits"});
     set_width(reg_, static_cast<std::uint32_t>(width));
     page_.advance();
-    std::string_view type; // each field states its own
+    std::string_view type;
     if (!read_value("Type", type))
       return false;
+    type_ = type_named(leading_code(type));
     page_.advance();
     return read_number_of("Reset Value", max_register_bits, reg_.reset);
   }
@@ -200,6 +201,7 @@ private:
   cursor page_;
   std::string_view module_;
   member reg_;
+  const access_type* type_ = nullptr; ///< the register's own, if it is a known one
   vector<listed_address> list_;
 };
 

@@ -13,8 +13,10 @@ namespace tilehal::inline TILEHAL_ABI::description::detail::page {
 
 class field_table {
 public:
-  /// `reg` has its width and reset value, and `page` stands on the table's header row.
-  constexpr field_table(cursor& page, member& reg) : page_{page}, reg_{reg} {}
+  /// `reg` has its width and reset value, and `page` stands on the table's header row. `type`
+  /// is the register's own, or null if that is not known.
+  constexpr field_table(cursor& page, member& reg, const access_type* type)
+      : page_{page}, reg_{reg}, type_{type} {}
 
   constexpr bool read() {
     if (!collect_rows())
@@ -149,7 +151,7 @@ private:
     std::string_view digits = row.tail;
     const unsigned base = take_base(digits);
     if (!digits.empty() && lowered(digits[0]) == 'x') {
-      reg_.reset_unknown |= register_bits::mask(result.lsb, result.bits);
+      forget_reset(reg_, result);
       row.tail = trimmed(digits.substr(1));
       return true;
     }
@@ -177,7 +179,7 @@ private:
                            text{"where the reset value of ", result.name,
                                 " ends is unclear: no "
                                 "reading of it agrees with the register's Reset Value"});
-    page_.out.found.push_back(reset_conflict(result));
+    page_.out.found.push_back(reset_conflict(reg_, result));
     row.tail = trimmed(digits.substr(run));
     return true;
   }
@@ -205,14 +207,41 @@ private:
       return true;
     if ((reg_.reset & register_bits::mask(0, lowest)) != register_bits{})
       return page_.cut_short(text{"the Reset Value has bits below ", lowest, ", but no row has"});
-    page_.out.found.push_back({severity::note, "page-ends-early", page_.here(),
-                               text{"the fields of ", reg_.name, " stop at bit ", lowest,
-                                    "; if the manual lists more, the page is cut short"}});
+    return guard_unlisted(lowest);
+  }
+
+  /// Whole pages leave low bits out too, so only the register's own type tells what lost rows could
+  /// have held. Unless that is a plain store, a Reserved field keeps `modify` from writing the
+  /// `bits` lowest bits back.
+  constexpr bool guard_unlisted(std::uint32_t bits) {
+    const bool mixed = type_ != nullptr && type_->code == "mixed";
+    bool rows_differ = false;
+    for (const table_row& each : rows_)
+      rows_differ = rows_differ || each.type != rows_.front().type;
+    if (mixed && !rows_differ)
+      return page_.cut_short(
+          text{"its Type is mixed, but its rows have one type, and stop at bit ", bits});
+
+    text message{"the fields of ", reg_.name, " stop at bit ", bits,
+                 "; if the manual lists more, the page is cut short"};
+    field unlisted;
+    unlisted.name = "Reserved";
+    unlisted.where = page_.here();
+    unlisted.bits = bits;
+    unlisted.access =
+        mixed || type_ == nullptr ? access_kind{.on_write = write_effect::unknown} : type_->access;
+    if (unlisted.access.on_write == write_effect::unknown)
+      message << ", and if not, an overlay allows modify by setting its Reserved field rw";
+    if (unlisted.access.on_write != write_effect::stores)
+      reg_.fields.push_back(std::move(unlisted));
+    page_.out.found.push_back(
+        {severity::note, "page-ends-early", page_.here(), std::move(message)});
     return true;
   }
 
   cursor& page_;
   member& reg_;
+  const access_type* type_;
   vector<table_row> rows_;
   bool lost_spaces_ = false; ///< a one-digit top bit touches its name, so others may too
   bool open_ended_ = false;  ///< the last line has no line end

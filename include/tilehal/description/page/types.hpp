@@ -129,9 +129,18 @@ constexpr register_bits reset_of(const member& reg, const field& part) {
   return (reg.reset >> part.lsb) & register_bits::mask(0, part.bits);
 }
 
-constexpr diagnostic reset_conflict(const field& part) {
+/// Marks the reset value of a field's bits as unknown.
+constexpr void forget_reset(member& reg, const field& part) {
+  reg.reset_unknown |= register_bits::mask(part.lsb, part.bits);
+}
+
+/// For a field whose reset value disagrees with its register's. Forgets it, and returns the
+/// warning.
+constexpr diagnostic reset_conflict(member& reg, const field& part) {
+  forget_reset(reg, part);
   return {severity::warning, "reset-conflict", part.where,
-          text{"the reset value of ", part.name, " disagrees with its register's, which is used"}};
+          text{"the reset value of ", part.name,
+               " disagrees with its register's, so it counts as unknown"}};
 }
 
 /// Gives a register its width. These buses carry 32 bits at a time, so that is the access width of

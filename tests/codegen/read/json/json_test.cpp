@@ -10,8 +10,9 @@
 #include <tilehal/description/page_reader.hpp>
 
 #include <doctest/doctest.h>
+
+#include <algorithm>
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -37,13 +38,12 @@ std::string outcome(const std::string& source) {
   return read.ok() ? codegen::write_regs(read.result) : support::error_of(read.found);
 }
 
-/// AMD's file. Ends the program as skipped if the reference folder lacks it.
-std::string manual() {
-  const std::string path = support::reference_path("ai-engine/aie_registers_aie2.json.xz");
-  if (access(path.c_str(), F_OK) != 0)
-    std::exit(77);
-  return support::read_file(path);
+/// AMD's file, which is not part of the project.
+std::string manual_path() {
+  return support::reference_path("ai-engine/aie_registers_aie2.json.xz");
 }
+
+std::string manual() { return support::read_file(manual_path()); }
 
 std::vector<support::row> table(const std::string& name) {
   return support::parse_tsv(support::read_file(support::reference_path("ai-engine/" + name)));
@@ -85,6 +85,18 @@ module core at base "The core"
   CHECK(codegen::read_json(small, "").found.empty());
   CHECK(codegen::read_json(replaced(small, "\"0x3\"", "\"0x4\""), "").found.at(0).kind ==
         "reset-conflict");
+}
+
+TEST_CASE("a reset that is absent, is X or is disputed is unknown") {
+  const auto control = [](const std::string& json) {
+    const auto read = codegen::read_json(json, "");
+    const auto& reg = read.result.modules.at(0).members.at(0);
+    return std::pair{reg.reset.words[0] & ~reg.reset_unknown.words[0], reg.reset_unknown.words[0]};
+  };
+  using bits = std::pair<std::uint64_t, std::uint64_t>;
+  CHECK(control(replaced(small, "\"0x3\"", "\"0x4\"")) == bits{0, 0xFF00});
+  CHECK(control(replaced(small, "\"0x3\"", "\"X\"")) == bits{0, 0xFF00});
+  CHECK(control(replaced(small, "\"0x00000300\"", "null")) == bits{0x300, 0xFFFF00FE});
 }
 
 TEST_CASE("a faulty JSON file is refused with its line and the cause") {
@@ -139,6 +151,8 @@ TEST_CASE("a key that AMD's file does not have is reported") {
 TEST_SUITE("reference" * doctest::skip()) {
 
   TEST_CASE("AMD's JSON has the driver's fields, apart from the recorded disagreements") {
+    if (support::skip_without_vendor_file(manual_path()))
+      return;
     const reading read = codegen::read_json(manual(), "file");
     REQUIRE(read.found.empty());
     std::map<std::string, std::string> in_manual; // by module, register and field
@@ -183,6 +197,8 @@ TEST_SUITE("reference" * doctest::skip()) {
   }
 
   TEST_CASE("each register of AMD's JSON reads back from a run-together page") {
+    if (support::skip_without_vendor_file(manual_path()))
+      return;
     const value root = codegen::json::parse(manual());
     std::size_t compared = 0;
     for (const value& owner : at(root, "modules").children)
@@ -209,8 +225,9 @@ TEST_SUITE("reference" * doctest::skip()) {
         const reading read = read_page(page.text(), "page");
         REQUIRE(support::error_of(read.found) == "no error");
         for (const field& each : read.result.modules.at(0).members.at(0).fields)
-          actual += fmt::format("{} {} {} {} {}\n", each.name, each.lsb, each.lsb + each.bits - 1,
-                                type_code(each.access), each.summary);
+          if (each.access.on_write != tilehal::write_effect::unknown) // it stands for unlisted bits
+            actual += fmt::format("{} {} {} {} {}\n", each.name, each.lsb, each.lsb + each.bits - 1,
+                                  type_code(each.access), each.summary);
         CHECK(actual == expected);
         ++compared;
       }
@@ -219,6 +236,8 @@ TEST_SUITE("reference" * doctest::skip()) {
   }
 
   TEST_CASE("the example overlay gives AMD's JSON a grid that passes the checks") {
+    if (support::skip_without_vendor_file(manual_path()))
+      return;
     reading read = codegen::read_json(manual(), "file");
     codegen::apply_overlay(
         read.result,

@@ -196,7 +196,22 @@ TEST_CASE("the register's reset value settles where a field's ends") {
   const reading warned = read_page(disagreeing.text(" | "), "");
   REQUIRE(warned.found.size() == 1);
   CHECK(warned.found[0].kind == "reset-conflict");
-  CHECK(warned.result.modules.at(0).members.at(0).reset_unknown == 0xFF00);
+  CHECK(warned.result.modules.at(0).members.at(0).reset_unknown == 0xFFFF);
+}
+
+TEST_CASE("rows that may have been cut off are not written back, unless they can only be plain") {
+  const std::string wtc = "wtcReadable, write a 1 to clear",
+                    mixed = "mixedMixed types. See bit-field details.";
+  const auto cut = [](const std::string& type, const std::string& second) {
+    return fields_of(page{.type = type,
+                          .fields = {{"A", "31:16", second, "0x0", "a"},
+                                     {"B", "15:8", type == "mixed" ? rw : second, "0x0", "b"}}}
+                         .text(" | "));
+  };
+  CHECK(cut(rw, rw).find("Reserved") == std::string::npos);
+  CHECK(cut(wtc, wtc).find("Reserved 7:0 w1c") != std::string::npos);
+  CHECK(cut("mixed", wtc).find("Reserved 7:0 wunknown") != std::string::npos);
+  CHECK(cut(mixed, rw).find("page-cut-short") != std::string::npos);
 }
 
 TEST_CASE("each type has its access, and an unknown one is refused") {
