@@ -1,6 +1,7 @@
 #include "write/c/layout.hpp"
 
 #include "support/field_reset.hpp"
+#include "support/msb0.hpp"
 #include "write/comments.hpp"
 #include "write/literals.hpp"
 
@@ -8,6 +9,7 @@
 #include <tilehal/description/names.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace codegen::c {
 namespace {
@@ -48,11 +50,13 @@ struct indexed_sum {
 private:
   static std::string position_of(const std::string& index, const array_spec& array) {
     if (!array.numbered)
-      return array.first == 0 ? fmt::format("(unsigned)({})", index)
-                              : fmt::format("((unsigned)({}) - {}u)", index, array.first);
-    std::string sum = "(0u";
+      return as_unsigned(array.first == 0 ? index : fmt::format("({}) - {}", index, array.first));
+    std::string sum = "(0x0u";
     for (std::uint32_t position = 1; position < array.count; ++position)
-      sum += fmt::format(" + (({}) == {} ? {}u : 0u)", index, array.index_at(position), position);
+      // An assembler has no `?:`, and its comparisons give -1 for true.
+      sum += fmt::format(" + ({} & 1u) * {}u",
+                         as_unsigned(fmt::format("({}) == {}", index, array.index_at(position))),
+                         position);
     return sum + ')';
   }
 };
@@ -73,6 +77,29 @@ void add_shape(macros& list, const array_shape& shape, const array_spec& array) 
       suffix += fmt::format("_{}", i);
     list.push_back({suffix, std::to_string(array.index_at(i))});
   }
+}
+
+/// The body of a macro that reverses the low `bits` bits of its parameter `n`.
+std::string reversal(std::uint32_t bits, bool long_long) {
+  std::vector<std::string> terms;
+  terms.reserve(bits);
+  for (std::uint32_t bit = 0; bit < bits; ++bit)
+    terms.push_back(fmt::format(
+        "{} * {}", as_unsigned(fmt::format("({} + (n)) >> {} & 1", bits > 31 ? "0x0ll" : "0", bit)),
+        literal(std::uint64_t{1} << (bits - 1 - bit), long_long)));
+  return fmt::format("({})", fmt::join(terms, " | "));
+}
+
+register_bits suspects_in(const member& reg) {
+  const auto is_suspect = [](const auto& part) {
+    return part.access.writable && part.access.on_write == tilehal::write_effect::suspect;
+  };
+  register_bits bits =
+      reg.fields.empty() && is_suspect(reg) ? register_bits::mask(0, reg.width) : 0;
+  for (const field& each : reg.fields)
+    if (is_suspect(each) && detail::lies_within(each, reg.width))
+      bits |= detail::field_mask(each);
+  return bits;
 }
 
 class layout_writer {
@@ -122,6 +149,8 @@ private:
       list.push_back({"_SIZE", literal(reg.window)});
     if (reg.big_endian)
       list.push_back({"_BIG_ENDIAN", "1"});
+    if (reg.shadowed)
+      list.push_back({"_SHADOWED", "1"});
     add_bits(list, "_RESET", reg.reset, reg);
     if (reg.reset_unknown != register_bits{})
       add_bits(list, "_RESET_UNKNOWN", reg.reset_unknown, reg);
@@ -137,6 +166,8 @@ private:
     add_bits(list, "_SPARE_ONES", (all.ones & ~all.always) | all.always_value, reg);
     if (unsparable != register_bits{})
       add_bits(list, "_UNSPARABLE", unsparable, reg);
+    if (const register_bits suspects = suspects_in(reg); suspects != register_bits{})
+      add_bits(list, "_SUSPECTS", suspects, reg);
     if (all.has_read_effect())
       add_bits(list, "_READ_EFFECTS", all.read_effects, reg);
   }
@@ -150,20 +181,26 @@ private:
         continue;
       const field& each = reg.fields[name.index];
       std::string comment = comment_on(each, reg, scope_name::whole);
-      if (const auto values = shared_.find(each.shared_enum); values != shared_.end())
-        comment += fmt::format(" (its values are {}_*)", values->second);
-      define_enumerators(out_,
-                         out_.define(outer, name.spelling, each, comment,
-                                     field_macros(each, specs.at(&each)->array, reg)),
-                         each.enumerators);
+      // The macros of a shared enum are not reversed, so an `msb0` field has its own.
+      const auto shared = shared_.find(each.shared_enum);
+      const bool copies = shared != shared_.end() && each.msb0;
+      if (shared != shared_.end() && !copies)
+        comment += fmt::format(" (its values are {}_*)", shared->second.prefix);
+      define_enumerators(
+          out_,
+          out_.define(outer, name.spelling, each, comment,
+                      field_macros(each, specs.at(&each)->array, reg)),
+          in_field_order(each, copies ? shared->second.source->enumerators : each.enumerators));
     }
   }
 
   static macros field_macros(const field& each, const array_spec& array, const member& reg) {
     indexed_sum sum{each.lsb};
     sum.add(array);
-    const std::string shift = sum.body(
-        [&](std::uint64_t n) { return fmt::format("{}{}", n, array.count != 0 ? "u" : ""); });
+    const std::string shift = sum.body([&](std::uint64_t n) {
+      // The GNU assembler takes a suffix on any number but a bare 0.
+      return array.count == 0 ? std::to_string(n) : n == 0 ? literal(0) : fmt::format("{}u", n);
+    });
     macros list{{"_SHIFT", shift, sum.parameters()}, {"_WIDTH", std::to_string(each.bits)}};
     if (array.count == 0) {
       add_bits(list, "_MASK", register_bits::mask(each.lsb, each.bits), reg);
@@ -174,8 +211,11 @@ private:
       list.push_back({"_MASK", fmt::format("({} << {})", low, shift), sum.parameters()});
     }
     add_shape(list, each.array, array);
+    if (each.msb0 && each.bits <= 64)
+      list.push_back({"_REVERSE", reversal(each.bits, reg.width > 32), "(n)"});
     if (each.limit == tilehal::write_limit::always) {
-      list.push_back({"_ALWAYS", literal(each.minimum, reg.width > 32)});
+      list.push_back(
+          {"_ALWAYS", literal(in_field_order(each, each.minimum).words[0], reg.width > 32)});
     } else if (each.limit == tilehal::write_limit::range) {
       list.push_back({"_MIN", literal(each.minimum)});
       list.push_back({"_MAX", literal(each.maximum)});

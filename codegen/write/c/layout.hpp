@@ -6,8 +6,13 @@
 
 namespace codegen::c {
 
-/// The name in C of each shared enum, by its name in the description.
-using enum_names = std::unordered_map<std::string_view, std::string>;
+struct shared_enum {
+  std::string prefix; ///< of its macros
+  const enumeration* source = nullptr;
+};
+
+/// Each shared enum, by its name in the description.
+using enum_names = std::unordered_map<std::string_view, shared_enum>;
 
 /// Defines a macro for each of `values`, under the name `outer`.
 void define_enumerators(macro_file& out, const std::string& outer,

@@ -25,6 +25,22 @@ using macros = std::vector<macro>;
 /// "0x1fu", or "0x1full" if the value is part of arithmetic that may need 64 bits.
 std::string literal(std::uint64_t value, bool long_long = false);
 
+/// Defines the macro that `as_unsigned` uses. An assembler has no casts.
+inline constexpr std::string_view unsigned_macro_definition = R"(
+#ifndef TILEHAL_UNSIGNED
+#ifdef __ASSEMBLER__
+#define TILEHAL_UNSIGNED(n) ((n) & 0xffffffff)
+#else
+#define TILEHAL_UNSIGNED(n) ((unsigned)(n))
+#endif
+#endif
+)";
+
+/// An expression for `number` as an unsigned one, which suits C and an assembler.
+inline std::string as_unsigned(const std::string& number) {
+  return "TILEHAL_UNSIGNED(" + number + ')';
+}
+
 /// Adds the macro `suffix` for some bits of `reg`. C has no literal of over 64 bits, so a wider
 /// register gets one for each bus word: `suffix` and "_W0" for the least significant, and so on.
 void add_bits(macros& list, const std::string& suffix, const tilehal::register_bits& bits,

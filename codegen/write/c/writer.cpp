@@ -9,7 +9,7 @@
 
 #include <tilehal/description/names.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace codegen {
 namespace {
@@ -26,16 +26,21 @@ constexpr std::string_view legend = R"(. Edit the description, not this file.
  *   ((value read & ~REGISTER_SPARE_ZEROS) | REGISTER_SPARE_ONES) & ~FIELD_MASK | new << FIELD_SHIFT
  *
  * That cannot keep the bits of REGISTER_UNSPARABLE, and the read itself changes those of
- * REGISTER_READ_EFFECTS. A register that has no such bits lacks these two macros.
+ * REGISTER_READ_EFFECTS. REGISTER_SUSPECTS are unsparable bits that look like flags which the
+ * description does not mark. A register that has no such bits lacks these three macros.
+ *
+ * A field with FIELD_REVERSE holds its value backwards: pass a number through that macro on its way
+ * in or out. Its enumerators and reset value are reversed already. A register with
+ * REGISTER_SHADOWED takes a value only when it is stored twice.
  */
 )";
 
 /// A C expression that tests whether the macro parameter `number` is a column or row of `along`.
 std::string is_on(std::string_view number, const tilehal::axis& along) {
-  const std::string position = fmt::format("(unsigned)({}) - {}u", number, along.first);
+  const std::string position = as_unsigned(fmt::format("({}) - {}", number, along.first));
   std::string test = fmt::format("{} < {}u", position, along.last - along.first + 1);
   if (along.gaps != 0)
-    test += fmt::format(" && ({} >> (({}) & 63u) & 1u) == 0", literal(along.gaps, true), position);
+    test += fmt::format(" && ({} >> ({} & 63u) & 1u) == 0", literal(along.gaps, true), position);
   return test;
 }
 
@@ -48,19 +53,19 @@ macros module_macros(const tilehal::module_spec& spec) {
   if (place.tiled) {
     const std::string across = literal(place.columns.stride, long_long),
                       up = literal(place.rows.stride, long_long);
-    list = {
-        {"_BASE",
-         fmt::format("({} + (unsigned)(column) * {} + (unsigned)(row) * {})", address, across, up),
-         "(column, row)"},
-        {"_HAS_TILE",
-         fmt::format("({} && {})", is_on("column", place.columns), is_on("row", place.rows)),
-         "(column, row)"},
-        {"_FIRST_COLUMN", std::to_string(place.columns.first)},
-        {"_LAST_COLUMN", std::to_string(place.columns.last)},
-        {"_COLUMN_STRIDE", across},
-        {"_FIRST_ROW", std::to_string(place.rows.first)},
-        {"_LAST_ROW", std::to_string(place.rows.last)},
-        {"_ROW_STRIDE", up}};
+    list = {{"_BASE",
+             fmt::format("({} + {} * {} + {} * {})", address, as_unsigned("column"), across,
+                         as_unsigned("row"), up),
+             "(column, row)"},
+            {"_HAS_TILE",
+             fmt::format("({} && {})", is_on("column", place.columns), is_on("row", place.rows)),
+             "(column, row)"},
+            {"_FIRST_COLUMN", std::to_string(place.columns.first)},
+            {"_LAST_COLUMN", std::to_string(place.columns.last)},
+            {"_COLUMN_STRIDE", across},
+            {"_FIRST_ROW", std::to_string(place.rows.first)},
+            {"_LAST_ROW", std::to_string(place.rows.last)},
+            {"_ROW_STRIDE", up}};
   }
   for (const auto& [word, offset] : regs::alias_words(spec.layout.aliases))
     list.push_back({'_' + upper_case_word(word) + "_ALIAS", literal(offset)});
@@ -79,14 +84,14 @@ public:
   std::string write() {
     out_.text = fmt::format("{0}{1}#ifndef TILEHAL_{2}_C_HEADER\n#define TILEHAL_{2}_C_HEADER\n",
                             c_header_mark, legend, prefix_);
+    out_.text += unsigned_macro_definition;
     const std::vector<std::string> names = define_modules();
     define_interrupts();
     const enum_names shared = define_shared_enums();
     for (std::size_t i = 0; i < modules_.size(); ++i)
       if (chip_.modules[modules_[i].index].like.empty())
         define_layout(out_, names[i], tables_.layouts()[tables_.layout_index(i)], shared);
-    // A file that holds only macros is an empty translation unit, which ISO C forbids.
-    out_.text += "\nstruct tilehal_c_header;\n\n#endif\n";
+    out_.text += "\n#endif\n";
     return std::move(out_.text);
   }
 
@@ -121,8 +126,10 @@ private:
     for (const scope_name& name : name_scope(chip_.enumerations)) {
       const enumeration& each = chip_.enumerations[name.index];
       out_.text += '\n';
-      names[each.name] = out_.define(prefix_, name.spelling, each, comment_text(each.summary), {});
-      define_enumerators(out_, names[each.name], each.enumerators);
+      const std::string own =
+          out_.define(prefix_, name.spelling, each, comment_text(each.summary), {});
+      define_enumerators(out_, own, each.enumerators);
+      names[each.name] = {own, &each};
     }
     return names;
   }

@@ -9,6 +9,8 @@
 
 #include <doctest/doctest.h>
 
+#include <algorithm>
+
 using namespace tilehal::description;
 
 namespace {
@@ -46,7 +48,7 @@ struct written {
 
 TEST_CASE("every value in the C header of a random device is the one in its C++ header") {
   const support::scratch_folder folder;
-  std::string in_c, in_cpp = "#include <tilehal/tilehal.hpp>\n";
+  std::string in_c = "typedef int not_empty;\n", in_cpp = "#include <tilehal/tilehal.hpp>\n";
   for (unsigned seed = 0; seed < 8; ++seed) {
     device chip = sample::device_with_driver_facts{seed}.make();
     for (module& each : chip.modules)
@@ -86,6 +88,35 @@ TEST_CASE("a tile's address does not overflow, though its module's own fits 32 b
                      "  register KEY{2,1,0} at 0 stride 4\n"};
   CHECK(chip.assert_in_c({"CHIP_T_BASE(40 + 9, 2) == 0x310000200", "CHIP_T_KEY_OFFSET(0) == 8",
                           "!CHIP_T_HAS_TILE(0, 0)"}) == "");
+}
+
+TEST_CASE("suspects and shadowed registers are shown, and msb0 values are in the field's order") {
+  const written chip{"enum speed\n  1 SLOW\nmodule T at 0\n  register SR at 0 reset 0x80 shadowed\n"
+                     "    0 EN\n    1 DONE suspect\n    7:4 MODE msb0 enum speed\n"
+                     "    11:8 KEY msb0 always 3\n  register DR at 4 rsuspect\n"
+                     "  register W at 8 width 64\n    47:8 BIG msb0\n"};
+  CHECK(chip.assert_in_c({"CHIP_T_SR_SUSPECTS == 2", "CHIP_T_SR_UNSPARABLE == 2",
+                          "CHIP_T_SR_SHADOWED", "CHIP_T_DR_READ_EFFECTS == 0xFFFFFFFF",
+                          "CHIP_SPEED_SLOW == 1", "CHIP_T_SR_MODE_SLOW == 8",
+                          "CHIP_T_SR_MODE_RESET == 8", "CHIP_T_SR_MODE_REVERSE(1 + 2) == 12",
+                          "CHIP_T_SR_KEY_ALWAYS == 12", "CHIP_T_W_BIG_REVERSE(1) == 0x8000000000",
+                          "CHIP_T_W_BIG_REVERSE(0x8000000000) == 1"}) == "");
+}
+
+TEST_CASE("the macros assemble, and give the same numbers there") {
+  const written chip{
+      "module T at 0\n  columns 1,3..49 stride 0x1000_0000\n  rows 1..2 stride 0x100\n"
+      "  register KEY{2,1,0} at 0 stride 4\n  cluster CH{1..2} at 0x20 stride 0x10\n"
+      "    register P{0..1} at 4 stride 4\n      1:0 F{0..3} stride 2\n      15:12 M msb0\n"};
+  std::string source = chip.header;
+  for (const char* condition : {"CHIP_T_BASE(49, 2) == 0x310000200", "CHIP_T_KEY_OFFSET(0) == 8",
+                                "CHIP_T_HAS_TILE(3, 1)", "CHIP_T_HAS_TILE(0, 1) == 0",
+                                "CHIP_T_HAS_TILE(2, 1) == 0", "CHIP_T_CH_P_OFFSET(2, 1) == 0x38",
+                                "CHIP_T_CH_P_F_MASK(2) == 0x30", "CHIP_T_CH_P_M_REVERSE(3) == 12"})
+    source += fmt::format(".if ({}) == 0\n.error \"wrong\"\n.endif\n", condition);
+  const support::scratch_folder folder;
+  CHECK(support::run({COMPILER, "-c", folder.write("use.S", source), "-o", folder.path("use.o")})
+            .errors == "");
 }
 
 TEST_CASE("two parts never define one macro") {
