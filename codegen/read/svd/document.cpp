@@ -31,7 +31,9 @@ public:
     // A message starts with its part's path, which is known only once every name has been read.
     for (const auto& [owner, given] : contradictions_)
       log_.doubt("element-repeated", *owner, given, text{"contradicts an earlier one"},
-                 "the first is used");
+                 given.which == tag::reset_value || given.which == tag::reset_mask
+                     ? "the reset value counts as unknown"
+                     : "the first is used");
     for (const auto& [owner, given] : strangers_)
       report_stranger(*owner, given);
     for (const remark& each : remarks_)
@@ -160,9 +162,12 @@ private:
       message << "; did you mean <" << meant << ">?";
     log_.add(given.spelling == "dataType" ? severity::note : severity::warning, "element-unknown",
              owner, given.line, message);
-    // To pass over a misspelt side effect would let `modify` harm the field.
+    // To pass over a misspelt side effect would let `modify` harm the field, and to pass over a
+    // misspelt reset would let `write` store the inherited one.
     const auto which = meant.empty() ? std::nullopt : schema_.at(meant).gives;
-    if ((which == tag::modified_write_values || which == tag::read_action) &&
+    const bool is_reset = which == tag::reset_value || which == tag::reset_mask;
+    if ((which == tag::modified_write_values || which == tag::read_action ||
+         (is_reset && owner.kind != part::field)) &&
         owner.find(*which) == nullptr) {
       given.which = *which;
       given.state = certainty::misspelt;

@@ -84,8 +84,9 @@ constexpr bool is_constraint(const property& given) {
 
 struct element {
   part kind;
-  bool orphan = false;          ///< its `derivedFrom` names nothing
-  std::uint32_t generation = 0; ///< the length of its chain of `derivedFrom`
+  bool orphan = false;            ///< its `derivedFrom` names nothing
+  bool has_shared_values = false; ///< a field whose enumerators tilehal's extension gives
+  std::uint32_t generation = 0;   ///< the length of its chain of `derivedFrom`
   location where{};
   std::string_view derived_from{};
   element* parent = nullptr;

@@ -1,25 +1,48 @@
 #pragma once
 
+#include "read/svd/element.hpp"
 #include "read/xml/document.hpp"
 
-#include <algorithm>
 #include <string>
+#include <unordered_map>
+#include <unordered_set>
 
 namespace codegen::svd {
 
-/// The overlay that tilehal's own SVD files hold in `<vendorExtensions>`, for what SVD cannot
-/// express; empty if there is none. Blank lines keep each rule on its line of the SVD file, so that
-/// errors point there.
-inline std::string embedded_overlay(const xml::document& source) {
-  std::string overlay;
-  std::uint32_t line = 1;
-  for (const pugi::xml_node rule :
-       source.root().child("vendorExtensions").child("tilehal").children("rule")) {
-    const std::uint32_t next = std::max(line + 1, source.line(rule));
-    overlay.append(next - line, '\n').append(xml::text_of(rule));
-    line = next;
-  }
-  return overlay.empty() ? overlay : "tilehal overlay 1" + overlay + '\n';
-}
+/// What tilehal's own SVD files hold in `<vendorExtensions><tilehal>`, for what SVD cannot express.
+/// Each path is made of the file's own names.
+///
+/// - The attribute `guessed` says that the file is complete, and lists its suspects.
+/// - A `<rule>` is a line of an overlay, and each `<value>` after it is an enumerator under it.
+/// - `<sharedValues>` is the path of a set of values that rules give to its fields as one enum.
+/// - `<original path stride parts>` is a part's name and `as` in `.regs`, if the file has another
+///   name for it. For an array, `parts` counts the file's parts that stand for its elements.
+class extension {
+public:
+  extension() = default;
+  explicit extension(const xml::document& source);
+
+  [[nodiscard]] bool is_guessed() const { return is_guessed_; }
+
+  /// Marks each set of values that a rule replaces, and spares it the copy of its base.
+  void mark_shared_values(element_tree& tree) const;
+
+  /// Makes `chip`, as it was read from the rest of `file`, the device that the file was written
+  /// from.
+  void restore(device& chip, std::string_view file, diagnostics& found) const;
+
+  struct original {
+    std::string words;
+    std::uint32_t line;
+    std::uint64_t stride;
+    std::uint32_t parts;
+  };
+
+private:
+  bool is_guessed_ = false;
+  std::string overlay_;
+  std::unordered_set<std::string> shared_values_;
+  std::unordered_map<std::string, original> originals_; ///< by path
+};
 
 }

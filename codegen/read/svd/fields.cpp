@@ -125,9 +125,20 @@ void read_reset(part_reader& reader, const element& reg, const field& part, memb
     return;
   const bool used = reg.find(tag::reset_value) == nullptr && !part.omitted &&
                     set_field_reset(owner, part, *value);
+  bool disputed = false;
+  for (std::uint32_t i = 0; !used && !part.omitted && i < part.array.instances(); ++i) {
+    const std::uint64_t lsb =
+        part.lsb + i * std::min<std::uint64_t>(part.array.stride, highest_bit);
+    if (const auto stated = reset_of(owner, lsb, part.bits); stated && *stated != *value) {
+      owner.reset_unknown |= tilehal::register_bits::mask(static_cast<unsigned>(lsb), part.bits);
+      disputed = true;
+    }
+  }
   reader.log.warn("field-reset", reader.source, *reader.source.find(tag::reset_value),
                   text{"belongs to a register in SVD; ",
-                       used ? "it is used for the field's bits" : "the register's is used"});
+                       used       ? "it is used for the field's bits"
+                       : disputed ? "the register's disagrees, so these bits count as unknown"
+                                  : "the register's is used"});
 }
 
 void add_field(const element& source, part_reader& reg, const defaults& inherited, member& owner) {
@@ -162,7 +173,8 @@ void add_field(const element& source, part_reader& reg, const defaults& inherite
   const bool own_constraint = read_constraint(reader, result);
   if (!own_constraint)
     read_constraint(reg, result);
-  if (result.limit == write_limit::enumerated && result.enumerators.empty()) {
+  if (result.limit == write_limit::enumerated && result.enumerators.empty() &&
+      !source.has_shared_values) {
     if (own_constraint)
       reg.log.warn("no-values", source,
                    text{"takes only its enumerated values, but has none; it takes any"});

@@ -22,6 +22,14 @@ bool inherits(const element& heir, const element& base, const property& given) {
   return heir.name().empty() || heir.name().find("%s") != std::string_view::npos;
 }
 
+/// The nearest statement of `which` in `start` or a part around it, or null.
+const property* in_force(const element* start, tag which) {
+  for (; start != nullptr; start = start->parent)
+    if (const property* given = start->find(which))
+      return given;
+  return nullptr;
+}
+
 }
 
 void inherit(element& heir, const element& base, copy_budget& budget) {
@@ -33,6 +41,12 @@ void inherit(element& heir, const element& base, copy_budget& budget) {
     if (inherits(heir, base, given))
       inherited.push_back(given);
   heir.properties.insert(heir.properties.end(), inherited.begin(), inherited.end());
+  // A derived part takes its defaults from where it lies. If nothing there gives one, what holds
+  // for its base is nearer the truth than the standard's fallback of 32 bits and read-write.
+  if (heir.kind == part::reg || heir.kind == part::cluster)
+    for (const tag which : {tag::size, tag::access})
+      if (const property* given = in_force(&base, which); given && !in_force(&heir, which))
+        heir.properties.push_back(*given);
 
   // A part's own children join its base's, and replace those with the same name and alternate
   // group. A field's own sets of values, which need no names, replace them all.

@@ -87,10 +87,16 @@ defaults part_reader::refine(defaults outer) {
     outer.width_in_doubt = omitted;
   }
   omitted = was_omitted;
-  if (const auto reset = wide_number(tag::reset_value))
-    outer.reset = reset;
-  if (const auto mask = wide_number(tag::reset_mask))
-    outer.reset_mask = mask;
+  // A reset value or mask that cannot be trusted must not give way to the inherited one.
+  const auto trusted = [&](const property& given) {
+    const auto stated =
+        given.state == certainty::misspelt ? std::nullopt : wide_number(given.which);
+    return given.state == certainty::certain ? stated : std::nullopt;
+  };
+  if (const property* reset = source.find(tag::reset_value))
+    outer.reset = trusted(*reset);
+  if (const property* mask = source.find(tag::reset_mask))
+    outer.reset_mask = trusted(*mask).value_or(0);
   refine_access(*this, outer);
   return outer;
 }

@@ -1,11 +1,11 @@
 #include "read/svd/reader.hpp"
 
-#include "overlay/overlay.hpp"
 #include "read/svd/derivation.hpp"
 #include "read/svd/document.hpp"
 #include "read/svd/enumerators.hpp"
 #include "read/svd/extension.hpp"
 #include "read/svd/members.hpp"
+#include "read/word_alignment.hpp"
 #include "read/xml/document.hpp"
 
 #include <tilehal/description/limits.hpp>
@@ -90,7 +90,7 @@ private:
     const auto address = reader.required_number(tag::base_address, "baseAddress");
     if (!address)
       return;
-    module pattern;
+    tilehal::description::module pattern;
     array_shape array;
     reader.name(pattern, &array);
     pattern.alternate = source.find(tag::alternate) != nullptr;
@@ -102,7 +102,7 @@ private:
       refuse_past_limit(source, limits::peripherals, "peripherals");
 
     for (std::uint32_t i = 0; i < array.instances(); ++i) {
-      module& added = chip_.modules.emplace_back(pattern);
+      auto& added = chip_.modules.emplace_back(pattern);
       if (array.count != 0)
         added.name = chip_.texts.keep(element_name(pattern.name, array, i));
       added.place.address = *address + i * array.stride;
@@ -132,7 +132,7 @@ private:
 
   /// Shares the layout of a module with the same registers and defaults, or reads a new one.
   void give_layout(std::size_t index) {
-    module& target = chip_.modules[index];
+    auto& target = chip_.modules[index];
     const auto& [source, inherited] = instances_[index];
     std::vector<std::size_t>& owners = owners_[&origin_of_registers(*source)];
     for (const std::size_t owner : owners) {
@@ -170,15 +170,16 @@ tilehal::description::reading read_svd(std::string_view bytes, std::string_view 
   defect_log log{out.found};
   copy_budget budget{bytes.size()};
   file = out.result.texts.keep(file);
-  std::string overlay;
+  extension ours;
   try {
     element_tree tree;
     if (const xml::document source{bytes, file, out.found}; source.root()) {
       tree = read_elements(source, file, out.result.texts, log);
-      overlay = embedded_overlay(source);
+      ours = extension{source};
     } else {
       return out;
     }
+    ours.mark_shared_values(tree);
     resolve_derivations(tree, budget, log);
     device_reader{out.result, budget, log}.read(tree);
   } catch (refusal& refused) {
@@ -187,13 +188,10 @@ tilehal::description::reading read_svd(std::string_view bytes, std::string_view 
   std::ranges::sort(out.found, {}, [](const diagnostic& each) {
     return std::pair{each.where.line, each.message.view()};
   });
-  if (out.ok() && !overlay.empty()) {
-    // Drop the notes that a rule also changes other modules of the layout. These rules mean to.
-    diagnostics found;
-    apply_overlay(out.result, overlay, file, found);
-    std::ranges::copy_if(found, std::back_inserter(out.found),
-                         [](const diagnostic& each) { return each.level != severity::note; });
-  }
+  out.needs_guesses = !ours.is_guessed();
+  if (out.ok())
+    ours.restore(out.result, file, out.found);
+  split_misaligned_words(out);
   if (out.ok() && out.result.modules.empty()) {
     // Whatever made the reader leave the peripherals out has a warning, which names its line.
     out.found.push_back({severity::error, "no-peripherals", out.result.where,

@@ -1,10 +1,11 @@
 #include "write/regs/writer.hpp"
 
 #include "support/regs_words.hpp"
+#include "write/regs_lines.hpp"
 
 #include <tilehal/description/regs/access_words.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>
@@ -81,14 +82,7 @@ private:
   }
 
   /// Ends a line with what any item may have.
-  void finish(const item& named) {
-    if (!named.identifier.empty())
-      add("as", name_word(named.identifier));
-    add_if(named.omitted, "omitted");
-    if (!named.summary.empty())
-      add(quoted(named.summary));
-    out_ += '\n';
-  }
+  void finish(const item& named) { out_.append(line_end(named)).append(1, '\n'); }
 
   void add_access(tilehal::access_kind access, evidence basis) {
     add(access_words(access));
@@ -98,13 +92,8 @@ private:
   }
 
   void write_enumerators(const std::vector<enumerator>& enumerators, std::size_t depth) {
-    for (const enumerator& each : enumerators) {
-      start(depth, value_word(each), name_word(each.name));
-      add_if(each.is_default, "default");
-      add_if(each.usage == tilehal::enum_usage::read, "read");
-      add_if(each.usage == tilehal::enum_usage::write, "write");
-      finish(each);
-    }
+    for (const enumerator& each : enumerators)
+      out_.append(2 * depth, ' ').append(enumerator_line(each)).append(1, '\n');
   }
 
   void write_module(const module& each) {

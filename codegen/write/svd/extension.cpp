@@ -1,12 +1,14 @@
 #include "write/svd/extension.hpp"
 
 #include "support/regs_words.hpp"
+#include "write/regs_lines.hpp"
 #include "write/svd/xml_text.hpp"
 
 #include <tilehal/description/names.hpp>
 #include <tilehal/description/regs/access_words.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -20,9 +22,12 @@ void add_if(options& words, bool holds, std::string word) {
     words.push_back(std::move(word));
 }
 
-void add_access(options& words, tilehal::access_kind access) {
-  if (!access.writable) // these options are all about writes
+void add_access(options& words, tilehal::access_kind access, evidence basis) {
+  add_if(words, access.on_read == tilehal::read_effect::suspect, "rsuspect");
+  add_if(words, basis == evidence::inferred, "inferred");
+  if (!access.writable) // the other options are all about writes
     return;
+  add_if(words, access.on_write == write_effect::suspect, "suspect");
   add_if(words, access.on_write == write_effect::acts, "wacts");
   add_if(words, access.on_write == write_effect::unknown, "wunknown");
   add_if(words, access.single_pulse, "singlepulse");
@@ -36,7 +41,8 @@ bool has_signed_type(const member& reg) {
   if (reg.fields.empty())
     return reg.is_signed;
   const field& only = reg.fields.front();
-  return reg.fields.size() == 1 && detail::has_cpp_name(only) && only.is_signed && only.bits > 1;
+  return reg.fields.size() == 1 && detail::has_cpp_name(only) && only.is_signed && only.bits > 1 &&
+         !only.msb0;
 }
 
 options options_beyond_svd(const member& reg, const device_defaults& stated) {
@@ -48,20 +54,28 @@ options options_beyond_svd(const member& reg, const device_defaults& stated) {
          fmt::format("access-width {}", word_bits(reg)));
   add_if(words, reg.window != 0, fmt::format("window {:#x}", reg.window));
   add_if(words, reg.counter, "counter");
+  add_if(words, reg.shadowed, "shadowed");
   add_if(words, reg.high_first && !reg.big_endian, "high-first");
   add_if(words, reg.big_endian && !stated.big_endian, "big-endian");
   add_if(words, reg.word_addressed, "word-addressed");
   add_if(words, reg.locked, "locked");
   if (reg.fields.empty()) {
     add_if(words, reg.is_signed && !has_signed_type(reg), "signed");
-    add_access(words, reg.access);
+    add_access(words, reg.access, reg.access_evidence);
   }
   return words;
 }
 
 options options_beyond_svd(const field& part, const member& reg) {
   options words;
-  add_access(words, part.access);
+  add_access(words, part.access, part.access_evidence);
+  add_if(words, part.msb0, "msb0");
+  if (part.msb0 && part.limit == tilehal::write_limit::range)
+    words.push_back(fmt::format("range {}..{}", part.minimum, part.maximum));
+  if (part.run_length != 0)
+    words.push_back(fmt::format("run-length {}", part.run_length));
+  if (!part.shared_enum.empty())
+    words.push_back("enum " + regs::name_word(part.shared_enum));
   add_if(words, part.alternate, "alternate");
   if (part.limit == tilehal::write_limit::always)
     words.push_back(fmt::format("always {:#x}", part.minimum));
@@ -80,11 +94,48 @@ options options_beyond_svd(const module& owner) {
   return owner.aliases.furthest() != 0 ? options{word} : options{};
 }
 
+pugi::xml_node extension::append(const char* tag, const std::string& content) {
+  pugi::xml_node node = records_.append_child(tag);
+  node.text().set(description_text(content).c_str());
+  return node;
+}
+
 void extension::add(const std::string& path, const options& words) {
-  if (!words.empty())
-    rules_.push_back(fmt::format("set {} {}", path, fmt::join(words, " ")));
+  if (path.empty() || words.empty())
+    return;
+  std::string steps = path;
+  for (std::size_t mark = 0; (mark = steps.find("%s", mark)) != steps.npos;)
+    steps.replace(mark, 2, "{}");
+  append("rule", fmt::format("set {} {}", steps, fmt::join(words, " ")));
   for (const std::string& word : words)
-    ++option_counts_[word.substr(0, word.find(' '))];
+    if (!word.starts_with("enum ")) // other tools get the values too
+      ++option_counts_[word.substr(0, word.find(' '))];
+}
+
+void extension::add_enum(const enumeration& shared) {
+  append("rule", "enum " + regs::name_word(shared.name) + regs::line_end(shared));
+  for (const enumerator& each : shared.enumerators)
+    append("value", regs::enumerator_line(each));
+}
+
+void extension::add_shared_values(const std::string& path) { append("sharedValues", path); }
+
+void extension::add_relative_base(const std::string& name, std::uint64_t offset) {
+  append("rule", fmt::format("place {} at base+{:#x}", name, offset));
+}
+
+void extension::add_original(const std::string& path, const chosen_name& name, const item& part,
+                             const array_shape& array, std::uint32_t written) {
+  const bool same_array = array.count == 0 || (name.is_array && array.dimensions.empty());
+  if (path.empty() || (!name.changed && same_array && part.identifier.empty()))
+    return;
+  pugi::xml_node node = append("original", regs::name_word(part.name, array) +
+                                               regs::line_end({.identifier = part.identifier}));
+  node.append_attribute("path") = path.c_str();
+  if (array.count != 0)
+    node.append_attribute("stride") = to_hex(array.stride).c_str();
+  if (written > 1)
+    node.append_attribute("parts") = written;
 }
 
 void extension::note(std::string_view what, const item& part) {
@@ -103,11 +154,12 @@ void extension::finish(pugi::xml_node device, diagnostics& found) const {
     found.push_back(
         {severity::note, "svd-changes", parts.first,
          text{what, parts.count == 1 ? text{} : text{", as are ", parts.count - 1, " more"}}});
-  if (rules_.empty())
+  pugi::xml_node ours = device.append_child("vendorExtensions").append_child("tilehal");
+  ours.append_attribute("guessed") = true;
+  for (const pugi::xml_node each : records_.children())
+    ours.append_copy(each);
+  if (option_counts_.empty())
     return;
-  const pugi::xml_node ours = device.append_child("vendorExtensions").append_child("tilehal");
-  for (const std::string& rule : rules_)
-    svd_out::add(ours, "rule", rule);
   text list;
   for (const auto& [option, count] : option_counts_)
     list << (list.view().empty() ? "" : ", ") << option << " (" << count << ')';

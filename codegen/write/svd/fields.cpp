@@ -1,64 +1,28 @@
 #include "write/svd/fields.hpp"
 
-#include "support/overlay_path.hpp"
-#include "support/regs_words.hpp"
+#include "support/msb0.hpp"
 #include "write/svd/xml_text.hpp"
 
 #include <tilehal/description/check/fields.hpp>
 #include <tilehal/description/names.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 namespace codegen::svd_out {
 namespace {
 
-using tilehal::enum_usage;
 using tilehal::read_effect;
 using tilehal::write_effect;
 using tilehal::write_limit;
 
-/// "0x1f", or "#1x0" if some bits do not matter.
-std::string value_text(const enumerator& named) {
-  if (named.dont_care == 0)
-    return to_hex(named.value);
-  return '#' + regs::pattern_digits(named.value, named.dont_care);
-}
-
-/// Appends an `<enumeratedValues>` with the enumerators that apply to `usage`, if there are any.
-void add_value_set(pugi::xml_node node, const std::vector<enumerator>& all, enum_usage usage,
-                   extension& beyond) {
-  std::vector<const enumerator*> values;
-  std::vector<wanted_name> wanted;
-  for (const enumerator& each : all) {
-    if (!each.omitted && (each.usage == usage || each.usage == enum_usage::both)) {
-      values.push_back(&each);
-      wanted.push_back({std::string{each.name}});
-    }
-  }
-  if (values.empty())
-    return;
-  const std::vector<chosen_name> names = choose_names(wanted, true);
-  pugi::xml_node set = node.append_child("enumeratedValues");
-  if (usage != enum_usage::both)
-    add(set, "usage", usage == enum_usage::read ? "read" : "write");
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    beyond.note_if_renamed(names[i], *values[i]);
-    const pugi::xml_node value = set.append_child("enumeratedValue");
-    add_heading(value, names[i], values[i]->summary);
-    if (values[i]->is_default)
-      add(value, "isDefault", "true");
-    else
-      add(value, "value", value_text(*values[i]));
-  }
-}
-
 void add_constraint(pugi::xml_node node, const field& part, bool has_values) {
-  if (tilehal::has_range(part.limit)) {
+  // The numbers of a range do not lie next to each other once they are reversed.
+  if (tilehal::has_range(part.limit) && (!part.msb0 || part.minimum == part.maximum)) {
     const pugi::xml_node range = node.append_child("writeConstraint").append_child("range");
-    add(range, "minimum", to_hex(part.minimum));
-    add(range, "maximum", to_hex(part.maximum));
+    add(range, "minimum", to_hex(in_field_order(part, part.minimum).words[0]));
+    add(range, "maximum", to_hex(in_field_order(part, part.maximum).words[0]));
   } else if (part.limit == write_limit::enumerated && has_values) {
     add(node.append_child("writeConstraint"), "useEnumeratedValues", "true");
   } else if (part.limit == write_limit::as_read) {
@@ -66,23 +30,16 @@ void add_constraint(pugi::xml_node node, const field& part, bool has_values) {
   }
 }
 
-void add_field(pugi::xml_node node, const field& part, const chosen_name& name,
-               const std::vector<enumerator>& values, extension& beyond) {
-  add_heading(node, name, part.summary, part.array);
+void add_field(pugi::xml_node node, const field& part, const chosen_name& name, bool has_values) {
+  add_heading(node, name,
+              part.msb0 ? trimmed(fmt::format("{} {}", part.summary, msb0_remark)) : part.summary,
+              part.array);
   add(node, "bitOffset", std::to_string(part.lsb));
   add(node, "bitWidth", std::to_string(part.bits));
   add(node, "access", access_word(part.access));
   add_write_effect(node, part.access.on_write);
-  add_constraint(node, part, !std::ranges::all_of(values, &enumerator::omitted));
+  add_constraint(node, part, has_values);
   add_read_effect(node, part.access.on_read);
-  if (std::ranges::all_of(values, [](const enumerator& each) {
-        return each.omitted || each.usage == enum_usage::both;
-      })) {
-    add_value_set(node, values, enum_usage::both, beyond);
-  } else {
-    add_value_set(node, values, enum_usage::read, beyond);
-    add_value_set(node, values, enum_usage::write, beyond);
-  }
 }
 
 }
@@ -150,14 +107,15 @@ std::vector<field> written_fields(const member& reg) {
     stand_in.alternate = true; // its defect may be that it overlaps another
     if (each.limit == write_limit::always && stand_in.bits == each.bits) {
       stand_in.limit = each.limit;
+      stand_in.msb0 = each.msb0;
       stand_in.minimum = stand_in.maximum = each.minimum;
     }
   }
   return fields;
 }
 
-void add_fields(pugi::xml_node node, const device& chip, const member& reg, const std::string& path,
-                extension& beyond) {
+void add_fields(pugi::xml_node node, const member& reg, const std::string& path,
+                value_set_writer& values, extension& beyond) {
   std::vector<wanted_name> wanted;
   for (const field& each : reg.fields) {
     // A rule must name one field, so a Reserved field that needs a rule gets a name of its own.
@@ -172,8 +130,13 @@ void add_fields(pugi::xml_node node, const device& chip, const member& reg, cons
   for (std::size_t i = 0; i < names.size(); ++i) {
     const field& each = reg.fields[i];
     beyond.note_if_renamed(names[i], each);
-    beyond.add(path + '.' + overlay::shown(names[i].name), options_beyond_svd(each, reg));
-    add_field(fields.append_child("field"), each, names[i], enumerators_of(chip, each), beyond);
+    const std::string own_path = path_to(path, names[i]);
+    beyond.add(own_path, options_beyond_svd(each, reg));
+    if (!is_reserved(each))
+      beyond.add_original(own_path, names[i], each, each.array);
+    const pugi::xml_node own = fields.append_child("field");
+    add_field(own, each, names[i], values.has_values(each));
+    values.add_to(own, each, own_path);
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "write/svd/extension.hpp"
+#include "write/svd/value_sets.hpp"
 
 namespace codegen::svd_out {
 
@@ -17,8 +17,8 @@ void add_read_effect(pugi::xml_node node, tilehal::read_effect effect);
 /// or fill its bits: then it becomes a Reserved field.
 std::vector<field> written_fields(const member& reg);
 
-/// Appends the `<fields>` of `reg`, whose overlay path is `path`. They came from `written_fields`.
-void add_fields(pugi::xml_node node, const device& chip, const member& reg, const std::string& path,
-                extension& beyond);
+/// Appends the `<fields>` of `reg`, whose path is `path`. They came from `written_fields`.
+void add_fields(pugi::xml_node node, const member& reg, const std::string& path,
+                value_set_writer& values, extension& beyond);
 
 }

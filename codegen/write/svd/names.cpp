@@ -5,6 +5,7 @@
 #include <tilehal/description/numbers.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <unordered_map>
@@ -41,9 +42,9 @@ name_pieces pieces_of(const wanted_name& wanted, bool digit_first) {
   name_pieces pieces;
   const std::string_view name = wanted.name;
   if (wanted.array == nullptr || wanted.array->count == 0) {
-    pieces.before = identifier_characters(name);
+    pieces.before = plain_name(name);
   } else if (wanted.array->count == 1 && !wanted.array->labels.empty()) { // <dimIndex> needs two
-    pieces.before = identifier_characters(element_name(name, *wanted.array, 0));
+    pieces.before = plain_name(element_name(name, *wanted.array, 0));
   } else {
     const std::size_t mark = name.find("%s");
     const bool brackets = name.ends_with("[%s]") && mark == name.size() - 3;
@@ -108,6 +109,16 @@ std::string identifier_characters(std::string_view name) {
     replaced = !fits;
   }
   return result;
+}
+
+std::string plain_name(std::string_view name) {
+  const std::size_t open = name.find('[');
+  if (open == name.npos || !name.ends_with(']'))
+    return identifier_characters(name);
+  const std::string_view before = name.substr(0, open);
+  const bool joins_digits = !before.empty() && is_digit(before.back());
+  return identifier_characters(before) + (joins_digits ? "_" : "") +
+         identifier_characters(name.substr(open + 1, name.size() - open - 2));
 }
 
 std::vector<chosen_name> choose_names(const std::vector<wanted_name>& wanted, bool digit_first) {

@@ -28,6 +28,10 @@ struct chosen_name {
 /// `name` with an underscore for each run of characters that no identifier has.
 std::string identifier_characters(std::string_view name);
 
+/// An identifier for a name that may end in indices: "UART[0]" becomes "UART0", and "m[1][2]"
+/// becomes "m1_2".
+std::string plain_name(std::string_view name);
+
 /// A name for each of `wanted`, which share a scope. No two of them or of their elements are the
 /// same in any case. A name that is allowed already stays as it is, and comes first.
 /// `digit_first` allows a name to start with a digit, as an enumerator's may.

@@ -6,7 +6,7 @@
 
 #include <tilehal/description/limits.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <sstream>
@@ -135,6 +135,10 @@ private:
     if (source->place.tiled)
       add(node, "groupName", choose_names({{std::string{source->name}}}).front().name);
     add(node, "baseAddress", to_hex(address));
+    if (source->place.relative)
+      beyond_.add_relative_base(names_[index].name, address);
+    if (!source->place.tiled)
+      beyond_.add_original(names_[index].name, names_[index], *source);
     if (spelt_out)
       add_address_blocks(node, source->members);
     if (is_first)
@@ -156,7 +160,8 @@ private:
   void add_own_parts(pugi::xml_node node, const module& source, const chosen_name& name) {
     beyond_.note_if_renamed(name, source);
     if (source.place.relative)
-      beyond_.note("SVD has no base that is given at run time, so this one is taken as 0", source);
+      beyond_.note("SVD has no base that is given at run time, so other tools take this one as 0",
+                   source);
     for (const interrupt& each : source.interrupts) {
       if (each.omitted)
         continue;
@@ -170,7 +175,7 @@ private:
       return;
     beyond_.add(name.name, options_beyond_svd(source));
     const pugi::xml_node registers = node.append_child("registers");
-    member_writer{chip_, stated_, beyond_}.add_members(registers, source.members, name.name);
+    members_.add_members(registers, source.members, name.name);
     if (!registers.first_child())
       node.remove_child(registers);
   }
@@ -179,6 +184,7 @@ private:
   const device& chip_;
   device_defaults stated_;
   extension beyond_;
+  member_writer members_{chip_, stated_, beyond_};
   std::vector<peripheral> peripherals_;
   std::vector<chosen_name> names_;                             ///< in step with `peripherals_`
   std::unordered_map<std::string_view, std::size_t> first_of_; ///< by the module's name

@@ -236,6 +236,7 @@ TEST_CASE("a field's reset value is used, unless its register states one") {
   const loaded both = with_registers(reg("R", 0, tag("resetValue", 0x100) + fields));
   CHECK(both.kinds() == "field-reset field-reset");
   CHECK(both.at(0).reset == 0x100);
+  CHECK(both.at(0).reset_unknown == 0x4F0); // where the two disagree
 
   const loaded wide = with_registers(reg("R", 0, bits("A", "7:4", tag("resetValue", 0x30))));
   CHECK(wide.kinds() == "bad-number");

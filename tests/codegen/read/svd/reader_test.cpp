@@ -233,3 +233,38 @@ TEST_CASE("a file reads the same however it was saved, and its lines are right")
     CHECK(chip.found.at(0).where.line == 6);
   }
 }
+
+TEST_CASE("a reset value is unknown unless some level states it and the mask covers it") {
+  const auto unknown = [](const std::string& own, const std::string& inherited = "") {
+    return loaded{file(peripheral("P", 0, reg("R", 0, own)), inherited)}.at(0).reset_unknown;
+  };
+  const std::string five = tag("resetValue", 5);
+  CHECK(unknown("") == 0xFFFF'FFFF);
+  CHECK(unknown(tag("resetMask", "0xFFFFFFFF")) == 0xFFFF'FFFF);
+  CHECK(unknown(five + tag("resetMask", 0)) == 0xFFFF'FFFF);
+  CHECK(unknown(five + tag("resetMask", "0xFF")) == 0xFFFF'FF00);
+  CHECK(unknown(five) == 0);
+  CHECK(unknown("", five) == 0);
+  for (const std::string& faulty : {tag("resetValue", "0x1Q"), tag("resetvalue", 1),
+                                    tag("resetMask", "all"), five + tag("resetValue", 6)})
+    CHECK_MESSAGE(unknown(faulty, five) == 0xFFFF'FFFF, faulty);
+}
+
+TEST_CASE("a derived register takes its base's defaults only where its own place has none") {
+  const auto derived = [](const std::string& own_defaults) {
+    const loaded chip{
+        file(peripheral("A", 0, reg("R", 0), tag("size", 16) + tag("access", "read-only")) +
+             peripheral("B", 16, reg("S<A.R", 0), own_defaults))};
+    const member& heir = chip.result.modules.at(1).members.at(0);
+    return std::pair{heir.width, heir.access.writable};
+  };
+  CHECK(derived("") == std::pair{16U, false});
+  CHECK(derived(tag("size", 8) + tag("access", "read-write")) == std::pair{8U, true});
+}
+
+TEST_CASE("a 64-bit register on a 4-byte boundary is kept, in words") {
+  const loaded chip{
+      file(peripheral("P", 0, reg("A", 4, tag("size", 64)) + reg("B", 16, tag("size", 64))))};
+  CHECK((!chip.at(0).omitted && word_bits(chip.at(0)) == 32));
+  CHECK(word_bits(chip.at(1)) == 64);
+}

@@ -102,8 +102,9 @@ TEST_CASE("each case matches its table, compiles, and passes its further checks"
 }
 
 // Vendors' files are not part of the project: only TILEHAL_REFERENCE_DIR can supply them.
-TEST_CASE("each vendor's file matches its table, and compiles" *
-          doctest::skip(!fs::exists(support::reference_path("svd/vendor")))) {
+TEST_CASE("each vendor's file matches its table, and compiles") {
+  if (support::skip_without_vendor_file(support::reference_path("svd/vendor")))
+    return;
   for (const auto& [name, files] : entries_in("vendor")) {
     const support::scratch_folder folder;
     const std::string program = check_entry(name, files, folder, sample::use::modules);

@@ -218,7 +218,7 @@ TEST_CASE("what SVD cannot express gets a note") {
   for (const diagnostic& each : chip.found)
     notes += fmt::format("{}{}\n", each.level == severity::note ? "" : "!", each.message.view());
   CHECK(notes ==
-        "SVD has no base that is given at run time, so this one is taken as 0\n"
+        "SVD has no base that is given at run time, so other tools take this one as 0\n"
         "a defective part is left out\n"
         "a name in SVD is a C identifier and is unique, so this one is changed\n"
         "SVD cannot express minus-one (2), wacts (1); these go in <vendorExtensions>, where only "
@@ -233,6 +233,100 @@ TEST_CASE("what SVD cannot express gets a note") {
   const std::string edited = support::replaced(chip.xml, "<name>GO<", "<name>RUN<");
   const auto line = std::ranges::count(edited.substr(0, edited.find("GO wacts")), '\n') + 1;
   CHECK(support::error_of(read_and_repair(edited).found).starts_with(std::to_string(line) + ' '));
+}
+
+TEST_CASE("what only tilehal knows reads back exactly, and is not guessed again") {
+  const reading read = read_regs(R"(tilehal 1
+device chip "chip"
+enum unused
+  3 "odd name" default
+module UART[0] at base+0x100
+  register SR at 0 reset 0x8 reset-unknown 0xF0 shadowed
+    0 DONE suspect
+    1 LATE w1c inferred
+    7:4 MODE msb0 range 1..9 "The mode"
+      1 SLOW
+      0b01x0 FAST
+    11:8 KEY msb0 always 1
+  register DR at 4 rw rsuspect
+  register RAW at 8 suspect
+  register ISER{0..3} at 0x10 stride 4
+    0 SETENA{0..31} stride 1 w1s run-length 102
+  register ONLY{A} at 0x20 stride 4 as only
+  register M[{0..1}][{0..2}] at 0x30 stride 4
+  cluster CH{1..2} at 0x100 stride 0x40 "Channels"
+    register OUT[{0..1}] at 0 stride 4
+      0 "pin 0"
+    register OUTSET[{0..1}] at 8 stride 4 sets OUT[{}]
+      0 "pin 0" w1s inferred
+module UART[1] at 0x1000 like UART[0]
+)");
+  REQUIRE(support::error_of(read.found) == "no error");
+  const written out{read.result};
+  const reading again = read_and_repair(out.xml);
+  CHECK(support::error_of(again.found) == "no error");
+  CHECK_FALSE(again.needs_guesses);
+  CHECK(codegen::read_svd(support::replaced(out.xml, " guessed=\"true\"", ""), "d.svd")
+            .needs_guesses);
+  // SVD states an access on every register, and a base given at run time overlaps the others.
+  const auto outline = [](device chip) {
+    chip.modules.at(0).alternate = false;
+    const auto visit = [](const auto& self, std::vector<member>& members) -> void {
+      for (member& each : members) {
+        each.access = each.fields.empty() ? each.access : tilehal::access_kind{};
+        each.access_evidence = evidence::stated;
+        self(self, each.members);
+      }
+    };
+    visit(visit, chip.modules.at(0).members);
+    return codegen::write_regs(chip);
+  };
+  CHECK(outline(read_and_repair(out.xml).result) ==
+        outline(read_regs(codegen::write_regs(read.result)).result));
+
+  // Other tools see the bits that the register holds.
+  CHECK(out.packed() == Contains("<name>SLOW</name><value>0x8</value>"));
+  CHECK(out.packed() == Contains("<name>FAST</name><value>#x10</value>"));
+  CHECK(out.packed() == Contains("<minimum>0x8</minimum>"));
+  CHECK(out.xml.find("<maximum>0x9") == std::string::npos);
+  CHECK(out.packed() == Contains("<name>UART0</name>"));
+  CHECK(support::error_of(
+            read_and_repair(support::replaced(out.xml, "<name>ONLYA<", "<name>B<")).found)
+            .ends_with("the file has no part UART0.ONLYA"));
+}
+
+TEST_CASE("an array that pyOCD would misplace is written element by element") {
+  const written dma = from_regs(
+      "module dma at 0\n"
+      "  cluster ch[{0..1}] at 0 stride 0x10\n    register param[{0..1}] at 4 stride 4\n"
+      "  cluster bank[{0..1}] at 0x100 stride 8\n    cluster inner[{0..1}] at 0 stride 4\n"
+      "      register cfg at 0\n");
+  for (const char* part :
+       {"<name>ch[%s]</name>", "<name>param1</name><addressOffset>0x8<",
+        "<name>bank1</name><description>bank1</description><addressOffset>0x108<",
+        "<name>inner[%s]</name>"})
+    CHECK(dma.packed() == Contains(part));
+  CHECK(dma.packed() != Contains("param[%s]"));
+}
+
+TEST_CASE("a large shared enum is spelt out once") {
+  const auto size_for = [](int count) {
+    std::string lines = "enum event\n";
+    for (int i = 0; i < count; ++i)
+      lines += fmt::format("  {0} E{0}\n", i);
+    lines += "module m at 0\n";
+    for (int i = 0; i < count; ++i)
+      lines += fmt::format("  register R{} at {}\n    15:0 F enum event enumerated\n", i, 4 * i);
+    const written out = from_regs(lines);
+    CHECK(out.packed() == Contains("<enumeratedValues derivedFrom=\"m.R0.F.E1_event\""));
+    const reading again = read_and_repair(out.xml);
+    CHECK(again.found.empty());
+    const field& last = again.result.modules.at(0).members.back().fields.at(0);
+    CHECK((last.shared_enum == "event" && last.limit == tilehal::write_limit::enumerated));
+    CHECK(std::ssize(enumerators_of(again.result, last)) == count);
+    return out.xml.size();
+  };
+  CHECK(size_for(400) < 11 * size_for(40));
 }
 
 TEST_CASE("descriptions stay text") {
