@@ -4,8 +4,9 @@
 #include <tilehal/tensix/mock_tile.hpp>
 
 matrix tilize_on_wormhole(const matrix& rows) {
-  tilehal::tensix::mock_tile tile;
-  tilehal::tensix::engine engine{tile.bus};
+  constexpr tilehal::tensix::wormhole_b0 chip;
+  tilehal::tensix::mock_tile tile{chip};
+  tilehal::tensix::engine engine{tile.bus, chip};
   const ckernel::scoped_engine bound{engine};
 
   tile.coprocessor.write_l1(rows_at, rows.data(), 2 * rows.size());

@@ -10,8 +10,9 @@ int main() {
   const std::vector<std::uint16_t> matrix = make_matrix();
   std::vector<std::uint16_t> tiles(matrix.size());
 
-  tilehal::tensix::mock_tile tile;
-  tilehal::tensix::engine engine{tile.bus};
+  constexpr tilehal::tensix::wormhole_b0 chip;
+  tilehal::tensix::mock_tile tile{chip};
+  tilehal::tensix::engine engine{tile.bus, chip};
   const ckernel::scoped_engine bound{engine};
 
   tile.coprocessor.write_l1(work.input.address, matrix.data(), 2 * matrix.size());

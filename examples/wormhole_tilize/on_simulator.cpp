@@ -34,8 +34,8 @@ int run_on(const auto& tile, const std::vector<char>& image) {
 }
 
 int run_on_wormhole(const char* library, const std::vector<char>& image) {
-  tensix::simulator chip{library};
-  tensix::noc noc{chip};
+  tensix::simulator chip{library, tensix::wormhole_b0{}};
+  tensix::noc noc{chip, tensix::wormhole_b0{}};
   return run_on(open(noc, wormhole::tensix, {.column = 4, .row = 7}), image);
 }
 

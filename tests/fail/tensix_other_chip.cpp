@@ -2,4 +2,4 @@
 #include <tilehal/tensix/kernel_test.hpp>
 
 void kernel(tilehal::tensix::blackhole_a0);
-void run(tilehal::tensix::kernel_test<>& test) { test.run(kernel); }
+void run(tilehal::tensix::kernel_test<tilehal::tensix::wormhole_b0>& test) { test.run(kernel); }

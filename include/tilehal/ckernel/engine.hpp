@@ -81,15 +81,6 @@ struct unpack_job {
   bool whole_tile;       ///< a tile's faces go over together, after the last, with zero fill
 };
 
-/// Writes one row of `tiles` tiles of Dst, side by side, to `destination`.
-struct pack_row_job {
-  std::uint32_t first_tile;
-  std::uint32_t tiles;
-  std::uint32_t faces_across; ///< 2, or 1 for tiles that are 16 datums wide
-  std::uint32_t row;          ///< 0 to 31
-  std::uint32_t destination;
-};
-
 /// Writes rows of `tiles` tiles of Dst, side by side, to `destination`.
 struct pack_rows_job {
   std::uint32_t first_tile;
@@ -122,25 +113,25 @@ enum class transposition : std::uint32_t {
 ///   copy_tile(source, tile)     a tile from memory into Dst
 ///   unpack(job)                 its math is pushed before the next `unpack`
 ///   reduce_face(type, tile, f)  the math for the face just unpacked
-///   pack_tile(tile, address), pack_row(job)   from Dst into memory
+///   pack_tile(tile, address), pack_rows(job)   from Dst into memory
 /// It may also have:
 ///   can_transpose(f, how), begin_transpose(f, how)   as `begin_copy`; `copy_tile` then transposes
-///   pack_rows(job)              in place of `pack_row`, and for rows narrower than a face
 template <class E>
-concept dst_engine = tilize_engine<E> && requires(E& engine, format_pair formats,
-                                                  std::uint32_t number, const reduce_setup& setup,
-                                                  const unpack_job& face, const pack_row_job& row) {
-  { engine.dst_tiles(formats) } -> std::same_as<std::uint32_t>;
-  { engine.reduce_tiles(formats, data_format{}) } -> std::same_as<std::uint32_t>;
-  engine.begin_copy(formats);
-  engine.begin_reduce(setup);
-  engine.clear_dst();
-  engine.copy_tile(number, number);
-  engine.unpack(face);
-  engine.reduce_face(PoolType::MAX, number, number);
-  engine.pack_tile(number, number);
-  engine.pack_row(row);
-};
+concept dst_engine =
+    tilize_engine<E> &&
+    requires(E& engine, format_pair formats, std::uint32_t number, const reduce_setup& setup,
+             const unpack_job& face, const pack_rows_job& rows) {
+      { engine.dst_tiles(formats) } -> std::same_as<std::uint32_t>;
+      { engine.reduce_tiles(formats, data_format{}) } -> std::same_as<std::uint32_t>;
+      engine.begin_copy(formats);
+      engine.begin_reduce(setup);
+      engine.clear_dst();
+      engine.copy_tile(number, number);
+      engine.unpack(face);
+      engine.reduce_face(PoolType::MAX, number, number);
+      engine.pack_tile(number, number);
+      engine.pack_rows(rows);
+    };
 
 /// Turns `block` tiles at `source` into 32 rows at `destination`.
 struct untilize_job {

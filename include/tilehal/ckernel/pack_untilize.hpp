@@ -2,7 +2,6 @@
 
 #include <tilehal/ckernel/detail/binding.hpp>
 #include <tilehal/ckernel/detail/errors.hpp>
-#include <tilehal/ckernel/detail/optional_steps.hpp>
 #include <tilehal/ckernel/dst.hpp>
 #include <tilehal/ckernel/formats.hpp>
 #include <tilehal/core/failure.hpp>
@@ -79,9 +78,9 @@ inline void untilize(std::uint32_t ocb, const untilize_shape& shape) {
                             0, (output.size - extent) / run);
   const std::uint32_t start = output.output_at("pack_untilize_dst: ocb", shape.part * run, extent);
   for (std::uint32_t down = 0; down < shape.down; ++down)
-    optional::pack_rows(dst("pack_untilize_dst"),
-                        {shape.first_tile + down * shape.across, shape.across, datums,
-                         shape.face_rows, tile_rows, start + down * tile_rows * pitch, pitch});
+    dst("pack_untilize_dst")
+        .pack_rows({shape.first_tile + down * shape.across, shape.across, datums, shape.face_rows,
+                    tile_rows, start + down * tile_rows * pitch, pitch});
 }
 
 }

@@ -34,7 +34,7 @@ public:
   void pack_tile(std::uint32_t tile, std::uint32_t destination) override {
     engine_.pack_tile(tile, destination);
   }
-  void pack_rows(const pack_rows_job& job) override { optional::pack_rows(engine_, job); }
+  void pack_rows(const pack_rows_job& job) override { engine_.pack_rows(job); }
   bool can_transpose(format_pair formats, transposition how) override {
     return optional::can_transpose(engine_, formats, how);
   }

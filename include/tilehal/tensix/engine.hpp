@@ -12,51 +12,29 @@
 #include <tilehal/tile/format.hpp>
 #include <tilehal/tile/layout.hpp>
 
-#include <concepts>
 #include <cstdint>
+#include <type_traits>
 
 namespace tilehal::inline TILEHAL_ABI::tensix {
-
-namespace detail {
-
-/// Returns the argument that has type `T`, or `fallback` if there is none.
-template <class T> constexpr T argument_of_type(T fallback, auto... arguments) {
-  const auto take = [&]<class Argument>(Argument argument) {
-    if constexpr (std::same_as<Argument, T>)
-      fallback = argument;
-  };
-  (take(arguments), ...);
-  static_cast<void>(take);
-  return fallback;
-}
-
-/// The chip that an engine's template arguments start with, or Wormhole.
-wormhole_b0 chip_among();
-wormhole_b0 chip_among(format_path);
-template <tensix_chip Chip> Chip chip_among(Chip);
-template <tensix_chip Chip> Chip chip_among(Chip, format_path);
-
-}
 
 /// Runs the ckernel calls on a Tensix tile, from core T0 and its one thread. It is a
 /// `ckernel::dst_engine` and a `ckernel::untilize_engine`, with all their optional members but
 /// `move_pages`. Their header states what each member does, and the calls check the arguments.
 /// No member leaves an unpack or a pack running, so the next may store a new address at once.
 ///
-/// `Fixed` is a chip, a format path, or both in that order:
-///   engine{bus}                           Wormhole, choosing among all paths at run time
-///   engine{bus, blackhole_a0{}}           the same on Blackhole
+/// `OnlyPath`, if given, is the one format path that the engine has code for:
+///   engine{bus, blackhole_a0{}}           chooses among all paths at run time
 ///   engine<direct, blackhole_a0{}, path_for(Float16_b, Float16_b)>
 ///                                         firmware with the code for just one path
-template <class Bus, auto... Fixed>
-  requires requires { detail::chip_among(Fixed...); }
+template <class Bus, tensix_chip auto Chip, format_path... OnlyPath>
+  requires(sizeof...(OnlyPath) <= 1)
 class engine {
 public:
-  using chip_type = decltype(detail::chip_among(Fixed...));
+  using chip_type = std::remove_const_t<decltype(Chip)>;
 
   /// Borrows `t0_bus`, which has the addresses that T0 sees. It touches no register.
   constexpr explicit engine(Bus& t0_bus, kernel_options chosen = {})
-      : core_{t0_bus}, l1_{open(t0_bus, chip_type::l1)}, options_{chosen} {}
+      : core_{t0_bus, Chip}, l1_{open(t0_bus, chip_type::l1)}, options_{chosen} {}
   constexpr engine(Bus& t0_bus, chip_type /*chip*/, kernel_options chosen = {})
       : engine{t0_bus, chosen} {}
 
@@ -84,7 +62,7 @@ public:
     begin_rows(block);
   }
 
-  /// On an engine whose path is fixed at compile time, this is the same as `begin_tilize`.
+  /// An engine with only one path keeps to that path, and cuts nothing.
   void begin_tf32_tilize(ckernel::format_pair formats, std::uint32_t block) {
     select(formats);
     path_ = through_src_a(path_);
@@ -157,7 +135,7 @@ public:
     faces_ = setup.faces;
     face_rows_ = setup.face_rows;
     fill_ = setup.fill;
-    output_datum_bytes_ = detail::stride_bytes(reduce.output);
+    path_ = reduce;
   }
 
   void clear_dst() {
@@ -215,15 +193,15 @@ public:
     core_.drain();
   }
 
-  void pack_row(const ckernel::pack_row_job& job) {
-    detail::begin_pack(core_, job.destination / line_bytes);
-    push_row(job.first_tile, job.tiles, job.faces_across * face_width, job.row, true);
-    core_.drain();
-  }
-
   /// If the rows have no gap between them, the output address is set only once for all of them.
   void pack_rows(const ckernel::pack_rows_job& job) {
-    const bool one_run = job.row_pitch == job.tiles * job.datums * output_datum_bytes_;
+    const std::uint32_t row_datums = job.tiles * job.datums;
+    const bool one_run = job.row_pitch == row_datums * detail::stride_bytes(path().output);
+    if constexpr (chip_type::pads_packed_runs)
+      require(row_datums * (one_run ? job.rows : 1) % detail::pack_group(path()) == 0,
+              "pack_untilize_dst: row_num_datums",
+              "Blackhole would write zeros past the rows; pack a multiple of 16 datums side by "
+              "side, or of 32 from Float32 to Float16");
     for (std::uint32_t row = 0; row < job.rows; ++row) {
       const bool ends_run = !one_run || row + 1 == job.rows;
       if (!one_run || row == 0)
@@ -249,13 +227,13 @@ public:
 
   [[nodiscard]] std::uint32_t read_word(std::uint32_t address) const {
     if constexpr (chip_type::caches_l1)
-      l1_.barrier();
+      (l1_.barrier)();
     return l1_.window(chip_type::l1.memory).read(masked(address));
   }
 
 private:
-  static constexpr bool is_fixed = (std::convertible_to<decltype(Fixed), format_path> || ...);
-  static constexpr format_path fixed_path = detail::argument_of_type(format_path{}, Fixed...);
+  static constexpr bool is_fixed = sizeof...(OnlyPath) != 0;
+  static constexpr format_path fixed_path{OnlyPath...};
 
   static constexpr std::uint32_t row_pitch(data_format input, std::uint32_t block) {
     return block * tile_width * detail::stride_bytes(input);
@@ -281,7 +259,7 @@ private:
       path_ = *find(formats);
   }
 
-  /// The path of the tilize or copy that is set up.
+  /// The path of the operation that is set up.
   [[nodiscard]] TILEHAL_INLINE const format_path& path() const {
     return is_fixed ? fixed_path : path_;
   }
@@ -309,7 +287,6 @@ private:
   void begin(std::uint32_t pitch, ckernel::transposition how = ckernel::transposition::none) {
     row_pitch_ = pitch;
     transposition_ = how;
-    output_datum_bytes_ = detail::stride_bytes(path().output);
     make_idle();
     detail::set_up(core_, path(), geometry(), pitch != 0);
   }
@@ -381,7 +358,6 @@ private:
   format_path path_{};
   ckernel::face_fill fill_ = ckernel::face_fill::none;
   ckernel::transposition transposition_ = ckernel::transposition::none;
-  std::uint32_t output_datum_bytes_ = 0;
   std::uint32_t faces_ = 0;
   std::uint32_t face_rows_ = 0;
   std::uint32_t row_pitch_ = 0;

@@ -19,7 +19,7 @@
 
 // Running firmware on a tile, from the host:
 //
-//   tensix::noc noc{bus};
+//   tensix::noc noc{bus, tensix::wormhole_b0{}, 0, checked(card.window())};
 //   auto tile = open(noc, wormhole::tensix, {.column = 1, .row = 1});
 //   tensix::load(tile, 0x20000, input);
 //   tensix::start(tile, image);
@@ -77,7 +77,7 @@ void read_back(const tile_handle auto& tile, std::uint64_t address, std::span<st
 void stop(const tile_handle auto& tile) {
   constexpr auto reset = detail::side_of<decltype(tile)>::tile.soft_reset;
   tile.write(reset.b = true, reset.t0 = true, reset.t1 = true, reset.t2 = true, reset.nc = true);
-  tile.barrier();
+  (tile.barrier)();
 }
 
 /// Stops the tile, loads a flat `image` that was linked for `t0_boot_address`, and releases T0.
@@ -89,9 +89,9 @@ void start(const tile_handle auto& tile, std::span<const std::byte> image) {
   require(std::memcmp(image.data(), "\177ELF", 4) != 0, "start: image",
           "it is an ELF file; make a flat one with objcopy -O binary");
   stop(tile);
-  side::clear_start_override(tile);
+  side::prepare_start(tile);
   load(tile, t0_boot_address, image);
-  tile.barrier();
+  (tile.barrier)();
   tile.write(side::tile.soft_reset.t0 = false);
 }
 

@@ -41,7 +41,7 @@ struct buffer_shape {
 /// Buffers and arguments for a kernel, and the results of its last run. It feeds the inputs and
 /// drains the outputs page by page, whenever the kernel would wait for a reader or a writer. All
 /// the data must fit L1 at once. Matrices are row-major, and hold their datums as bit patterns.
-template <tensix_chip Chip = wormhole_b0> class kernel_test {
+template <tensix_chip Chip> class kernel_test {
 public:
   kernel_options options;
   std::vector<std::uint32_t> arguments;        ///< for `get_arg_val`
@@ -187,7 +187,8 @@ private:
       plain = datum_size == 4 ? data_format::Float32 : data_format::Float16_b;
     require(datum_size == datum_bytes(plain), "kernel_test",
             "the matrix's datums do not have the size of the buffer's format");
-    return {rows, columns, plain, format};
+    return {rows, columns, plain, format,
+            plain == format ? number_rule::standard : number_rule::device};
   }
 
   void declare(std::uint32_t cb, detail::buffer_role role, const buffer_shape& shape,

@@ -9,32 +9,26 @@
 
 namespace tilehal::inline TILEHAL_ABI::tensix {
 
-/// Wormhole's configuration words, instructions and size of L1. Each chip has members of these
-/// names, such as `blackhole_a0::op`.
-inline constexpr auto cfg = wormhole_b0::cfg;
-inline constexpr auto op = wormhole_b0::op;
-inline constexpr std::uint32_t l1_bytes = wormhole_b0::l1_bytes;
-
 /// Unpackers and packers address L1 in lines of this many bytes.
 inline constexpr std::uint32_t line_bytes = 16;
 
 /// Dst has 16 datums a row, so a tile takes this many rows.
 inline constexpr std::uint32_t dst_tile_rows = 64;
 
-/// How a T core configures its coprocessor and sends it instructions. Writing one of `op`'s
-/// registers pushes that instruction, with its opcode filled in:
+/// How a T core configures its coprocessor and sends it instructions. Writing a register of the
+/// chip's `op` pushes that instruction, with its opcode filled in:
 ///
 ///   port.thread.write(op.mova2d.eight_rows = true, op.mova2d.dst_row = 8);
 ///
 /// Stores to `config` and pushes travel separately, so either can overtake the other.
-template <class Bus, tensix_chip Chip = wormhole_b0> struct port {
+template <class Bus, tensix_chip Chip> struct port {
   using chip_type = Chip;
 
   [[no_unique_address]] decltype(open(std::declval<Bus&>(), Chip::cfg)) config;
   [[no_unique_address]] decltype(open(std::declval<Bus&>(), Chip::op)) thread;
 
   /// Borrows `t0_bus`, which has the addresses that core T0 sees.
-  constexpr explicit port(Bus& t0_bus, Chip /*chip*/ = {})
+  constexpr explicit port(Bus& t0_bus, Chip /*chip*/)
       : config{open(t0_bus, Chip::cfg)}, thread{open(t0_bus, Chip::op)} {}
 
   /// Holds later instructions until the stores to `config` have arrived.

@@ -3,6 +3,7 @@
 #include <tilehal/core/config.hpp>
 #include <tilehal/core/failure.hpp>
 #include <tilehal/tensix/chips.hpp>
+#include <tilehal/tensix/host.hpp>
 
 #include <concepts>
 #include <cstddef>
@@ -22,11 +23,7 @@ namespace tilehal::inline TILEHAL_ABI::tensix {
 /// simulator at a time.
 class simulator {
 public:
-  /// Loads the Wormhole `libttsim.so` at `path`. Fails, with the cause, if it is anything else.
-  explicit simulator(const std::string& path, std::uint32_t clocks_per_read = 1000)
-      : simulator{path, wormhole_b0{}, clocks_per_read} {}
-
-  /// The same, for the library that simulates `Chip`.
+  /// Loads the `libttsim.so` at `path`. Fails, with the cause, unless it simulates `Chip`.
   template <tensix_chip Chip>
   simulator(const std::string& path, Chip /*chip*/, std::uint32_t clocks_per_read = 1000)
       : subject_{"simulator " + path}, clocks_per_read_{clocks_per_read} {

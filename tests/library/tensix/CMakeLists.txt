@@ -1,5 +1,6 @@
 tilehal_add_test(tensix engine.cpp sequences.cpp host.cpp vendor_kernel.cpp)
 target_link_libraries(test_tensix PRIVATE tilehal::vendor ${CMAKE_DL_LIBS})
+target_link_options(test_tensix PRIVATE LINKER:--wrap=ioctl)
 
 add_library(test_other_library MODULE other_library.cpp)
 add_dependencies(test_tensix test_other_library)

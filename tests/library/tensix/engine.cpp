@@ -9,8 +9,8 @@
 
 using namespace on_model;
 
-static_assert(dst_engine<tensix::engine<tilehal::mock>>);
-static_assert(untilize_engine<tensix::engine<tilehal::mock>>);
+static_assert(dst_engine<tensix::engine<tilehal::mock, tensix::wormhole_b0{}>>);
+static_assert(untilize_engine<tensix::engine<tilehal::mock, tensix::wormhole_b0{}>>);
 static_assert(dst_engine<tensix::engine<tilehal::mock, tensix::blackhole_a0{}>>);
 
 TEST_CASE_FIXTURE(rig, "uninit restores the unpacker, and _with_dt changes its format") {
@@ -236,4 +236,24 @@ TEST_CASE_FIXTURE(rig, "a tile is not read under the init of another call") {
 
   pack_untilize_init<9>(in32, out32);
   CHECK_REFUSED(pack_untilize_block<9>(in32, 1, out32), "Dst holds) = 9 is outside 1..8");
+}
+
+TEST_CASE_FIXTURE(rig_for<tensix::blackhole_a0>, "rows that Blackhole would pad are refused") {
+  start_copy(in, out);
+  copy_tile(in, 0, 0);
+  copy_tile(in, 1, 1);
+  pack_untilize_dst_init_short<1>(out);
+  CHECK_REFUSED((pack_untilize_dst<1, 2, false, true, 8>(out)), "would write zeros past the rows");
+  CHECK_REFUSED((pack_untilize_dst<1, 2, false, true, 24>(out)), "would write zeros past the rows");
+  CHECK_REFUSED((pack_untilize_dst<1, 1, false, true, 8>(out, 1, 0, 1, 2)), "would write zeros");
+  CHECK_NOTHROW(pack_untilize_dst<2, 4, false, true, 8>(out));
+  CHECK_NOTHROW(pack_untilize_dst<1, 1, false, true, 8>(out));
+  tile_regs_release();
+
+  cb_configure(3, {0x40000, 2048, 2, Float16});
+  start_copy(in32, 3);
+  copy_tile(in32, 0, 0);
+  pack_untilize_dst_init_short<1>(3);
+  CHECK_REFUSED((pack_untilize_dst<1, 2, false, true, 16>(3)), "would write zeros past the rows");
+  CHECK_NOTHROW(pack_untilize_dst<1, 2>(3));
 }

@@ -1,6 +1,7 @@
 // Host access, over a mock of the PCI BAR.
 
 #include <tilehal/backend/mock.hpp>
+#include <tilehal/tensix/card.hpp>
 #include <tilehal/tensix/host.hpp>
 #include <tilehal/tensix/simulator.hpp>
 
@@ -47,7 +48,7 @@ struct fake_bar {
 
 struct rig {
   fake_bar bus;
-  tensix::noc<fake_bar> noc{bus, bar, 170};
+  tensix::noc<fake_bar, tensix::wormhole_b0> noc{bus, {}, bar, 170};
 };
 
 constexpr std::uint64_t tile_4_7 = std::uint64_t{7} << 42 | std::uint64_t{4} << 36;
@@ -92,7 +93,7 @@ TEST_CASE_FIXTURE(rig, "start holds every core, has B clear the override, and th
 
 TEST_CASE("on Blackhole, a window has three words and 2 MiB") {
   mock pci{based(blackhole::bar0, 0)};
-  tensix::noc noc{pci, tensix::blackhole_a0{}};
+  tensix::noc noc{pci, tensix::blackhole_a0{}, 0, 200};
   const auto tile = open(noc, blackhole::tensix, {.column = 16, .row = 11});
   constexpr std::uint64_t tlb = 0x1FC0'0000 + 12 * 200;
   constexpr std::uint64_t window = std::uint64_t{200} << 21;
@@ -105,10 +106,60 @@ TEST_CASE("on Blackhole, a window has three words and 2 MiB") {
   CHECK_THROWS_WITH(tensix::load(tile, 0x18'0000, bytes("past")), doctest::Contains("L1 address"));
 
   pci.poke(window + 0x11'2234, 7);
+  pci.poke(window + 0x11'2240, 1);
   tensix::start(tile, bytes("code"));
+  CHECK(pci.peek(window + 0x11'2240) == 0); // Dst's clock is not gated
   CHECK(pci.peek(tlb) == 0x7FD);
   CHECK(pci.peek(window + 0x11'2234) == 0);
   CHECK(pci.peek(window + 0x11'21B0) == 0x46800);
+}
+
+TEST_CASE("Wormhole's cores are let run once every tile is held and the last message is taken") {
+  mock pci{based(wormhole::bar0, 0)};
+  tensix::noc noc{pci, tensix::wormhole_b0{}, 0, 166};
+  constexpr std::uint64_t tlb = 0x1FC0'0530;
+  constexpr std::uint64_t message = 0x1FF3'0074;
+  constexpr std::uint64_t control = 0x1FF3'0100;
+  const auto tile = open(noc, wormhole::tensix, {.column = 4, .row = 7});
+
+  pci.poke(control, 1 << 16);
+  pci.poke(message, 0xAA11);
+  CHECK(tensix::allow_cores_to_run(noc, attempts{3}).timed_out());
+  CHECK(pci.peek(message) == 0xAA11);
+
+  tensix::stop(tile);
+  const std::uint64_t one_tile = pci.peek(tlb);
+  pci.poke(control, 0);
+  pci.poke(0x0BB1'21B0, 0);
+  pci.on_write(control, [&](std::uint64_t /*value*/) {
+    CHECK(pci.peek(message) == 0xAABA);
+    CHECK(pci.peek(0x0BB1'21B0) == 0x47800);
+    CHECK(pci.peek(tlb) == 0x412C'90FF); // from tile 1,1 to tile 9,11
+    CHECK(pci.peek(tlb + 4) == 0x60);    // a broadcast, with strict ordering
+    pci.poke(message, 0xBA);
+  });
+  CHECK(tensix::allow_cores_to_run(noc, attempts{3}).met);
+  tensix::stop(tile);
+  CHECK(pci.peek(tlb) == one_tile);
+}
+
+/// The linker sends this file's `ioctl` here. It answers as tt-kmd does, if the file is /dev/zero.
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" int __wrap_ioctl(int file, unsigned long request, std::uint64_t* words) {
+  char first = 1;
+  errno = ENOTTY;
+  if (::read(file, &first, 1) != 1 || request != 0xFA0B || (fcntl(file, F_GETFL) & O_APPEND) != 0)
+    return -1;
+  words[2] = words[0] == 16 << 20 ? 167 : words[0] == 2 << 20 ? 3 : 999;
+  return 0;
+}
+
+TEST_CASE("a card's window is the one that the kernel driver gives out") {
+  using doctest::Contains;
+  CHECK(tensix::card{"/dev/zero", tensix::wormhole_b0{}}.window() == 167);
+  CHECK(tensix::card{"/dev/zero", tensix::blackhole_a0{}}.window() == 3);
+  CHECK_THROWS_WITH((tensix::card{"/dev/null", tensix::wormhole_b0{}}), Contains("no TLB window"));
+  CHECK_THROWS_WITH((tensix::card{"/no/card", tensix::wormhole_b0{}}), Contains("/no/card: "));
 }
 
 TEST_CASE_FIXTURE(rig, "the NoC can stand behind any_bus") {
@@ -134,13 +185,16 @@ TEST_CASE_FIXTURE(rig, "bad host calls touch nothing") {
   CHECK_THROWS_WITH(tensix::start(tile, bytes("")), Contains("bytes of the image"));
   CHECK_THROWS_WITH(tensix::start(tile, bytes("\177ELF....")), Contains("objcopy"));
   CHECK_THROWS_AS((void)open(noc, wormhole::tensix, checked(coord{.column = 5, .row = 1})), error);
-  CHECK_THROWS_WITH((tensix::noc{bus, bar, checked(185)}), "noc: window = 185 is outside 166..184");
+  CHECK_THROWS_WITH((tensix::noc{bus, tensix::wormhole_b0{}, bar, checked(185)}),
+                    "noc: window = 185 is outside 166..184");
   CHECK(bus.changes == 0);
 }
 
 TEST_CASE("the simulator backend refuses any other file") {
   using doctest::Contains;
-  CHECK_THROWS_WITH(tensix::simulator{"/no/such/libttsim.so"}, Contains("/no/such/libttsim.so"));
-  CHECK_THROWS_WITH(tensix::simulator{__FILE__}, Contains("simulator "));
-  CHECK_THROWS_WITH(tensix::simulator{OTHER_LIBRARY}, Contains("it is not a libttsim.so"));
+  CHECK_THROWS_WITH((tensix::simulator{"/no/such/libttsim.so", tensix::wormhole_b0{}}),
+                    Contains("/no/such/libttsim.so"));
+  CHECK_THROWS_WITH((tensix::simulator{__FILE__, tensix::wormhole_b0{}}), Contains("simulator "));
+  CHECK_THROWS_WITH((tensix::simulator{OTHER_LIBRARY, tensix::wormhole_b0{}}),
+                    Contains("it is not a libttsim.so"));
 }

@@ -76,9 +76,9 @@ void simulate(bool is_blackhole, const char* library, const std::vector<trial>& 
     return run_on_tile(tilehal::open(noc, blackhole::tensix, {.column = 16, .row = 11}),
                        "blackhole", trials, folder);
   }
-  tensix::simulator chip{library};
-  tilehal::require(tensix::allow_cores_to_run(chip, tilehal::attempts{10}).met, "ARC", "no answer");
-  tensix::noc noc{chip};
+  tensix::simulator chip{library, tensix::wormhole_b0{}};
+  tensix::noc noc{chip, tensix::wormhole_b0{}};
+  tilehal::require(tensix::allow_cores_to_run(noc, tilehal::attempts{10}).met, "ARC", "no answer");
   run_on_tile(tilehal::open(noc, wormhole::translated, {.column = 18, .row = 18}), "wormhole",
               trials, folder);
 }

@@ -146,7 +146,8 @@ TEST_CASE_FIXTURE(rig, "an engine with one path stores the same words, and refus
     return std::pair{bus.pushes, bus.words};
   };
   const auto general = stores_of_a_kernel();
-  tensix::engine<watched_bus, tensix::path_for(Float32, Float16_b)> narrow{bus};
+  tensix::engine<watched_bus, tensix::wormhole_b0{}, tensix::path_for(Float32, Float16_b)> narrow{
+      bus};
   const scoped_engine inner{narrow};
   CHECK(stores_of_a_kernel() == general);
   cb_configure(out32, {0xD0000, 4096, 2, Float32});
@@ -159,6 +160,6 @@ TEST_CASE_FIXTURE(rig, "on Wormhole, a block unpacked to Dst ends with an unpack
   bus.pushes.clear();
   tilize_block(in32, 2, out32);
   CHECK(std::ranges::count(bus.pushes, 0x42000081) == 1); // it hands nothing over
-  constexpr auto bank = tensix::op.unpacr_nop;
+  constexpr auto bank = tensix::wormhole_b0::op.unpacr_nop;
   CHECK_NOTHROW(engine.core().thread.write(bank.action = bank.action.hand_over));
 }

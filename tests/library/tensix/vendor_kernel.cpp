@@ -16,8 +16,9 @@ static_assert(tt::CBIndex::c_31 == 31 && tt::CB::c_out0 == 16 && tt::CB::c_inter
 
 TEST_CASE("a pooling kernel in the vendor's style runs through buffers that wrap") {
   using namespace compute_kernel;
-  tilehal::tensix::mock_tile tile;
-  tilehal::tensix::engine engine{tile.bus};
+  constexpr tilehal::tensix::wormhole_b0 chip;
+  tilehal::tensix::mock_tile tile{chip};
+  tilehal::tensix::engine engine{tile.bus, chip};
   scoped_engine bound{engine};
 
   constexpr uint32_t width = 32 * widest;

@@ -55,8 +55,8 @@ void kernel() {
 }
 
 TEST_CASE_FIXTURE(matrices, "tilize on Wormhole") {
-  tilehal::tensix::mock_tile core;
-  tilehal::tensix::engine tensix{core.bus};
+  tilehal::tensix::mock_tile core{tilehal::tensix::wormhole_b0{}};
+  tilehal::tensix::engine tensix{core.bus, tilehal::tensix::wormhole_b0{}};
   const ckernel::scoped_engine bound{tensix};
   core.coprocessor.write_l1(input, rows.data(), 4096);
   kernel();

@@ -2,8 +2,6 @@
 
 #include <tilehal/ckernel/engine.hpp>
 #include <tilehal/core/failure.hpp>
-#include <tilehal/tile/format.hpp>
-#include <tilehal/tile/layout.hpp>
 
 #include <cstdint>
 
@@ -60,18 +58,6 @@ bool can_transpose(auto& target, format_pair formats, transposition how) {
 void begin_transpose(auto& target, format_pair formats, transposition how) {
   if constexpr (requires { target.begin_transpose(formats, how); })
     target.begin_transpose(formats, how);
-}
-
-void pack_rows(auto& target, const pack_rows_job& job) {
-  if constexpr (requires { target.pack_rows(job); }) {
-    target.pack_rows(job);
-  } else {
-    tilehal::require(job.datums % tilehal::face_width == 0, "pack_untilize_dst: row_num_datums",
-                     "this engine packs only whole rows of a face");
-    for (std::uint32_t row = 0; row < job.rows; ++row)
-      target.pack_row({job.first_tile, job.tiles, job.datums / tilehal::face_width,
-                       job.row_in_tile(row), job.destination + row * job.row_pitch});
-  }
 }
 
 }

@@ -19,6 +19,7 @@ template <class Rows> struct Tables {
     {.name = "Soft_Reset", .offset = 0xffb121b0, .width = 32, .word_bits = 32, .first_field = 1, .fields = 5, .reset = 0x47800},
     {.name = "T0_Start", .offset = 0xffb12228, .width = 32, .word_bits = 32, .first_field = 6, .fields = 1},
     {.name = "Start_Override", .offset = 0xffb12234, .width = 32, .word_bits = 32, .first_field = 7, .fields = 1},
+    {.name = "Dst_Clock_Gating", .offset = 0xffb12240, .width = 32, .word_bits = 32, .first_field = 8, .fields = 1},
   };
   static constexpr typename Rows::field fields[] = {
     {.name = "", .lsb = 0, .bits = 32},
@@ -29,8 +30,9 @@ template <class Rows> struct Tables {
     {.name = "B", .lsb = 11, .bits = 1},
     {.name = "", .lsb = 0, .bits = 32},
     {.name = "T0", .lsb = 0, .bits = 1},
+    {.name = "", .lsb = 0, .bits = 32},
   };
-  static constexpr typename Rows::layout layout{nodes, 4, fields, nullptr, 0, 0xffb12238};
+  static constexpr typename Rows::layout layout{nodes, 5, fields, nullptr, 0, 0xffb12244};
 };
 
 template <class Self> struct Register_soft_reset : tilehal::Register<Self> {
@@ -63,6 +65,9 @@ template <class Self> struct Members : tilehal::Layout<Self> {
   /// Start_Override: offset 0xffb12234, 32 bits, reset 0. A soft reset keeps it
   /// (RISCV_DEBUG_REG_TRISC_RESET_PC_OVERRIDE)
   static constexpr const Register_start_override<tilehal::place<Self, 3>>& start_override{};
+  /// Dst_Clock_Gating: offset 0xffb12240, 32 bits, rw, reset 0. 0 turns it off
+  /// (RISCV_DEBUG_REG_DEST_CG_CTRL)
+  static constexpr const tilehal::Field<tilehal::place<Self, 4>, 8>& dst_clock_gating{};
 };
 
 inline namespace TILEHAL_ABI {

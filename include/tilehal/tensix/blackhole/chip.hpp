@@ -9,7 +9,7 @@
 
 namespace tilehal::inline TILEHAL_ABI::tensix {
 
-/// Blackhole A0. Its members mean what those of `wormhole_b0` do.
+/// Names the chip Blackhole A0, and holds its facts. `wormhole_b0` explains each member.
 struct blackhole_a0 {
   static constexpr const char* name = "Blackhole";
   static constexpr std::uint32_t pci_id = 0xB140'1E52;
@@ -19,9 +19,11 @@ struct blackhole_a0 {
   static constexpr auto cfg = blackhole::config;
   static constexpr auto op = blackhole::thread;
 
-  /// Inferred: the vendor's code for this chip has no workaround.
-  static constexpr bool has_ten_3868 = false;
+  /// This chip has TEN-3868 too, but not in the instruction that clears a bank and hands it over
+  /// (tt-isa-documentation, SrcASrcB.md). The engine hands an empty bank over in no other way.
+  static constexpr bool must_unpack_after_dst = false;
 
+  static constexpr bool pads_packed_runs = true;
   static constexpr bool caches_l1 = true;
   static constexpr bool moves_low_halves_to_wide_dst = false;
 };

@@ -30,7 +30,11 @@ template <> struct host_side<blackhole_a0> {
                tlb.high.ordering = tlb.high.ordering.strict);
   }
 
-  static void clear_start_override(const auto& held) { held.write(tile.start_override.t0 = false); }
+  /// tt-metal 0.59 turns Dst's clock gating off before any kernel runs, in brisc.cc.
+  static void prepare_start(const auto& held) {
+    held.write(tile.start_override.t0 = false);
+    held.write(tile.dst_clock_gating = 0);
+  }
 };
 
 }

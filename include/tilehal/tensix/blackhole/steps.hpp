@@ -41,6 +41,15 @@ constexpr geometry reduce_geometry(blackhole_a0, data_format input, std::uint32_
 /// Tenstorrent's simulator holds 512 instructions, and a tile takes up to 45.
 constexpr std::uint32_t tiles_per_mop(blackhole_a0, std::uint32_t /*dst_tiles*/) { return 8; }
 
+/// The packer converts a run in groups of this many datums, and completes the last group with zeros
+/// that land past the run's end (tt-isa-documentation 0bd1f9c1, BlackholeA0, PACR.md). A group is
+/// 32 bytes of Dst, or 128 from Float32 to Float16. Runs of 8-bit datums get no such zeros.
+constexpr std::uint32_t pack_group(const format_path& path) {
+  if (path.packed == data_format::Float32 && path.output == data_format::Float16)
+    return 32;
+  return stride_bytes(path.packed) == 2 ? 16 : 8;
+}
+
 template <class Bus> TILEHAL_INLINE void clear_chip_state(const blackhole_port<Bus>& core) {
   constexpr auto words = blackhole_a0::cfg;
   using which = value_of<decltype(blackhole_a0::op.setc16.which)>;

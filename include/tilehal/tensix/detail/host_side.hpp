@@ -10,7 +10,8 @@ namespace tilehal::inline TILEHAL_ABI::tensix::detail {
 ///   windows, window_bytes        the TLB windows that `noc` uses, and their size
 ///   window_number, last_window   those of them that are not the kernel driver's own
 ///   aim_window(bar, number, page, x, y)   points one at a page of a tile, with strict ordering
-///   clear_start_override(tile)   makes T0 start at its usual address; all cores are held
+///   prepare_start(tile)          makes T0 start at its usual address, and does what the vendor's
+///                                own start-up does to the tile; all cores are held
 /// It also overloads `chip_of(tile)` for handles on its tiles.
 template <class Chip> struct host_side;
 

@@ -121,13 +121,13 @@ void set_up_second_operand(const port<Bus, Chip>& core, data_format format) {
   core.thread.write(dst.which = dst.which.mode2, dst.zero_phase = true);
 }
 
-/// Follows the last unpack to Dst with an unpack to SrcA, on a chip that has silicon bug TEN-3868.
+/// Follows the last unpack to Dst with an unpack to SrcA, where silicon bug TEN-3868 asks for it.
 /// It reads a row of the same input as 16-bit integers, and hands nothing over. The thread must be
 /// idle.
 template <class Bus, class Chip>
 TILEHAL_INLINE void end_unpacking_to_dst(const port<Bus, Chip>& core, const format_path& path,
                                          const geometry& shape) {
-  if constexpr (Chip::has_ten_3868) {
+  if constexpr (Chip::must_unpack_after_dst) {
     using enum data_format;
     route_unpacker(core, {UInt16, UInt16, UInt16, UInt16, 0}, {0, face_width, 0, 0});
     core.await_config();

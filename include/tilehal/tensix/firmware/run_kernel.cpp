@@ -35,7 +35,7 @@ static kernel_plan& plan() { return *reinterpret_cast<kernel_plan*>(kernel_plan:
 
 static void copy(std::uint32_t to, std::uint32_t from, std::uint32_t bytes) {
   if constexpr (plain_engine::chip_type::caches_l1)
-    t0_bus.barrier(); // the cache may hold these bytes from before the last pack
+    (t0_bus.barrier)(); // the cache may hold these bytes from before the last pack
   for (std::uint32_t offset = 0; offset < bytes; offset += 4)
     t0_bus.write(to + offset, t0_bus.read<std::uint32_t>(from + offset));
   // A push could overtake the last store, but not a load of it whose value is used.

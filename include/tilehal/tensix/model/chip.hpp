@@ -55,7 +55,6 @@ struct chip {
   bool fill_can_hand_over;       ///< UNPACR_NOP hands over with bit 8, and not with action 7
   bool banks_keep_formats;       ///< the matrix unit takes a bank's format from its unpacker
   bool pads_lf8_maximum;         ///< Lf8 0x7F and 0xFF are widened with ones, and not with zeros
-  bool has_ten_3868;             ///< see docs/tensix-model.md
   bool has_known_transfer_rates; ///< of unpackers and packers; if not, they take no time
 };
 
@@ -101,7 +100,6 @@ inline constexpr chip wormhole_b0{
     .fill_can_hand_over = false,
     .banks_keep_formats = false,
     .pads_lf8_maximum = false,
-    .has_ten_3868 = true,
     .has_known_transfer_rates = true};
 
 inline constexpr chip blackhole_a0{
@@ -146,7 +144,6 @@ inline constexpr chip blackhole_a0{
     .fill_can_hand_over = true,
     .banks_keep_formats = true,
     .pads_lf8_maximum = true,
-    .has_ten_3868 = false,
     .has_known_transfer_rates = false};
 
 }

@@ -32,13 +32,8 @@ struct cost {
 /// After a failure its state is unspecified.
 class coprocessor final : public device_model {
 public:
-  /// The size of Wormhole's L1. L1 starts at address 0, and holds zeros at first.
-  static constexpr std::uint32_t l1_bytes = wormhole_b0.l1_bytes;
-
-  /// A Wormhole tile.
-  coprocessor() : coprocessor{wormhole_b0} {}
-
-  /// A tile of `wormhole_b0` or `blackhole_a0`.
+  /// A tile of `model::wormhole_b0` or `model::blackhole_a0`. L1 starts at address 0, and holds
+  /// zeros at first.
   explicit coprocessor(const chip& facts) : state_{facts} {}
   explicit coprocessor(const chip&&) = delete;
 

@@ -62,7 +62,7 @@ public:
     else
       state_.report.stop("not modelled: action %u on %s", action, unit_names[self_]);
     if (then_hand_over)
-      hand_over();
+      hand_over(true);
   }
 
 private:
@@ -90,8 +90,9 @@ private:
 
   std::uint32_t use(unsigned index) { return state_.config.use(self_, index); }
 
-  void hand_over() {
-    if (last_went_to_dst_ && state_.facts.has_ten_3868)
+  /// The rule for TEN-3868 is that of tt-isa-documentation's SrcASrcB.md, for both chips.
+  void hand_over(bool also_clears = false) {
+    if (last_went_to_dst_ && !also_clears)
       state_.report.stop("silicon bug TEN-3868: SrcA is handed over after an unpack to Dst, with "
                          "no unpack to SrcA between");
     source_.give_to_matrix(

@@ -10,7 +10,7 @@
 
 namespace tilehal::inline TILEHAL_ABI::tensix {
 
-/// Wormhole B0. It is the chip wherever none is named.
+/// Names the chip Wormhole B0, and holds its facts.
 struct wormhole_b0 {
   static constexpr const char* name = "Wormhole";
   static constexpr std::uint32_t pci_id = 0x401E'1E52; ///< device and vendor
@@ -20,8 +20,11 @@ struct wormhole_b0 {
   static constexpr auto cfg = wormhole::config;
   static constexpr auto op = wormhole::thread;
 
-  /// Silicon bug TEN-3868: the last unpack to Dst must be followed by an unpack to SrcA.
-  static constexpr bool has_ten_3868 = true;
+  /// Whether the last unpack to Dst must be followed by one to SrcA, for silicon bug TEN-3868.
+  static constexpr bool must_unpack_after_dst = true;
+
+  /// Whether the packer writes zeros past a run that ends inside one of its groups.
+  static constexpr bool pads_packed_runs = false;
 
   /// Whether a core caches L1, so that it needs a `fence` before it reads what others wrote there.
   static constexpr bool caches_l1 = false;

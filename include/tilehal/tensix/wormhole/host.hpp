@@ -13,23 +13,7 @@
 #include <cstdint>
 #include <iterator>
 
-namespace tilehal::inline TILEHAL_ABI::tensix {
-
-/// Asks a Wormhole's management core to let the Tensix cores run, as the vendor's host software
-/// does before it starts any. The BAR starts at `bar0_address` on `pci_bus`.
-template <class Bus>
-wait_result allow_cores_to_run(Bus& pci_bus, wait_bound auto bound,
-                               std::uint64_t bar0_address = 0) {
-  constexpr auto code = wormhole::bar0.arc_message.code;
-  const auto bar = open(pci_bus, based(wormhole::bar0, bar0_address));
-  bar.write(wormhole::bar0.arc_argument = 0);
-  bar.write(code = code.deassert_riscv_reset);
-  bar.barrier();
-  bar.modify(wormhole::bar0.arc_control.interrupt = true);
-  return bar.poll(bound, code = code.riscv_reset_deasserted);
-}
-
-namespace detail {
+namespace tilehal::inline TILEHAL_ABI::tensix::detail {
 
 template <class Bus> wormhole_b0 chip_of(const handle_on<Bus, decltype(wormhole::tensix)>& tile);
 
@@ -49,9 +33,40 @@ template <> struct host_side<wormhole_b0> {
                tlb.ordering = tlb.ordering.strict);
   }
 
-  /// The override is a configuration word, which the NoC cannot reach. Core B can, and always
-  /// starts at address 0. So it runs four instructions there, and that line of L1 is then restored.
-  static void clear_start_override(const auto& held) {
+  /// Broadcasts one store to the whole NoC. Only Tensix tiles that exist take a broadcast
+  /// (tt-isa-documentation, NoC/MemoryMap.md), so the rows that a chip lacks need not be known.
+  static void hold_every_tile(const auto& bar, window_number number) {
+    constexpr auto tlb = bar0.tlb_16m;
+    constexpr auto reset = tile.soft_reset;
+    constexpr std::uint64_t word = address(tile, reset, {.column = 1, .row = 1}) & UINT32_MAX;
+    (bar.barrier)();
+    bar.at(tlb, number)
+        .write(tlb.page = word / window_bytes, tlb.x_start = 1, tlb.y_start = 1, tlb.x = 9,
+               tlb.y = 11, tlb.multicast = true, tlb.ordering = tlb.ordering.strict);
+    (bar.barrier)();
+    bar.at(windows, number)
+        .window(windows)
+        .write(word % window_bytes, pack(reset.b = true, reset.t0 = true, reset.t1 = true,
+                                         reset.t2 = true, reset.nc = true));
+    (bar.barrier)();
+  }
+
+  /// Sends the management core its message, once that core has taken the one before.
+  static wait_result deassert_reset(const auto& bar, wait_bound auto bound) {
+    constexpr auto code = bar0.arc_message.code;
+    if (const wait_result taken = bar.poll(bound, bar0.arc_control.interrupt = false); !taken.met)
+      return taken;
+    bar.write(bar0.arc_argument = 0);
+    bar.write(code = code.deassert_riscv_reset);
+    (bar.barrier)();
+    bar.modify(bar0.arc_control.interrupt = true);
+    return bar.poll(bound, code = code.riscv_reset_deasserted);
+  }
+
+  /// T0's start override is a configuration word, which the NoC cannot reach. Core B can, and
+  /// always starts at address 0. So it runs four instructions there, and that line of L1 is then
+  /// restored.
+  static void prepare_start(const auto& held) {
     constexpr std::uint64_t word = address(wormhole::config, wormhole::config.start_override);
     constexpr std::uint32_t offset = word & 0xFFF;
     static_assert(offset < 0x800, "a store's offset has 11 bits and a sign");
@@ -65,15 +80,14 @@ template <> struct host_side<wormhole_b0> {
     const auto l1 = held.window(tile.l1);
     l1.read_block(0, saved, std::size(saved));
     l1.write_block(0, program, std::size(program));
-    held.barrier();
+    (held.barrier)();
     held.write(tile.soft_reset.b = false);
     // If B cannot run, neither can T0, and the caller's own wait for its firmware reports that.
     static_cast<void>(wait_until(attempts{100}, [&] { return l1.read(0) == 0; }));
     held.write(tile.soft_reset.b = true);
-    held.barrier();
+    (held.barrier)();
     l1.write_block(0, saved, std::size(saved));
   }
 };
 
-}
 }

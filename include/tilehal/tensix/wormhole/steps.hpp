@@ -40,7 +40,7 @@ constexpr std::uint32_t tiles_per_mop(wormhole_b0, std::uint32_t dst_tiles) { re
 
 /// Zeroes the settings that only this chip has, since other software may have changed them.
 template <class Bus> TILEHAL_INLINE void clear_chip_state(const wormhole_port<Bus>& core) {
-  using which = value_of<decltype(op.setc16.which)>;
+  using which = value_of<decltype(wormhole_b0::op.setc16.which)>;
   zero_thread_registers(core, which::address_mode_base, which::first_phase);
 }
 
@@ -49,20 +49,21 @@ template <class Bus>
 TILEHAL_INLINE void set_up_packers(const wormhole_port<Bus>& core, const format_path& path,
                                    bool tilizing) {
   // A tilize steps Y by 4 after each tile. Anywhere else, Y is set to a row of Dst.
-  core.config.write(cfg.pack_xy_strides.y =
+  core.config.write(wormhole_b0::cfg.pack_xy_strides.y =
                         masked((tilizing ? face_datums : face_width) * stride_bytes(path.packed)));
-  core.config.write(cfg.pack_zw_strides.z = 0);
-  core.thread.write(op.setc16_addr_mod_pack.y_step = faces_per_tile);
-  core.config.write(
-      cfg.pack0_counters.face_rows = face_height, cfg.pack1_counters.face_rows = face_height,
-      cfg.pack2_counters.face_rows = face_height, cfg.pack3_counters.face_rows = face_height);
+  core.config.write(wormhole_b0::cfg.pack_zw_strides.z = 0);
+  core.thread.write(wormhole_b0::op.setc16_addr_mod_pack.y_step = faces_per_tile);
+  core.config.write(wormhole_b0::cfg.pack0_counters.face_rows = face_height,
+                    wormhole_b0::cfg.pack1_counters.face_rows = face_height,
+                    wormhole_b0::cfg.pack2_counters.face_rows = face_height,
+                    wormhole_b0::cfg.pack3_counters.face_rows = face_height);
 
   const std::uint32_t exponents = exponent_lines(path.output);
 #pragma GCC unroll 4 // the addresses become constants, which takes fewer bytes than the loop
   for (std::uint32_t face = 0; face < faces_per_tile; ++face) {
-    constexpr auto formats = cfg.packer_pair.formats;
-    constexpr auto words = cfg.output_pair;
-    core.config.at(cfg.packer_pair, masked(face / 2))
+    constexpr auto formats = wormhole_b0::cfg.packer_pair.formats;
+    constexpr auto words = wormhole_b0::cfg.output_pair;
+    core.config.at(wormhole_b0::cfg.packer_pair, masked(face / 2))
         .at(formats, masked(face % 2))
         .write(formats.input = masked(hardware_code(path.packed)),
                formats.output = masked(hardware_code(path.output)), formats.uncompressed = true);
@@ -77,10 +78,11 @@ TILEHAL_INLINE void set_up_packers(const wormhole_port<Bus>& core, const format_
     pair.at(words.extras, masked(face % 2)).write(words.extras = 0);
 
     const std::uint32_t place = tilizing ? swapped_face(face) : face;
-    core.config.at(cfg.pack_dst_offset, masked(face))
-        .write(cfg.pack_dst_offset.rows = masked(place * face_height));
+    core.config.at(wormhole_b0::cfg.pack_dst_offset, masked(face))
+        .write(wormhole_b0::cfg.pack_dst_offset.rows = masked(place * face_height));
   }
-  core.thread.write(op.setadcxx.packers = true, op.setadcxx.datums = actual(face_datums));
+  core.thread.write(wormhole_b0::op.setadcxx.packers = true,
+                    wormhole_b0::op.setadcxx.datums = actual(face_datums));
 }
 
 /// Makes the matrix unit take its formats from the configuration alone, as this chip's always does.
@@ -89,7 +91,7 @@ template <class Bus> void ignore_bank_formats(const wormhole_port<Bus>& /*core*/
 /// Gives the matrix unit a bank of SrcB, or of SrcA, that is all zeros.
 template <class Bus>
 TILEHAL_INLINE void offer_zeros(const wormhole_port<Bus>& core, bool srcb = true) {
-  constexpr auto bank = op.unpacr_nop;
+  constexpr auto bank = wormhole_b0::op.unpacr_nop;
   core.thread.write(bank.srcb = srcb, bank.action = bank.action.fill_zero);
   core.thread.write(bank.srcb = srcb, bank.action = bank.action.hand_over);
 }
@@ -97,7 +99,7 @@ TILEHAL_INLINE void offer_zeros(const wormhole_port<Bus>& core, bool srcb = true
 template <class Bus>
 TILEHAL_INLINE void set_scalar(const wormhole_port<Bus>& core, std::uint8_t number,
                                std::uint32_t value) {
-  constexpr auto set = op.setdmareg;
+  constexpr auto set = wormhole_b0::op.setdmareg;
   core.thread.write(set.number = masked(number), set.value = masked(value));
   core.thread.write(set.number = masked(number), set.upper_half = true,
                     set.value = masked(value >> 16));
@@ -113,24 +115,25 @@ TILEHAL_INLINE void program_tilize(const wormhole_port<Bus>& core, const format_
   const std::uint32_t length =
       unpack_length(path, 2) + (by_adding ? 2 : 0) + (to_dst ? 0 : move_length) + 4;
   set_scalar(core, tile_lines_register, tile_lines(path.output));
-  core.thread.write(op.mop_flags.has_a123 = false);
-  core.thread.write(op.mop_a0 = masked(replay_of<wormhole_b0>(0, length)));
+  core.thread.write(wormhole_b0::op.mop_flags.has_a123 = false);
+  core.thread.write(wormhole_b0::op.mop_a0 = masked(replay_of<wormhole_b0>(0, length)));
 
   record(core, length);
   unpack_tile(core, path, 2);
-  core.thread.write(op.adddmareg.result = address_register, op.adddmareg.left = address_register,
-                    op.adddmareg.right = tile_lines_register);
+  core.thread.write(wormhole_b0::op.adddmareg.result = address_register,
+                    wormhole_b0::op.adddmareg.left = address_register,
+                    wormhole_b0::op.adddmareg.right = tile_lines_register);
   if (by_adding)
     offer_zeros(core);
   if (!to_dst)
     move_to_dst(core, path, 0, false);
-  constexpr auto wait = op.stallwait;
+  constexpr auto wait = wormhole_b0::op.stallwait;
   core.thread.write(wait.hold = wait.hold.all, wait.unpacker0_idle = to_dst,
                     wait.matrix_idle = !to_dst, wait.packer0_idle = true, wait.packer1_idle = true,
                     wait.packer2_idle = true, wait.packer3_idle = true);
-  core.thread.write(op.reg2flop.word = op.reg2flop.word.pack_address,
-                    op.reg2flop.number = address_register);
-  core.thread.write(op.pacr.packers = 0xF, op.pacr.last = true);
+  core.thread.write(wormhole_b0::op.reg2flop.word = wormhole_b0::op.reg2flop.word.pack_address,
+                    wormhole_b0::op.reg2flop.number = address_register);
+  core.thread.write(wormhole_b0::op.pacr.packers = 0xF, wormhole_b0::op.pacr.last = true);
 }
 
 /// Aims the next MOP at the first tile of Dst, and at line `line` of L1. Each round steps the
@@ -153,12 +156,12 @@ void pack_whole_tile(const wormhole_port<Bus>& core, std::uint32_t row, std::uin
   begin_pack(core, shared_base + line);
   set_pack_length(core, face_datums);
   pack_from(core, row);
-  core.thread.write(op.pacr.packers = 0xF, op.pacr.last = true);
+  core.thread.write(wormhole_b0::op.pacr.packers = 0xF, wormhole_b0::op.pacr.last = true);
 }
 
 /// Packs from one row of Dst, after `begin_pack` and `pack_from`.
 template <class Bus> void pack_one_row(const wormhole_port<Bus>& core, bool last) {
-  core.thread.write(op.pacr.packers = 1, op.pacr.last = last);
+  core.thread.write(wormhole_b0::op.pacr.packers = 1, wormhole_b0::op.pacr.last = last);
 }
 
 }

@@ -49,7 +49,7 @@ template <class T> std::vector<T> matrix_of(size_t rows, size_t columns, auto at
 
 /// A matrix after a trip through tiles of `format`, by the host's own conversions.
 halves through(data_format format, const halves& matrix, size_t columns) {
-  const tiling shape{matrix.size() / columns, columns, Float16_b, format};
+  const tiling shape{matrix.size() / columns, columns, Float16_b, format, number_rule::device};
   std::vector<std::byte> tiles(shape.tiled_bytes());
   halves result(matrix.size());
   tilize(shape, matrix, tiles);
@@ -370,8 +370,8 @@ TEST_CASE("a kernel that is built for one chip sees that chip's macro") {
 }
 
 TEST_CASE("an engine with one path transposes Float32 without cutting it") {
-  tensix::mock_tile tile;
-  tensix::engine<mock, tensix::path_for(Float32, Float32)> engine{tile.bus};
+  tensix::mock_tile tile{wormhole_b0{}};
+  tensix::engine<mock, wormhole_b0{}, tensix::path_for(Float32, Float32)> engine{tile.bus};
   const ckernel::scoped_engine bound{engine};
   const words faces = numbers<std::uint32_t>(1024);
   tile.coprocessor.write_l1(0x2'0000, faces.data(), 4096);

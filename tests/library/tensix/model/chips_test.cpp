@@ -126,6 +126,16 @@ TEST_CASE("on Blackhole, a bank has the format of the unpacker that filled it") 
   CHECK(says(on_blackhole(p.push({0x43800101, 0x28000000})), "float math on format 0"));
 }
 
+TEST_CASE("Blackhole has TEN-3868, but not where a bank is cleared as it is handed over") {
+  const auto after_unpack_to_dst = [](std::initializer_list<uint32_t> pushes) {
+    program p = blackhole_init(1).cfg(57, 0x800).cfg(64, 0x10).cfg(72, 0x8'0220).cfg(73, 0x11);
+    p.cfg(76, input / 16 - 1).push({0xB2050000, 0xA2FF8400}).push(pushes);
+    return on_blackhole(p);
+  };
+  CHECK(says(after_unpack_to_dst({0x420000C1}), "TEN-3868"));
+  CHECK(says(after_unpack_to_dst({0x42000081, 0x43000101}), "not idle"));
+}
+
 TEST_CASE("each of Wormhole's packers is waited for") {
   for (const uint32_t condition : {8U, 16U, 32U, 64U})
     CHECK(says(on_wormhole(with(wormhole_loop(), 0xA2FF8078, {0xA2FF8078 - condition})),
@@ -142,7 +152,7 @@ TEST_CASE("the expanders refuse what was never set up, or is still in use") {
 }
 
 TEST_CASE("a MOP's mask picks the skip words, and a recording may also run") {
-  coprocessor core;
+  coprocessor core{tilehal::tensix::model::wormhole_b0};
   program p;
   p.push({0x04000033, 0x02000000, 0x02000000, 0x02000000}).mop(1, 1);
   p.mop(3, 0x04000030).mop(2, 0x04000020).mop(7, 0x02000000).mop(8, 0x02000000);
@@ -152,7 +162,7 @@ TEST_CASE("a MOP's mask picks the skip words, and a recording may also run") {
 }
 
 TEST_CASE("one packer with a drain after each tile is bound by 32 + 8 + 128 cycles") {
-  coprocessor core;
+  coprocessor core{tilehal::tensix::model::wormhole_b0};
   tilize({}, 1).run(core);
   const auto before = core.cost();
   program second;

@@ -79,7 +79,7 @@ TEST_CASE("an instruction may not overtake the store that it needs") {
 
   SUBCASE("a drain does not deliver a store, and a load of the word does") {
     for (const bool load : {false, true}) {
-      coprocessor core;
+      coprocessor core{tilehal::tensix::model::wormhole_b0};
       initialized().drain().run(core);
       if (load)
         CHECK(core.on_read(cfg_address(74), 32) == 16U);
@@ -124,7 +124,7 @@ TEST_CASE("Dst may not be overwritten while another unit may use it") {
 
 TEST_CASE("L1 that an instruction uses is out of bounds until a drain") {
   const auto after_tile = [](auto action) {
-    coprocessor core;
+    coprocessor core{tilehal::tensix::model::wormhole_b0};
     undrained().run(core);
     return report_of([&] { action(core); });
   };
@@ -157,7 +157,7 @@ TEST_CASE("a block that is unpacked before its math deadlocks") {
     const pooling shape{.fill = fill};
     program p;
     shape.init(p);
-    coprocessor core;
+    coprocessor core{tilehal::tensix::model::wormhole_b0};
     p.run(core);
     for (uint32_t face = 0; face < 4; ++face) {
       program next;
@@ -194,10 +194,11 @@ TEST_CASE("what is undefined, or outside the memories, is refused") {
   CHECK(says(report_on(with(tilize({}, 1), 0x41000100, {0x50840020, 0x41000100})),
              "past the end of Dst"));
   program p = initialized();
-  tilize_tile(p, {}, 0, coprocessor::l1_bytes - 2032);
+  tilize_tile(p, {}, 0, tilehal::tensix::model::wormhole_b0.l1_bytes - 2032);
   CHECK(says(report_on(p), "past the end of L1"));
-  coprocessor core;
-  CHECK(says(report_of([&] { read(core, coprocessor::l1_bytes - 1, 2); }), "past the end of L1"));
+  coprocessor core{tilehal::tensix::model::wormhole_b0};
+  CHECK(says(report_of([&] { read(core, tilehal::tensix::model::wormhole_b0.l1_bytes - 1, 2); }),
+             "past the end of L1"));
 }
 
 TEST_CASE("what is not modelled is refused by name") {

@@ -171,7 +171,7 @@ TEST_CASE("rows past the face's height keep the fill, or else an earlier face") 
   const pooling sum{.faces = 1, .rows = 9, .fill = 0x43000005, .phases = 4};
   CHECK(datum_at(result_of(sum.reduce(), 32, one, one), 0) == 0xFF80);
 
-  coprocessor core;
+  coprocessor core{tilehal::tensix::model::wormhole_b0};
   core.write_l1(input, one.data(), one.size());
   core.write_l1(scaler, one.data(), one.size());
   pooling{.faces = 2, .fill = 0, .phases = 4}.reduce().run(core);
@@ -199,12 +199,12 @@ TEST_CASE("without PACR's last bit the next tile is appended, whatever its addre
 }
 
 TEST_CASE("L1 is little-endian memory for loads and stores of each width") {
-  coprocessor core;
+  coprocessor core{tilehal::tensix::model::wormhole_b0};
   core.on_write(0x100, 0x1122'3344, 32);
   core.on_write(0x101, 0xAA, 8);
   CHECK(core.on_read(0x100, 32) == 0x1122'AA44U);
   CHECK(core.on_read(0x102, 16) == 0x1122U);
-  CHECK(core.on_read(coprocessor::l1_bytes - 1, 8) == 0U);
+  CHECK(core.on_read(tilehal::tensix::model::wormhole_b0.l1_bytes - 1, 8) == 0U);
 }
 
 TEST_CASE("the model and host tilize, which share no code, agree on every 16-bit pattern") {

@@ -228,7 +228,7 @@ inline bytes read(coprocessor& core, uint32_t address, std::size_t size) {
 
 /// The first `size` bytes of output of a program on a fresh model.
 inline bytes result_of(const program& p, std::size_t size, const bytes& a, const bytes& b = {}) {
-  coprocessor core;
+  coprocessor core{tilehal::tensix::model::wormhole_b0};
   core.write_l1(input, a.data(), a.size());
   core.write_l1(scaler, b.data(), b.size());
   p.run(core);
