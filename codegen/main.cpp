@@ -2,6 +2,7 @@
 #include "support/failure.hpp"
 #include "support/output.hpp"
 #include "support/printable.hpp"
+#include "support/system.hpp"
 
 #include <cstdio>
 #include <new>
@@ -51,6 +52,7 @@ void dispatch(const std::vector<std::string>& words, std::string& caller) {
 }
 
 int main(int argc, char** argv) {
+  codegen::prepare_standard_streams();
   std::string caller = "tilehal";
   try {
     codegen::dispatch({argv + 1, argv + argc}, caller);

@@ -6,7 +6,7 @@
 
 #include <tilehal/access/call_plan.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -4,7 +4,7 @@
 #include "support/field_elements.hpp"
 #include "support/typed_number.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "bringup/decoding.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -6,7 +6,7 @@
 
 #include <tilehal/core/field_check.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace codegen::bringup {
 namespace {

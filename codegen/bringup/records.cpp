@@ -2,9 +2,10 @@
 
 #include "support/printable.hpp"
 #include "support/regs_words.hpp"
+#include "support/system.hpp"
 
-#include <fmt/core.h>
-#include <unistd.h>
+#include <fmt/color.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -14,13 +15,13 @@ namespace {
 
 using tilehal::to_hex;
 
-std::string painted(const char* style, const std::string& text) {
+std::string painted(fmt::text_style style, const std::string& text) {
   static const bool colour = [] {
     const char *const refused = std::getenv("NO_COLOR"), *const terminal = std::getenv("TERM");
-    return isatty(STDOUT_FILENO) != 0 && (refused == nullptr || *refused == '\0') &&
+    return standard_output_is_terminal() && (refused == nullptr || *refused == '\0') &&
            (terminal == nullptr || std::string_view{terminal} != "dumb");
   }();
-  return colour ? fmt::format("\033[{}m{}\033[0m", style, text) : text;
+  return colour ? fmt::format("{}", fmt::styled(text, style)) : text;
 }
 
 /// A register with no fields is decoded as one unnamed field. That would only repeat the register's
@@ -39,9 +40,11 @@ std::string record::name() const {
   return skipped.empty() ? word_name(*site, address) : site->name();
 }
 
-std::string bold(const std::string& text) { return painted("1", text); }
+std::string bold(const std::string& text) { return painted(fmt::emphasis::bold, text); }
 
-std::string highlighted(const std::string& text) { return painted("33", text); }
+std::string highlighted(const std::string& text) {
+  return painted(fmt::fg(fmt::terminal_color::yellow), text);
+}
 
 std::string as_block(const record& entry) {
   std::string text = (entry.general_name.empty() ? to_hex(entry.address) + "  " : "") +

@@ -6,7 +6,7 @@
 #include "support/printable.hpp"
 #include "support/sharing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace codegen {
 namespace {

@@ -7,6 +7,9 @@
 #include "write/cpp/headers.hpp"
 #include "write/formats.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <filesystem>
 #include <optional>
 
@@ -15,25 +18,34 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string format_names() {
-  std::string names;
-  for (const output_format& each : output_formats())
-    names.append(names.empty() ? "" : ", ").append(each.name);
-  return names;
-}
+std::string extension_of(const fs::path& file) { return lower_case(file.extension().string()); }
 
 /// The format that `--format` names, or else the one that the output's extension does.
-const output_format& choose_format(const std::string& name, const fs::path& output) {
-  const std::string wanted = name.empty() ? lower_case(output.extension().native()) : '.' + name;
-  for (const output_format& each : output_formats())
-    if (wanted == '.' + std::string{each.name})
-      return each;
-  return output_formats().front();
+const output_format& choose_format(const std::string& name, const std::string& output) {
+  const std::string extension = extension_of(output);
+  if (name.empty() && extension.empty())
+    return output_formats().front();
+  if (const output_format* found =
+          row_named(output_formats(), name.empty() ? extension.substr(1) : name))
+    return *found;
+  throw usage_error{fmt::format("the extension of {} is none of .{}; --format chooses one", output,
+                                fmt::join(names_of_rows(output_formats()), ", ."))};
+}
+
+/// Users write and edit .regs files, so nothing in one shows that it can be made again.
+replacement_rule regs_rule(const std::string& output, bool force) {
+  return [=](std::string_view start) -> std::string {
+    if (extension_of(output) != ".regs" && !start.starts_with("tilehal 1\n"))
+      return foreign_file;
+    return force ? ""
+                 : "differs from what would be written, and may have been edited; --force replaces "
+                   "it";
+  };
 }
 
 /// The device's own name as an identifier, or its first input's if it has none.
 std::string default_name(const description::device& chip, const input_options& inputs) {
-  const std::string stem = fs::path{inputs.inputs.front()}.stem();
+  const std::string stem = fs::path{inputs.inputs.front()}.stem().string();
   std::string name = lower_case(chip.name.empty() ? stem : chip.name);
   const auto unfit = [](char each) { return std::isalnum(static_cast<unsigned char>(each)) == 0; };
   std::ranges::replace_if(name, unfit, '_');
@@ -66,6 +78,7 @@ std::optional<description::device> load_without_overlays(input_options inputs,
 void run_convert(command_line& line) {
   input_options inputs;
   std::string output, format_name, name;
+  bool force = false;
   line.example("tilehal convert nrf51.svd --overlay nrf51.overlay -o nrf51.regs");
   line.example("tilehal convert saved-pages/");
   line.inputs(inputs);
@@ -73,6 +86,7 @@ void run_convert(command_line& line) {
   line.option("--format", "NAME", format_name, "Write this format instead")
       .one_of(names_of_rows(output_formats()));
   line.option("--name", "NAME", name, "The device's name in C and C++, if not its own");
+  line.flag("--force", force, "Replace a .regs file that differs");
   line.parse();
   const output_format& format = choose_format(format_name, output);
   if (const std::string problem = problem_with_name(name); !name.empty() && !problem.empty())
@@ -80,30 +94,24 @@ void run_convert(command_line& line) {
 
   std::vector<std::string> files_read;
   const description::device chip = load(inputs, files_read);
-  // A .regs file holds all that was read from it, so it alone may be rewritten in place.
+  // A .regs file holds all that was read from it, so it alone may be rewritten in place,
+  // under the same rule as any other .regs file.
   if (format.name == "regs")
     std::erase_if(files_read, [&](const std::string& file) {
-      return lower_case(fs::path{file}.extension().native()) == ".regs" &&
-             std::ranges::count(inputs.overlays, file) == 0;
+      return extension_of(file) == ".regs" && std::ranges::count(inputs.overlays, file) == 0;
     });
   require_not_an_input(output, files_read);
 
   if (name.empty())
     name = default_name(chip, inputs);
   description::diagnostics found;
-  if (const std::string extension = lower_case(fs::path{output}.extension().native());
-      format_name.empty() && !extension.empty() && extension.substr(1) != format.name)
-    found.push_back({description::severity::note,
-                     "format-assumed",
-                     {},
-                     description::text{output, " gets .regs text, since its extension is none of ",
-                                       format_names(), "; --format chooses one"}});
   std::optional<description::device> before;
   if (format.shows_overlays && !inputs.overlays.empty())
     before = load_without_overlays(inputs, found);
   const std::string content = format.write({chip, name, found, before ? &*before : nullptr});
   report(found, inputs);
-  write_file(output, content, format.mark);
+  write_file(output, content,
+             format.mark.empty() ? regs_rule(output, force) : marked_by(format.mark));
 }
 
 }

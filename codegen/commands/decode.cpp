@@ -4,13 +4,14 @@
 #include "commands/load.hpp"
 #include "commands/named_rows.hpp"
 #include "support/failure.hpp"
+#include "support/input.hpp"
 #include "support/output.hpp"
 #include "support/printable.hpp"
 #include "support/typed_number.hpp"
 
-#include <fcntl.h>
-#include <fmt/core.h>
-#include <unistd.h>
+#include <fmt/format.h>
+
+#include <filesystem>
 
 namespace codegen {
 namespace {
@@ -77,18 +78,9 @@ private:
   std::size_t errors_ = 0, warnings_ = 0;
 };
 
-/// Feeds a file to `reader` as it arrives, so that a log can be followed through a pipe.
-void feed_file(const std::string& path, log_reader& reader) {
-  const int file = path == "-" ? STDIN_FILENO : open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  char block[1 << 16];
-  for (ssize_t size = 0; (size = file < 0 ? -1 : read(file, block, sizeof block)) != 0;) {
-    if (size < 0)
-      throw std::system_error{errno, std::generic_category(), "cannot read " + path};
-    reader.feed({block, static_cast<std::size_t>(size)});
-    flush_standard_output();
-  }
-  reader.finish();
-  close(file);
+bool names_a_log(const std::string& word) {
+  std::error_code absent;
+  return word == "-" || std::filesystem::exists(word, absent);
 }
 
 void decode_log(const request& asked, const log_form& form, const std::string& pattern,
@@ -114,8 +106,12 @@ void decode_log(const request& asked, const log_form& form, const std::string& p
                       problems.print(each);
                     }};
   try {
-    feed_file(path, reader);
-  } catch (const bad_line& problem) {
+    follow_text(path, [&](std::string_view text) {
+      reader.feed(text);
+      flush_standard_output();
+    });
+    reader.finish();
+  } catch (const bad_log& problem) {
     throw std::runtime_error{file + ": " + problem.what()};
   }
   const bool failed = problems.close();
@@ -152,19 +148,18 @@ void run_decode(command_line& line) {
 
   std::vector<std::string>& words = asked.operands;
   const std::size_t equals = words[0].rfind('=');
-  if (words.size() == 1 && equals != std::string::npos && access(words[0].c_str(), F_OK) != 0)
+  if (words.size() == 1 && equals != std::string::npos && !names_a_log(words[0]))
     words = {words[0].substr(0, equals), words[0].substr(equals + 1)};
   if (words.size() > 2)
     throw usage_error{"give a register or address and then its value, or give one log"};
   if (words.size() == 1) {
-    if (words[0] != "-" && access(words[0].c_str(), F_OK) != 0)
+    if (!names_a_log(words[0]))
       throw std::runtime_error{"there is no log '" + words[0] +
                                "'; if that is a register, give its value after it"};
     if (!asked.tile.empty())
       throw usage_error{"a log's addresses have their own tiles, so leave out --tile"};
     if (form.decode_binary != nullptr)
-      return form.decode_binary(asked, load(asked.inputs),
-                                words[0] == "-" ? "/dev/stdin" : words[0]);
+      return form.decode_binary(asked, load(asked.inputs), words[0]);
     return decode_log(asked, form, pattern, written);
   }
 

@@ -6,7 +6,7 @@
 #include "support/output.hpp"
 #include "support/printable.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -26,7 +26,7 @@ description::device load_one(input_options options, std::size_t index,
   description::device chip = load(options, files_read);
   for (const std::string& file : files_read)
     if (file != options.inputs[0] && std::ranges::count(options.overlays, file) == 0)
-      included.insert(std::filesystem::path{file}.lexically_normal());
+      included.insert(std::filesystem::path{file}.lexically_normal().generic_string());
   return chip;
 }
 

@@ -4,7 +4,7 @@
 #include "support/output.hpp"
 #include "support/printable.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

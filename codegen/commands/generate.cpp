@@ -21,10 +21,10 @@ void tie_to_stamp(std::map<std::string, std::string>& files, const fs::path& sta
                   std::vector<std::string>& prerequisites) {
   for (auto& [path, content] : files) {
     const bool of_module = fs::path{path}.has_parent_path();
-    content += std::string{"\n#include \""} + (of_module ? "../" : "") + stamp.filename().native() +
+    content += std::string{"\n#include \""} + (of_module ? "../" : "") + stamp.filename().string() +
                "\"\n";
     if (of_module)
-      prerequisites.push_back(stamp.parent_path() / path);
+      prerequisites.push_back((stamp.parent_path() / path).generic_string());
   }
 }
 
@@ -51,17 +51,16 @@ void run_generate(command_line& line) {
   description::diagnostics found;
   auto files = emit_headers(chip, name, found);
   report(found, inputs);
-  const fs::path target = fs::path{folder} / (name + (stamped ? ".stamp" : ".hpp"));
+  const std::string target =
+      (fs::path{folder} / (name + (stamped ? ".stamp" : ".hpp"))).generic_string();
   if (stamped)
     tie_to_stamp(files, target, files_read);
   // The depfile goes first, so that headers never look up to date beside an old list of inputs.
   if (!depfile.empty())
-    write_file(depfile, write_depfile(target, files_read));
+    write_file(depfile, write_depfile(target, files_read), depfile_of(target));
   write_headers(folder, name, files);
-  if (stamped) {
-    write_file(target, stamp_text, generated_mark);
-    touch_file(target);
-  }
+  if (stamped)
+    write_stamp(target, stamp_text);
 }
 
 }

@@ -12,7 +12,7 @@
 #include <tilehal/description/limits.hpp>
 #include <tilehal/description/regs/access_words.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

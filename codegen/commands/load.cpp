@@ -67,7 +67,7 @@ public:
     for (const std::string& file : options_.overlays) {
       files_read_.push_back(file);
       if (first_error(found_) == nullptr)
-        apply_overlay(chip_, read_file(file), file, found_);
+        apply_overlay(chip_, read_text(file), file, found_);
     }
     note_layout_owners(chip_);
     if (first_error(found_) == nullptr)
@@ -112,7 +112,7 @@ private:
     for (const source& each : group) {
       files.push_back({chip_.texts.keep(each.name), each.builtin_text});
       if (each.builtin_text.empty()) {
-        files.back().content = contents.emplace_back(read_file(each.name));
+        files.back().content = contents.emplace_back(read_text(each.name));
         files_read_.push_back(each.name);
       }
       if (each.format->repaired)

@@ -5,7 +5,7 @@
 #include "support/regs_words.hpp"
 #include "support/traits.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -5,7 +5,7 @@
 #include <tilehal/description/check/fields.hpp>
 #include <tilehal/description/names.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

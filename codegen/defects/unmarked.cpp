@@ -7,6 +7,7 @@
 #include <tilehal/description/names.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <optional>

@@ -4,7 +4,7 @@
 
 #include <tilehal/description/regs/options.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>

@@ -1,6 +1,6 @@
 #include "overlay/rule.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -10,6 +10,7 @@
 #include <tilehal/description/regs_reader.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <pugixml.hpp>
 
 #include <filesystem>
@@ -52,7 +53,7 @@ std::string xml_root_of(const std::string& file) {
   if (std::error_code absent; !std::filesystem::is_regular_file(file, absent))
     return {}; // a pipe can be read only once
   std::string start(std::size_t{1} << 18, '\0');
-  std::ifstream stream{file, std::ios::binary};
+  std::ifstream stream{std::filesystem::path{file}, std::ios::binary};
   start.resize(static_cast<std::size_t>(stream.read(start.data(), std::ssize(start)).gcount()));
   // Parsing fails where the text was cut, but pugixml keeps the elements before that place.
   pugi::xml_document document;
@@ -64,7 +65,7 @@ std::string xml_root_of(const std::string& file) {
 }
 
 const input_format* input_format_of(const std::string& file) {
-  const std::string extension = lower_case(std::filesystem::path{file}.extension().native());
+  const std::string extension = lower_case(std::filesystem::path{file}.extension().string());
   const std::string root = extension == ".xml" ? xml_root_of(file) : "";
   const input_format* found = nullptr;
   for (const input_format& each : formats)

@@ -2,14 +2,10 @@
 
 #include "support/embedded_file.hpp"
 
-#include <tilehal/description/limits.hpp>
-
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <filesystem>
-#include <fstream>
 #include <set>
 
 namespace codegen {
@@ -21,8 +17,8 @@ std::vector<source> folder_sources(const std::string& folder, description::diagn
   std::error_code error;
   std::vector<std::string> files;
   for (const fs::directory_entry& entry : fs::directory_iterator{folder, error})
-    if (!entry.is_directory() && !entry.path().filename().native().starts_with('.'))
-      files.push_back(entry.path());
+    if (!entry.is_directory() && !entry.path().filename().string().starts_with('.'))
+      files.push_back(entry.path().generic_string());
   if (error)
     throw std::system_error{error, "cannot read " + folder};
   std::ranges::sort(files);
@@ -79,35 +75,11 @@ std::vector<source> find_sources(const std::vector<std::string>& inputs,
     for (source& each : input_sources(input, folders, found)) {
       std::error_code absent;
       const fs::path real = fs::canonical(each.name, absent);
-      if (seen.insert(absent || !each.builtin_text.empty() ? each.name : real.native()).second)
+      if (seen.insert(absent || !each.builtin_text.empty() ? each.name : real.string()).second)
         sources.push_back(std::move(each));
     }
   }
   return sources;
-}
-
-std::string read_file(const std::string& path) {
-  constexpr std::uint64_t limit = description::limits::file_bytes;
-  const auto refuse_past_limit = [&](std::uint64_t size) {
-    if (size > limit)
-      throw std::runtime_error{fmt::format("{} is past the limit of {} MiB", path, limit >> 20)};
-  };
-  std::string content;
-  std::error_code no_size; // a pipe has none
-  if (const std::uint64_t size = fs::file_size(path, no_size); !no_size) {
-    refuse_past_limit(size);
-    content.reserve(size);
-  }
-  std::ifstream file{path, std::ios::binary};
-  char block[1 << 16];
-  while (file.read(block, sizeof block).gcount() > 0) {
-    const auto size = static_cast<std::size_t>(file.gcount());
-    refuse_past_limit(content.size() + size);
-    content.append(block, size);
-  }
-  if (!file.eof())
-    throw std::system_error{errno, std::generic_category(), "cannot read " + path};
-  return content;
 }
 
 }

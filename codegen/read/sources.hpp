@@ -1,6 +1,7 @@
 #pragma once
 
 #include "read/formats.hpp"
+#include "support/input.hpp"
 #include "support/report.hpp"
 
 #include <string>
@@ -22,8 +23,5 @@ struct source {
 std::vector<source> find_sources(const std::vector<std::string>& inputs,
                                  std::vector<std::string>& folders,
                                  description::diagnostics& found);
-
-/// The bytes of a file. Throws if it cannot be read, or is past the limit on size.
-std::string read_file(const std::string& path);
 
 }

@@ -5,7 +5,7 @@
 
 #include <tilehal/backend/lookup/hex.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

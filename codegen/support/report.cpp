@@ -3,7 +3,7 @@
 #include "support/failure.hpp"
 #include "support/printable.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -6,6 +6,7 @@
 #include <tilehal/description/regs/access_words.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace codegen {
 namespace {

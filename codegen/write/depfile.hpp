@@ -1,5 +1,7 @@
 #pragma once
 
+#include "support/output.hpp"
+
 #include <string>
 #include <vector>
 
@@ -7,7 +9,11 @@ namespace codegen {
 
 /// The Makefile rule which says that `target` is made from `files`, as Make, Ninja and CMake read
 /// it. Each file also gets an empty rule, so that deleting one does not stop the build.
-/// Throws if a name has a line break, which no depfile can spell.
+/// Throws if a path has a character that no depfile can spell.
 std::string write_depfile(const std::string& target, const std::vector<std::string>& files);
+
+/// A depfile has no mark, so it is known by its target. This rule lets a file go if it has the form
+/// that `write_depfile` gives, for `target` with any extension.
+replacement_rule depfile_of(const std::string& target);
 
 }

@@ -23,13 +23,13 @@ struct write_request {
 struct output_format {
   std::string_view name; ///< for `--format`; after a dot, it is the extension that chooses it
   /// How every file of this format starts. An existing file that starts otherwise is not replaced.
-  /// If this is empty, any file is.
+  /// It is empty for a format that users edit, whose files are replaced only with `--force`.
   std::string_view mark{};
   std::string (*write)(const write_request&);
   bool shows_overlays = false; ///< whether it needs `before_overlays`
 };
 
-/// Every format. The first is for files whose extension names none.
+/// Every format. The first is for standard output, and for files with no extension.
 std::span<const output_format> output_formats();
 
 }

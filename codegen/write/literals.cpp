@@ -2,7 +2,7 @@
 
 #include "support/printable.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace codegen {
 

@@ -35,8 +35,8 @@ std::string transcript(const log_form& form, unsigned radix, std::string_view lo
     for (std::size_t at = 0; at < log.size(); at += piece)
       reader.feed(log.substr(at, piece));
     reader.finish();
-  } catch (const bad_line&) {
-    require(log.find('\0') != log.npos, "only a binary file ends the log");
+  } catch (const bad_log& problem) {
+    said += problem.what();
   }
   return said;
 }

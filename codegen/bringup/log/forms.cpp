@@ -11,9 +11,13 @@ constexpr log_form forms[] = {
     {.name = "csv", .make_parser = csv_parser},
     // The original devmem2 prints "Written" on the line after its "Value at address".
     // OpenEmbedded's version prints "Read at" and "Write at".
+    // Only the latter pads a value with zeros, so that its digits give the width.
     {.name = "devmem2",
-     .accesses = R"((?: Value | (?<direction> Read | Write)) \s+ at \s+ address \s+
-                      (?<address> 0x\w+) \s+ \( \S+ \): \s+ (?<value> 0x\w+)
+     .accesses = R"(Value \s+ at \s+ address \s+ (?<address> 0x\w+) \s+ \( \S+ \): \s+
+                      (?: (?<words> 0x (?: 0\w | 0\w{3} | 0\w{7} | \w{16})) | (?<value> 0x\w+))
+                    | (?<direction> Read | Write) \s+ at \s+ address \s+
+                      (?<address> 0x\w+) \s+ \( \S+ \): \s+
+                      (?: (?<words> 0x (?: \w{2} | \w{4} | \w{8} | \w{16})) | (?<value> 0x\w+))
                       (?: , \s+ readback \s+ (?<readback> 0x\w+))?
                     | (?<direction> Written) \s+ (?<value> 0x\w+) ; \s+
                       readback \s+ (?<readback> 0x\w+))",
@@ -31,7 +35,6 @@ constexpr log_form forms[] = {
     {.name = "uboot",
      .accesses = R"((?<address> [0-9a-f]{8,16}) : (?<words> (?: \s [0-9a-f]++)++)
                     (?: \s{2,}+ .{1,16})?)",
-     .other_output = R"([^\s>]* > (?: \s .*)?)",
      .action = "read"},
     // The time and the mapping's number come before the address, and a PC and a process after.
     {.name = "mmiotrace",

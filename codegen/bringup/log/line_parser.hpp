@@ -16,6 +16,9 @@ struct logged_access {
   std::uint64_t value = 0;
   std::uint64_t mask = UINT64_MAX; ///< the bits of `value` that the access carried
   unsigned bytes = 0;              ///< its width, if the form states that beyond doubt; else 0
+
+  /// Sets `bytes`, and `mask` to match. Throws `bad_line` if no access is that wide.
+  void set_width(std::uint64_t count);
 };
 
 /// What the user said about a log.
@@ -29,13 +32,18 @@ struct bad_line : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Nothing more of a log can be read in this form.
+struct bad_log : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 /// Reads the lines of one log, in order, in one form.
 class line_parser {
 public:
   virtual ~line_parser() = default;
 
   /// The accesses in `line`, which has no colour codes; none for a comment or a heading. Returns
-  /// false for text that this form does not know. Throws `bad_line`.
+  /// false for text that this form does not know. Throws `bad_line` or `bad_log`.
   virtual bool parse(std::string_view line, std::vector<logged_access>& accesses) = 0;
 
   /// Whether `text` ends inside a record, so that the next line belongs to it.
@@ -44,7 +52,7 @@ public:
 
 struct log_form;
 
-/// An address and a value on each line: bare, labelled, traced, or under headings.
+/// An address and a value on each line, or a `tilehal::trace`.
 std::unique_ptr<line_parser> plain_parser(const log_form& form, const log_options& options);
 
 /// Rows of cells under a row of headings.

@@ -12,9 +12,6 @@
 #include "support/lower_case.hpp"
 #include "support/white_space.hpp"
 
-#include <tilehal/core/integer.hpp>
-
-#include <bit>
 #include <utility>
 
 namespace codegen::bringup {
@@ -44,7 +41,7 @@ public:
       last_address_ = accesses.back().address;
       return true;
     }
-    if (other_output_.search(line))
+    if (other_output_.search(line) || (!is_users_ && prompt_.search(line)))
       return true;
     // A user's pattern picks lines out of a mixed log, so a line that it misses is never an error.
     if (!is_users_ && has_hex_number(words_of(line)))
@@ -64,31 +61,24 @@ private:
     if (!address && !address_before)
       throw bad_line{"it has no address, and nor has the line before"};
     logged_access access{action_, address ? *address : *address_before};
-    if (const auto word = accesses_.group("direction")) {
-      access.action = direction_in(lower_case(trimmed(*word)));
-      if (access.action.empty())
-        throw bad_line{"'" + std::string{*word} + "' is no direction, such as r, w, read or write"};
-    }
+    if (const auto word = accesses_.group("direction"))
+      access.action = stated_direction(lower_case(trimmed(*word)));
     if (const auto size = number("size", 10))
-      set_width(access, *size);
+      access.set_width(*size);
     access.mask &= number("mask", radix_).value_or(UINT64_MAX);
 
-    if (const auto dumped = accesses_.group("words"))
-      return add_words(access, words_of(*dumped), accesses);
-    const std::optional<std::uint64_t> value = number("value", radix_);
-    if (!value)
+    if (const auto dumped = accesses_.group("words")) {
+      add_words(access, words_of(*dumped), accesses);
+    } else if (const std::optional<std::uint64_t> value = number("value", radix_)) {
+      access.value = *value;
+      accesses.push_back(access);
+    } else {
       throw bad_line{"it has no value"};
-    access.value = *value;
-    accesses.push_back(access);
-    if (const auto readback = number("readback", radix_))
-      accesses.push_back({"read", access.address, *readback, access.mask, access.bytes});
-  }
-
-  static void set_width(logged_access& access, std::uint64_t bytes) {
-    if (bytes > 8 || !std::has_single_bit(bytes))
-      throw bad_line{"an access has 1, 2, 4 or 8 bytes, not " + std::to_string(bytes)};
-    access.bytes = static_cast<unsigned>(bytes);
-    access.mask = tilehal::detail::low_bits(8 * access.bytes);
+    }
+    if (const auto readback = number("readback", radix_)) {
+      const logged_access stored = accesses.back();
+      accesses.push_back({"read", stored.address, *readback, stored.mask, stored.bytes});
+    }
   }
 
   /// A dump pads each word with zeros, so the number of digits gives the width.
@@ -98,7 +88,7 @@ private:
       const std::size_t digits = word.size() - (has_hex_prefix(word) ? 2 : 0);
       if (digits % 2 != 0 || word.size() != dumped.front().size())
         throw bad_line{"its words do not all have 2, 4, 8 or 16 digits"};
-      set_width(access, digits / 2);
+      access.set_width(digits / 2);
       access.value = number_in(word, 16);
       if (&word != dumped.data() && access.address < access.bytes)
         throw bad_line{"its words run past the last address"};
@@ -111,6 +101,8 @@ private:
   std::string_view action_;
   unsigned radix_;
   regex accesses_, other_output_;
+  /// A prompt and what was typed at it, such as "=> md 0", "MX6 U-Boot > md 0" or "root@pi:~# ls".
+  regex prompt_{R"((?! 0x) (?: \S*? | [^:<>\#$]*) [>\#$] (?: \s .*)?)", regex::style::whole_line};
   std::optional<std::uint64_t> last_address_;
 };
 

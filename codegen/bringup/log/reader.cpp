@@ -3,25 +3,23 @@
 #include "bringup/log/words.hpp"
 #include "support/white_space.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 namespace codegen::bringup {
 namespace {
 
-constexpr const char* not_text = "it is binary or UTF-16; save the log as UTF-8 text";
+constexpr const char* not_text = "it has a null byte, so it is damaged or not text";
 
-/// `line` as it looks on a terminal: with no byte-order mark or control sequence such as
-/// "\e[1;32m", and with plain spaces for no-break ones.
+/// `line` as it looks on a terminal: with no control sequence such as "\e[1;32m", and
+/// with plain spaces for no-break ones.
 std::string as_seen(std::string_view line) {
   std::string seen;
   while (!line.empty()) {
     std::size_t length = 1;
     if (line.starts_with("\x1b[")) {
       length = std::min(line.find_first_not_of("0123456789;:?", 2), line.size() - 1) + 1;
-    } else if (line.starts_with("\xEF\xBB\xBF")) {
-      length = 3;
     } else {
       length = line.starts_with("\xC2\xA0") ? 2 : 1;
       seen += length == 2 ? ' ' : line.front();
@@ -45,7 +43,7 @@ log_reader::log_reader(const log_form& form, const log_options& options, access_
 void log_reader::feed(std::string_view bytes) {
   for (const char each : bytes) {
     if (each == '\0' && lines_ended_ == 0)
-      throw bad_line{not_text};
+      throw bad_log{not_text};
     if (each == '\r' || (each == '\n' && !after_return_))
       end_line(false);
     else if (each != '\n' && pending_.size() <= longest_line)

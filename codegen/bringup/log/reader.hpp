@@ -28,10 +28,10 @@ public:
   log_reader(const log_form& form, const log_options& options, access_handler on_accesses,
              problem_handler on_problem);
 
-  /// Takes the next bytes of the log. Throws `bad_line` if it does not start as text.
+  /// Takes the next piece of the log, in UTF-8. Throws `bad_log`.
   void feed(std::string_view bytes);
 
-  /// Takes a last line that has no line break.
+  /// Takes a last line that has no line break. Throws `bad_log`.
   void finish();
 
 private:

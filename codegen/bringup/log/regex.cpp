@@ -3,7 +3,7 @@
 #include "bringup/log/line_parser.hpp"
 #include "support/failure.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>

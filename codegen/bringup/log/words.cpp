@@ -36,14 +36,6 @@ words words_of(std::string_view text) {
   return all;
 }
 
-bool is_address_label(const std::string& word) { return word == "addr" || word == "address"; }
-
-bool is_value_label(const std::string& word) {
-  return word == "value" || word == "val" || word == "data";
-}
-
-bool is_size_label(const std::string& word) { return word == "size"; }
-
 bool has_hex_prefix(const std::string& word) {
   return word.starts_with("0x") || word.starts_with("-0x");
 }
@@ -68,21 +60,20 @@ std::uint64_t number_in(const std::string& word, unsigned radix) {
   return *value;
 }
 
-std::uint64_t mask_of_size(const std::string& word) {
-  const std::uint64_t size = tilehal::description::parse_number(word).value_or(0);
-  return size == 1                 ? 0xFF
-         : size == 2 || size == 16 ? 0xFFFF
-         : size == 4 || size == 32 ? 0xFFFF'FFFF
-                                   : UINT64_MAX;
-}
-
 std::string_view direction_in(const std::string& word) {
-  if (word == "r" || word == "rd" || word == "read" || word.ends_with("_read"))
+  if (word == "r" || word == "rd" || word == "read" || word == "load" || word.ends_with("_read"))
     return "read";
-  if (word == "w" || word == "wr" || word == "write" || word == "written" ||
+  if (word == "w" || word == "wr" || word == "write" || word == "written" || word == "store" ||
       word.ends_with("_write"))
     return "write";
   return word == "poll" ? "poll" : "";
+}
+
+std::string_view stated_direction(const std::string& word) {
+  const std::string_view direction = direction_in(word);
+  if (direction.empty())
+    throw bad_line{"'" + word + "' is no direction, such as r, w, read or write"};
+  return direction;
 }
 
 }

@@ -14,11 +14,6 @@ using words = std::vector<std::string>;
 /// such as those of a no-break space.
 words words_of(std::string_view text);
 
-/// Whether `word` is a label or heading for an address, for a value, or for a width.
-bool is_address_label(const std::string& word);
-bool is_value_label(const std::string& word);
-bool is_size_label(const std::string& word);
-
 /// Whether `word` starts with 0x, after any sign.
 bool has_hex_prefix(const std::string& word);
 
@@ -32,12 +27,10 @@ bool is_numeric(const std::string& word);
 /// single digit. Throws `bad_line`.
 std::uint64_t number_in(const std::string& word, unsigned radix);
 
-/// The mask of the bits in an access whose size is given as `word`. A size of 8 may mean bits or
-/// bytes, so it gives all ones, and no field is hidden.
-std::uint64_t mask_of_size(const std::string& word);
-
 /// "read", "write" or "poll" if `word` means that; otherwise empty.
 std::string_view direction_in(const std::string& word);
-inline bool is_direction(const std::string& word) { return !direction_in(word).empty(); }
+
+/// The direction that `word` must mean. Throws `bad_line` if it means none.
+std::string_view stated_direction(const std::string& word);
 
 }

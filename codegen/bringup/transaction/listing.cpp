@@ -8,7 +8,7 @@
 
 #include <tilehal/aie/transaction_binary.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace codegen::bringup {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "read/expression/limits.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -4,6 +4,7 @@
 #include "support/lower_case.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

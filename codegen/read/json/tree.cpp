@@ -78,8 +78,6 @@ struct builder {
 }
 
 value parse(std::string_view text) {
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-    throw fault{1, "the file is UTF-16; save it as UTF-8"};
   builder events;
   const char *const first = text.data(), *const last = first + text.size();
   nlohmann::json::sax_parse(line_counter{first, &events.line}, line_counter{last, &events.line},

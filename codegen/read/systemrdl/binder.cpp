@@ -5,6 +5,7 @@
 #include <tilehal/description/limits.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -8,6 +8,7 @@
 #include "read/systemrdl/settings.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "read/systemrdl/frame.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace codegen::systemrdl {
 

@@ -1,6 +1,6 @@
 #include "read/systemrdl/placement.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

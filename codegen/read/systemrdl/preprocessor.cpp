@@ -3,7 +3,7 @@
 #include "read/systemrdl/limits.hpp"
 #include "read/systemrdl/macro.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -25,10 +25,6 @@ void refuse_perl(std::string_view text) {
   if (text.find("<%") != text.npos)
     throw bad_directive{"perl", "embedded Perl (<% ... %>) is not supported, and is never run; "
                                 "expand it with another tool first"};
-}
-
-std::string_view without_byte_order_mark(std::string_view content) {
-  return content.substr(content.starts_with("\xEF\xBB\xBF") ? 3 : 0);
 }
 
 /// An `ifdef or `ifndef whose `endif has not come yet.
@@ -71,7 +67,6 @@ public:
   }
 
   std::string_view run(std::string_view name, std::string_view content) {
-    content = without_byte_order_mark(content);
     const source_map::file& file = owner_.places_.add_file(name, content);
     output_.reserve(std::min<std::size_t>(content.size(), limits::text_bytes));
     scan_file(file, content);
@@ -280,13 +275,13 @@ private:
     std::vector<fs::path> folders{fs::path{includer}.parent_path()};
     folders.insert(folders.end(), owner_.include_folders_.begin(), owner_.include_folders_.end());
     for (const fs::path& folder : folders) {
-      const std::string path = folder / name;
-      const std::string key = fs::path{path}.lexically_normal();
+      const std::string path = (folder / name).generic_string();
+      const std::string key = fs::path{path}.lexically_normal().generic_string();
       if (const auto known = owner_.by_path_.find(key); known != owner_.by_path_.end())
         return known->second;
       if (const std::optional<std::string> content = owner_.open_(path)) {
         included_file& file = owner_.by_path_[key];
-        file.content = without_byte_order_mark(*content);
+        file.content = *content;
         file.lines = &owner_.places_.add_file(owner_.texts_.keep(path), file.content);
         return file;
       }

@@ -9,6 +9,7 @@
 #include "read/systemrdl/parser.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -191,7 +192,7 @@ reading read_systemrdl(const read_request& request) {
     if (std::error_code absent; !std::filesystem::is_regular_file(path, absent))
       return std::nullopt;
     request.included.push_back(path);
-    return read_file(path);
+    return read_text(path);
   };
   return read_systemrdl_from(request.files, request.options, open);
 }

@@ -4,7 +4,7 @@
 
 #include "read/expression/arithmetic.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

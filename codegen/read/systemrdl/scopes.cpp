@@ -5,7 +5,7 @@
 #include "read/expression/literal.hpp"
 #include "read/systemrdl/frame.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace codegen::systemrdl {
 namespace {

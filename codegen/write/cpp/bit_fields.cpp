@@ -1,6 +1,6 @@
 #include "write/cpp/bit_fields.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

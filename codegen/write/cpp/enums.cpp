@@ -2,7 +2,7 @@
 
 #include "write/literals.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -3,6 +3,7 @@
 #include "write/literals.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace codegen {
 namespace {

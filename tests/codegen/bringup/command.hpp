@@ -25,6 +25,14 @@ inline support::outcome on_regs(const std::string& regs, const std::string& subc
   return support::run(words);
 }
 
+/// ASCII `text` as Windows PowerShell saves it.
+inline std::string utf16_file(const std::string& text) {
+  std::string bytes = "\xFF\xFE";
+  for (const char each : text)
+    bytes += {each, '\0'};
+  return bytes;
+}
+
 /// All that a run printed.
 inline doctest::String out(const support::outcome& run) {
   return (run.output + run.errors).c_str();

@@ -12,6 +12,10 @@ support::outcome decode_log(const std::string& text, std::vector<std::string> op
   return on_chip("decode", options);
 }
 
+support::outcome decode_csv(const std::string& text) {
+  return decode_log(text, {"--format", "csv"});
+}
+
 /// The direction, address and value of each line that a run printed, with `;` after each.
 std::string accesses(const support::outcome& run) {
   std::istringstream lines{run.output};
@@ -32,14 +36,11 @@ TEST_CASE("a log reads the same however it was saved") {
   for (const std::string& log : {
            expected,
            std::string{"W 0x2580 0x1201\nR 0x1008 0x141"},
-           std::string{"0x2580,0x1201,W\n0x1008,R,0x141\n"},
+           std::string{"Capture of 2024-01-02\nWR 0x2580 -> 0x1201\nRD,0x1008,0x141\n"},
            std::string{
                "\xEF\xBB\xBFw 0X2580: 0X1201\r\n\r\n# a note\r\nr\t0x1008\xC2\xA0= 0x141\r\n"},
-           std::string{"op;value;address\n\"write\";0x1201;0x2580\nread;0x141;0x1008\n"},
-           std::string{
-               "Capture of 2024-01-02\n[ 1.25] WR 0x2580 -> 0x1201\n17 RD 0x1008 <- 0x141\n"},
-           std::string{"memory_region_ops_write cpu 0 mr 0x55d0 addr 0x2580 value 0x1201 size 4\n"
-                       "memory_region_ops_read cpu 0 mr 0x55d0 addr 0x1008 value 0x141 size 4\n"},
+           std::string{"\x1b[1mW\x1b[0m \x1b[1;32m0x2580\x1b[0m 0x1201\x1b[K\nR 0x1008 0x141"},
+           utf16_file("W 0x2580 0x1201\r\nR 0x1008 0x141\r\n"),
        })
     CHECK(decode_log(log).output == expected);
   CHECK(decode_log("W 00002580 00001201\nR 00001008 00000141\n", {"--radix", "16"}).output ==
@@ -49,56 +50,89 @@ TEST_CASE("a log reads the same however it was saved") {
         "0x4 0x1  (no register)\nwrite 0x1008 0x00000007  uart0.TX\n");
 }
 
-TEST_CASE("fields called ADDR and DATA in a trace are not taken for labels") {
-  for (const char* line : {"write 0x2580 0x00001201  node[1,1].STATE DATA=3 ADDR=5\n",
-                           "[ 1.25] write 0x2580 0x1201  i2c.CMD Address=85 Value=3\n",
-                           "0x8000 0x8004 1.25 write addr 0x2580 value 0x1201\n"})
-    CHECK(decode_log(line).output ==
-          "write 0x2580 0x00001201  node[1,1].STATE Mode=1 (RUN) Count=18\n");
+TEST_CASE("only the numbers of a trace's line are read, and its digits give the width") {
+  CHECK(out(decode_log("write 0x2580 0x00001201  node[1,1].STATE DATA=3 ADDR=5\nbarrier\n")) ==
+        "write 0x2580 0x00001201  node[1,1].STATE Mode=1 (RUN) Count=18\n");
+  for (const char* log : {"write 0x2580 0x01  node[1,1].STATE Mode=1 (RUN)\n",
+                          "write 0x2580 0x00000001 mask 0x00000003  node[1,1].STATE\n"})
+    CHECK(out(decode_log(log)) == "write 0x2580 0x00000001  node[1,1].STATE Mode=1 (RUN)\n");
 }
 
 TEST_CASE("a log that could be read two ways is refused at its line") {
   CHECK(failed_with(decode_log("0x1000 0x1\n0x1000 10\n"), 1, "bus.log:2: '10' could be decimal"));
-  CHECK(failed_with(decode_log("0x1000 0x1 0x2\n"), 1, "bus.log:1: it has more than two numbers"));
+  CHECK(failed_with(decode_log("0x1000 0x1 0x2\n"), 1, "bus.log:1: it is not just an address and"));
   CHECK(failed_with(decode_log("0x1000 0x1\n0x1000\n"), 1, "bus.log:2:"));
   CHECK(failed_with(decode_log("0x1000 -1\n"), 1, "'-1' is no unsigned number"));
   CHECK(failed_with(decode_log("0x1020 0x10000\n"), 1, "bus.log:1: 0x10000 does not fit"));
-  CHECK(failed_with(decode_log(std::string{"0\0x\0", 4}), 1, "UTF-16"));
+  CHECK(failed_with(decode_log(std::string{"0\0x\0", 4}), 1, "null byte"));
   CHECK(failed_with(decode_log(""), 1, "no line with an address and a value"));
   CHECK(failed_with(decode_log("booting\n0x1000 0x1\n"), 0, "bus.log:1: warning"));
 }
 
-TEST_CASE("a log's direction is found after its numbers, and among colour codes") {
-  for (const char* log : {"1.25,0x1008,0x7,W\n", "cpu0 0x1008 W 0x7\n", "addr 0x1008 val 0x7 W\n",
-                          "\x1b[1mW\x1b[0m \x1b[1;32m0x1008\x1b[0m 0x7\x1b[K\n"})
-    CHECK(out(decode_log(log)) == "write 0x1008 0x00000007  uart0.TX\n");
-  for (const char* log : {"0x1008 0x7 uart0.RX Op=1 (WRITE)\n", "0x1008 0x7 RX Op=0 W=1\n"})
-    CHECK(decode_log(log).output.starts_with("0x1008"));
-}
-
-TEST_CASE("a table's headings place its columns, however many there are") {
+TEST_CASE("a table's columns are chosen by their headings") {
   for (const char* log : {"time,cpu,op,size,value,address\n1.5,0,W,4,0x1201,0x2580\n",
                           "Time [s];Bus address;Size;Data;Access type\n1,5;0x2580;4;0x1201;W\n",
-                          "#,op,value,address\n1,W,0x1201,0x2580\n",
+                          "#,R/W,reg_value,reg_addr\n1,W,0x1201,0x2580\n",
+                          "unit,address,reset value,value,dir\nR,0x2580,0x0,0x1201,W\n",
+                          "data,address,value,dir\n0x0,0x2580,0x1201,W\n",
                           "| pc | address | value | op |\n| 0x8000 | 0x2580 | 0x1201 | W |\n"})
-    CHECK(out(decode_log(log)) ==
+    CHECK(out(decode_csv(log)) ==
           "write 0x2580 0x00001201  node[1,1].STATE Mode=1 (RUN) Count=18\n");
-  for (const char* log :
-       {"address,size,value\n0x2580,4,\n", "address,old value,new value\n0x2580,0x1,0x2\n"})
-    CHECK(failed_with(decode_log(log), 1, "bus.log:2:"));
+  CHECK(accesses(decode_csv("port,address,value\nW,0x2580,0x1\n")) == "0x2580 0x00000001;");
+  CHECK(failed_with(decode_csv("address,size,value\n0x2580,4,\n"), 1, "2: its value is no number"));
+  CHECK(failed_with(decode_csv("address,value,op\n0x2580,0x1,X\n"), 1, "'x' is no direction"));
+  for (const std::string headings :
+       {"address,reset value,note", "address,read data,write data", "address,value,byte mask"}) {
+    const auto run = decode_csv("address,value,note\n" + headings + "\n0x2580,0x1,0x2\n");
+    CHECK(run.output.empty());
+    CHECK(failed_with(run, 1, "the heading '"));
+  }
 }
 
-TEST_CASE("a narrow access tells nothing of the fields above it") {
-  for (const char* log : {"memory_region_ops_write cpu 0 addr 0x2580 value 0x1 size 1 name 'x'\n",
-                          "op,size,addr,value\nW,1,0x2580,0x1\n"})
-    CHECK(out(decode_log(log)) == "write 0x2580 0x00000001  node[1,1].STATE Mode=1 (RUN)\n");
+TEST_CASE("the default form reads no table whose columns it would mistake") {
+  for (const char* log : {"value,address\n0x105,0x1000\n", "address,value,mask\n0x1000,0x105,\n"}) {
+    CHECK(decode_log(log).output.empty());
+    CHECK(failed_with(decode_log(log), 1, "--format csv reads it"));
+  }
+  CHECK(failed_with(decode_log("Value Address\n0x105 0x1000\n"), 1, "--pattern"));
+  CHECK(accesses(decode_log("address,value\n0x1000,0x105\n")) == "0x1000 0x00000105;");
+}
+
+TEST_CASE("a narrow or masked access tells nothing of the other fields") {
+  const char* const low_byte = "write 0x2580 0x00000001  node[1,1].STATE Mode=1 (RUN)\n";
+  for (const std::string table : {"size\nW,0x2580,0x1,1", "bits\nW,0x2580,0x1,8",
+                                  "size (bits)\nW,0x2580,0x1,8", "mask\nW,0x2580,0x1,0x3"})
+    CHECK(out(decode_csv("op,addr,value," + table)) == low_byte);
+  CHECK(out(decode_log("memory_region_ops_write cpu 0 mr 0x5 addr 0x2580 value 0x1 size 1\n",
+                       {"--format", "qemu"})) == low_byte);
+  CHECK(decode_log("Write at address 0x2580 (0x7f0000): 0x01, readback 0x01\n",
+                   {"--format", "devmem2"})
+            .output ==
+        std::string{low_byte} + "read  0x2580 0x00000001  node[1,1].STATE Mode=1 (RUN)\n");
+}
+
+TEST_CASE("a column of sizes has one unit") {
+  const auto sized = [](const std::string& heading, const std::vector<int>& sizes) {
+    std::string log = "address,value," + heading + '\n';
+    for (const int each : sizes)
+      log += "0x1000,0x1," + std::to_string(each) + '\n';
+    return decode_csv(log);
+  };
+  const std::string one = "0x1000 0x00000001;", next = "0x1004 0x00000000;";
+  CHECK(accesses(sized("size", {32, 8})) == one + one);
+  CHECK(accesses(sized("size", {4, 8})) == one + one + next);
+  CHECK(accesses(sized("bytes", {8})) == one + next);
+  CHECK(accesses(sized("size", {8, 16})) == one);
+  CHECK(failed_with(sized("size", {8, 16}), 1, "2: a size of 8 could count bits or bytes"));
+  CHECK(failed_with(sized("size", {4, 32}), 1, "3: its column counts bytes"));
+  CHECK(failed_with(sized("size", {32, 4}), 1, "3: its column counts bits"));
 }
 
 TEST_CASE("no part of a logged number, and no word, is taken for a value") {
   CHECK(out(decode_log("0x2580 0x0000'1201\n")) == Contains("Count=18"));
   CHECK(out(decode_log("('0x2580', '0x1201')\n")) == Contains("Count=18"));
   for (const char* log : {"0x2580 4 17\n", "0x2580 0x0000 1201\n"})
-    CHECK(failed_with(decode_log(log), 1, "bus.log:1: it has more than two numbers"));
+    CHECK(failed_with(decode_log(log), 1, "bus.log:1: it is not just an address and"));
   for (const char* log : {"0x1000 a fault\n", "0x1000 <b>0x3</b>\n"})
     CHECK(failed_with(decode_log(log), 1, "bus.log:1:"));
 }
@@ -120,6 +154,10 @@ TEST_CASE("each tool's form is read whole, and is named when it is not chosen") 
       {"openocd", "> mdw 0x1000 2\r\n0x00001000: 00000105 deadbeef \r\n", two_words},
       {"openocd", "0x00001020: 00020001\n", "r 0x1020 0x0001;r 0x1022 0x0002;"},
       {"uboot", "=> md.l 1000 2\n00001000: 00000105 deadbeef    1234 678\n", two_words},
+      {"uboot", "U-Boot# md 0x1000 2\n00001000: 00000105 deadbeef    ....\nMX6 U-Boot > md 0x0\n",
+       two_words},
+      {"gdb", "pwndbg> x/2xw 0x1000\n0x1000:\t0x00000105\t0xdeadbeef\n", two_words},
+      {"devmem2", "Read at address  0x1000 (0x7f0000): 0xdeadbeef00000105\n", two_words},
       {"devmem2",
        "/dev/mem opened.\nMemory mapped at address 0xb6f4d000.\n"
        "Value at address 0x1004 (0xb6f4d004): 0x3\nWritten 0x102; readback 0x101\n",
@@ -151,22 +189,17 @@ TEST_CASE("each tool's form is read whole, and is named when it is not chosen") 
 }
 
 TEST_CASE("a cell may hold a separator in quotes, or a # that starts no comment") {
-  for (const std::vector<std::string>& options : {std::vector<std::string>{}, {"--format", "csv"}})
-    for (const char* log :
-         {"time,address,value\n#N/A,0x1000,0x105\n", "note,address,value\nrun #2,0x1000,0x105\n",
-          "note,address,old,value\n\"init, \"\"first\"\"\",0x1000,0x10,0x105\n",
-          "value;address;;\n0x105;0x1000;;\n;;;\n"})
-      CHECK(out(decode_log(log, options)) == out(decode_log("0x1000 0x105")));
-  const char* const hashed = "n,address,value\n#1,0x1000,0x1\n2,0x1004,0x2\n";
-  CHECK(accesses(decode_log(hashed)) == "0x1004 0x00000002;");
-  CHECK(accesses(decode_log(hashed, {"--format", "csv"})) ==
-        "0x1000 0x00000001;0x1004 0x00000002;");
+  for (const char* log :
+       {"time,address,value\n#N/A,0x1000,0x105\n", "note,address,value\nrun #2,0x1000,0x105\n",
+        "note,address,old,value\n\"init, \"\"first\"\"\",0x1000,0x10,0x105\n",
+        "value;address;;\n0x105;0x1000;;\n;;;\n"})
+    CHECK(out(decode_csv(log)) == out(decode_log("0x1000 0x105")));
 
   const auto broken = decode_log("note,address,value\n\"two\nlines\",0x1000,0x1\n0x1004,0x2\n",
                                  {"--format", "csv"});
   CHECK(accesses(broken) == "0x1000 0x00000001;");
   CHECK(failed_with(broken, 1, "bus.log:4: it has 2 cells under 3 headings"));
-  CHECK(failed_with(decode_log("address,size,value\n0x1000,4\n"), 1, "2 cells under 3 headings"));
+  CHECK(failed_with(decode_csv("address,size,value\n0x1000,4\n"), 1, "2 cells under 3 headings"));
 }
 
 TEST_CASE("a user's expression picks the accesses out of any log") {
@@ -192,6 +225,7 @@ TEST_CASE("no line is half read, and none ends the log") {
            std::string{"0x1000 0x1 uart0.CTRL 0x1004 0x2"},
            std::string{"0x1000: 00000105 deadbeef"},
            std::string{"value 0x105 0x1000"},
+           std::string{"0x1000 0x1 size 1"},
            std::string{"[ 0.000000] Booting Linux on physical CPU 0x0"},
            std::string{"0x1020 0x10000"},
            "0x1000 0x1" + std::string(1, '\0'),
@@ -202,7 +236,6 @@ TEST_CASE("no line is half read, and none ends the log") {
     CHECK(accesses(run) == "0x1008 0x00000001;0x1004 0x00000003;");
     CHECK(failed_with(run, 1, "bus.log:2: "));
   }
-  CHECK(accesses(decode_log("0x1000 0x1 pc=0x8000\n")) == "0x1000 0x00000001;");
   CHECK(decode_log("0x1\n0x1000 0x1\n", {"--json"}).output.ends_with("}\n]\n"));
 }
 
@@ -214,7 +247,6 @@ TEST_CASE("a sentence about data and addresses is no row of headings") {
     CHECK(accesses(run) == "0x1000 0x00000105;0x1004 0x00000003;");
     CHECK(failed_with(run, 0, "warning: no address and value"));
   }
-  CHECK(accesses(decode_log("Value Address\n0x105 0x1000\n")) == "0x1000 0x00000105;");
   CHECK(decode_log("title\n0x1000 0x1\n", {"--strict"}).status == 1);
 }
 

@@ -113,8 +113,8 @@ TEST_CASE("addresses may count registers, which no mapping reaches") {
   CHECK(out(chip.run("dump", {"--mock"})) ==
         "0x1  m.A = 0x0007\n0x2  m.B = 0x0009\n     11:8  F = 0\n");
   CHECK(chip.write({"F=3"}) == Contains("write 0x2 0x0309"));
-  CHECK(out(chip.run("decode", {chip.file("0x1 0x5\naddr 0x2 value 0x300 size 2\n")})) ==
-        "0x1 0x0005  m.A\n0x2 0x0300  m.B F=3\n");
+  CHECK(out(chip.run("decode", {chip.file("0x1 0x5\nread 0x2 0x0300  m.B\n")})) ==
+        "0x1 0x0005  m.A\nread  0x2 0x0300  m.B F=3\n");
   CHECK(
       failed_with(chip.run("read", {"A", "--file", chip.file("12345678")}), 2, "counts registers"));
 }

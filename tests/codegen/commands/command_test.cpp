@@ -1,19 +1,23 @@
-#include "support/files.hpp"
+#include "../bringup/command.hpp"
 
 #include <tilehal/description/limits.hpp>
 
 #include <doctest/doctest.h>
 
+#ifndef _WIN32
 #include <sys/stat.h>
-#include <unistd.h>
+#endif
 
+#include <filesystem>
 #include <sstream>
+
+namespace fs = std::filesystem;
 
 namespace {
 
-support::outcome command(std::vector<std::string> words) {
-  words.insert(words.begin(), TILEHAL_COMMAND_PATH);
-  return support::run(words);
+support::outcome command(std::vector<std::string> words, const support::surroundings& given = {}) {
+  words.insert(words.begin(), TILEHAL_CLI);
+  return support::run(words, given);
 }
 
 int occurrences(const std::string& text, const std::string& part) {
@@ -24,6 +28,8 @@ int occurrences(const std::string& text, const std::string& part) {
 }
 
 std::string regs(const std::string& body) { return "tilehal 1\n" + body; }
+
+const std::string one_register = regs("module M at 16\n register R at 0\n");
 
 /// An SVD file with a register on each line from the second, of 8 bits and with this reset value.
 std::string svd(const std::vector<std::string>& names, const std::string& reset = "0") {
@@ -81,7 +87,7 @@ TEST_CASE("an option that no input obeys is refused, but may serve one input or 
 TEST_CASE("an input that cannot be read gives status 1 and the cause") {
   const support::scratch_folder folder;
   const std::string huge = folder.write("huge.svd", "");
-  REQUIRE(truncate(huge.c_str(), tilehal::description::limits::file_bytes + 1) == 0);
+  fs::resize_file(huge, tilehal::description::limits::file_bytes + 1);
   folder.write("empty/notes.md", "");
   const std::pair<std::string, std::string> cases[] = {
       {folder.path("absent.svd"), "absent.svd: No such file"},
@@ -260,16 +266,18 @@ TEST_CASE("list --resets gives a field's reset value only where all its bits are
         "0x10\t128\t0\t128\trw\tM.W\t0x10000000000000002\n");
 }
 
-TEST_CASE("no output replaces an input by any path, but a .regs file may be rewritten") {
+TEST_CASE("no output replaces an input by any path") {
   const support::scratch_folder folder;
   const std::string input = folder.write("in/v.svd", svd({"A"}));
   const std::string overlay = folder.write("fix.regs", "tilehal overlay 1\n");
-  REQUIRE(symlink(input.c_str(), folder.path("soft.regs").c_str()) == 0);
-  REQUIRE(link(input.c_str(), folder.path("hard.regs").c_str()) == 0);
-  for (const std::string& output : {input, folder.path("in/../in/v.svd"), folder.path("soft.regs"),
-                                    folder.path("hard.regs"), overlay}) {
+  std::vector<std::string> outputs{input, folder.path("in/../in/v.svd"), overlay};
+#ifndef _WIN32
+  fs::create_symlink(input, outputs.emplace_back(folder.path("soft.regs")));
+  fs::create_hard_link(input, outputs.emplace_back(folder.path("hard.regs")));
+#endif
+  for (const std::string& output : outputs) {
     for (const support::outcome& result :
-         {command({"convert", folder.path("in"), "--overlay", overlay, "-o", output}),
+         {command({"convert", folder.path("in"), "--overlay", overlay, "-o", output, "--force"}),
           command({"generate", input, "--overlay", overlay, "--name", "v", "-o", folder.path("out"),
                    "--depfile", output})}) {
       CHECK(result.status == 1);
@@ -277,31 +285,126 @@ TEST_CASE("no output replaces an input by any path, but a .regs file may be rewr
     }
   }
   CHECK(support::read_file(input) == svd({"A"}));
-
-  const std::string own = folder.write("own.regs", regs("module M at 16\n register R at 0\n"));
-  CHECK(command({"convert", own, "-o", own}).status == 0);
-  CHECK(occurrences(support::read_file(own), "module M at 0x10") == 1);
 }
 
-TEST_CASE("a pipe in a folder is passed over, and a folder's name is never a list") {
+TEST_CASE("no subcommand replaces a file that tilehal did not write, even with --force") {
   const support::scratch_folder folder;
-  folder.write("[x,y]/a.svd", svd({"A"}));
-  for (const char* pipe : {"[x,y]/x.txt", "[x,y]/x.xml"})
+  const std::string input = folder.write("u.regs", one_register);
+  const std::string users = "int main() {}\n";
+  const auto survives = [&](const std::string& name, const std::string& content,
+                            std::vector<std::string> words) {
+    folder.write(name, content);
+    words.insert(words.begin() + 1, input);
+    const int status = command(words, {.folder = folder.path()}).status;
+    const bool whole = support::read_file(folder.path(name)) == content;
+    fs::remove(folder.path(name));
+    return status != 0 && whole;
+  };
+  for (const char* name : {"main.c", "Makefile", "x.h", "x.svd", "x.html"}) {
+    CAPTURE(name);
+    CHECK(survives(name, users, {"convert", "-o", name, "--force"}));
+    for (const char* format : {"regs", "h", "svd", "html"})
+      CHECK(survives(name, users, {"convert", "-o", name, "--format", format, "--force"}));
+  }
+  for (const char* name : {"n.hpp", "n/m.hpp", "n.stamp"})
+    CHECK(survives(name, users, {"generate", "--name", "n", "-o", ".", "--stamp"}));
+  const std::vector<std::string> with_depfile{"generate", "--name",    "n",  "-o",
+                                              "gen",      "--depfile", "n.d"};
+  for (const char* content : {"int main() {}\n", "main.o: \\\n  main.c\nmain.c:\n",
+                              "gen/n.hpp: u.regs\n", "gen/n.hpp: \\\n  u.regs\n\ttilehal generate"})
+    CHECK(survives("n.d", content, with_depfile));
+  for (const char* own : {"gen/n.hpp: \\\n  old.svd\nold.svd:\n", "./gen/n.stamp:\n"})
+    CHECK_FALSE(survives("n.d", own, with_depfile));
+}
+
+TEST_CASE("a .regs file that differs is replaced only with --force") {
+  const support::scratch_folder folder;
+  const std::string edited = one_register + "# checked on the board\n";
+  const std::string input = folder.write("u.regs", edited);
+  for (const std::string& output : {folder.write("other.regs", edited), input}) {
+    const support::outcome refused = command({"convert", input, "-o", output});
+    CHECK(refused.status == 1);
+    CHECK(occurrences(refused.errors, "--force") == 1);
+    CHECK(support::read_file(output) == edited);
+    CHECK(command({"convert", input, "-o", output, "--force"}).status == 0);
+    CHECK(occurrences(support::read_file(output), "module M at 0x10") == 1);
+    CHECK(command({"convert", input, "-o", output}).status == 0);
+  }
+  CHECK(command({"convert", input, "-o", folder.path("new.hpp")}).status == 2);
+  CHECK_FALSE(fs::exists(folder.path("new.hpp")));
+}
+
+TEST_CASE("every format is read from UTF-16, and after a byte-order mark") {
+  const support::scratch_folder folder;
+  const std::pair<std::string, std::string> files[] = {
+      {"a.regs", one_register},
+      {"b.svd", svd({"A"})},
+      {"c.rdl", "`include \"c.inc\"\naddrmap soc { cell r0 @ 0x100; };"},
+      {"c.inc", "reg cell { field {} f; };"},
+      {"d.overlay", "tilehal overlay 1\nset M.R wo\n"}};
+  const auto listed = [&](std::string (*saved)(const std::string&)) {
+    for (const auto& [name, text] : files)
+      folder.write(name, saved(text));
+    return command({"list", "a.regs", "b.svd", "c.rdl", "--overlay", "d.overlay"},
+                   {.folder = folder.path()})
+        .output;
+  };
+  const std::string clean = listed([](const std::string& text) { return text; });
+  CHECK(occurrences(clean, "\n") == 4);
+  CHECK(listed([](const std::string& text) { return "\xEF\xBB\xBF" + text; }) == clean);
+  CHECK(listed(utf16_file) == clean);
+}
+
+TEST_CASE("paths may have spaces, brackets and any script") {
+  const support::scratch_folder folder;
+  folder.write("[x,y]/寄存器 ü.regs", one_register);
+  const support::outcome result =
+      command({"generate", "[x,y]", "--name", "n", "-o", "вывод 1", "--depfile", "ü.d"},
+              {.folder = folder.path()});
+  CHECK(result.errors == "");
+  CHECK(occurrences(support::read_file(folder.path("вывод 1/n/m.hpp")), "\r") == 0);
+  CHECK(occurrences(support::read_file(folder.path("ü.d")), "\n[x,y]/寄存器\\ ü.regs:\n") == 1);
+}
+
+#ifdef _WIN32
+TEST_CASE("paths may have backslashes") {
+  const support::scratch_folder folder;
+  folder.write("in/a.regs", one_register);
+  command({"generate", "in\\a.regs", "--name", "n", "-o", "out\\gen", "--depfile", "out\\n.d"},
+          {.folder = folder.path()});
+  CHECK(support::read_file(folder.path("out/n.d")) ==
+        "out/gen/n.hpp: \\\n  in/a.regs\nin/a.regs:\n");
+}
+#else
+TEST_CASE("a pipe in a folder is passed over") {
+  const support::scratch_folder folder;
+  folder.write("a.svd", svd({"A"}));
+  for (const char* pipe : {"x.txt", "x.xml"})
     REQUIRE(mkfifo(folder.path(pipe).c_str(), 0600) == 0);
-  const support::outcome result = support::run(
-      {"env", "-C", folder.path(), TILEHAL_COMMAND_PATH, "check", "[x,y]", "--strict"});
+  const support::outcome result = command({"check", folder.path(), "--strict"});
   CHECK(result.output == "ok: 1 module, 1 register, 0 fields\n");
   CHECK(occurrences(result.errors, "which is no regular file") == 2);
+}
+
+TEST_CASE("a descriptor that the shell opened is appended to") {
+  const support::scratch_folder folder;
+  const std::string converted = command({"convert", folder.write("u.regs", one_register)}).output;
+  for (const std::string output : {"/dev/stdout >> log", "/dev/fd/3 3>> log"}) {
+    const std::string log = folder.write("log", "earlier\n");
+    support::run({"sh", "-c", "\"$0\" convert u.regs -o " + output, TILEHAL_CLI},
+                 {.folder = folder.path()});
+    CHECK(support::read_file(log) == "earlier\n" + converted);
+  }
 }
 
 TEST_CASE("a depfile names each folder, file and overlay, escaped as Make needs") {
   const support::scratch_folder folder;
   folder.write("my #1/$a.svd", svd({"A"}));
   folder.write("c:d.overlay", "tilehal overlay 1\n");
-  REQUIRE(
-      support::run({"env", "-C", folder.path(), TILEHAL_COMMAND_PATH, "generate", "my #1",
-                    "--overlay", "c:d.overlay", "--name", "n", "-o", "out", "--depfile", "out/n.d"})
-          .status == 0);
+  REQUIRE(command({"generate", "my #1", "--overlay", "c:d.overlay", "--name", "n", "-o", "out",
+                   "--depfile", "out/n.d"},
+                  {.folder = folder.path()})
+              .status == 0);
   CHECK(support::read_file(folder.path("out/n.d")) == R"(out/n.hpp: \
   my\ \#1 \
   my\ \#1/$$a.svd \
@@ -311,3 +414,18 @@ my\ \#1/$$a.svd:
 c\:d.overlay:
 )");
 }
+
+TEST_CASE("a path that Make would misread is spelt from the current folder, or refused") {
+  const support::scratch_folder folder;
+  for (const std::string name : {"a=b", "a;b", "a|b", "a'b", "a&b"}) {
+    CAPTURE(name);
+    const std::string input = folder.write(name + "/u.regs", one_register);
+    const std::vector<std::string> words{"generate", input, "--name",    "n",
+                                         "-o",       "out", "--depfile", "n.d"};
+    CHECK(command(words, {.folder = folder.path(name)}).status == 0);
+    CHECK(support::read_file(folder.path(name + "/n.d")) == "out/n.hpp: \\\n  u.regs\nu.regs:\n");
+    const bool make_reads_it = name == "a'b" || name == "a&b";
+    CHECK(command(words, {.folder = folder.path()}).status == (make_reads_it ? 0 : 1));
+  }
+}
+#endif

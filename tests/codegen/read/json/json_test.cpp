@@ -12,7 +12,7 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

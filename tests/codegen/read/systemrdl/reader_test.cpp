@@ -99,7 +99,7 @@ addrmap top { `REG(a); `REG(b, `TWICE(`TWICE({1'b0, 1'b1}))); `NOTHING()
 TEST_CASE("an include is found beside its includer first, and then in the folders") {
   design files{{"`include \"lib/outer.rdl\"\naddrmap top { near a; far b; };"},
                {{"lib/outer.rdl", "`include \"near.rdl\"\n`include \"far.rdl\""},
-                {"lib/near.rdl", "\xEF\xBB\xBFreg near { field {} right; };"},
+                {"lib/near.rdl", "reg near { field {} right; };"},
                 {"other/near.rdl", "wrong"},
                 {"other/far.rdl", "`ifndef FAR\n`define FAR\n`include \"far.rdl\"\n"
                                   "reg far { field {} too; };\n`endif"}}};

@@ -3,6 +3,7 @@
 #include <tilehal/description/names.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <regex>
 #include <string>

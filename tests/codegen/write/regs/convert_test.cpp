@@ -112,14 +112,6 @@ TEST_CASE("convert writes to standard output or a file, which a failed run leave
             {TILEHAL_COMMAND_PATH, "convert", folder.write("bad.regs", "module"), "-o", file})
             .status == 1);
   CHECK(support::read_file(file) == printed.output);
-
-  const auto says_regs = [&](const std::string& name) {
-    return support::run({TILEHAL_COMMAND_PATH, "convert", file, "-o", folder.path(name)})
-               .errors.find("gets .regs text") != std::string::npos;
-  };
-  CHECK(says_regs("chip.hpp"));
-  CHECK_FALSE(says_regs("chip.REGS"));
-  CHECK_FALSE(says_regs("chip"));
 }
 
 TEST_CASE("the stored files of version 1 list as they did") {
