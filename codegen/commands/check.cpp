@@ -54,7 +54,8 @@ void run_check(command_line& line) {
   line.inputs(inputs);
   line.flag("--all-folds", all_folds, "Suggest every fold, even if there are many");
   line.parse();
-  const device chip = load(inputs);
+  const loaded_device loaded = load_for_advice(inputs);
+  const device& chip = loaded.chip;
 
   std::uint64_t modules = 0;
   totals total;
@@ -67,7 +68,9 @@ void run_check(command_line& line) {
   write_standard_output(fmt::format("ok: {}, {}, {}\n", counted(modules, "module"),
                                     counted(total.registers, "register"),
                                     counted(total.fields, "field")));
-  write_standard_output(left_out(chip) + remarks_on(chip) + suggest_overlay(chip, all_folds));
+  write_standard_output(
+      left_out(chip) + remarks_on(chip) +
+      suggest_overlay(chip, {.all_folds = all_folds, .corrections = loaded.guessed}));
 }
 
 }

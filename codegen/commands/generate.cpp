@@ -1,5 +1,6 @@
 #include "commands/command_line.hpp"
 #include "commands/load.hpp"
+#include "guess/guess.hpp"
 #include "support/failure.hpp"
 #include "support/output.hpp"
 #include "write/cpp/headers.hpp"
@@ -49,6 +50,7 @@ void run_generate(command_line& line) {
   const description::device chip = load(inputs, files_read);
   require_not_an_input(depfile, files_read);
   description::diagnostics found;
+  note_suspects(chip, found);
   auto files = emit_headers(chip, name, found);
   report(found, inputs);
   const std::string target =

@@ -1,6 +1,8 @@
 #include "commands/load.hpp"
 
+#include "defects/broken_twins.hpp"
 #include "defects/repair.hpp"
+#include "guess/guess.hpp"
 #include "overlay/overlay.hpp"
 #include "read/sources.hpp"
 #include "support/failure.hpp"
@@ -58,7 +60,7 @@ public:
   loader(const input_options& options, std::vector<std::string>& files_read)
       : options_{options}, files_read_{files_read} {}
 
-  device load() {
+  loaded_device load() {
     std::vector<source> sources = find_sources(options_.inputs, files_read_, found_);
     if (first_error(found_) == nullptr && !options_.one_side)
       refuse_idle_options(options_, sources);
@@ -72,10 +74,12 @@ public:
     note_layout_owners(chip_);
     if (first_error(found_) == nullptr)
       repair_defects(chip_, vendor_files_, found_);
+    for (module& each : chip_.modules)
+      drop_broken_twins(each.members);
     if (first_error(found_) == nullptr)
       check_folds();
     report(found_, options_);
-    return std::move(chip_);
+    return {std::move(chip_), guessed_};
   }
 
 private:
@@ -100,6 +104,10 @@ private:
     }
     const bool whole = read.ok();
     std::ranges::move(read.found, std::back_inserter(found_));
+    if (whole && read.needs_guesses && !options_.as_stated) {
+      guess_side_effects(read.result);
+      guessed_ = true;
+    }
     if (whole)
       merge(chip_, std::move(read.result), found_);
     else
@@ -125,18 +133,21 @@ private:
   std::vector<std::string>& files_read_;
   diagnostics found_;
   device chip_;
+  bool guessed_ = false;
   std::set<std::string_view> vendor_files_;
 };
 
 }
 
 device load(const input_options& options, std::vector<std::string>& files_read) {
-  return loader{options, files_read}.load();
+  return loader{options, files_read}.load().chip;
 }
 
-device load(const input_options& options) {
+loaded_device load_for_advice(const input_options& options) {
   std::vector<std::string> ignored;
-  return load(options, ignored);
+  return loader{options, ignored}.load();
 }
+
+device load(const input_options& options) { return load_for_advice(options).chip; }
 
 }

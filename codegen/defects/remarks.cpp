@@ -58,8 +58,8 @@ std::string remarks_on(const device& chip) {
   std::string lines;
   if (all.guessed != 0)
     lines += fmt::format(
-        "\n# The reset value of {}{} is not known, so write may put a wrong\n"
-        "# value in the fields that it does not name. Use modify there, or 'set PATH reset N'.\n",
+        "\n# The reset value of {}{} is not known, so a write there must name each\n"
+        "# field. Use modify or write_from_zero, or give the value with 'set PATH reset N'.\n",
         all.first_guessed, all.guessed == 1 ? "" : fmt::format(" (and {} more)", all.guessed - 1));
   if (2 * all.long_names > all.fields)
     lines += "\n# Most fields repeat their register's name. To drop it, start an overlay with\n"

@@ -2,6 +2,7 @@
 
 #include "defects/likely_sharing.hpp"
 #include "defects/unmarked.hpp"
+#include "guess/advice.hpp"
 
 namespace codegen {
 namespace {
@@ -13,11 +14,18 @@ struct suggester {
 
 }
 
-std::string suggest_overlay(const tilehal::description::device& chip, bool all_folds) {
+std::string suggest_overlay(const tilehal::description::device& chip, suggestion_options wanted) {
   const suggester suggesters[] = {
-      {suggest_side_effects, "# These look like flags, or set, clear or toggle registers, but are "
-                             "described as plain ones,\n"
-                             "# so modify would write back every 1 that it read.\n"},
+      {settle_suspects,
+       "# These look like unmarked flags, so no store may leave one unnamed. For each register "
+       "that\n"
+       "# you write, look up whether 1 clears a bit (w1c), 0 does (w0c), or it just holds a value\n"
+       "# (rw). Correct the line's guess, and take away its first #.\n"},
+      {settle_read_suspects,
+       "# Reading these may take data away, so modify and dump do not read them. Say rexternal if\n"
+       "# that is so, or rnone if a read has no effect.\n"},
+      {wanted.corrections ? suggest_corrections : nullptr,
+       "# These are used as the file states them, but their words suggest something else.\n"},
       {suggest_keys,
        "# These fields take only one value, like keys. With these lines, every store to\n"
        "# their registers carries it.\n"},
@@ -25,12 +33,14 @@ std::string suggest_overlay(const tilehal::description::device& chip, bool all_f
        "# This chip has aliases through which one store sets, clears or toggles bits.\n"},
       {suggest_families,
        "# These modules are alike, but not one type. A family lets one driver serve them.\n"},
-      {all_folds ? suggest_folds : suggest_main_folds,
+      {wanted.all_folds ? suggest_folds : suggest_main_folds,
        "# These parts can be reached by an index, or as one number. Keep the lines that your\n"
        "# driver needs, in this order. Add 'counter' to a join that runs while it is read.\n"},
   };
   std::string overlay;
   for (const suggester& each : suggesters) {
+    if (each.lines == nullptr)
+      continue;
     const std::vector<std::string> lines = each.lines(chip);
     if (!lines.empty())
       overlay.append("\n").append(each.heading);

@@ -6,9 +6,15 @@
 
 namespace codegen {
 
+/// Which of the longer lists to print.
+struct suggestion_options {
+  bool all_folds = false;   ///< every fold, and not only the main ones of a long list
+  bool corrections = false; ///< guesses at side effects, beyond those that settle suspects
+};
+
 /// An overlay, with comments, of what the description probably leaves unsaid; empty if there is
-/// nothing to suggest. Its lines are guesses, for the user to check against the manual. Without
-/// `all_folds`, a long list of folds is cut down to the main ones.
-std::string suggest_overlay(const tilehal::description::device& chip, bool all_folds = false);
+/// nothing to suggest. A line that rests on a guess is a comment, for the user to check.
+std::string suggest_overlay(const tilehal::description::device& chip,
+                            suggestion_options wanted = {});
 
 }

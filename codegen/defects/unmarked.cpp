@@ -1,6 +1,5 @@
 #include "defects/unmarked.hpp"
 
-#include "defects/flag_registers.hpp"
 #include "support/overlay_path.hpp"
 #include "support/printable.hpp"
 
@@ -38,35 +37,12 @@ std::string set_line(const std::string& path, std::string_view options, const it
                      source.where.line);
 }
 
-/// Whether a part is described as an ordinary one that can be written.
+/// Whether a part's source describes it as an ordinary one that can be written.
 bool is_plain(tilehal::access_kind access) {
   access.readable = true;
+  if (access.on_read == tilehal::read_effect::suspect)
+    access.on_read = tilehal::read_effect::none;
   return access == tilehal::access_kind{};
-}
-
-void mark_flags(const member& reg, const std::string& path, std::string_view effect,
-                std::vector<std::string>& lines) {
-  const auto plain = [](const field& each) { return is_plain(each.access); };
-  // One `set` line for the whole register will do, since it leaves read-only fields as they are.
-  const auto unharmed = [&](const field& each) { return plain(each) || !each.access.writable; };
-  if (reg.fields.empty()
-          ? is_plain(reg.access)
-          : std::ranges::any_of(reg.fields, plain) && std::ranges::all_of(reg.fields, unharmed)) {
-    lines.push_back(set_line(path, effect, reg));
-    return;
-  }
-  for (const field& each : reg.fields)
-    if (plain(each) && detail::has_cpp_name(each))
-      lines.push_back(set_line(path + '.' + path_step(each.name), effect, each));
-}
-
-/// Marks each bit that can be read, and whose own description says that writing 1 clears it.
-void mark_described_flags(const member& reg, const std::string& path,
-                          std::vector<std::string>& lines) {
-  for (const field& each : reg.fields)
-    if (each.bits == 1 && each.access == tilehal::access_kind{} && detail::has_cpp_name(each) &&
-        defects::says_one_clears(each.summary))
-      lines.push_back(set_line(path + '.' + path_step(each.name), "w1c", each));
 }
 
 /// The one value that may be written to `key`, if there is only one.
@@ -86,23 +62,6 @@ std::optional<std::uint64_t> only_value(const device& chip, const field& key) {
   return value;
 }
 
-}
-
-std::vector<std::string> suggest_side_effects(const device& chip) {
-  std::vector<std::string> lines;
-  for_each_scope(chip, [&](const std::vector<member>& members, const std::string& outer) {
-    const defects::flag_registers guess{members};
-    for (const member& each : members) {
-      if (each.omitted || each.is_cluster)
-        continue;
-      const std::string path = outer + '.' + path_step(each.name);
-      if (const std::string_view effect = guess.effect_of(each); !effect.empty())
-        mark_flags(each, path, effect, lines);
-      else
-        mark_described_flags(each, path, lines);
-    }
-  });
-  return lines;
 }
 
 std::vector<std::string> suggest_keys(const device& chip) {
@@ -125,17 +84,21 @@ std::vector<std::string> suggest_keys(const device& chip) {
 }
 
 std::vector<std::string> suggest_aliases(const device& chip) {
-  // RP2040 Datasheet, 2.1.2, "Atomic Register Access". The SIO, the core's own registers and the
-  // USB controller's RAM have none.
-  if (!equal_ignoring_case(chip.name, "RP2040"))
+  // RP2040 Datasheet, 2.1.2, and RP2350 Datasheet, 2.1.3, "Atomic Register Access". The SIO, the
+  // cores' own registers and the USB controller's RAM have none. Nor do the RP2350's OTP data and
+  // its window on the debug hardware.
+  const bool is_rp2350 = equal_ignoring_case(chip.name.substr(0, 5), "RP235");
+  if (!is_rp2350 && !equal_ignoring_case(chip.name, "RP2040"))
     return {};
+  const auto has_aliases = [&](std::uint64_t address) {
+    return address >= 0x1400'0000 && address < 0x6000'0000 && address != 0x5010'0000 &&
+           !(is_rp2350 && address >= 0x4013'0000 && address < 0x4015'8000);
+  };
   std::vector<std::string> modules;
-  for (const module& each : chip.modules) {
-    const std::uint64_t address = each.place.address;
-    if (!each.omitted && address >= 0x1400'0000 && address < 0x6000'0000 &&
-        address != 0x5010'0000 && layout_of(chip, each).aliases == tilehal::alias_offsets{})
+  for (const module& each : chip.modules)
+    if (!each.omitted && has_aliases(each.place.address) &&
+        layout_of(chip, each).aliases == tilehal::alias_offsets{})
       modules.push_back(path_step(each.name));
-  }
   if (modules.empty())
     return {};
   return {

@@ -3,6 +3,7 @@
 #include "support/field_reset.hpp"
 
 #include <tilehal/description/regs/options.hpp>
+#include <tilehal/description/twins.hpp>
 
 #include <fmt/format.h>
 
@@ -16,6 +17,12 @@ namespace {
 using tilehal::access_kind;
 using tilehal::register_bits;
 using tilehal::write_limit;
+
+/// Makes a suspect an ordinary field, once a rule has said in another way what stores give it.
+void end_suspicion(access_kind& kind) {
+  if (kind.on_write == tilehal::write_effect::suspect)
+    kind.on_write = tilehal::write_effect::stores;
+}
 
 /// The options of a `set` or `add` rule.
 struct changes {
@@ -89,8 +96,14 @@ struct changes {
     if (!has_access())
       return;
     basis = access.basis;
-    if (access.has_direction)
+    if (access.has_direction) {
+      // Only a word about reads settles `rsuspect`.
+      const bool read_is_suspect = kind.on_read == tilehal::read_effect::suspect && stated.readable;
       kind = stated;
+      kind.on_read = read_is_suspect ? tilehal::read_effect::suspect : kind.on_read;
+    }
+    if (stated.single_pulse && stated.on_write == tilehal::write_effect::stores)
+      end_suspicion(kind);
     if (!access.has_direction && stated.on_write != tilehal::write_effect::stores) {
       kind.on_write = stated.on_write;
       kind.writable = true;
@@ -115,10 +128,6 @@ struct changes {
     reg.counter = reg.counter || switches.counter;
     reg.high_first = reg.high_first || switches.high_first;
     reg.shadowed = reg.shadowed || switches.shadowed;
-    if (switches.acts_as != tilehal::alias_kind::none) {
-      reg.acts_as = switches.acts_as;
-      reg.acts_on = switches.acts_on;
-    }
     apply_access(reg.access, reg.access_evidence);
     // A write effect for a whole register does not make its read-only fields writable.
     const bool spare_read_only = !access.has_direction &&
@@ -146,6 +155,8 @@ struct changes {
       part.minimum = given.minimum;
       part.maximum = given.maximum;
     }
+    if (given.limit == write_limit::always)
+      end_suspicion(part.access);
     part.array.stride = stride.value_or(part.array.stride);
     part.run_length = given.run_length != 0 ? given.run_length : part.run_length;
     part.minus_one = part.minus_one || given.minus_one;
@@ -168,6 +179,23 @@ std::string_view problem_with_always(const field& part) {
   return fits(part.minimum, part.bits) ? "" : "is too narrow for that value";
 }
 
+/// Makes `part` set, clear or toggle the register beside it that the rule names.
+void make_twin(context& rule, const member& asked, const target& part) {
+  const std::optional<std::string> name = rule.fill_stars(asked.acts_on, part);
+  if (!name)
+    return;
+  member& twin = *part.in_member;
+  std::vector<member>& neighbours = part.siblings(rule.edited);
+  twin.acts_as = asked.acts_as;
+  twin.acts_on = rule.chip.texts.keep(*name);
+  for (const member* each : rule.edited.candidates(neighbours, *name))
+    if (equal_ignoring_case(each->name, *name))
+      twin.acts_on = each->name;
+  give_twin_its_flags(twin, true);
+  if (const std::string_view why = obstacle_to_acting(twin, neighbours); !why.empty())
+    rule.refuse("bad-twin", shown(shown(refusal_of_twin(twin, why))));
+}
+
 void apply_changes(context& rule, const changes& asked, const target& part) {
   item& named = part.named();
   named.summary = asked.given.summary.empty() ? named.summary : asked.given.summary;
@@ -184,6 +212,8 @@ void apply_changes(context& rule, const changes& asked, const target& part) {
     });
   if (part.is_member())
     asked.apply_to(*part.in_member);
+  if (asked.switches.acts_as != tilehal::alias_kind::none)
+    make_twin(rule, asked.switches, part);
   if (part.is_field())
     asked.apply_to(*part.in_field);
   if (part.is_field() && asked.reset &&
@@ -210,7 +240,7 @@ void apply_set(context& rule) {
     return;
   if (!has_options && asked.given.enumerators.empty())
     return rule.refuse("syntax", "'set' needs options, or enumerators under it");
-  const std::vector<target> parts = rule.targets();
+  const std::vector<target> parts = rule.targets(!asked.switches.acts_on.empty());
   bool applied = parts.empty();
   const bool signs_registers = std::ranges::none_of(parts, &target::is_field);
   if (rule.path().size() == 1 && (asked.has_aliases() || asked.has_bus_option()))

@@ -1,5 +1,7 @@
 #include "overlay/rule.hpp"
 
+#include <tilehal/description/regs/access_words.hpp>
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -71,6 +73,15 @@ bool unset(edited_device& edited, const target& part, std::string_view option) {
   }
   if (part.in_field != nullptr)
     return part.is_field() && unset_values(*part.in_field, option);
+  if (const auto* word = std::ranges::find(acts_words, option);
+      word != std::end(acts_words) && part.is_register()) {
+    // The bits stay the flags that they are.
+    if (member& reg = *part.in_member; acts_words[static_cast<std::size_t>(reg.acts_as)] == *word) {
+      reg.acts_as = tilehal::alias_kind::none;
+      reg.acts_on = {};
+    }
+    return true;
+  }
   if (option == "aliases" && part.is_module()) {
     edited.owner_of(*part.in_module).aliases = {};
     return true;

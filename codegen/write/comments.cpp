@@ -34,6 +34,8 @@ void add_access(std::string& facts, tilehal::access_kind access, evidence basis,
   facts += basis == evidence::inferred  ? " (inferred)"
            : basis == evidence::unknown ? " (unknown)"
                                         : "";
+  if (access.on_write == tilehal::write_effect::suspect)
+    facts += " (it may be a flag, so a store must name it)";
   facts += locked ? ", locked" : "";
 }
 
@@ -92,6 +94,10 @@ std::string comment_on(const member& member, std::uint32_t position) {
     facts += member.is_signed ? ", signed" : "";
     facts += member.counter ? ", a counter" : "";
     facts += member.big_endian ? ", big-endian" : "";
+    facts += member.shadowed ? ", shadowed" : "";
+    if (member.acts_as != tilehal::alias_kind::none)
+      facts += fmt::format(", {} {}", acts_words[static_cast<std::size_t>(member.acts_as)],
+                           without_index(member.acts_on).view());
     add_reset(facts, member, 0, member.width);
   }
   return with_summary(std::move(facts), member.summary);
@@ -112,6 +118,7 @@ std::string comment_on(const field& field, const member& reg, std::uint32_t posi
   facts += field.minus_one   ? ", stores its actual value less one"
            : field.is_signed ? ", signed"
                              : "";
+  facts += field.msb0 ? ", msb0" : "";
   if (field.limit == tilehal::write_limit::range)
     facts += fmt::format(", from {} to {}", field.minimum, field.maximum);
   if (field.limit == tilehal::write_limit::always)

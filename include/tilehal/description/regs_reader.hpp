@@ -6,6 +6,7 @@
 #include <tilehal/description/regs/options.hpp>
 #include <tilehal/description/regs/sharing.hpp>
 #include <tilehal/description/regs/words.hpp>
+#include <tilehal/description/twins.hpp>
 
 #include <cstdint>
 #include <string_view>
@@ -349,6 +350,9 @@ constexpr reading read_regs(std::string_view source, std::string_view file = "")
   reading out;
   text_pool& texts = out.result.texts;
   detail::regs_parser{texts.keep_source(source), texts.keep_source(file), out}.read();
+  if (out.ok())
+    for (module& each : out.result.modules)
+      complete_twins(each.members, out.found);
   return out;
 }
 

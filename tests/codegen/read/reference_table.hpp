@@ -65,8 +65,8 @@ inline void check_list(const words& inputs, const std::vector<support::row>& tab
   REQUIRE_FALSE(table.empty());
   words differences;
   std::ranges::set_symmetric_difference(
-      lines(support::parse_tsv(tilehal({"list", "--tsv", "--resets"}, inputs))), lines(table),
-      std::back_inserter(differences));
+      lines(support::parse_tsv(tilehal({"list", "--tsv", "--resets", "--as-stated"}, inputs))),
+      lines(table), std::back_inserter(differences));
   CHECK_MESSAGE(differences.empty(), differences.size(), " rows differ, such as ",
                 differences.empty() ? "" : differences[0]);
 }

@@ -81,7 +81,8 @@ std::string check_entry(const std::string& name, const entry& files,
   CHECK_MESSAGE(differences.empty(), differences.size(), " rows differ, such as ",
                 differences.empty() ? "" : differences[0]);
 
-  run_well({TILEHAL_COMMAND_PATH, "generate", input, "--name", name, "-o", folder.path()});
+  run_well({TILEHAL_COMMAND_PATH, "generate", input, "--as-stated", "--name", name, "-o",
+            folder.path()});
   return sample::program_using_all(sample::loaded{xml}.result, name, depth);
 }
 

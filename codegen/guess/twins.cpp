@@ -1,0 +1,146 @@
+#include "guess/twins.hpp"
+
+#include "guess/words.hpp"
+#include "support/lower_case.hpp"
+
+#include <tilehal/description/check/fields.hpp>
+#include <tilehal/description/twins.hpp>
+
+namespace codegen::guess {
+
+/// One way in which vendors name twins. Each word is a part of a register's name.
+struct twin_spelling {
+  std::array<std::string_view, 3> words; ///< for set, clear and toggle
+  std::string_view plain{};              ///< what the register that they serve has in that place
+  /// These are whole words of a name, and settle it whatever the fields are. SSIFSR is no IFS.
+  bool unmistakable = false;
+};
+
+namespace {
+
+using tilehal::alias_kind;
+using tilehal::register_bits;
+
+constexpr twin_spelling twin_spellings[] = {
+    {{"set", "clr", "tgl"}},
+    {{"set", "clr", "tog"}},
+    {{"set", "clr", "xor"}},
+    {{"set", "clr", "toggle"}},
+    {{"set", "clear", "toggle"}},
+    {{"iser", "icer"}, "", true},             // Arm's NVIC
+    {{"ispr", "icpr"}, "", true},             //
+    {{"w1ts", "w1tc"}, "", true},             // Espressif
+    {{"psor", "pcor", "ptor"}, "pdor", true}, // NXP's Kinetis
+    {{"ifs", "ifc"}, "if", true}};            // Silicon Labs
+
+/// The bits of the fields of `reg`, or of those that can be written. All, if it has no fields.
+register_bits bits_of(const member& reg, bool only_writable) {
+  register_bits bits;
+  if (reg.fields.empty() && (reg.access.writable || !only_writable))
+    bits = register_bits::mask(0, std::min<unsigned>(reg.width, tilehal::max_register_bits));
+  for (const field& each : reg.fields)
+    if ((each.access.writable || !only_writable) && !is_reserved(each) &&
+        detail::lies_within(each, tilehal::max_register_bits))
+      bits |= detail::field_mask(each);
+  return bits;
+}
+
+/// Whether no letter touches the `size` characters of `name` from `at` on.
+bool stands_alone(std::string_view name, std::size_t at, std::size_t size) {
+  const auto is_letter = [&](std::size_t i) {
+    return i < name.size() && name[i] >= 'a' && name[i] <= 'z';
+  };
+  return !is_letter(at - 1) && !is_letter(at + size);
+}
+
+/// Whether each bit that can be written is a field of its own.
+bool is_bit_by_bit(const member& reg) {
+  return !reg.fields.empty() && std::ranges::all_of(reg.fields, [](const field& each) {
+    return each.bits == 1 || !each.access.writable || is_reserved(each);
+  });
+}
+
+/// Whether one of two registers can write all the bits that the other can.
+bool are_alike(const member& a, const member& b) {
+  const register_bits ours = bits_of(a, true), theirs = bits_of(b, true), both = ours & theirs;
+  return both != register_bits{} && (both == ours || both == theirs);
+}
+
+}
+
+/// A register's name, split around the word that makes it a twin.
+struct twin_finder::name_parts {
+  const twin_spelling& spelling;
+  std::size_t role; ///< the index of that word
+  std::string before, after;
+
+  [[nodiscard]] std::string with(std::string_view word) const {
+    std::string name = before;
+    if (word.empty() && name.ends_with('_'))
+      name.pop_back();
+    const bool drops_gap = name.empty() && word.empty() && after.starts_with('_');
+    return name.append(word).append(after, drops_gap ? 1 : 0);
+  }
+};
+
+twin_finder::twin_finder(const std::vector<member>& neighbours) {
+  for (const member& each : neighbours)
+    if (!each.is_cluster && !each.omitted)
+      if (const auto [entry, fresh] = by_name_.emplace(lower_case(each.name), &each); !fresh)
+        ambiguous_.insert(entry->second);
+}
+
+const member* twin_finder::called(const std::string& name) const {
+  const auto entry = by_name_.find(name);
+  return entry != by_name_.end() ? entry->second : nullptr;
+}
+
+kinship twin_finder::kinship_of(const member& reg) const {
+  const std::string name = lower_case(reg.name);
+  kinship best;
+  for (const twin_spelling& spelling : twin_spellings)
+    for (std::size_t role = 0; role < spelling.words.size(); ++role) {
+      const std::string_view word = spelling.words[role];
+      const std::size_t at = word.empty() ? name.npos : name.rfind(word);
+      if (at == name.npos || (spelling.unmistakable && !stands_alone(name, at, word.size())))
+        continue;
+      const name_parts parts{spelling, role, name.substr(0, at), name.substr(at + word.size())};
+      const kinship found = kinship_by(reg, parts);
+      if (found.certain)
+        return found;
+      best = best.relative != nullptr ? best : found;
+    }
+  return best;
+}
+
+kinship twin_finder::kinship_by(const member& reg, const name_parts& name) const {
+  const twin_spelling& spelling = name.spelling;
+  const auto kind = static_cast<alias_kind>(name.role + 1);
+  const bool sets = kind == alias_kind::set;
+  const member* plain = called(name.with(spelling.plain));
+  if (plain != nullptr && (bits_of(reg, true) & bits_of(*plain, false)) == register_bits{})
+    plain = nullptr;
+  const member* opposite = called(name.with(spelling.words[sets ? 1 : 0]));
+
+  if (opposite == nullptr || (bits_of(reg, true) & bits_of(*opposite, true)) == register_bits{}) {
+    // Alone, TIME_SET may load a number, and a 0 may be what clears a bit of STATUS_CLR.
+    const bool ends_name = name.after.find_first_not_of("0123456789[%s]") == name.after.npos;
+    const bool in_longer_word = sets && ends_with_any(name.before, {"re", "off"});
+    return plain != nullptr && ends_name && !in_longer_word ? kinship{kind, false, plain}
+                                                            : kinship{};
+  }
+
+  kinship found{kind, false, opposite};
+  const bool mirrors_plain = plain != nullptr && are_alike(reg, *opposite) &&
+                             (bits_of(reg, true) & ~bits_of(*plain, false)) == register_bits{};
+  found.certain =
+      spelling.unmistakable || mirrors_plain || (is_bit_by_bit(reg) && is_bit_by_bit(*opposite));
+  // With no plain register, the set twin is the one that shows the state.
+  const member* served = plain != nullptr ? plain : sets ? nullptr : opposite;
+  if (found.certain && served != nullptr && !ambiguous_.contains(served) &&
+      obstacle_to_serving(reg, *served).empty())
+    found.served = served;
+  return found;
+}
+
+}
