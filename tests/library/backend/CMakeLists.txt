@@ -1,4 +1,5 @@
-tilehal_add_test(backend described.cpp mock_test.cpp mock_buses_test.cpp modes_test.cpp expectation_test.cpp trace_test.cpp mapped_test.cpp
+tilehal_add_test(backend described.cpp mock_test.cpp mock_buses_test.cpp modes_test.cpp
+  cortex_m_test.cpp expectation_test.cpp trace_test.cpp mapped_test.cpp
   mapped_tilize_test.cpp)
 
 add_executable(test_backend_no_exceptions no_exceptions.cpp)

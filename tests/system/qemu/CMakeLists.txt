@@ -1,3 +1,25 @@
+# The core's own registers, on QEMU's Cortex-M0. The firmware has its own compiler.
+find_program(TILEHAL_ARM_CXX arm-none-eabi-g++)
+find_program(TILEHAL_QEMU_ARM qemu-system-arm)
+set(image "${CMAKE_CURRENT_BINARY_DIR}/core.elf")
+add_test(NAME qemu.core COMMAND "${TILEHAL_QEMU_ARM}" -accel tcg -M microbit -nic none -display none
+  -monitor none -serial null -semihosting-config enable=on,target=native -kernel "${image}")
+set_tests_properties(qemu.core PROPERTIES LABELS own-compiler TIMEOUT 120)
+if(TILEHAL_ARM_CXX AND TILEHAL_QEMU_ARM)
+  add_custom_command(OUTPUT "${image}"
+    COMMAND "${TILEHAL_ARM_CXX}" -std=c++20 -Os -mthumb -mcpu=cortex-m0 ${TILEHAL_WARNINGS}
+            -ffreestanding -fno-exceptions -fno-rtti "-I${PROJECT_SOURCE_DIR}/include" -nostdlib
+            -T "${CMAKE_CURRENT_SOURCE_DIR}/core.ld" -MMD -MF "${image}.d"
+            "${CMAKE_CURRENT_SOURCE_DIR}/core_firmware.cpp" -o "${image}"
+    DEPENDS core_firmware.cpp core.ld
+    DEPFILE "${image}.d"
+    COMMENT "Building core.elf"
+    VERBATIM)
+  add_custom_target(qemu_core_firmware ALL DEPENDS "${image}")
+else()
+  set_tests_properties(qemu.core PROPERTIES DISABLED ON)
+endif()
+
 # qemu.cortex_m, which runs run-firmware.cmake, is declared beside its firmware in examples/microbit.
 find_program(TILEHAL_QEMU_X86 qemu-system-x86_64)
 find_program(TILEHAL_CPIO cpio)
