@@ -34,7 +34,7 @@ public:
   /// A read on the bus.
   template <std::unsigned_integral T> T read(std::uint64_t address) {
     const detail::mock_word word = file_.at(address, 8 * sizeof(T), mode_, "read");
-    if (observed_ || word.shape->is_special())
+    if (observed_ || word.shape->special)
       return static_cast<T>(observed_read(*word.shape, address, 8 * sizeof(T)));
     ++reads_;
     return static_cast<T>(word.read());
@@ -43,7 +43,7 @@ public:
   /// A write on the bus.
   template <std::unsigned_integral T> void write(std::uint64_t address, T value) {
     const detail::mock_word word = file_.at(address, 8 * sizeof(T), mode_, "write");
-    if (observed_ || word.shape->is_special())
+    if (observed_ || word.shape->special)
       return observed_write(word, address, value, 8 * sizeof(T));
     word.write(value);
     ++writes_;
@@ -102,7 +102,6 @@ public:
   void on_write(std::uint64_t address, const write_hook& hook) { hooks_at(address).write = hook; }
 
   /// Shows every access to `model`, after earlier models and before the hooks. It is borrowed.
-  /// A model must not attach or detach one while it is being called.
   void attach(device_model& model) {
     models_.push_back(&model);
     observed_ = true;
@@ -110,7 +109,11 @@ public:
 
   /// Stops showing accesses to `model`.
   void detach(device_model& model) {
-    erase_if(models_, [&](const device_model* each) { return each == &model; });
+    // Others keep their positions, since a model may call this during an access.
+    for (device_model*& each : models_)
+      each = each == &model ? nullptr : each;
+    while (!models_.empty() && models_.back() == nullptr)
+      models_.pop_back();
   }
 
   /// Makes one later access fail as a bus error would: it has no effect, and is not counted. The
@@ -188,6 +191,15 @@ private:
 
   // A hook or a model may make accesses of its own. Those end a `mock_word`, and change the mode.
 
+  template <class Visit> void for_each_model(Visit visit) {
+    const std::uint32_t mode = mode_;
+    for (std::size_t i = 0; i < models_.size(); ++i)
+      if (models_[i] != nullptr) {
+        visit(*models_[i]);
+        mode_ = mode;
+      }
+  }
+
   std::uint64_t observed_read(const detail::word_shape& shape, std::uint64_t address,
                               unsigned bits) {
     if (shape.alias)
@@ -199,11 +211,10 @@ private:
       file_.cancel_pair(address);
     const std::uint32_t mode = mode_;
     std::optional<std::uint64_t> answer;
-    for (device_model* model : models_) {
-      if (const auto given = model->on_read(address, bits))
+    for_each_model([&](device_model& model) {
+      if (const auto given = model.on_read(address, bits))
         answer = given;
-      mode_ = mode;
-    }
+    });
     std::uint64_t value = answer.value_or(file_.at(address, bits, mode, "read").read());
     if (const hooks* hooked = hooks_.find(address); hooked != nullptr && hooked->read)
       value = hooked->read(value);
@@ -221,10 +232,7 @@ private:
     ++writes_;
     const std::uint64_t served = address + word.shape->served_distance, held = word.get();
     const std::uint32_t mode = mode_;
-    for (device_model* model : models_) {
-      model->on_write(address, value, bits);
-      mode_ = mode;
-    }
+    for_each_model([&](device_model& model) { model.on_write(address, value, bits); });
     call_write_hook(address, value);
     if (served != address)
       call_write_hook(served, held);

@@ -219,3 +219,20 @@ TEST_CASE("a model sees accepted traffic, and may answer a read") {
   bus.detach(model);
   CHECK(bus.read<u16>(2) == 8);
 }
+
+TEST_CASE("a model may detach itself during an access, and later models still see it") {
+  mock bus{described("module m at 0\n register R at 0")};
+  struct once : tilehal::device_model {
+    mock& watched;
+    int writes = 0;
+    explicit once(mock& given) : watched{given} { given.attach(*this); }
+    void on_write(u64, u64, unsigned) override {
+      ++writes;
+      watched.detach(*this);
+    }
+  } first{bus}, second{bus};
+  bus.write<u32>(0, 1);
+  bus.write<u32>(0, 2);
+  CHECK(first.writes == 1);
+  CHECK(second.writes == 1);
+}

@@ -143,6 +143,7 @@ private:
                      .shadowed = meaning.writer->node->shadowed,
                      .write_mode = meaning.separate_write_mode(),
                      .served_distance = home - address};
+    shape.special = shape.alias || shape.shadowed || shape.write_mode != 0;
     shape.behaviour = meaning.behaviour(address, shape.shift);
     has_modes_ = has_modes_ || site.node->mode != 0;
     const bool marks_use = for_access && !meaning.hides_writes();

@@ -23,6 +23,7 @@ struct word_shape {
   bool reversed = false; ///< the bus carries the register's bytes in the other order
   bool alias = false;    ///< it is reached through an alias, which cannot be read
   bool shadowed = false;
+  bool special = false; ///< an alias, shadowed, or with a `write_mode`: it takes the slow path
   /// If not 0, a write goes to the register with this mode, whose bits are not those that are read.
   std::uint32_t write_mode = 0;
   /// How far the address of the register that a store changes lies above the word's own.
@@ -30,11 +31,6 @@ struct word_shape {
   word_behaviour behaviour{};
 
   friend bool operator==(const word_shape&, const word_shape&) = default;
-
-  /// Whether an access needs more than `mock_word` does.
-  [[nodiscard]] TILEHAL_INLINE bool is_special() const {
-    return alias || shadowed || write_mode != 0;
-  }
 
   [[nodiscard]] std::uint64_t hash() const {
     const std::uint64_t parts[] = {

@@ -42,7 +42,7 @@ public:
     for (std::uint32_t i = 0; i < asked.array.count; ++i) {
       const text label = element_name("%s", asked.array, i);
       labels_.push_back({name_hash(label), 0, i});
-      longest_label_ = std::max(longest_label_, label.view().size());
+      longest_label_ = larger(longest_label_, label.view().size());
     }
     sort(labels_);
     vector<const member*> two_indices;
@@ -81,7 +81,7 @@ private:
   constexpr bool add_by_name(const member& each, std::string_view name, gathered::kind taken_as) {
     const std::string_view pattern = asked_->pattern;
     const std::size_t mark = pattern.find("%s"), tail = pattern.size() - mark - 2;
-    const std::size_t head = std::min(mark, pattern.find('*'));
+    const std::size_t head = smaller(mark, pattern.find('*'));
     if (!equal_ignoring_case(name.substr(0, head), pattern.substr(0, head)))
       return false;
     bool added = false;
@@ -144,7 +144,7 @@ private:
     start = steps.empty() ? 0 : UINT64_MAX;
     for (const sort_key& step : steps)
       if (step.value == stride)
-        start = std::min(start, first[step.entry].offset);
+        start = smaller(start, first[step.entry].offset);
   }
 
   static constexpr name_lookup names_in(const vector<gathered>& element) {

@@ -3,8 +3,6 @@
 #include <tilehal/description/sharing/cluster_elements.hpp>
 #include <tilehal/description/sharing/fold_context.hpp>
 
-#include <algorithm>
-
 namespace tilehal::inline TILEHAL_ABI::description::detail {
 
 /// Makes the array of clusters of `fold CH{0..7}_* into CH`, or reports what is in the way.

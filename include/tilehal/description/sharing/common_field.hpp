@@ -3,8 +3,6 @@
 #include <tilehal/description/check/fields.hpp>
 #include <tilehal/description/model.hpp>
 
-#include <algorithm>
-
 // Merges the matching parts of a family's members or a fold's elements. A merged field allows only
 // what each of them allows, and a merged reset value is right for each of their registers.
 namespace tilehal::inline TILEHAL_ABI::description::detail {
@@ -46,8 +44,8 @@ constexpr void narrow_limit(field& common, const field& other) {
     common.maximum = other.maximum;
   } else if (has_range(common.limit) && has_range(other.limit) && other.minimum <= common.maximum &&
              common.minimum <= other.maximum) {
-    common.minimum = std::max(common.minimum, other.minimum);
-    common.maximum = std::min(common.maximum, other.maximum);
+    common.minimum = larger(common.minimum, other.minimum);
+    common.maximum = smaller(common.maximum, other.maximum);
   } else if (other.limit != write_limit::none) {
     common.locked = true;
   }
@@ -100,9 +98,9 @@ constexpr field common_field(const device& chip, const vector<const field*>& par
   for (const field* part : parts) {
     narrow_access(common.access, part->access);
     narrow_limit(common, *part);
-    common.access_evidence = std::max(common.access_evidence, part->access_evidence);
+    common.access_evidence = larger(common.access_evidence, part->access_evidence);
     common.locked = common.locked || part->locked;
-    common.array.count = std::min(common.array.count, part->array.count);
+    common.array.count = smaller(common.array.count, part->array.count);
     if (part->identifier != common.identifier)
       common.identifier = {};
   }

@@ -100,7 +100,7 @@ public:
     vector<const vector<member>*> lists;
     for (const member* part : parts) {
       narrow_access(common.access, part->access);
-      common.array.count = std::min(common.array.count, part->array.count);
+      common.array.count = smaller(common.array.count, part->array.count);
       common.locked = common.locked || part->locked;
       common.counter = common.counter || part->counter;
       if (part->identifier != common.identifier)
@@ -214,7 +214,7 @@ private:
                           (!source.access.writable ||
                            (is_reserved(source) && source.access == access_kind{} && !always));
     for (std::uint32_t i = 0; !source.is_derived && !harmless &&
-                              i < std::min(source.array.instances(), max_register_bits) &&
+                              i < smaller(source.array.instances(), max_register_bits) &&
                               source.lsb + i * source.array.stride < max_register_bits;
          ++i) {
       field added;

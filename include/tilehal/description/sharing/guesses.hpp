@@ -2,7 +2,6 @@
 
 #include <tilehal/description/model.hpp>
 
-#include <algorithm>
 #include <concepts>
 
 // Guesses are made from names and summaries, so they may set apart two parts that the source
@@ -46,7 +45,7 @@ template <accessed_part Part> constexpr void share_guesses(Part& kept, const Par
   if (stated_access(kept) != stated_access(other))
     return;
   if (has_guessed_write(kept) || has_guessed_write(other))
-    kept.access_evidence = std::max(kept.access_evidence, other.access_evidence);
+    kept.access_evidence = larger(kept.access_evidence, other.access_evidence);
   if (kept.access.on_write != other.access.on_write)
     kept.access.on_write = write_effect::suspect;
   if (kept.access.on_read != other.access.on_read)

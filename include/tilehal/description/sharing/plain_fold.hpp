@@ -2,8 +2,6 @@
 
 #include <tilehal/description/sharing/fold_context.hpp>
 
-#include <algorithm>
-
 namespace tilehal::inline TILEHAL_ABI::description::detail {
 
 /// Makes the array of `fold CH{0..7}_CTRL`, or reports the first difference that prevents it.

@@ -2,8 +2,6 @@
 
 #include <tilehal/description/sharing/fold_context.hpp>
 
-#include <algorithm>
-
 namespace tilehal::inline TILEHAL_ABI::description::detail {
 
 /// Makes the array of registers of `fold AFRL|AFRH.* into AFR.AFSEL{0..15}`, with a field array
@@ -26,10 +24,10 @@ public:
       member& reg = (*registers)[i];
       vector<field> own = take_elements(reg);
       const std::size_t missing = shape_.count - all.size();
-      per_register = i == 0 ? std::min(own.size(), missing) : per_register;
+      per_register = i == 0 ? smaller(own.size(), missing) : per_register;
       if (own.empty())
         return refuse(path_, ": ", reg.name, " has no element that matches ", asked_->pattern);
-      if (std::min(own.size(), missing) != std::min(per_register, missing))
+      if (smaller(own.size(), missing) != smaller(per_register, missing))
         return refuse(path_, ": the number of elements in ", reg.name, " is ", own.size(), ", not ",
                       per_register, " as in ", parts[0]->name);
       for (std::size_t j = 0; j < own.size(); ++j) {
@@ -75,7 +73,7 @@ private:
           at && members[*at].name == name ? &members[*at] : find_named(members, name);
       if (reg == nullptr || reg->omitted || reg->is_cluster || reg->window != 0 || reg->is_derived)
         return refuse(path_, ": there is no register ", name);
-      for (std::uint32_t i = 0; i < std::min(reg->array.instances(), shape_.count); ++i) {
+      for (std::uint32_t i = 0; i < smaller(reg->array.instances(), shape_.count); ++i) {
         member& one = named.emplace_back(*reg);
         one.name = chip_->texts.keep(element_name(reg->name, reg->array, i));
         one.acts_on = scratch_.keep(element_name(reg->acts_on, reg->array, i));
