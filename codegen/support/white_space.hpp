@@ -28,11 +28,10 @@ inline std::string on_one_line(std::string_view text) {
   return line;
 }
 
-/// Appends `raw` to `out`, trimmed, with each run of white space made one space.
-inline void append_collapsed(std::string& out, std::string_view raw) {
-  const std::size_t start = out.size();
-  out.resize(start + raw.size());
-  char *const first = out.data() + start, *to = first;
+/// Copies `raw` to `first`, trimmed, with each run of white space made one space. There must be
+/// room for all of `raw`. Returns the size of the copy.
+inline std::size_t copy_collapsed(std::string_view raw, char* first) {
+  char* to = first;
   bool gap = false;
   for (const char letter : raw) {
     if (is_white_space(letter)) {
@@ -43,7 +42,14 @@ inline void append_collapsed(std::string& out, std::string_view raw) {
       *to++ = ' ';
     *to++ = letter;
   }
-  out.resize(start + static_cast<std::size_t>(to - first));
+  return static_cast<std::size_t>(to - first);
+}
+
+/// Appends `raw` to `out`, trimmed, with each run of white space made one space.
+inline void append_collapsed(std::string& out, std::string_view raw) {
+  const std::size_t start = out.size();
+  out.resize(start + raw.size());
+  out.resize(start + copy_collapsed(raw, out.data() + start));
 }
 
 }

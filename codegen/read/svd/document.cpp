@@ -171,7 +171,7 @@ private:
         owner.find(*which) == nullptr) {
       given.which = *which;
       given.state = certainty::misspelt;
-      owner.properties.push_back(given);
+      owner.add(given);
     }
   }
 
@@ -194,7 +194,7 @@ private:
       return;
     const auto earlier = std::ranges::find(owner.properties, which, &property::which);
     if (earlier == owner.properties.end()) {
-      owner.properties.push_back(given);
+      owner.add(given);
     } else if (which != tag::alternate && !same_content(earlier->content, given.content)) {
       const bool plain = which == tag::access && earlier->state != certainty::contradicted &&
                          is_plain_access(earlier->content) && is_plain_access(given.content);
@@ -205,18 +205,16 @@ private:
 
   /// A lasting copy of `raw`, trimmed, with each run of white space made one space.
   std::string_view keep(std::string_view raw) {
-    scratch_.clear();
-    append_collapsed(scratch_, raw);
-    if (scratch_.size() >= room_) {
-      room_ = std::max<std::size_t>(scratch_.size() + 1, 1 << 16);
+    if (raw.size() >= room_) {
+      room_ = std::max<std::size_t>(raw.size() + 1, 1 << 16);
       free_ = texts_.adopt(std::vector<char>(room_));
     }
-    const std::size_t size = scratch_.copy(free_, room_);
+    const std::size_t size = copy_collapsed(raw, free_);
     room_ -= size + 1;
     return {std::exchange(free_, free_ + size + 1), size};
   }
 
-  const std::unordered_map<std::string_view, meaning>& schema_ = schema();
+  const schema_index& schema_ = schema();
   const xml::document& source_;
   std::string_view file_;
   text_pool& texts_;
@@ -225,7 +223,6 @@ private:
   std::vector<std::pair<element*, property>> contradictions_, strangers_;
   std::vector<remark> remarks_;
   std::map<std::pair<std::string, part>, std::string> nearest_;
-  std::string scratch_;
   char* free_ = nullptr;
   std::size_t room_ = 0;
 };

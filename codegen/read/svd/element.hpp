@@ -91,10 +91,18 @@ struct element {
   std::string_view derived_from{};
   element* parent = nullptr;
   const element* base = nullptr;
-  std::vector<property> properties{};
+  std::vector<property> properties{}; ///< only `add` adds to them
+  std::uint64_t stated = 0;           ///< a bit for the tag of each property
   std::vector<element*> children{};
 
+  void add(const property& given) {
+    properties.push_back(given);
+    stated |= std::uint64_t{1} << static_cast<unsigned>(given.which);
+  }
+
   [[nodiscard]] const property* find(tag which) const {
+    if ((stated >> static_cast<unsigned>(which) & 1) == 0) // most searches are for an absent one
+      return nullptr;
     for (const property& each : properties)
       if (each.which == which)
         return &each;

@@ -125,6 +125,8 @@ extension::extension(const xml::document& source) {
       last_line = line;
     } else if (kind == "sharedValues") {
       shared_values_.insert(xml::text_of(each));
+    } else if (kind == "sharedRegisters") {
+      shared_registers_.insert(xml::text_of(each));
     } else if (kind == "original") {
       originals_[each.attribute("path").value()] = {xml::text_of(each), source.line(each),
                                                     each.attribute("stride").as_ullong(),
@@ -133,10 +135,13 @@ extension::extension(const xml::document& source) {
   }
 }
 
-void extension::mark_shared_values(element_tree& tree) const {
-  if (shared_values_.empty())
+void extension::remove_copies(element_tree& tree) const {
+  if (shared_values_.empty() && shared_registers_.empty())
     return;
   for (element& each : tree) {
+    if (each.kind == part::peripheral && shared_registers_.contains(std::string{each.name()}))
+      std::erase_if(each.children,
+                    [](const element* child) { return child->kind != part::interrupt; });
     if (each.kind == part::value_set && shared_values_.contains(std::string{each.derived_from})) {
       each.derived_from = {};
       each.parent->has_shared_values = true;

@@ -15,6 +15,7 @@ namespace codegen::svd {
 /// - The attribute `guessed` says that the file is complete, and lists its suspects.
 /// - A `<rule>` is a line of an overlay, and each `<value>` after it is an enumerator under it.
 /// - `<sharedValues>` is the path of a set of values that rules give to its fields as one enum.
+/// - `<sharedRegisters>` is a derived peripheral whose own registers only repeat those of its base.
 /// - `<original path stride parts>` is a part's name and `as` in `.regs`, if the file has another
 ///   name for it. For an array, `parts` counts the file's parts that stand for its elements.
 class extension {
@@ -24,8 +25,8 @@ public:
 
   [[nodiscard]] bool is_guessed() const { return is_guessed_; }
 
-  /// Marks each set of values that a rule replaces, and spares it the copy of its base.
-  void mark_shared_values(element_tree& tree) const;
+  /// Removes what the file repeats for other tools: shared values, and shared registers.
+  void remove_copies(element_tree& tree) const;
 
   /// Makes `chip`, as it was read from the rest of `file`, the device that the file was written
   /// from.
@@ -41,7 +42,7 @@ public:
 private:
   bool is_guessed_ = false;
   std::string overlay_;
-  std::unordered_set<std::string> shared_values_;
+  std::unordered_set<std::string> shared_values_, shared_registers_;
   std::unordered_map<std::string, original> originals_; ///< by path
 };
 

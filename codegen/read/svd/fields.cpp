@@ -95,6 +95,10 @@ std::optional<bit_span> derived_bits(part_reader& reader) {
 
 /// Gives `target` the `<writeConstraint>` of the part that `reader` reads. False if it has none.
 bool read_constraint(part_reader& reader, field& target) {
+  if (std::ranges::none_of(reader.source.properties, is_constraint)) {
+    target.locked = target.locked || reader.locked;
+    return false;
+  }
   const auto minimum = reader.number(tag::minimum), maximum = reader.number(tag::maximum);
   if (minimum && maximum && *minimum > *maximum) {
     reader.doubt("bad-range", *reader.source.find(tag::minimum), text{"is above the maximum"});
@@ -115,7 +119,7 @@ bool read_constraint(part_reader& reader, field& target) {
                     text{"has several kinds of <writeConstraint>; a range comes first, then the "
                          "enumerated values, and the rest are ignored"});
   target.locked = target.locked || reader.locked;
-  return std::ranges::any_of(reader.source.properties, is_constraint);
+  return true;
 }
 
 /// SVD gives no field a reset value, but some vendors state it nowhere else.

@@ -40,13 +40,14 @@ void inherit(element& heir, const element& base, copy_budget& budget) {
   for (const property& given : base.properties)
     if (inherits(heir, base, given))
       inherited.push_back(given);
-  heir.properties.insert(heir.properties.end(), inherited.begin(), inherited.end());
+  for (const property& given : inherited)
+    heir.add(given);
   // A derived part takes its defaults from where it lies. If nothing there gives one, what holds
   // for its base is nearer the truth than the standard's fallback of 32 bits and read-write.
   if (heir.kind == part::reg || heir.kind == part::cluster)
     for (const tag which : {tag::size, tag::access})
       if (const property* given = in_force(&base, which); given && !in_force(&heir, which))
-        heir.properties.push_back(*given);
+        heir.add(*given);
 
   // A part's own children join its base's, and replace those with the same name and alternate
   // group. A field's own sets of values, which need no names, replace them all.

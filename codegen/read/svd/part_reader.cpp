@@ -59,6 +59,8 @@ std::optional<tilehal::register_bits> part_reader::wide_number(tag which) {
 }
 
 std::optional<std::uint64_t> part_reader::number(tag which, std::uint64_t maximum) {
+  if (source.find(which) == nullptr)
+    return std::nullopt;
   const auto value = wide_number(which);
   if (!value)
     return std::nullopt;
@@ -75,7 +77,10 @@ std::optional<std::uint64_t> part_reader::required_number(tag which, std::string
 }
 
 bool part_reader::is_set(tag which) {
-  constexpr keyword<bool> truths[] = {{"false", false}, {"true", true}, {"0", false}, {"1", true}};
+  if (source.find(which) == nullptr)
+    return false;
+  static constexpr keyword<bool> truths[] = {
+      {"false", false}, {"true", true}, {"0", false}, {"1", true}};
   return choice(which, truths).value_or(false);
 }
 

@@ -45,6 +45,7 @@ public:
         if ((instances_[i].source->base != nullptr) == derived)
           give_layout(i);
 
+    check_address_unit(tree.front());
     for (const element& each : tree)
       if (each.kind == part::index_names)
         chip_.enumerations.push_back(read_index_names(each, chip_.texts, log_));
@@ -59,13 +60,33 @@ private:
   defaults read_device(const element& root) {
     part_reader reader{root, chip_.texts, log_};
     reader.name(chip_);
-    if (reader.number(tag::address_unit_bits).value_or(8) != 8)
-      log_.warn("address-unit", root, *root.find(tag::address_unit_bits),
-                text{"is not 8; addresses are still taken to count bytes"});
     defaults inherited = reader.refine({});
     inherited.bus_width = reader.number(tag::bus_width).value_or(0);
     inherited.big_endian = is_big_endian(reader);
     return inherited;
+  }
+
+  /// Vendors state a wider unit by mistake, over addresses that count bytes. If the addresses do
+  /// count that unit, many registers are misaligned as bytes, and the rest would be misplaced.
+  void check_address_unit(const element& root) const {
+    if (part_reader{root, chip_.texts, log_}.number(tag::address_unit_bits).value_or(8) == 8)
+      return;
+    std::size_t registers = 0, misaligned = 0;
+    const auto count = [&](const auto& self, const std::vector<member>& members) -> void {
+      for (const member& each : members) {
+        self(self, each.members);
+        registers += each.is_cluster ? 0 : 1;
+        misaligned += !each.is_cluster && each.offset % word_step(each) != 0 ? 1U : 0U;
+      }
+    };
+    for (const auto& each : chip_.modules)
+      count(count, each.members);
+    const property& given = *root.find(tag::address_unit_bits);
+    if (4 * misaligned > registers)
+      refuse("address-unit", {root.where.file, given.line},
+             text{describe(given), "is not supported: give the offsets in bytes, and state 8"});
+    log_.warn("address-unit", root, given,
+              text{"is not 8, but the offsets fit addresses that count bytes, and are read so"});
   }
 
   static bool is_big_endian(part_reader& reader) {
@@ -179,7 +200,7 @@ tilehal::description::reading read_svd(std::string_view bytes, std::string_view 
     } else {
       return out;
     }
-    ours.mark_shared_values(tree);
+    ours.remove_copies(tree);
     resolve_derivations(tree, budget, log);
     device_reader{out.result, budget, log}.read(tree);
   } catch (refusal& refused) {

@@ -91,10 +91,20 @@ inline constexpr schema_entry schema_entries[] = {
     {"version", unused},
 };
 
+/// Every element of a file is looked up, and its length and its end letters nearly tell it apart.
+struct tag_hash {
+  std::size_t operator()(std::string_view name) const {
+    const auto code = [](char letter) { return std::size_t{static_cast<unsigned char>(letter)}; };
+    return name.empty() ? 0 : name.size() << 16 | code(name.front()) << 8 | code(name.back());
+  }
+};
+
+using schema_index = std::unordered_map<std::string_view, meaning, tag_hash>;
+
 /// `schema_entries`, by name.
-inline const std::unordered_map<std::string_view, meaning>& schema() {
+inline const schema_index& schema() {
   static const auto by_name = [] {
-    std::unordered_map<std::string_view, meaning> all;
+    schema_index all;
     for (const auto& [name, means] : schema_entries)
       all.emplace(name, means);
     return all;

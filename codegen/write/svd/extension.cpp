@@ -120,6 +120,8 @@ void extension::add_enum(const enumeration& shared) {
 
 void extension::add_shared_values(const std::string& path) { append("sharedValues", path); }
 
+void extension::add_shared_registers(const std::string& name) { append("sharedRegisters", name); }
+
 void extension::add_relative_base(const std::string& name, std::uint64_t offset) {
   append("rule", fmt::format("place {} at base+{:#x}", name, offset));
 }

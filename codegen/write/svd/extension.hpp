@@ -28,8 +28,8 @@ options options_beyond_svd(const member& reg, const device_defaults& stated);
 options options_beyond_svd(const field& part, const member& reg);
 options options_beyond_svd(const module& owner);
 
-/// A part's path, of SVD's names with dots between them. It is empty within each element but the
-/// first of an array that is written element by element, since the first speaks for them all.
+/// A part's path, of SVD's names with dots between them. It is empty within a copy, such as a
+/// later element of an array that is written element by element, since the first speaks for all.
 inline std::string path_to(const std::string& outer, const chosen_name& name) {
   return outer.empty() ? "" : outer + '.' + name.name;
 }
@@ -44,6 +44,9 @@ public:
 
   /// Records that the `<enumeratedValues>` derived from `path` repeat one of the device's enums.
   void add_shared_values(const std::string& path);
+
+  /// Records that the derived peripheral called `name` repeats the registers of its base.
+  void add_shared_registers(const std::string& name);
 
   /// Records that the peripheral called `name` lies at `offset` from a base given at run time.
   void add_relative_base(const std::string& name, std::uint64_t offset);

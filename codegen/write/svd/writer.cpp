@@ -143,6 +143,23 @@ private:
       add_address_blocks(node, source->members);
     if (is_first)
       add_own_parts(node, *source, names_[index]);
+    if (!spelt_out)
+      repeat_clusters(node, index, base);
+  }
+
+  /// pyOCD gives a derived peripheral none of its base's clusters. So one with clusters repeats all
+  /// its registers, unless there are too many of them, as in a large grid.
+  void repeat_clusters(pugi::xml_node node, std::size_t index, std::size_t base) {
+    constexpr std::size_t most_copies = 64;
+    const std::vector<member>& members = peripherals_[base].source->members;
+    if (std::ranges::none_of(members,
+                             [](const member& each) { return each.is_cluster && !each.omitted; }))
+      return;
+    if (++copies_[base] > most_copies)
+      return beyond_.note("pyOCD will not show the clusters of this derived peripheral",
+                          *peripherals_[index].source);
+    members_.add_members(node.append_child("registers"), members, "");
+    beyond_.add_shared_registers(names_[index].name);
   }
 
   /// The peripheral that the one at `index` is a second view of: the nearest at or below it.
@@ -188,6 +205,7 @@ private:
   std::vector<peripheral> peripherals_;
   std::vector<chosen_name> names_;                             ///< in step with `peripherals_`
   std::unordered_map<std::string_view, std::size_t> first_of_; ///< by the module's name
+  std::unordered_map<std::size_t, std::size_t> copies_;        ///< of each base's registers
   std::map<std::uint64_t, std::size_t, std::greater<>> first_views_; ///< by address
 };
 

@@ -268,3 +268,13 @@ TEST_CASE("a 64-bit register on a 4-byte boundary is kept, in words") {
   CHECK((!chip.at(0).omitted && word_bits(chip.at(0)) == 32));
   CHECK(word_bits(chip.at(1)) == 64);
 }
+
+TEST_CASE("offsets that count a wider unit are not taken for bytes") {
+  const auto with_offset = [](int second) {
+    return loaded{
+        file(peripheral("P", 0, reg("A", 0) + reg("B", second)), tag("addressUnitBits", 32))};
+  };
+  CHECK(with_offset(4).ok());
+  CHECK(with_offset(4).kinds() == "address-unit");
+  CHECK_FALSE(with_offset(1).ok());
+}

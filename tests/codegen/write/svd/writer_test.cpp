@@ -308,6 +308,11 @@ TEST_CASE("an array that pyOCD would misplace is written element by element") {
         "<name>inner[%s]</name>"})
     CHECK(dma.packed() == Contains(part));
   CHECK(dma.packed() != Contains("param[%s]"));
+
+  const written twice = from_regs("module a at 0\n  cluster C at 0\n    register R at 0 wacts\n"
+                                  "module b at 0x10 like a\n");
+  CHECK(twice.packed() == Contains("<baseAddress>0x10</baseAddress><registers><cluster>"));
+  CHECK(read_and_repair(twice.xml).result.modules.at(1).like == "a");
 }
 
 TEST_CASE("a large shared enum is spelt out once") {
