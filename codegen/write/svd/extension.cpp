@@ -22,6 +22,12 @@ void add_if(options& words, bool holds, std::string word) {
     words.push_back(std::move(word));
 }
 
+std::string overlay_path(std::string path) {
+  for (std::size_t mark = 0; (mark = path.find("%s", mark)) != path.npos;)
+    path.replace(mark, 2, "{}");
+  return path;
+}
+
 void add_access(options& words, tilehal::access_kind access, evidence basis) {
   add_if(words, access.on_read == tilehal::read_effect::suspect, "rsuspect");
   add_if(words, basis == evidence::inferred, "inferred");
@@ -100,22 +106,28 @@ pugi::xml_node extension::append(const char* tag, const std::string& content) {
   return node;
 }
 
+void extension::append_rule(const std::string& rule, const std::vector<enumerator>& values) {
+  append("rule", rule);
+  for (const enumerator& each : values)
+    append("value", regs::enumerator_line(each));
+}
+
 void extension::add(const std::string& path, const options& words) {
   if (path.empty() || words.empty())
     return;
-  std::string steps = path;
-  for (std::size_t mark = 0; (mark = steps.find("%s", mark)) != steps.npos;)
-    steps.replace(mark, 2, "{}");
-  append("rule", fmt::format("set {} {}", steps, fmt::join(words, " ")));
+  append_rule(fmt::format("set {} {}", overlay_path(path), fmt::join(words, " ")));
   for (const std::string& word : words)
     if (!word.starts_with("enum ")) // other tools get the values too
       ++option_counts_[word.substr(0, word.find(' '))];
 }
 
 void extension::add_enum(const enumeration& shared) {
-  append("rule", "enum " + regs::name_word(shared.name) + regs::line_end(shared));
-  for (const enumerator& each : shared.enumerators)
-    append("value", regs::enumerator_line(each));
+  append_rule("enum " + regs::name_word(shared.name) + regs::line_end(shared), shared.enumerators);
+}
+
+void extension::add_values(const std::string& path, const std::vector<enumerator>& values) {
+  if (!path.empty())
+    append_rule("set " + overlay_path(path), values);
 }
 
 void extension::add_shared_values(const std::string& path) { append("sharedValues", path); }
@@ -123,7 +135,7 @@ void extension::add_shared_values(const std::string& path) { append("sharedValue
 void extension::add_shared_registers(const std::string& name) { append("sharedRegisters", name); }
 
 void extension::add_relative_base(const std::string& name, std::uint64_t offset) {
-  append("rule", fmt::format("place {} at base+{:#x}", name, offset));
+  append_rule(fmt::format("place {} at base+{:#x}", name, offset));
 }
 
 void extension::add_original(const std::string& path, const chosen_name& name, const item& part,

@@ -42,6 +42,9 @@ public:
   /// Records one of the device's enums. It must come before the fields that use it.
   void add_enum(const enumeration& shared);
 
+  /// Records the enumerators of the field at `path`, if the file cannot give their names.
+  void add_values(const std::string& path, const std::vector<enumerator>& values);
+
   /// Records that the `<enumeratedValues>` derived from `path` repeat one of the device's enums.
   void add_shared_values(const std::string& path);
 
@@ -71,6 +74,7 @@ private:
     std::size_t count = 0;
   };
 
+  void append_rule(const std::string& rule, const std::vector<enumerator>& values = {});
   pugi::xml_node append(const char* tag, const std::string& content);
 
   pugi::xml_document records_;

@@ -23,7 +23,8 @@ std::string value_text(const enumerator& named) {
 }
 
 /// Appends an `<enumeratedValues>` with the enumerators that apply to `usage`, if there are any.
-void add_value_set(pugi::xml_node node, const std::vector<enumerator>& all, enum_usage usage,
+/// Returns whether one of them had to be renamed.
+bool add_value_set(pugi::xml_node node, const std::vector<enumerator>& all, enum_usage usage,
                    extension& beyond) {
   std::vector<const enumerator*> values;
   std::vector<wanted_name> wanted;
@@ -34,7 +35,7 @@ void add_value_set(pugi::xml_node node, const std::vector<enumerator>& all, enum
     }
   }
   if (values.empty())
-    return;
+    return false;
   const std::vector<chosen_name> names = choose_names(wanted, true);
   pugi::xml_node set = node.append_child("enumeratedValues");
   if (usage != enum_usage::both)
@@ -48,6 +49,7 @@ void add_value_set(pugi::xml_node node, const std::vector<enumerator>& all, enum
     else
       add(value, "value", value_text(*values[i]));
   }
+  return std::ranges::any_of(names, &chosen_name::changed);
 }
 
 }
@@ -76,14 +78,18 @@ void value_set_writer::add_to(pugi::xml_node node, const field& part, const std:
     return;
   }
   const std::vector<enumerator> values = in_field_order(part, values_of(part));
+  bool renamed =
+      std::ranges::any_of(values, [](const enumerator& each) { return !each.identifier.empty(); });
   if (std::ranges::all_of(values, [](const enumerator& each) {
         return each.omitted || each.usage == enum_usage::both;
       })) {
-    add_value_set(node, values, enum_usage::both, beyond_);
+    renamed |= add_value_set(node, values, enum_usage::both, beyond_);
   } else {
-    add_value_set(node, values, enum_usage::read, beyond_);
-    add_value_set(node, values, enum_usage::write, beyond_);
+    renamed |= add_value_set(node, values, enum_usage::read, beyond_);
+    renamed |= add_value_set(node, values, enum_usage::write, beyond_);
   }
+  if (renamed && part.shared_enum.empty())
+    beyond_.add_values(path, values);
   if (part.shared_enum.empty() || values.size() <= most_copied_values || path.empty())
     return;
   std::vector<std::string>& bases = spelt_out_[key];

@@ -248,6 +248,7 @@ module UART[0] at base+0x100
     7:4 MODE msb0 range 1..9 "The mode"
       1 SLOW
       0b01x0 FAST
+      2 "not so fast" as medium
     11:8 KEY msb0 always 1
   register DR at 4 rw rsuspect
   register RAW at 8 suspect
