@@ -68,9 +68,11 @@ void run_check(command_line& line) {
   write_standard_output(fmt::format("ok: {}, {}, {}\n", counted(modules, "module"),
                                     counted(total.registers, "register"),
                                     counted(total.fields, "field")));
-  write_standard_output(
-      left_out(chip) + remarks_on(chip) +
-      suggest_overlay(chip, {.all_folds = all_folds, .corrections = loaded.guessed}));
+  std::string advice =
+      suggest_overlay(chip, {.all_folds = all_folds, .corrections = loaded.guessed});
+  if (loaded.trial)
+    advice = loaded.trial->without_failing_rules(advice);
+  write_standard_output(left_out(chip) + remarks_on(chip) + advice);
 }
 
 }

@@ -1,19 +1,16 @@
 #include "commands/load.hpp"
 
-#include "defects/broken_twins.hpp"
-#include "defects/repair.hpp"
+#include "defects/complete.hpp"
 #include "guess/guess.hpp"
 #include "overlay/overlay.hpp"
 #include "read/sources.hpp"
 #include "support/failure.hpp"
-#include "support/sharing.hpp"
 
 #include <tilehal/description/merge.hpp>
 
 #include <algorithm>
 #include <deque>
 #include <iterator>
-#include <unordered_map>
 
 namespace codegen {
 namespace {
@@ -45,22 +42,12 @@ void refuse_idle_options(const input_options& options, const std::vector<source>
     throw usage_error{"--parameter is for SystemRDL and IP-XACT, and no input is either"};
 }
 
-/// Gives each module that is `like` another its hint, so that `layout_of` need not search.
-void note_layout_owners(device& chip) {
-  std::unordered_map<std::string_view, std::size_t> positions;
-  for (std::size_t i = 0; i < chip.modules.size(); ++i)
-    positions.emplace(chip.modules[i].name, i);
-  for (module& each : chip.modules)
-    if (const auto owner = positions.find(each.like); owner != positions.end())
-      each.like_hint = owner->second;
-}
-
 class loader {
 public:
   loader(const input_options& options, std::vector<std::string>& files_read)
       : options_{options}, files_read_{files_read} {}
 
-  loaded_device load() {
+  loaded_device load(bool with_trial = false) {
     std::vector<source> sources = find_sources(options_.inputs, files_read_, found_);
     if (first_error(found_) == nullptr && !options_.one_side)
       refuse_idle_options(options_, sources);
@@ -71,28 +58,15 @@ public:
       if (first_error(found_) == nullptr)
         apply_overlay(chip_, read_text(file), file, found_);
     }
-    note_layout_owners(chip_);
-    if (first_error(found_) == nullptr)
-      repair_defects(chip_, vendor_files_, found_);
-    for (module& each : chip_.modules)
-      drop_broken_twins(each.members);
-    if (first_error(found_) == nullptr)
-      check_folds();
+    std::optional<overlay_trial> trial;
+    if (with_trial)
+      trial.emplace(chip_, vendor_files_);
+    complete(chip_, vendor_files_, found_);
     report(found_, options_);
-    return {std::move(chip_), guessed_};
+    return {std::move(chip_), guessed_, std::move(trial)};
   }
 
 private:
-  /// Reports folds that cannot be made. Notes on what a fold leaves out are dropped here, since
-  /// only `check` prints those.
-  void check_folds() {
-    diagnostics remarks;
-    copy_with_shared_parts(chip_, remarks);
-    for (diagnostic& each : remarks)
-      if (each.level == severity::error)
-        found_.push_back(std::move(each));
-  }
-
   void add(const std::vector<source>& group) {
     const input_format& format = *group.front().format;
     std::vector<std::string> included;
@@ -145,9 +119,12 @@ device load(const input_options& options, std::vector<std::string>& files_read) 
 
 loaded_device load_for_advice(const input_options& options) {
   std::vector<std::string> ignored;
-  return loader{options, ignored}.load();
+  return loader{options, ignored}.load(true);
 }
 
-device load(const input_options& options) { return load_for_advice(options).chip; }
+device load(const input_options& options) {
+  std::vector<std::string> ignored;
+  return load(options, ignored);
+}
 
 }

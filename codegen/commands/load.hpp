@@ -1,10 +1,12 @@
 #pragma once
 
+#include "defects/trial.hpp"
 #include "support/input_options.hpp"
 #include "support/report.hpp"
 
 #include <tilehal/description/model.hpp>
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,7 +24,8 @@ description::device load(const input_options& options, std::vector<std::string>&
 /// A device, and how it came about.
 struct loaded_device {
   description::device chip;
-  bool guessed = false; ///< the side effects of some input were guessed
+  bool guessed = false;                 ///< the side effects of some input were guessed
+  std::optional<overlay_trial> trial{}; ///< for one more overlay; `load_for_advice` always gives it
 };
 
 /// Loads the device, and keeps what `check` needs to advise on it.

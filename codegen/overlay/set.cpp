@@ -115,7 +115,6 @@ struct changes {
   }
 
   void apply_to(member& reg) const {
-    reg.offset = offset.value_or(reg.offset);
     reg.array.stride = stride.value_or(reg.array.stride);
     reg.window = window.value_or(reg.window);
     reg.width = width.value_or(reg.width);
@@ -149,6 +148,7 @@ struct changes {
     if (has_bits) {
       part.lsb = given.lsb;
       part.bits = given.bits;
+      part.msb0 = false; // the new bits are given from the most significant down
     }
     if (given.limit != write_limit::none) {
       part.limit = given.limit;
@@ -196,6 +196,32 @@ void make_twin(context& rule, const member& asked, const target& part) {
     rule.refuse("bad-twin", shown(shown(refusal_of_twin(twin, why))));
 }
 
+/// A field that moves may take its reset value along, as in SystemRDL, where fields state it. Or
+/// the register's value may stand, and only the field's place was wrong. If the two differ, the
+/// field's reset value is not known until a rule gives it, and the bits that it leaves unused reset
+/// to 0.
+void doubt_reset_of_moved_field(member& reg, const field& part, const changes& asked) {
+  field moved = part;
+  moved.lsb = asked.given.lsb;
+  moved.bits = asked.given.bits;
+  moved.array.stride = asked.stride.value_or(part.array.stride);
+  if (moved.lsb == part.lsb || !detail::lies_within(part, reg.width) ||
+      !detail::lies_within(moved, reg.width))
+    return;
+  bool agree = true;
+  for (std::uint32_t i = 0; i < part.array.instances(); ++i)
+    agree = agree && reset_of(reg, part.lsb + i * part.array.stride, part.bits) ==
+                         reset_of(reg, moved.lsb + i * moved.array.stride, moved.bits);
+  if (agree)
+    return;
+  register_bits unused = detail::field_mask(part) & ~detail::field_mask(moved);
+  for (const field& each : reg.fields)
+    if (&each != &part && !each.omitted && detail::lies_within(each, reg.width))
+      unused &= ~detail::field_mask(each);
+  reg.reset &= ~unused;
+  reg.reset_unknown |= detail::field_mask(moved);
+}
+
 void apply_changes(context& rule, const changes& asked, const target& part) {
   item& named = part.named();
   named.summary = asked.given.summary.empty() ? named.summary : asked.given.summary;
@@ -210,6 +236,8 @@ void apply_changes(context& rule, const changes& asked, const target& part) {
       reg.big_endian = reg.big_endian || asked.switches.big_endian;
       reg.word_addressed = reg.word_addressed || asked.switches.word_addressed;
     });
+  if (asked.offset)
+    part.in_member->offset = part.own_offset(*asked.offset);
   if (part.is_member())
     asked.apply_to(*part.in_member);
   if (asked.switches.acts_as != tilehal::alias_kind::none)
@@ -241,12 +269,16 @@ void apply_set(context& rule) {
   if (!has_options && asked.given.enumerators.empty())
     return rule.refuse("syntax", "'set' needs options, or enumerators under it");
   const std::vector<target> parts = rule.targets(!asked.switches.acts_on.empty());
+  if (!asked.given.identifier.empty() && !rule.can_take_identifier(parts))
+    return;
   bool applied = parts.empty();
   const bool signs_registers = std::ranges::none_of(parts, &target::is_field);
   if (rule.path().size() == 1 && (asked.has_aliases() || asked.has_bus_option()))
     rule.note_sharing(parts);
   for (const target& each : parts)
     if (asked.suits(each, signs_registers)) {
+      if (asked.has_bits)
+        doubt_reset_of_moved_field(*each.in_member, *each.in_field, asked);
       apply_changes(rule, asked, each);
       applied = true;
     }
