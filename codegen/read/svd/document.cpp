@@ -183,7 +183,9 @@ private:
   }
 
   void add_property(pugi::xml_node node, tag which, std::string_view spelling, element& owner) {
-    const property given = read_property(node, which, spelling);
+    property given = read_property(node, which, spelling);
+    if (which == tag::description)
+      given.content = without_line_marks(given.content);
     read_attributes(node, owner);
     for (pugi::xml_node child = node.first_child(); child; child = child.next_sibling())
       if (child.type() == pugi::node_element && which != tag::description)
@@ -201,6 +203,17 @@ private:
       earlier->state = plain ? certainty::plain_either_way : certainty::contradicted;
       contradictions_.emplace_back(&owner, given);
     }
+  }
+
+  /// SVD lets a description mark a line break with a backslash and an n. Each becomes a space.
+  std::string_view without_line_marks(std::string_view description) {
+    constexpr std::string_view mark = "\\n";
+    if (description.find(mark) == description.npos)
+      return description;
+    std::string spaced{description};
+    for (std::size_t at = 0; (at = spaced.find(mark, at)) != spaced.npos;)
+      spaced.replace(at, mark.size(), "  ");
+    return keep(spaced);
   }
 
   /// A lasting copy of `raw`, trimmed, with each run of white space made one space.

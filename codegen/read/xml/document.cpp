@@ -51,21 +51,15 @@ document::document(std::string_view bytes, std::string_view file, diagnostics& f
   };
 
   diagnostics about_encoding;
-  if (!decoded.unusable_encoding.empty())
-    about_encoding.push_back({decoded.misfits.empty() ? severity::note : severity::warning,
-                              "encoding", at(0),
-                              text{"the file cannot be read as '", decoded.unusable_encoding,
-                                   "', which it declares; it is read as UTF-8"}});
   comment_finder comments{text_};
   std::uint32_t reported_line = 0;
   for (const std::size_t offset : decoded.misfits) {
     const location where = at(offset);
     if (std::exchange(reported_line, where.line) != where.line)
-      about_encoding.push_back({severity::note, "encoding", where,
-                                text{"this line has bytes that are not ", decoded.encoding,
-                                     "; each is read as U+FFFD. Give the file's real encoding in "
-                                     "its first line, as in <?xml version=\"1.0\" "
-                                     "encoding=\"windows-1252\"?>"}});
+      about_encoding.push_back(
+          {severity::note, "encoding", where,
+           text{"this line has bytes that are not UTF-8; each is read as U+FFFD. Save the file as "
+                "UTF-8, or declare windows-1252 in its first line"}});
     if (!comments.covers(offset))
       about_encoding.back().level = severity::warning;
   }

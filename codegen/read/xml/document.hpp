@@ -14,7 +14,7 @@ namespace codegen::xml {
 
 class document {
 public:
-  /// Parses `bytes` in the encoding that they declare. Adds to `found` an error of kind "xml" if
+  /// Parses `bytes`, as `read_text` gives them. Adds to `found` an error of kind "xml" if
   /// they are not well-formed, and a diagnostic of kind "encoding" for each line with bytes that do
   /// not fit the encoding. `file` must outlive the diagnostics.
   document(std::string_view bytes, std::string_view file, tilehal::description::diagnostics& found);

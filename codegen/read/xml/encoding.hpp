@@ -10,12 +10,12 @@ namespace codegen::xml {
 /// An XML file as UTF-8.
 struct decoded_file {
   std::string text;
-  std::string encoding;             ///< the encoding that the file was read in
-  std::string unusable_encoding;    ///< the declared encoding, if it could not be used
-  std::vector<std::size_t> misfits; ///< where U+FFFD stands for bytes that are not in `encoding`
+  std::vector<std::size_t> misfits; ///< where U+FFFD stands for a byte that could not be read
 };
 
-/// Converts `bytes` from the encoding that their byte-order mark or XML declaration gives.
+/// Takes text that is UTF-8 as it is, whatever it declares, since an editor that saves a file in
+/// another encoding leaves its declaration alone. Other text is converted if it declares ISO-8859-1
+/// or windows-1252.
 decoded_file decode(std::string_view bytes);
 
 }

@@ -136,17 +136,17 @@ TEST_CASE("a file is read in the encoding that it declares") {
   };
   CHECK(declared("windows-1252").kinds() == "");
   CHECK(declared("windows-1252").at(0).summary == "5 µs €");
-  CHECK(declared("windows-1251").at(0).summary == "5 µs Ђ");
+  CHECK(declared("windows-1251").kinds() == "encoding");
   const loaded misfit = declared("utf-8");
   CHECK(misfit.kinds() == "encoding");
   CHECK(misfit.found.at(0).where.line == 3);
   CHECK(misfit.at(0).summary == "5 \uFFFDs \uFFFD");
-  CHECK(declared("no-such-code").kinds() == "encoding encoding");
+  CHECK(declared("no-such-code").kinds() == "encoding");
 
   const std::string utf8 = replaced(xml, "\xB5s \x80", "µs");
   CHECK(loaded{"<!-- \xA9 -->" + utf8}.kinds() == "encoding?");
   const loaded saved_again{"<?xml version='1.0' encoding='UTF-16'?>" + utf8};
-  CHECK(saved_again.kinds() == "encoding?");
+  CHECK(saved_again.kinds() == "");
   CHECK(saved_again.at(0).summary == "5 µs");
   CHECK(loaded{replaced(utf8, "\n", "\r")}.at(0).where.line == 3);
 }

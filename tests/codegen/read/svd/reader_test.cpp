@@ -1,4 +1,5 @@
 #include "sample.hpp"
+#include "support/text_decoder.hpp"
 
 #include "read/svd/number.hpp"
 
@@ -226,7 +227,7 @@ TEST_CASE("a file reads the same however it was saved, and its lines are right")
   }
   for (const std::string& saved :
        {utf8, little, big, "<?xml version='1.0' encoding='ISO-8859-1'?>" + xml}) {
-    const loaded chip{saved};
+    const loaded chip{codegen::decoded_text(saved)};
     CHECK(chip.at(0).name == "A");
     CHECK(chip.at(0).summary == "café éééééé <b> xz");
     CHECK(chip.at(0).where.line == 3);
@@ -277,4 +278,9 @@ TEST_CASE("offsets that count a wider unit are not taken for bytes") {
   CHECK(with_offset(4).ok());
   CHECK(with_offset(4).kinds() == "address-unit");
   CHECK_FALSE(with_offset(1).ok());
+}
+
+TEST_CASE("a line break that a description spells with a backslash becomes a space") {
+  const loaded chip{file(peripheral("P", 0, reg("R", 0, tag("description", "One\\n two\\n"))))};
+  CHECK(chip.at(0).summary == "One two");
 }
