@@ -109,8 +109,8 @@ void assign(planned_write& write, const catalog& device, const match& target,
   const std::string subject = subject_of(target, field);
   require_none(problem_of_naming(*field.spec), target, subject, field.spec);
   add_bits(write, field.mask(),
-           stored_value(target.site.module->layout, *field.spec, word, device.radix(), subject)
-               << field.lsb,
+           bits_for(field, stored_value(target.site.module->layout, *field.spec, word,
+                                        device.radix(), subject)),
            subject);
 }
 
@@ -123,9 +123,9 @@ void pick_bits(planned_write& write, const catalog& device, const match& target,
   const unsigned bits = whole ? target.site.node->width : fields.at(0).spec->bits;
   if (target.site.alias != tilehal::alias_kind::none)
     refuse(target.name(), "that is the address of an alias; name the register itself");
-  const register_bits mask = (word.empty() ? register_bits::mask(0, bits)
-                                           : number_of_width(device, word, bits, target.name()))
-                             << (whole ? 0 : fields.at(0).lsb);
+  const register_bits given = word.empty() ? register_bits::mask(0, bits)
+                                           : number_of_width(device, word, bits, target.name());
+  const register_bits mask = whole ? given : bits_for(fields.at(0), given);
   register_bits described;
   for (const decoded_field& each : fields) {
     if ((each.mask() & mask) == register_bits{})
@@ -145,11 +145,26 @@ struct assignment {
   std::string name, value;
 };
 
+/// The register that `word` names. Several may share an address, each with its own rules, so an
+/// address must leave no doubt. A whole value obeys no rules, and needs only the right width.
+match register_to_write(const catalog& device, const std::string& word, bool whole_value) {
+  match found = device.find_one(word, true);
+  if (device.address_in(word) && !device.map().is_assumed(found.site))
+    device.find(word).for_each([&](const match& other) {
+      if (other.site.node != found.site.node && other.offset == found.offset &&
+          other.site.allows(true) &&
+          (!whole_value || other.site.node->word_bits != found.site.node->word_bits))
+        refuse(word, fmt::format("that is both {} and {}; name one, or choose with --mode",
+                                 found.name(), other.name()));
+    });
+  return found;
+}
+
 /// Returns `word` unchanged, unless it is an address: then returns the name of the register there.
 std::string as_name(const catalog& device, const std::string& word) {
   if (!device.address_in(word))
     return word;
-  const match found = device.find_one(word, true);
+  const match found = register_to_write(device, word, false);
   if (found.site.alias != tilehal::alias_kind::none)
     refuse(word, "an alias takes a whole value; for fields, use --set, --clear or --toggle");
   return word_name(found.site, found.site.address + found.access_offset());
@@ -240,7 +255,7 @@ std::vector<planned_write> plan_writes(const catalog& device, const std::vector<
   std::multimap<std::uint64_t, std::size_t> by_address; // the index of each write
   for (const auto& [name, value] :
        (changes_bits(call) ? picks_in : assignments_in)(device, words)) {
-    const match target = device.find_one(name, true);
+    const match target = register_to_write(device, name, !changes_bits(call));
     if (!target.spelt_out)
       refuse(name, "write takes the name of a register or field, not a pattern or a module");
     const std::uint64_t offset = target.access_offset();

@@ -59,6 +59,10 @@ catalog::catalog(const request& asked, description::device chip)
   if (has_base_ && std::none_of(modules.begin(), modules.end(),
                                 [](const auto& each) { return each.where.relative; }))
     throw usage_error{"--base would change nothing: every module has a fixed address"};
+  for (const std::string& mode : asked.modes)
+    if (!map_.assume_mode(mode))
+      throw usage_error{"--mode " + mode +
+                        ": no register that shares an address has that in its name"};
 }
 
 std::optional<std::uint64_t> catalog::address_in(const std::string& operand) const {
@@ -148,7 +152,7 @@ std::vector<decoded_field> catalog::fields_asked(const match& found, const regis
                                                  bool writing) const {
   if (found.slice) {
     decoded_field part = *found.slice;
-    part.value = (value & part.mask()) >> part.lsb;
+    part.value = tilehal::detail::in_stored_order(*part.spec, (value & part.mask()) >> part.lsb);
     return {part};
   }
   std::vector<decoded_field> fields = fields_of(found.site, value, writing);

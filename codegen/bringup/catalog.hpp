@@ -59,15 +59,16 @@ public:
   /// The address that `operand` spells, or nothing if it is a name.
   [[nodiscard]] std::optional<std::uint64_t> address_in(const std::string& operand) const;
 
-  /// Splits a register's value, or one bus word of it, into fields.
+  /// Splits a register's value into fields.
   [[nodiscard]] std::vector<decoded_field> fields_of(const register_site& site,
                                                      const register_bits& value = {},
                                                      bool writing = false) const {
     return decode_fields(site, value, writing, enumerators_);
   }
-  [[nodiscard]] std::vector<decoded_field> fields_in(const register_site& site,
-                                                     const tilehal::bus_word& word) const {
-    return fields_in_word(site, word, enumerators_);
+
+  /// What a word on the bus means; nothing if no register is at its address.
+  [[nodiscard]] std::optional<tilehal::decoded_word> decode(const tilehal::bus_word& word) const {
+    return decode_word(map_, word, enumerators_);
   }
 
   /// The fields of `value` that `found` asks for.

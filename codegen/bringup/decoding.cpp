@@ -15,47 +15,28 @@ unsigned offset_in_word(const register_site& site, std::uint64_t address) {
   return static_cast<unsigned>((address - site.address) % site.node->word_step());
 }
 
-/// The view whose word starts at the address and can hold the value. Null if no word starts there.
-const register_site* view_for(const std::vector<register_site>& views,
-                              const logged_access& access) {
-  const register_site *aligned = nullptr, *fitting = nullptr;
-  for (const register_site& each : views) {
-    if (offset_in_word(each, access.address) != 0)
-      continue;
-    aligned = &each;
-    if (fits(access.value, each.node->word_bits) &&
-        (fitting == nullptr || each.node->word_bits == 8 * access.bytes))
-      fitting = &each;
-  }
-  if (aligned != nullptr && fitting == nullptr)
-    throw bad_line{fmt::format("{:#x} does not fit the {} bits of {}", access.value,
-                               aligned->node->word_bits, aligned->name())};
-  return fitting;
-}
-
-record decode_word(const catalog& device, const logged_access& access) {
-  const bool writing = access.action == "write";
-  record entry{{}, access.address, 1, access.value, {}, std::string{access.action}};
-  const std::vector<register_site> views = device.map().views_at(access.address);
-  if (views.empty())
-    return entry;
-  if (const register_site* view = view_for(views, access)) {
-    entry.bits = view->node->word_bits;
-    entry.site = device.map().find(access.address, entry.bits, writing, access.value);
-  } else {
-    entry.site = views[0];
-    if (access.bytes == 0) // it starts inside a word, and which fields it covers is not known
-      return entry;
-    entry.bits = 8 * access.bytes;
-  }
-  const register_site& site = entry.site.value_or(views[0]);
-  entry.fields =
-      device.fields_in(site, {access.address, entry.bits, writing, access.value, access.mask});
-  std::erase_if(entry.fields, [&](const decoded_field& each) {
-    return !tells_something(site, each,
-                            access.action.empty() ? !each.spec->access.readable : writing);
-  });
-  return entry;
+/// The record of an access that lies within one bus word.
+record word_record(const catalog& device, const logged_access& access, unsigned bits) {
+  const auto word = device.decode({.address = access.address,
+                                   .bits = bits,
+                                   .writing = access.action == "write",
+                                   .value = access.value,
+                                   .mask = access.mask,
+                                   .mode = device.map().mode_named(access.address, access.name),
+                                   .direction_known = !access.action.empty()});
+  if (!word)
+    return {{}, access.address, 1, access.value, {}, std::string{access.action}};
+  if (word->bits != 0 && !fits(access.value, word->bits))
+    throw bad_line{fmt::format("{:#x} does not fit the {} bits of {}", access.value, word->bits,
+                               word->site.name())};
+  // A narrow access to the start of a word is printed as that word.
+  const bool starts_word = offset_in_word(word->site, access.address) == 0;
+  return {word->site,
+          access.address,
+          std::max(word->bits, starts_word ? word->site.node->word_bits : 1u),
+          access.value,
+          word->fields,
+          std::string{access.action}};
 }
 
 /// How many of the `bytes` from `address` up lie in one bus word, or in one gap between registers.
@@ -75,7 +56,7 @@ unsigned bytes_in_one_word(const catalog& device, std::uint64_t address, unsigne
 
 std::vector<record> decode_access(const catalog& device, const logged_access& access) {
   if (access.bytes == 0)
-    return {decode_word(device, access)};
+    return {word_record(device, access, 0)};
   if (!fits(access.value, 8 * access.bytes))
     throw bad_line{
         fmt::format("{:#x} does not fit the access's {} bits", access.value, 8 * access.bytes)};
@@ -83,9 +64,13 @@ std::vector<record> decode_access(const catalog& device, const logged_access& ac
   for (unsigned done = 0, bytes = 0; done < access.bytes; done += bytes) {
     bytes = bytes_in_one_word(device, access.address + done, access.bytes - done);
     const std::uint64_t part = low_bits(8 * bytes);
-    records.push_back(
-        decode_word(device, {access.action, access.address + done, access.value >> 8 * done & part,
-                             access.mask >> 8 * done & part, bytes}));
+    const logged_access piece{access.action,
+                              access.address + done,
+                              access.value >> 8 * done & part,
+                              access.mask >> 8 * done & part,
+                              bytes,
+                              access.name};
+    records.push_back(word_record(device, piece, 8 * bytes));
   }
   return records;
 }

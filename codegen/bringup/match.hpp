@@ -27,6 +27,16 @@ inline unsigned access_bits(const register_site& site) {
   return site.node->words() * site.node->word_bits;
 }
 
+/// The bits of a register that hold `value` in `field`. An `msb0` field holds it reversed.
+inline register_bits bits_for(const decoded_field& field, const register_bits& value) {
+  return tilehal::detail::in_stored_order(*field.spec, value) << field.lsb;
+}
+
+/// `value` without the bits that the bus carries above the last of the register at `site`.
+inline register_bits own_bits(const register_site& site, const register_bits& value) {
+  return value & register_bits::mask(0, site.node->width);
+}
+
 /// The name and address of each alias that a register has: set, clear or toggle.
 std::vector<std::pair<const char*, std::uint64_t>> aliases_of(const register_site& site);
 

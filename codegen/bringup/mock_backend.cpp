@@ -23,16 +23,23 @@ public:
     // same answers, which keeps a dump of a large grid small.
     if (stays_reset_ && bus_->reads() == renew_after_)
       bus_ = std::make_unique<tilehal::mock>(*modules_);
+    name_register(word);
     return with_word_type(word.bits,
                           [&]<class T>(T) -> std::uint64_t { return bus_->read<T>(word.address); });
   }
 
   void store(const word_access& word, std::uint64_t value) override {
+    name_register(word);
     with_word_type(word.bits,
                    [&]<class T>(T) { bus_->write<T>(word.address, static_cast<T>(value)); });
   }
 
 private:
+  /// Tells the mock which of the registers at the address is meant.
+  void name_register(const word_access& word) {
+    bus_->use_mode(word.site != nullptr ? word.site->node->mode : 0);
+  }
+
   const std::vector<tilehal::module_spec>* modules_ = nullptr;
   std::unique_ptr<tilehal::mock> bus_;
   bool stays_reset_ = false;

@@ -4,15 +4,35 @@
 
 namespace codegen::bringup {
 
-bool read_has_effect(const catalog& device, const match& found) {
+namespace {
+
+using tilehal::read_effect;
+
+/// The effect of reading `found`, in it or in another register at its addresses. One that the
+/// description states outranks one that is suspected.
+read_effect effect_of_reading(const catalog& device, const match& found) {
+  read_effect worst = read_effect::none;
+  const auto note = [&](read_effect effect) {
+    if (effect != read_effect::none &&
+        (worst == read_effect::none || worst == read_effect::suspect))
+      worst = effect;
+  };
   const std::uint64_t address = found.site.address + found.offset.value_or(0);
-  for (unsigned byte = 0; byte < access_bytes(found.site); ++byte)
-    for (const register_site& view : device.map().views_at(address + byte))
+  for (unsigned byte = 0; byte < access_bytes(found.site); ++byte) {
+    for (const register_site& view : device.map().views_at(address + byte)) {
       for (std::uint32_t i = 0; i < view.node->fields; ++i)
-        if (view.module->layout.fields[view.node->first_field + i].access.on_read !=
-            tilehal::read_effect::none)
-          return true;
-  return false;
+        note(view.module->layout.fields[view.node->first_field + i].access.on_read);
+      for (const description::field& each : device.source_of(view).fields) // even omitted ones
+        note(each.access.on_read);
+    }
+  }
+  return worst;
+}
+
+}
+
+bool read_has_effect(const catalog& device, const match& found) {
+  return effect_of_reading(device, found) != read_effect::none;
 }
 
 bool is_readable(const catalog& device, const match& found) {
@@ -26,8 +46,9 @@ bool is_readable(const catalog& device, const match& found) {
 std::string reason_to_skip(const catalog& device, const match& found) {
   if (found.site.node->window != 0 && !found.offset)
     return "it is a memory window";
-  if (read_has_effect(device, found))
-    return "reading it has a side effect";
+  if (const read_effect effect = effect_of_reading(device, found); effect != read_effect::none)
+    return effect == read_effect::suspect ? "reading it may have a side effect (rsuspect)"
+                                          : "reading it has a side effect";
   return is_readable(device, found) ? "" : "it is write-only";
 }
 
@@ -40,7 +61,8 @@ record skipped_record(const match& found, const std::string& reason) {
 
 record read_record(const catalog& device, target& bus, const match& found, tilehal::coord tile) {
   const place where = place_of(found, tile, found.offset.value_or(0));
-  record entry{where.site, where.address, where.site.node->width, bus.read(where)};
+  record entry{where.site, where.address, where.site.node->width,
+               own_bits(where.site, bus.read(where))};
   entry.fields = device.fields_asked(found, entry.value);
   std::erase_if(entry.fields, [&](const decoded_field& each) {
     return !each.spec->access.readable ||

@@ -8,7 +8,8 @@
 // What `read` and `dump` share.
 namespace codegen::bringup {
 
-/// Whether reading `found` has a side effect, in it or in another register at its addresses.
+/// Whether reading `found` has or may have a side effect, in it or in another register at its
+/// addresses.
 bool read_has_effect(const catalog& device, const match& found);
 
 /// Whether any of the fields that were asked for can be read.

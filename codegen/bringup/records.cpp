@@ -59,7 +59,7 @@ std::string as_block(const record& entry) {
   for (const decoded_field& each : entry.fields) {
     if (!worth_showing(each))
       continue;
-    const bool at_reset = (entry.site->node->reset & each.mask()) == (each.value << each.lsb);
+    const bool at_reset = (entry.site->node->reset & each.mask()) == bits_for(each, each.value);
     const std::string value = printable(each.text());
     text += fmt::format("  {:>7}  {:{}} = {}\n", regs::bits_word(each.lsb, each.spec->bits),
                         printable(each.name), width, at_reset ? value : highlighted(value));

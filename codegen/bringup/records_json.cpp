@@ -93,11 +93,15 @@ std::string description_as_json(const catalog& device, const match& found) {
   if (site.node->window != 0)
     object["window"] = to_hex(site.node->window);
   for (const auto& [key, holds] : {std::pair{"counter", site.node->counter},
+                                   {"shadowed", site.node->shadowed},
                                    {"high_first", site.node->high_first},
                                    {"big_endian", site.node->big_endian},
                                    {"word_addressed", site.node->word_addressed}})
     if (holds)
       object[key] = true;
+  if (site.node->acts_as != tilehal::alias_kind::none)
+    object[alias_name(site.node->acts_as) + std::string{"s"}] =
+        std::string{device.source_of(site).acts_on};
   for (const auto& [name, address] : aliases_of(site))
     object["aliases"][name] = to_hex(address);
   json& fields = object["fields"] = json::array();
@@ -108,6 +112,8 @@ std::string description_as_json(const catalog& device, const match& found) {
     field["access"] = std::string{tilehal::description::access_words(each.spec->access).view()};
     field["minus_one"] = each.spec->minus_one;
     field["signed"] = each.spec->is_signed;
+    if (each.spec->msb0)
+      field["msb0"] = true;
     if (each.spec->access.single_pulse)
       field["singlepulse"] = true;
     if (each.spec->limit == tilehal::write_limit::always)

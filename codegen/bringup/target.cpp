@@ -14,9 +14,7 @@ register_bits target::read(const place& where) {
   const tilehal::node_spec& node = *where.site.node;
   const auto word = [&](unsigned index) {
     const std::uint64_t address = where.address + node.word_offset(index);
-    // The bus word may have bits above the register's last.
-    return where.site.from_bus(bus_.load({address, node.word_bits, &where.site}), address) &
-           register_bits::mask(0, node.width);
+    return where.site.from_bus(bus_.load({address, node.word_bits, &where.site}), address);
   };
   if (!node.counter || node.words() == 1) {
     register_bits value;

@@ -26,6 +26,9 @@ void parse_request(command_line& line, bringup::request& asked, const std::strin
   line.option(name, "", in_help_only, help);
   line.option("--tile", "C,R", asked.tile, "The tile; each part may also be a range A..B, or *");
   line.address("--base", asked.base, "The base of modules that are placed at run time");
+  line.option("--mode", "NAME", asked.modes,
+              "Where registers share an address, mean those with this in their name, such as "
+              "SERCOM0.USART; may be repeated");
   line.flag("--json", asked.json, "Print JSON");
   line.parse();
 

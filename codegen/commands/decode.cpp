@@ -38,7 +38,7 @@ record decode_value(const catalog& device, const std::string& name, const regist
   if (!tilehal::description::fits(value, access_bits(site)))
     throw std::runtime_error{fmt::format("{} does not fit the {} bits of {}",
                                          tilehal::to_hex(value), site.node->width, found.name())};
-  record entry{site, address, site.node->width, value};
+  record entry{site, address, site.node->width, own_bits(site, value)};
   entry.general_name = instances ? site.path : found.tiles.size() > 1 ? found.name() : "";
   for (const decoded_field& each : device.fields_asked(found, value, written))
     if (!each.spec->reserved || each.value != register_bits{})

@@ -103,8 +103,9 @@ std::string heading(const catalog& device, const match& found) {
                       node.width);
   if (node.words() > 1)
     text += fmt::format(", in {}-bit words", node.word_bits);
-  if (const std::string traits = bus_traits(device.source_of(site)); !traits.empty())
-    text += ", " + traits;
+  for (const std::string& traits :
+       {bus_traits(device.source_of(site)), twin_traits(device.source_of(site))})
+    text += traits.empty() ? "" : ", " + printable(traits);
   text += alias_line(site);
   if (node.window != 0)
     text += fmt::format("\n  window   {} bytes", to_hex(node.window));

@@ -4,7 +4,7 @@
 #include "commands/bringup_options.hpp"
 #include "commands/load.hpp"
 
-#include <algorithm>
+#include <utility>
 
 namespace codegen {
 namespace {
@@ -27,56 +27,84 @@ constexpr mode_flag mode_flags[] = {
     {"--toggle", write_mode::toggle_bits, "Toggle them likewise"},
 };
 
-/// Prints one access to a register, with the fields that lie outside the `unknown` bits. Where the
-/// bus does not carry the value as one little-endian number, each bus word gets a line.
-void print_access(record_printer& out, const catalog& device, const place& where, bool writing,
-                  const register_bits& value, const register_bits& unknown = {},
-                  const register_bits& toggled = {}) {
-  const register_site& site = where.site;
-  const bool by_word = site.node->high_first;
-  for (unsigned step = 0; step < (by_word ? site.node->words() : 1); ++step) {
-    const unsigned index = word_at_step(*site.node, step);
-    record entry{site,
-                 where.address,
-                 site.node->width,
-                 value,
-                 device.fields_of(site, value, writing),
-                 writing ? "write" : "read"};
-    register_bits kept = unknown, flipped = toggled, shown = ~unknown;
-    if (by_word) {
-      entry.address += site.node->word_offset(index);
-      entry.bits = site.node->word_bits;
-      entry.value = site.to_bus(value, entry.address);
-      kept = site.to_bus(unknown, entry.address);
-      flipped = site.to_bus(toggled, entry.address);
-      shown &= register_bits::mask(index * entry.bits, entry.bits);
-    }
-    std::erase_if(entry.fields, [&](const decoded_field& each) {
-      return !tells_something(site, each, writing) || (each.mask() & shown) != each.mask();
-    });
-    if (kept != register_bits{})
-      entry.kept = kept;
-    if (flipped != register_bits{})
-      entry.toggled = flipped;
-    out.print(entry);
+/// One word that a write put on the bus, or took from it.
+struct made_access {
+  register_site site;
+  tilehal::bus_word word;
+};
+
+/// Notes each access, and passes it on to a backend if there is one.
+class recording_backend : public backend {
+public:
+  explicit recording_backend(backend* real) : real_{real} {}
+
+  void require_reachable(const catalog& device, const register_site& site) const override {
+    if (real_ != nullptr)
+      real_->require_reachable(device, site);
   }
+
+  void open(const catalog& device, const std::vector<tilehal::address_range>& ranges,
+            backend_use use) override {
+    if (real_ != nullptr)
+      real_->open(device, ranges, use);
+  }
+
+  std::uint64_t load(const word_access& word) override {
+    const std::uint64_t value = real_ != nullptr ? real_->load(word) : 0;
+    made_.push_back({*word.site, {word.address, word.bits, false, value}});
+    return value;
+  }
+
+  void store(const word_access& word, std::uint64_t value) override {
+    if (real_ != nullptr)
+      real_->store(word, value);
+    made_.push_back({*word.site, {word.address, word.bits, true, value}});
+  }
+
+  /// The accesses since the last call.
+  std::vector<made_access> take() { return std::exchange(made_, {}); }
+
+private:
+  backend* real_;
+  std::vector<made_access> made_;
+};
+
+/// The line for one access. A dry run cannot know the bits `kept` from a read, so it gives their
+/// mask, and leaves out their fields.
+record record_of(made_access access, const register_bits& kept, const register_bits& toggled) {
+  auto& [site, word] = access;
+  record entry{site, word.address, word.bits, word.value, {}, word.writing ? "write" : "read"};
+  if (const std::uint64_t bits = site.to_bus(kept, word.address); bits != 0)
+    entry.kept = bits;
+  if (const std::uint64_t bits = site.to_bus(toggled, word.address); bits != 0)
+    entry.toggled = bits;
+  word.mask = ~site.to_bus(kept, word.address);
+  for (const decoded_field& each : fields_in_word(site, word))
+    if (tells_something(site, each, word.writing))
+      entry.fields.push_back(each);
+  return entry;
 }
 
-/// Makes the writes, and gives the values that they read, in order.
-std::vector<register_bits> perform(const std::vector<planned_write>& writes, backend& bus,
-                                   const catalog& device) {
-  target registers{bus, device};
+/// Makes the writes on `bus`, or only pretends to if that is null. Returns their accesses.
+std::vector<record> perform(const std::vector<planned_write>& writes, backend* bus,
+                            const catalog& device) {
+  recording_backend recorder{bus};
+  target registers{recorder, device};
   for (const planned_write& each : writes)
     registers.add(each.found, each.offset);
   registers.open(backend_use::writes);
-  std::vector<register_bits> values_read;
+  std::vector<record> records;
+  const bool dry_run = bus == nullptr;
   for (const planned_write& each : writes)
     each.found.tiles.for_each([&](tilehal::coord tile) {
       const place where = place_of(each.found, tile, each.offset);
-      const register_bits before = each.reads ? values_read.emplace_back(registers.read(where)) : 0;
-      registers.write(where, each.value_after(before));
+      registers.write(where, dry_run || !each.reads ? each.value
+                                                    : each.value_after(registers.read(where)));
+      for (made_access& made : recorder.take())
+        records.push_back(
+            record_of(std::move(made), dry_run ? each.keep : 0, dry_run ? each.toggled : 0));
     });
-  return values_read;
+  return records;
 }
 
 }
@@ -101,18 +129,9 @@ void run_write(command_line& line) {
   const std::vector<planned_write> writes = plan_writes(device, asked.operands, mode);
 
   // Printing waits for the last store, so that a closed pipe cannot end the run half way.
-  const std::vector<register_bits> values_read =
-      dry_run ? std::vector<register_bits>{} : perform(writes, *bus, device);
-  auto next_read = values_read.begin();
   record_printer out{asked.json, as_line};
-  for (const planned_write& each : writes)
-    each.found.tiles.for_each([&](tilehal::coord tile) {
-      const place where = place_of(each.found, tile, each.offset);
-      if (dry_run || !each.reads)
-        return print_access(out, device, where, true, each.value, each.keep, each.toggled);
-      print_access(out, device, where, false, *next_read);
-      print_access(out, device, where, true, each.value_after(*next_read++));
-    });
+  for (const record& each : perform(writes, bus.get(), device))
+    out.print(each);
   out.close();
 }
 

@@ -16,6 +16,7 @@ struct logged_access {
   std::uint64_t value = 0;
   std::uint64_t mask = UINT64_MAX; ///< the bits of `value` that the access carried
   unsigned bytes = 0;              ///< its width, if the form states that beyond doubt; else 0
+  std::string_view name{}; ///< of the register, if the line is a trace's; it points into the line
 
   /// Sets `bytes`, and `mask` to match. Throws `bad_line` if no access is that wide.
   void set_width(std::uint64_t count);

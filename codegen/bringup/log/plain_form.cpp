@@ -2,14 +2,24 @@
 
 #include "bringup/log/headings.hpp"
 #include "bringup/log/line_parser.hpp"
-#include "bringup/log/regex.hpp"
 #include "bringup/log/words.hpp"
-#include "support/lower_case.hpp"
+
+#include <tilehal/backend/trace_line.hpp>
 
 #include <algorithm>
 
 namespace codegen::bringup {
 namespace {
+
+/// A trace names a register after its numbers. In a line that does not, the digits may not give the
+/// width, and further words may qualify the access.
+bool is_from_a_trace(const tilehal::trace_line& line, std::string_view text) {
+  return line.name.find('.') != line.name.npos || text.find("(no register)") != text.npos;
+}
+
+std::string_view action_of(const tilehal::trace_line& line) {
+  return line.writing ? "write" : line.action == tilehal::bus_action::poll ? "poll" : "read";
+}
 
 class plain_form : public line_parser {
 public:
@@ -17,15 +27,10 @@ public:
 
   bool parse(std::string_view text, std::vector<logged_access>& accesses) override {
     text = text.substr(0, text.find('#'));
-    if (traced_.search(text)) {
-      const auto part = [&](const char* name) {
-        return lower_case(traced_.group(name).value_or("0xffffffffffffffff"));
-      };
-      logged_access& access = accesses.emplace_back(logged_access{direction_in(part("direction")),
-                                                                  number_in(part("address"), 0),
-                                                                  number_in(part("value"), 0)});
-      access.set_width((part("value").size() - 2) / 2);
-      access.mask &= number_in(part("mask"), 0);
+    if (const auto traced = tilehal::parse_trace_line(text);
+        traced && is_from_a_trace(*traced, text)) {
+      accesses.push_back({action_of(*traced), traced->address, traced->value, traced->mask,
+                          traced->bits / 8, traced->name});
       return true;
     }
     words line = words_of(text);
@@ -60,9 +65,6 @@ private:
   }
 
   unsigned radix_;
-  regex traced_{R"((?<direction> read | write | poll) \s+ (?<address> 0x\w+) \s+ (?<value> 0x\w+)
-                   (?: \s+ mask \s+ (?<mask> 0x\w+))? \s+ (?: [a-z_] [^\s=.]* \. .* | \(no \s register\) \s*))",
-                regex::style::whole_line};
 };
 
 }

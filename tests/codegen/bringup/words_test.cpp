@@ -155,3 +155,85 @@ fold DMA.ISER?.* into ISER.SETENA{0..63} bits 1
   CHECK(out(chip.run("decode", {"SETENA37", "0x20"})) == Contains("5  SETENA37 = 1\n"));
   CHECK(chip.write({"SETENA64=1"}) == Contains("no register or field is named"));
 }
+
+TEST_CASE("an msb0 field takes and shows values, and holds them reversed") {
+  const rig chip{R"(module m at 0
+  register CTRL at 0 width 16 reset 0xC008
+    3:0 Mode msb0
+      1 SLOW
+      2 FAST
+    15:8 Count msb0
+)"};
+  CHECK(chip.write({"CTRL", "Count=1", "--no-read"}) ==
+        "write 0x0 0x8008  m.CTRL Mode=1 (SLOW) Count=1\n");
+  CHECK(chip.write({"CTRL", "Mode=FAST", "Count=0", "--no-read"}) == Contains("write 0x0 0x0004 "));
+  CHECK(chip.write({"CTRL.Count=1", "--clear"}) == Contains("write 0x0 0x4008 "));
+  CHECK(out(chip.run("read", {"Count", "--mock"})) == Contains("Count = 3\n"));
+  CHECK(out(chip.run("decode", {"CTRL", "0x8004"})) == Contains("= 2 (FAST)\n"));
+  CHECK(out(chip.run("show", {"Count"})) == Contains("rw msb0  reset 3\n"));
+}
+
+TEST_CASE("a register has only its own bits, though its bus word has more") {
+  const rig chip{"module m at 0\n register T at 0 width 24\n"};
+  const std::string memory = chip.file("\xFF\xFF\xFF\xFF");
+  for (const char* subcommand : {"read", "dump"})
+    CHECK(out(chip.run(subcommand, {"T", "--file", memory})) == "0x0  m.T = 0xffffff\n");
+  CHECK(out(chip.run("decode", {"T", "0xFFFFFFFF"})) == "0x0  m.T = 0xffffff\n");
+  CHECK(chip.write({"T=1"}) == "write 0x0 0x00000001  m.T\n");
+}
+
+TEST_CASE("write prints each access that it makes") {
+  const rig chip{R"(module m at 0
+  register PERIOD at 0 access-width 8 width 32 reset 0x0403_0201
+    7:0 Low
+    31:8 High
+)"};
+  CHECK(chip.write({"Low=9"}) == "read  0x0 0x01  m.PERIOD Low=1\nread  0x1 0x02  m.PERIOD+0x1\n"
+                                 "read  0x2 0x03  m.PERIOD+0x2\nread  0x3 0x04  m.PERIOD+0x3\n"
+                                 "write 0x0 0x09  m.PERIOD Low=9\nwrite 0x1 0x02  m.PERIOD+0x1\n"
+                                 "write 0x2 0x03  m.PERIOD+0x2\nwrite 0x3 0x04  m.PERIOD+0x3\n");
+  CHECK(out(chip.run("write", {"Low=9", "--dry-run"})) ==
+        Contains("Low=9\nwrite 0x1 0x00 | (read & 0xff)  m.PERIOD+0x1\n"));
+}
+
+TEST_CASE("a read that has or may have an effect is made only by name") {
+  const rig chip{R"(module m at 0
+  register RX at 0 rsuspect
+  register POP at 4
+    0 Data rexternal
+  register OLD at 8
+    0 Plain
+    1 Gone ro rclear omitted
+  register SR at 12
+    0 Done suspect
+)"};
+  CHECK(out(chip.run("dump", {"--mock"})) ==
+        "0x0  m.RX skipped: reading it may have a side effect (rsuspect)\n"
+        "0x4  m.POP skipped: reading it has a side effect\n"
+        "0x8  m.OLD skipped: reading it has a side effect\n"
+        "0xc  m.SR = 0x00000000\n        0  Done = 0\n");
+  CHECK(out(chip.run("read", {"R?", "--mock"})) == Contains("skipped"));
+  CHECK(out(chip.run("read", {"RX", "--mock"})) == "0x0  m.RX = 0x00000000\n");
+  CHECK(out(chip.run("show", {"SR"})) == Contains("Done  suspect"));
+  CHECK(out(chip.run("list", {"--tsv"})) == Contains("\tsuspect\tm.SR.Done\n"));
+}
+
+TEST_CASE("an address means the register of the mode that is given, or that a trace names") {
+  const rig chip{R"(module sercom at 0
+  cluster I2C at 0
+    register CTRL at 0 reset 1
+      0 Stretch
+  cluster USART at 0 alternate
+    register CTRL at 0 reset 2
+      1 Parity
+)"};
+  const std::string usart = "write 0x0 0x00000002  sercom.USART.CTRL Parity=1\n";
+  CHECK(out(chip.run("decode", {chip.file("W 0x0 0x2")})) == Contains("I2C.CTRL"));
+  CHECK(chip.run("decode", {chip.file("W 0x0 0x2"), "--mode", "usart"}).output == usart);
+  CHECK(chip.run("decode", {chip.file(usart)}).output == usart);
+  CHECK(out(chip.run("decode", {"0x0", "2", "--mode", "USART"})) == Contains("Parity = 1"));
+  CHECK(out(chip.run("read", {"USART.CTRL", "--mock"})) == Contains("Parity = 1"));
+  CHECK(failed_with(chip.run("decode", {"0x0", "2", "--mode", "SPI"}), 2, "--mode SPI"));
+  CHECK(failed_with(chip.run("write", {"0x0=1", "--set", "--mock"}), 1, "choose with --mode"));
+  CHECK(chip.write({"0x0", "Parity=0", "--mode", "USART"}) == Contains("USART.CTRL Parity=0\n"));
+}
