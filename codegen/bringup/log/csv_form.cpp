@@ -58,7 +58,7 @@ private:
       return std::nullopt;
     const auto number = [&](std::size_t column, const char* name, unsigned radix) {
       if (!is_one_number(cells[column]))
-        throw bad_line{fmt::format("its {} is no number", name)};
+        throw bad_line{fmt::format("its {} is no whole number", name)};
       return number_in(cells[column][0], radix);
     };
     const auto is_filled = [&](std::size_t column) { return !cells[column].empty(); };

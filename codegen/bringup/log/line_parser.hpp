@@ -33,6 +33,11 @@ struct bad_line : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// A line looks as if it held an access, but in some other form.
+struct foreign_line : bad_line {
+  using bad_line::bad_line;
+};
+
 /// Nothing more of a log can be read in this form.
 struct bad_log : std::runtime_error {
   using std::runtime_error::runtime_error;

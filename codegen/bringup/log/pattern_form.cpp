@@ -45,7 +45,7 @@ public:
       return true;
     // A user's pattern picks lines out of a mixed log, so a line that it misses is never an error.
     if (!is_users_ && has_hex_number(words_of(line)))
-      throw bad_line{"it is not of this form"};
+      throw foreign_line{"it is not of this form"};
     return false;
   }
 

@@ -48,7 +48,7 @@ public:
       return has_hex_prefix(word) || (is_numeric(word) && word.find('\'') != word.npos);
     };
     if (only_numbers || std::ranges::any_of(line, states_radix))
-      throw bad_line{"it is not just an address and a value"};
+      throw foreign_line{"it is not just an address and a value"};
     refuse_other_columns(text, line);
     return false;
   }

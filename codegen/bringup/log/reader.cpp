@@ -84,9 +84,11 @@ void log_reader::read(std::string_view line) {
       on_problem_({first_line_, false, "no address and value here" + hint_for(line, "")});
     else if (!accesses_.empty())
       on_accesses_(accesses_);
+  } catch (const foreign_line& problem) {
+    on_problem_(
+        {first_line_, true, problem.what() + hint_for(line, "; --pattern can describe any form")});
   } catch (const bad_line& problem) {
-    const std::string hint = parsed ? "" : hint_for(line, "; --pattern can describe any form");
-    on_problem_({first_line_, true, problem.what() + hint});
+    on_problem_({first_line_, true, problem.what() + (parsed ? "" : hint_for(line, ""))});
   }
 }
 

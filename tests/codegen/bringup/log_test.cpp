@@ -79,7 +79,8 @@ TEST_CASE("a table's columns are chosen by their headings") {
     CHECK(out(decode_csv(log)) ==
           "write 0x2580 0x00001201  node[1,1].STATE Mode=1 (RUN) Count=18\n");
   CHECK(accesses(decode_csv("port,address,value\nW,0x2580,0x1\n")) == "0x2580 0x00000001;");
-  CHECK(failed_with(decode_csv("address,size,value\n0x2580,4,\n"), 1, "2: its value is no number"));
+  CHECK(failed_with(decode_csv("address,size,value\n0x2580,4,\n"), 1,
+                    "2: its value is no whole number"));
   CHECK(failed_with(decode_csv("address,value,op\n0x2580,0x1,X\n"), 1, "'x' is no direction"));
   for (const std::string headings :
        {"address,reset value,note", "address,read data,write data", "address,value,byte mask"}) {
