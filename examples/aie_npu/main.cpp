@@ -28,9 +28,17 @@ constexpr std::uint32_t tiles_wide = 4, width = 32 * tiles_wide;
 constexpr std::uint32_t tile_bytes = 4 * 32 * 32, matrix_bytes = tiles_wide * tile_bytes;
 
 constexpr auto tilize = [] {
-  aie::transaction<64> list;
+  aie::transaction<192> list;
   const aie::noc_tile shim{list, device, {.column = 0, .row = 0}};
   const aie::mem_tile mem{list, device, {.column = 0, .row = 1}};
+
+  // The xclbin that opens the context has left its own routes on, and its channels running.
+  shim.disconnect_all();
+  mem.disconnect_all();
+  for (unsigned channel = 0; channel < 6; ++channel) {
+    mem.s2mm(tilehal::checked(channel)).reset();
+    mem.mm2s(tilehal::checked(channel)).reset();
+  }
 
   // One route from the host up to the mem tile, and one back.
   shim.feed_from_dma(south<3>);
@@ -61,6 +69,10 @@ constexpr auto tilize = [] {
   shim.patch_address(0, {.argument = 0});
   shim.write_descriptor(1, {.length = matrix_bytes});
   shim.patch_address(1, {.argument = 1});
+
+  // The token that ends the run is a packet, which needs an id and a route to the firmware.
+  shim.s2mm(0).set_controller_id(15);
+  shim.route_tokens(15);
   shim.s2mm(0).queue(1, {.token = true});
   shim.mm2s(0).queue(0);
   static_cast<void>(shim.s2mm(0).wait_token());

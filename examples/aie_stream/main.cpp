@@ -26,10 +26,9 @@ constexpr auto send_north = [] {
 }();
 
 int main() {
-  aie::model::array model{aie::model::ve2302};
+  aie::model::array model{aie::model::ve2302, {.clocks_on = true}};
   tilehal::mock bus{device};
   bus.attach(model);
-  aie::ungate_clock(bus, device, {.column = 5, .row = 3});
 
   const std::array<char, 16> sent{"hello, north"};
   aie::compute_tile{bus, device, {.column = 5, .row = 2}}.memory().write(

@@ -21,10 +21,10 @@ int main() {
 
   constexpr aie::ve2802 device;
   tilehal::mock bus{device};
-  aie::model::array model{aie::model::ve2802};
+  aie::model::array model{aie::model::ve2802, {.clocks_on = true}};
   bus.attach(model);
 
-  aie::tilize_engine engine{bus, device, {.column = 6, .row = 1}};
+  aie::tilize_engine engine{bus, device, {.column = 6, .row = 1}, aie::platform_clocks};
   const scoped_engine bound{engine};
   cb_configure(0, {.address = 0, .page_bytes = 4096, .pages = 3, .format = data_format::UInt32});
   cb_configure(16, {0x4'0000, 4096, 3, data_format::UInt32});

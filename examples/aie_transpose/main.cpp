@@ -22,11 +22,11 @@ template <class Tile> tilehal::wait_result transpose(const Tile& tile) {
   return tile.s2mm(0).wait_idle(tilehal::attempts{100});
 }
 
-bool run(const char* name, const aie::device auto& device, aie::model::array model) {
+bool run(const char* name, const aie::device auto& device, const aie::model::shape& shape) {
+  aie::model::array model{shape, {.clocks_on = true}};
   tilehal::mock bus{device};
   bus.attach(model);
 
-  aie::ungate_clock(bus, device, {.column = 2, .row = 3});
   const aie::compute_tile tile{bus, device, {.column = 2, .row = 3}};
   for (unsigned word = 0; word < 32; ++word)
     tile.memory().write_word(checked(4 * word), word);
@@ -44,8 +44,8 @@ bool run(const char* name, const aie::device auto& device, aie::model::array mod
 
 int main() {
   const std::uint64_t base = 0x4000'0000;
-  const bool right = run("AIE1", aie::vc1902{}, aie::model::array{aie::model::vc1902}) &&
-                     run("AIE-ML", aie::ve2802{}, aie::model::array{aie::model::ve2802}) &&
-                     run("AIE2P", aie::npu2{base}, aie::model::array{aie::model::npu2(base)});
+  const bool right = run("AIE1", aie::vc1902{}, aie::model::vc1902) &&
+                     run("AIE-ML", aie::ve2802{}, aie::model::ve2802) &&
+                     run("AIE2P", aie::npu2{base}, aie::model::npu2(base));
   return right ? 0 : 1;
 }

@@ -37,4 +37,6 @@ tilehal_add_fuzzer(ipxact fuzzer.cpp READER=codegen::read_ipxact HEADER="read/ip
   SEEDS *.xml)
 tilehal_add_fuzzer(log log_fuzzer.cpp)
 tilehal_add_fuzzer(transaction transaction.cpp SEEDS reference/ai-engine/transactions/*.bin)
+tilehal_add_fuzzer(cdo cdo.cpp SEEDS reference/ai-engine/transactions/*.cdo)
+tilehal_add_fuzzer(core_dump core_dump.cpp SEEDS reference/ai-engine/transactions/*.bin)
 tilehal_add_fuzzer(overlay overlay.cpp SEEDS *.overlay)

@@ -8,10 +8,6 @@
 
 namespace tilehal::inline TILEHAL_ABI::aie {
 
-/// Where AMD's aie-rt driver looks for the array's NoC programming interface (NPI), unless told
-/// otherwise. Check it against the address map of your own part.
-inline constexpr std::uint64_t default_npi_address = spec_of(::aie_npi::npi).where.address;
-
 namespace detail {
 
 /// The three stores with which aie-rt opens or closes the protected registers of every column.
@@ -38,10 +34,11 @@ constexpr void set_protected_access(Bus& bus, std::uint64_t npi_address, bool en
 
 /// Calls `action()` with the array's protected registers open, and closes them again, also if it
 /// throws. After AIE1, the column clock that `ungate_clock` and `gate_column` write is one of them.
-/// `npi_bus` reaches the NPI, which lies outside the array, and may be the array's bus too.
+/// `npi_bus` reaches the array's NoC programming interface (NPI), and may be the array's bus too.
+/// `npi_address` differs from part to part, so take it from the address map of your own.
 template <backend Bus, ml_device Device, std::invocable Action>
 constexpr void with_protected_registers(Bus& npi_bus, const Device& /*chip*/, Action action,
-                                        std::uint64_t npi_address = default_npi_address) {
+                                        std::uint64_t npi_address) {
   detail::set_protected_access<Device>(npi_bus, npi_address, true);
 #if defined(__cpp_exceptions)
   try {

@@ -69,24 +69,30 @@ public:
   using position = typename method::position;
 
   /// Touches no register. `each_wait` bounds every wait for a transfer. With a `deadline`, each
-  /// wait may take as long as that deadline has left now.
+  /// wait may take as long as that deadline has left now. The engine turns on its tile's clock,
+  /// which it can do only on AIE1.
   constexpr tilize_engine(Bus& borrowed_bus, const Device& of_device, position at_tile,
                           Bound each_wait = {default_looks})
-      : bus_{&borrowed_bus}, device_{of_device}, where_{at_tile},
-        tile_{borrowed_bus, of_device, at_tile}, bound_{each_wait} {}
+      : tilize_engine{borrowed_bus, of_device, at_tile, platform_clocks, each_wait} {
+    static_assert(!ml_device<Device>,
+                  "tilehal: after AIE1 the column's clock is a protected register. Turn it on "
+                  "inside with_protected_registers, or leave that to the boot image or a driver; "
+                  "then pass aie::platform_clocks after the position");
+    clocked_ = false;
+  }
 
-  /// The same, for a tile whose clock is on already.
+  /// Makes an engine for a tile whose clock is on already, and touches no register.
   constexpr tilize_engine(Bus& borrowed_bus, const Device& of_device, position at_tile,
                           platform_clocks_t /*clocks*/, Bound each_wait = {default_looks})
-      : tilize_engine{borrowed_bus, of_device, at_tile, each_wait} {
-    clocked_ = true;
-  }
+      : bus_{&borrowed_bus}, device_{of_device}, where_{at_tile},
+        tile_{borrowed_bus, of_device, at_tile}, bound_{each_wait} {}
 
   /// The tile, through which the host writes rows and reads tiles. The first call ungates its
   /// clock, unless that is left to the platform.
   [[nodiscard]] tile_type& tile() {
-    if (!clocked_)
-      ungate_clock(*bus_, device_, where_);
+    if constexpr (!ml_device<Device>)
+      if (!clocked_)
+        ungate_clock(*bus_, device_, where_);
     clocked_ = true;
     return tile_;
   }
@@ -171,7 +177,7 @@ private:
   position where_;
   tile_type tile_;
   detail::renewable_bound<Bound> bound_;
-  bool clocked_ = false, connected_ = false, in_flight_ = false;
+  bool clocked_ = true, connected_ = false, in_flight_ = false;
 };
 
 }

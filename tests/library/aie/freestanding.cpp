@@ -25,7 +25,8 @@ constexpr auto program = aie::export_transaction(loopback, aie::npu2{0});
 bool run_program(std::uint64_t base) {
   tilehal::direct bus;
   const aie::npu2 chip{base};
-  aie::with_protected_registers(bus, chip, [&] { aie::ungate_clock(bus, chip, {0, 1}); });
+  aie::with_protected_registers(
+      bus, chip, [&] { aie::ungate_clock(bus, chip, {0, 1}); }, 0xF6D1'0000);
   return aie::replay(aie::transaction_binary{program}, bus, chip).met;
 }
 

@@ -2,8 +2,7 @@
 
 #include <tilehal/aie/array/generation.hpp>
 #include <tilehal/aie/array/grid.hpp>
-#include <tilehal/core/failure.hpp>
-#include <tilehal/core/name_text.hpp>
+#include <tilehal/aie/binary/file_part.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -15,10 +14,11 @@ namespace tilehal::inline TILEHAL_ABI::aie {
 /// The two forms of a binary, numbered as its first two bytes are. Version 1.0 has shorter records.
 enum class transaction_version : std::uint16_t { v0_1 = 0x0100, v1_0 = 0x0001 };
 
-/// The first byte of a record.
+/// What a record does. In a transaction binary, this is its first byte.
 enum class opcode : std::uint8_t {
   write = 0,
   block_write = 1,
+  fill = 2, ///< only in a CDO: one value goes to each of several words
   masked_write = 3,
   poll = 4,
   no_op = 5,
@@ -30,6 +30,15 @@ enum class opcode : std::uint8_t {
   read_registers = 0x82,
   record_timer = 0x83,
   merge_sync = 0x84,
+  other = 0xFF, ///< one whose size is given, and whose meaning is not known here
+};
+
+/// How a transaction binary reaches the NPU. It matters for a patch of argument 5 or above: the
+/// firmware translates only five buffers' addresses, where XRT does so for all of an ELF's.
+enum class loader : std::uint8_t {
+  unstated, ///< such a patch is refused
+  xclbin,   ///< the binary is the instruction buffer of an xclbin's kernel
+  elf,      ///< the binary is wrapped in an ELF
 };
 
 /// The first 16 bytes of a binary.
@@ -56,6 +65,15 @@ struct transaction_header {
 namespace detail {
 
 inline constexpr std::size_t header_bytes = 16;
+
+/// Under an xclbin, a patch of this argument or a later one must itself add the address at which
+/// the array sees host memory (mlir-aie, pull requests 3252 and 3345).
+inline constexpr std::uint64_t first_untranslated_argument = 5, host_aperture = 0x8000'0000;
+
+/// What a patch of `argument` adds to its offset under `by`.
+constexpr std::uint64_t aperture_of(std::uint64_t argument, loader by) {
+  return by == loader::xclbin && argument >= first_untranslated_argument ? host_aperture : 0;
+}
 
 /// Which words of a record hold what. Word 0 has the opcode, so 0 means that there is no such word.
 struct record_layout {
@@ -91,6 +109,8 @@ inline constexpr opcode_row opcode_rows[] = {
     {opcode::read_registers, "read registers", {8, 1}},
     {opcode::record_timer, "record timer", {8, 1}},
     {opcode::merge_sync, "merge sync", {8, 1}},
+    {opcode::other, "unknown operation", {8, 1}},
+    {opcode::fill, "fill", {}},
 };
 
 constexpr record_layout layout_of_record(opcode code, transaction_version version) {
@@ -98,24 +118,6 @@ constexpr record_layout layout_of_record(opcode code, transaction_version versio
     if (row.code == code)
       return version == transaction_version::v0_1 ? row.v0_1 : row.v1_0;
   return {};
-}
-
-/// Fails with the text "`place` `number`: " followed by `parts`, each a text or a number.
-template <class... Parts>
-[[noreturn]] TILEHAL_COLD void fail_at(const char* place, std::uint64_t number, Parts... parts) {
-  fixed_text<64> subject;
-  fixed_text<256> problem;
-  append_text(subject, place);
-  subject.push_back(' ');
-  append_decimal(subject, number);
-  const auto append = [&](auto part) {
-    if constexpr (std::is_pointer_v<decltype(part)>)
-      append_text(problem, part);
-    else
-      append_decimal(problem, part);
-  };
-  (append(parts), ...);
-  fail(subject.c_str(), problem.c_str());
 }
 
 /// Fails as `fail_at` does, naming the byte of a binary that is at fault.

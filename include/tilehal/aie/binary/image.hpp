@@ -47,14 +47,17 @@ constexpr std::uint32_t high_word(std::uint64_t number) { return low_word(number
 
 /// Calls `visit` with the operations that make each record of a file. Plain writes to consecutive
 /// words come together, as a block. Anything else comes alone. Barriers are left out: neither
-/// format has one, and both are run one operation after another.
-constexpr void for_each_record(std::span<const operation> list, auto visit) {
+/// format has one, and both are run one operation after another. The waits for room that `queues`
+/// asks for are added.
+constexpr void for_each_record(std::span<const operation> list, auto queues, auto visit) {
   using enum operation::action;
   while (!list.empty()) {
     std::size_t count = 1;
     while (list[0].kind == write && count < list.size() && list[count].kind == write &&
            list[count].address == list[0].address + 4 * count)
       ++count;
+    for (const operation& each : list.first(count))
+      queues.note(each, [&](const operation& wait) { visit(std::span{&wait, 1}); });
     if (list[0].kind != barrier)
       visit(list.first(count));
     list = list.subspan(count);

@@ -8,18 +8,6 @@
 
 namespace tilehal::inline TILEHAL_ABI::aie {
 
-namespace detail {
-
-/// Word `index` of `data`, which need not be aligned.
-constexpr std::uint32_t word_in(std::span<const std::byte> data, std::size_t index) {
-  std::uint32_t word = 0;
-  for (std::size_t i = 4; i-- > 0;)
-    word = word << 8 | std::to_integer<std::uint32_t>(data[4 * index + i]);
-  return word;
-}
-
-}
-
 /// The channels whose tokens a record waits for: one in each tile of a rectangle.
 struct awaited_tokens {
   std::uint8_t column = 0, row = 0; ///< of the first tile
@@ -28,19 +16,23 @@ struct awaited_tokens {
   std::uint8_t channel = 0;
 };
 
-/// One operation of a transaction binary. A member that its opcode does not have is 0.
+/// One operation of a transaction binary or a CDO. A member that its opcode does not have is 0.
 struct binary_record {
-  std::size_t offset = 0; ///< of its first byte in the binary
+  std::size_t offset = 0; ///< of its first byte in the file
   std::size_t size_bytes = 0;
   opcode code = opcode::no_op;
-  std::uint64_t address = 0;            ///< of the register; for `load_pdi`, of the image
-  std::uint32_t value = 0;              ///< also the level of `preempt`, and the id of `load_pdi`
-  std::uint32_t mask = 0;               ///< all ones for a `write`
-  std::uint32_t image_bytes = 0;        ///< of `load_pdi`
-  std::uint64_t argument = 0;           ///< of `patch`
-  std::uint64_t argument_offset = 0;    ///< of `patch`
-  awaited_tokens tokens{};              ///< of `wait_token`
-  std::span<const std::byte> payload{}; ///< of `block_write`, and of opcodes 0x82 to 0x84
+  std::uint32_t number = 0;          ///< of the opcode or the command, in the file's own format
+  std::uint64_t address = 0;         ///< of the register; for `load_pdi`, of the image
+  std::uint32_t value = 0;           ///< also the level of `preempt`, and the id of `load_pdi`
+  std::uint32_t mask = 0;            ///< all ones for a `write`
+  std::uint32_t count = 0;           ///< the words of a `fill`
+  std::uint32_t missing_words = 0;   ///< of a `block_write` whose end xclbinutil has cut off
+  std::uint32_t image_bytes = 0;     ///< of `load_pdi`
+  std::uint64_t argument = 0;        ///< of `patch`
+  std::uint64_t argument_offset = 0; ///< of `patch`
+  awaited_tokens tokens{};           ///< of `wait_token`
+  std::span<const std::byte>
+      payload{}; ///< of `block_write`, of opcodes 0x82 to 0x84, and of `other`
 
   /// The payload, as words.
   [[nodiscard]] constexpr std::size_t words() const { return payload.size() / 4; }
@@ -52,13 +44,19 @@ struct binary_record {
 
 namespace detail {
 
+/// Opcodes from 0x80 up are the firmware's own, and each record of one gives its size.
+constexpr opcode opcode_at(std::span<const std::byte> binary, std::size_t offset) {
+  const opcode code{std::to_integer<std::uint8_t>(binary[offset])};
+  return code > opcode::merge_sync ? opcode::other : code;
+}
+
 /// The bytes of the record at `offset` of `binary`. Fails unless they are all there.
 constexpr std::span<const std::byte> record_bytes(std::span<const std::byte> binary,
                                                   std::size_t offset, record_layout layout) {
   const std::span<const std::byte> rest = binary.subspan(offset);
   const auto code = std::to_integer<std::uint8_t>(rest[0]);
   require_at_byte(layout.bytes != 0, offset, "unknown opcode ", code);
-  const char* const name = opcode_name(opcode{code});
+  const char* const name = opcode_name(opcode_at(binary, offset));
   require_at_byte(layout.bytes <= rest.size(), offset, "the binary ends inside this ", name);
   const std::size_t size = layout.size == 0 ? layout.bytes : word_in(rest, layout.size);
   const auto require_size = [&](bool holds, auto... parts) {
@@ -77,7 +75,7 @@ constexpr std::span<const std::byte> record_bytes(std::span<const std::byte> bin
 /// not use are ignored, because AMD's writers leave stray values in them.
 constexpr binary_record read_record(std::span<const std::byte> binary, std::size_t offset,
                                     transaction_version version) {
-  const opcode code{std::to_integer<std::uint8_t>(binary[offset])};
+  const opcode code = opcode_at(binary, offset);
   const record_layout layout = layout_of_record(code, version);
   const std::span<const std::byte> data = record_bytes(binary, offset, layout);
   const auto byte = [&](std::size_t index) { return std::to_integer<std::uint8_t>(data[index]); };
@@ -89,6 +87,7 @@ constexpr binary_record read_record(std::span<const std::byte> binary, std::size
   binary_record record{.offset = offset,
                        .size_bytes = data.size(),
                        .code = code,
+                       .number = byte(0),
                        .address = pair(layout.address, layout.address_high),
                        .value = word(layout.value),
                        .mask = code == opcode::write ? UINT32_MAX : word(layout.mask)};
@@ -113,6 +112,7 @@ constexpr binary_record read_record(std::span<const std::byte> binary, std::size
     case opcode::block_write:
     case opcode::read_registers:
     case opcode::record_timer:
+    case opcode::other:
     case opcode::merge_sync: record.payload = data.subspan(layout.bytes); break;
     default: break;
   }

@@ -1,16 +1,16 @@
 #pragma once
 
+#include <tilehal/aie/binary/cdo_format.hpp>
 #include <tilehal/aie/binary/format.hpp>
 #include <tilehal/aie/binary/image.hpp>
 #include <tilehal/aie/transaction.hpp>
+#include <tilehal/aie/transaction/queue_room.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
 #include <span>
 
-// A configuration data object (CDO) is a list of commands in a Versal boot image. The facts are
-// those of AMD's bootgen (4f023ac2).
 namespace tilehal::inline TILEHAL_ABI::aie {
 
 struct cdo_options {
@@ -19,20 +19,6 @@ struct cdo_options {
 };
 
 namespace detail {
-
-enum class cdo_command : std::uint32_t {
-  block_write = 0x105,
-  poll = 0x106,
-  masked_write = 0x107,
-  write = 0x108,
-  no_op = 0x111,
-};
-
-inline constexpr std::uint32_t cdo_header_words = 5;
-
-/// A command's first word has 8 bits for the length of its payload. From this length on, they hold
-/// this number, and the real length follows in a word of its own.
-inline constexpr std::uint32_t cdo_long_payload = 255;
 
 constexpr void append_cdo_start(auto& image, cdo_command command, std::uint32_t payload) {
   const bool is_long = payload >= cdo_long_payload;
@@ -72,7 +58,8 @@ constexpr void append_cdo_block(auto& image, std::span<const operation> writes) 
 
 /// The little-endian CDO that does `list`, which was recorded for `chip`. Addresses stay as they
 /// are, and may lie outside the array. It fails, or in a constant expression does not compile, on a
-/// patch, a token wait, and a chain that its mem tile could not run.
+/// patch, a token wait, and a chain that its mem tile could not run. A push onto a queue that might
+/// be full first waits for room.
 template <std::size_t Capacity, device Device>
 [[nodiscard]] constexpr auto export_cdo(const transaction<Capacity>& list, const Device& chip,
                                         cdo_options options = {}) {
@@ -87,11 +74,11 @@ template <std::size_t Capacity, device Device>
   }
   detail::check_queued_chains<Device>(all, grid_of(chip));
 
-  constexpr std::size_t most_words_each = 6; // a poll
+  constexpr std::size_t most_words_each = 11; // a push, after a poll for room
   binary_image<4 * (detail::cdo_header_words + most_words_each * Capacity)> image;
   for (std::uint32_t i = 0; i < detail::cdo_header_words; ++i)
     image.append(0);
-  detail::for_each_record(all, [&](std::span<const operation> parts) {
+  const auto append = [&](std::span<const operation> parts) {
     const operation& first = parts[0];
     if (parts.size() > 1)
       detail::append_cdo_block(image, parts);
@@ -103,10 +90,9 @@ template <std::size_t Capacity, device Device>
     else
       detail::append_cdo_command(image, cdo_command::poll, first.address,
                                  {first.mask, first.value, options.poll_timeout_ms});
-  });
+  };
+  detail::for_each_record(all, detail::queue_watch<Device, Capacity>{grid_of(chip)}, append);
 
-  // The header: its length after this word, "CDO", the version, the commands' length in words, and
-  // last a checksum.
   const std::uint32_t header[] = {4, 0x004F'4443, 0x200,
                                   detail::low_word(image.size() / 4 - detail::cdo_header_words)};
   std::uint32_t sum = 0;

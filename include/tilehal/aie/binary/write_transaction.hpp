@@ -3,6 +3,7 @@
 #include <tilehal/aie/binary/format.hpp>
 #include <tilehal/aie/binary/image.hpp>
 #include <tilehal/aie/transaction.hpp>
+#include <tilehal/aie/transaction/queue_room.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -16,6 +17,7 @@ template <device Device> struct export_options {
   transaction_version version = transaction_version::v0_1;
   column_of<Device> first_column = first_partition_column<Device>;
   maybe<number<1, column_of<Device>::maximum + 1, "columns">> columns{}; ///< all the rest, if none
+  loader loaded_by = loader::unstated; ///< must be stated if argument 5 or above is patched
 };
 
 namespace detail {
@@ -23,7 +25,7 @@ namespace detail {
 /// Fails, naming the operation's index, if a binary for `partition` cannot hold `each`.
 template <class Device>
 constexpr void require_exportable(const operation& each, std::size_t index,
-                                  const array_grid& partition) {
+                                  const array_grid& partition, loader by) {
   using enum operation::action;
   constexpr const char* place = "export_transaction: operation";
   const coord tile = partition.tile_at(each.address);
@@ -31,6 +33,11 @@ constexpr void require_exportable(const operation& each, std::size_t index,
     fail_at(place, index, "its address is outside the partition's tiles");
   if (each.kind == wait_token && each.token_channel() > UINT8_MAX)
     fail_at(place, index, "a token's channel must fit in a byte");
+  if (each.kind == patch && each.argument() >= first_untranslated_argument &&
+      by == loader::unstated)
+    fail_at(place, index,
+            "a patch of argument 5 or above depends on how the binary is loaded: "
+            "set .loaded_by to loader::xclbin or loader::elf");
   if constexpr (ml_device<Device>) {
     constexpr std::uint64_t clock = spec_of(Device::pl_module.column_clock_control).offset;
     if ((each.kind == write || each.kind == write_masked) && tile.row == 0 &&
@@ -63,7 +70,8 @@ constexpr void append_access(auto& image, std::span<const operation> parts, std:
     image.append(each.value);
 }
 
-constexpr void append_patch(auto& image, const operation& patch, std::uint64_t address) {
+constexpr void append_patch(auto& image, const operation& patch, std::uint64_t address, loader by) {
+  const std::uint64_t offset = patch.argument_offset() + aperture_of(patch.argument(), by);
   const std::uint32_t words[] = {static_cast<std::uint32_t>(opcode::patch),
                                  long_patch_bytes,
                                  0,
@@ -74,8 +82,8 @@ constexpr void append_patch(auto& image, const operation& patch, std::uint64_t a
                                  0,
                                  patch.argument(),
                                  0,
-                                 low_word(patch.argument_offset()),
-                                 high_word(patch.argument_offset())};
+                                 low_word(offset),
+                                 high_word(offset)};
   for (const std::uint32_t word : words)
     image.append(word);
 }
@@ -92,9 +100,10 @@ constexpr void append_token_wait(auto& image, const operation& wait, coord tile)
 }
 
 /// The transaction binary that an NPU's firmware runs to do `list`, which was recorded for `chip`.
-/// Its polls have no bound, and it has no barriers. It fails, or in a constant expression does not
-/// compile, on an address outside the partition, a write to the protected column clock, and a chain
-/// that its mem tile could not run inside the partition.
+/// Its polls have no bound, and it has no barriers. A push onto a queue that might be full first
+/// waits for room. It fails, or in a constant expression does not compile, on an address outside
+/// the partition, a write to the protected column clock, and a chain that its mem tile could not
+/// run inside the partition.
 template <std::size_t Capacity, device Device>
 [[nodiscard]] constexpr auto
 export_transaction(const transaction<Capacity>& list, const Device& chip,
@@ -109,26 +118,28 @@ export_transaction(const transaction<Capacity>& list, const Device& chip,
   const array_grid partition = grid_of(chip).partition(options.first_column, columns);
   const std::span<const operation> all{list.begin(), list.end()};
   for (std::size_t index = 0; index < all.size(); ++index)
-    detail::require_exportable<Device>(all[index], index, partition);
+    detail::require_exportable<Device>(all[index], index, partition, options.loaded_by);
   detail::check_queued_chains<Device>(all, partition);
 
-  binary_image<detail::header_bytes + detail::long_patch_bytes * Capacity> image;
+  constexpr std::size_t most_bytes_each = 56; // a push, after a poll for room
+  binary_image<detail::header_bytes + most_bytes_each * Capacity> image;
   image.append(static_cast<std::uint32_t>(options.version) |
                static_cast<std::uint32_t>(Device::generation) << 16 | partition.rows << 24);
   image.append(partition.columns | partition.mem_tile_rows << 8);
   image.append(0); // the count and the size, which are filled in below
   image.append(0);
   std::uint32_t records = 0;
-  detail::for_each_record(all, [&](std::span<const operation> parts) {
-    const operation& first = parts[0];
-    if (first.kind == operation::action::patch)
-      detail::append_patch(image, first, first.address - partition.base);
-    else if (first.kind == operation::action::wait_token)
-      detail::append_token_wait(image, first, partition.tile_at(first.address));
-    else
-      detail::append_access(image, parts, first.address - partition.base, options.version);
-    ++records;
-  });
+  detail::for_each_record(
+      all, detail::queue_watch<Device, Capacity>{partition}, [&](std::span<const operation> parts) {
+        const operation& first = parts[0];
+        if (first.kind == operation::action::patch)
+          detail::append_patch(image, first, first.address - partition.base, options.loaded_by);
+        else if (first.kind == operation::action::wait_token)
+          detail::append_token_wait(image, first, partition.tile_at(first.address));
+        else
+          detail::append_access(image, parts, first.address - partition.base, options.version);
+        ++records;
+      });
   image.replace(2, records);
   image.replace(3, detail::low_word(image.size()));
   return image;

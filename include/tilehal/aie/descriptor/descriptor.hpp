@@ -32,13 +32,13 @@ struct packet_header {
 };
 
 /// The attributes of a shim's transfers to and from host memory.
-template <class Burst>
+template <class Burst, unsigned DefaultCache = 0>
   requires std::is_enum_v<Burst>
 struct axi_attributes {
   Burst burst = Burst::beats_4;
   number<0, 15, "axi.smid"> smid = 0;
   number<0, 15, "axi.qos"> qos = 0;
-  number<0, 15, "axi.cache"> cache = 0;
+  number<0, 15, "axi.cache"> cache = DefaultCache; ///< AxCache
   bool secure = false;
 
   friend constexpr bool operator==(const axi_attributes&, const axi_attributes&) = default;

@@ -148,7 +148,8 @@ template <class Layout, class Burst> struct ml_shim_descriptor {
   iterating<0x10'0000> iteration{};
   semaphore_acquire<16> acquire{};
   semaphore_release<16> release{};
-  axi_attributes<Burst> axi{};
+  /// An AxCache of 2 lets the network on chip merge transfers. mlir-aie sets it, for bandwidth.
+  axi_attributes<Burst, 2> axi{};
   packet_header packet{};
   number<0, 63, "out_of_order_id"> out_of_order_id = 0; ///< goes in the packet header
   bool suppress_tlast = false;

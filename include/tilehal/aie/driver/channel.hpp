@@ -81,7 +81,7 @@ public:
       queue(first, {});
   }
 
-  /// The same, with repeats or a completion token.
+  /// Adds the chain that begins at `first` to the queue, with repeats or a completion token.
   constexpr void queue(descriptor_id<Layout> first, task run) const
     requires(!is_aie1)
   {
@@ -162,7 +162,7 @@ public:
   }
 
   /// Sets the packet id that the channel's tokens carry. The switches need a packet route for that
-  /// id to the firmware.
+  /// id to the firmware: see `route_tokens` and `route_packets`.
   constexpr void set_controller_id(number<0, 31, "controller id"> id) const
     requires(!is_aie1)
   {

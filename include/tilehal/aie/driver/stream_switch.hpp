@@ -28,7 +28,19 @@ template <bool HasInput, bool HasOutput, bool IsLegal> struct route_check {
 template <class T>
 concept port_argument = detail::is_fixed_port<T> || std::is_same_v<T, checked_value<port>>;
 
-/// The circuits of one tile's stream switch. The manuals call an input a slave port, and an output
+/// A rule by which an input passes packets on. Inputs and outputs meet at six arbiters, and each
+/// arbiter tells four groups of outputs apart. The defaults are those that mlir-aie uses for
+/// tokens.
+struct packet_route {
+  number<0, 31, "packet id"> id;
+  number<0, 31, "mask"> mask = 31; ///< the bits of the id that must match
+  number<0, 3, "slot"> slot = 0;   ///< which of the input's four rules this replaces
+  number<0, 5, "arbiter"> arbiter = 5;
+  number<0, 3, "select"> select = 3; ///< the group of outputs
+  bool drop_header = false;
+};
+
+/// The routes of one tile's stream switch. The manuals call an input a slave port, and an output
 /// a master port. Every tile derives from this.
 template <backend Bus, class Layout, route_rule Rule> class switch_unit {
   static constexpr auto input = detail::map<Layout>.stream_switch_slave_config;
@@ -48,14 +60,46 @@ public:
   /// Joins an input to an output. An input may feed several outputs; an output has one input.
   template <port_argument From, port_argument To>
   TILEHAL_AIE_FOLD constexpr void connect(From from, To to) const {
-    if constexpr (detail::is_fixed_port<From> && detail::is_fixed_port<To>)
-      static_cast<void>(detail::route_check<true, true, Rule(From::value, To::value)>::accepted);
     const auto source = input_number(from);
     const auto sink = output_number(to);
-    require(Rule(from.value, to.value), "connect",
-            "the switch cannot join that input to that output");
+    check_route(from, to);
     module_.at(output, sink).write(output.master_enable = true, output.configuration = source);
     module_.at(input, source).write(input.slave_enable = true);
+  }
+
+  /// Passes the packets that match `rule` from an input to an output. Several inputs may share an
+  /// output, and several outputs an input, if their rules have the same arbiter and select.
+  template <port_argument From, port_argument To>
+  constexpr void route_packets(From from, To to, packet_route rule) const {
+    const auto source = input_number(from);
+    const auto sink = output_number(to);
+    check_route(from, to);
+    const auto store = [&](auto slot) {
+      module_.at(slot, source)
+          .write(slot.id = rule.id, slot.mask = rule.mask, slot.enable = true,
+                 slot.msel = rule.select, slot.arbit = rule.arbiter);
+    };
+    constexpr Layout map{};
+    switch (rule.slot) {
+      case 0: store(map.stream_switch_slave_slot0); break;
+      case 1: store(map.stream_switch_slave_slot1); break;
+      case 2: store(map.stream_switch_slave_slot2); break;
+      default: store(map.stream_switch_slave_slot3);
+    }
+    module_.at(output, sink)
+        .write(output.master_enable = true, output.packet_enable = true,
+               output.drop_header = rule.drop_header,
+               output.configuration = masked(8U << rule.select | rule.arbiter));
+    module_.at(input, source).write(input.slave_enable = true, input.packet_enable = true);
+  }
+
+  /// Turns every output and input off. The routes of the design that was loaded last stay on until
+  /// then, and one that shares an input with yours holds your stream up.
+  constexpr void disconnect_all() const {
+    for (std::uint32_t n = 0; n < detail::count_of(output); ++n)
+      module_.at(output, known_index(output, n)).write(output.master_enable = false);
+    for (std::uint32_t n = 0; n < detail::count_of(input); ++n)
+      module_.at(input, known_index(input, n)).write(input.slave_enable = false);
   }
 
   /// Turns an output off. Its input goes on feeding any others.
@@ -74,6 +118,14 @@ protected:
   }
 
 private:
+  template <class From, class To>
+  TILEHAL_AIE_FOLD static constexpr void check_route(From from, To to) {
+    if constexpr (detail::is_fixed_port<From> && detail::is_fixed_port<To>)
+      static_cast<void>(detail::route_check<true, true, Rule(From::value, To::value)>::accepted);
+    require(Rule(from.value, to.value), "connect",
+            "the switch cannot join that input to that output");
+  }
+
   /// Makes an index with no run-time check. The number comes from `inputs` or `outputs`, which were
   /// built from this same array.
   template <class Array>

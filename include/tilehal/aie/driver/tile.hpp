@@ -149,6 +149,14 @@ public:
                                        std::type_identity_t<shim_position<Device>> at_position)
       : shim_tile::coreless_tile{
             open(borrowed_bus, placed(of_device, of_device.pl_module), at_position)} {}
+
+  /// Routes the tokens of this shim's channels whose controller id is `id` to an NPU's firmware,
+  /// which listens at output south 0.
+  constexpr void route_tokens(number<0, 31, "packet id"> id) const
+    requires ml_device<Device>
+  {
+    this->route_packets(ports::control<0>, ports::south<0>, {.id = id});
+  }
 };
 
 /// A shim in a column that has a NoC module, and so has locks and DMA to host memory.

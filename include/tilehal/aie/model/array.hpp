@@ -1,9 +1,11 @@
 #pragma once
 
+#include <tilehal/aie/model/dump.hpp>
 #include <tilehal/aie/model/protection.hpp>
 #include <tilehal/aie/model/registers.hpp>
 #include <tilehal/aie/model/shape.hpp>
 #include <tilehal/aie/model/stalls.hpp>
+#include <tilehal/aie/model/tokens.hpp>
 #include <tilehal/backend/device_model.hpp>
 #include <tilehal/backend/lookup/hex.hpp>
 #include <tilehal/core/coord.hpp>
@@ -26,17 +28,18 @@ struct options {
   unsigned steps_per_access = 8;
   /// Leaves registers that are not modelled to the mock, instead of refusing them.
   bool ignore_other_registers = false;
-  /// If given, an AIE-ML column's clock is protected: a store to it fails, unless the NoC
-  /// programming interface at this address has been told to allow it.
+  /// Where the NoC programming interface lies. After AIE1, a column's clock is protected: a store
+  /// to it fails, unless that interface has been told to allow it.
   std::optional<std::uint64_t> npi_address{};
 };
 
 /// The data memories, DMA, locks, stream switches, clock gates and performance counters of an AI
 /// Engine array, to attach to a mock. It learns of the driver through bus traffic alone.
 ///
-/// Time passes in steps, in each of which a channel moves at most one word. A step is no clock
-/// cycle. What would hang hardware stalls here, and `stalls` says why. What is not modelled fails
-/// by name, as does an access to a tile whose clock is gated.
+/// A core can be loaded and enabled, but runs no program. Time passes in steps, in each of which a
+/// channel moves at most one word. A step is no clock cycle. What would hang hardware stalls here,
+/// and `stalls` says why. What is not modelled fails by name, as does an access to a tile whose
+/// clock is gated.
 class array final : public device_model {
 public:
   /// An array as after boot, with every memory zero.
@@ -86,14 +89,47 @@ public:
   /// How many steps have passed.
   [[nodiscard]] std::uint64_t steps() const { return steps_; }
 
-  /// One line for each channel that has work and is held up, with the cause.
+  /// One line for each channel that is held up, has lost a task, or has sent a token that cannot
+  /// arrive, with the cause.
   [[nodiscard]] std::vector<std::string> stalls() {
     std::vector<std::string> lines;
-    for (detail::tile* const owner : tiles_.awake())
+    // Following a route may make tiles, so this goes through a copy of the list.
+    for (detail::tile* const owner : std::vector{tiles_.made()})
       for (detail::channel& each : owner->channels)
-        if (const std::string problem = channel_problem(tiles_, *owner, each); !problem.empty())
-          lines.push_back(owner->name() + " " + each.name() + ": " + problem);
+        for (const std::string& problem :
+             {channel_problem(tiles_, *owner, each), queue_problem(each),
+              token_problem(tiles_, *owner, each)})
+          if (!problem.empty())
+            lines.push_back(owner->name() + " " + each.name() + ": " + problem);
     return lines;
+  }
+
+  /// The enabled cores that a wait on `tile` may depend on: that tile's own; or else those beside a
+  /// channel that waits for a lock; or else all.
+  [[nodiscard]] std::vector<coord> awaited_cores(coord tile) const {
+    std::vector<coord> enabled, awaited;
+    for (const detail::tile* const owner : tiles_.made()) {
+      if (!owner->core_is_enabled())
+        continue;
+      enabled.push_back({owner->column, owner->row});
+      if (enabled.back() == tile)
+        return {tile};
+      bool holds_up = false;
+      for (const detail::channel& each : owner->channels)
+        holds_up = holds_up || (each.waiting && each.next == detail::phase::acquire);
+      if (holds_up)
+        awaited.push_back(enabled.back());
+    }
+    return awaited.empty() ? enabled : awaited;
+  }
+
+  /// The memories and modelled registers of `count` columns from `first` on, as the bytes of a core
+  /// dump with a header. `stated_generation` is the number that the header gives. No time passes.
+  [[nodiscard]] std::vector<std::byte> core_dump(std::uint8_t stated_generation, unsigned first,
+                                                 unsigned count) {
+    require_in_range("AI Engine model: columns", std::uint64_t{first} + count,
+                     std::uint64_t{first} + 1, shape_.columns);
+    return detail::save_dump(tiles_, shape_, stated_generation, first, count);
   }
 
   /// A tile's data memory, reached with no bus access and no passing of time.
@@ -108,16 +144,24 @@ public:
     tiles_.host().map(address, bytes);
   }
 
-  /// Takes one task-complete token that a channel has sent, and returns false if there is none.
+  /// Takes one task-complete token that a channel has sent, and returns false if there is none. A
+  /// token counts only if the switches route its controller id to output south 0 of a shim.
   [[nodiscard]] bool take_token(coord where, bool mm2s, unsigned number) {
     require(shape_.family != generation::aie1, "AI Engine model", "AIE1 has no tokens");
     detail::tile& owner = tile_at(where, 0);
     require_in_range("AI Engine model: channel", number, 0, owner.kind->channels - 1);
-    unsigned& tokens = owner.channels[(mm2s ? owner.kind->channels : 0) + number].tokens;
-    if (tokens == 0)
-      return false;
-    --tokens;
-    return true;
+    return detail::take_token(tiles_, owner,
+                              owner.channels[(mm2s ? owner.kind->channels : 0) + number]);
+  }
+
+  /// Takes one token from any channel of `count` columns from `first` on, if one has arrived.
+  [[nodiscard]] bool take_any_token(unsigned first, unsigned count) {
+    for (std::size_t n = 0; n < tiles_.made().size(); ++n) // following a route may make tiles
+      if (detail::tile& owner = *tiles_.made()[n]; owner.column - first < count)
+        for (detail::channel& each : owner.channels)
+          if (detail::take_token(tiles_, owner, each))
+            return true;
+    return false;
   }
 
   /// The shape that it was made with.
@@ -158,14 +202,16 @@ private:
     if (is_memory(at)) {
       at.owner->memory()[at.offset / 4] = value;
     } else if (is_shim_clock(at)) {
-      if (options_.npi_address && at.owner != nullptr && !protection_.is_open(at.column))
+      if (at.owner != nullptr && !protection_.is_open(at.column))
         fail(("AI Engine model, " + name(at)).c_str(),
-             "the column's clock is a protected register, and the NPI has not opened it");
+             "the column's clock is a protected register, and the NPI has not opened it. Give the "
+             "model .npi_address and use with_protected_registers, or give it .clocks_on and leave "
+             "the clock alone");
       tiles_.shim_clock(at.column) = value;
       tiles_.spread_clock(at.column);
     } else if (at.owner != nullptr && store_register(tiles_, *at.owner, at.offset, value)) {
       tiles_.wake(*at.owner);
-    } else {
+    } else if (at.owner == nullptr || !is_passive(*at.owner->kind, at.offset, true)) {
       meet_other_register(at);
     }
   }
@@ -175,10 +221,15 @@ private:
       return at.owner->memory()[at.offset / 4];
     if (is_shim_clock(at))
       return tiles_.shim_clock(at.column);
-    if (at.owner != nullptr)
+    if (at.owner != nullptr) {
+      if (at.owner->core_is_enabled() && at.owner->core_counters.is_count(at.offset))
+        detail::refuse(name(at), "the count of a core that is enabled");
       if (const std::optional<std::uint32_t> word = load_register(*at.owner, at.offset))
         return word;
-    meet_other_register(at);
+    }
+    if (at.owner != nullptr ? !is_passive(*at.owner->kind, at.offset, false)
+                            : !detail::shows_aie1_shim(at.offset))
+      meet_other_register(at);
     return {};
   }
 
@@ -197,7 +248,8 @@ private:
           owner.memory_counters.step();
       }
       if (owner.core_counters.armed() && owner.core_runs()) {
-        owner.core_counters.raise(core_disabled);
+        if (!owner.core_is_enabled())
+          owner.core_counters.raise(core_disabled);
         owner.core_counters.step();
       }
     }
@@ -210,7 +262,7 @@ private:
 
   [[nodiscard]] bool is_shim_clock(const place& at) const {
     return (at.owner == nullptr || at.owner->kind->is_shim) &&
-           at.offset == (shape_.family == generation::aie1 ? 0x36040 : 0xFFF20);
+           at.offset == shape_.column_clock_at();
   }
 
   void meet_other_register(const place& at) const {

@@ -30,6 +30,10 @@ public:
     return nullptr;
   }
 
+  [[nodiscard]] bool is_count(std::uint32_t offset) const {
+    return within(offset, kind_->controls + 0x20, 4 * kind_->count);
+  }
+
   [[nodiscard]] bool is_event_generate(std::uint32_t offset) const {
     return kind_->count != 0 && offset == kind_->generate;
   }

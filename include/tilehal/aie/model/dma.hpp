@@ -102,7 +102,8 @@ private:
                                        : load_aie_ml(words, state_.to_stream);
     if (!state_.loaded.valid)
       return stop(fault::invalid, "is not valid");
-    if (state_.loaded.unmodelled != nullptr)
+    // A real design's descriptors may wait for a core, and so never reach a mode that is missing.
+    if (state_.loaded.unmodelled != nullptr && (kind.is_aie1 || !state_.loaded.acquire.enabled))
       give_up(state_.loaded.unmodelled);
     state_.moved = 0;
     state_.next = phase::acquire;
@@ -117,6 +118,8 @@ private:
       if (!acquire(*where, use.id % owner_.kind->locks, use.value))
         return wait(owner_.kind->events.lock_stall);
     }
+    if (state_.loaded.unmodelled != nullptr)
+      give_up(state_.loaded.unmodelled);
     state_.waiting = false;
     state_.next = phase::move;
     raise(owner_.kind->events.start_bd);

@@ -45,7 +45,8 @@ public:
                 [&] {
                   return "the poll of " + to_hex(address) + " for " + to_hex(value) +
                          " under the mask " + to_hex(mask);
-                });
+                },
+                address);
   }
 
   /// Stores the low half of the buffer's address at `address`, and its high half in the low 16 bits
@@ -69,40 +70,80 @@ public:
                            static_cast<std::uint32_t>(host >> 32 & 0xFFFF));
   }
 
-  /// A token always arrives here. On hardware it also needs a controller id and a packet route.
+  /// Waits for one token of a channel. It arrives only along a packet route for its controller id.
   bool wait_token(std::uint64_t tile, bool mm2s, std::uint32_t channel) {
-    const shape& of = model_->geometry();
-    const std::uint64_t column = (tile - of.base) >> of.column_shift();
-    const std::uint64_t row = (tile - of.base) >> of.row_shift() & 31;
-    return wait([&] { return model_->take_token({column, row}, mm2s, channel); },
+    const coord from = tile_at(tile);
+    return wait([&] { return model_->take_token(from, mm2s, channel); },
                 [&] {
-                  return "the wait for a token from tile (" + std::to_string(column) + "," +
-                         std::to_string(row) + (mm2s ? ") MM2S " : ") S2MM ") +
-                         std::to_string(channel);
-                });
+                  return "the wait for a token from tile " + name_of(from) +
+                         (mm2s ? " MM2S " : " S2MM ") + std::to_string(channel);
+                },
+                tile);
   }
 
-  /// Says which wait failed, and then what `array::stalls` said, a line each. It is empty if the
-  /// last wait succeeded.
+  /// Waits for `count` tokens from any channels of `columns` columns, from the tile at `first` on.
+  bool wait_any_tokens(std::uint64_t first, std::uint32_t columns, std::uint32_t count) {
+    const auto column = static_cast<unsigned>(tile_at(first).column);
+    std::uint32_t taken = 0;
+    return wait(
+        [&] {
+          while (taken < count && model_->take_any_token(column, columns))
+            ++taken;
+          return taken == count;
+        },
+        [&] {
+          return "the wait for " + std::to_string(count) + " tokens, of which " +
+                 std::to_string(taken) + " came,";
+        },
+        first);
+  }
+
+  /// Says which wait failed, then what `array::stalls` said, and last which cores it waits for, a
+  /// line each. It is empty if the last wait succeeded.
   [[nodiscard]] const std::string& why_stuck() const { return why_stuck_; }
 
 private:
   static std::uint64_t address_of_argument(std::uint64_t n) { return (n + 1) << 36; }
 
-  bool wait(auto done, auto describe_wait) {
+  [[nodiscard]] coord tile_at(std::uint64_t address) const {
+    const shape& of = model_->geometry();
+    return {(address - of.base) >> of.column_shift(), (address - of.base) >> of.row_shift() & 31};
+  }
+
+  static std::string name_of(coord tile) {
+    return '(' + std::to_string(tile.column.value()) + ',' + std::to_string(tile.row.value()) + ')';
+  }
+
+  /// `address` lies in the tile that is waited for.
+  bool wait(auto done, auto describe_wait, std::uint64_t address) {
     why_stuck_.clear();
     const std::uint64_t start = model_->steps();
     bool moving = true;
     while (!done()) {
       if (!moving || model_->steps() - start > step_limit_) {
-        why_stuck_ = describe_wait() + (moving ? " ran out of steps" : " can never end");
-        for (const std::string& line : model_->stalls())
-          why_stuck_ += '\n' + line;
+        explain(describe_wait(), moving, tile_at(address));
         return false;
       }
       moving = model_->advance();
     }
     return true;
+  }
+
+  void explain(const std::string& the_wait, bool moving, coord awaited) {
+    const std::vector<coord> cores = model_->awaited_cores(awaited);
+    why_stuck_ = the_wait + (moving          ? " ran out of steps"
+                             : cores.empty() ? " can never end"
+                                             : " cannot end on the model");
+    for (const std::string& line : model_->stalls())
+      why_stuck_ += '\n' + line;
+    if (cores.empty())
+      return;
+    why_stuck_ +=
+        cores.size() == 1
+            ? "\nthe model runs no core, so the design waits for the work of the core of tile"
+            : "\nthe model runs no core, so the design waits for the work of the cores of tiles";
+    for (const coord tile : cores)
+      why_stuck_ += ' ' + name_of(tile);
   }
 
   Bus* bus_;

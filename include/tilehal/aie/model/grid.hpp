@@ -30,6 +30,7 @@ public:
                                                                 : aie_ml_tile;
       found = std::make_unique<tile>(kind, column, row);
       found->clocked = kind.is_shim; // a shim's clock is never gated
+      made_.push_back(found.get());
       spread_clock(column);
     }
     return found.get();
@@ -74,6 +75,9 @@ public:
   /// The tiles that have work. The list may grow during a step, as words reach other tiles.
   [[nodiscard]] const std::vector<tile*>& awake() const { return awake_; }
 
+  /// The tiles that have been used, in that order.
+  [[nodiscard]] const std::vector<tile*>& made() const { return made_; }
+
   host_memory& host() { return host_; }
 
 private:
@@ -84,7 +88,7 @@ private:
   shape shape_;
   std::vector<std::unique_ptr<tile>> tiles_;
   std::vector<std::uint32_t> shim_clocks_;
-  std::vector<tile*> awake_;
+  std::vector<tile*> awake_, made_;
   host_memory host_;
 };
 

@@ -64,6 +64,8 @@ inline std::uint32_t* stored_word(tile& owner, std::uint32_t offset) {
     return &owner.masters[(offset - kind.switch_at) / 4];
   if (within(offset, kind.switch_at + 0x100, 4 * kind.slaves.total()))
     return &owner.slaves[(offset - kind.switch_at - 0x100) / 4];
+  if (within(offset, kind.switch_at + 0x200, 16 * kind.slaves.total()))
+    return &owner.slots[(offset - kind.switch_at - 0x200) / 16][offset % 16 / 4];
   if (offset == kind.clock_at)
     return &owner.clock_control;
   if (kind.is_shim)
@@ -88,9 +90,52 @@ inline std::optional<std::uint32_t> load_register(tile& owner, std::uint32_t off
     return static_cast<std::uint32_t>(semaphore->value);
   if (const channel* const controlled = controlled_at(owner, offset); controlled && offset % 8 == 0)
     return controlled->control;
+  if (kind.is_shim && offset == shim_gates)
+    return 0x3B; // as after a reset, with all open
+  if (kind.has_core() && offset == core_status)
+    return bits(owner.core_state, 1, 0);
   if (const std::uint32_t* const word = stored_word(owner, offset))
     return *word;
+  // No lock overflows here, since such a release is refused.
+  if (!kind.is_aie1 && within(offset, kind.lock_values_at + 16 * kind.locks + 0x20, 16))
+    return 0;
   return {};
+}
+
+/// Whether `offset` holds a setting that changes nothing that is modelled, such as a program, a
+/// trace or an interrupt's mask. The mock keeps those. What such a unit would measure or report can
+/// be written, but not read.
+inline bool is_passive(const tile_kind& kind, std::uint32_t offset, bool writing) {
+  const auto in_event_unit = [&](std::uint32_t unit) {
+    const bool measures = within(offset, unit + 0xD8, 4) || within(offset, unit + 0xF8, 8) ||
+                          within(offset, unit + 0x200, 0x20);
+    return within(offset, unit, 0x600) && (writing || !measures);
+  };
+  // The order in which packets merge, and the ports and the locks that raise events.
+  const bool in_every_kind =
+      within(offset, kind.switch_at + 0x800, 0x20) || within(offset, kind.switch_at + 0xF00, 8) ||
+      (!kind.is_aie1 && within(offset, kind.lock_values_at + 16 * kind.locks, 0x20));
+  if (kind.is_mem_tile)
+    return in_every_kind || in_event_unit(0x94000) || within(offset, 0x92110, 4) ||
+           offset == 0x96030;
+  if (in_every_kind || in_event_unit(0x34000) || offset == 0x36030)
+    return true;
+  if (kind.is_shim)
+    return within(offset, 0x15000, 0x20) || within(offset, 0x33000, 0x14) ||
+           within(offset, 0x35000, 0x60);
+  // The program counter, which stays 0, has its own offset on each generation.
+  const bool reads_pc =
+      !writing && (kind.is_aie1 ? offset == 0x30280 : offset == 0x31100 || offset == 0x30E00);
+  return reads_pc || within(offset, 0x20000, 0x4000) || in_event_unit(0x14000) ||
+         offset == 0x12110 || within(offset, 0x32008, 0x34) || offset == 0x32110 ||
+         offset == 0x36060 || within(offset, 0x38020, 0x10);
+}
+
+/// Whether a read of AIE1's shim at `offset` shows its DMA, locks or switch. They take no store
+/// here, so they keep their reset values.
+inline bool shows_aie1_shim(std::uint32_t offset) {
+  return offset == 0x14F00 || within(offset, 0x1D000, 0x168) || within(offset, shim_mux, 8) ||
+         within(offset, 0x3F000, 0x400);
 }
 
 /// Says whether the register is modelled.
@@ -104,8 +149,6 @@ inline bool store_register(grid& tiles, tile& owner, std::uint32_t offset, std::
     if (const auto event = bank->unmodelled_event(offset, value))
       refuse(owner.name(), "counting with event " + std::to_string(*event));
   }
-  if (!kind.is_mem_tile && !kind.is_shim && offset == core_control && bit(value, 0))
-    refuse(owner.name(), "running the core");
 
   if (channel* const controlled = controlled_at(owner, offset)) {
     dma engine{tiles, owner, *controlled};
@@ -117,8 +160,6 @@ inline bool store_register(grid& tiles, tile& owner, std::uint32_t offset, std::
     semaphore->value = static_cast<int>(bits(value, 5, 0));
   } else if (within(offset, kind.switch_at, 4 * kind.masters.total())) {
     configure_master(owner, (offset - kind.switch_at) / 4, value);
-  } else if (within(offset, kind.switch_at + 0x100, 4 * kind.slaves.total())) {
-    configure_slave(owner, (offset - kind.switch_at - 0x100) / 4, value);
   } else if (std::uint32_t* const word = stored_word(owner, offset)) {
     *word = value;
     if (offset == kind.clock_at)

@@ -22,6 +22,10 @@ struct shape {
     return family == generation::aie1 ? 18 : 20;
   }
   [[nodiscard]] constexpr unsigned column_shift() const { return row_shift() + 5; }
+  /// The offset of the shim's register that gates its column.
+  [[nodiscard]] constexpr std::uint32_t column_clock_at() const {
+    return family == generation::aie1 ? 0x36040 : 0xFFF20;
+  }
 };
 
 /// The Versal devices.

@@ -22,13 +22,13 @@ inline std::string slave_problem(const tile& owner, unsigned slave) {
 /// for the stream is no problem.
 inline std::string partner_problem(grid& tiles, tile& owner, channel& partner) {
   const dma engine{tiles, owner, partner};
-  const char* const state = !owner.memory_runs()             ? " has no clock"
-                            : !partner.busy()                ? " is idle"
-                            : !engine.enabled()              ? " is not enabled"
-                            : partner.next == phase::stopped ? " has stopped"
-                            : partner.next == phase::acquire && partner.waiting
-                                ? " waits for a lock"
-                                : nullptr;
+  const char* const state =
+      !owner.memory_runs() ? " has no clock"
+      : !partner.busy()   ? (partner.overflow ? " is idle, after its queue overflowed" : " is idle")
+      : !engine.enabled() ? " is not enabled"
+      : partner.next == phase::stopped                    ? " has stopped"
+      : partner.next == phase::acquire && partner.waiting ? " waits for a lock"
+                                                          : nullptr;
   return state != nullptr ? engine.name() + state : "";
 }
 
@@ -41,6 +41,9 @@ inline std::string downstream_problem(grid& tiles, tile& owner, unsigned slave,
   if (origin == nullptr)
     origin = &owner.at_slave[slave];
   std::string problem = slave_problem(owner, slave);
+  if (problem.empty() && bit(owner.slaves[slave], 30))
+    return "slave " + owner.kind->slaves.at(slave).name() + " of " + owner.name() +
+           " takes packets";
   if (problem.empty() && owner.fed_by[slave] == 0)
     return "slave " + owner.kind->slaves.at(slave).name() + " of " + owner.name() +
            " feeds no master";
@@ -66,6 +69,8 @@ inline std::string upstream_problem(grid& tiles, tile& receiver, switch_port mas
     const std::uint32_t setting = owner->masters[kind.masters.index(master)];
     if (!bit(setting, 31))
       return "master " + master.name() + " of " + owner->name() + " is off";
+    if (bit(setting, 30))
+      return "no packet has come to master " + master.name() + " of " + owner->name();
     const unsigned index = bits(setting, 4, 0);
     if (std::string problem = slave_problem(*owner, index); !problem.empty())
       return problem;
@@ -95,6 +100,10 @@ inline std::string lock_problem(const dma& engine, const tile_kind& kind, lock_u
   return which + (use.value < 0 ? " to reach " : " to be ") +
          std::to_string(use.value < 0 ? -use.value : use.value) + "; it is " +
          std::to_string(where->locks[id].value);
+}
+
+inline std::string queue_problem(const channel& which) {
+  return which.overflow ? "its queue of four overflowed, so a task was lost" : "";
 }
 
 inline std::string channel_problem(grid& tiles, tile& owner, channel& which) {

@@ -7,8 +7,9 @@
 #include <optional>
 #include <string>
 
-// The stream switch, for circuits. A word leaves a slave once every master that it feeds can take
-// it; a slave that is off, or feeds nothing, holds its sender up (inferred).
+// The stream switch, for circuits; tokens.hpp has its packets. A word leaves a slave once every
+// master that it feeds can take it; a slave that is off, or feeds nothing, holds its sender up
+// (inferred).
 namespace tilehal::inline TILEHAL_ABI::aie::model::detail {
 
 constexpr bool leads_to_neighbour(side group) {
@@ -77,9 +78,8 @@ inline void configure_master(tile& owner, unsigned index, std::uint32_t value) {
   const tile_kind& kind = *owner.kind;
   const switch_port master = kind.masters.at(index);
   const unsigned slave = bits(value, 4, 0);
-  if (bit(value, 31) && bit(value, 30))
-    refuse(owner.name(), "packet switching at master " + master.name());
-  if (bit(value, 31) &&
+  const bool is_circuit = bits(value, 31, 30) == 2;
+  if (is_circuit &&
       (slave >= kind.slaves.total() || !is_wired(kind, kind.slaves.at(slave), master)))
     fail(("AI Engine model, " + owner.name()).c_str(),
          ("the switch has no wire from slave " +
@@ -87,14 +87,8 @@ inline void configure_master(tile& owner, unsigned index, std::uint32_t value) {
           " to master " + master.name())
              .c_str());
   owner.fed_by[bits(owner.masters[index], 4, 0)] &= ~(1U << index);
-  owner.fed_by[slave] |= flag(bit(value, 31), index);
+  owner.fed_by[slave] |= flag(is_circuit, index);
   owner.masters[index] = value;
-}
-
-inline void configure_slave(tile& owner, unsigned index, std::uint32_t value) {
-  if (bit(value, 31) && bit(value, 30))
-    refuse(owner.name(), "packet switching at slave " + owner.kind->slaves.at(index).name());
-  owner.slaves[index] = value;
 }
 
 inline bool slave_is_on(const tile& owner, unsigned slave) {
@@ -106,6 +100,9 @@ inline bool slave_accepts(const tile& owner, unsigned slave) {
 }
 
 inline void send(tile& owner, unsigned slave, std::uint32_t word) {
+  if (bit(owner.slaves[slave], 30))
+    refuse(owner.name(),
+           "packet switching of data at slave " + owner.kind->slaves.at(slave).name());
   owner.at_slave[slave].push(word);
   owner.occupied |= 1U << slave;
 }

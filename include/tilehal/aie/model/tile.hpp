@@ -107,6 +107,9 @@ struct tile {
     return clocked && (kind->is_aie1 || bit(clock_control, gate));
   }
 
+  /// Whether a real core would be running its program.
+  [[nodiscard]] bool core_is_enabled() const { return bits(core_state, 1, 0) == 1; }
+
   const tile_kind* kind;
   unsigned column, row;
   bool clocked = false; ///< the gates below it are open
@@ -120,6 +123,7 @@ struct tile {
   std::vector<channel> channels; ///< S2MM, then MM2S
   lock locks[64]{};
   std::uint32_t masters[32]{}, slaves[32]{}; ///< the ports' configuration
+  std::uint32_t slots[32][4]{};              ///< each slave's rules for packets
   std::uint32_t fed_by[32]{};                ///< for each slave, a bit for each master it feeds
   word_queue at_slave[32]{};
   std::uint32_t occupied = 0; ///< a bit for each slave where words wait

@@ -76,9 +76,11 @@ struct tile_kind {
   std::uint32_t clock_at, clock_reset;
   counter_kind memory_counters, core_counters;
   dma_events events;
+
+  [[nodiscard]] constexpr bool has_core() const { return !is_mem_tile && !is_shim; }
 };
 
-// The core never runs, so the events of its program, 15 to 72, rightly never occur.
+// The events of a program, 15 to 72, rightly never occur while its core is not enabled.
 inline constexpr event_range core_events[] = {{0, 1}, {5, 8}, {15, 72}, {124, 127}};
 inline constexpr event_range aie1_events[] = {{0, 1}, {5, 6}, {21, 36}, {44, 75}, {124, 127}};
 inline constexpr event_range aie_ml_events[] = {{0, 1}, {5, 6}, {19, 38}, {124, 127}};
@@ -178,8 +180,11 @@ inline constexpr tile_kind aie_ml_shim{
 /// Choose what a shim's ports to the south are wired to: programmable logic, the DMA or the NoC.
 inline constexpr std::uint32_t shim_mux = 0x1F000, shim_demux = 0x1F004;
 
+/// A shim's own clock gates, which can be read but not changed.
+inline constexpr std::uint32_t shim_gates = 0xFFF00;
+
 /// Picks the two S2MM and two MM2S channels of a mem tile that raise events.
 inline constexpr std::uint32_t event_channel_selection = 0xA06A0;
-inline constexpr std::uint32_t core_control = 0x32000;
+inline constexpr std::uint32_t core_control = 0x32000, core_status = 0x32004;
 
 }

@@ -65,14 +65,14 @@ Bits_1 Bit_fields(const void*, tilehal::table_row<1>);
 
 struct Site {
   static constexpr const char* name = "npi";
-  static constexpr tilehal::placement where{.address = 0xf70a0000};
+  static constexpr tilehal::placement where{.address = 0, .relative = true};
 };
 
 using Type = tilehal::Module<Registers, Site>;
 
 }
 
-/// npi: at 0xf70a0000. The array's NoC programming interface
+/// npi: at base+0x0. The array's NoC programming interface
 inline constexpr Detail::Module_npi::Type npi{};
 
 }

@@ -38,6 +38,7 @@ list_type transposing(bool with_token = true) {
   to.write_descriptor(15, {.length = 128, .packet = {.type = 5}});
   to.patch_address(15, {.argument = 1});
   to.s2mm(1).set_controller_id(15);
+  to.route_tokens(15);
   to.s2mm(1).queue(15, {.token = with_token});
   from.mm2s(1).queue(5);
   static_cast<void>(from.mm2s(1).wait_idle(tilehal::attempts{1}));
@@ -109,6 +110,24 @@ TEST_CASE_FIXTURE(npu_rig, "a wait that would hang the firmware ends, and says w
     CHECK(!run(transposing(false)));
     CHECK(npu.why_stuck() == "the wait for a token from tile (2,0) S2MM 1 can never end");
   }
+  SUBCASE("the token's id has no route") {
+    CHECK(run(transposing()));
+    const aie::noc_tile to{npu, phoenix, {.column = 2, .row = 0}};
+    to.s2mm(1).set_controller_id(14);
+    to.write_descriptor(0, {.length = 0});
+    to.s2mm(1).queue(0, {.token = true});
+    CHECK(to.s2mm(1).wait_token().timed_out());
+    CHECK(npu.why_stuck().ends_with("it has sent a token with controller id 14, but shim tile "
+                                    "(2,0) has no packet route for that id towards the firmware"));
+  }
+  SUBCASE("a core would have to run") {
+    const aie::compute_tile tile{npu, phoenix, {.column = 3, .row = 4}};
+    npu.write(phoenix.base + 0x0642'0000, 0x1234U); // program memory
+    tile.core().release_reset();
+    tile.core().enable();
+    CHECK(tile.lock(0).acquire(tilehal::attempts{1}, -1).timed_out());
+    CHECK(npu.why_stuck().ends_with("waits for the work of the core of tile (3,4)"));
+  }
   SUBCASE("a buffer is too short") {
     model.map_host(std::uint64_t{2} << 36, std::as_writable_bytes(std::span{output}.first(31)));
     CHECK(!run(transposing()));
@@ -152,6 +171,10 @@ TEST_CASE_FIXTURE(npu_rig, "a repeated task sends one token, and a wait may span
   const words both = for_phoenix({{0x80, 16, 0x0000'0101, 0x0302'0100}});
   const auto send = [&](unsigned column) {
     const aie::mem_tile tile{npu, phoenix, {.column = checked(column), .row = 1}};
+    tile.mm2s(3).set_controller_id(26);
+    tile.route_packets(control<0>, south<1>, {.id = 26});
+    aie::noc_tile{npu, phoenix, {.column = checked(column), .row = 0}}.route_packets(
+        north<1>, south<0>, {.id = 24, .mask = 24, .slot = 2, .arbiter = 1, .select = 0});
     tile.write_descriptor(24, {.length = 0});
     tile.mm2s(3).queue(24, {.repeat = 3, .token = true});
   };
@@ -161,6 +184,16 @@ TEST_CASE_FIXTURE(npu_rig, "a repeated task sends one token, and a wait may span
   send(1);
   CHECK(!run(both));
   CHECK(npu.why_stuck().find("tile (2,1) MM2S 3") != std::string::npos);
+
+  const words any_two =
+      for_phoenix({{0x83, 12, 1}, {0x84, 16, 0x0202, 0}}); // a timer; a merge sync
+  send(2);
+  send(1);
+  CHECK(run(any_two));
+  send(2);
+  send(3);
+  CHECK(!run(any_two));
+  CHECK(npu.why_stuck() == "the wait for 2 tokens, of which 1 came, can never end");
 }
 
 TEST_CASE_FIXTURE(npu_rig, "what cannot be replayed is refused before any access") {
@@ -168,7 +201,7 @@ TEST_CASE_FIXTURE(npu_rig, "what cannot be replayed is refused before any access
   CHECK_FAILS(run(binary_of({store})),
               "byte 2: it is for AIE2P, and the device is AIE-ML (Phoenix)");
   CHECK_FAILS(run(for_phoenix({store, {8, 0, 0, 0}})), "byte 40: this load PDI operation cannot");
-  for (const std::uint32_t code : {0x82U, 0x83U, 0x84U})
+  for (const std::uint32_t code : {0x82U, 0x86U})
     CHECK_FAILS(run(for_phoenix({store, {code, 8}})), "operation cannot be replayed");
   for (const words& astray : {words{0, 0, 0x0810'0000, 0, 7, 24}, words{0, 0, 0x60'0000, 0, 7, 24},
                               words{0, 0, 0, 1, 7, 24}, words{1, 0, 0x1F'FFFC, 24, 1, 2},
@@ -189,6 +222,33 @@ TEST_CASE_FIXTURE(npu_rig, "what cannot be replayed is refused before any access
   CHECK_FAILS(npu.patch_address(phoenix.base + 0x0201'D004, 2, 0), "argument 2, and 2 were given");
   CHECK_FAILS(npu.patch_address(phoenix.base + 0x0211'D004, 0, 0),
               "not the address word of a shim");
+}
+
+TEST_CASE_FIXTURE(npu_rig,
+                  "eight tasks on one channel all run when exported, and else the loss is named") {
+  list_type list;
+  const aie::mem_tile tile{list, phoenix, {.column = 1, .row = 1}};
+  tile.connect(dma<0>, dma<0>);
+  tile.write_descriptor(0, {.length = 256});
+  tile.write_descriptor(1, {.length = 8 * 256});
+  tile.s2mm(0).queue(1);
+  for (int n = 0; n < 8; ++n)
+    tile.mm2s(0).queue(0);
+  static_cast<void>(tile.s2mm(0).wait_idle(tilehal::attempts{1}));
+  CHECK(run(list));
+  CHECK(list.replay(npu).timed_out());
+  CHECK(npu.why_stuck().find("MM2S 0 is idle, after its queue overflowed") != std::string::npos);
+}
+
+TEST_CASE_FIXTURE(npu_rig, "a switch can be cleared of an earlier design's routes") {
+  const aie::noc_tile from{npu, phoenix, {.column = 1, .row = 0}};
+  from.connect(south<7>, north<1>);
+  SUBCASE("or else the input feeds both") { CHECK(!run(transposing())); }
+  SUBCASE("and then the stream flows") {
+    from.disconnect_all();
+    CHECK(run(transposing()));
+    CHECK(is_transposed());
+  }
 }
 
 TEST_CASE("a transaction prints its patches and token waits") {

@@ -9,7 +9,6 @@
 #include <tilehal/aie/replay.hpp>
 
 #include <algorithm>
-#include <filesystem>
 #include <iterator>
 #include <map>
 #include <string>
@@ -112,7 +111,8 @@ TEST_CASE("both samples read back as the operations that made them") {
 }
 
 TEST_CASE("AMD's real binary, where it is present, has its 144 operations") {
-  if (!std::filesystem::exists(support::reference_path("ai-engine/transactions/ml_txn.bin")))
+  if (support::skip_without_vendor_file(
+          support::reference_path("ai-engine/transactions/ml_txn.bin")))
     return;
   const words file = sample("ml_txn.bin");
   std::map<std::string, int> counts;
@@ -149,9 +149,10 @@ TEST_CASE("the records that other writers use are read") {
                                 {0x0007'0008, 0x100, 0x2000, 3},
                                 {7, 0, 0x1'D220, 0, 1, 3, 32, 0},
                                 {0x80, 16, 0x0003'0401, 0x0501'0200},
-                                {0x83, 12, 9}});
+                                {0x83, 12, 9},
+                                {0x4C41'4386, 12, 8}});
   const std::vector<aie::binary_record> all{read(file).begin(), read(file).end()};
-  REQUIRE(all.size() == 8);
+  REQUIRE(all.size() == 9);
   CHECK((all[0].value == 0x0F00 && all[0].mask == 0x1F00 && all[1].offset == 44));
   CHECK((all[1].address == 0x1'D024 && all[1].argument == 5));
   CHECK(all[1].argument_offset == 0x1'0000'0040);
@@ -162,6 +163,7 @@ TEST_CASE("the records that other writers use are read") {
   CHECK((from.column == 3 && from.row == 4 && from.columns == 1 && from.rows == 2));
   CHECK((from.mm2s && from.channel == 5));
   CHECK((all[7].words() == 1 && all[7].word(0) == 9));
+  CHECK((all[8].code == aie::opcode::other && all[8].number == 0x86 && all[8].word(0) == 8));
 }
 
 TEST_CASE("a damaged binary is refused with the byte's offset") {
@@ -181,7 +183,7 @@ TEST_CASE("a damaged binary is refused with the byte's offset") {
   CHECK_FAILS(read(changed(good, 8, 5)), "byte 180: the binary goes on after the 5 operations");
   CHECK_FAILS(read(changed(good, 8, UINT32_MAX)), "byte 196: the binary ends after 6 operations");
   CHECK_FAILS(read(changed(good, 12, 0)), "byte 12: the header gives the size as 0 bytes");
-  CHECK_FAILS(read(changed(good, 0, 0x464C'457F)), "byte 0: the version is 127.69");
+  CHECK_FAILS(read(changed(good, 0, 0x0604'0302)), "byte 0: the version is 2.3");
   CHECK_FAILS(read(changed(good, 0, 0x0605'0100)), "byte 2: unknown generation 5");
   CHECK_FAILS(read(changed(good, 0, 0x2104'0100)), "byte 3: no array has 33 rows");
   CHECK_FAILS(read(changed(good, 4, 0x0100)), "byte 4: no array has 0 columns");
@@ -245,4 +247,71 @@ TEST_CASE("a list of nothing but the longest records fits its image") {
   const auto image = aie::export_transaction(patches, strix);
   CHECK((*aie::transaction_binary{image}.begin()).argument_offset == 0xFFFF'0000'0004);
   CHECK(aie::export_cdo(polls, strix).size() == 20 + 3 * 24);
+}
+
+TEST_CASE("a patch of argument 5 or above needs its loader stated, and gets an xclbin's aperture") {
+  aie::transaction<2> list;
+  list.patch_address(strix.base + 0x1'D004, 4, 0x10);
+  list.patch_address(strix.base + 0x1'D024, 5, 0x10);
+  CHECK_FAILS(aie::export_transaction(list, strix), "operation 1: a patch of argument 5 or above");
+  const words in_elf =
+      words_of(aie::export_transaction(list, strix, {.loaded_by = aie::loader::elf}));
+  const words alone =
+      words_of(aie::export_transaction(list, strix, {.loaded_by = aie::loader::xclbin}));
+  CHECK((in_elf.at(14) == 0x10 && in_elf.at(26) == 0x10));
+  CHECK((alone.at(14) == 0x10 && alone.at(26) == 0x8000'0010));
+
+  aie::transaction<2> again;
+  CHECK_FAILS(aie::replay(read(alone), again, strix), "byte 64: this patch is of argument 5");
+  CHECK_FAILS(aie::replay(read(in_elf), again, strix, {.loaded_by = aie::loader::xclbin}),
+              "lacks the 0x80000000");
+  CHECK(aie::replay(read(alone), again, strix, {.loaded_by = aie::loader::xclbin}).met);
+  CHECK(std::ranges::equal(list, again));
+}
+
+TEST_CASE("a push waits for room unless the program has shown that there is some") {
+  // In a script, q queues a task, t one with a token, w waits for a token, and i until idle. In the
+  // result, R is an added wait for room.
+  const auto exported = [](std::string_view script) {
+    aie::transaction<32> list;
+    const aie::mem_tile tile{list, strix, {.column = 1, .row = 1}};
+    for (const char step : script) {
+      if (step == 'w' || step == 'i')
+        static_cast<void>(step == 'w' ? tile.mm2s(2).wait_token()
+                                      : tile.mm2s(2).wait_idle(tilehal::attempts{1}));
+      else
+        tile.mm2s(2).queue(0, {.token = step == 't'});
+    }
+    const words file = words_of(aie::export_transaction(list, strix));
+    std::string seen;
+    for (const aie::binary_record& each : read(file))
+      seen += each.code == aie::opcode::write        ? (each.value >> 31 != 0 ? 't' : 'q')
+              : each.code == aie::opcode::wait_token ? 'w'
+              : each.address == 0x21A'0688 && each.mask == 0x40'0000 && each.value == 0 ? 'R'
+                                                                                        : 'i';
+    return seen;
+  };
+  CHECK(exported("qqqqqq") == "qqqqRqRq");
+  CHECK(exported("qqqqiqqqqq") == "qqqqiqqqqRq");
+  CHECK(exported("ttttwtwtt") == "ttttwtwtRt");
+  CHECK(exported("tqqqwqq") == "tqqqwqRq");
+  CHECK(exported("qqqtwqqqqq") == "qqqtwqqqqRq");
+
+  aie::transaction<10> list;
+  const aie::compute_tile tile{list, aie::vc1902{}, {.column = 0, .row = 1}};
+  for (int n = 0; n < 5; ++n)
+    tile.s2mm(1).queue(0);
+  const words file = words_of(aie::export_cdo(list, aie::vc1902{}));
+  CHECK(words(file.end() - 10, file.end() - 4) == words{0x5'0106, 0x200, 0x5'DF00, 0x800, 0, 1000});
+}
+
+TEST_CASE("a token's route and a shim's cache attribute are those that mlir-aie writes") {
+  aie::transaction<3> list;
+  aie::noc_tile{list, aie::npu2{0}, {.column = 0, .row = 0}}.route_tokens(15);
+  std::map<std::uint64_t, std::uint32_t> stored;
+  for (const aie::operation& each : list)
+    stored[each.address] = each.value;
+  CHECK((stored == decltype(stored){
+                       {0x3'F008, 0xC000'0045}, {0x3'F100, 0xC000'0000}, {0x3'F200, 0x0F1F'0135}}));
+  CHECK(aie::encode(aie::npu2::shim_descriptor{.length = 64})[5] == 0x0200'0000);
 }

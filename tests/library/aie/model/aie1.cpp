@@ -168,9 +168,10 @@ TEST_CASE("AIE1: the other recordings") {
   CHECK_FAILS(test.replay("a19"), "shim tile (6,0)");
   CHECK_FAILS(test.replay("a22"), "counting with event 114 is not modelled");
   CHECK_FAILS(test.replay("a25"), "shim tile (14,0)");
-  CHECK_FAILS(test.replay("a26"), "offset 0x32008");
-  CHECK_FAILS(test.tile(1, 1).write(0x32000, 1), "running the core is not modelled");
-  CHECK_FAILS(test.tile(1, 1).write(0x3F008, 0xC000'0000), "packet switching");
+  test.tile(1, 1).write(0x32000, 1);
+  CHECK(test.tile(1, 1).read(0x32004) == 1);
+  CHECK_FAILS((void)test.tile(1, 1).read(0x31020), "the count of a core that is enabled");
+  CHECK_FAILS((void)test.tile(1, 1).read(0x340F8), "offset 0x340f8"); // its timer
   CHECK_FAILS(test.array.on_read(test.tile(1, 1).base, 16), "other than an aligned 32-bit word");
   CHECK_FALSE(test.array.on_read(0x1000, 32).has_value());
 

@@ -152,9 +152,12 @@ TEST_CASE("AIE-ML: what a mem tile's channels can reach") {
 }
 
 TEST_CASE("AIE-ML: a stream from a mem tile to the compute tile above") {
-  rig test{model::npu1(0), {}};
+  rig test{model::npu1(0), {.npi_address = 0xF000'0000}};
   const bare_tile below = test.tile(2, 1), above = test.tile(2, 2);
   CHECK_FAILS(below.write(0, 0), "its clock is gated");
+  CHECK_FAILS(rig{model::ve2302}.tile(2, 0).write(0xFFF20, 1), "is a protected register");
+  test.array.on_write(0xF000'000C, 0xF9E8'D7C6, 32);
+  test.array.on_write(0xF000'0200, 0x0205, 32); // opens column 2
   test.tile(2, 0).write(0xFFF20, 1);
   below.number_memory();
   below.write(0xB0034, on | 4); // north 2 from DMA 4
@@ -190,6 +193,7 @@ TEST_CASE("AIE-ML: the other recordings") {
   CHECK_FAILS(test.tile(7, 1).write(0xB002C, on | 8), "from slave south 1 to master north 0");
   CHECK(test.replay("m09") == lines{"4", "5"}); // it queues descriptors that it never wrote
   CHECK_FAILS(test.tile(2, 0).write(0x1D200, 2), "shim tile (2,0) S2MM 0: pausing is not modelled");
-  CHECK_FAILS(test.replay("m12"), "running the core is not modelled");
+  CHECK(test.replay("m12").empty());
+  CHECK(test.tile(18, 9).read(0x32004) == 3); // enabled, and still in reset
   CHECK_FAILS(test.tile(7, 3).write(0x1DE00, 0x10), "compression is not modelled");
 }

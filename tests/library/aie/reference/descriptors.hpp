@@ -90,6 +90,7 @@ template <class Descriptor> void fill_ml(step& input, Descriptor& result) {
 template <class Attributes> void fill_axi(step& input, Attributes& result) {
   input.fill(result.smid, "/axi/smid");
   input.fill(result.qos, "/axi/qos");
+  result.cache = 0; // the default of aie-rt
   input.fill(result.cache, "/axi/cache");
   result.secure = input.flag("/axi/secure");
   using burst = decltype(result.burst);

@@ -42,8 +42,8 @@ TEST_CASE_FIXTURE(mem_tile_rig, "AIE-ML: untilize gives the rows back, and spare
 
 TEST_CASE("AIE-ML: the protected registers are opened with the stores of AMD's driver") {
   aie::transaction<16> ours, theirs;
-  aie::with_protected_registers(ours, aie::ve2802{},
-                                [&] { aie::ungate_clock(ours, aie::ve2802{}, {0, 1}); });
+  aie::with_protected_registers(
+      ours, aie::ve2802{}, [&] { aie::ungate_clock(ours, aie::ve2802{}, {0, 1}); }, 0xF70A'0000);
   const auto store = [&](std::uint64_t address, std::uint32_t value) {
     theirs.write(address, value);
     theirs.poll_masked(address, 0U, 0U, 1);
@@ -64,8 +64,8 @@ TEST_CASE("AIE-ML: an engine can leave a protected clock to others") {
   tilehal::mock bus{device, based(aie_npi::npi, npi)};
   aie::model::array model{aie::model::ve2802, {.npi_address = npi}};
   bus.attach(model);
-  aie::tilize_engine ungating{bus, device, {.column = 37, .row = 1}};
-  CHECK_FAILS(ungating.begin_tilize({}, 1), "the column's clock is a protected register");
+  CHECK_FAILS(aie::ungate_clock(bus, device, {37, 1}),
+              "the column's clock is a protected register");
 
   const auto ungate = [&] { aie::ungate_clock(bus, device, {37, 1}); };
   aie::with_protected_registers(bus, device, ungate, npi);
@@ -83,7 +83,8 @@ TEST_CASE("AIE-ML: an engine can leave a protected clock to others") {
 
 TEST_CASE_FIXTURE(mem_tile_rig, "AIE-ML: a deadline bounds each wait anew") {
   using namespace std::chrono_literals;
-  aie::tilize_engine timed{bus, aie::ve2802{}, {.column = 1, .row = 1}, tilehal::deadline{100ms}};
+  aie::tilize_engine timed{
+      bus, aie::ve2802{}, {.column = 1, .row = 1}, aie::platform_clocks, tilehal::deadline{100ms}};
   timed.begin_tilize({}, 1);
   timed.tile().close(aie::ports::dma<0>);
   std::this_thread::sleep_for(100ms);
@@ -91,7 +92,8 @@ TEST_CASE_FIXTURE(mem_tile_rig, "AIE-ML: a deadline bounds each wait anew") {
   CHECK_FAILS(timed.tilize({{}, 1, 0, 0x1000}), "AI Engine tilize: timed out");
   CHECK(std::chrono::steady_clock::now() - start >= 5ms);
 
-  aie::tilize_engine patient{bus, aie::ve2802{}, {2, 1}, tilehal::deadline{1h}};
+  aie::tilize_engine patient{
+      bus, aie::ve2802{}, {2, 1}, aie::platform_clocks, tilehal::deadline{1h}};
   patient.begin_tilize({}, 1);
   CHECK_NOTHROW(patient.tilize({{}, 1, 0, 0x1000}));
 }

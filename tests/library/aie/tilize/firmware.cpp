@@ -8,7 +8,8 @@ namespace aie = tilehal::aie;
 
 constinit tilehal::direct memory_bus;
 constinit aie::tilize_engine on_aie1{memory_bus, aie::vc1902{}, {.column = 7, .row = 3}};
-constinit aie::tilize_engine on_aie_ml{memory_bus, aie::ve2302{}, {.column = 2, .row = 1}};
+constinit aie::tilize_engine on_aie_ml{
+    memory_bus, aie::ve2302{}, {.column = 2, .row = 1}, aie::platform_clocks};
 
 #define TILEHAL_CKERNEL_ENGINE on_aie1
 #include <tilehal/ckernel/ckernel.hpp>

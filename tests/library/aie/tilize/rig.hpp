@@ -40,8 +40,17 @@ template <class Device> struct rig {
 
   rig(const Device& device, const aie::model::shape& shape, tilehal::coord at,
       tilehal::attempts bound = {20'000})
-      : where{at}, bus{device}, model{shape}, engine{bus, device, checked(at), bound} {
+      : where{at}, bus{device}, model{shape, {.clocks_on = aie::ml_device<Device>}},
+        engine{make_engine(device, bound)} {
     bus.attach(model);
+  }
+
+  /// On AIE1 the engine turns its own clock on.
+  engine_type make_engine(const Device& device, tilehal::attempts bound) {
+    if constexpr (aie::ml_device<Device>)
+      return {bus, device, checked(where), aie::platform_clocks, bound};
+    else
+      return {bus, device, checked(where), bound};
   }
 
   [[nodiscard]] unsigned char* memory() {
