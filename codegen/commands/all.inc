@@ -9,3 +9,4 @@ TILEHAL_COMMAND(decode, "Split a value, or a log of accesses, into tiles, fields
 TILEHAL_COMMAND(read, "Read registers or fields by name")
 TILEHAL_COMMAND(write, "Write fields by name, under the rules of the library")
 TILEHAL_COMMAND(dump, "Read every register that can be read without harm")
+TILEHAL_COMMAND(stalls, "Say what each held-up channel and core of an AI Engine array waits for")

@@ -1,5 +1,6 @@
 #include "commands/bringup_options.hpp"
 
+#include "bringup/ai_engine/dump_backend.hpp"
 #include "commands/load.hpp"
 #include "support/embedded_file.hpp"
 #include "support/failure.hpp"
@@ -58,6 +59,7 @@ backend_options::backend_options(command_line& line, presence need) {
         line.option("--pci", "DEVICE", pci_, "Use a BAR of a PCI device, such as 0000:00:04.0"));
     map.needs(line.option("--uio", "DEVICE", uio_, "Use a map of a UIO device, such as /dev/uio0"));
     line.option("--file", "PATH", file_, "Use a file that stands for the address space");
+    line.option("--core-dump", "FILE", core_dump_, "Use an NPU's core dump").excludes(origin);
     line.flag("--mock", mock_, "Use a mock that has just been reset").excludes(origin);
   });
 }
@@ -71,7 +73,10 @@ std::unique_ptr<bringup::backend> backend_options::chosen() const {
   if (!uio_.empty())
     return bringup::uio_backend(uio_, map_, origin);
   if (!file_.empty())
-    return bringup::file_backend(file_, origin);
+    return origin_ ? bringup::file_backend(file_, origin)
+                   : bringup::file_backend_unless_core_dump(file_);
+  if (!core_dump_.empty())
+    return bringup::core_dump_backend(core_dump_);
   if (mock_)
     return bringup::mock_backend();
   throw usage_error{"name one backend, such as --dev-mem or --mock"};

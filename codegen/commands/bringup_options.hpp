@@ -28,9 +28,12 @@ public:
   /// The backend that the user named. Throws `usage_error` if there is none.
   [[nodiscard]] std::unique_ptr<bringup::backend> chosen() const;
 
+  /// Whether that backend reaches a real device.
+  [[nodiscard]] bool names_hardware() const { return dev_mem_ || !pci_.empty() || !uio_.empty(); }
+
 private:
   bool mock_ = false, dev_mem_ = false;
-  std::string pci_, uio_, file_;
+  std::string pci_, uio_, file_, core_dump_;
   unsigned bar_ = 0, map_ = 0;
   std::optional<std::uint64_t> origin_;
 };

@@ -1,7 +1,7 @@
 // Reads any bytes as a log. The first byte chooses the form, the radix, and where the log is cut.
 
+#include "bringup/ai_engine/listing.hpp"
 #include "bringup/log/reader.hpp"
-#include "bringup/transaction/listing.hpp"
 #include "require.hpp"
 
 #include <cstdlib>
@@ -62,4 +62,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   require(transcript(form, radix, log, size) == transcript(form, radix, log, 1 + data[0] / 64u),
           "how the log arrives changes nothing");
   return 0;
+}
+
+void codegen::bringup::decode_cdo(const request& /*asked*/, tilehal::description::device /*chip*/,
+                                  const std::string& /*file*/) {
+  std::abort();
 }

@@ -1,6 +1,6 @@
 #include "bringup/log/forms.hpp"
 
-#include "bringup/transaction/listing.hpp"
+#include "bringup/ai_engine/listing.hpp"
 
 namespace codegen::bringup {
 namespace {
@@ -47,6 +47,7 @@ constexpr log_form forms[] = {
                     value \s+ (?<value> 0x\w+) \s+ size \s+ (?<size> \d+) (?: \s+ name \s .*)?)"},
     {.name = "regex"},
     {.name = "transaction", .decode_binary = decode_transaction},
+    {.name = "cdo", .decode_binary = decode_cdo},
 };
 
 }

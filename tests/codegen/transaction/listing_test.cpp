@@ -1,4 +1,4 @@
-// `decode --format transaction`, on AMD's samples and on binaries that the library exports.
+// The AI Engine's files in the command: AMD's samples, files that the library exports, and dumps.
 #include "support/files.hpp"
 
 #include <tilehal/aie/aie1.hpp>
@@ -8,7 +8,7 @@
 
 #include <doctest/doctest.h>
 
-#include <filesystem>
+#include <cstring>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -23,10 +23,9 @@ std::string sample(const std::string& name) {
 }
 
 support::outcome decode(const std::string& device, const std::string& binary,
-                        const lines& flags = {}) {
+                        const lines& flags = {}, const std::string& format = "transaction") {
   const support::scratch_folder folder;
-  lines command{TILEHAL_CLI, "decode",     device, folder.write("a.bin", binary),
-                "--format",  "transaction"};
+  lines command{TILEHAL_CLI, "decode", device, folder.write("a.bin", binary), "--format", format};
   command.insert(command.end(), flags.begin(), flags.end());
   return support::run(command);
 }
@@ -124,7 +123,8 @@ TEST_CASE("a sample is listed by tile, register and field") {
 }
 
 TEST_CASE("AMD's real binary, where it is present, lists its 144 operations") {
-  if (!std::filesystem::exists(support::reference_path("ai-engine/transactions/ml_txn.bin")))
+  if (support::skip_without_vendor_file(
+          support::reference_path("ai-engine/transactions/ml_txn.bin")))
     return;
   const std::string text = decode("aie2p", sample("ml_txn.bin")).output;
   CHECK(lines_with(text, ": write").size() == 29);
@@ -169,7 +169,7 @@ TEST_CASE("a descriptor that is written word by word is shown once, and again af
   aie::transaction<32> list;
   for (std::uint32_t word = 0; word < 6; ++word) {
     list.write(0x21'D000 + 4 * std::uint64_t{word}, word == 0 ? 5U : 0U);
-    list.barrier(); // keeps the words from becoming a block
+    (list.barrier)(); // keeps the words from becoming a block
   }
   list.write(0x21'DE04, 0U);
   list.write_masked(0x21'D014, 1U << 25, 1U << 25);
@@ -196,4 +196,85 @@ TEST_CASE("a damaged binary, or a device of another generation, prints nothing b
   binary[180] = 0x7F;
   CHECK(refusal("aie2p", binary) == "a.bin: transaction binary, byte 180: unknown opcode 127\n");
   CHECK(decode("aie2p", binary, {"--base", "0x1000"}).status == 2);
+}
+
+TEST_CASE("lock requests, parts of fields and unknown operations are spelt out") {
+  const std::uint32_t words[] = {0x0604'0001, 0x0108, 4,         76, 4, 0x24'3BFC, 1,
+                                 1,           4,      0x1D'FC08, 1,  1, 3,         0x1'D200,
+                                 0x0F00,      0x1F00, 0x86,      12, 8};
+  const std::string output =
+      decode("aie2p", {reinterpret_cast<const char*>(words), sizeof words}).output;
+  CHECK(lines_with(output, " lock=") ==
+        lines{"16: poll mask=0x00000001 lock=14 request=acquire value=-1",
+              "32: poll mask=0x00000001 lock=63 request=release value=2"});
+  CHECK(lines_with(output, "Controller_ID") ==
+        lines{"48: masked write mask=0x00001f00 partly=Controller_ID",
+              "  0x1d200 0x00000f00  noc_module[0,0].DMA_S2MM_0_Ctrl Controller_ID=15"});
+  CHECK(output.ends_with("64: unknown operation opcode=0x86 payload=[\"0x00000008\"]\n"));
+}
+
+TEST_CASE("a CDO is listed on the tiles that its addresses show") {
+  const auto listed = [](const auto& chip, std::uint64_t in_array, const lines& flags = {}) {
+    aie::transaction<32> list;
+    list.write(aie::grid_of(chip).base + in_array, 1U);
+    for (std::uint32_t word = 0; word < 9; ++word)
+      list.write(aie::grid_of(chip).base + 0x32'0000 + 4 * std::uint64_t{word}, word);
+    const auto image = aie::export_cdo(list, chip);
+    return decode("aieml", {reinterpret_cast<const char*>(image.data()), image.size()}, flags,
+                  "cdo")
+        .output;
+  };
+  CHECK(lines_with(listed(aie::ve2802{}, 0x2C'0000), " mem_tile_module[0,2].Lock0_value").size() ==
+        1);
+  CHECK(lines_with(listed(aie::ve2302{}, 0x21'F000), " memory_module[0,2].Lock0_value").size() ==
+        1);
+  CHECK(
+      listed(aie::npu1{0}, 0x21'F000)
+          .ends_with(
+              "block write words=9 name=core_module[0,3].Program_Memory+0x0\n"
+              "  0x320000 00000000 00000001 00000002 00000003 00000004 00000005 00000006 00000007\n"
+              "  0x320020 00000008\n"));
+  CHECK(lines_with(listed(aie::npu1{0}, 0x21'F000, {"--json"}), R"("address":"0x320020")").size() ==
+        1);
+  const support::outcome cut = decode("aieml", sample("sample.cdo").substr(0, 40), {}, "cdo");
+  CHECK((cut.status == 1 && cut.output.empty()));
+  CHECK(cut.errors.find("a.bin: CDO, byte 12: the list of commands has") != std::string::npos);
+}
+
+TEST_CASE("a core dump is read by tile, and its stalls are followed") {
+  std::string dump(std::size_t{12} << 20, '\0');
+  const auto put = [&](std::size_t row, std::size_t offset, std::uint32_t word) {
+    std::memcpy(&dump[((6 + row) << 20) + offset], &word, 4);
+  };
+  put(2, 0x3'2004, 0x201);       // the core is enabled, and waits for a lock to the east
+  put(2, 0x1'DF10, 0x0508'0006); // MM2S 0 waits for the lock of descriptor 5
+  put(2, 0x1'D0B4, 0x0200'1FE3); // which takes 1 from lock 3
+  const support::scratch_folder folder;
+  const std::string file = folder.write("dump.bin", dump);
+  const auto run = [&](lines words, const std::string& backend = "--core-dump") {
+    words.insert(words.begin(), TILEHAL_CLI);
+    words.insert(words.end(), {backend, file});
+    return support::run(words);
+  };
+  CHECK(run({"read", "aie2p", "Core_Status", "--tile", "1,2"}).output.find("= 0x00000201") !=
+        std::string::npos);
+  CHECK(run({"stalls", "aie2p"}).output ==
+        "tile (1,2) MM2S 0 waits at descriptor 5 for lock 3 to reach 1; it is 0. No descriptor "
+        "releases it, which leaves tile (1,2) core.\n"
+        "  Cause: tile (1,2) core waits for a lock of tile (1,2), at PC 0x0. Registers do not show "
+        "which lock a core wants.\n");
+  CHECK(
+      run({"stalls", "aie2p", "--json"})
+          .output.starts_with("[\n"
+                              R"({"cause":"core","chain":[{"column":1,"row":2,"unit":"MM2S 0",)"));
+  CHECK(run({"stalls", "aie2p", "--tile", "0,*"}).output.starts_with("Nothing is held up."));
+  CHECK(run({"read", "aie2p", "Core_Status", "--tile", "2,2"}).status != 0);
+  CHECK(run({"write", "aie2p", "Core_Control.Enable=1", "--tile", "1,2"})
+            .errors.find("can only be read") != std::string::npos);
+  CHECK(run({"stalls", "aie1"}).errors.find("dump.bin: core dump, byte 0: ") != std::string::npos);
+  CHECK(run({"dump", "aie2p", "Core_Status"}, "--file").errors.find("use --core-dump") !=
+        std::string::npos);
+  for (const char* device : {"aie1", "aieml", "aie2p"})
+    CHECK(support::run({TILEHAL_CLI, "stalls", device, "--mock"})
+              .output.starts_with("Nothing is held up."));
 }

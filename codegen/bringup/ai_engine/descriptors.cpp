@@ -1,4 +1,4 @@
-#include "bringup/transaction/descriptors.hpp"
+#include "bringup/ai_engine/descriptors.hpp"
 
 #include <algorithm>
 #include <string>
