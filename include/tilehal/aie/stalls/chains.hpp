@@ -101,7 +101,8 @@ private:
     for (const auto& [root, each] : groups_) {
       if (!only_loops(each) || !(has_ended(root) || wait_for(root).wants_unknown_lock))
         return false;
-      input_has_ended = input_has_ended || has_ended(root);
+      for (const actor& who : each.held) // registers do not show whether a core loops
+        input_has_ended = input_has_ended || (has_ended(root) && who.is != actor::kind::core);
     }
     return input_has_ended;
   }
