@@ -3,6 +3,8 @@
 #include "support/lower_case.hpp"
 #include "support/overlay_path.hpp"
 
+#include <span>
+
 namespace codegen::guess {
 namespace {
 
@@ -20,15 +22,32 @@ constexpr vocabulary setting_words{
     "privileged remap remapping mapping generation gating gate key"};
 
 constexpr vocabulary flag_words{"flag flags pending sticky"};
-constexpr vocabulary padding_words{"bit bits register reg n x"};
 
-statements statements_of(const phrase& gist) {
+/// The gist of the sentences about a part that have one of `cues`.
+phrase gist_of(const item& part, std::span<const enumerator> values, const cue_set& cues) {
+  phrase gist;
+  add_gist(gist, part.summary, cues);
+  for (const enumerator& each : values)
+    add_gist(gist, each.summary, cues);
+  return gist;
+}
+
+/// `values` are the enumerators of a field.
+statements statements_of(const item& part, std::span<const enumerator> values = {}) {
+  // The pieces are of "clear", "reset by", "no effect", "ignored", "acknowledge" and "only 0".
+  static constexpr cue_set of_clearing{"lear", "t by", "no e", "gnor", "ckno",
+                                       "ly 0", "ly 1", " w1c", "(w1c", "/w1c",
+                                       "rw1c", " w0c", "(w0c", "c_w0", "c_w1"},
+      of_setting{" set", "sser"};
   statements says;
+  const phrase gist = gist_of(part, values, of_clearing);
+  if (gist.empty())
+    return says;
   if (gist.has("write")) {
     const auto clears = [&](const std::string& write) {
       if (!gist.has(write))
         return false;
-      for (const char* after : {" clear", " software clear", " resets .", " acknowledge"})
+      for (const char* after : {" clear", " software clear", " acknowledge"})
         if (gist.has(write + after))
           return true;
       for (const char* before : {"clear ", "reset ", "clear software ", "reset software ",
@@ -47,15 +66,21 @@ statements statements_of(const phrase& gist) {
   says.zero_clears = says.zero_clears || gist.has(zero_clears) || gist.has("rc w0");
   if (!gist.has("clear") && !gist.has("reset"))
     return says;
-  says.set_by_hardware = gist.has_any({"set hardware", "set 1 hardware", "set when", "set 1 when",
-                                       "set on", "hardware set", "host set"});
-  says.cleared_by_software =
-      gist.has_any({"clear software", "reset software", "clear only software", "clear write",
-                    "reset write", "software clear"});
-  says.set_by_software =
-      gist.has_any({"set software", "set and clear", "set and reset", "set or clear"});
+  static constexpr vocabulary actors{"software write"};
+  const bool cleared_by_software =
+      gist.has(actors) && gist.has_any({"clear software", "reset software", "clear only software",
+                                        "clear write", "reset write", "software clear"});
+  says.read_clears = gist.has("read") &&
+                     gist.has_any({"read register clear", "clear on read", "clear when read ."});
   says.clears_itself = gist.has_any(
       {"automatically clear", "clear automatically", "automatically reset", "clear hardware"});
+  if (cleared_by_software && !says.clears_itself) {
+    const phrase setting = gist_of(part, values, of_setting);
+    says.awaits_software =
+        setting.has_any({"set hardware", "set 1 hardware", "set when", "set 1 when", "set on",
+                         "hardware set", "host set"}) &&
+        !setting.has_any({"set software", "set and clear", "set and reset", "set or clear"});
+  }
   return says;
 }
 
@@ -80,7 +105,7 @@ bool is_a_setting(const field_clues& field) {
   if (field.titled_flag && !ends_with_any(ending, {"ie", "en"}))
     return false;
   static constexpr vocabulary no_enables{"written open seen taken broken frozen overwritten"};
-  const bool titled_state = states.has(field.title.trimmed(padding_words).last());
+  const bool titled_state = states.has(field.title.subject());
   if (!titled_state && !no_enables.has(ending) &&
       (field.title.has(switch_words) ||
        ends_with_any(ending, {"en", "ena", "enable", "enb", "ie", "dis", "msk", "mask", "sel",
@@ -104,7 +129,7 @@ void add_enabled_events(const std::vector<member>& members, std::unordered_set<s
   for (const member& reg : members) {
     add_enabled_events(reg.members, all);
     for (const field& each : reg.fields)
-      if (each.bits == 1)
+      if (each.bits == 1 && contains_any(each.name, {"I", "i"}))
         all.insert(event_of(each.name, {"ie", "ien", "inten", "intena", "irqen"}));
   }
   all.erase("");
@@ -124,24 +149,13 @@ bool has_status_name(const register_clues& reg) {
 
 bool has_status_title(const phrase& title) {
   static constexpr vocabulary anywhere{"status flag flags pending errors"}, endings{"error events"};
-  const phrase subject = title.trimmed(padding_words);
-  return title.has(anywhere) || endings.has(subject.last()) || subject.text() == "interrupt" ||
-         subject.text() == "interrupts" ||
+  const std::string_view subject = title.subject();
+  return title.has(anywhere) || endings.has(subject) ||
+         (subject.starts_with("interrupt") && subject == title.first()) ||
          title.has_any({"raw interrupt", "raw interrupts", "interrupt register",
                         "interrupts register", "interrupt indication", "interrupt identification",
                         "interrupt request", "interrupt cause", "error source", "error cause",
                         "reset source", "reset reason", "reset cause"});
-}
-
-/// Whether a register is about data, and does not hold it: a FIFO's level, or a buffer's address.
-bool is_about_data(const register_clues& reg) {
-  static constexpr vocabulary words{
-      "status stat sts state level lvl count counter cnt number num address addr adr pointer ptr "
-      "threshold watermark size length len depth control ctrl ctl config configuration cfg "
-      "descriptor enable mask interrupt flag flags select selection timeout delay offset match "
-      "compare comparison peek shadow debug format error errors crc limit start end base index "
-      "setup timing rate mode clear reset flush trigger filter acknowledge width sampling"};
-  return reg.name.has(words) || reg.title.has(words);
 }
 
 void visit_members(const std::vector<member>& members, const std::string& outer,
@@ -205,26 +219,33 @@ register_clues::register_clues(const member& source, const module_clues& around,
   of_triggers = !of_enables && !of_control &&
                 (title.has_any({"software trigger", "software event", "software interrupt"}) ||
                  name.has_ending({"swtrg", "swier", "swevt"}));
-  if (!of_enables) {
-    phrase gist;
-    add_gist(gist, reg.summary);
-    says = statements_of(gist);
-  }
+  if (!of_enables)
+    says = statements_of(reg);
+}
+
+bool register_clues::is_about_data() const {
+  static constexpr vocabulary words{
+      "status stat sts state level lvl count counter cnt number num address addr adr pointer ptr "
+      "threshold watermark size length len depth control ctrl ctl config configuration cfg "
+      "descriptor enable mask interrupt flag flags select selection timeout delay offset match "
+      "compare comparison peek shadow debug format error errors crc limit start end base index "
+      "setup timing rate mode clear reset flush trigger filter acknowledge width sampling "
+      "silent gain calibration"};
+  return title.has(words) || (name.has(words) && !title.has("data register"));
 }
 
 bool register_clues::holds_received_data() const {
   static constexpr vocabulary names{
-      "rxd rxdata rxdat rxdr rxdatax rxdouble rxbuf rxbuffer rxfifo rxf rbr rhr rbuf rdbuf popr "
-      "fifo fifodata fiford rfifo"},
+      "rxd rxdata rxdat rxdr rxdatax rxdouble rxbuf rxbuffer rxf rbr rhr rbuf rdbuf popr "
+      "fifodata fiford"},
       receiving{"receive received receiver reception rx"},
-      contents{"data buffer holding fifo byte character"}, sending{"tx transmit transmitter write"};
-  if (is_about_data(*this))
-    return false;
-  if (title.has(receiving) && contents.has(title.trimmed(padding_words).last()))
+      contents{"data buffer holding fifo byte character"},
+      sending{"tx txfifo transmit transmitter write"};
+  if (title.has(receiving) && contents.has(title.subject()))
     return true;
   if ((name.has(sending) || title.has(sending)) && !title.has(receiving) && !title.has("read"))
     return false;
-  return names.has(name.last()) ||
+  return names.has(name.last()) || name.last().ends_with("fifo") || name.has("data cmd") ||
          name.has_any({"rx data", "rx buf", "rx byte", "fifo data", "fifo rd", "fifo read"}) ||
          title.has_any({"fifo data", "fifo read", "fifo pop", "data fifo"});
 }
@@ -232,11 +253,10 @@ bool register_clues::holds_received_data() const {
 bool register_clues::holds_data() const {
   static constexpr vocabulary names{"d dr rdr udr data dat datar rdata dt buf sbuf rx result res"},
       contents{"data result results"}, sending{"tx transmit transmitter transmission write"};
-  if (is_about_data(*this) || name.has(sending) ||
-      (title.has(sending) && !title.has_any({"receive", "read", "rx"})))
+  if (name.has(sending) || (title.has(sending) && !title.has_any({"receive", "read", "rx"})))
     return false;
   return names.has(name.last()) || ends_with_any(name.last(), {"uartdr", "sspdr"}) ||
-         contents.has(title.trimmed(padding_words).last());
+         contents.has(title.subject());
 }
 
 field_clues::field_clues(const field& source, const register_clues& around)
@@ -253,14 +273,16 @@ bool field_clues::is_command() const {
   return contains_any(name.text(), {"clr", "clear"}) || title.first().starts_with("clear");
 }
 
+bool field_clues::titled_switch() const { return is_setting && title.has(switch_words); }
+
 bool field_clues::titled_setting() const { return title.has(setting_words); }
 
 bool field_clues::titled_event() const {
   static constexpr vocabulary events{
       "flag flags pending status sticky occurred detected overrun underrun overflow underflow "
       "error errors done complete completed interrupt event"};
-  const phrase subject = title.trimmed(padding_words);
-  return events.has(subject.last()) || subject.text().ends_with("interrupt request");
+  return events.has(title.subject()) ||
+         (title.subject() == "request" && title.has("interrupt request"));
 }
 
 bool field_clues::named_event() const {
@@ -283,13 +305,8 @@ bool field_clues::has_enable() const {
 }
 
 const statements& field_clues::says() const {
-  if (!says_) {
-    phrase gist;
-    add_gist(gist, part.summary);
-    for (const enumerator& each : part.enumerators)
-      add_gist(gist, each.summary);
-    says_ = statements_of(gist);
-  }
+  if (!says_)
+    says_ = statements_of(part, part.enumerators);
   return *says_;
 }
 

@@ -10,20 +10,15 @@
 // What the name and description of a part say about it. The rules in rules.cpp weigh these clues.
 namespace codegen::guess {
 
-/// What a description says that writes do.
+/// What a description says that accesses do.
 struct statements {
   bool one_clears = false;
   bool zero_clears = false;
   bool one_is_ignored = false;
   bool zero_is_ignored = false;
-  bool set_by_hardware = false;
-  bool cleared_by_software = false;
-  bool set_by_software = false;
+  bool awaits_software = false; ///< only hardware sets it, and only software clears it
   bool clears_itself = false;
-
-  [[nodiscard]] bool names_a_value() const {
-    return one_clears || zero_clears || one_is_ignored || zero_is_ignored;
-  }
+  bool read_clears = false;
 };
 
 /// What holds for all the registers of a module.
@@ -54,6 +49,8 @@ struct register_clues {
   bool has_suspect = false; ///< one of its fields has been found to be a suspect
 
   [[nodiscard]] bool only_status() const { return of_status && !of_control; }
+  /// Whether it is about data, and does not hold it: a FIFO's level, or a buffer's address.
+  [[nodiscard]] bool is_about_data() const;
   /// Whether its name or title is that of received data, or of a FIFO's outlet.
   [[nodiscard]] bool holds_received_data() const;
   /// Whether its name or title is that of a peripheral's data register, in either direction.
@@ -76,6 +73,8 @@ public:
   [[nodiscard]] bool is_unused() const;
   /// Whether it clears something else. Such a bit may well be a level, and hold what is written.
   [[nodiscard]] bool is_command() const;
+  /// Whether its title calls it an enable, a mask or a selection.
+  [[nodiscard]] bool titled_switch() const;
   /// Whether its title has a word of a setting, even a weak one such as "source" or "level".
   [[nodiscard]] bool titled_setting() const;
   /// Whether its title or its name ends in an event, such as an error, an overflow or "done".

@@ -9,17 +9,27 @@ namespace {
 using clues = const field_clues&;
 
 /// Whether nothing marks a field as a setting, in itself or in its register.
-bool may_be_flag(clues field) { return !field.is_setting && !field.owner.of_enables; }
+bool may_be_flag(clues field) {
+  const register_clues& owner = field.owner;
+  return !field.is_setting &&
+         (!owner.of_enables || (field.titled_flag && owner.title.has("control")));
+}
 
 /// Whether a field could be a row of flags, and not one number.
 bool may_be_flags(clues field) {
   return field.is_bit() || (!field.titled_setting() && !field.part.is_signed);
 }
 
-/// Whether a register has room for a character or a sample.
+/// Whether a register has room for a character or a sample, in one field or bit by bit.
 bool has_wide_field(const member& reg) {
-  return reg.fields.empty() || reg.fields.size() >= 8 ||
+  const auto is_low_bit = [](const field& each) { return each.bits == 1 && each.lsb < 8; };
+  return reg.fields.empty() || std::ranges::count_if(reg.fields, is_low_bit) >= 8 ||
          std::ranges::any_of(reg.fields, [](const field& each) { return each.bits >= 7; });
+}
+
+bool is_read_only(const member& reg) {
+  const auto writable = [](const auto& part) { return part.access.writable; };
+  return reg.fields.empty() ? !writable(reg) : std::ranges::none_of(reg.fields, writable);
 }
 
 /// Whether a register is one byte with a small number in it, such as the channel to clear.
@@ -36,8 +46,14 @@ constexpr rule rules[] = {
     // "Write 1 to clear" is also said of bits that clear a FIFO or a counter, and hold their value.
     {verdict::suspect, "its text says what a write does:", quoted::field,
      [](clues field) {
-       return !field.is_setting && (!field.owner.of_enables || field.titled_flag) &&
-              !field.is_command() && field.says().names_a_value();
+       const bool is_number =
+           field.is_setting && !field.is_bit() && field.owner.reg.fields.size() > 1;
+       if (is_number || field.titled_switch() || (field.owner.of_enables && !field.titled_flag) ||
+           field.is_command())
+         return false;
+       const statements& says = field.says();
+       return says.one_clears || says.zero_clears ||
+              (!field.is_setting && (says.one_is_ignored || says.zero_is_ignored));
      }},
     {verdict::suspect, "its register's text says what clears a bit:", quoted::owner,
      [](clues field) {
@@ -78,9 +94,7 @@ constexpr rule rules[] = {
      [](clues field) { return may_be_flag(field) && field.is_bit() && field.has_enable(); }},
     {verdict::suspect, "hardware sets it and software clears it:", quoted::field,
      [](clues field) {
-       return may_be_flag(field) && !field.is_command() && field.says().set_by_hardware &&
-              field.says().cleared_by_software && !field.says().set_by_software &&
-              !field.says().clears_itself;
+       return may_be_flag(field) && !field.is_command() && field.says().awaits_software;
      }},
     {verdict::suspect, "it is a software trigger:", quoted::owner,
      [](clues field) { return field.is_bit() && field.owner.of_triggers; }},
@@ -104,13 +118,19 @@ constexpr rule rules[] = {
 
     {verdict::read_suspect, "it looks like received data:", quoted::owner,
      [](clues field) {
-       return field.owner.holds_received_data() && has_wide_field(field.owner.reg);
+       return has_wide_field(field.owner.reg) && field.owner.holds_received_data() &&
+              !field.owner.is_about_data();
      }},
     {verdict::read_suspect, "it is the data of a serial port or a converter:", quoted::owner,
      [](clues field) {
        const register_clues& owner = field.owner;
        return (owner.block.is_serial || owner.block.is_converter) && owner.holds_data() &&
-              has_wide_field(owner.reg);
+              has_wide_field(owner.reg) && !owner.is_about_data();
+     }},
+    {verdict::read_suspect, "its text says that a read clears it:", quoted::field,
+     [](clues field) {
+       return is_read_only(field.owner.reg) &&
+              (field.owner.says.read_clears || field.says().read_clears);
      }},
 
     {verdict::clear_command, "its register clears something:", quoted::owner,

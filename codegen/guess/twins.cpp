@@ -10,10 +10,16 @@ namespace codegen::guess {
 
 /// One way in which vendors name twins. Each word is a part of a register's name.
 struct twin_spelling {
+  /// What it takes to be sure of such twins.
+  enum class proof : std::uint8_t {
+    bits,       ///< their bits must show it, since the words also have other meanings
+    names,      ///< the names are enough, where these are whole words: SSIFSR is no IFS
+    write_only, ///< all three registers must be there, and the twins be write-only
+  };
+
   std::array<std::string_view, 3> words; ///< for set, clear and toggle
   std::string_view plain{};              ///< what the register that they serve has in that place
-  /// These are whole words of a name, and settle it whatever the fields are. SSIFSR is no IFS.
-  bool unmistakable = false;
+  proof needs = proof::bits;
 };
 
 namespace {
@@ -21,17 +27,21 @@ namespace {
 using tilehal::alias_kind;
 using tilehal::register_bits;
 
+using proof = twin_spelling::proof;
+
 constexpr twin_spelling twin_spellings[] = {
     {{"set", "clr", "tgl"}},
     {{"set", "clr", "tog"}},
     {{"set", "clr", "xor"}},
     {{"set", "clr", "toggle"}},
     {{"set", "clear", "toggle"}},
-    {{"iser", "icer"}, "", true},             // Arm's NVIC
-    {{"ispr", "icpr"}, "", true},             //
-    {{"w1ts", "w1tc"}, "", true},             // Espressif
-    {{"psor", "pcor", "ptor"}, "pdor", true}, // NXP's Kinetis
-    {{"ifs", "ifc"}, "if", true}};            // Silicon Labs
+    {{"iser", "icer"}, "", proof::names},             // Arm's NVIC
+    {{"ispr", "icpr"}, "", proof::names},             //
+    {{"w1ts", "w1tc"}, "", proof::names},             // Espressif
+    {{"psor", "pcor", "ptor"}, "pdor", proof::names}, // NXP's Kinetis
+    {{"ifs", "ifc"}, "if", proof::names},             // Silicon Labs
+    {{"ier", "idr"}, "imr", proof::write_only},       // Microchip's SAM
+    {{"sodr", "codr"}, "odsr", proof::write_only}};
 
 /// The bits of the fields of `reg`, or of those that can be written. All, if it has no fields.
 register_bits bits_of(const member& reg, bool only_writable) {
@@ -43,6 +53,11 @@ register_bits bits_of(const member& reg, bool only_writable) {
         detail::lies_within(each, tilehal::max_register_bits))
       bits |= detail::field_mask(each);
   return bits;
+}
+
+bool is_readable(const member& reg) {
+  const auto readable = [](const auto& part) { return part.access.readable; };
+  return reg.fields.empty() ? readable(reg) : std::ranges::any_of(reg.fields, readable);
 }
 
 /// Whether no letter touches the `size` characters of `name` from `at` on.
@@ -101,8 +116,10 @@ kinship twin_finder::kinship_of(const member& reg) const {
   for (const twin_spelling& spelling : twin_spellings)
     for (std::size_t role = 0; role < spelling.words.size(); ++role) {
       const std::string_view word = spelling.words[role];
-      const std::size_t at = word.empty() ? name.npos : name.rfind(word);
-      if (at == name.npos || (spelling.unmistakable && !stands_alone(name, at, word.size())))
+      const std::size_t at =
+          word.empty() || name.find(word) == name.npos ? name.npos : name.rfind(word);
+      if (at == name.npos ||
+          (spelling.needs != proof::bits && !stands_alone(name, at, word.size())))
         continue;
       const name_parts parts{spelling, role, name.substr(0, at), name.substr(at + word.size())};
       const kinship found = kinship_by(reg, parts);
@@ -121,6 +138,9 @@ kinship twin_finder::kinship_by(const member& reg, const name_parts& name) const
   if (plain != nullptr && (bits_of(reg, true) & bits_of(*plain, false)) == register_bits{})
     plain = nullptr;
   const member* opposite = called(name.with(spelling.words[sets ? 1 : 0]));
+  if (spelling.needs == proof::write_only &&
+      (plain == nullptr || opposite == nullptr || is_readable(reg) || is_readable(*opposite)))
+    return {};
 
   if (opposite == nullptr || (bits_of(reg, true) & bits_of(*opposite, true)) == register_bits{}) {
     // Alone, TIME_SET may load a number, and a 0 may be what clears a bit of STATUS_CLR.
@@ -133,8 +153,8 @@ kinship twin_finder::kinship_by(const member& reg, const name_parts& name) const
   kinship found{kind, false, opposite};
   const bool mirrors_plain = plain != nullptr && are_alike(reg, *opposite) &&
                              (bits_of(reg, true) & ~bits_of(*plain, false)) == register_bits{};
-  found.certain =
-      spelling.unmistakable || mirrors_plain || (is_bit_by_bit(reg) && is_bit_by_bit(*opposite));
+  found.certain = spelling.needs != proof::bits || mirrors_plain ||
+                  (is_bit_by_bit(reg) && is_bit_by_bit(*opposite));
   // With no plain register, the set twin is the one that shows the state.
   const member* served = plain != nullptr ? plain : sets ? nullptr : opposite;
   if (found.certain && served != nullptr && !ambiguous_.contains(served) &&

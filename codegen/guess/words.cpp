@@ -9,11 +9,21 @@ using tilehal::description::detail::to_lower;
 
 constexpr auto nowhere = std::string_view::npos;
 
-bool is_digit(char each) { return each >= '0' && each <= '9'; }
-bool is_capital(char each) { return each >= 'A' && each <= 'Z'; }
-bool is_small(char each) { return each >= 'a' && each <= 'z'; }
-bool is_letter(char each) { return is_small(each) || is_capital(each); }
-bool is_alphanumeric(char each) { return is_letter(each) || is_digit(each); }
+constexpr bool is_digit(char each) { return each >= '0' && each <= '9'; }
+constexpr bool is_capital(char each) { return each >= 'A' && each <= 'Z'; }
+constexpr bool is_small(char each) { return each >= 'a' && each <= 'z'; }
+constexpr bool is_letter(char each) { return is_small(each) || is_capital(each); }
+
+/// Each letter and digit in lower case, and 0 for any other byte.
+constexpr auto lowered_bytes = [] {
+  std::array<char, 256> all{};
+  for (char each = '0'; each <= 'z'; ++each)
+    if (is_letter(each) || is_digit(each))
+      all[static_cast<unsigned char>(each)] = to_lower(each);
+  return all;
+}();
+
+char lowered(char each) { return lowered_bytes[static_cast<unsigned char>(each)]; }
 
 /// Steps through the runs of letters and digits in a text.
 class word_scanner {
@@ -22,23 +32,21 @@ public:
 
   /// Moves to the next word. False at the end of the text.
   bool next() {
-    std::size_t start = 0;
-    while (start < rest_.size() && !is_alphanumeric(rest_[start]))
+    const std::string_view text = rest_;
+    std::size_t start = 0, size = 0;
+    while (start < text.size() && lowered(text[start]) == 0)
       ++start;
-    std::size_t end = start;
-    for (; end < rest_.size() && is_alphanumeric(rest_[end]); ++end)
-      if (end - start < lowered_.size())
-        lowered_[end - start] = to_lower(rest_[end]);
-    gap_ = rest_.substr(0, start);
-    spelling_ = rest_.substr(start, end - start);
-    rest_.remove_prefix(end);
+    const std::size_t room = std::min(text.size() - start, lowered_.size());
+    while (size < room && (lowered_[size] = lowered(text[start + size])) != 0)
+      ++size;
+    gap_ = {text.data(), start};
+    spelling_ = {text.data() + start, size};
+    rest_.remove_prefix(start + size);
     return !spelling_.empty();
   }
 
-  /// The word in lower case. A very long one is cut short.
-  [[nodiscard]] std::string_view word() const {
-    return {lowered_.data(), std::min(spelling_.size(), lowered_.size())};
-  }
+  /// The word in lower case. A very long one comes in pieces.
+  [[nodiscard]] std::string_view word() const { return {lowered_.data(), spelling_.size()}; }
   [[nodiscard]] std::string_view spelling() const { return spelling_; }
   /// What lies between this word and the one before it.
   [[nodiscard]] std::string_view gap() const { return gap_; }
@@ -68,13 +76,13 @@ bool opens_explanation(const word_scanner& at) {
 /// Whether two texts have the same letters and digits.
 bool same_letters(std::string_view a, std::string_view b) {
   for (std::size_t i = 0, j = 0;; ++i, ++j) {
-    while (i < a.size() && !is_alphanumeric(a[i]))
+    while (i < a.size() && lowered(a[i]) == 0)
       ++i;
-    while (j < b.size() && !is_alphanumeric(b[j]))
+    while (j < b.size() && lowered(b[j]) == 0)
       ++j;
     if (i == a.size() || j == b.size())
       return i == a.size() && j == b.size();
-    if (to_lower(a[i]) != to_lower(b[j]))
+    if (lowered(a[i]) != lowered(b[j]))
       return false;
   }
 }
@@ -84,7 +92,7 @@ std::string_view form_of(std::string_view word) {
   static constexpr std::pair<vocabulary, std::string_view> forms[] = {
       {vocabulary{"a an the this that it its itself these them to into with of by bit bits field "
                   "flag logic logical value will can must should be is are has have here then "
-                  "needs b"},
+                  "location position needs b"},
        ""},
       {vocabulary{"writes writing written programming"}, "write"},
       {vocabulary{"clears cleared clearing"}, "clear"},
@@ -112,12 +120,20 @@ bool goes_elsewhere(word_scanner ahead) {
 
 }
 
-bool vocabulary::lists(std::string_view word) const {
-  for (std::size_t at = 0; (at = list_.find(word, at)) != nowhere; ++at)
-    if (const std::size_t end = at + word.size();
-        (at == 0 || list_[at - 1] == ' ') && (end == list_.size() || list_[end] == ' '))
-      return true;
-  return false;
+std::size_t cue_set::find_in(std::string_view text, std::size_t start) const {
+  for (std::uint32_t window = ' '; start < text.size(); ++start) {
+    window = shifted(window, text[start]);
+    if (slots_[hash(window)] == window)
+      return start;
+  }
+  return nowhere;
+}
+
+phrase phrase::of(std::string_view spaced) {
+  phrase part;
+  part.text_ = spaced;
+  part.last_start_ = spaced.size() == 1 ? 1 : spaced.rfind(' ', spaced.size() - 2) + 1;
+  return part;
 }
 
 std::string_view phrase::text() const {
@@ -125,8 +141,6 @@ std::string_view phrase::text() const {
 }
 
 std::string_view phrase::first() const { return text().substr(0, text().find(' ')); }
-
-std::string_view phrase::last() const { return text().substr(text().rfind(' ') + 1); }
 
 bool phrase::has(std::string_view words) const {
   for (std::size_t at = 0; (at = text_.find(words, at)) != nowhere; ++at)
@@ -156,32 +170,27 @@ std::string_view phrase::find(const vocabulary& any) const {
   return {};
 }
 
-phrase phrase::before(std::string_view word) const {
-  phrase part;
-  part.text_.assign(text_.data(), word.data());
-  return part;
-}
+phrase phrase::before(std::string_view word) const { return of({text_.data(), word.data()}); }
 
 phrase phrase::after(std::string_view word) const {
-  phrase part;
-  part.text_.assign(word.data() + word.size(), text_.data() + text_.size());
-  return part;
+  return of({word.data() + word.size(), text_.data() + text_.size()});
 }
 
 phrase phrase::start(std::size_t count) const {
   std::size_t end = 0;
   for (; count != 0 && end + 1 < text_.size(); --count)
     end = text_.find(' ', end + 1);
-  phrase part;
-  part.text_.assign(text_, 0, end + 1);
-  return part;
+  return of(std::string_view{text_}.substr(0, end + 1));
 }
 
-phrase phrase::trimmed(const vocabulary& padding) const {
-  phrase part = *this;
-  while (!part.empty() && (padding.has(part.last()) || is_digit(part.last()[0])))
-    part.text_.resize(part.text_.size() - part.last().size() - 1);
-  return part;
+std::string_view phrase::subject() const {
+  static constexpr vocabulary padding{"bit bits register reg n x"};
+  std::string_view word = last();
+  while (!word.empty() && (padding.has(word) || is_digit(word[0]))) {
+    const std::string_view earlier{text_.data(), word.data() - 1};
+    word = earlier.substr(earlier.rfind(' ') + 1);
+  }
+  return word;
 }
 
 bool ends_with_any(std::string_view word, std::initializer_list<std::string_view> endings) {
@@ -196,18 +205,19 @@ bool contains_any(std::string_view within, std::initializer_list<std::string_vie
 
 phrase words_of_name(std::string_view name) {
   phrase words;
-  std::string word;
+  std::array<char, 64> word{};
+  std::size_t size = 0;
   char previous = '\0';
   for (const char each : name) {
     const bool counts = is_letter(each) && previous != '%'; // "%s" stands for an index
-    if (!word.empty() && (!counts || (is_small(previous) && is_capital(each))))
-      words.add(std::exchange(word, {}));
+    if (size != 0 && (!counts || size == word.size() || (is_small(previous) && is_capital(each))))
+      words.add({word.data(), std::exchange(size, 0)});
     if (counts)
-      word += to_lower(each);
+      word[size++] = lowered(each);
     previous = each;
   }
-  if (!word.empty())
-    words.add(word);
+  if (size != 0)
+    words.add({word.data(), size});
   return words;
 }
 
@@ -228,17 +238,25 @@ phrase title_of(std::string_view description, std::string_view name) {
   return same_letters(title.text(), name) ? phrase{} : title;
 }
 
-void add_gist(phrase& gist, std::string_view description) {
-  for (word_scanner at{description}; at.next();) {
-    if (std::ranges::any_of(at.gap(), [](char each) { return each == '.' || each == ';'; }))
-      gist.add(".");
-    const std::string_view form = form_of(at.word());
-    if (!form.empty())
-      gist.add(form);
-    if ((form == "0" || form == "1") && goes_elsewhere(at))
-      gist.add("elsewhere");
+void add_gist(phrase& gist, std::string_view description, const cue_set& cues) {
+  const auto is_stop = [&](std::size_t at) {
+    return description[at] == '.' || description[at] == ';';
+  };
+  for (std::size_t end = 0; (end = cues.find_in(description, end)) != nowhere;) {
+    std::size_t start = end;
+    while (start != 0 && !is_stop(start - 1))
+      --start;
+    while (++end < description.size() && !is_stop(end)) {
+    }
+    for (word_scanner at{description.substr(start, end - start)}; at.next();) {
+      const std::string_view form = form_of(at.word());
+      if (!form.empty())
+        gist.add(form);
+      if ((form == "0" || form == "1") && goes_elsewhere(at))
+        gist.add("elsewhere");
+    }
+    gist.add(".");
   }
-  gist.add(".");
 }
 
 }

@@ -136,6 +136,11 @@ TEST_CASE("twins become flags, and act on the register that they serve") {
   CHECK(chip{{{"ISER0", "", pins}, {"ICER0", "", pins}}}.links() == "ICER0 clears ISER0; ");
   CHECK(chip{{{"IF", "", two_bits, read_only}, {"IFS", "", two_bits}, {"IFC", "", two_bits}}}
             .links() == "IFS sets IF; IFC clears IF; ");
+  CHECK(chip{{{"IER", "", two_bits, write_only},
+              {"IDR", "", two_bits, write_only},
+              {"IMR", "", two_bits, read_only}}}
+            .links() == "IER sets IMR; IDR clears IMR; ");
+  CHECK(chip{{{"IER", "", two_bits}, {"IDR", "", two_bits}, {"IMR", "", two_bits}}}.marks() == "");
 }
 
 TEST_CASE("a doubtful twin chooses no value") {
@@ -160,6 +165,8 @@ TEST_CASE("a field is a suspect by its own words") {
                           {"F", "Transfer complete flag This bit shows the end"},
                           {"F", "Pending bit 3"},
                           {"F", "Brown-out detected"},
+                          {"F", "Match (W1C)"},
+                          {"IDIS", "Change of role. Write a one to clear this bit"},
                           {"WAKEFLG"},
                           {"RX_OVF"},
                           {"CRCERR", "CRC error"}})
@@ -227,6 +234,8 @@ TEST_CASE("received data is suspect to read") {
   CHECK(is_suspect("P", "RXDATA", ""));
   CHECK(is_suspect("P", "R", "Receiver holding register"));
   CHECK(is_suspect("P", "FIFO", ""));
+  CHECK(has(chip{{{"ACK", "Read this register to clear the request", two_bits, read_only}}}.marks(),
+            "ro rsuspect"));
   CHECK(!is_suspect("GPIOA", "DR", "Data register"));
   CHECK(!is_suspect("BKP", "DR1", "Backup data register"));
   CHECK(!is_suspect("USART1", "TDR", "Transmit data register"));
