@@ -114,8 +114,10 @@ private:
       std::string& line = lines_[rules_[i]];
       if (!blamed.contains(i))
         kept.push_back(rules_[i]);
+      else if (line.starts_with("set "))
+        line.insert(0, "# ");
       else
-        line = line.starts_with("set ") ? "# " + line : "";
+        line.clear();
     }
     rules_ = std::move(kept);
   }

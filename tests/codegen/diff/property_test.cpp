@@ -100,16 +100,16 @@ private:
         writable[name] = mask;
     });
     for (unsigned chosen = 1; chosen < 1u << writable.size(); ++chosen) {
-      std::string names;
+      std::string call = path;
       std::uint64_t named = 0;
       for (unsigned bit = 1; const auto& [name, mask] : writable) {
-        names += (chosen & bit) != 0 ? ' ' + name : "";
+        call += (chosen & bit) != 0 ? ' ' + name : "";
         named |= (chosen & bit) != 0 ? mask : 0;
         bit <<= 1;
       }
-      add_call("write " + path + names, plan_write(layout, node, named), reg);
-      add_call("from zero " + path + names, plan_write_from_zero(layout, node, named), reg);
-      add_call("modify " + path + names, plan_modify(layout, node, named), reg);
+      add_call("write " + call, plan_write(layout, node, named), reg);
+      add_call("from zero " + call, plan_write_from_zero(layout, node, named), reg);
+      add_call("modify " + call, plan_modify(layout, node, named), reg);
     }
   }
 
