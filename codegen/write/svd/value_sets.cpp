@@ -99,7 +99,7 @@ void value_set_writer::add_to(pugi::xml_node node, const field& part, const std:
         fmt::format("E{}_{}{}{}", spelt_out_.size(), identifier_characters(part.shared_enum),
                     set.child("usage") ? "_" : "", set.child_value("usage"));
     set.prepend_child("name").text().set(name.c_str());
-    beyond_.add_shared_values(bases.emplace_back(path + '.' + name));
+    beyond_.add_shared_values(bases.emplace_back(fmt::format("{}.{}", path, name)));
   }
 }
 
