@@ -1,6 +1,7 @@
 #include "overlay/rule.hpp"
 
 #include "support/field_reset.hpp"
+#include "support/msb0.hpp"
 
 #include <tilehal/description/regs/options.hpp>
 #include <tilehal/description/twins.hpp>
@@ -222,6 +223,15 @@ void doubt_reset_of_moved_field(member& reg, const field& part, const changes& a
   reg.reset_unknown |= detail::field_mask(moved);
 }
 
+/// `bits` ends a field's `msb0`. If the field stays in its place, its reset value must then lie
+/// there unreversed.
+void keep_reset_as_value(member& reg, const field& part, const changes& asked) {
+  if (!part.msb0 || asked.given.msb0 || asked.given.lsb != part.lsb || part.array.count != 0)
+    return;
+  if (const auto bits = reset_of(reg, part.lsb, part.bits))
+    static_cast<void>(set_field_reset(reg, part, in_field_order(part, *bits))); // it always fits
+}
+
 void apply_changes(context& rule, const changes& asked, const target& part) {
   item& named = part.named();
   named.summary = asked.given.summary.empty() ? named.summary : asked.given.summary;
@@ -277,8 +287,10 @@ void apply_set(context& rule) {
     rule.note_sharing(parts);
   for (const target& each : parts)
     if (asked.suits(each, signs_registers)) {
-      if (asked.has_bits)
+      if (asked.has_bits) {
+        keep_reset_as_value(*each.in_member, *each.in_field, asked);
         doubt_reset_of_moved_field(*each.in_member, *each.in_field, asked);
+      }
       apply_changes(rule, asked, each);
       applied = true;
     }

@@ -1,6 +1,7 @@
 // What valid SystemRDL comes to. The files in tests/reference/systemrdl cover placement and access.
 #include "design.hpp"
 
+#include "overlay/overlay.hpp"
 #include "support/files.hpp"
 
 #include <random>
@@ -265,6 +266,18 @@ TEST_CASE("an msb0 field's reset lies reversed in its register, and its enumerat
   check_contains(reversed.device(),
                  "reset 0x1C008 3:0 mode rw msb0 1 slow 2 fast 15:8 count rw msb0 16 on rw ");
   check_contains(reversed.diagnostics(), "note bit-order: top.ctrl.mode (and 1 more");
+
+  // An overlay's `reset` gives raw bits, and its `bits` go from the most significant down.
+  const auto with_rule = [&](const std::string& rule) {
+    reading read = reversed.read();
+    codegen::apply_overlay(read.result, "tilehal overlay 1\nset top.ctrl.count " + rule, "o",
+                           read.found);
+    return outline::device(read);
+  };
+  check_contains(with_rule("reset 0x40"), "reset 0x14008 ");
+  check_contains(with_rule("bits 15:8"), "reset 0x10308 ");
+  check_contains(with_rule("bits 31:24 reset 3"), "reset 0x301_0008 ");
+  check_contains(with_rule("bits 31:24 reset 3"), "31:24 count rw 16 on");
 }
 
 TEST_CASE("a counter is read so that it cannot tear, if it can carry between two accesses") {
