@@ -193,6 +193,7 @@ private:
 
   template <class Visit> void for_each_model(Visit visit) {
     const std::uint32_t mode = mode_;
+    // NOLINTNEXTLINE(modernize-loop-convert): a model may attach or detach one
     for (std::size_t i = 0; i < models_.size(); ++i)
       if (models_[i] != nullptr) {
         visit(*models_[i]);

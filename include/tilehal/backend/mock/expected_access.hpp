@@ -110,7 +110,7 @@ inline void read_values(std::string_view rest, expected_access& access) {
 inline void read_expected_line(std::string_view line, std::size_t number,
                                std::vector<expected_access>& accesses) {
   line = line.substr(0, line.find('#'));
-  line = line.substr(0, line.find_last_not_of(" \t\r") + 1);
+  line = line.substr(0, line.find_last_not_of(" \t") + 1);
   const std::string_view action = take_word(line);
   if (action.empty() || action == "barrier")
     return;
@@ -140,9 +140,11 @@ inline void read_expected_line(std::string_view line, std::size_t number,
 inline std::vector<expected_access> read_expected(std::string_view text) {
   std::vector<expected_access> accesses;
   text = description::without_byte_order_mark(text);
-  for (std::size_t number = 1, end = 0; end != text.npos; ++number, text.remove_prefix(end + 1)) {
-    end = text.find('\n');
-    read_expected_line(text.substr(0, end), number, accesses);
+  for (std::size_t number = 1; !text.empty(); ++number) {
+    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    read_expected_line(line, number, accesses);
+    text.remove_prefix(line.size());
+    text.remove_prefix(text.starts_with("\r\n") ? 2 : text.empty() ? 0 : 1);
   }
   return accesses;
 }
