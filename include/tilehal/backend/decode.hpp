@@ -165,7 +165,7 @@ namespace detail {
 /// The width of a word of which only the address and the value are known. A register whose word
 /// starts there decides: the one with the word's mode, or else the first that can hold the value,
 /// or else the widest. It is 0 if there is none.
-inline unsigned likely_width(const address_map& map, const bus_word& word) {
+inline unsigned likely_width(const address_map& map, const tilehal::bus_word& word) {
   unsigned bits = 0;
   for (const register_site& each : map.views_at(word.address)) {
     if ((word.address - each.address) % each.node->word_step() != 0)

@@ -63,6 +63,7 @@ public:
 private:
   constexpr void number_modes(const device& chip) {
     vector<layout_tables*> all;
+    all.reserve(layouts_.size() + families_.size());
     for (layout_tables& each : layouts_)
       all.push_back(&each);
     for (family_tables& each : families_)
