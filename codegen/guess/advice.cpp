@@ -81,7 +81,7 @@ proposal best_guess(const device& chip, const field_clues& field, std::string_vi
     return {write_effect_words[static_cast<std::size_t>(effect_of_twin(owner.kin.kind))], reason};
   if (owner.of_clears || owner.of_triggers)
     return {owner.of_clears ? "w1c" : "w1s", reason};
-  if (found != nullptr && found->quotes == quoted::nobody && !owner.only_status())
+  if (reason == beside_a_suspect && !owner.only_status())
     return {"rw", reason};
   if (!neighbours.empty())
     return {neighbours, reason + "; the value is its neighbour's"};
@@ -97,6 +97,8 @@ public:
     auto known = std::ranges::find(groups_, made.word, [](auto& each) { return each.made.word; });
     if (known == groups_.end())
       known = groups_.insert(known, {std::move(made)});
+    else if (known->made.reason.starts_with(beside_a_suspect))
+      known->made = std::move(made);
     known->fields.push_back(&part);
   }
 
@@ -109,7 +111,7 @@ public:
 
 private:
   struct group {
-    proposal made; ///< for its first field
+    proposal made; ///< for its first field that has a reason of its own
     std::vector<const field*> fields{};
   };
   std::vector<group> groups_;

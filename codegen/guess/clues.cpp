@@ -142,7 +142,7 @@ bool has_status_name(const register_clues& reg) {
   if (ending.ends_with("sr") && reg.title.first() != reg.title.last())
     return false;
   return (ending.ends_with("sr") && ending.size() <= 3) || reg.name.has(anywhere) ||
-         endings.has(ending) ||
+         endings.has(ending) || ending.starts_with("status") ||
          reg.name.has_ending({"isr", "stat", "status", "sts", "statr", "flag", "flags", "flg",
                               "intf", "intfr", "ifr", "istr", "pend", "ifg"});
 }
@@ -281,6 +281,10 @@ bool field_clues::titled_event() const {
   static constexpr vocabulary events{
       "flag flags pending status sticky occurred detected overrun underrun overflow underflow "
       "error errors done complete completed interrupt event"};
+  static constexpr vocabulary conditions{"on upon when if"}; // "halt on error" is a setting
+  if (const std::string_view word = title.find(conditions);
+      !word.empty() && title.after(word).start(1).last() == title.subject())
+    return false;
   return events.has(title.subject()) ||
          (title.subject() == "request" && title.has("interrupt request"));
 }

@@ -102,7 +102,7 @@ constexpr rule rules[] = {
      [](clues field) {
        static constexpr vocabulary outcomes{"status occurred detected overrun underrun"};
        return may_be_flag(field) && field.is_bit() && outcomes.has(field.title.last()) &&
-              !field.is_command() && !field.shows_a_level();
+              field.titled_event() && !field.is_command() && !field.shows_a_level();
      }},
     // In ST's USB device, and in its copies, one register has bits of three kinds.
     {verdict::suspect, "it is in a USB endpoint register:", quoted::field,
@@ -111,7 +111,7 @@ constexpr rule rules[] = {
        return names.has(field.name.first()) && ends_with_any(field.name.last(), {"rx", "tx"});
      }},
     // Otherwise a store that names the suspect would wipe a flag that no rule saw.
-    {verdict::suspect, "it lies beside a suspect", quoted::nobody,
+    {verdict::suspect, beside_a_suspect, quoted::nobody,
      [](clues field) {
        return field.owner.has_suspect && (!field.is_setting || field.owner.only_status());
      }},

@@ -27,6 +27,9 @@ struct rule {
   bool (*holds)(const field_clues&);
 };
 
+/// The weakest of the reasons.
+inline constexpr std::string_view beside_a_suspect = "it lies beside a suspect";
+
 /// The first rule with this verdict that holds for `field`, or null.
 const rule* first_rule(verdict wanted, const field_clues& field);
 

@@ -246,8 +246,9 @@ void add_gist(phrase& gist, std::string_view description, const cue_set& cues) {
     std::size_t start = end;
     while (start != 0 && !is_stop(start - 1))
       --start;
-    while (++end < description.size() && !is_stop(end)) {
-    }
+    ++end;
+    while (end < description.size() && !is_stop(end))
+      ++end;
     for (word_scanner at{description.substr(start, end - start)}; at.next();) {
       const std::string_view form = form_of(at.word());
       if (!form.empty())

@@ -44,7 +44,9 @@ TEST_CASE("a pin is driven with one store, and pin 32 with none") {
   pins.make_output(21);
   pins.drive(21, true);
   CHECK(bus.peek(address(regs, regs.pin_cnf21)) == 1);
-  CHECK(bus.peek(address(regs, regs.outset)) == 1u << 21);
+  CHECK(bus.peek(address(regs, regs.out)) == 1u << 21);
+  pins.drive(21, false);
+  CHECK(bus.peek(address(regs, regs.out)) == 0);
   bus.poke(address(regs, regs.in), 1u << 17);
   CHECK(pins.level(17));
   CHECK(!pins.level(21));

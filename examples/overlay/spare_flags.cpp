@@ -1,8 +1,9 @@
-// An overlay marks a timer's flags write-0-to-clear, and `modify` then spares those it does not
-// name.
+// A timer's file calls its flags plain bits. Taken as stated, `modify` loses one. By default they
+// are suspects, and the call does not compile. An overlay says that 0 clears them, and it spares
+// them.
 
+#include "as_stated.hpp"
 #include "corrected.hpp"
-#include "shipped.hpp"
 
 #include <tilehal/tilehal.hpp>
 
@@ -31,9 +32,9 @@ std::uint32_t flags_after_clearing_update(auto tim2) {
 }
 
 int main() {
-  const std::uint32_t before = flags_after_clearing_update(shipped::tim2);
+  const std::uint32_t before = flags_after_clearing_update(as_stated::tim2);
   const std::uint32_t after = flags_after_clearing_update(corrected::tim2);
-  std::printf("as shipped:       the capture is %s\n", before == capture_flag ? "kept" : "lost");
+  std::printf("as stated:        the capture is %s\n", before == capture_flag ? "kept" : "lost");
   std::printf("with the overlay: the capture is %s\n", after == capture_flag ? "kept" : "lost");
   return before == 0 && after == capture_flag ? 0 : 1;
 }

@@ -25,6 +25,17 @@ TEST_CASE("a pin's pull changes through the aliases") {
   CHECK_THROWS_AS(make_output(30), tilehal::error);
 }
 
+TEST_CASE("an output is enabled and toggled through the SIO's twins") {
+  constexpr auto sio = rp2040::sio;
+  bus.reset();
+  make_output(25);
+  toggle_pin(25);
+  toggle_pin(3);
+  toggle_pin(3);
+  CHECK(bus.peek(address(sio, sio.gpio_oe)) == 1u << 25);
+  CHECK(bus.peek(address(sio, sio.gpio_out)) == 1u << 25);
+}
+
 TEST_CASE("pin 19 is output B of slice 1") {
   bus.reset();
   const tilehal::expectation expected{bus, R"(

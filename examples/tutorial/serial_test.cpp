@@ -13,11 +13,13 @@ int main() {
   passed = passed && !console.send('A'); // the transmitter is never ready
 
   constexpr auto status = tilehal::address(usart, usart.sr);
-  bus.poke(status, tilehal::pack(usart.sr.txe = 1, usart.sr.tc = 1, usart.sr.rxne = 1));
+  bus.poke(status, tilehal::pack(usart.sr.txe = 1));
   passed = passed && console.send('A') && port.read(usart.dr.dr) == 'A';
 
+  constexpr auto others = tilehal::pack(usart.sr.cts = 1, usart.sr.lbd = 1, usart.sr.rxne = 1);
+  bus.poke(status, others | tilehal::pack(usart.sr.tc = 1));
   console.clear_sent_flag();
-  passed = passed && !port.read(usart.sr.tc) && port.read(usart.sr.rxne);
+  passed = passed && bus.peek(status) == others;
 
   std::puts(passed ? "passed" : "FAILED");
   return passed ? 0 : 1;

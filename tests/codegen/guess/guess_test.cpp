@@ -181,6 +181,7 @@ TEST_CASE("a field is a suspect by its own words") {
                           {"F", "Pin input status"},
                           {"F", "Pending level", 4},
                           {"FIFO_CLR", "Write 1 to clear the FIFO"},
+                          {"DMAERR", "DMA on error"},
                           {"STOP_ONERR"}})
     CHECK_MESSAGE(marks_of(each) == "", each.about);
 }
@@ -188,6 +189,7 @@ TEST_CASE("a field is a suspect by its own words") {
 TEST_CASE("a field is a suspect by its register") {
   for (const auto& [name, about] : {std::pair{"SR", ""},
                                     {"INTSTAT", ""},
+                                    {"STATUSA", ""},
                                     {"R", "Pending register"},
                                     {"R", "Reset cause"},
                                     {"ICR", ""},
