@@ -127,6 +127,12 @@ constexpr rule rules[] = {
        return (owner.block.is_serial || owner.block.is_converter) && owner.holds_data() &&
               has_wide_field(owner.reg) && !owner.is_about_data();
      }},
+    // Synopsys's USB controller, which many chips have, pops its receive queue through GRXSTSP.
+    {verdict::read_suspect, "it pops a queue:", quoted::owner,
+     [](clues field) {
+       return (field.owner.title.has("pop") || field.owner.name.last() == "grxstsp") &&
+              is_read_only(field.owner.reg);
+     }},
     {verdict::read_suspect, "its text says that a read clears it:", quoted::field,
      [](clues field) {
        return is_read_only(field.owner.reg) &&

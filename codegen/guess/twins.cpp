@@ -60,12 +60,12 @@ bool is_readable(const member& reg) {
   return reg.fields.empty() ? readable(reg) : std::ranges::any_of(reg.fields, readable);
 }
 
-/// Whether no letter touches the `size` characters of `name` from `at` on.
+/// Whether no letter touches the `size` characters of `name` from `at` on, but for "nvic".
 bool stands_alone(std::string_view name, std::size_t at, std::size_t size) {
   const auto is_letter = [&](std::size_t i) {
     return i < name.size() && name[i] >= 'a' && name[i] <= 'z';
   };
-  return !is_letter(at - 1) && !is_letter(at + size);
+  return (!is_letter(at - 1) || name.substr(0, at) == "nvic") && !is_letter(at + size);
 }
 
 /// Whether each bit that can be written is a field of its own.

@@ -225,7 +225,7 @@ phrase title_of(std::string_view description, std::string_view name) {
   constexpr std::size_t longest = 14;
   phrase title;
   bool in_brackets = false;
-  word_scanner at{description};
+  word_scanner at{description.substr(description.starts_with("Read: ") ? 6 : 0)};
   for (std::size_t count = 0; count < longest && at.next();) {
     for (const char each : at.gap())
       in_brackets = each == '(' || (in_brackets && each != ')');

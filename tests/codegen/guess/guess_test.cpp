@@ -238,6 +238,7 @@ TEST_CASE("received data is suspect to read") {
   CHECK(is_suspect("P", "FIFO", ""));
   CHECK(has(chip{{{"ACK", "Read this register to clear the request", two_bits, read_only}}}.marks(),
             "ro rsuspect"));
+  CHECK(has(chip{{{"R", "Status read and pop", two_bits, read_only}}}.marks(), "ro rsuspect"));
   CHECK(!is_suspect("GPIOA", "DR", "Data register"));
   CHECK(!is_suspect("BKP", "DR1", "Backup data register"));
   CHECK(!is_suspect("USART1", "TDR", "Transmit data register"));
