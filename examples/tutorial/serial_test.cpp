@@ -12,14 +12,14 @@ int main() {
   bool passed = port.read(usart.brr.div_mantissa) == 104;
   passed = passed && !console.send('A'); // the transmitter is never ready
 
-  constexpr auto status = tilehal::address(usart, usart.sr);
-  bus.poke(status, tilehal::pack(usart.sr.txe = 1));
+  constexpr auto sr = usart.sr;
+  bus.poke(tilehal::address(usart, sr),
+           tilehal::pack(sr.txe = 1, sr.tc = 1, sr.rxne = 1, sr.lbd = 1, sr.cts = 1));
   passed = passed && console.send('A') && port.read(usart.dr.dr) == 'A';
 
-  constexpr auto others = tilehal::pack(usart.sr.cts = 1, usart.sr.lbd = 1, usart.sr.rxne = 1);
-  bus.poke(status, others | tilehal::pack(usart.sr.tc = 1));
   console.clear_sent_flag();
-  passed = passed && bus.peek(status) == others;
+  passed = passed && !port.read(sr.tc);
+  passed = passed && port.read(sr.rxne) && port.read(sr.lbd) && port.read(sr.cts);
 
   std::puts(passed ? "passed" : "FAILED");
   return passed ? 0 : 1;
