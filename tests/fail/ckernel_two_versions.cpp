@@ -1,3 +1,3 @@
-// expect: two calls differ in meaning
+// expect: some calls differ in meaning
 #include <tilehal/vendor/api/compute/tilize.h>
 #include <tilehal/vendor/compute_kernel_api/tilize.h>

@@ -37,7 +37,7 @@ template <class T> [[nodiscard]] T get_arg_val(std::int64_t index) {
   return detail::argument<T>("get_arg_val: index", detail::state().arguments, index);
 }
 
-/// The same, of the common arguments.
+/// Common run-time argument `index`, as a type of 4 bytes.
 template <class T> [[nodiscard]] T get_common_arg_val(std::int64_t index) {
   return detail::argument<T>("get_common_arg_val: index", detail::state().common_arguments, index);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tilehal/ckernel/buffer_config.hpp>
+#include <tilehal/ckernel/call_site.hpp>
 #include <tilehal/ckernel/detail/binding.hpp>
 #include <tilehal/ckernel/detail/errors.hpp>
 #include <tilehal/ckernel/detail/optional_steps.hpp>
@@ -89,7 +90,10 @@ inline void cb_set_faces(std::uint32_t cb, std::uint32_t face_r_dim, std::uint32
 }
 
 /// Makes sure that `pages` pages are free. Fails if nothing would ever free them.
-inline void cb_reserve_back(std::uint32_t cb, std::uint32_t pages) {
+inline void cb_reserve_back(std::uint32_t cb, std::uint32_t pages, call_site where = {}) {
+  const detail::watched_call call{"cb_reserve_back", where};
+  if (auto* w = call.listener())
+    w->pages.reserve(cb, pages);
   const auto& buffer = detail::state().buffer("cb_reserve_back: cb", cb);
   const std::uint32_t bytes =
       detail::bytes_of("cb_reserve_back", cb, pages, buffer.page_bytes, buffer.size);
@@ -100,7 +104,10 @@ inline void cb_reserve_back(std::uint32_t cb, std::uint32_t pages) {
 }
 
 /// Hands `pages` free pages, now written, to the buffer's consumer.
-inline void cb_push_back(std::uint32_t cb, std::uint32_t pages) {
+inline void cb_push_back(std::uint32_t cb, std::uint32_t pages, call_site where = {}) {
+  const detail::watched_call call{"cb_push_back", where};
+  if (auto* w = call.listener())
+    w->pages.push(cb, pages);
   auto& state = detail::state();
   auto& buffer = state.buffer("cb_push_back: cb", cb);
   const std::uint32_t bytes =
@@ -111,7 +118,10 @@ inline void cb_push_back(std::uint32_t cb, std::uint32_t pages) {
 }
 
 /// Makes sure that `pages` pages are waiting. Fails if nothing would ever push them.
-inline void cb_wait_front(std::uint32_t cb, std::uint32_t pages) {
+inline void cb_wait_front(std::uint32_t cb, std::uint32_t pages, call_site where = {}) {
+  const detail::watched_call call{"cb_wait_front", where};
+  if (auto* w = call.listener())
+    w->pages.wait(cb, pages);
   const auto& buffer = detail::state().buffer("cb_wait_front: cb", cb);
   const std::uint32_t bytes =
       detail::bytes_of("cb_wait_front", cb, pages, buffer.page_bytes, buffer.size);
@@ -122,7 +132,10 @@ inline void cb_wait_front(std::uint32_t cb, std::uint32_t pages) {
 }
 
 /// Frees the oldest `pages` pages.
-inline void cb_pop_front(std::uint32_t cb, std::uint32_t pages) {
+inline void cb_pop_front(std::uint32_t cb, std::uint32_t pages, call_site where = {}) {
+  const detail::watched_call call{"cb_pop_front", where};
+  if (auto* w = call.listener())
+    w->pages.pop(cb, pages);
   auto& buffer = detail::state().buffer("cb_pop_front: cb", cb);
   const std::uint32_t bytes =
       detail::bytes_of("cb_pop_front", cb, pages, buffer.page_bytes, buffer.filled);
@@ -150,14 +163,19 @@ inline void cb_pop_front(std::uint32_t cb, std::uint32_t pages) {
   return buffer.address + buffer.after_front(tile * buffer.page_bytes);
 }
 
-/// The 32-bit word number `word` of that page.
+/// The 32-bit word number `word` of waiting page `tile`.
 [[nodiscard]] inline std::uint32_t read_tile_value(std::uint32_t cb, std::uint32_t tile,
-                                                   std::uint32_t word) {
+                                                   std::uint32_t word, call_site where = {}) {
+  const detail::watched_call call{"read_tile_value", where};
+  if (auto* w = call.listener())
+    w->pages.read(cb, (std::uint64_t{tile} + 1) *
+                          detail::state().buffer("read_tile_value: cb", cb).page_bytes);
   const auto& buffer = detail::state().buffer("read_tile_value: cb", cb);
   tilehal::require_in_range("read_tile_value: word", word, 0, buffer.page_bytes / 4 - 1);
   return detail::optional::read_word(detail::engine(), get_tile_address(cb, tile) + 4 * word);
 }
 
+/// The format that buffer `cb` was set up with.
 [[nodiscard]] inline data_format get_dataformat(std::uint32_t cb) {
   return detail::state().buffer("get_dataformat: cb", cb).format;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tilehal/ckernel/call_site.hpp>
 #include <tilehal/ckernel/detail/binding.hpp>
 #include <tilehal/ckernel/detail/errors.hpp>
 #include <tilehal/ckernel/dst.hpp>
@@ -25,6 +26,13 @@ struct untilize_shape {
   std::uint32_t first_tile;
   std::uint32_t datums; ///< what a row takes from each tile
 };
+
+/// The vendor's steps for a pack of `rounds` rows of tiles, from tile `first` of Dst on.
+inline void pack_rows_steps(watcher& w, std::uint32_t ocb, const row_shape& shape,
+                            std::uint32_t rounds, std::uint64_t first) {
+  w.setup.pack_rows(ocb, shape, rounds);
+  w.dst.pack(first, std::uint64_t{rounds} * shape.tiles);
+}
 
 inline namespace TILEHAL_CKERNEL_BINDING {
 
@@ -76,6 +84,7 @@ inline void untilize(std::uint32_t ocb, const untilize_shape& shape) {
   const std::uint32_t extent = (rows - 1) * pitch + run;
   tilehal::require_in_range("pack_untilize_dst: block_c_index (up to the end of ocb)", shape.part,
                             0, (output.size - extent) / run);
+  watch_write(output, shape.part * run + extent);
   const std::uint32_t start = output.output_at("pack_untilize_dst: ocb", shape.part * run, extent);
   for (std::uint32_t down = 0; down < shape.down; ++down)
     dst("pack_untilize_dst")
@@ -89,12 +98,18 @@ inline void untilize(std::uint32_t ocb, const untilize_shape& shape) {
 inline namespace TILEHAL_CKERNEL_BINDING {
 
 /// Prepares for `pack_untilize_dst`, after the init of the math, and switches the packer to the
-/// format of `ocb`. The shape given here is not used; each pack states its own.
+/// format of `ocb`. On a card, each pack must have the shape given here.
 template <std::uint32_t block_ct_dim = 8, std::uint32_t full_ct_dim = block_ct_dim,
           bool diagonal = false, bool narrow_row = false,
           std::uint32_t row_num_datums = tilehal::tile_width>
 void pack_untilize_dst_init_short(std::uint32_t ocb, std::uint32_t face_r_dim = 16,
-                                  std::uint32_t num_faces = 4) {
+                                  std::uint32_t num_faces = 4, call_site where = {}) {
+  const detail::watched_call call{"pack_untilize_dst_init_short", where};
+  if (auto* w = call.listener()) {
+    w->setup.set_format(detail::format_user::packer, ocb);
+    w->setup.init_rows({block_ct_dim, full_ct_dim,
+                        narrow_row ? row_num_datums : tilehal::tile_width, face_r_dim, num_faces});
+  }
   detail::begin_untilize(ocb, face_r_dim, num_faces);
 }
 
@@ -107,7 +122,15 @@ template <std::uint32_t block_ct_dim = 8, std::uint32_t full_ct_dim = block_ct_d
           std::uint32_t row_num_datums = tilehal::tile_width>
 void pack_untilize_dst(std::uint32_t ocb, std::uint32_t block_rt_dim = 1,
                        std::uint32_t block_c_index = 0, std::uint32_t face_r_dim = 16,
-                       std::uint32_t num_faces = 4, std::uint32_t tile_dst_offset = 0) {
+                       std::uint32_t num_faces = 4, std::uint32_t tile_dst_offset = 0,
+                       call_site where = {}) {
+  const detail::watched_call call{"pack_untilize_dst", where};
+  if (auto* w = call.listener())
+    detail::pack_rows_steps(*w, ocb,
+                            {block_ct_dim, full_ct_dim,
+                             narrow_row ? row_num_datums : tilehal::tile_width, face_r_dim,
+                             num_faces},
+                            block_rt_dim, tile_dst_offset);
   static_assert(block_ct_dim > 0 && full_ct_dim >= block_ct_dim,
                 "pack_untilize_dst: block_ct_dim must be from 1 to full_ct_dim");
   static_assert(!diagonal, "pack_untilize_dst: diagonal is outside the scope of tilehal");
@@ -118,10 +141,15 @@ void pack_untilize_dst(std::uint32_t ocb, std::uint32_t block_rt_dim = 1,
                          num_faces, tile_dst_offset, datums});
 }
 
-/// The vendor's later name for `pack_untilize_dst_init_short`.
+/// The name that tt-metal gave `pack_untilize_dst_init_short` soon after 0.59.
 template <std::uint32_t block_ct_dim = 8, std::uint32_t full_ct_dim = block_ct_dim>
 void pack_untilize_dest_init(std::uint32_t ocb, std::uint32_t face_r_dim = 16,
-                             std::uint32_t num_faces = 4) {
+                             std::uint32_t num_faces = 4, call_site where = {}) {
+  const detail::watched_call call{"pack_untilize_dest_init", where};
+  if (auto* w = call.listener()) {
+    w->setup.set_format(detail::format_user::packer, ocb);
+    w->setup.init_rows({block_ct_dim, full_ct_dim, tilehal::tile_width, face_r_dim, num_faces});
+  }
   detail::begin_untilize(ocb, face_r_dim, num_faces);
 }
 
@@ -130,14 +158,22 @@ void pack_untilize_dest_init(std::uint32_t ocb, std::uint32_t face_r_dim = 16,
 template <std::uint32_t block_ct_dim = 8, std::uint32_t full_ct_dim = block_ct_dim>
 void pack_untilize_dest(std::uint32_t ocb, std::uint32_t block_rt_dim = 1,
                         std::uint32_t block_c_index = 0, std::uint32_t face_r_dim = 16,
-                        std::uint32_t num_faces = 4, std::uint32_t tile_dst_offset = 0) {
+                        std::uint32_t num_faces = 4, std::uint32_t tile_dst_offset = 0,
+                        call_site where = {}) {
+  const detail::watched_call call{"pack_untilize_dest", where};
+  if (auto* w = call.listener())
+    detail::pack_rows_steps(*w, ocb,
+                            {block_ct_dim, full_ct_dim, tilehal::tile_width, face_r_dim, num_faces},
+                            block_rt_dim, tile_dst_offset);
   pack_untilize_dst<block_ct_dim, full_ct_dim>(ocb, block_rt_dim, block_c_index, face_r_dim,
                                                num_faces, tile_dst_offset);
 }
 
-/// Ends a pack-untilize init. An engine with Dst has nothing to undo, since each pack sets its own
-/// counters.
-inline void pack_untilize_uninit(std::uint32_t ocb) {
+/// Ends a pack-untilize init, so that the packer writes tiles again.
+inline void pack_untilize_uninit(std::uint32_t ocb, call_site where = {}) {
+  const detail::watched_call call{"pack_untilize_uninit", where};
+  if (auto* w = call.listener())
+    w->setup.uninit_rows();
   detail::require_buffer_id("pack_untilize_uninit: ocb", ocb);
   detail::end_untilize();
   detail::state().modes.packs_rows = false;

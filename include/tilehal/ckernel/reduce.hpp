@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tilehal/ckernel/call_site.hpp>
 #include <tilehal/ckernel/detail/binding.hpp>
 #include <tilehal/ckernel/detail/errors.hpp>
 #include <tilehal/ckernel/dst.hpp>
@@ -42,6 +43,13 @@ constexpr std::uint32_t face_offset(const reduce_setup& setup, std::uint32_t til
 constexpr std::uint32_t block_bytes(const reduce_setup& setup, std::uint32_t block) {
   return face_offset(setup, block - 1, setup.faces - 1) + (setup.face_rows - 1) * setup.row_pitch +
          tile_row_bytes(setup.formats.input, 1);
+}
+
+/// The vendor's steps for unpacking a block to be reduced.
+inline void pool_steps(watcher& w, std::uint32_t icb0, std::uint32_t icb1, std::uint32_t block) {
+  w.setup.unpack(routine::pool, icb0, block);
+  w.setup.unpack_scaler(icb1);
+  w.pages.use_scaler(icb0, icb1);
 }
 
 inline namespace TILEHAL_CKERNEL_BINDING {
@@ -104,7 +112,7 @@ inline void begin_reduce(std::uint32_t icb0, std::uint32_t icb1, std::uint32_t b
   enter_reduce(setup, icb1, block);
 }
 
-/// The same, with the packer's format and mode kept.
+/// Gives a reduction a new shape, with the packer's format and mode kept.
 inline void reshape_reduce(std::uint32_t icb0, std::uint32_t icb1, std::uint32_t block,
                            std::uint32_t faces, std::uint32_t rows, face_fill fill) {
   const char* call = "llk_unpack_tilizeA_B_init";
@@ -128,6 +136,7 @@ inline std::uint32_t operand_address(const circular_buffer& operand, std::uint32
                                      std::uint32_t bytes) {
   const std::uint32_t tile = operand.tile_step;
   const std::uint32_t step = operand.page_bytes < tile ? operand.page_bytes : tile;
+  watch_read(operand, std::uint64_t{index} * step + bytes);
   tilehal::require(operand.filled != 0, "unpack_tilizeA_B_block: icb1", "no tile is waiting");
   tilehal::require_in_range("unpack_tilizeA_B_block: tile_idx_b", index, 0,
                             operand.filled / step - 1);
@@ -161,6 +170,7 @@ inline void accept_block(std::uint32_t icb0, std::uint32_t icb1, std::uint32_t b
 
   const std::uint32_t operand_datums = (same_operand ? 0 : faces - 1) * tilehal::face_datums +
                                        (whole_tile ? tilehal::face_datums : tilehal::face_width);
+  watch_read(input, block_bytes(setup, block));
   const std::uint32_t source =
       input.input_at("unpack_tilizeA_B_block: icb0", 0, block_bytes(setup, block));
   const std::uint32_t second =
@@ -225,7 +235,13 @@ inline namespace TILEHAL_CKERNEL_BINDING {
 template <bool neginf_srcA = true, bool zero_srcA_reduce = false>
 void tilizeA_B_reduce_init(std::uint32_t icb0, std::uint32_t icb1_scaler, std::uint32_t block,
                            std::uint32_t ocb, std::uint32_t num_faces = 4,
-                           std::uint32_t face_r_dim = 16) {
+                           std::uint32_t face_r_dim = 16, call_site where = {}) {
+  const detail::watched_call call{"tilizeA_B_reduce_init", where};
+  if (auto* w = call.listener()) {
+    w->setup.start_up(icb0, icb1_scaler, ocb);
+    w->setup.init(detail::routine::pool, icb0);
+    w->setup.init_pool_math();
+  }
   detail::begin_reduce(icb0, icb1_scaler, block, ocb, num_faces, face_r_dim,
                        detail::fill_of(neginf_srcA, zero_srcA_reduce));
 }
@@ -236,7 +252,10 @@ template <bool neginf_srcA = false, std::uint32_t reload_srcB = false, bool zero
           bool zero_srcA_reduce = false>
 void llk_unpack_tilizeA_B_init(std::uint32_t icb0, std::uint32_t icb1, std::uint32_t block,
                                std::uint32_t num_faces = 4, std::uint32_t face_r_dim = 16,
-                               std::uint32_t /*face_r_dim_b*/ = 16) {
+                               std::uint32_t /*face_r_dim_b*/ = 16, call_site where = {}) {
+  const detail::watched_call call{"llk_unpack_tilizeA_B_init", where};
+  if (auto* w = call.listener())
+    w->setup.init(detail::routine::pool, icb0);
   detail::reshape_reduce(icb0, icb1, block, num_faces, face_r_dim,
                          detail::fill_of(neginf_srcA, zero_srcA_reduce));
 }
@@ -249,7 +268,10 @@ template <bool neginf_srcA = true, std::uint32_t reload_srcB = true, bool zero_s
           bool zero_srcA_reduce = false>
 void unpack_tilizeA_B_block(std::uint32_t icb0, std::uint32_t icb1, std::uint32_t block,
                             std::uint32_t tile_idx_b, std::uint32_t num_faces = 4,
-                            std::uint32_t srca_face_r_dim = 16) {
+                            std::uint32_t srca_face_r_dim = 16, call_site where = {}) {
+  const detail::watched_call call{"unpack_tilizeA_B_block", where};
+  if (auto* w = call.listener())
+    detail::pool_steps(*w, icb0, icb1, block);
   detail::accept_block(icb0, icb1, block, tile_idx_b, num_faces, srca_face_r_dim,
                        detail::fill_of(neginf_srcA, zero_srcA_reduce), reload_srcB != 0, zero_srcA);
 }
@@ -263,7 +285,12 @@ template <PoolType reduce_type = REDUCE_OP, ReduceDim reduce_dim = ReduceDim::RE
 #else
 template <PoolType reduce_type = detail::no_pool_type, ReduceDim reduce_dim = ReduceDim::REDUCE_COL>
 #endif
-void reduce_tile_math(std::uint32_t idst, std::uint32_t num_faces = 4) {
+void reduce_tile_math(std::uint32_t idst, std::uint32_t num_faces = 4, call_site where = {}) {
+  const detail::watched_call call{"reduce_tile_math", where};
+  if (auto* w = call.listener()) {
+    w->setup.pool_math();
+    w->dst.write(idst);
+  }
   static_assert(reduce_type != detail::no_pool_type,
                 "reduce_tile_math: define REDUCE_OP, as PoolType::MAX or PoolType::SUM");
   static_assert(reduce_dim == ReduceDim::REDUCE_COL, "reduce_tile_math: only columns are reduced");
@@ -273,7 +300,10 @@ void reduce_tile_math(std::uint32_t idst, std::uint32_t num_faces = 4) {
 /// For math of your own in place of `reduce_tile_math`: unpacks the block's next face, or with
 /// `zero_srcA` its next tile. Push the math that releases it before calling again. The vendor has
 /// no such call.
-inline void unpack_next() {
+inline void unpack_next(call_site where = {}) {
+  const detail::watched_call call{"unpack_next", where};
+  if (auto* w = call.listener())
+    w->setup.pool_math(true);
   detail::dst("unpack_next");
   detail::require_pending("unpack_next");
   auto& kernel = detail::state();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tilehal/ckernel/buffers.hpp>
+#include <tilehal/ckernel/call_site.hpp>
 #include <tilehal/ckernel/detail/binding.hpp>
 #include <tilehal/ckernel/detail/copy_setup.hpp>
 #include <tilehal/ckernel/detail/errors.hpp>
@@ -14,6 +15,14 @@
 namespace ckernel::inline TILEHAL_ABI {
 
 namespace detail {
+
+/// The vendor's steps for a block of either kind of tilize.
+inline void tilize_steps(watcher& w, routine kind, std::uint32_t icb, std::uint32_t block,
+                         std::uint32_t ocb) {
+  w.setup.unpack(kind, icb, block);
+  w.setup.pack_tiles(ocb, true);
+  w.dst.borrow(1);
+}
 
 inline namespace TILEHAL_CKERNEL_BINDING {
 
@@ -71,8 +80,10 @@ TILEHAL_INLINE void tilize_strip(const circular_buffer& input, std::uint32_t inp
   // Where a page is a row, a strip may lack some. What follows in memory is read in their place,
   // as the vendor's call reads it, even beyond the buffer's end.
   const std::uint32_t read = block * input.tile_bytes;
-  input.require_waiting("tilize_block: icb",
-                        input_skip + (input.pages_are_rows(block) ? input.page_bytes : read));
+  const std::uint32_t needed = input_skip + (input.pages_are_rows(block) ? input.page_bytes : read);
+  watch_read(input, needed);
+  watch_write(output, output_skip + block * output.tile_step);
+  input.require_waiting("tilize_block: icb", needed);
   const std::uint32_t waiting = input.filled - input_skip;
   const std::uint32_t source =
       input.run_at("tilize_block: icb", input_skip, waiting < read ? waiting : read);
@@ -102,21 +113,39 @@ TILEHAL_INLINE void end_tilize(const argument_names& names, std::uint32_t icb, s
 
 inline namespace TILEHAL_CKERNEL_BINDING {
 
-/// Prepares to tilize blocks of up to `block` tiles, from the format of `icb` to that of `ocb`.
-inline void tilize_init(std::uint32_t icb, std::uint32_t block, std::uint32_t ocb) {
+/// Starts the hardware up, and prepares to tilize blocks of `block` tiles, from the format of `icb`
+/// to that of `ocb`. An engine also takes smaller blocks, which a card does not.
+inline void tilize_init(std::uint32_t icb, std::uint32_t block, std::uint32_t ocb,
+                        call_site where = {}) {
+  const detail::watched_call call{"tilize_init", where};
+  if (auto* w = call.listener()) {
+    w->setup.start_up(icb, icb, ocb);
+    w->setup.init(detail::routine::tilize, icb, block);
+  }
   detail::begin_tilize({"tilize_init: icb", "tilize_init: ocb", "tilize_init: icb and ocb",
                         "tilize_init: block", "tilize_init: block (tiles that both buffers hold)"},
                        icb, block, ocb);
 }
 
-/// The same. The vendor's leaves the formats as they are, and needs a full init before it.
-inline void tilize_init_short(std::uint32_t icb, std::uint32_t block, std::uint32_t ocb) {
+/// Prepares to tilize blocks of `block` tiles. On a card it changes no format, and needs a full
+/// init before it.
+inline void tilize_init_short(std::uint32_t icb, std::uint32_t block, std::uint32_t ocb,
+                              call_site where = {}) {
+  const detail::watched_call call{"tilize_init_short", where};
+  if (auto* w = call.listener())
+    w->setup.init(detail::routine::tilize, icb, block);
   tilize_init(icb, block, ocb);
 }
 
-/// As `tilize_init`, for `new_icb`. It needs no init before it.
+/// Changes the input's format from that of `old_icb`, and prepares to tilize `new_icb`.
 inline void tilize_init_short_with_dt(std::uint32_t old_icb, std::uint32_t new_icb,
-                                      std::uint32_t block, std::uint32_t ocb) {
+                                      std::uint32_t block, std::uint32_t ocb,
+                                      call_site where = {}) {
+  const detail::watched_call call{"tilize_init_short_with_dt", where};
+  if (auto* w = call.listener()) {
+    w->setup.change_format(detail::format_user::srca, old_icb, new_icb);
+    w->setup.init(detail::routine::tilize, new_icb, block);
+  }
   detail::require_buffer_id("tilize_init_short_with_dt: old_icb", old_icb);
   detail::begin_tilize({"tilize_init_short_with_dt: new_icb", "tilize_init_short_with_dt: ocb",
                         "tilize_init_short_with_dt: new_icb and ocb",
@@ -129,7 +158,11 @@ inline void tilize_init_short_with_dt(std::uint32_t old_icb, std::uint32_t new_i
 /// `ocb`, after any that were written there since its last push. It pops and pushes nothing. The
 /// buffers may be any that have init's formats. If the pages of `icb` are rows, fewer than 32 may
 /// be waiting; the tiles' other rows then hold whatever follows in memory.
-inline void tilize_block(std::uint32_t icb, std::uint32_t block, std::uint32_t ocb) {
+inline void tilize_block(std::uint32_t icb, std::uint32_t block, std::uint32_t ocb,
+                         call_site where = {}) {
+  const detail::watched_call call{"tilize_block", where};
+  if (auto* w = call.listener())
+    detail::tilize_steps(*w, detail::routine::tilize, icb, block, ocb);
   auto& kernel = detail::state();
   const auto& input = kernel.buffer("tilize_block: icb", icb);
   auto& output = kernel.buffer("tilize_block: ocb", ocb);
@@ -138,13 +171,23 @@ inline void tilize_block(std::uint32_t icb, std::uint32_t block, std::uint32_t o
   output.packed = packed;
 }
 
-/// Ends tilizing, and leaves the engine ready for plain tile copies from `icb` to `ocb`.
-inline void tilize_uninit(std::uint32_t icb, std::uint32_t ocb) {
+/// Ends tilizing. An engine is then ready for plain tile copies from `icb` to `ocb`; a card needs
+/// `copy_tile_init` too.
+inline void tilize_uninit(std::uint32_t icb, std::uint32_t ocb, call_site where = {}) {
+  const detail::watched_call call{"tilize_uninit", where};
+  if (auto* w = call.listener())
+    w->setup.uninit(detail::routine::tilize);
   detail::end_tilize({"tilize_uninit: icb", "tilize_uninit: ocb", "tilize_uninit: icb"}, icb, ocb);
 }
 
-/// As `tilize_uninit`, with the engine ready for the format of `new_icb`.
-inline void tilize_uninit_with_dt(std::uint32_t old_icb, std::uint32_t new_icb, std::uint32_t ocb) {
+/// Ends tilizing, and changes the input's format from that of `old_icb` to that of `new_icb`.
+inline void tilize_uninit_with_dt(std::uint32_t old_icb, std::uint32_t new_icb, std::uint32_t ocb,
+                                  call_site where = {}) {
+  const detail::watched_call call{"tilize_uninit_with_dt", where};
+  if (auto* w = call.listener()) {
+    w->setup.uninit(detail::routine::tilize);
+    w->setup.change_format(detail::format_user::srca, old_icb, new_icb);
+  }
   detail::require_buffer_id("tilize_uninit_with_dt: old_icb", old_icb);
   detail::end_tilize({"tilize_uninit_with_dt: new_icb", "tilize_uninit_with_dt: ocb",
                       "tilize_uninit_with_dt: new_icb"},

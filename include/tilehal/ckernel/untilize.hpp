@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tilehal/ckernel/call_site.hpp>
 #include <tilehal/ckernel/detail/binding.hpp>
 #include <tilehal/ckernel/detail/copy_setup.hpp>
 #include <tilehal/ckernel/detail/errors.hpp>
@@ -22,6 +23,11 @@ struct row_place {
   std::uint32_t row_width;
   std::uint32_t first_column;
 };
+
+/// The shape of a pack of whole tiles as rows.
+constexpr row_shape whole_rows(std::uint32_t tiles, std::uint32_t row_tiles) {
+  return {tiles, row_tiles, tilehal::tile_width, tilehal::face_height, tilehal::faces_per_tile};
+}
 
 inline namespace TILEHAL_CKERNEL_BINDING {
 
@@ -50,10 +56,12 @@ inline void untilize_front(const argument_names& names, std::uint32_t icb, std::
   tilehal::require_in_range(names.block, place.tiles, 1, input.size / step);
   tilehal::require_in_range(names.capacity, place.row_width, 1, output.size / output.tile_bytes);
   const std::uint32_t pitch = place.row_width * across;
+  const std::uint32_t first = skip + place.first_column * across;
+  const std::uint32_t extent = (tilehal::tile_height - 1) * pitch + place.tiles * across;
+  watch_read(input, std::uint64_t{place.tiles} * step);
+  watch_write(output, first + extent);
   const std::uint32_t source = input.input_at(names.input, 0, place.tiles * step);
-  const std::uint32_t destination =
-      output.output_at(names.output, skip + place.first_column * across,
-                       (tilehal::tile_height - 1) * pitch + place.tiles * across);
+  const std::uint32_t destination = output.output_at(names.output, first, extent);
   const std::uint32_t run = step == input.tile_bytes ? most : 1; // a job's tiles are back to back
   for (std::uint32_t done = 0; done < place.tiles; done += run) {
     const std::uint32_t left = place.tiles - done;
@@ -84,14 +92,22 @@ inline void pack_untilize_front(std::uint32_t icb, std::uint32_t rounds, std::ui
 
 inline namespace TILEHAL_CKERNEL_BINDING {
 
-/// Prepares for `untilize_block`, from the format of `icb` to that of `ocb`.
-inline void untilize_init(std::uint32_t icb, std::uint32_t ocb) {
+/// Starts the hardware up for `untilize_block`, from the format of `icb` to that of `ocb`.
+inline void untilize_init(std::uint32_t icb, std::uint32_t ocb, call_site where = {}) {
+  const detail::watched_call call{"untilize_init", where};
+  if (auto* w = call.listener()) {
+    w->setup.start_up(icb, icb, ocb);
+    w->setup.init(detail::routine::untilize, icb);
+  }
   detail::init_copies({"untilize_init: icb", "untilize_init: ocb", "untilize_init: icb"}, icb, ocb,
                       detail::unpacking::untilized);
 }
 
-/// The same, with the output format of the init before it.
-inline void untilize_init_short(std::uint32_t icb) {
+/// Prepares for `untilize_block`. On a card it changes no format, and needs a full init before it.
+inline void untilize_init_short(std::uint32_t icb, call_site where = {}) {
+  const detail::watched_call call{"untilize_init_short", where};
+  if (auto* w = call.listener())
+    w->setup.init(detail::routine::untilize, icb);
   detail::init_input("untilize_init_short: icb", icb, detail::unpacking::untilized);
 }
 
@@ -99,7 +115,14 @@ inline void untilize_init_short(std::uint32_t icb) {
 /// `ocb`, after anything written there since its last push. It pops and pushes nothing. The vendor
 /// moves `N` tiles through Dst at once; here as many go as fit.
 template <int N = 1>
-void untilize_block(std::uint32_t icb, std::uint32_t block, std::uint32_t ocb) {
+void untilize_block(std::uint32_t icb, std::uint32_t block, std::uint32_t ocb,
+                    call_site where = {}) {
+  const detail::watched_call call{"untilize_block", where};
+  if (auto* w = call.listener()) {
+    w->setup.unpack(detail::routine::untilize, icb);
+    w->setup.pack_tiles(ocb);
+    w->dst.borrow(N);
+  }
   static_assert(N > 0, "untilize_block: N must be at least 1");
   auto& kernel = detail::state();
   auto& output = kernel.buffer("untilize_block: ocb", ocb);
@@ -114,25 +137,42 @@ void untilize_block(std::uint32_t icb, std::uint32_t block, std::uint32_t ocb) {
   output.packed += block * output.tile_bytes;
 }
 
-/// Ends `untilize_init`, and leaves the engine ready for plain tile copies from `icb`.
-inline void untilize_uninit(std::uint32_t icb) {
+/// Ends `untilize_init`. An engine is then ready for plain tile copies from `icb`; a card needs
+/// `copy_tile_init` too.
+inline void untilize_uninit(std::uint32_t icb, call_site where = {}) {
+  const detail::watched_call call{"untilize_uninit", where};
+  if (auto* w = call.listener())
+    w->setup.uninit(detail::routine::untilize);
   detail::state().buffer("untilize_uninit: icb", icb);
   detail::end_untilize();
   detail::init_input("untilize_uninit: icb", icb, detail::unpacking::plain);
 }
 
-/// Prepares for `pack_untilize_block`, or for tile copies and `pack_untilize_dst`. The widths given
-/// here are not used; each pack states its own.
+/// Starts the hardware up for `pack_untilize_block`, or for tile copies and `pack_untilize_dst`.
+/// On a card, each pack must have the widths given here.
 template <std::uint32_t block_ct_dim = 8, std::uint32_t full_ct_dim = block_ct_dim>
-void pack_untilize_init(std::uint32_t icb, std::uint32_t ocb) {
+void pack_untilize_init(std::uint32_t icb, std::uint32_t ocb, call_site where = {}) {
+  const detail::watched_call call{"pack_untilize_init", where};
+  if (auto* w = call.listener()) {
+    w->setup.start_up(icb, icb, ocb);
+    w->setup.init(detail::routine::copy, icb);
+    w->setup.init_rows(detail::whole_rows(block_ct_dim, full_ct_dim));
+  }
   detail::init_copies(
       {"pack_untilize_init: icb", "pack_untilize_init: ocb", "pack_untilize_init: icb"}, icb, ocb,
       detail::unpacking::plain, true);
 }
 
-/// The same. The vendor's keeps the unpacker's format, and needs a full init before it.
+/// Prepares for `pack_untilize_block`, and switches the packer to the format of `ocb`. On a card it
+/// keeps the input's format, and needs a full init before it.
 template <std::uint32_t block_ct_dim = 8, std::uint32_t full_ct_dim = block_ct_dim>
-void pack_untilize_init_short(std::uint32_t icb, std::uint32_t ocb) {
+void pack_untilize_init_short(std::uint32_t icb, std::uint32_t ocb, call_site where = {}) {
+  const detail::watched_call call{"pack_untilize_init_short", where};
+  if (auto* w = call.listener()) {
+    w->setup.init(detail::routine::copy, icb);
+    w->setup.set_format(detail::format_user::packer, ocb);
+    w->setup.init_rows(detail::whole_rows(block_ct_dim, full_ct_dim));
+  }
   pack_untilize_init<block_ct_dim, full_ct_dim>(icb, ocb);
 }
 
@@ -141,7 +181,13 @@ void pack_untilize_init_short(std::uint32_t icb, std::uint32_t ocb) {
 /// vendor's `block_rt_dim` rounds reads and writes the same bytes, so only one round is run.
 template <std::uint32_t block_ct_dim = 8, std::uint32_t full_ct_dim = block_ct_dim>
 void pack_untilize_block(std::uint32_t icb, std::uint32_t block_rt_dim, std::uint32_t ocb,
-                         std::uint32_t block_c_index = 0) {
+                         std::uint32_t block_c_index = 0, call_site where = {}) {
+  const detail::watched_call call{"pack_untilize_block", where};
+  if (auto* w = call.listener()) {
+    w->setup.unpack(detail::routine::copy, icb);
+    w->setup.pack_rows(ocb, detail::whole_rows(block_ct_dim, full_ct_dim), 1);
+    w->dst.borrow(block_ct_dim);
+  }
   static_assert(block_ct_dim > 0 && full_ct_dim >= block_ct_dim,
                 "pack_untilize_block: block_ct_dim must be from 1 to full_ct_dim");
   detail::pack_untilize_front(icb, block_rt_dim, ocb, block_ct_dim, full_ct_dim, block_c_index);

@@ -5,6 +5,7 @@
 #include <tilehal/core/wait.hpp>
 #include <tilehal/tensix/blackhole/host.hpp>
 #include <tilehal/tensix/detail/host_side.hpp>
+#include <tilehal/tensix/detail/tile_access.hpp>
 #include <tilehal/tensix/noc.hpp>
 #include <tilehal/tensix/port.hpp>
 #include <tilehal/tensix/wormhole/host.hpp>
@@ -102,5 +103,24 @@ wait_result wait_for_word(const tile_handle auto& tile, wait_bound auto bound,
   auto l1 = detail::l1_of(tile);
   return wait_until(bound, [&] { return l1.read(checked(address)) != 0; });
 }
+
+template <class Tile> struct detail::tile_access {
+  using chip_type = decltype(chip_of(std::declval<const Tile&>()));
+
+  const Tile& tile;
+
+  void write_l1(std::uint64_t address, const void* data, std::size_t size) const {
+    load(tile, address, {static_cast<const std::byte*>(data), size});
+    (tile.barrier)();
+  }
+  void read_l1(std::uint64_t address, void* data, std::size_t size) const {
+    read_back(tile, address, {static_cast<std::byte*>(data), size});
+  }
+  void start(std::span<const std::byte> image) const { tensix::start(tile, image); }
+  void stop() const { tensix::stop(tile); }
+  [[nodiscard]] bool word_is_set(wait_bound auto bound, std::uint64_t address) const {
+    return wait_for_word(tile, bound, address).met;
+  }
+};
 
 }

@@ -4,12 +4,15 @@
 #include <tilehal/core/config.hpp>
 #include <tilehal/core/failure.hpp>
 #include <tilehal/core/wait.hpp>
+#include <tilehal/tensix/buffer_shape.hpp>
 #include <tilehal/tensix/chips.hpp>
 #include <tilehal/tensix/detail/kernel_plan.hpp>
+#include <tilehal/tensix/detail/model_of.hpp>
+#include <tilehal/tensix/detail/model_run.hpp>
+#include <tilehal/tensix/detail/test_buffers.hpp>
+#include <tilehal/tensix/detail/tile_access.hpp>
 #include <tilehal/tensix/engine.hpp>
-#include <tilehal/tensix/host.hpp>
-#include <tilehal/tensix/mock_tile.hpp>
-#include <tilehal/tile/tilize.hpp>
+#include <tilehal/tile/plain.hpp>
 
 #include <concepts>
 #include <cstddef>
@@ -22,28 +25,19 @@
 
 // Testing a compute kernel without a card:
 //
-//   tensix::kernel_test test;
+//   tensix::kernel_test test{tensix::blackhole_a0{}};
 //   test.input(0, {.pages = 2}, matrix);
 //   test.output(16, {.pages = 2});
 //   test.run(my_kernel);
 //   const auto result = test.result_from_tiles<std::uint16_t>(16, columns);
 namespace tilehal::inline TILEHAL_ABI::tensix {
 
-/// A circular buffer, as tt-metal's host program would describe it.
-struct buffer_shape {
-  std::uint32_t pages = 1;
-  data_format format = data_format::Float16_b;
-  std::uint32_t page_bytes = tile_bytes(format);
-  std::uint32_t face_rows = face_height; ///< these two are for `ckernel::cb_set_faces`
-  std::uint32_t faces = faces_per_tile;
-};
-
 /// Buffers and arguments for a kernel, and the results of its last run. It feeds the inputs and
-/// drains the outputs page by page, whenever the kernel would wait for a reader or a writer. All
-/// the data must fit L1 at once. Matrices are row-major, and hold their datums as bit patterns.
+/// drains the outputs page by page, whenever the kernel would wait for a reader or a writer. Only
+/// the buffers must fit L1. Matrices are row-major, and hold their datums as bit patterns.
 template <tensix_chip Chip> class kernel_test {
 public:
-  kernel_options options;
+  kernel_options options;                      ///< for the engine
   std::vector<std::uint32_t> arguments;        ///< for `get_arg_val`
   std::vector<std::uint32_t> common_arguments; ///< for `get_common_arg_val`
 
@@ -53,7 +47,7 @@ public:
   /// Makes `cb` an input that gets the bytes of `data`. The last page is filled up with zeros.
   void input(std::uint32_t cb, const buffer_shape& shape,
              const std::ranges::contiguous_range auto& data) {
-    declare(cb, detail::buffer_role::input, shape, std::as_bytes(std::span{data}));
+    buffers_.declare(cb, detail::buffer_role::input, shape, std::as_bytes(std::span{data}));
   }
 
   /// Makes `cb` an input that gets the tiles of a matrix that is `columns` wide. For a format with
@@ -66,50 +60,34 @@ public:
     const tiling layout =
         tiling_of(shape.format, sizeof datums[0], datums.size() / columns, columns);
     std::vector<std::byte> tiles(layout.tiled_bytes());
-    tilehal::tilize(layout, datums, tiles);
+    convert<direction::to_tiles>(layout, std::as_bytes(datums), tiles);
     input(cb, shape, tiles);
   }
 
   /// Makes `cb` an output, whose pages are kept for `result`.
   void output(std::uint32_t cb, const buffer_shape& shape) {
-    declare(cb, detail::buffer_role::output, shape, {});
+    buffers_.declare(cb, detail::buffer_role::output, shape, {});
   }
 
   /// Makes `cb` a buffer that only the kernel pushes and pops. Its memory starts as zeros.
   void scratch(std::uint32_t cb, const buffer_shape& shape) {
-    declare(cb, detail::buffer_role::scratch, shape, {});
+    buffers_.declare(cb, detail::buffer_role::scratch, shape, {});
   }
 
-  /// The same, with `contents` in its memory but not pushed, as a shard of a tensor is.
+  /// Makes `cb` a buffer that only the kernel pushes and pops, with `contents` in its memory but
+  /// not pushed. It counts as sharded.
   void scratch(std::uint32_t cb, const buffer_shape& shape,
                const std::ranges::contiguous_range auto& contents) {
-    declare(cb, detail::buffer_role::scratch, shape, std::as_bytes(std::span{contents}));
+    buffers_.declare(cb, detail::buffer_role::scratch, shape, std::as_bytes(std::span{contents}));
   }
 
-  /// Runs `kernel` on a new model of the chip. Fails if a call or the model does, or if the kernel
-  /// leaves the coprocessor busy.
+  /// Runs `kernel` on a new model of the chip. Fails, with the kernel's line, at a call that has a
+  /// bad argument, breaks one of the vendor's rules, or would wait for ever.
   void run(std::invocable auto kernel) {
-    mock_tile target{Chip{}};
-    model::coprocessor& l1 = target.coprocessor;
-    engine driver{target.bus, Chip{}, options};
-    ckernel::scoped_engine bound{driver};
-    detail::kernel_plan plan = prepare([&](std::uint32_t address, std::span<const std::byte> data) {
-      l1.write_l1(address, data.data(), data.size());
-    });
-    const auto copy = [&](std::uint32_t to, std::uint32_t from, std::uint32_t bytes) {
-      std::vector<std::byte> page(bytes);
-      l1.read_l1(from, page.data(), bytes);
-      l1.write_l1(to, page.data(), bytes);
-    };
-    bound.on_wait([&](std::uint32_t cb) { detail::move_planned_pages(plan, cb, copy); });
-    detail::run_plan(plan, kernel, copy);
-    l1.require_idle();
-    collect(plan, [&](std::uint32_t address, std::span<std::byte> data) {
-      l1.read_l1(address, data.data(), data.size());
-    });
+    run_on_model([](void* erased) { (*static_cast<decltype(kernel)*>(erased))(); }, &kernel);
   }
 
-  /// The same, for a kernel that tilehal_add_kernel built for one CHIP.
+  /// Runs a kernel that tilehal_add_kernel built for one CHIP, on a new model of that chip.
   template <tensix_chip BuiltFor> void run(void (*kernel)(BuiltFor)) {
     static_assert(std::is_same_v<BuiltFor, Chip>,
                   "kernel_test: the kernel was built for another chip");
@@ -117,25 +95,35 @@ public:
   }
 
   /// Runs the `image` that tilehal_add_kernel built for this chip, on a tile of a simulator or a
-  /// card. Fails if a call in it does, or if it has not ended within `bound`.
-  void run(const tile_handle auto& target, const std::ranges::contiguous_range auto& image,
+  /// card. Fails if a call in it does, or if it neither ends nor asks for pages within `bound`.
+  /// Firmware does not check the vendor's rules. This needs host.hpp or simulator.hpp.
+  template <class Tile>
+  void run(const Tile& target, const std::ranges::contiguous_range auto& image,
            wait_bound auto bound) {
-    static_assert(std::same_as<decltype(detail::chip_of(target)), Chip>,
+    const detail::tile_access<Tile> tile{target};
+    static_assert(std::same_as<typename detail::tile_access<Tile>::chip_type, Chip>,
                   "kernel_test: the tile belongs to another chip");
-    stop(target);
-    detail::kernel_plan plan = prepare([&](std::uint32_t address, std::span<const std::byte> data) {
-      load(target, address, data);
-    });
-    load(target, plan.address, std::as_bytes(std::span{&plan, 1}));
-    start(target, std::as_bytes(std::span{image}));
-    const bool ended = wait_for_word(target, bound, plan.address).met;
-    stop(target);
-    require(ended, "kernel_test", "the firmware did not end in time");
-    read_back(target, plan.address, std::as_writable_bytes(std::span{&plan, 1}));
-    require(plan.failure[0] == '\0', "firmware", plan.failure);
-    collect(plan, [&](std::uint32_t address, std::span<std::byte> data) {
-      read_back(target, address, data);
-    });
+    constexpr std::uint32_t request =
+        detail::kernel_plan::address + offsetof(detail::kernel_plan, request);
+    tile.stop();
+    prepare(tile);
+    tile.write_l1(plan_.address, &plan_, sizeof plan_);
+    tile.start(std::as_bytes(std::span{image}));
+    while (tile.word_is_set(bound, plan_.address)) {
+      tile.read_l1(plan_.address, &plan_.signal, sizeof plan_.signal);
+      if (plan_.signal != detail::wants_pages)
+        break;
+      tile.read_l1(request, &plan_.request, sizeof plan_.request);
+      plan_.request.pages = buffers_.transfer(plan_.request, tile);
+      tile.write_l1(request, &plan_.request, sizeof plan_.request);
+      plan_.signal = detail::running;
+      tile.write_l1(plan_.address, &plan_.signal, sizeof plan_.signal);
+    }
+    tile.stop();
+    require(plan_.signal == detail::ended, "kernel_test", "the firmware did not end in time");
+    tile.read_l1(plan_.address, &plan_, sizeof plan_);
+    require(plan_.failure[0] == '\0', "firmware", plan_.failure);
+    has_results_ = true;
   }
 
   /// All the pages that the last run pushed to output `cb`, as datums of type `T`.
@@ -159,26 +147,33 @@ public:
             "the output is not a whole number of rows of tiles that wide");
     const std::size_t rows = tiles.data.size() / strip * tile_height;
     std::vector<T> matrix(rows * columns);
-    tilehal::untilize(tiling_of(tiles.shape.format, sizeof(T), rows, columns), tiles.data, matrix);
+    convert<direction::from_tiles>(tiling_of(tiles.shape.format, sizeof(T), rows, columns),
+                                   tiles.data, std::as_writable_bytes(std::span{matrix}));
     return matrix;
   }
 
   /// How many pages of input `cb` the last run did not pop.
   [[nodiscard]] std::size_t pages_left(std::uint32_t cb) const {
-    const buffer& given = after_run("pages_left: cb", cb, detail::buffer_role::input);
-    return (given.data.size() - given.moved_bytes) / given.shape.page_bytes;
+    require_run("pages_left: cb", cb, detail::buffer_role::input);
+    return buffers_.pages_left(cb, plan_.buffers[cb].pages_waiting);
   }
 
 private:
-  /// Firmware and its plan lie below this.
-  static constexpr std::uint32_t first_address = 0x1'0000;
+  using buffer = detail::test_buffers::buffer;
+  using direction = tilehal::detail::direction;
 
-  struct buffer {
-    detail::buffer_role role = detail::buffer_role::unused;
-    buffer_shape shape;
-    std::vector<std::byte> data;   ///< an input's pages, a scratch buffer's memory, or a result
-    std::uint32_t moved_bytes = 0; ///< in the last run
-  };
+  /// The host's plain conversion. Its vector paths would take longer to compile than a test to run.
+  template <direction Way>
+  static void convert(const tiling& shape, std::span<const std::byte> from,
+                      std::span<std::byte> to) {
+    const auto job = tilehal::detail::checked_job(shape, Way, from, to);
+    constexpr auto one_tile = Way == direction::to_tiles ? tilehal::detail::plain_tilize
+                                                         : tilehal::detail::plain_untilize;
+    job.for_each_tile_row(0, shape.tile_rows(), [&](const tilehal::detail::region& strip) {
+      for (std::size_t index = 0; index < job.tile_columns; ++index)
+        one_tile(job, job.tile_of(strip, index));
+    });
+  }
 
   static tiling tiling_of(data_format format, std::size_t datum_size, std::size_t rows,
                           std::size_t columns) {
@@ -191,31 +186,15 @@ private:
             plain == format ? number_rule::standard : number_rule::device};
   }
 
-  void declare(std::uint32_t cb, detail::buffer_role role, const buffer_shape& shape,
-               std::span<const std::byte> data) {
-    require_in_range("kernel_test: cb", cb, 0, ckernel::buffer_count - 1);
-    require_in_range("kernel_test: page_bytes", shape.page_bytes, 1, Chip::l1_bytes);
-    require_in_range("kernel_test: pages", shape.pages, 1, Chip::l1_bytes / shape.page_bytes);
-    require(shape.page_bytes % line_bytes == 0, "kernel_test: page_bytes",
-            "it is not a multiple of 16");
-    if (role == detail::buffer_role::scratch)
-      require_in_range("scratch: bytes of the contents", data.size(), 0,
-                       shape.pages * shape.page_bytes);
-    buffers_[cb] = {role, shape, {data.begin(), data.end()}};
-    buffers_[cb].data.resize((data.size() + shape.page_bytes - 1) / shape.page_bytes *
-                             shape.page_bytes);
-  }
-
-  [[nodiscard]] const buffer& after_run(const char* subject, std::uint32_t cb,
-                                        detail::buffer_role role) const {
+  void require_run(const char* subject, std::uint32_t cb, detail::buffer_role role) const {
     require(cb < ckernel::buffer_count && buffers_[cb].role == role, subject,
             role == detail::buffer_role::input ? "it is not an input" : "it is not an output");
     require(has_results_, subject, "no run has succeeded");
-    return buffers_[cb];
   }
 
   [[nodiscard]] const buffer& output_of(std::uint32_t cb) const {
-    return after_run("result: cb", cb, detail::buffer_role::output);
+    require_run("result: cb", cb, detail::buffer_role::output);
+    return buffers_[cb];
   }
 
   static detail::argument_list listed(const std::vector<std::uint32_t>& words) {
@@ -226,74 +205,56 @@ private:
     return list;
   }
 
-  /// Buffers that the test fills come last. A tilize of fewer than 32 rows reads past their end,
-  /// and must not meet its own output there.
-  [[nodiscard]] std::vector<std::uint32_t> order_in_l1() const {
-    std::vector<std::uint32_t> ids;
-    for (const bool filled : {false, true})
-      for (std::uint32_t cb = 0; cb < ckernel::buffer_count; ++cb)
-        if (const buffer& each = buffers_[cb];
-            filled == (each.role != detail::buffer_role::output && !each.data.empty()))
-          ids.push_back(cb);
-    return ids;
-  }
-
-  /// Lays L1 out, and writes its first contents. The outputs' stores share what is left over.
-  detail::kernel_plan prepare(auto write) {
+  /// Makes the plan, and gives L1 its first contents.
+  void prepare(auto& l1) {
     has_results_ = false;
-    detail::kernel_plan plan{.options = options,
-                             .arguments = listed(arguments),
-                             .common_arguments = listed(common_arguments),
-                             .buffers = {}};
-    std::uint32_t next = first_address;
-    const auto take = [&](std::size_t bytes) {
-      require(bytes <= Chip::l1_bytes - next, "kernel_test",
-              "the buffers and inputs do not fit L1");
-      next += static_cast<std::uint32_t>(bytes);
-      return static_cast<std::uint32_t>(next - bytes);
-    };
-    std::uint32_t outputs = 0;
-    for (const std::uint32_t cb : order_in_l1()) {
-      const auto& [role, shape, data, moved_before] = buffers_[cb];
-      if (role == detail::buffer_role::unused)
-        continue;
-      const std::vector<std::byte> zeros(std::size_t{shape.pages} * shape.page_bytes);
-      detail::buffer_plan& each = plan.buffers[cb];
-      each = {role,
-              {take(zeros.size()), shape.page_bytes, shape.pages, shape.format},
-              shape.face_rows,
-              shape.faces};
-      write(each.config.address, zeros);
-      if (role == detail::buffer_role::input) {
-        each.store = take(data.size());
-        each.store_bytes = static_cast<std::uint32_t>(data.size());
-      }
-      if (role == detail::buffer_role::output)
-        ++outputs;
-      else if (!data.empty())
-        write(role == detail::buffer_role::input ? each.store : each.config.address, data);
-    }
-    for (detail::buffer_plan& each : plan.buffers)
-      if (each.role == detail::buffer_role::output) {
-        each.store_bytes = (Chip::l1_bytes - next) / outputs-- / line_bytes * line_bytes;
-        each.store = take(each.store_bytes);
-      }
-    return plan;
+    plan_ = {};
+    plan_.options = options;
+    plan_.arguments = listed(arguments);
+    plan_.common_arguments = listed(common_arguments);
+    buffers_.lay_out(plan_, l1);
   }
 
-  void collect(const detail::kernel_plan& plan, auto read) {
-    for (std::uint32_t cb = 0; cb < ckernel::buffer_count; ++cb) {
-      buffers_[cb].moved_bytes = plan.buffers[cb].moved_bytes;
-      if (buffers_[cb].role == detail::buffer_role::output) {
-        buffers_[cb].data.resize(plan.buffers[cb].moved_bytes);
-        if (!buffers_[cb].data.empty())
-          read(plan.buffers[cb].store, buffers_[cb].data);
-      }
-    }
+  /// The kernel's type is erased, so that each further kernel costs a test nothing to compile.
+  void run_on_model(void (*call)(void*), void* kernel) {
+    model::coprocessor l1{detail::model_of(Chip{})};
+    detail::model_bus bus{l1};
+    engine driver{bus, Chip{}, options};
+    ckernel::scoped_engine bound{driver};
+    prepare(l1);
+    detail::kernel_rules<Chip> rules{driver, options};
+    declare_shards(rules.of_pages);
+    const auto transfer = [&](const detail::page_run& run) { return buffers_.transfer(run, l1); };
+    bound.on_wait([&](std::uint32_t cb) { detail::move_planned_pages(plan_, cb, transfer); });
+    const auto judged = [&] {
+      rules.run([&] { call(kernel); }, [&] { judge_leftovers(rules.of_pages); });
+    };
+    detail::run_plan(plan_, judged, transfer);
+    l1.require_idle();
     has_results_ = true;
   }
 
-  buffer buffers_[ckernel::buffer_count];
+  void declare_shards(ckernel::detail::page_rules& rules) const {
+    for (std::uint32_t cb = 0; cb < ckernel::buffer_count; ++cb) {
+      const buffer& each = buffers_[cb];
+      if (each.shape.sharded || (each.role == detail::buffer_role::scratch && !each.data.empty()))
+        rules.declare_shard(cb, each.size());
+      else if (each.data.size() == each.size())
+        rules.declare_full(cb);
+    }
+  }
+
+  void judge_leftovers(ckernel::detail::page_rules& rules) const {
+    for (std::uint32_t cb = 0; cb < ckernel::buffer_count; ++cb)
+      if (const buffer& each = buffers_[cb]; each.role == detail::buffer_role::output)
+        rules.finish_output(cb);
+      else if (each.role == detail::buffer_role::input &&
+               buffers_.pages_left(cb, ckernel::cb_pages_waiting(cb)) > each.shape.pages)
+        rules.finish_overfull_input(cb);
+  }
+
+  detail::test_buffers buffers_{Chip::l1_bytes};
+  detail::kernel_plan plan_; ///< of the last run
   bool has_results_ = false;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tilehal/ckernel/detail/kernel_state.hpp>
+#include <tilehal/ckernel/detail/watcher.hpp>
 #include <tilehal/ckernel/engine.hpp>
 
 #include <cstdint>
@@ -60,6 +61,7 @@ public:
   virtual any_dst* dst() = 0;
 
   mutable kernel_state state; ///< the calls change it even when the scope is declared const
+  mutable watcher* watched_by = nullptr; ///< is told each call, if it is not null
 
 protected:
   /// An older scope on the same engine loses its init and Dst, which this one will overwrite.

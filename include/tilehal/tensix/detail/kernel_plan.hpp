@@ -14,16 +14,24 @@ namespace tilehal::inline TILEHAL_ABI::tensix::detail {
 
 enum class buffer_role : std::uint32_t { unused, scratch, input, output };
 
-/// A buffer. An input or an output also has a store elsewhere in L1, for all the data that passes.
+/// One buffer of the run.
 struct buffer_plan {
   buffer_role role = buffer_role::unused;
   ckernel::buffer_config config = {};
   std::uint32_t face_rows = 0;
   std::uint32_t faces = 0;
-  std::uint32_t store = 0;
-  std::uint32_t store_bytes = 0;
-  std::uint32_t moved_bytes = 0; ///< between store and buffer; an input ends with those popped
+  std::uint32_t pages_waiting = 0; ///< set at the end of the run
 };
+
+/// Pages that lie side by side in L1, for the host to fill if `cb` is an input, and else to take.
+struct page_run {
+  std::uint32_t cb = 0;
+  std::uint32_t address = 0;
+  std::uint32_t pages = 0; ///< the host lowers it to what an input has left
+};
+
+/// What firmware tells the host. The host answers `wants_pages` by going back to `running`.
+enum firmware_signal : std::uint32_t { running, ended, wants_pages };
 
 /// Some run-time arguments.
 struct argument_list {
@@ -36,8 +44,9 @@ struct argument_list {
 struct kernel_plan {
   static constexpr std::uint32_t address = 0x1000; ///< where firmware finds it
 
-  std::uint32_t ended = 0; ///< firmware sets it last
-  char failure[252] = {};  ///< empty if all went well
+  std::uint32_t signal = running;
+  page_run request;
+  char failure[240] = {}; ///< empty if all went well
   kernel_options options;
   argument_list arguments;
   argument_list common_arguments;
@@ -46,30 +55,28 @@ struct kernel_plan {
 
 inline namespace TILEHAL_CKERNEL_BINDING {
 
-/// Fills buffer `cb` from its store if it is an input, or empties it into its store if it is an
-/// output. `copy(to, from, bytes)` copies within L1.
-void move_planned_pages(kernel_plan& plan, std::uint32_t cb, auto copy) {
-  buffer_plan& each = plan.buffers[cb];
-  const std::uint32_t page = each.config.page_bytes;
-  if (each.role == buffer_role::input) {
-    for (; each.moved_bytes < each.store_bytes && ckernel::cb_pages_waiting(cb) < each.config.pages;
-         each.moved_bytes += page) {
-      copy(ckernel::get_write_ptr(cb), each.store + each.moved_bytes, page);
-      ckernel::cb_push_back(cb, 1);
-    }
-  } else if (each.role == buffer_role::output) {
-    for (; ckernel::cb_pages_waiting(cb) != 0; each.moved_bytes += page) {
-      require(page <= each.store_bytes - each.moved_bytes, "kernel_test",
-              "the kernel's output does not fit L1 beside its input");
-      copy(each.store + each.moved_bytes, ckernel::get_read_ptr(cb), page);
-      ckernel::cb_pop_front(cb, 1);
-    }
+/// Fills buffer `cb` if it is an input, or empties it if it is an output. `transfer(run)` has the
+/// host move the data, and returns how many pages it moved.
+void move_planned_pages(const kernel_plan& plan, std::uint32_t cb, auto transfer) {
+  const auto& [address, page_bytes, pages, format] = plan.buffers[cb].config;
+  const buffer_role role = plan.buffers[cb].role;
+  const bool fills = role == buffer_role::input;
+  for (std::uint32_t moved = fills || role == buffer_role::output ? 1 : 0; moved != 0;) {
+    const std::uint32_t waiting = ckernel::cb_pages_waiting(cb);
+    const std::uint32_t first = fills ? ckernel::get_write_ptr(cb) : ckernel::get_read_ptr(cb);
+    const std::uint32_t wanted = fills ? pages - waiting : waiting;
+    const std::uint32_t to_end = pages - (first - address) / page_bytes;
+    moved = wanted == 0 ? 0 : transfer(page_run{cb, first, wanted < to_end ? wanted : to_end});
+    if (fills)
+      ckernel::cb_push_back(cb, moved);
+    else
+      ckernel::cb_pop_front(cb, moved);
   }
 }
 
 /// Sets the buffers up, fills the inputs, runs `kernel`, and empties the outputs. Meanwhile the
 /// engine must call `move_planned_pages` whenever the kernel would wait.
-void run_plan(kernel_plan& plan, auto kernel, auto copy) {
+void run_plan(kernel_plan& plan, auto kernel, auto transfer) {
   ckernel::set_runtime_args({plan.arguments.words, plan.arguments.count},
                             {plan.common_arguments.words, plan.common_arguments.count});
   for (std::uint32_t cb = 0; cb < ckernel::buffer_count; ++cb) {
@@ -78,14 +85,14 @@ void run_plan(kernel_plan& plan, auto kernel, auto copy) {
       continue;
     ckernel::cb_configure(cb, each.config);
     ckernel::cb_set_faces(cb, each.face_rows, each.faces);
-    move_planned_pages(plan, cb, copy);
+    move_planned_pages(plan, cb, transfer);
   }
   kernel();
   for (std::uint32_t cb = 0; cb < ckernel::buffer_count; ++cb)
     if (buffer_plan& each = plan.buffers[cb]; each.role == buffer_role::output)
-      move_planned_pages(plan, cb, copy);
+      move_planned_pages(plan, cb, transfer);
     else if (each.role == buffer_role::input)
-      each.moved_bytes -= ckernel::cb_pages_waiting(cb) * each.config.page_bytes;
+      each.pages_waiting = ckernel::cb_pages_waiting(cb);
 }
 
 }

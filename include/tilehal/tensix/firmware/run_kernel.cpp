@@ -33,18 +33,28 @@ using tilehal::tensix::detail::kernel_plan;
 
 static kernel_plan& plan() { return *reinterpret_cast<kernel_plan*>(kernel_plan::address); }
 
-static void copy(std::uint32_t to, std::uint32_t from, std::uint32_t bytes) {
+/// Tells the host `what`, once the stores before it have been made.
+static void tell_host(std::uint32_t what) {
+  __asm__ volatile("" : : : "memory");
+  t0_bus.write(kernel_plan::address, what);
+}
+
+/// Has the host fill or take some pages, and waits until it has.
+static std::uint32_t transfer(tilehal::tensix::detail::page_run run) {
+  plan().request = run;
+  tell_host(tilehal::tensix::detail::wants_pages);
+  do {
+    if constexpr (plain_engine::chip_type::caches_l1)
+      (t0_bus.barrier)(); // the cache does not see the host's stores
+  } while (t0_bus.read<std::uint32_t>(kernel_plan::address) != tilehal::tensix::detail::running);
   if constexpr (plain_engine::chip_type::caches_l1)
-    (t0_bus.barrier)(); // the cache may hold these bytes from before the last pack
-  for (std::uint32_t offset = 0; offset < bytes; offset += 4)
-    t0_bus.write(to + offset, t0_bus.read<std::uint32_t>(from + offset));
-  // A push could overtake the last store, but not a load of it whose value is used.
-  std::uint32_t last = t0_bus.read<std::uint32_t>(to + bytes - 4);
-  __asm__ volatile("andi %0, %0, 0" : "+r"(last) : : "memory");
+    (t0_bus.barrier)();
+  __asm__ volatile("" : : : "memory");
+  return plan().request.pages;
 }
 
 void feeding_engine::move_pages(std::uint32_t cb) {
-  tilehal::tensix::detail::move_planned_pages(plan(), cb, copy);
+  tilehal::tensix::detail::move_planned_pages(plan(), cb, transfer);
 }
 
 /// The entry takes the chip if it was built for only one.
@@ -86,8 +96,7 @@ static void report(const tilehal::failure& cause) {
 }
 
 [[noreturn]] static void end() {
-  __asm__ volatile("" : : : "memory");
-  t0_bus.write(kernel_plan::address, std::uint32_t{1});
+  tell_host(tilehal::tensix::detail::ended);
   for (;;)
     __asm__ volatile("");
 }
@@ -100,7 +109,9 @@ extern "C" void firmware_main() {
     report(cause);
     end();
   });
+  if constexpr (TILEHAL_DST_ACCUM_MODE)
+    plan().options.fp32_dest_acc = true;
   bound_engine.set_options(plan().options);
-  tilehal::tensix::detail::run_plan(plan(), [] { enter(TILEHAL_KERNEL_ENTRY); }, copy);
+  tilehal::tensix::detail::run_plan(plan(), [] { enter(TILEHAL_KERNEL_ENTRY); }, transfer);
   end();
 }

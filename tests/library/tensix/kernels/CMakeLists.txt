@@ -9,9 +9,11 @@ tilehal_add_kernel(later_kernel later_kernel.cpp DEFINES REDUCE_OP=PoolType::MAX
   NAMED_BUFFERS in=0 scaler=1 in32=2 out=16 ${firmware})
 tilehal_own_target(earlier_kernel)
 tilehal_own_target(later_kernel)
-tilehal_add_kernel(wormhole_kernel chip_kernel.cpp CHIP wormhole)
+tilehal_add_kernel(wormhole_kernel chip_kernel.cpp CHIP wormhole
+  DEFINES DST_SYNC_MODE=DstSync::SyncFull)
 list(REMOVE_ITEM firmware wormhole)
-tilehal_add_kernel(blackhole_kernel chip_kernel.cpp CHIP blackhole ${firmware})
+tilehal_add_kernel(blackhole_kernel chip_kernel.cpp CHIP blackhole DEFINES DST_ACCUM_MODE=true
+  ${firmware})
 
 add_test(NAME tensix.kernel_needs_chip COMMAND "${CMAKE_COMMAND}"
   "-DMODULE=${PROJECT_SOURCE_DIR}/cmake/tilehal-tensix.cmake"
@@ -25,7 +27,7 @@ add_test(NAME tensix.kernel_needs_core COMMAND "${CMAKE_CXX_COMPILER}" -std=c++2
 set_tests_properties(tensix.kernel_needs_core PROPERTIES PASS_REGULAR_EXPRESSION "poisoned")
 
 # Each run is on a chip's model. With a simulator it is repeated there, and must give the same bytes.
-add_executable(test_tensix_kernels kernels_test.cpp)
+add_executable(test_tensix_kernels kernels_test.cpp rules_test.cpp)
 tilehal_own_target(test_tensix_kernels)
 target_link_libraries(test_tensix_kernels
   PRIVATE test_support earlier_kernel later_kernel wormhole_kernel blackhole_kernel ${CMAKE_DL_LIBS})

@@ -45,11 +45,14 @@ void pack_untilize(uint32_t strips) {
   pack_untilize_uninit(out);
 }
 
-void each_tile(uint32_t tiles, void (*load)(uint32_t, uint32_t, uint32_t)) {
+void each_tile(uint32_t tiles, bool transposes) {
   for (uint32_t tile = 0; tile < tiles; ++tile)
     step(in, 1, out, 1, [&] {
       acquire_dst();
-      load(in, 0, tile);
+      if (transposes)
+        transpose_wh_tile(in, 0, tile);
+      else
+        copy_tile(in, 0, tile);
       pack_tile(tile, out);
       release_dst();
     });
@@ -62,6 +65,8 @@ template <uint32_t Datums> void narrow_rows() {
   step(in, 1, out, Datums / 8, [] {
     tile_regs_acquire();
     transpose_wh_tile(in, 0, 0);
+    tile_regs_commit();
+    tile_regs_wait();
     pack_untilize_dst<1, 1, false, true, Datums>(out);
     tile_regs_release();
   });
@@ -76,6 +81,8 @@ void change_formats() {
   copy_tile(in, 0, 0);
   reconfig_data_format(in, other_in, in, in);
   copy_tile(other_in, 0, 1);
+  tile_regs_commit();
+  tile_regs_wait();
   for (const uint32_t to : {out, other_out}) {
     pack_reconfig_data_format(out, to);
     cb_reserve_back(to, 2);
@@ -86,7 +93,7 @@ void change_formats() {
   tile_regs_release();
   cb_pop_front(in, 1);
 
-  tilize_init_short(in, 1, out);
+  tilize_init_short_with_dt(other_in, in, 1, out);
   pack_reconfig_data_format(other_out);
   step(in, 1, other_out, 1, [] { tilize_block(in, 1, other_out); });
 }
@@ -95,6 +102,7 @@ void change_formats() {
 void pool_to_rows(uint32_t windows) {
   tilizeA_B_reduce_init(in, other_in, 2, out, 2, 4);
   pack_untilize_dst_init_short<2>(out, 1, 2);
+  cb_wait_front(other_in, 1);
   cb_reserve_back(out, 1);
   for (uint32_t row = 0; row < windows; ++row) {
     const uint32_t tiles = row + 1 == windows ? 1 : 2;
@@ -105,6 +113,8 @@ void pool_to_rows(uint32_t windows) {
     for (uint32_t tile = 0; tile < tiles; ++tile)
       reduce_tile_math(tile, 2);
     cb_pop_front(in, 1);
+    tile_regs_commit();
+    tile_regs_wait();
     pack_untilize_dst<2>(out, 1, row, 1, 2);
     tile_regs_release();
   }
@@ -138,16 +148,16 @@ void tilize_singly(uint32_t tiles) {
 
 void MAIN {
   const auto count = get_arg_val<uint32_t>(1);
-  DPRINT << "count " << count << ENDL();
   switch (get_arg_val<job>(0)) {
     case job::untilize: return untilize(count);
     case job::pack_untilize: return pack_untilize(count);
-    case job::transpose: transpose_wh_init(in, out); return each_tile(count, transpose_wh_tile);
+    case job::transpose: transpose_wh_init(in, out); return each_tile(count, true);
     case job::swap_faces:
       unary_op_init_common(out, out);
       copy_tile_to_dst_init_short_with_dt(out, in, 1);
-      return each_tile(count, copy_tile);
+      return each_tile(count, false);
     case job::narrow_rows:
+      unary_op_init_common(in, out);
       narrow_rows<8>();
       narrow_rows<16>();
       return narrow_rows<24>();
@@ -158,6 +168,11 @@ void MAIN {
       return step(in, count, out, width, [] { tilize_block(in, width, out); });
     case job::copy_together: return copy_together(count);
     case job::tilize_singly: return tilize_singly(count);
+    case job::print:
+      DPRINT << "count " << count << ' ' << -3 << ' ' << BF16(0x3FC0) << ENDL();
+      DPRINT_PACK(DPRINT << HEX() << SETW(4) << U32(255) << ' ' << -1 << DEC() << ' ' << FIXED()
+                         << SETPRECISION(2) << F32(0.5F) << DEFAULTFLOAT() << ENDL());
+      return;
     default: ASSERT(false);
   }
 }

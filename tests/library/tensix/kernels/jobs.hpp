@@ -15,6 +15,7 @@ enum class job : std::uint32_t {
   short_strip,
   copy_together,
   tilize_singly,
+  print,
   // later_kernel.cpp
   helper_tilize,
   helper_short_strip,

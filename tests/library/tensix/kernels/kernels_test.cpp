@@ -8,7 +8,9 @@
 
 #include <support/files.hpp>
 #include <tilehal/tensix/kernel_test.hpp>
+#include <tilehal/tensix/mock_tile.hpp>
 #include <tilehal/tensix/simulator.hpp>
+#include <tilehal/tile/tilize.hpp>
 
 #include <doctest/doctest.h>
 
@@ -17,6 +19,8 @@
 #include <cstdlib>
 #include <functional>
 #include <random>
+
+#include <unistd.h>
 
 using namespace tilehal;
 using enum data_format;
@@ -242,6 +246,13 @@ template <class Chip> void check_earlier_calls() {
   test.run_job(job::short_strip, 5, {}); // the other rows are whatever L1 holds
   CHECK(std::equal(few.begin(), few.begin() + std::ptrdiff_t{5} * 96, test.tiles(96).begin()));
 
+  // Input and output are each larger than L1, and go through buffers that wrap.
+  const halves large = numbers<std::uint16_t>(size_t{32} * 96 * 260);
+  test.input_as_tiles(0, {9}, large, 96);
+  test.output(16, {6});
+  test.run_job(job::pack_untilize, 260);
+  CHECK((test.rows() == large));
+
   check_padded_pages<Chip>();
 }
 
@@ -320,6 +331,7 @@ template <class Chip> void check_later_calls() {
 template <class Chip> size_t pages_for_chip(auto run) {
   tensix::kernel_test<Chip> test;
   test.output(16, {2});
+  test.arguments = {0};
   run(test);
   return test.result(16).size() / 2048;
 }
@@ -367,6 +379,22 @@ TEST_CASE("the later calls rearrange data on both models") {
 TEST_CASE("a kernel that is built for one chip sees that chip's macro") {
   CHECK(pages_for_chip<wormhole_b0>([](auto& test) { test.run(wormhole_kernel); }) == 1);
   CHECK(pages_for_chip<blackhole_a0>([](auto& test) { test.run(blackhole_kernel); }) == 2);
+}
+
+TEST_CASE("the macros for the modes of Dst decide how many tiles it holds") {
+  const auto copy_to = [](auto chip, auto kernel, std::uint32_t tile) {
+    tensix::kernel_test test{chip};
+    test.input(0, {}, halves(1024));
+    test.output(16, {2});
+    test.arguments = {tile};
+    test.run(kernel);
+  };
+  CHECK_NOTHROW(copy_to(wormhole_b0{}, wormhole_kernel, 15));
+  CHECK_THROWS_WITH(copy_to(wormhole_b0{}, wormhole_kernel, 16),
+                    doctest::Contains("holds 16 with SyncFull"));
+  CHECK_NOTHROW(copy_to(blackhole_a0{}, blackhole_kernel, 3));
+  CHECK_THROWS_WITH(copy_to(blackhole_a0{}, blackhole_kernel, 4),
+                    doctest::Contains("holds 4 with SyncHalf and 32"));
 }
 
 TEST_CASE("an engine with one path transposes Float32 without cutting it") {
@@ -420,10 +448,26 @@ TEST_CASE("a test that is set up wrongly says how") {
   test.run_job(job::transpose, 1);
   CHECK_THROWS_WITH((void)test.tiles(64), Contains("rows of tiles that wide"));
 
+  test.scratch(5, {699});
+  CHECK_THROWS_WITH(test.run_job(job::transpose, 1), Contains("the buffers do not fit L1"));
   test.scratch(5, {698});
-  CHECK_THROWS_WITH(test.run_job(job::transpose, 1), Contains("the buffers and inputs do not fit"));
-  test.scratch(5, {697});
-  CHECK_THROWS_WITH(test.run_job(job::transpose, 1), Contains("output does not fit L1"));
+  CHECK_NOTHROW(test.run_job(job::transpose, 1));
+  CHECK_THROWS_WITH(test.input(0, {.sharded = true}, halves(2048)),
+                    Contains("bytes of the contents"));
+}
+
+TEST_CASE("DPRINT prints to standard output") {
+  const support::scratch_folder folder;
+  std::fflush(stdout);
+  const int saved = dup(STDOUT_FILENO);
+  std::FILE* file = std::fopen(folder.path("printed").c_str(), "w");
+  REQUIRE(file != nullptr);
+  dup2(fileno(file), STDOUT_FILENO);
+  bench<wormhole_b0>{}.run_job(job::print, 7);
+  dup2(saved, STDOUT_FILENO);
+  close(saved);
+  std::fclose(file);
+  CHECK(support::read_file(folder.path("printed")) == "count 7 -3 1.5\n  ff ffffffff 0.50\n");
 }
 
 TEST_CASE("a scratch buffer's contents are there for the kernel to push") {

@@ -42,18 +42,20 @@ void tilize_float32() {
 /// Two strips change places. The first call's tiles are overwritten, since no call appends.
 void tile_indices() {
   constexpr uint32_t two_strips = 2 * width;
-  fast_tilize_init(dfb::in, width, dfb::out);
+  tilize_init(dfb::in, width, dfb::out);
   input.wait_front(two_strips);
   output.reserve_back(two_strips);
   ckernel::tilize_block(dfb::in, width, dfb::out);
-  tilize_block(dfb::in, width, dfb::out, width);
+  tilize_uninit(dfb::in, dfb::out);
+  fast_tilize_init(dfb::in, width, dfb::out);
+  fast_tilize_block(dfb::in, width, dfb::out, width);
   fast_tilize_block(dfb::in, width, dfb::out, 0, width);
   fast_tilize_uninit(dfb::in, dfb::out, width);
   output.push_back(two_strips);
 }
 
 void second_dst_tile(uint32_t expected_word) {
-  compute_kernel_hw_startup(dfb::in, dfb::out);
+  copy_tile_init(dfb::in);
   pack_untilize_dest_init<1>(dfb::out);
   input.wait_front(2);
   ASSERT(input.get_tile_address(1) == input.get_read_ptr() + 2048);
@@ -62,13 +64,16 @@ void second_dst_tile(uint32_t expected_word) {
   tile_regs_acquire();
   copy_tile(dfb::in, 0, 0);
   copy_tile(dfb::in, 1, 1);
+  tile_regs_commit();
+  tile_regs_wait();
   pack_untilize_dest<1>(dfb::out, 1, 0, 1);
   tile_regs_release();
   output.push_back(1);
 }
 
 void pool_by_buffer(uint32_t windows) {
-  compute_kernel_hw_startup(dfb::in, dfb::scaler, dfb::out);
+  reconfig_data_format_srcb(dfb::scaler);
+  cb_wait_front(dfb::scaler, 1);
   tilizeA_B_reduce_init(dfb::in, dfb::scaler, 2);
   pack_untilize_dest_init<2>(dfb::out);
   for (; windows != 0; --windows) {
@@ -78,6 +83,8 @@ void pool_by_buffer(uint32_t windows) {
     unpack_tilizeA_B_block(dfb::in, dfb::scaler, 2, 0);
     reduce_tile_math(0, 2);
     reduce_tile_math(1, 2);
+    tile_regs_commit();
+    tile_regs_wait();
     pack_untilize_dest<2>(dfb::out);
     tile_regs_release();
     output.push_back(1);
@@ -89,13 +96,14 @@ void pool_by_buffer(uint32_t windows) {
 /// Three tiles are transposed, and the first goes last.
 void transpose_three() {
   DeviceZoneScopedN("transpose");
-  compute_kernel_hw_startup(dfb::in, dfb::out);
   transpose_init(dfb::in);
   input.wait_front(3);
   output.reserve_back(3);
   tile_regs_acquire();
   transpose_block(dfb::in, 1, 2, 2);
   transpose_tile(dfb::in, 0, 4);
+  tile_regs_commit();
+  tile_regs_wait();
   for (const uint32_t tile : {2U, 3U, 4U})
     pack_tile(tile, dfb::out);
   tile_regs_release();
@@ -106,6 +114,7 @@ void transpose_three() {
 
 void kernel_main() {
   const uint32_t count = get_arg(args::count);
+  compute_kernel_hw_startup(dfb::in, dfb::out);
   switch (static_cast<job>(get_arg(args::job))) {
     case job::helper_tilize:
       lib::tilize<width, dfb::in, dfb::out, InitUninitMode::InitOnly>(1);

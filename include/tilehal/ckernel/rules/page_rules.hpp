@@ -1,0 +1,204 @@
+#pragma once
+
+#include <tilehal/ckernel/detail/watcher.hpp>
+#include <tilehal/ckernel/rules/dst_rules.hpp>
+#include <tilehal/ckernel/rules/judge.hpp>
+#include <tilehal/core/config.hpp>
+
+#include <cstdint>
+
+namespace ckernel::inline TILEHAL_ABI::detail {
+
+/// Which pages a kernel may touch. On a card, only `cb_wait_front` and `cb_reserve_back` look at a
+/// buffer's counters; every other call moves a pointer or uses it (tt-metal, llk_io_unpack.h and
+/// llk_io_pack.h). So it does not count how full a buffer happens to be. That holds for a buffer
+/// that the kernel fills itself too, since one core packs and another unpacks.
+class page_rules final : public page_steps {
+public:
+  page_rules(judge& shared, const dst_rules& dst) : judge_{shared}, dst_{dst} {}
+
+  /// Says that `cb` is the memory of a tensor. Its data and its room are there before the kernel
+  /// starts, so the first pass over it needs no wait and no reserve.
+  void declare_shard(std::uint32_t cb, std::uint64_t bytes) {
+    buffers_[cb].waited = buffers_[cb].reserved = bytes;
+    buffers_[cb].is_shard = true;
+  }
+
+  /// Says that input `cb` is exactly as large as its data, as a shard would be.
+  void declare_full(std::uint32_t cb) { buffers_[cb].may_be_shard = true; }
+
+  /// Waits do not add up: each counts from the front (cb_api.h).
+  void wait(std::uint32_t cb, std::uint32_t pages) override {
+    const std::uint64_t bytes = bytes_of(cb, pages);
+    record& each = buffers_[cb];
+    if (each.skipped_by) {
+      judge_.call = each.skipped_by;
+      refuse_pop(cb, each.skipped_bytes, 0);
+    }
+    each.waited = larger(each.waited, bytes);
+    each.front_call = judge_.call;
+  }
+
+  void pop(std::uint32_t cb, std::uint32_t pages) override {
+    const std::uint64_t bytes = bytes_of(cb, pages);
+    record& each = buffers_[cb];
+    // The vendor's downsample kernels start by popping their way into a shard, and never wait.
+    if (each.may_be_shard && !each.is_shard && !each.front_call) {
+      declare_shard(cb, judge_.buffer(cb).size);
+      each.skipped_by = bytes != 0 ? judge_.call : kernel_call{};
+      each.skipped_bytes = bytes;
+    }
+    if (bytes > each.waited)
+      refuse_pop(cb, bytes, each.waited);
+    each.waited -= bytes;
+    each.front_call = judge_.call;
+    each.unpopped_read = {};
+  }
+
+  void reserve(std::uint32_t cb, std::uint32_t pages) override {
+    const std::uint64_t bytes = bytes_of(cb, pages);
+    buffers_[cb].reserved = larger(buffers_[cb].reserved, bytes);
+    buffers_[cb].back_call = judge_.call;
+    buffers_[cb].ever_reserved = true;
+  }
+
+  void push(std::uint32_t cb, std::uint32_t pages) override {
+    const std::uint64_t bytes = bytes_of(cb, pages);
+    record& each = buffers_[cb];
+    // A kernel may announce what lies in a buffer's memory, as convert_to_hwc.cpp does.
+    const bool announces = !each.ever_reserved && each.pushed + bytes <= judge_.buffer(cb).size;
+    if (bytes > each.reserved && !announces)
+      refuse_excess({"pushes", "reserved", "cb_reserve_back",
+                     "the buffer could overflow, and its consumer would read the wrong pages"},
+                    cb, bytes, each.reserved, each.back_call);
+    each.reserved -= bytes < each.reserved ? bytes : each.reserved;
+    each.pushed += bytes;
+    each.back_call = judge_.call;
+    each.unpushed_write = {};
+    if (dst_.pending_wait()) {
+      each.held_back = (each.held_in_round == dst_.round() ? each.held_back : 0) + bytes;
+      each.held_in_round = dst_.round();
+    }
+  }
+
+  void read(std::uint32_t cb, std::uint64_t end) override {
+    record& each = buffers_[cb];
+    if (end > each.waited)
+      refuse_excess({"reads", "waited for", "cb_wait_front",
+                     "the unpacker could read pages that have not been written yet"},
+                    cb, end, each.waited, each.front_call);
+    if (const kernel_call wait = dst_.pending_wait();
+        wait && each.held_in_round == dst_.round() &&
+        end + each.held_back > judge_.buffer(cb).filled)
+      judge_.refuse("it reads pages of buffer %u that were pushed after %s. Commit and release Dst "
+                    "first. On a card, that push waits for this math, and the kernel would hang",
+                    cb, cited{wait}.text);
+    each.unpopped_read = judge_.call;
+    each.ever_read = true;
+  }
+
+  void write(std::uint32_t cb, std::uint64_t end) override {
+    record& each = buffers_[cb];
+    if (end > each.reserved)
+      refuse_excess({"writes", "reserved", "cb_reserve_back",
+                     "the packer could overwrite pages that have not been read yet"},
+                    cb, end, each.reserved, each.back_call);
+    // What a shard held beyond its pushed pages is being replaced, and so must be waited for.
+    if (const std::uint64_t filled = judge_.buffer(cb).filled; each.waited > filled)
+      each.waited = filled;
+    each.unpushed_write = judge_.call;
+  }
+
+  /// A reader may write the scalers, and then signal through a buffer that holds no data. The
+  /// vendor's pool_2d_multi_core_large_kernel.cpp waits for that buffer, and not for them.
+  void use_scaler(std::uint32_t icb0, std::uint32_t scaler) override {
+    const std::uint64_t filled = judge_.buffer(scaler).filled;
+    for (std::uint32_t cb = 0; cb < buffer_count && !buffers_[scaler].front_call; ++cb)
+      if (cb != icb0 && buffers_[cb].front_call && !buffers_[cb].ever_read)
+        buffers_[scaler].waited = filled;
+  }
+
+  /// Judges output `cb` once the kernel has ended.
+  void finish_output(std::uint32_t cb) {
+    if (!buffers_[cb].unpushed_write || buffers_[cb].is_shard)
+      return;
+    judge_.call = buffers_[cb].unpushed_write;
+    judge_.refuse("what it wrote to buffer %u is never pushed. Call cb_push_back after it. On a "
+                  "card, the writer would wait for ever",
+                  cb);
+  }
+
+  /// Judges input `cb` once the kernel has ended, with more data left than the buffer holds.
+  void finish_overfull_input(std::uint32_t cb) {
+    if (!buffers_[cb].unpopped_read)
+      return;
+    judge_.call = buffers_[cb].unpopped_read;
+    judge_.refuse("what it read from buffer %u is never popped. Call cb_pop_front after it. On a "
+                  "card, the reader would wait for ever to send the rest",
+                  cb);
+  }
+
+private:
+  /// All sizes are in bytes.
+  struct record {
+    std::uint64_t waited = 0;
+    std::uint64_t reserved = 0;
+    std::uint64_t pushed = 0;        ///< by the kernel, in all
+    std::uint64_t held_back = 0;     ///< pushed behind a `tile_regs_wait` that has no commit yet
+    std::uint64_t held_in_round = 0; ///< of Dst
+    std::uint64_t skipped_bytes = 0;
+    kernel_call front_call; ///< the last wait or pop
+    kernel_call back_call;  ///< the last reserve or push
+    kernel_call skipped_by; ///< the pop for which the buffer was taken to be a shard
+    kernel_call unpopped_read;
+    kernel_call unpushed_write;
+    bool is_shard = false;
+    bool may_be_shard = false;
+    bool ever_read = false;
+    bool ever_reserved = false;
+  };
+
+  struct wording {
+    const char* does;
+    const char* state;
+    const char* cure;
+    const char* on_a_card;
+  };
+
+  static std::uint64_t larger(std::uint64_t a, std::uint64_t b) { return a > b ? a : b; }
+
+  [[nodiscard]] std::uint64_t bytes_of(std::uint32_t cb, std::uint32_t pages) const {
+    return std::uint64_t{pages} * judge_.buffer(cb).page_bytes;
+  }
+
+  [[noreturn]] void refuse_pop(std::uint32_t cb, std::uint64_t bytes, std::uint64_t waited) const {
+    refuse_excess({"pops", "waited for", "cb_wait_front",
+                   "the pop could overtake the producer, and later waits would then not wait"},
+                  cb, bytes, waited,
+                  buffers_[cb].skipped_by ? kernel_call{} : buffers_[cb].front_call);
+  }
+
+  [[noreturn]] void refuse_excess(const wording& words, std::uint32_t cb, std::uint64_t bytes,
+                                  std::uint64_t allowed, const kernel_call& earlier) const {
+    const std::uint64_t page = judge_.buffer(cb).page_bytes;
+    const auto pages = static_cast<unsigned long long>((bytes + page - 1) / page);
+    const char* plural = pages == 1 ? "" : "s";
+    if (earlier)
+      judge_.refuse("it %s the first %llu page%s of buffer %u, but %s left %llu %s. Call %s(%u, "
+                    "%llu) first. On a card, %s",
+                    words.does, pages, plural, cb, cited{earlier}.text,
+                    static_cast<unsigned long long>(allowed / page), words.state, words.cure, cb,
+                    pages, words.on_a_card);
+    judge_.refuse("it %s the first %llu page%s of buffer %u, but none was %s. Call %s(%u, %llu) "
+                  "first. On a card, %s. If the buffer is a tensor's own memory, declare it with "
+                  ".sharded = true",
+                  words.does, pages, plural, cb, words.state, words.cure, cb, pages,
+                  words.on_a_card);
+  }
+
+  judge& judge_;
+  const dst_rules& dst_;
+  record buffers_[buffer_count];
+};
+
+}
