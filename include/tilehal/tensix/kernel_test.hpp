@@ -248,9 +248,8 @@ private:
     for (std::uint32_t cb = 0; cb < ckernel::buffer_count; ++cb)
       if (const buffer& each = buffers_[cb]; each.role == detail::buffer_role::output)
         rules.finish_output(cb);
-      else if (each.role == detail::buffer_role::input &&
-               buffers_.pages_left(cb, ckernel::cb_pages_waiting(cb)) > each.shape.pages)
-        rules.finish_overfull_input(cb);
+      else if (each.role != detail::buffer_role::unused)
+        rules.finish_input(cb, buffers_.pages_left(cb, ckernel::cb_pages_waiting(cb)));
   }
 
   detail::test_buffers buffers_{Chip::l1_bytes};

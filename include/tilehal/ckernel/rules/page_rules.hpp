@@ -35,6 +35,7 @@ public:
       judge_.call = each.skipped_by;
       refuse_pop(cb, each.skipped_bytes, 0);
     }
+    each.waited_again = each.unpopped_read && bytes <= each.waited;
     each.waited = larger(each.waited, bytes);
     each.front_call = judge_.call;
   }
@@ -53,13 +54,14 @@ public:
     each.waited -= bytes;
     each.front_call = judge_.call;
     each.unpopped_read = {};
+    each.waited_again = false;
   }
 
   void reserve(std::uint32_t cb, std::uint32_t pages) override {
     const std::uint64_t bytes = bytes_of(cb, pages);
     buffers_[cb].reserved = larger(buffers_[cb].reserved, bytes);
     buffers_[cb].back_call = judge_.call;
-    buffers_[cb].ever_reserved = true;
+    buffers_[cb].ever_reserved = buffers_[cb].reserved_again = true;
   }
 
   void push(std::uint32_t cb, std::uint32_t pages) override {
@@ -103,10 +105,17 @@ public:
       refuse_excess({"writes", "reserved", "cb_reserve_back",
                      "the packer could overwrite pages that have not been read yet"},
                     cb, end, each.reserved, each.back_call);
+    if (each.unpushed_write && each.reserved_again && end == each.written_end)
+      judge_.refuse("it overwrites what %s wrote to buffer %u, which was never pushed. Call "
+                    "cb_push_back before the next cb_reserve_back. On a card, those pages would be "
+                    "lost, and their consumer would wait for ever",
+                    cited{each.unpushed_write}.text, cb);
     // What a shard held beyond its pushed pages is being replaced, and so must be waited for.
     if (const std::uint64_t filled = judge_.buffer(cb).filled; each.waited > filled)
       each.waited = filled;
     each.unpushed_write = judge_.call;
+    each.written_end = end;
+    each.reserved_again = false;
   }
 
   /// A reader may write the scalers, and then signal through a buffer that holds no data. The
@@ -128,14 +137,20 @@ public:
                   cb);
   }
 
-  /// Judges input `cb` once the kernel has ended, with more data left than the buffer holds.
-  void finish_overfull_input(std::uint32_t cb) {
-    if (!buffers_[cb].unpopped_read)
+  /// Judges a buffer that the kernel reads, once it has ended with `pages_left` pages unpopped. It
+  /// need not pop its last pages, or a constant, if no other data is kept waiting behind them.
+  void finish_input(std::uint32_t cb, std::uint64_t pages_left) {
+    const record& each = buffers_[cb];
+    const std::uint64_t left = pages_left * judge_.buffer(cb).page_bytes;
+    const bool blocks = left > judge_.buffer(cb).size;
+    if (!each.unpopped_read || !(blocks || (each.waited_again && left > each.waited)))
       return;
-    judge_.call = buffers_[cb].unpopped_read;
+    judge_.call = each.unpopped_read;
     judge_.refuse("what it read from buffer %u is never popped. Call cb_pop_front after it. On a "
-                  "card, the reader would wait for ever to send the rest",
-                  cb);
+                  "card, %s",
+                  cb,
+                  blocks ? "the reader would wait for ever to send the rest"
+                         : "each wait would find the same pages, and the rest would never be read");
   }
 
 private:
@@ -147,15 +162,18 @@ private:
     std::uint64_t held_back = 0;     ///< pushed behind a `tile_regs_wait` that has no commit yet
     std::uint64_t held_in_round = 0; ///< of Dst
     std::uint64_t skipped_bytes = 0;
-    kernel_call front_call; ///< the last wait or pop
-    kernel_call back_call;  ///< the last reserve or push
-    kernel_call skipped_by; ///< the pop for which the buffer was taken to be a shard
+    std::uint64_t written_end = 0; ///< of the last write
+    kernel_call front_call;        ///< the last wait or pop
+    kernel_call back_call;         ///< the last reserve or push
+    kernel_call skipped_by;        ///< the pop for which the buffer was taken to be a shard
     kernel_call unpopped_read;
     kernel_call unpushed_write;
     bool is_shard = false;
     bool may_be_shard = false;
     bool ever_read = false;
     bool ever_reserved = false;
+    bool waited_again = false;   ///< for pages that were read and not popped
+    bool reserved_again = false; ///< since the last write
   };
 
   struct wording {

@@ -90,10 +90,12 @@ public:
     return static_cast<std::uint32_t>(bytes / each.shape.page_bytes);
   }
 
-  /// How many pages of input `cb` were not popped, given how many are in its buffer.
+  /// How many pages of `cb` were not popped, given how many are in its buffer.
   [[nodiscard]] std::size_t pages_left(std::uint32_t cb, std::uint32_t waiting) const {
     const buffer& each = buffers_[cb];
-    return (each.data.size() - each.fed_bytes) / each.shape.page_bytes + waiting;
+    const std::size_t unfed =
+        each.role == buffer_role::input ? each.data.size() - each.fed_bytes : 0;
+    return unfed / each.shape.page_bytes + waiting;
   }
 
 private:

@@ -83,7 +83,7 @@ void tilize_and_copy() {
     STEP(cb_reserve_back(mid, 2));
     tilize_block(in, 2, mid);
     cb_push_back(mid, 2);
-    cb_pop_front(in, 2);
+    STEP(cb_pop_front(in, 2));
     STEP(tilize_uninit(in, mid));
     STEP(copy_tile_init(mid));
     STEP(cb_wait_front(mid, 2));
@@ -177,6 +177,7 @@ TEST_CASE("each call that a tilize and a copy need is missed") {
        {"tilize_init_short(in, 2, mid)", "tilize_block: no init for it has followed unary_op"},
        {"cb_wait_front(in, 2)", "tilize_block: it reads the first 2 pages of buffer 0, but none"},
        {"cb_reserve_back(mid, 2)", "tilize_block: it writes the first 2 pages of buffer 24"},
+       {"cb_pop_front(in, 2)", "tilize_block: what it read from buffer 0 is never popped"},
        {"tilize_uninit(in, mid)", "copy_tile: the unpacker is still in the mode of tilize_init_s"},
        {"copy_tile_init(mid)", "copy_tile: no init for it has followed tilize_uninit"},
        {"cb_wait_front(mid, 2)", "copy_tile: it reads the first 1 page of buffer 24"},
@@ -194,7 +195,7 @@ TEST_CASE("each call that the later untilizes, tilize and transpose need is miss
        {"untilize_init(packed)", "untilize_block: no init for it has followed compute_kernel_hw"},
        {"cb_wait_front(from, 1)", "untilize_block: it reads the first 1 page of buffer 2"},
        {"cb_reserve_back(out, 1)", "untilize_block: it writes the first 1 page of buffer 16"},
-       {"cb_push_back(out, 1)", "pack_untilize_dest: what it wrote to buffer 16 is never pushed"},
+       {"cb_push_back(out, 1)", "pack_untilize_block: it overwrites what untilize_block"},
        {"untilize_uninit(packed)", "pack_untilize_block: the unpacker is still in the mode of unt"},
        {"reconfig_data_format_srca(packed, in)", "set the unpacker to Bfp8_b"},
        {"later_api::pack_untilize_init<1>(in, out)", "pack_untilize_block: no init for it"},
@@ -299,9 +300,7 @@ TEST_CASE("only pages that were waited for or reserved are touched") {
   CHECK_VERDICT("it pushes the first 3 pages", start_copies(); cb_push_back(out, 3));
   CHECK_VERDICT("it writes the first 3 pages", start_copies(); tile_regs_wait(); pack_tile<true>(0, out, 2));
   CHECK_VERDICT("it reads the first 1 page", static_cast<void>(read_tile_value(in, 0, 0)));
-
-  const auto never_pops = [] { start_copies(); copy_tile(in, 0, 0); tile_regs_wait(); release_dst(); };
-  CHECK_THROWS_WITH(test_with_depth<wormhole_b0>(1).run(never_pops), Contains("is never popped"));
+  CHECK_VERDICT("is never pushed", start_copies(); tile_regs_wait(); pack_tile(0, out); release_dst());
 }
 
 TEST_CASE("a shard needs no wait, and nor does a scaler behind a signal") {
