@@ -12,7 +12,8 @@ using enum data_format;
 
 namespace {
 
-template <class... T> using call = void (*)(T...);
+/// The arguments of the vendor, and then the one that the compiler fills in.
+template <class... T> using call = void (*)(T..., call_site);
 using u32 = std::uint32_t;
 static_assert(std::is_same_v<decltype(&tilize_init), call<u32, u32, u32>>);
 static_assert(std::is_same_v<decltype(&tilize_init_short_with_dt), call<u32, u32, u32, u32>>);

@@ -77,7 +77,7 @@ TEST_CASE_TEMPLATE("losing any one wait is caught by the model", Chip, wormhole_
       {"tilize", after_sum, tilize_after_math<Float16_b, 17>},
       {"tilize to Dst", after_sum, tilize_after_math<Float32, 9>},
       {"tilize by adding", after_sum, tilize_after_math<UInt8, 2>},
-      {"acquire", [] { compute_kernel_hw_startup(in32, out32); }, tile_regs_acquire,
+      {"acquire", [] { compute_kernel_hw_startup(in32, out32); }, [] { tile_regs_acquire(); },
        [] { copy_tile(in32, 0, 0); }},
       {"copy", [] { start_copy(in, out); }, [] { copy_tile(in, 1, 0); }},
       {"copy to Dst", [] { start_copy(in32, out32); }, [] { copy_tile(in32, 1, 1); }},
