@@ -36,8 +36,7 @@ int main() {
   const tilehal::tiling shape{.rows = 100,
                               .columns = 70,
                               .matrix_format = tilehal::data_format::Float32,
-                              .tile_format = tilehal::data_format::Bfp8_b,
-                              .rule = tilehal::number_rule::tt_metal};
+                              .tile_format = tilehal::data_format::Bfp8_b};
   std::vector<std::byte> tiles(shape.tiled_bytes()); // 4 x 3 tiles, padded with zeros
   tilehal::tilize(shape, weights, tiles);
 
@@ -48,7 +47,6 @@ int main() {
   upper.join();
 
   const tilehal::tiling formats{.tile_format = tilehal::data_format::Float16_b,
-                                .rule = tilehal::number_rule::ieee,
                                 .padding = -1.0F,
                                 .tile = {.height = 16, .width = 32}};
   const tilehal::tiling tensor = formats.for_tensor({2, 5, 10, 70}); // 10 matrices of 1 x 3 tiles

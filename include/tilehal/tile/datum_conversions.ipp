@@ -51,6 +51,7 @@ TILEHAL_LANEWISE word round_to_float16_b(word datum) {
   return signed_word(magnitude) > 0x7F ? (datum >> 16 & 0x8000U) | magnitude : 0U;
 }
 
+/// Exponent 0 is an ordinary exponent here, so only what is below 2^-15 becomes a signed zero.
 TILEHAL_LANEWISE word cut_to_float16(word datum) {
   const word magnitude = (datum & 0x7FFF'FFFFU) >> 13;
   const word rebiased = magnitude - at_most(magnitude, float16_bias_change << 10);
@@ -164,13 +165,14 @@ inline constexpr conversion_row<Entry> conversion_rows[] = {
 
 /// Returns the table's entry for two formats and a rule, or an empty entry if there is none.
 template <class Entry> constexpr Entry look_up(data_format from, data_format to, number_rule rule) {
+  rule = rule_in_force(from, to, rule);
   if (keeps_every_bit(from, to, rule)) {
     from = to = datum_bytes(to) == 4 ? UInt32 : datum_bytes(to) == 2 ? UInt16 : UInt8;
     rule = device;
   }
   for (const conversion_row<Entry>& row : conversion_rows<Entry>)
     if (row.from == (from == Bfp4_b ? Bfp8_b : from) && row.to == (to == Bfp4_b ? Bfp8_b : to) &&
-        row.rule == (rule == standard ? device : rule))
+        row.rule == rule)
       return row.entry;
   return {};
 }

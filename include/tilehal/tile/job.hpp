@@ -30,16 +30,17 @@ constexpr std::size_t smaller(std::size_t a, std::size_t b) { return a < b ? a :
 /// One call whose arguments have been checked. All sizes are in bytes.
 struct tile_job {
   const tiling& shape;
-  number_rule rule; ///< the rule for this direction
+  number_rule rule; ///< the rule in force for this direction
   datum_conversion convert;
   std::uint32_t padding;
   std::uint8_t* matrix;
   std::uint8_t* tiles;
+  data_format tile_format = shape.tile_format;
   std::size_t matrix_datum = datum_bytes(shape.matrix_format);
   std::size_t pitch = shape.row_pitch * matrix_datum;
-  std::size_t tile_size = shape.tile.bytes(shape.tile_format);
-  std::size_t exponents_size = shape.tile.exponent_bytes(shape.tile_format);
-  std::size_t face_row_size = face_width * datum_bits(shape.tile_format) / 8; ///< in a tile
+  std::size_t tile_size = shape.tile.bytes(tile_format);
+  std::size_t exponents_size = shape.tile.exponent_bytes(tile_format);
+  std::size_t face_row_size = face_width * datum_bits(tile_format) / 8; ///< in a tile
   std::size_t tile_columns = shape.tile_columns();
 
   /// Calls `visit` with the region of each row of tiles from `first` up to `end`.
@@ -108,18 +109,18 @@ inline tile_job checked_job(const tiling& shape, direction way, std::span<const 
   const bool tilizing = way == direction::to_tiles;
   const char* call = tilizing ? "tilize" : "untilize";
   require(!is_block_float(shape.matrix_format), call, "a block format exists only as tiles");
-  const data_format in = tilizing ? shape.matrix_format : shape.tile_format;
-  const data_format out = tilizing ? shape.tile_format : shape.matrix_format;
+  const data_format tile_format = shape.tile_format;
+  const data_format in = tilizing ? shape.matrix_format : tile_format;
+  const data_format out = tilizing ? tile_format : shape.matrix_format;
   // These two rules only say how the device rounds. It reads such tiles back as it reads any other.
   const bool one_way = shape.rule == number_rule::twice || shape.rule == number_rule::truncating;
-  const number_rule rule = !tilizing && one_way ? number_rule::device : shape.rule;
+  const number_rule rule =
+      !tilizing && one_way ? number_rule::device : rule_in_force(in, out, shape.rule);
   const datum_conversion convert = find_conversion(in, out, rule);
   if (convert == nullptr)
     fail_without_conversion(call, in, out, rule);
 
   const std::uint32_t padding = shape.padding.bits_in(shape.matrix_format);
-  require(std::uint64_t{padding} >> datum_bits(shape.matrix_format) == 0, call,
-          "padding is wider than a datum of the matrix");
   require(!tilizing || !padding_would_zero_data(shape, padding), call,
           "padding of infinity or NaN would take a block's shared exponent and zero the data");
 

@@ -9,11 +9,11 @@
 // Conversions of single datums, as bit patterns in the low bits of a word.
 namespace tilehal::inline TILEHAL_ABI {
 
-/// Whose arithmetic a conversion follows. The first four are Wormhole's, which is not IEEE 754: it
-/// has no denormals or minus zero, a Float16_b NaN becomes infinity, and a Float16 with exponent 31
-/// is an ordinary number. To prepare weights, choose `tt_metal` or `ieee`.
+/// Whose arithmetic a conversion follows. The default, `standard`, suits weights. `device`,
+/// `truncating` and `twice` are Wormhole's, which is not IEEE 754: it has no denormals or minus
+/// zero, a Float16_b NaN becomes infinity, and a Float16 with exponent 31 is an ordinary number.
 enum class number_rule : std::uint8_t {
-  standard,   ///< equal formats keep every bit; others convert as under `device`
+  standard,   ///< `tt_metal` for block formats, and else `ieee`; equal formats keep every bit
   device,     ///< the engine's default, which alters special values even between equal formats
   truncating, ///< from Float32 through a source register, which cuts the mantissa
   twice,      ///< to a block format, rounding to 6 mantissa bits first
@@ -44,11 +44,20 @@ using datum_conversion = std::uint32_t (*)(std::uint32_t);
 
 namespace detail {
 
+/// The rule that `rule` stands for between two formats, which is never `standard`.
+constexpr number_rule rule_in_force(data_format from, data_format to, number_rule rule) {
+  if (rule != number_rule::standard)
+    return rule;
+  if (is_block_float(from) || is_block_float(to))
+    return number_rule::tt_metal;
+  // Only the device converts Lf8 to another format.
+  return from == data_format::Lf8 && to != from ? number_rule::device : number_rule::ieee;
+}
+
 /// Whether the formats are equal and the rule is one that then only moves the datums.
 constexpr bool keeps_every_bit(data_format from, data_format to, number_rule rule) {
   return from == to && datum_bits(to) != 0 && !is_block_float(to) &&
-         (rule == number_rule::standard || rule == number_rule::tt_metal ||
-          rule == number_rule::ieee);
+         (rule == number_rule::tt_metal || rule == number_rule::ieee);
 }
 
 template <class Entry> struct conversion_row {
@@ -76,17 +85,17 @@ inline constexpr conversion_row<Entry> conversion{From, To, Rule, Convert};
 }
 
 /// The conversion between two formats under a rule, or null if there is none. A block takes 16
-/// datums at once, so for a block format this is only the step before `encode_block` or after
-/// `decode_datum`, or under `tt_metal` before and after their `_as_tt_metal` forms.
+/// datums at once, so for a block format this is only the step before `encode_block_as_tt_metal` or
+/// after `decode_datum_as_tt_metal`. The device's rules go with `encode_block` and `decode_datum`.
 constexpr datum_conversion find_conversion(data_format from, data_format to,
                                            number_rule rule = number_rule::standard) {
   return detail::scalar::look_up<datum_conversion>(from, to, rule);
 }
 
-/// The nearest Float16_b, with ties away from zero, as the device rounds.
+/// The nearest Float16_b, with ties to even, as `tilize` rounds by default. A NaN stays a NaN.
 constexpr std::uint16_t to_float16_b(float value) {
   return static_cast<std::uint16_t>(
-      detail::scalar::round_to_float16_b(std::bit_cast<std::uint32_t>(value)));
+      detail::scalar::ieee_to_float16_b(std::bit_cast<std::uint32_t>(value)));
 }
 
 /// The value of a Float16_b.

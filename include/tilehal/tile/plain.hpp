@@ -52,7 +52,7 @@ void for_each_face_row(const tile_job& job, const region& tile, auto visit) {
 
 inline float_block encode_face_row(const tile_job& job, const face_row& datums) {
   if (job.rule == number_rule::tt_metal)
-    return encode_block_as_tt_metal(datums, job.shape.tile_format);
+    return encode_block_as_tt_metal(datums, job.tile_format);
   std::uint16_t halves[face_width];
   for (std::size_t i = 0; i < face_width; ++i)
     halves[i] = static_cast<std::uint16_t>(datums[i]);
@@ -70,7 +70,7 @@ inline void store_face_row(const tile_job& job, std::uint8_t* tile, std::size_t 
   }
   const float_block block = encode_face_row(job, datums);
   tile[index] = block.exponent;
-  if (job.shape.tile_format == data_format::Bfp8_b)
+  if (job.tile_format == data_format::Bfp8_b)
     std::memcpy(to, block.datums, face_width);
   else
     for (std::size_t i = 0; i < face_width / 2; ++i)
@@ -85,7 +85,7 @@ inline std::uint32_t load_from_face_row(const tile_job& job, const std::uint8_t*
   const std::size_t size = job.face_row_size / face_width;
   if (job.exponents_size == 0)
     return load_datum(from + i * size, size);
-  const auto datum = job.shape.tile_format == data_format::Bfp8_b
+  const auto datum = job.tile_format == data_format::Bfp8_b
                          ? from[i]
                          : static_cast<std::uint8_t>(from[i / 2] >> 4 * (i % 2) << 4);
   return job.rule == number_rule::tt_metal ? decode_datum_as_tt_metal(datum, tile[index])

@@ -2,6 +2,7 @@
 
 #include <tilehal/core/config.hpp>
 #include <tilehal/core/failure.hpp>
+#include <tilehal/tile/follower.hpp>
 #include <tilehal/tile/format.hpp>
 #include <tilehal/tile/layout.hpp>
 #include <tilehal/tile/numbers.hpp>
@@ -31,10 +32,12 @@ struct tiling {
   std::size_t rows = 0;
   std::size_t columns = 0;
   data_format matrix_format = data_format::Float32;
-  data_format tile_format = matrix_format;
+  /// The format of the tiles' datums. Until it is set, it follows `matrix_format`.
+  detail::follower<data_format, tiling> tile_format = {};
   number_rule rule = number_rule::standard;
-  std::size_t row_pitch = columns; ///< datums from the start of one row to the next
-  padding_value padding = {};      ///< what fills out edge tiles
+  /// Datums from the start of one row to the next. Until it is set, it follows `columns`.
+  detail::follower<std::size_t, tiling> row_pitch = {};
+  padding_value padding = {}; ///< what fills out edge tiles
   tile_shape tile = {};
   std::size_t batch = 1; ///< how many matrices follow one another; each is padded by itself
 
@@ -50,7 +53,7 @@ struct tiling {
       tensor.rows = tensor.columns;
       tensor.columns = static_cast<std::size_t>(dimension);
     }
-    tensor.row_pitch = tensor.columns;
+    tensor.row_pitch = tiling{}.row_pitch;
     return tensor;
   }
 
@@ -67,15 +70,30 @@ struct tiling {
   [[nodiscard]] constexpr std::size_t matrix_bytes() const {
     if (rows == 0 || columns == 0 || batch == 0)
       return 0;
-    return size(size(size(batch, rows) - 1, row_pitch, columns), datum_bytes(matrix_format));
+    const std::size_t datums = size(size(batch, rows) - 1, row_pitch.value_or(columns), columns);
+    return size(datums, datum_bytes(matrix_format));
   }
 
   /// The bytes of all the tiles.
   [[nodiscard]] constexpr std::size_t tiled_bytes() const {
-    return size(size(tile_rows(), tile_columns()), tile.bytes(tile_format));
+    return size(size(tile_rows(), tile_columns()), tile.bytes(tile_format.value_or(matrix_format)));
   }
 
 private:
+  template <class, class> friend class detail::follower;
+
+  static data_format leader_of(const decltype(tile_format)& member) {
+    return owner_of(&member, offsetof(tiling, tile_format)).matrix_format;
+  }
+
+  static std::size_t leader_of(const decltype(row_pitch)& member) {
+    return owner_of(&member, offsetof(tiling, row_pitch)).columns;
+  }
+
+  static const tiling& owner_of(const void* member, std::size_t offset) {
+    return *reinterpret_cast<const tiling*>(static_cast<const char*>(member) - offset);
+  }
+
   [[nodiscard]] constexpr std::size_t tiles_over(std::size_t datums, std::size_t each) const {
     if (const char* problem = tile.problem())
       fail("tiling", problem);
@@ -91,9 +109,6 @@ private:
     return total;
   }
 };
-
-// GCC and Clang warn of a loop that copies anything larger, and programs loop over these by value.
-static_assert(sizeof(tiling) <= 64);
 
 /// Some of the rows of tiles, counted through the whole batch. By default, `count` takes all the
 /// rows from `first` on.

@@ -15,8 +15,7 @@
 
 // Tilize and untilize of whole matrices on the host, in one pass and with no allocation:
 //
-//   const tilehal::tiling shape{.rows = 100, .columns = 70, .tile_format = data_format::Bfp8_b,
-//                               .rule = number_rule::tt_metal};
+//   const tilehal::tiling shape{.rows = 100, .columns = 70, .tile_format = data_format::Bfp8_b};
 //   std::vector<std::byte> tiles(shape.tiled_bytes());
 //   tilehal::tilize(shape, floats, tiles);
 namespace tilehal::inline TILEHAL_ABI {

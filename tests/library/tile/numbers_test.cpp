@@ -44,15 +44,16 @@ TEST_CASE("equal formats keep special values, unless the device's rule is asked 
   CHECK(convert(Int8, Int8, 0x80) == 0);
 }
 
-TEST_CASE("narrowing rounds ties away from zero, and meets the ends of the range") {
-  CHECK(to_float16_b(1.00390625F) == 0x3F81);
-  CHECK(to_float16_b(-1.00390625F) == 0xBF81);
+TEST_CASE("the device rounds ties away from zero, and meets the ends of the range") {
+  CHECK(convert(Float32, Float16_b, 0x3F80'8000) == 0x3F81);
+  CHECK(convert(Float32, Float16_b, 0xBF80'8000) == 0xBF81);
   CHECK(convert(Float32, Float16_b, 0x3F80'7FFF) == 0x3F80);
   CHECK(convert(Float32, Float16_b, 0x7F7F'8000) == 0x7F80);
   CHECK(convert(Float32, Float16_b, 0xFFFF'FFFF) == 0xFF80);
   CHECK(convert(Float32, Float16_b, 0x007F'8000) == 0x0080);
   CHECK(convert(Float32, Float16_b, 0x3F80'FFFF, number_rule::truncating) == 0x3F80);
   CHECK(convert(Float32, Float16, 0xB7FF'FFFF) == 0x8000);
+  CHECK(convert(Float32, Float16, std::bit_cast<std::uint32_t>(4.5e-5F)) == 0x1E5); // not flushed
   CHECK(convert(Float32, Float16, 0x47FF'C000) == 0x7FFE);
   CHECK(convert(Float32, Float16, 0xC800'0000) == 0xFFFF);
   CHECK(from_float16_b(0xBFC0) == -1.5F);
@@ -107,8 +108,24 @@ TEST_CASE("under ieee a NaN stays a NaN, and infinity stays infinity") {
   CHECK(convert(Float16_b, Float16_b, 0x8001, ieee) == 0x8001);
 }
 
+TEST_CASE("the default is the device's rule only for a pair of formats that has no other") {
+  int pairs = 0;
+  for (const data_format from : data_formats)
+    for (const data_format to : data_formats) {
+      datum_conversion expected = nullptr;
+      for (const number_rule rule : {number_rule::tt_metal, number_rule::ieee, number_rule::device})
+        if (expected == nullptr)
+          expected = find_conversion(from, to, rule);
+      CHECK_MESSAGE((find_conversion(from, to) == expected), format_name(from), format_name(to));
+      pairs += from != to && expected != nullptr ? 1 : 0;
+    }
+  CHECK(pairs == 15);
+  CHECK(to_float16_b(1.00390625F) == 0x3F80);
+  CHECK(std::isnan(from_float16_b(to_float16_b(NAN))));
+}
+
 TEST_CASE("conversions that the device lacks are not offered") {
-  CHECK((find_conversion(Float16_b, Float16) == nullptr));
+  CHECK((find_conversion(Float16_b, Float16, number_rule::device) == nullptr));
   CHECK((find_conversion(Int32, Float32) == nullptr));
   CHECK((find_conversion(Float32, Bfp8) == nullptr));
   CHECK((find_conversion(Float32, Float16_b, number_rule::twice) == nullptr));

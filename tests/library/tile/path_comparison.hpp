@@ -153,13 +153,14 @@ private:
       shape.row_pitch = 2048; // such rows are copied closer together first
     shape.batch = wide ? 1 : 1 + next() % 2;
     // Clearing one bit of the exponent keeps the padding finite.
-    shape.padding = (next() & ~0x2000'0000U) >> (32 - datum_bits(shape.matrix_format));
+    shape.padding = tilehal::padding_value::from_bits((next() & ~0x2000'0000U) >>
+                                                      (32 - datum_bits(shape.matrix_format)));
   }
 
   bool agree_on_random_data(const tiling& shape, bool back) {
     const std::size_t from = next() % 64;
     const std::size_t to = next() % 4 == 0 ? next() % 64 : next() % 4 * 16;
-    fill_randomly(from, back ? shape.tile_format : shape.matrix_format,
+    fill_randomly(from, back ? data_format{shape.tile_format} : shape.matrix_format,
                   back ? shape.tiled_bytes() : shape.matrix_bytes());
     tilehal::tilize_options options{.stores = next() % 3 == 0 ? tilehal::store_policy::cached
                                                               : tilehal::store_policy::streaming};

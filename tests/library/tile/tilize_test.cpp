@@ -128,7 +128,7 @@ TEST_CASE("each matrix of a batch is padded by itself, and the gaps between rows
 
 TEST_CASE("a tensor's leading dimensions become the batch") {
   const auto sizes = [](const tiling& shape) {
-    return std::array{shape.batch, shape.rows, shape.columns, shape.row_pitch};
+    return std::array<std::size_t, 4>{shape.batch, shape.rows, shape.columns, shape.row_pitch};
   };
   using four = std::array<std::size_t, 4>;
   CHECK(sizes(tiling{}.for_tensor({2, 3, 100, 70})) == four{6, 100, 70, 70});
@@ -140,7 +140,7 @@ TEST_CASE("a tensor's leading dimensions become the batch") {
                     "tiling: the matrix is larger than memory can be");
 }
 
-TEST_CASE("floating-point padding is a number, and integer padding is bits") {
+TEST_CASE("padding is a number in the matrix's format, or explicit bits") {
   CHECK(padding_bits(Float32, 7.0F) == 0x40E0'0000);
   CHECK(padding_bits(Float16_b, 7.0F) == 0x40E0);
   CHECK(padding_bits(Float16, -7.0) == 0xC700);
@@ -148,20 +148,69 @@ TEST_CASE("floating-point padding is a number, and integer padding is bits") {
   CHECK(padding_bits(Lf8, 7.0) == 0x47);
   CHECK(padding_bits(Int8, -7.0) == 0xF9);
   CHECK(padding_bits(UInt32, 4e9) == 4'000'000'000);
-  CHECK(padding_bits(Float32, 7) == 7);
   CHECK(padding_bits(Int32, -1) == 0xFFFF'FFFF);
-  const std::pair<data_format, double> unfit[] = {{Float32, 1e39}, {Float16, 65520}, {Lf8, 9},
-                                                  {UInt8, 256},    {UInt16, -1},     {Int32, 0.5},
-                                                  {Int32, NAN}};
+  CHECK(padding_bits(Int8, -1) == 0xFF);
+  CHECK(padding_bits(Int8, 0x80) == 0x80);
+  CHECK(padding_bits(Float16, 0) == 0);
+  CHECK(padding_bits(Float32, padding_value::from_bits(7)) == 7);
+  const std::pair<data_format, padding_value> unfit[] = {
+      {Float32, 1e39}, {Float16, 65520.0}, {Lf8, 9.0},   {UInt8, 256.0},
+      {UInt16, -1},    {Int8, -129},       {Int32, 0.5}, {Int32, NAN}};
   for (const auto& number : unfit)
     CHECK_THROWS_WITH(padding_bits(number.first, number.second),
                       "padding: the matrix's format cannot hold this number");
+  const char* too_wide = "padding: it is wider than a datum of the matrix";
+  CHECK_THROWS_WITH(padding_bits(UInt8, 256), too_wide);
+  CHECK_THROWS_WITH(padding_bits(UInt32, std::int64_t{1} << 32), too_wide);
+  CHECK_THROWS_WITH(padding_bits(Float16_b, padding_value::from_bits(0x3F80'0000)), too_wide);
+}
 
-  tiling shape{.padding = 0x3F};
-  shape.padding <<= 8;
-  shape.padding |= 0x80;
-  const std::uint32_t bits = shape.padding;
-  CHECK(bits == 0x3F80);
+TEST_CASE("a floating format takes no integer but 0 as padding") {
+  CHECK_THROWS_WITH(padding_bits(Float32, 1),
+                    "padding: an integer is ambiguous for Float32: write 1.0 for the number, or "
+                    "padding_value::from_bits(1) for the bits");
+  for (const data_format format : {Float16, Float16_b, Lf8})
+    CHECK_THROWS_WITH(padding_bits(format, -1), doctest::Contains("write -1.0 for the number"));
+}
+
+TEST_CASE("with no rule named, weights are rounded as tt-metal or IEEE 754 rounds them") {
+  const std::vector weights{1.0F, 0.7F, 1.00390625F, 4.5e-5F};
+  const auto through = [&](data_format format, vector_path path) {
+    const tiling shape{.rows = 1, .columns = 4, .tile_format = format};
+    bytes tiles(shape.tiled_bytes());
+    std::vector<float> back(4);
+    tilize(shape, weights, tiles, {.path = path});
+    untilize(shape, tiles, back, {.path = path});
+    return back;
+  };
+  for (const vector_path path : available_paths()) {
+    CHECK(through(Bfp4_b, path) == std::vector{1.0F, 0.75F, 1.0F, 0.0F});
+    CHECK(through(Float16_b, path)[2] == 1.0F);
+    CHECK(through(Float16, path)[3] == 755 * 0x1p-24F);
+  }
+}
+
+TEST_CASE("row_pitch and tile_format follow columns and matrix_format until they are set") {
+  tiling shape = tiling{}.for_tensor({2, 64});
+  shape.columns = 3;
+  shape.matrix_format = UInt8;
+  CHECK((shape.row_pitch == 3U && shape.tile_format == UInt8));
+  bytes tile(shape.tiled_bytes());
+  REQUIRE(tile.size() == 1024);
+  tilize(shape, counting<std::uint8_t>(6), tile);
+  CHECK(tile[tiled_index(1, 0)] == 4);
+
+  tiling copy = shape;
+  copy.columns = 9;
+  CHECK((copy.row_pitch == 9U && shape.row_pitch == 3U));
+
+  // A member that is given another tiling's has been set.
+  tiling part{.columns = 2, .tile_format = shape.tile_format, .row_pitch = shape.row_pitch};
+  CHECK((part.row_pitch == 3U && part.tile_format == UInt8));
+  part.row_pitch = 2;
+  part.columns = 1;
+  CHECK(part.row_pitch == 2U);
+  static_assert(tiling{.rows = 2, .columns = 3}.matrix_bytes() == 24);
 }
 
 TEST_CASE("infinity or NaN may pad a block format only where it shares no exponent with data") {
@@ -170,7 +219,7 @@ TEST_CASE("infinity or NaN may pad a block format only where it shares no expone
   const auto refused = doctest::Contains("padding of infinity or NaN would take a block's shared");
   tiling shape{.rows = 20, .columns = 20, .tile_format = Bfp8_b, .padding = -HUGE_VALF};
   CHECK_THROWS_WITH(tilize(shape, ones, tile), refused);
-  CHECK_THROWS_WITH(tilize({20, 20, Float16_b, Bfp4_b, {}, 20, 0x7FC0}, ones, tile), refused);
+  CHECK_THROWS_WITH(tilize({20, 20, Float16_b, Bfp4_b, {}, 20, NAN}, ones, tile), refused);
 
   shape.columns = 16;
   tilize(shape, ones, tile);
@@ -255,7 +304,7 @@ TEST_CASE("a range writes only its own tiles") {
 
 TEST_CASE("an empty matrix needs no buffers, and no time") {
   bytes none;
-  for (const tiling shape :
+  for (const tiling& shape :
        {tiling{0, 5}, tiling{SIZE_MAX, 0}, tiling{5, 5}.for_tensor({0, 5, 5})}) {
     CHECK(shape.matrix_bytes() + shape.tiled_bytes() == 0);
     CHECK_NOTHROW(tilize(shape, none, none));
@@ -291,9 +340,8 @@ TEST_CASE("a bad call is refused by name, and writes nothing") {
                     "tilize: a block format exists only as tiles");
   CHECK_THROWS_WITH(tilize({.rows = 2, .columns = 8, .row_pitch = 7}, in, out),
                     "tilize: row_pitch is less than columns");
-  CHECK_THROWS_WITH(
-      tilize({.rows = 2, .columns = 8, .matrix_format = UInt8, .padding = 256}, in, out),
-      "tilize: padding is wider than a datum of the matrix");
+  CHECK_THROWS_WITH(tilize({.rows = 2, .columns = 8, .padding = 1}, in, out),
+                    doctest::Contains("an integer is ambiguous"));
   CHECK_THROWS_WITH(tilize({SIZE_MAX / 2, 4}, in, out),
                     "tiling: the matrix is larger than memory can be");
   CHECK_THROWS_WITH(tilize(tile, in, out, {.tile_rows = {2}}),

@@ -129,7 +129,11 @@ TEST_CASE("tt-metal reads NaN and minus zero where the device reads infinity") {
   tile[17] = 0x60;
   tile[18] = 0x80;
   for (const vector_path path : available_paths()) {
-    tiling shape{.rows = 1, .columns = 3, .tile_format = Bfp8_b, .tile = {1, 16}};
+    tiling shape{.rows = 1,
+                 .columns = 3,
+                 .tile_format = Bfp8_b,
+                 .rule = number_rule::device,
+                 .tile = {1, 16}};
     std::vector<std::uint32_t> row(3);
     untilize(shape, tile, row, {.path = path});
     CHECK(row == std::vector<std::uint32_t>{0x7F80'0000, 0x7F80'0000, 0xFF80'0000});

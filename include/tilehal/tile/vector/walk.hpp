@@ -45,9 +45,8 @@ template <direction Way> class vector_walk {
 public:
   vector_walk(const tile_job& job, vector_path path, store_policy policy)
       : job_(job), tile_(job.shape.tile), path_(path),
-        convert_(kernel_for<Way>(path, tilizing ? job.shape.matrix_format : job.shape.tile_format,
-                                 tilizing ? job.shape.tile_format : job.shape.matrix_format,
-                                 job.rule)),
+        convert_(kernel_for<Way>(path, tilizing ? job.shape.matrix_format : job.tile_format,
+                                 tilizing ? job.tile_format : job.shape.matrix_format, job.rule)),
         large_(job.shape.matrix_bytes() + job.shape.tiled_bytes() >= large_matrix_bytes),
         streaming_(can_stream() && (policy == store_policy::streaming ||
                                     (policy == store_policy::by_size && large_))),
