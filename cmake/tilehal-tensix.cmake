@@ -51,6 +51,8 @@ function(tilehal_add_tensix_firmware name source)
   set(machine -DTILEHAL_TENSIX_CHIP=${chip_type} -D${chip_macro} -march=rv32im -mabi=ilp32)
   if(arg_CHIP STREQUAL "blackhole")
     list(APPEND machine -DTILEHAL_NO_LOAD_GUARD)
+  else()
+    list(PREPEND arg_OPTIONS -include tilehal/tensix/wormhole/load_guard.hpp)
   endif()
   tilehal_find_tensix_tools(found)
   if(NOT found)
@@ -92,7 +94,7 @@ endfunction()
 #   [FLOAT32_BUFFERS <id>...]            for compute_kernel_lib::is_fp32_input_format
 #   [NAMED_ARGS <name>=<value>...]       args::<name>, and get_named_compile_time_arg_val
 #   [NAMED_RUNTIME_ARGS <name>...]       args::<name>, in the order of the run-time arguments
-#   [NAMED_COMMON_ARGS <name>...]        the same, of the common ones
+#   [NAMED_COMMON_ARGS <name>...]        args::<name>, in the order of the common arguments
 #   [NAMED_BUFFERS <name>=<id>...]       dfb::<name>
 #   [FIRMWARE wormhole|blackhole...])
 #

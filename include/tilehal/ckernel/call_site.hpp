@@ -61,6 +61,7 @@ struct watched_call {
 
 TILEHAL_INLINE void watch_read(const circular_buffer& /*buffer*/, std::uint64_t /*end*/) {}
 TILEHAL_INLINE void watch_write(const circular_buffer& /*buffer*/, std::uint64_t /*end*/) {}
+TILEHAL_INLINE void watch_tile_steps(const circular_buffer& /*buffer*/, std::uint64_t /*end*/) {}
 #else
 /// Lives as long as one call of the kernel's, and makes it the watcher's current call.
 class watched_call {
@@ -99,6 +100,12 @@ inline void watch_read(const circular_buffer& buffer, std::uint64_t end) {
 inline void watch_write(const circular_buffer& buffer, std::uint64_t end) {
   if (watcher* listener = engine().watched_by)
     listener->pages.write(static_cast<std::uint32_t>(&buffer - state().buffers), end);
+}
+
+/// Tells the watcher that the call goes from tile to tile of `buffer`, for `end` bytes.
+inline void watch_tile_steps(const circular_buffer& buffer, std::uint64_t end) {
+  if (watcher* listener = engine().watched_by)
+    listener->pages.step_by_tiles(static_cast<std::uint32_t>(&buffer - state().buffers), end);
 }
 #endif
 

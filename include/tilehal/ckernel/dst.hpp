@@ -58,7 +58,9 @@ inline void load_tile(const load_names& names, std::uint32_t cb, std::uint32_t t
   require_whole_tiles(names.cb, input);
   tilehal::require_in_range(names.dst_tile, dst_tile, 0, layout.tiles - 1);
   const std::uint32_t step = input.tile_step;
-  watch_read(input, (std::uint64_t{tile} + 1) * step);
+  const std::uint64_t end = (std::uint64_t{tile} + 1) * step;
+  watch_tile_steps(input, end);
+  watch_read(input, end);
   tilehal::require(input.filled >= step, names.cb, "no tile is waiting");
   tilehal::require_in_range(names.tile, tile, 0, input.filled / step - 1);
   dst(names.call).copy_tile(input.input_at(names.cb, tile * step, step), dst_tile);
@@ -233,8 +235,10 @@ void pack_tile(std::uint32_t dst_tile_index, std::uint32_t ocb, std::uint32_t ou
   kernel.dst.require_readable("pack_tile", layout, dst_tile_index);
   const std::uint32_t step = output.tile_step;
   std::uint32_t skip = output.packed;
-  detail::watch_write(
-      output, (out_of_order_output ? std::uint64_t{output_tile_index} * step : skip) + step);
+  const std::uint64_t end =
+      (out_of_order_output ? std::uint64_t{output_tile_index} * step : skip) + step;
+  detail::watch_tile_steps(output, end);
+  detail::watch_write(output, end);
   if constexpr (out_of_order_output) {
     tilehal::require(output.room() >= step, "pack_tile: ocb", "no tile is free");
     tilehal::require_in_range("pack_tile: output_tile_index", output_tile_index, 0,

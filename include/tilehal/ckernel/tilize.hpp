@@ -82,6 +82,7 @@ TILEHAL_INLINE void tilize_strip(const circular_buffer& input, std::uint32_t inp
   const std::uint32_t read = block * input.tile_bytes;
   const std::uint32_t needed = input_skip + (input.pages_are_rows(block) ? input.page_bytes : read);
   watch_read(input, needed);
+  watch_tile_steps(output, output_skip + block * output.tile_step);
   watch_write(output, output_skip + block * output.tile_step);
   input.require_waiting("tilize_block: icb", needed);
   const std::uint32_t waiting = input.filled - input_skip;

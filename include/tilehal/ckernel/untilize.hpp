@@ -58,6 +58,9 @@ inline void untilize_front(const argument_names& names, std::uint32_t icb, std::
   const std::uint32_t pitch = place.row_width * across;
   const std::uint32_t first = skip + place.first_column * across;
   const std::uint32_t extent = (tilehal::tile_height - 1) * pitch + place.tiles * across;
+  watch_tile_steps(input, std::uint64_t{place.tiles} * step);
+  if (kernel.modes.unpack == unpacking::untilized) // the vendor packs those rows as if tiles
+    watch_tile_steps(output, first + extent);
   watch_read(input, std::uint64_t{place.tiles} * step);
   watch_write(output, first + extent);
   const std::uint32_t source = input.input_at(names.input, 0, place.tiles * step);

@@ -93,6 +93,7 @@ public:
   virtual void push(std::uint32_t cb, std::uint32_t pages) = 0;
   virtual void read(std::uint32_t cb, std::uint64_t end) = 0;
   virtual void write(std::uint32_t cb, std::uint64_t end) = 0;
+  virtual void step_by_tiles(std::uint32_t cb, std::uint64_t end) = 0;
   /// Comes before the read of a pool's scaler, which goes with the data in `icb0`.
   virtual void use_scaler(std::uint32_t icb0, std::uint32_t scaler) = 0;
 

@@ -118,6 +118,17 @@ public:
     each.reserved_again = false;
   }
 
+  /// llk_unpack_A and get_output_tile_address find each tile one fifo_page_size after the last.
+  void step_by_tiles(std::uint32_t cb, std::uint64_t end) override {
+    const circular_buffer& buffer = judge_.buffer(cb);
+    if (end > buffer.tile_step && buffer.page_bytes != buffer.tile_step)
+      judge_.refuse(
+          "it goes past the first tile of buffer %u, whose pages have %u bytes. Make each "
+          "page one tile, of %u bytes. On a card, tiles are a page apart, whatever their "
+          "size",
+          cb, buffer.page_bytes, buffer.tile_bytes);
+  }
+
   /// A reader may write the scalers, and then signal through a buffer that holds no data. The
   /// vendor's pool_2d_multi_core_large_kernel.cpp waits for that buffer, and not for them.
   void use_scaler(std::uint32_t icb0, std::uint32_t scaler) override {

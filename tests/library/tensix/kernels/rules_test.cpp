@@ -301,6 +301,14 @@ TEST_CASE("only pages that were waited for or reserved are touched") {
   CHECK_VERDICT("it writes the first 3 pages", start_copies(); tile_regs_wait(); pack_tile<true>(0, out, 2));
   CHECK_VERDICT("it reads the first 1 page", static_cast<void>(read_tile_value(in, 0, 0)));
   CHECK_VERDICT("is never pushed", start_copies(); tile_regs_wait(); pack_tile(0, out); release_dst());
+
+  auto blocks = test_with_depth<wormhole_b0>(1);
+  blocks.output(out, {1, Float16_b, 4096});
+  CHECK_THROWS_WITH(blocks.run([] { tilize_init(in, 2, out); cb_wait_front(in, 2); tilize_block(in, 2, out); }),
+                    Contains("Make each page one tile"));
+  blocks.input(in, {2, Float16_b, 4096}, std::vector<std::uint16_t>(4096));
+  CHECK_THROWS_WITH(blocks.run([] { unary_op_init_common(in, out); acquire_dst(); copy_tile(in, 1, 0); }),
+                    Contains("Make each page one tile"));
 }
 
 TEST_CASE("a shard needs no wait, and nor does a scaler behind a signal") {
