@@ -84,7 +84,8 @@ public:
   /// Runs `kernel` on a new model of the chip. Fails, with the kernel's line, at a call that has a
   /// bad argument, breaks one of the vendor's rules, or would wait for ever.
   void run(std::invocable auto kernel) {
-    run_on_model([](void* erased) { (*static_cast<decltype(kernel)*>(erased))(); }, &kernel);
+    run_on_model([](void* erased) { (*static_cast<decltype(kernel)*>(erased))(); },
+                 static_cast<void*>(&kernel));
   }
 
   /// Runs a kernel that tilehal_add_kernel built for one CHIP, on a new model of that chip.

@@ -381,22 +381,6 @@ TEST_CASE("a kernel that is built for one chip sees that chip's macro") {
   CHECK(pages_for_chip<blackhole_a0>([](auto& test) { test.run(blackhole_kernel); }) == 2);
 }
 
-TEST_CASE("the macros for the modes of Dst decide how many tiles it holds") {
-  const auto copy_to = [](auto chip, auto kernel, std::uint32_t tile) {
-    tensix::kernel_test test{chip};
-    test.input(0, {}, halves(1024));
-    test.output(16, {2});
-    test.arguments = {tile};
-    test.run(kernel);
-  };
-  CHECK_NOTHROW(copy_to(wormhole_b0{}, wormhole_kernel, 15));
-  CHECK_THROWS_WITH(copy_to(wormhole_b0{}, wormhole_kernel, 16),
-                    doctest::Contains("holds 16 with SyncFull"));
-  CHECK_NOTHROW(copy_to(blackhole_a0{}, blackhole_kernel, 3));
-  CHECK_THROWS_WITH(copy_to(blackhole_a0{}, blackhole_kernel, 4),
-                    doctest::Contains("holds 4 with SyncHalf and 32"));
-}
-
 TEST_CASE("an engine with one path transposes Float32 without cutting it") {
   tensix::mock_tile tile{wormhole_b0{}};
   tensix::engine<mock, wormhole_b0{}, tensix::path_for(Float32, Float32)> engine{tile.bus};

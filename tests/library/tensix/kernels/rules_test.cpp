@@ -1,5 +1,8 @@
 // The vendor's rules. Each kernel here is right as it stands, and each fault leaves one call out.
 
+#include "blackhole_kernel.hpp"
+#include "wormhole_kernel.hpp"
+
 #include <tilehal/ckernel/later_api.hpp>
 #include <tilehal/tensix/kernel_test.hpp>
 
@@ -327,6 +330,22 @@ TEST_CASE("a shard needs no wait, and nor does a scaler behind a signal") {
   CHECK_NOTHROW(test_with_depth<wormhole_b0>(1).run([] { cb_wait_front(flag, 1); pool_and_copy(); }));
 }
 // clang-format on
+
+TEST_CASE("the macros for the modes of Dst decide how many tiles it holds") {
+  const auto copy_to = [](auto chip, auto kernel, uint32_t tile) {
+    kernel_test test{chip};
+    test.input(0, {}, std::vector<std::uint16_t>(1024));
+    test.output(16, {2});
+    test.arguments = {tile};
+    test.run(kernel);
+  };
+  CHECK_NOTHROW(copy_to(wormhole_b0{}, wormhole_kernel, 15));
+  CHECK_THROWS_WITH(copy_to(wormhole_b0{}, wormhole_kernel, 16),
+                    Contains("holds 16 with SyncFull"));
+  CHECK_NOTHROW(copy_to(blackhole_a0{}, blackhole_kernel, 3));
+  CHECK_THROWS_WITH(copy_to(blackhole_a0{}, blackhole_kernel, 4),
+                    Contains("holds 4 with SyncHalf and 32"));
+}
 
 TEST_CASE("a kernel's DST_ACCUM_MODE makes its sums accumulate in 32 bits") {
   // The windows have one row each: 256, and then 0.5 twice, which Float16_b cannot add to it.
