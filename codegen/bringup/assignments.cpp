@@ -4,7 +4,10 @@
 #include "support/failure.hpp"
 #include "support/typed_number.hpp"
 
-#include <tilehal/access/call_plan.hpp>
+#include <tilehal/access/write_plan.hpp>
+#include <tilehal/core/derive_facts.hpp>
+
+#include <tilehal/core/refusal_text.hpp>
 
 #include <fmt/format.h>
 
@@ -13,8 +16,8 @@
 namespace codegen::bringup {
 namespace {
 
-using tilehal::write_problem;
 using tilehal::detail::intent;
+using tilehal::detail::mistake;
 
 intent intent_of(write_mode mode) {
   switch (mode) {
@@ -29,34 +32,35 @@ intent intent_of(write_mode mode) {
 }
 
 /// Throws the message for `problem`, unless it is `none`. `cause` is the field at fault, or null.
-void require_none(write_problem problem, const match& target, const std::string& subject,
+void require_none(mistake problem, const match& target, const std::string& subject,
                   const tilehal::field_spec* cause) {
   constexpr const char* advice = "; name that field too, or reset the others with --no-read";
   const std::string culprit = cause != nullptr ? cause->name : "";
-  if ((problem == write_problem::locked || problem == write_problem::no_harmless_value) &&
-      cause != nullptr && cause->access.on_write == tilehal::write_effect::unknown) {
+  if ((problem == mistake::locked || problem == mistake::unknown_effect) && cause != nullptr &&
+      cause->access.on_write == tilehal::write_effect::unknown) {
     const std::string path = target.name() + (culprit.empty() ? "" : '.' + culprit);
     refuse(subject, fmt::format("the description does not say what a write does to {0}; an overlay "
                                 "can, such as with 'set {0} w1c'",
                                 path));
   }
   switch (problem) {
-    case write_problem::none: return;
-    case write_problem::read_only: refuse(subject, "it is read-only");
-    case write_problem::locked:
+    case mistake::none: return;
+    case mistake::read_only: refuse(subject, "it is read-only");
+    case mistake::locked:
       refuse(subject, "it is reserved, or locked because its description is defective");
-    case write_problem::only_as_read: refuse(subject, "it may only be written as it was read");
-    case write_problem::read_has_effect:
+    case mistake::only_as_read: refuse(subject, "it may only be written as it was read");
+    case mistake::read_has_effect:
       refuse(subject, fmt::format("keeping its other fields takes a read, which has a side effect "
                                   "on {}; name them all, or reset them with --no-read",
                                   culprit));
-    case write_problem::kept_bit_unreadable:
+    case mistake::kept_bit_unreadable:
       refuse(subject,
              culprit.empty()
                  ? "it cannot be read, so its other bits cannot be kept; use --no-read"
                  : fmt::format("{} cannot be read, so it cannot be kept{}", culprit, advice));
-    case write_problem::no_harmless_value:
+    case mistake::no_harmless_value:
       refuse(subject, fmt::format("any write changes {}{}", culprit, advice));
+    default: refuse(subject, tilehal::detail::message_of(problem));
   }
 }
 
@@ -83,10 +87,10 @@ void assign_whole(planned_write& write, const catalog& device, const std::string
   const std::string subject = write.found.name();
   for (const decoded_field& each : device.fields_of(site))
     if (each.spec->locked)
-      require_none(write_problem::locked, write.found, subject, each.spec);
-  const tilehal::bit_classes bits = classify_bits(site.module->layout, *site.node);
-  if (!bits.writable)
-    require_none(write_problem::read_only, write.found, subject, nullptr);
+      require_none(mistake::locked, write.found, subject, each.spec);
+  const auto bits = tilehal::detail::masks_of(site.module->layout, *site.node);
+  if (bits.read_only)
+    require_none(mistake::read_only, write.found, subject, nullptr);
   const register_bits value = number_of_width(device, word, site.node->width, subject);
   if (site.alias == tilehal::alias_kind::none && (value & bits.always) != bits.always_value)
     refuse(subject, fmt::format("every store has {} in the bits {}; did you mean {}?",
@@ -107,7 +111,7 @@ void assign(planned_write& write, const catalog& device, const match& target,
     return assign_whole(write, device, word);
   const decoded_field& field = fields.at(0);
   const std::string subject = subject_of(target, field);
-  require_none(problem_of_naming(*field.spec), target, subject, field.spec);
+  require_none(tilehal::detail::mistake_in_writing(*field.spec), target, subject, field.spec);
   add_bits(write, field.mask(),
            bits_for(field, stored_value(target.site.module->layout, *field.spec, word,
                                         device.radix(), subject)),
@@ -131,8 +135,9 @@ void pick_bits(planned_write& write, const catalog& device, const match& target,
     if ((each.mask() & mask) == register_bits{})
       continue;
     described |= each.mask();
-    require_none(problem_of_naming(*each.spec), target, subject_of(target, each), each.spec);
-    if (tilehal::detail::mistake_in_bits(*each.spec, {}) != tilehal::detail::mistake::none)
+    require_none(tilehal::detail::mistake_in_writing(*each.spec), target, subject_of(target, each),
+                 each.spec);
+    if (tilehal::detail::mistake_in_bits(*each.spec) != tilehal::detail::mistake::none)
       refuse(subject_of(target, each),
              "only a plain read-write field can be set, cleared or toggled; assign it a value");
   }
@@ -231,19 +236,26 @@ void complete(planned_write& write, intent call) {
   if (write.named == ~register_bits{} && !changes_bits(call)) // a whole value
     return;
   register_site& site = write.found.site;
-  if (const std::uint64_t alias = alias_for(call, site.module->layout, *site.node); alias != 0) {
+  const tilehal::layout_spec& layout = site.module->layout;
+  const auto plan =
+      plan_store(call, tilehal::detail::masks_of(layout, *site.node), write.named, write.named);
+  const tilehal::field_spec* culprit = nullptr;
+  for (std::uint32_t i = 0; i < site.node->fields; ++i)
+    if (const tilehal::field_spec& each = layout.fields[site.node->first_field + i];
+        (mask_of(each) & plan.in_the_way) != 0)
+      culprit = &each;
+  require_none(plan.problem, write.found, write.found.name(), culprit);
+  if (plan.kind == tilehal::detail::store_kind::alias) {
     using enum tilehal::alias_kind;
-    site.address += alias;
+    site.address += plan.route.distance;
     site.alias = call == intent::set_bits ? set : call == intent::clear_bits ? clear : toggle;
     write.value = write.named;
     return;
   }
-  const tilehal::write_plan plan = plan_for(call, site.module->layout, *site.node, write.named);
-  require_none(plan.problem, write.found, write.found.name(), plan.culprit);
   write.value |= plan.fill | (call == intent::set_bits ? write.named : 0);
   write.toggled = call == intent::toggle_bits ? write.named : 0;
   write.keep = plan.keep & register_bits::mask(0, access_bits(site));
-  write.reads = plan.reads;
+  write.reads = plan.reads();
 }
 
 }

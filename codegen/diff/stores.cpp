@@ -4,6 +4,7 @@
 
 #include <tilehal/access/write_plan.hpp>
 #include <tilehal/backend/lookup/hex.hpp>
+#include <tilehal/core/derive_facts.hpp>
 #include <tilehal/description/tables.hpp>
 
 #include <fmt/format.h>
@@ -16,7 +17,7 @@ namespace {
 using namespace tilehal::description;
 using tilehal::register_bits;
 
-enum class store_call { write, write_from_zero, modify, write_back };
+using store_call = tilehal::detail::intent;
 
 /// What a call does with the bits that it does not name.
 struct planned_store {
@@ -43,15 +44,13 @@ public:
                                                   const register_bits& named) const {
     const tilehal::layout_spec layout = tables_.layouts().front().spec();
     const tilehal::node_spec& reg = layout.nodes[0];
-    const tilehal::write_plan plan = call == store_call::write ? plan_write(layout, reg, named)
-                                     : call == store_call::write_from_zero
-                                         ? plan_write_from_zero(layout, reg, named)
-                                     : call == store_call::modify ? plan_modify(layout, reg, named)
-                                                                  : plan_write_back(layout, reg);
-    if (plan.problem != tilehal::write_problem::none || plan.varying != register_bits{})
+    const auto masks = tilehal::detail::masks_of(layout, reg);
+    const auto plan = call == store_call::write_back ? plan_write_back(masks)
+                                                     : plan_store(call, masks, named, named);
+    if (plan.problem != tilehal::detail::mistake::none)
       return std::nullopt;
     const register_bits whole = register_bits::mask(0, reg.width);
-    return planned_store{plan.keep & whole, plan.fill & whole, plan.reads};
+    return planned_store{plan.keep & whole, plan.fill & whole, plan.reads()};
   }
 
   [[nodiscard]] std::vector<nameable> fields() const {
@@ -60,7 +59,7 @@ public:
     for (std::uint32_t i = 0; i < layout.nodes[0].fields; ++i) {
       const tilehal::field_spec& spec = layout.fields[i];
       const field* source = layout.field_sources[i];
-      if (problem_of_naming(spec) != tilehal::write_problem::none)
+      if (tilehal::detail::mistake_in_writing(spec) != tilehal::detail::mistake::none)
         continue;
       for (std::uint32_t at = 0; at < spec.array.instances(); ++at)
         found.push_back({source != nullptr

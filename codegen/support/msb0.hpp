@@ -12,12 +12,10 @@ inline constexpr std::string_view msb0_remark =
 /// value. The two differ only in an `msb0` field, which holds its value reversed.
 inline tilehal::register_bits in_field_order(const tilehal::description::field& part,
                                              const tilehal::register_bits& number) {
-  if (!part.msb0)
-    return number;
-  tilehal::register_bits reversed;
-  for (unsigned bit = 0; bit < part.bits && bit < tilehal::max_register_bits; ++bit)
-    reversed = reversed << 1u | (number >> bit & tilehal::register_bits{1});
-  return reversed;
+  return part.msb0 ? tilehal::detail::reversed_bits(number, part.bits < tilehal::max_register_bits
+                                                                ? part.bits
+                                                                : tilehal::max_register_bits)
+                   : number;
 }
 
 /// Returns `values` with each enumerator's number and don't-care bits in the order of `part`.

@@ -8,9 +8,12 @@ namespace codegen {
 
 std::string string_literal(std::string_view text) {
   std::string out{'"'};
-  for (const char each : text) {
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char each = text[i];
     const auto code = static_cast<unsigned char>(each);
-    if (each == '"' || each == '\\' || each == '?')
+    if (each == '\0' && (i + 1 == text.size() || text[i + 1] < '0' || text[i + 1] > '7'))
+      out += "\\0";
+    else if (each == '"' || each == '\\' || each == '?')
       out.append({'\\', each});
     else if (code < 0x20 || code >= 0x7F)
       out += fmt::format("\\{:03o}", code);

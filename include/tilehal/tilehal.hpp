@@ -20,6 +20,9 @@
 //   if (!uart.poll(tilehal::attempts{1000}, regs.status.busy = false))
 //     give_up();
 
+#include <tilehal/core/config.hpp>
+
+#if __cplusplus >= 202002L
 #include <tilehal/access/address.hpp>
 #include <tilehal/access/any_bus.hpp>
 #include <tilehal/access/handle.hpp>
@@ -28,8 +31,4 @@
 #include <tilehal/access/snapshot.hpp>
 #include <tilehal/access/tile_range.hpp>
 #include <tilehal/backend/direct.hpp>
-
-// Programs written for release 0.1 may count on getting these from here.
-#include <concepts>
-#include <initializer_list>
-#include <utility>
+#endif

@@ -5,7 +5,7 @@
 #include "write/comments.hpp"
 #include "write/literals.hpp"
 
-#include <tilehal/access/write_plan.hpp>
+#include <tilehal/core/derive_facts.hpp>
 #include <tilehal/description/names.hpp>
 
 #include <fmt/format.h>
@@ -159,7 +159,7 @@ private:
 
   /// Adds what a write must do with the bits that it does not mean to change.
   void add_sparing(macros& list, const member& reg, const node_spec& node) const {
-    const tilehal::bit_classes all = classify_bits(spec_, node);
+    const auto all = tilehal::detail::masks_of(spec_, node);
     const register_bits unsparable = all.harmed | all.disputed | all.unreadable;
     add_bits(list, "_SPARE_ZEROS", (all.zeros & ~all.always) | (all.always & ~all.always_value),
              reg);
@@ -168,8 +168,9 @@ private:
       add_bits(list, "_UNSPARABLE", unsparable, reg);
     if (const register_bits suspects = suspects_in(reg); suspects != register_bits{})
       add_bits(list, "_SUSPECTS", suspects, reg);
-    if (all.has_read_effect())
-      add_bits(list, "_READ_EFFECTS", all.read_effects, reg);
+    if (const register_bits effects = all.read_effects | all.read_suspects;
+        effects != register_bits{})
+      add_bits(list, "_READ_EFFECTS", effects, reg);
   }
 
   void define_fields(const member& reg, const node_spec& node, const std::string& outer) {

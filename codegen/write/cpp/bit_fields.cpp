@@ -57,7 +57,8 @@ void append_bit_fields(std::string& out, std::uint32_t node, const tilehal::node
                        each.bits);
     next = each.lsb + each.bits;
   }
-  out += fmt::format(" }};\nBits_{0} Bit_fields(const void*, tilehal::table_row<{0}>);\n", node);
+  out += fmt::format(" }};\nBits_{0} Bit_fields(const void*, tilehal::detail::table_row<{0}>);\n",
+                     node);
 }
 
 }

@@ -11,6 +11,7 @@
 #include "write/literals.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <span>
@@ -19,10 +20,6 @@ namespace codegen {
 namespace {
 
 using namespace description;
-
-/// The oldest library that compiles what this emitter writes.
-constexpr int oldest_library = 200;
-constexpr std::string_view oldest_release = "0.2.0";
 
 /// No module's header has this name, since no identifier has a dash.
 constexpr std::string_view shared_enums_file = "shared-enums.hpp";
@@ -35,17 +32,33 @@ std::string preamble() {
 }
 
 /// A header that holds `body` in the device's namespace, after any `includes` of its neighbours.
-/// It silences -Wshadow, which GCC raises for an enumerator that has the name of a module.
+/// Only a library of the same minor version compiles it; any other stops at a file that it cannot
+/// find, with no second error. The header silences -Wshadow, which GCC raises for an enumerator
+/// that has the name of a module, and the warnings about members that its tables leave at 0.
 std::string header(std::string_view name, std::string_view includes, std::string_view body) {
   std::string out =
-      preamble() +
-      fmt::format(
-          "#include <tilehal/access/generated.hpp>\n\n"
-          "#if TILEHAL_VERSION < {}\n#error \"this header needs tilehal {} or later\"\n#else\n\n"
-          "{}{}#pragma GCC diagnostic push\n#pragma GCC diagnostic ignored "
-          "\"-Wshadow\"\n\nnamespace {} {{\n",
-          oldest_library, oldest_release, includes, includes.empty() ? "" : "\n", name);
+      preamble() + fmt::format(R"(#include <tilehal/core/config.hpp>
+
+#if TILEHAL_VERSION / 100 != {}
+#include "a header is from another version of tilehal: generate it again"
+#elif __cplusplus >= 202002L
+
+#include <tilehal/access/field.hpp>
+#include <tilehal/access/module.hpp>
+
+{}{}#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+
+namespace {} {{
+)",
+                               TILEHAL_VERSION / 100, includes, includes.empty() ? "" : "\n", name);
   return out.append(body).append("}\n\n#pragma GCC diagnostic pop\n#endif\n");
+}
+
+/// Declares how an overlay names the modules of a layout, for the compiler's errors.
+std::string modules_declaration(std::string_view names) {
+  return fmt::format("  static constexpr const char* modules = {};\n", string_literal(names));
 }
 
 std::string include(std::string_view path) { return fmt::format("#include \"{}\"\n", path); }
@@ -56,9 +69,14 @@ public:
       : chip_{chip}, name_{name}, found_{found}, tables_{chip},
         names_{identifiers_of(device_scope(chip), found)},
         modules_{names_.data(), tables_.modules().size()} {
-    for (std::size_t i = 0; i < modules_.size(); ++i)
+    layout_users_.resize(tables_.layouts().size());
+    for (std::size_t i = 0; i < modules_.size(); ++i) {
       if (chip.modules[modules_[i].index].like.empty())
         layout_owners_.push_back(i);
+      std::string& users = layout_users_[tables_.layout_index(i)];
+      if (users.size() < longest_file_stem)
+        users.append(users.empty() ? "" : "|").append(tables_.modules()[i].name);
+    }
   }
 
   std::map<std::string, std::string> emit() {
@@ -125,7 +143,8 @@ private:
         body = fmt::format("namespace Detail::Module_{} {{\n\n", identifier_of(index));
     if (owner != index)
       includes = include(file_of(owner));
-    else if (emit_layout(body, tables_.layouts()[layout], shared_, found_))
+    else if (emit_layout(body, tables_.layouts()[layout], shared_, found_,
+                         modules_declaration(layout_users_[layout])))
       includes = include(shared_enums_file);
     if (owner != index)
       body += fmt::format("using Registers = Module_{}::Registers;\n", identifier_of(owner));
@@ -152,7 +171,8 @@ private:
                              identifier_of(layout_owners_[layout]));
     }
     emit_layout(body, shared.layout, shared_, found_,
-                fmt::format("  using members = tilehal::family_of<{}>;\n", members));
+                fmt::format("  using members = tilehal::detail::family_of<{}>;\n", members) +
+                    modules_declaration(fmt::format("{}", fmt::join(source.modules, "|"))));
     append_comment(body += "\n}\n\n", "", comment_on(source));
     body += fmt::format("inline constexpr Detail::Family_{0}::Registers {0}{{}};\n\n",
                         identifier_of(index));
@@ -195,6 +215,7 @@ private:
   std::vector<scope_name> names_;          ///< of the modules, and then of the families
   std::span<const scope_name> modules_;    ///< in step with `tables_.modules()`
   std::vector<std::size_t> layout_owners_; ///< for each layout, the module that has its members
+  std::vector<std::string> layout_users_;  ///< for each layout, its modules: "TIM3|TIM4"
   shared_enum_classes shared_;
   std::map<std::string, std::string> files_;
 };

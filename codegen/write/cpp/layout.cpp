@@ -6,13 +6,15 @@
 #include "write/cpp/tables.hpp"
 #include "write/literals.hpp"
 
+#include <tilehal/core/derive_facts.hpp>
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <unordered_set>
 
-// Every class is a template, and every register a reference, so that a compiler instantiates only
-// the registers that a program uses.
+// Every class is a template, and every register and field a reference, so that a compiler
+// instantiates only those that a program uses.
 namespace codegen {
 namespace {
 
@@ -42,12 +44,14 @@ public:
       : out_{out}, tables_{tables}, shared_{shared}, found_{found} {}
 
   bool emit(std::string_view declarations) {
+    out_ += "using tilehal::Cluster, tilehal::Field, tilehal::Layout, tilehal::Register, "
+            "tilehal::Window;\n\n";
     emit_tables(out_, tables_, declarations);
     emit_class("Members", "Layout", members(tables_.source->members, 0, ""));
     // `Root` is in the type of every register and field, so a short name for it shortens errors and
     // debug files. It differs between builds with and without exceptions, as its base does.
     out_ += "\ninline namespace TILEHAL_ABI {\n"
-            "struct Root : tilehal::root<Tables<tilehal::table_rows>> {\n"
+            "struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {\n"
             "  using scope = Root;\n};\n}\n\nusing Registers = Members<Root>;\n";
     if (!bit_fields_.empty())
       out_.append("\n#if defined(TILEHAL_DEBUG_FIELDS)\n").append(bit_fields_).append("#endif\n");
@@ -56,7 +60,7 @@ public:
 
 private:
   void emit_class(std::string_view name, std::string_view base, std::string_view body) {
-    out_.append("\ntemplate <class Self> struct ").append(name).append(" : tilehal::").append(base);
+    out_.append("\ntemplate <class Self> struct ").append(name).append(" : ").append(base);
     out_.append("<Self> {\n").append(body).append("};\n");
   }
 
@@ -80,11 +84,13 @@ private:
         type = class_of(each, node, path + '_' + std::string{name.spelling.view()});
       }
       append_comment(body, "  ", comment_on(each, name.position));
-      body.append("  static constexpr const ").append(type).append("<tilehal::place<Self, ");
+      body.append("  static constexpr const ")
+          .append(type)
+          .append("<tilehal::detail::place<Self, ");
       body.append(fmt::format_int{node}.c_str())
           .append(position_argument(each.array, name.position)) += '>';
       if (!each.is_cluster && each.window == 0 && each.fields.empty())
-        body += fmt::format(", {}", tables_.nodes[node].first_field);
+        body.append(", ").append(number_literal(codes_of(each, node).front()));
       body.append(">& ").append(name.spelling.view()).append("{};\n");
     }
     return body;
@@ -92,9 +98,9 @@ private:
 
   std::string class_of(const member& each, std::uint32_t node, const std::string& path) {
     if (!each.is_cluster && each.window != 0)
-      return "tilehal::Window";
+      return "Window";
     if (!each.is_cluster && each.fields.empty())
-      return "tilehal::Field";
+      return "Field";
     const char* base = each.is_cluster ? "Cluster" : "Register";
     const std::string body =
         each.is_cluster ? members(each.members, node + 1, path) : fields(each, node, path);
@@ -103,10 +109,27 @@ private:
     return name;
   }
 
+  /// The code of each of a register's rows in the table of fields.
+  std::vector<std::uint64_t> codes_of(const member& reg, std::uint32_t node) {
+    constexpr unsigned most = tilehal::detail::field_facts::most_fields;
+    const tilehal::layout_spec layout = tables_.spec();
+    tilehal::detail::field_facts_walk walk{layout, tables_.nodes[node]};
+    std::vector<std::uint64_t> codes(tables_.field_rows(node));
+    if (codes.size() > most)
+      found_.push_back(
+          {severity::error, "limit", reg.where,
+           text{reg.name, " has ", codes.size(), " fields, past the limit of ", most}});
+    for (std::uint64_t& each : codes)
+      each = walk.next().code();
+    return codes;
+  }
+
   std::string fields(const member& reg, std::uint32_t node, const std::string& path) {
     std::string body, names;
     std::vector<bit_field> shown;
-    std::uint32_t index = tables_.nodes[node].first_field;
+    const std::vector<std::uint64_t> codes = codes_of(reg, node);
+    const std::uint32_t first = tables_.nodes[node].first_field;
+    std::uint32_t index = first;
     for (const scope_name& name : identifiers_of(reg.fields, found_)) {
       const field& each = reg.fields[name.index];
       if (name.position == scope_name::whole) {
@@ -118,12 +141,12 @@ private:
         shown.push_back(bit_field_for(each, name, shared_.contains(each.shared_enum) ? "" : names));
       const std::string position = position_argument(each.array, name.position);
       append_comment(body, "  ", comment_on(each, reg, name.position));
-      body.append("  static constexpr tilehal::Field<Self, ")
-          .append(fmt::format_int{index}.c_str());
-      body.append(position.empty() && !names.empty() ? ", 0" : position);
-      body.append(names.empty() ? "" : ", ")
-          .append(names)
-          .append("> ")
+      body.append("  static constexpr const Field<Self, ")
+          .append(number_literal(codes[index - first]));
+      if (!names.empty() || !position.empty())
+        body.append(", ").append(names.empty() ? "tilehal::detail::No_names" : names);
+      body.append(position)
+          .append(">& ")
           .append(name.spelling.view())
           .append(initializer_showing(each.summary));
     }

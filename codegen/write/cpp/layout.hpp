@@ -17,6 +17,6 @@ using shared_enum_classes = std::map<std::string_view, std::string>;
 /// `declarations` go into its `Tables`. Returns whether it uses a shared enum.
 bool emit_layout(std::string& out, const description::layout_tables& tables,
                  const shared_enum_classes& shared, description::diagnostics& found,
-                 std::string_view declarations = "");
+                 std::string_view declarations);
 
 }

@@ -1,5 +1,7 @@
 #include "write/cpp/tables.hpp"
 
+#include "write/cpp/facts.hpp"
+#include "write/cpp/initializer.hpp"
 #include "write/literals.hpp"
 
 #include <fmt/format.h>
@@ -73,61 +75,11 @@ std::string_view spelling(enum_usage usage) {
   return {};
 }
 
-/// Appends designated initializers in braces, and leaves out members that have their default.
-class initializer {
-public:
-  explicit initializer(std::string& out) : out_{out} { out_ += '{'; }
-  initializer(const initializer&) = delete;
-  initializer& operator=(const initializer&) = delete;
-  ~initializer() { out_ += '}'; }
-
-  /// Starts a member, whose value the caller appends.
-  std::string& member(std::string_view name) {
-    return out_.append(out_.back() == '{' ? "." : ", .").append(name).append(" = ");
-  }
-  void count(std::string_view name, std::uint64_t value, bool always = false) {
-    if (value != 0 || always)
-      member(name) += fmt::format_int{value}.c_str();
-  }
-  void bits(std::string_view name, std::uint64_t value, bool always = false) {
-    if (value != 0 || always)
-      member(name) += number_literal(value);
-  }
-  void flag(std::string_view name, bool value, bool usual = false) {
-    if (value != usual)
-      member(name) += value ? "true" : "false";
-  }
-  void bits(std::string_view name, const register_bits& value) {
-    if ((value >> 64) != 0)
-      member(name) += fmt::format("{{{:#x}}}", fmt::join(value.words, ", "));
-    else
-      bits(name, value.words[0]);
-  }
-  template <class Enum>
-    requires std::is_enum_v<Enum>
-  void choice(std::string_view name, Enum value) {
-    if (value != Enum{})
-      member(name).append("tilehal::").append(spelling(value));
-  }
-
-private:
-  std::string& out_;
-};
-
-void add_array(initializer& row, const array_spec& array) {
-  if (array.count == 0)
-    return;
-  initializer shape{row.member("array")};
-  shape.count("count", array.count);
-  shape.bits("stride", array.stride);
-  shape.count("first", array.first);
-  if (array.labels != nullptr)
-    shape.member("labels") += string_literal(array.labels);
-  shape.flag("numbered", array.numbered);
-  if (array.dimensions != nullptr)
-    shape.member("dimensions") += string_literal(array.dimensions);
-  if (array.label_base != array_spec{}.label_base)
-    shape.count("label_base", array.label_base);
+template <class Enum>
+  requires std::is_enum_v<Enum>
+void add_choice(initializer& row, std::string_view name, Enum value) {
+  if (value != Enum{})
+    row.member(name).append("tilehal::").append(spelling(value));
 }
 
 void add_access(initializer& row, access_kind access) {
@@ -136,10 +88,18 @@ void add_access(initializer& row, access_kind access) {
   initializer kind{row.member("access")};
   kind.flag("readable", access.readable, true);
   kind.flag("writable", access.writable, true);
-  kind.choice("on_write", access.on_write);
-  kind.choice("on_read", access.on_read);
+  add_choice(kind, "on_write", access.on_write);
+  add_choice(kind, "on_read", access.on_read);
   kind.flag("once", access.once);
   kind.flag("single_pulse", access.single_pulse);
+}
+
+void add_alias(initializer& row, std::string_view name, alias_spec alias) {
+  if (alias.twin == 0 && !alias.blocked)
+    return;
+  initializer own{row.member(name)};
+  own.count("twin", alias.twin);
+  own.flag("blocked", alias.blocked);
 }
 
 void add_members(initializer& row, const node_spec& node) {
@@ -160,9 +120,12 @@ void add_members(initializer& row, const node_spec& node) {
   row.bits("reset_varies", node.reset_varies);
   row.bits("reset_unknown", node.reset_unknown);
   row.flag("shadowed", node.shadowed);
-  row.choice("acts_as", node.acts_as);
+  add_choice(row, "acts_as", node.acts_as);
   row.count("acts_on", node.acts_on);
   row.bits("mode", node.mode);
+  add_alias(row, "set", node.set);
+  add_alias(row, "clear", node.clear);
+  add_alias(row, "toggle", node.toggle);
 }
 
 void add_members(initializer& row, const field_spec& field) {
@@ -173,7 +136,7 @@ void add_members(initializer& row, const field_spec& field) {
   row.flag("is_signed", field.is_signed);
   row.flag("reserved", field.reserved);
   row.flag("locked", field.locked);
-  row.choice("limit", field.limit);
+  add_choice(row, "limit", field.limit);
   row.bits("minimum", field.minimum);
   row.bits("maximum", field.maximum);
   row.count("first_enumerator", field.first_enumerator);
@@ -188,20 +151,36 @@ void add_members(initializer& row, const enumerator_spec& named) {
   row.bits("value", named.value, true);
   row.bits("dont_care", named.dont_care);
   row.flag("is_default", named.is_default);
-  row.choice("usage", named.usage);
+  add_choice(row, "usage", named.usage);
+}
+
+template <class Row> void emit_row(std::string& out, const Row& each) {
+  initializer row{out};
+  row.member("name") += string_literal(each.name);
+  add_members(row, each);
+}
+
+/// Most fields have only a name and their bits. Without designators, those compile faster.
+void emit_row(std::string& out, const field_spec& field) {
+  if (field.access != access_kind{} || field.minus_one || field.is_signed || field.reserved ||
+      field.locked || field.limit != write_limit::none || field.enumerators != 0 ||
+      field.array.count != 0 || field.partial || field.msb0)
+    return emit_row<field_spec>(out, field);
+  out.append("{")
+      .append(string_literal(field.name))
+      .append(", ")
+      .append(fmt::format_int{field.lsb}.c_str());
+  out.append(", ").append(fmt::format_int{field.bits}.c_str()) += '}';
 }
 
 template <class Row>
-void emit_rows(std::string& out, std::string_view type, const std::vector<Row>& rows) {
+void emit_rows(std::string& out, std::string_view type, std::string_view name,
+               const std::vector<Row>& rows) {
   if (rows.empty())
     return;
-  out += fmt::format("  static constexpr typename Rows::{0} {0}s[] = {{\n", type);
+  out += fmt::format("  static constexpr typename Rows::{} {}[] = {{\n", type, name);
   for (const Row& each : rows) {
-    {
-      initializer row{out += "    "};
-      row.member("name") += string_literal(each.name);
-      add_members(row, each);
-    }
+    emit_row(out += "    ", each);
     out += ",\n";
   }
   out += "  };\n";
@@ -220,9 +199,11 @@ void add_axis(initializer& where, std::string_view name, const axis& along) {
 void emit_tables(std::string& out, const description::layout_tables& tables,
                  std::string_view declarations) {
   out.append("template <class Rows> struct Tables {\n").append(declarations);
-  emit_rows(out, "node", tables.nodes);
-  emit_rows(out, "field", tables.fields);
-  emit_rows(out, "enumerator", tables.enumerators);
+  const std::vector<field_spec> special_fields = emit_facts(out, tables);
+  emit_rows(out, "field", "special_fields", special_fields);
+  emit_rows(out, "node", "nodes", tables.nodes);
+  emit_rows(out, "field", "fields", tables.fields);
+  emit_rows(out, "enumerator", "enumerators", tables.enumerators);
   const auto array_or_null = [](const auto& rows, const char* name) {
     return rows.empty() ? "nullptr" : name;
   };

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <tilehal/access/index.hpp>
-#include <tilehal/access/mistake.hpp>
 #include <tilehal/access/module.hpp>
+#include <tilehal/access/refusal.hpp>
 #include <tilehal/access/tile.hpp>
 
 #include <cstdint>
@@ -15,14 +15,13 @@ namespace detail {
 
 /// Stops the compiler if a call lacks the tile or the base that its module needs, or gives a tile
 /// to a module that has no grid.
-template <class M, bool GivesTile>
-using location_check =
-    refusal<first_mistake(
-                mistake_if(traits_of<M>::where.tiled && !GivesTile, mistake::needs_tile),
-                mistake_if(!traits_of<M>::where.tiled && GivesTile, mistake::needs_no_tile),
-                mistake_if(traits_of<M>::where.relative && !traits_of<M>::has_base,
-                           mistake::needs_base)),
-            name_writer<typename traits_of<M>::site>>;
+template <class M, bool GivesTile, mistake Other = mistake::none>
+using location_verdict =
+    verdict<traits_of<M>::where.tiled != GivesTile
+                ? (GivesTile ? mistake::needs_no_tile : mistake::needs_tile)
+            : traits_of<M>::where.relative && !traits_of<M>::has_base ? mistake::needs_base
+                                                                      : Other,
+            named_by<typename traits_of<M>::site>>;
 
 /// The address of a module with no grid, or of its tile (0, 0).
 template <any_module M> TILEHAL_INLINE constexpr std::uint64_t origin([[maybe_unused]] M module) {
@@ -45,7 +44,7 @@ template <any_module M> TILEHAL_INLINE constexpr std::uint64_t origin(M module, 
 /// How many indices it takes to reach one element of `Scope`, from the top of its module.
 template <class Scope> consteval std::uint32_t index_count() {
   if constexpr (Scope::is_array)
-    return Scope::node.array.rank() + index_count<typename Scope::parent::scope>();
+    return Scope::facts.array.rank() + index_count<typename Scope::parent::scope>();
   else
     return 0;
 }
@@ -72,15 +71,14 @@ concept in_array = Place::scope::is_array;
 
 /// The offset of `Place` in module `M` when each of its arrays is at its first element. It does not
 /// compile if the place is nested in more than `Arrays` arrays, or belongs to another module.
-template <class M, class Place, unsigned Arrays, class Culprit = place_name<Place>>
+template <class M, class Place, unsigned Arrays, class Culprit = Place>
 consteval std::uint64_t offset_in() {
   using scope = typename Place::scope;
   if constexpr (scope::is_array && Arrays != 0)
-    return Place::offset + scope::node.offset +
+    return Place::offset + scope::facts.offset +
            offset_in<M, typename scope::parent, Arrays - 1, Culprit>();
-  else if constexpr (refusal<mistake_if(!reaches<typename traits_of<M>::scope, scope>,
-                                        mistake::other_scope),
-                             Culprit>::accepted)
+  else if constexpr (scope_verdict<typename traits_of<M>::scope, Place, mistake::none,
+                                   Culprit>::accepted)
     return Place::offset;
   else
     return 0;
@@ -91,16 +89,16 @@ consteval std::uint64_t offset_in() {
 /// The address of a register, window or cluster; for a field, its register's.
 template <any_module M, class Place>
 [[nodiscard]] TILEHAL_CALL constexpr std::uint64_t address(M module, const Part<Place>& /*part*/) {
-  static_cast<void>(detail::location_check<M, false>::accepted);
+  static_cast<void>(detail::location_verdict<M, false>::accepted);
   return detail::origin(module) + detail::offset_in<M, Place, 0>();
 }
 
-/// The same, on one tile of a grid.
+/// The address of a register, window or cluster on one tile of a grid.
 template <any_module M, class Place>
   requires(!detail::in_array<Place>)
 [[nodiscard]] TILEHAL_CALL constexpr std::uint64_t address(M module, const Part<Place>& /*part*/,
                                                            tile_of<M> tile) {
-  static_cast<void>(detail::location_check<M, true>::accepted);
+  static_cast<void>(detail::location_verdict<M, true>::accepted);
   return detail::origin(module, tile) + detail::offset_in<M, Place, 0>();
 }
 
@@ -108,18 +106,18 @@ template <any_module M, class Place>
 template <any_module M, detail::in_array Place>
 [[nodiscard]] TILEHAL_CALL constexpr std::uint64_t
 address(M module, const Part<Place>& /*part*/, detail::place_index<typename Place::scope> index) {
-  static_cast<void>(detail::location_check<M, false>::accepted);
+  static_cast<void>(detail::location_verdict<M, false>::accepted);
   return detail::origin(module) + detail::offset_in<M, Place, 1>() +
          detail::element_distance<std::uint64_t, detail::whole_array<typename Place::scope>>(index);
 }
 
-/// The same, on one tile of a grid.
+/// The address of an array's element, or of a register in it, on one tile of a grid.
 template <any_module M, detail::in_array Place>
   requires(detail::traits_of<M>::where.tiled || !detail::with_indices<Place, 2>)
 [[nodiscard]] TILEHAL_CALL constexpr std::uint64_t
 address(M module, const Part<Place>& /*part*/, detail::place_index<typename Place::scope> index,
         tile_of<M> tile) {
-  static_cast<void>(detail::location_check<M, true>::accepted);
+  static_cast<void>(detail::location_verdict<M, true>::accepted);
   return detail::origin(module, tile) + detail::offset_in<M, Place, 1>() +
          detail::element_distance<std::uint64_t, detail::whole_array<typename Place::scope>>(index);
 }
@@ -130,18 +128,18 @@ template <any_module M, detail::with_indices<2> Place>
 [[nodiscard]] TILEHAL_CALL constexpr std::uint64_t address(M module, const Part<Place>& /*part*/,
                                                            detail::nested_index<Place, 0> first,
                                                            detail::nested_index<Place, 1> second) {
-  static_cast<void>(detail::location_check<M, false>::accepted);
+  static_cast<void>(detail::location_verdict<M, false>::accepted);
   return detail::origin(module) + detail::offset_in<M, Place, 2>() +
          detail::element_distance<std::uint64_t, detail::nested_dimension<Place, 0>>(first) +
          detail::element_distance<std::uint64_t, detail::nested_dimension<Place, 1>>(second);
 }
 
-/// The same with three indices.
+/// The address of a register that takes three indices, the outermost first.
 template <any_module M, detail::with_indices<3> Place>
 [[nodiscard]] TILEHAL_CALL constexpr std::uint64_t
 address(M module, const Part<Place>& /*part*/, detail::nested_index<Place, 0> first,
         detail::nested_index<Place, 1> second, detail::nested_index<Place, 2> third) {
-  static_cast<void>(detail::location_check<M, false>::accepted);
+  static_cast<void>(detail::location_verdict<M, false>::accepted);
   return detail::origin(module) + detail::offset_in<M, Place, 3>() +
          detail::element_distance<std::uint64_t, detail::nested_dimension<Place, 0>>(first) +
          detail::element_distance<std::uint64_t, detail::nested_dimension<Place, 1>>(second) +
@@ -152,8 +150,8 @@ address(M module, const Part<Place>& /*part*/, detail::nested_index<Place, 0> fi
 template <any_module M>
 [[nodiscard]] constexpr bool lies_within(M module, std::uint64_t first, std::uint64_t size) {
   constexpr placement where = detail::traits_of<M>::where;
-  static_cast<void>(detail::location_check<M, where.tiled>::accepted);
-  constexpr std::uint64_t lowest = where.lowest() - where.address + detail::layout_in<M>.begin;
+  static_cast<void>(detail::location_verdict<M, where.tiled>::accepted);
+  constexpr std::uint64_t lowest = where.lowest() - where.address + detail::extent_in<M>.first;
   const std::uint64_t origin = detail::origin(module);
   return origin + lowest >= first && origin + detail::module_reach<M> - first < size;
 }

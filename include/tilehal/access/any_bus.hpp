@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tilehal/access/bus.hpp>
+#include <tilehal/access/register_io.hpp>
 #include <tilehal/core/failure.hpp>
 
 #include <cstddef>
@@ -17,13 +17,33 @@ namespace tilehal::erasure {
 struct calls {
   std::uint64_t (*read)(void*, unsigned, std::uint64_t);
   void (*write)(void*, unsigned, std::uint64_t, std::uint64_t);
-  void (*barrier)(void*);
+  void (*order)(void*);
   std::uint64_t (*bus_address)(void*, const volatile void*, std::size_t);
   // These are null if the bus has no such member at any width.
+  void (*use_mode)(void*, std::uint32_t);
   void (*write_masked)(void*, unsigned, std::uint64_t, std::uint64_t, std::uint64_t);
   void (*read_block)(void*, unsigned, std::uint64_t, void*, std::size_t);
   void (*write_block)(void*, unsigned, std::uint64_t, const void*, std::size_t);
   bool (*poll_masked)(void*, unsigned, std::uint64_t, std::uint64_t, std::uint64_t, std::uint32_t);
+};
+
+/// The loads and stores of an `any_bus`, without its optional members.
+class single_accesses {
+public:
+  /// Loads the word at `address`.
+  template <class T> T read(std::uint64_t address) const {
+    return static_cast<T>(calls_->read(bus_, sizeof(T), address));
+  }
+  /// Stores `value` at `address`.
+  template <class T> void write(std::uint64_t address, T value) const {
+    calls_->write(bus_, sizeof(T), address, value);
+  }
+
+protected:
+  constexpr single_accesses(void* bus, const calls* table) : bus_{bus}, calls_{table} {}
+
+  void* bus_;
+  const calls* calls_;
 };
 
 }
@@ -101,7 +121,9 @@ template <class Bus> struct erased_bus {
                });
   }
 
-  static void order(void* bus) { barrier(restore(bus)); }
+  static void order(void* bus) { (barrier)(restore(bus)); }
+
+  static void use_mode(void* bus, std::uint32_t mode) { restore(bus).use_mode(mode); }
 
   static std::uint64_t bus_address([[maybe_unused]] void* bus,
                                    [[maybe_unused]] const volatile void* pointer,
@@ -153,8 +175,11 @@ template <class Bus> struct erased_bus {
   }
 
   template <class... T> static consteval erasure::calls table_for() {
-    erasure::calls table{read, write, order, bus_address, nullptr, nullptr, nullptr, nullptr};
-    // The optional entries stay null for `direct`, whose blocks are single accesses anyway, and for
+    erasure::calls table{read,    write,   order,   bus_address, nullptr,
+                         nullptr, nullptr, nullptr, nullptr};
+    if constexpr (modal_bus<Bus>)
+      table.use_mode = use_mode;
+    // The other entries stay null for `direct`, whose blocks are single accesses anyway, and for
     // a bus that can fail, which has no such members.
     if constexpr (!identity_mapped<Bus> && !fallible_bus<Bus>) {
       if constexpr ((masking_bus<Bus, T> || ...))
@@ -182,62 +207,59 @@ namespace tilehal {
 /// Any backend behind one type, for a driver that is compiled in a .cpp file. It borrows the bus,
 /// uses no heap, and costs one indirect call for each access. An access that the bus does not have
 /// is a run-time failure, and so is an error of a bus that can fail.
-class any_bus {
+class any_bus : public erasure::single_accesses {
 public:
   // `Erased` puts the inline namespace into the constructor's linker name.
   template <class Bus, class Erased = detail::erased_bus<Bus>>
     requires(!std::is_same_v<std::remove_const_t<Bus>, any_bus> && backend<Bus>)
   constexpr explicit any_bus(Bus& borrowed)
-      : bus_{const_cast<std::remove_const_t<Bus>*>(&borrowed)}, calls_{&detail::calls_of<Bus>} {}
+      : single_accesses{const_cast<std::remove_const_t<Bus>*>(&borrowed), &detail::calls_of<Bus>} {}
 
-  template <class T> T read(std::uint64_t address) const {
-    return static_cast<T>(calls_->read(bus_, sizeof(T), address));
-  }
-  template <class T> void write(std::uint64_t address, T value) const {
-    calls_->write(bus_, sizeof(T), address, value);
-  }
-
-  // Each of these calls the bus's own member if it has one, and otherwise makes single accesses.
+  /// Stores `(old & ~mask) | value`, by the bus's own member if it has one.
   template <class T> void write_masked(std::uint64_t address, T mask, T value) const {
     if (calls_->write_masked != nullptr)
       calls_->write_masked(bus_, sizeof(T), address, mask, value);
     else
-      write(address, static_cast<T>((read<T>(address) & ~mask) | value));
+      detail::write_masked(singles(), address, mask, value);
   }
+  /// Loads `count` words from `address` up, by the bus's own member if it has one.
   template <class T> void read_block(std::uint64_t address, T* words, std::size_t count) const {
     if (calls_->read_block != nullptr)
       calls_->read_block(bus_, sizeof(T), address, words, count);
     else
-      for (std::size_t i = 0; i < count; ++i)
-        words[i] = read<T>(address + i * sizeof(T));
+      detail::read_block(singles(), address, words, count);
   }
+  /// Stores `count` words from `address` up, by the bus's own member if it has one.
   template <class T>
   void write_block(std::uint64_t address, const T* words, std::size_t count) const {
     if (calls_->write_block != nullptr)
       calls_->write_block(bus_, sizeof(T), address, words, count);
     else
-      for (std::size_t i = 0; i < count; ++i)
-        write(address + i * sizeof(T), words[i]);
+      detail::write_block(singles(), address, words, count);
   }
+  /// Reads until the bits in `mask` equal `value`, at most `looks` times. Returns whether they did.
   template <class T>
   [[nodiscard]] bool poll_masked(std::uint64_t address, T mask, T value,
                                  std::uint64_t looks) const {
-    auto left = looks > UINT32_MAX ? UINT32_MAX : static_cast<std::uint32_t>(looks);
+    const auto left = looks > UINT32_MAX ? UINT32_MAX : static_cast<std::uint32_t>(looks);
     if (calls_->poll_masked != nullptr)
       return calls_->poll_masked(bus_, sizeof(T), address, mask, value, left);
-    while ((read<T>(address) & mask) != value)
-      if (left-- <= 1)
-        return false;
-    return true;
+    return detail::poll_masked(singles(), address, mask, value, attempts{left}).met;
   }
-  void barrier() const { calls_->barrier(bus_); }
+  /// Tells the bus which of the registers at one address the next accesses mean, if it asks.
+  void use_mode(std::uint32_t mode) const {
+    if (calls_->use_mode != nullptr)
+      calls_->use_mode(bus_, mode);
+  }
+  /// Completes earlier accesses before later ones begin, if the bus has a barrier.
+  void(barrier)() const { calls_->order(bus_); }
+  /// The address at which a device sees a buffer. Fails if the bus cannot tell.
   [[nodiscard]] std::uint64_t bus_address(const volatile void* pointer, std::size_t bytes) const {
     return calls_->bus_address(bus_, pointer, bytes);
   }
 
 private:
-  void* bus_;
-  const erasure::calls* calls_;
+  [[nodiscard]] const single_accesses& singles() const { return *this; }
 };
 
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tilehal/core/config.hpp>
+#include <tilehal/core/value.hpp>
 
 #include <cstddef>
 #include <type_traits>
@@ -43,6 +43,42 @@ template <class T> [[nodiscard]] TILEHAL_INLINE constexpr buffer_address address
       return {__builtin_addressof(memory), sizeof memory};
     }
   }
+}
+
+}
+
+namespace tilehal::inline TILEHAL_ABI {
+
+/// What `handle.address_of(reg)` gives: a register's address, as a value for a field.
+template <class T> struct register_address : checked_value<T> {};
+
+namespace detail {
+
+template <class T> inline constexpr bool is_address = __is_same(T, buffer_address);
+template <class T> inline constexpr bool is_address<register_address<T>> = true;
+
+/// An address, with how a field that does not start at bit 0 is to hold it.
+template <class Address, bool InPlace> struct placed_address {
+  Address address;
+};
+
+}
+
+/// Stores an address in a field that holds only its upper bits, each in its own position. The call
+/// fails if a bit of the address lies outside the field, as it does if a buffer is misaligned.
+template <class Address>
+  requires detail::is_address<Address>
+[[nodiscard]] TILEHAL_INLINE constexpr detail::placed_address<Address, true>
+in_place(Address address) {
+  return {address};
+}
+
+/// Stores a whole address as the value of a field that does not start at bit 0.
+template <class Address>
+  requires detail::is_address<Address>
+[[nodiscard]] TILEHAL_INLINE constexpr detail::placed_address<Address, false>
+as_value(Address address) {
+  return {address};
 }
 
 }

@@ -29,8 +29,8 @@ template <class Bus>
 concept backend = detail::has_width<Bus, std::uint32_t> || detail::has_width<Bus, std::uint8_t> ||
                   detail::has_width<Bus, std::uint16_t> || detail::has_width<Bus, std::uint64_t>;
 
-// The optional members of a backend. Each function here calls the member if the bus has it, and
-// otherwise does the same with single accesses.
+// The optional members of a backend. register_io.hpp calls each if the bus has it, and otherwise
+// does the same with single accesses.
 namespace detail {
 
 /// A bus whose addresses can be used directly as pointers. It declares this by making `memory` an
@@ -75,49 +75,14 @@ concept masking_bus = requires(Bus& bus, std::uint64_t address, T bits) {
   bus.template write_masked<T>(address, bits, bits);
 };
 
-template <class T, class Bus, class Address>
-TILEHAL_INLINE constexpr void write_masked(Bus& bus, Address address, T mask, T value) {
-  if constexpr (masking_bus<Bus, T>)
-    bus.template write_masked<T>(address, mask, value);
-  else
-    bus.template write<T>(address, static_cast<T>((bus.template read<T>(address) & ~mask) | value));
-}
+/// A bus that can be told which of the registers at one address its next accesses mean.
+template <class Bus>
+concept modal_bus = requires(Bus& bus) { bus.use_mode(std::uint32_t{}); };
 
-template <class T, class Bus, class Address>
-TILEHAL_INLINE constexpr void read_block(Bus& bus, Address address, T* words, std::size_t count) {
-  if constexpr (block_reading_bus<Bus, T>)
-    bus.read_block(address, words, count);
-  else
-    for (std::size_t i = 0; i < count; ++i)
-      words[i] = bus.template read<T>(address + i * sizeof(T));
-}
-
-template <class T, class Bus, class Address>
-TILEHAL_INLINE constexpr void write_block(Bus& bus, Address address, const T* words,
-                                          std::size_t count) {
-  if constexpr (block_writing_bus<Bus, T>)
-    bus.write_block(address, words, count);
-  else
-    for (std::size_t i = 0; i < count; ++i)
-      bus.template write<T>(address + i * sizeof(T), words[i]);
-}
-
-template <class T, class Bus, class Address, wait_bound Bound>
-TILEHAL_INLINE constexpr wait_result poll_masked(Bus& bus, Address address, T mask, T value,
-                                                 Bound bound) {
-  if constexpr (polling_bus<Bus, T, Bound>) {
-    return {bus.template poll_masked<T>(address, mask, value, bound.count)};
-  } else {
-    while ((bus.template read<T>(address) & mask) != value)
-      if (bound.expired())
-        return {false};
-    return {true};
-  }
-}
-
-template <class Bus> TILEHAL_INLINE constexpr void barrier([[maybe_unused]] Bus& bus) {
-  if constexpr (requires { bus.barrier(); })
-    bus.barrier();
+// The parentheses keep out the macro `barrier()`, which many SDKs define.
+template <class Bus> TILEHAL_INLINE constexpr void(barrier)([[maybe_unused]] Bus& bus) {
+  if constexpr (requires { (bus.barrier)(); })
+    (bus.barrier)();
 }
 
 }

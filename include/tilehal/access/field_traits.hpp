@@ -1,19 +1,17 @@
 #pragma once
 
 #include <tilehal/access/place.hpp>
-#include <tilehal/core/lookup.hpp>
+#include <tilehal/core/field_check.hpp>
 
 #include <cstdint>
 #include <type_traits>
 
-namespace tilehal::inline TILEHAL_ABI {
+namespace tilehal::inline TILEHAL_ABI::detail {
 
 /// The `Names` of a field that has no enumerators. Any other `Names` has a member for each
 /// enumerator. Its type is the enum `Value` if it can be read, and the enum `Written` if it is
 /// write-only.
 struct No_names {};
-
-namespace detail {
 
 template <class Names, class Otherwise> struct value_enum {
   using type = Otherwise;
@@ -29,148 +27,150 @@ template <class T, bool Signed> struct with_sign {
 };
 template <class T> struct with_sign<T, true> : std::make_signed<T> {};
 
-/// The types that go with a field.
-template <class Place, std::uint32_t Index, std::uint32_t Position, class Names>
-struct field_types {
-  static constexpr const field_spec& spec = Place::tables::layout.fields[Index];
-  static constexpr bool runs_on =
-      Position == any_element && Place::is_array && spec.run_length != 0;
-  using place =
-      std::conditional_t<runs_on, tilehal::place<typename Place::parent, Place::index>, Place>;
-  using number = typename with_sign<bits_t<spec.bits>, spec.is_signed>::type;
-  using value = typename value_enum<
-      Names, std::conditional_t<spec.bits == 1 && !spec.is_signed, bool, number>>::type;
-  using actual = std::conditional_t<spec.minus_one, uint_t<spec.bits + 1u>, value>;
+/// Stands for the table entry of a field whose code says all that a call needs.
+struct not_special {
+  static constexpr field_spec spec{.name = "", .lsb = 0, .bits = 0};
+  static constexpr layout_spec enumerators{};
 };
 
-/// What the tables say about entry `Index` of the fields, in the register at `Place`. The types
-/// come from `field_types`: if one depended on a constant of this struct, GCC would put that
-/// constant's name in the debug file.
-template <class Place, std::uint32_t Index, std::uint32_t Position, class Names>
-struct field_traits {
-  using types = field_types<Place, Index, Position, Names>;
-  using names = Names;
-  static constexpr std::uint32_t index = Index;
-  static constexpr std::uint32_t position = Position;
-  static constexpr const layout_spec& layout = Place::tables::layout;
-  static constexpr const field_spec& spec = layout.fields[Index];
-  static constexpr bool is_array = Position == any_element;
+/// The table entry of a special field: an array, or a field that limits its values.
+template <class Tables, std::uint32_t Row, std::uint64_t Code> struct special_field {
+  static constexpr const field_spec& spec = special_at<Tables, Row, Code>;
 
+  /// The field's enumerators without their names, so that they can be searched at run time.
+  struct rows {
+    enumerator_spec all[spec.enumerators + 1];
+  };
+  static constexpr rows nameless = [] {
+    rows copy{};
+    if constexpr (spec.enumerators != 0)
+      for (std::uint32_t i = 0; i < spec.enumerators; ++i) {
+        copy.all[i] = Tables::enumerators[spec.first_enumerator + i];
+        copy.all[i].name = nullptr;
+      }
+    return copy;
+  }();
+  static constexpr layout_spec enumerators{.enumerators = nameless.all};
+};
+
+/// What values a field takes and gives, in a register whose value is a `Word`. All fields of one
+/// width and sign that have no enum and no limit share one rule, which the compiler works out once.
+template <class Word, std::uint64_t Code, class Names, class Limits> struct value_rule {
+  using word = Word;
+  using names = Names;
+  using limits = Limits;
+  static constexpr const field_facts& facts = decoded<Code>;
+  static constexpr unsigned bits = facts.bits;
+  static constexpr field_spec spec{.name = nullptr,
+                                   .lsb = 0,
+                                   .bits = bits,
+                                   .is_signed = facts.is_signed,
+                                   .limit = Limits::spec.limit,
+                                   .minimum = Limits::spec.minimum,
+                                   .maximum = Limits::spec.maximum,
+                                   .enumerators = Limits::spec.enumerators};
+  /// The field's bits, moved down to bit 0.
+  static constexpr Word low_mask = static_cast<Word>(~Word{}) >> (8 * sizeof(Word) - bits);
+
+  using number = typename with_sign<bits_t<bits>, facts.is_signed>::type;
+  using value = typename value_enum<Names, if_t<bits == 1 && !facts.is_signed, bool, number>>::type;
+  using actual = if_t<facts.minus_one, uint_t<bits + 1u>, value>;
+};
+
+/// Entry `index` of a list of names that each end in a null.
+constexpr const char* listed_name(const char* names, unsigned index) {
+  for (; index != 0; --index)
+    names += __builtin_strlen(names) + 1;
+  return names;
+}
+
+/// What a call knows of the field with this `Code`, in the register at `Place`. `Position` picks an
+/// array's element, or is `any_element` for the whole array.
+template <class Place, std::uint64_t Code, class Names, std::uint32_t Position>
+struct field_traits {
+  static constexpr const field_facts& facts = decoded<Code>;
+  static constexpr bool is_array = Position == any_element;
   /// Whether this array continues through all registers of the array at `Place`. Its `place` is
   /// then the first of those, which lies in the scope around the array.
-  static constexpr bool runs_on = types::runs_on;
-  using place = typename types::place;
+  static constexpr bool runs_on = is_array && Place::is_array && facts.runs_on;
+  using place = if_t<runs_on, detail::place<typename Place::parent, Place::row>, Place>;
   using named_place = Place;
 
-  static constexpr bool only_compared = false;
-  static constexpr unsigned bits = spec.bits;
-  static constexpr unsigned stride = static_cast<unsigned>(spec.array.stride);
-  static constexpr unsigned lsb = spec.lsb + (is_array ? 0 : Position * stride);
-  static constexpr bool minus_one = spec.minus_one;
-  static constexpr bool is_signed = spec.is_signed;
-  static constexpr bool is_always = spec.limit == write_limit::always;
+  using word = typename Place::word;
+  using special = if_t<facts.special != 0, special_field<typename Place::tables, Place::row, Code>,
+                       not_special>;
+  using rule = value_rule<word, Code & field_facts::value_bits, Names,
+                          if_t<facts.limited || facts.patterns, special, not_special>>;
 
-  using word = value_word<Place>;
-  using value = typename types::value;
-  using actual = typename types::actual;
-
-  /// The field's bits, moved down to bit 0.
-  static constexpr word low_mask = static_cast<word>(register_bits::mask(0, bits));
-
-  /// Writes the manual's name: "CTRL.Enable".
-  static constexpr void append(text_sink auto& out) {
-    place_name<Place>::append(out);
-    if (*spec.name != '\0')
-      out.push_back('.');
-    append_element_name(out, spec.name, spec.array, Position);
-  }
+  static constexpr unsigned stride = static_cast<unsigned>(special::spec.array.stride);
+  static constexpr unsigned lsb = facts.lsb + (is_array ? 0 : Position * stride);
+  /// The field's bits in its register; for a whole array, those of all its elements.
+  static constexpr word mask = is_array ? static_cast<word>(mask_of(special::spec))
+                                        : static_cast<word>(rule::low_mask << lsb);
+  static constexpr part_title title{listed_name(Place::facts.names, facts.index + 1), &Place::title,
+                                    &special::spec.array, Position};
 };
 
 /// The range of indices of a field array. If the array spans several registers, the range covers
 /// them all; reached through one particular register, it covers only that register's elements.
 template <class Field> struct field_array {
+  static constexpr const part_title& title = Field::title;
   static constexpr array_spec array = [] {
-    array_spec all = Field::spec.array;
+    array_spec all = Field::special::spec.array;
     if (Field::runs_on)
-      all.count = Field::spec.run_length;
-    else if (Field::spec.run_length != 0)
+      all.count = Field::special::spec.run_length;
+    else if (Field::facts.runs_on)
       all.first += Field::place::position * all.count;
     return all;
   }();
-
-  static constexpr void append(text_sink auto& out) { Field::append(out); }
 };
 
-/// Marks an assignment of a read-only enumerator, which can be polled for but not written.
-template <class Field> struct compared : Field {
-  static constexpr bool only_compared = true;
-};
-
-/// A field's enumerators without their names, small enough to be searched at run time.
-template <class Field> struct enum_table {
-  struct rows {
-    enumerator_spec all[Field::spec.enumerators];
-  };
-  static constexpr rows table = [] {
-    rows copy{};
-    for (std::uint32_t i = 0; i < Field::spec.enumerators; ++i) {
-      copy.all[i] = Field::place::tables::layout.enumerators[Field::spec.first_enumerator + i];
-      copy.all[i].name = nullptr;
-    }
-    return copy;
-  }();
-
-  /// A layout and a field that have these enumerators and nothing else.
-  static constexpr layout_spec layout() { return {.enumerators = table.all}; }
-  static constexpr field_spec field() {
-    constexpr std::uint32_t count = Field::spec.enumerators;
-    return {.name = nullptr, .lsb = 0, .bits = 0, .enumerators = count};
-  }
-};
-
-/// Which kinds of enumerator a field has.
-struct enum_summary {
-  bool patterns = false; ///< at least one stands for several values that are read
-  bool two_way = false;  ///< at least one is both read and written
-};
-
-constexpr enum_summary summarize_enum(const layout_spec& layout, const field_spec& field) {
-  enum_summary summary;
-  for (std::uint32_t i = 0; i < field.enumerators; ++i) {
-    const enumerator_spec& each = layout.enumerators[field.first_enumerator + i];
-    summary.patterns = summary.patterns || each.is_default || each.dont_care != 0;
-    summary.two_way = summary.two_way || each.usage == enum_usage::both;
-  }
-  return summary;
+/// How many bits an array's element lies above the first element in its register.
+template <class Field> TILEHAL_INLINE constexpr unsigned shift_of(std::uint32_t position) {
+  constexpr std::uint32_t in_one_register = Field::special::spec.array.count;
+  constexpr bool leaves_it = Field::runs_on && Field::special::spec.run_length > in_one_register;
+  return (leaves_it ? position % in_one_register : position) * Field::stride;
 }
 
+/// The bits of an array's element in its own register.
 template <class Field>
-inline constexpr enum_summary enum_summary_of =
-    summarize_enum(Field::place::tables::layout, Field::spec);
+TILEHAL_INLINE constexpr typename Field::word element_mask(std::uint32_t position) {
+  return static_cast<typename Field::word>(Field::rule::low_mask << Field::lsb
+                                                                 << shift_of<Field>(position));
+}
+
+/// The address distance from the register that holds an array's first element to the one that holds
+/// the element at `position`.
+template <class Field>
+TILEHAL_INLINE constexpr std::uint32_t register_distance_of(std::uint32_t position) {
+  constexpr std::uint32_t in_one_register = Field::special::spec.array.count;
+  constexpr auto stride = static_cast<std::uint32_t>(Field::place::facts.array.stride);
+  constexpr bool leaves_it = Field::special::spec.run_length > in_one_register;
+  return leaves_it ? position / in_one_register * stride : 0;
+}
 
 /// Converts a field's bits to its value. `low` holds them from bit 0, and its other bits are 0.
-template <class Field>
-TILEHAL_INLINE constexpr typename Field::value decode(typename Field::word low) {
-  using value = typename Field::value;
+template <class Rule>
+TILEHAL_INLINE constexpr typename Rule::value decode(typename Rule::word low) {
+  using value = typename Rule::value;
+  if constexpr (Rule::facts.msb0)
+    low = reversed_bits(low, Rule::bits);
   if constexpr (std::is_enum_v<value>) {
-    if constexpr (enum_summary_of<Field>.patterns) {
-      const auto* named = enumerator_of(enum_table<Field>::layout(), enum_table<Field>::field(),
-                                        static_cast<std::uint64_t>(low), enum_usage::read);
-      if (named != nullptr)
+    if constexpr (Rule::facts.patterns)
+      if (const auto* named = enumerator_of(Rule::limits::enumerators, Rule::spec,
+                                            static_cast<std::uint64_t>(low), enum_usage::read))
         return static_cast<value>(named->value);
-    }
-    return static_cast<value>(static_cast<uint_t<Field::bits>>(low));
-  } else if constexpr (Field::is_signed) {
-    using natural = uint_t<(Field::bits <= 32 ? 32 : 64)>;
-    constexpr unsigned spare = 8 * sizeof(natural) - Field::bits;
+    return static_cast<value>(static_cast<uint_t<Rule::bits>>(low));
+  } else if constexpr (Rule::facts.is_signed) {
+    using natural = uint_t<(Rule::bits <= 32 ? 32 : 64)>;
+    constexpr unsigned spare = 8 * sizeof(natural) - Rule::bits;
     return static_cast<value>(
         static_cast<std::make_signed_t<natural>>(static_cast<natural>(low) << spare) >> spare);
-  } else if constexpr (Field::bits == 1) {
-    return low != typename Field::word{};
+  } else if constexpr (Rule::bits == 1) {
+    return low != typename Rule::word{};
   } else {
     return static_cast<value>(low);
   }
 }
 
-}
 }

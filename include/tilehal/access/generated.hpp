@@ -1,9 +1,3 @@
-#pragma once
-
-// What a generated header needs: the types of its objects, and nothing that touches a bus.
-
-#include <tilehal/access/field.hpp>
-#include <tilehal/access/module.hpp>
-#include <tilehal/access/place.hpp>
-
-#include <cstdint>
+// Headers that tilehal 0.1 and 0.2 generated start by including this file. A compiler stops at a
+// file that it cannot find, so they get this one error and no other.
+#include "a header is from another version of tilehal: generate it again"

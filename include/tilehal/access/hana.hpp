@@ -8,6 +8,7 @@
 //   }));
 
 #include <tilehal/access/handle.hpp>
+#include <tilehal/access/visit.hpp>
 
 #include <boost/hana/equal.hpp>
 #include <boost/hana/flatten.hpp>
@@ -45,9 +46,9 @@ template <class Parent, std::uint32_t First, std::uint32_t End> constexpr auto r
 
 /// The registers at `Place`: the register itself, all those in a cluster, or none for a window.
 template <class Place> constexpr auto registers_at() {
-  if constexpr (Place::node.is_cluster())
-    return registers_among<Place, Place::index + 1, Place::index + 1 + Place::node.descendants>();
-  else if constexpr (Place::node.window != 0)
+  if constexpr (node_at<Place>.is_cluster())
+    return registers_among<Place, Place::row + 1, Place::row + 1 + node_at<Place>.descendants>();
+  else if constexpr (Place::facts.window != 0)
     return hana::make_tuple();
   else
     return hana::make_tuple(Register<Place>{});
@@ -66,30 +67,18 @@ template <class Parent, std::uint32_t First, std::uint32_t End> constexpr auto r
   });
 }
 
-/// Whether reading a register changes nothing, and writing the value back restores it.
-constexpr bool is_saveable(const layout_spec& layout, const node_spec& reg) {
-  const bit_classes bits = classify_bits(layout, reg);
-  bool has_setting = false;
-  for (std::uint32_t i = reg.first_field; i < reg.first_field + reg.fields; ++i)
-    has_setting = has_setting || (problem_of_naming(layout.fields[i]) == write_problem::none &&
-                                  (mask_of(layout.fields[i]) & bits.kept) != register_bits{});
-  return has_setting && !bits.has_read_effect() &&
-         plan_write_back(layout, reg).problem == write_problem::none;
-}
-
-template <class Place> struct unsaveable_fields {
-  static constexpr void append(text_sink auto& out) {
-    place_name<Place>::append(out);
-    append_fields(out, Place::tables::layout, Place::node,
-                  classes_of<Place>.read_effects |
-                      plan_write_back(Place::tables::layout, Place::node).in_the_way);
-  }
-};
-
+/// Why the register at `Place` cannot be saved and restored; its problem is `none` if reading it
+/// changes nothing, and writing the value back restores a setting.
 template <class Place>
-using save_check =
-    refusal<mistake_if(!is_saveable(Place::tables::layout, Place::node), mistake::not_saveable),
-            unsaveable_fields<Place>>;
+inline constexpr write_plan<mask_type<Place>> save_plan = [] {
+  const auto& masks = masks_at<Place>;
+  auto plan = plan_write_back(masks);
+  const auto read_effects = masks.read_effects | masks.read_suspects;
+  if (plan.problem != mistake::suspect &&
+      (plan.problem != mistake::none || masks.settings == 0 || read_effects != 0))
+    plan = refused_plan(mistake::not_saveable, plan.in_the_way | read_effects);
+  return plan;
+}();
 
 }
 
@@ -97,7 +86,7 @@ using save_check =
 /// Arrays and clusters are expanded, and memory windows left out. For an array of clusters, they
 /// are the registers that a handle on one element reaches.
 template <class Place> constexpr auto registers_of(const Part<Place>& /*group*/) {
-  if constexpr (requires { Place::node; })
+  if constexpr (detail::has_row<Place>)
     return detail::registers_at<Place>();
   else
     return detail::registers_among<Place, 0, Place::tables::layout.node_count>();
@@ -106,12 +95,11 @@ template <class Place> constexpr auto registers_of(const Part<Place>& /*group*/)
 /// The fields of a register, as a Hana tuple in the description's order. Arrays are expanded, and
 /// reserved fields left out. These fields have no enums: they take and give integers.
 template <class Place> constexpr auto fields_of(const Part<Place>& /*reg*/) {
-  constexpr std::uint32_t first = Place::node.first_field;
-  return detail::join_each<first, first + Place::node.fields>([](auto row) {
-    constexpr std::uint32_t index = decltype(row)::value;
-    constexpr field_spec spec = Place::tables::layout.fields[index];
+  return detail::join_each<0, detail::node_at<Place>.fields>([](auto index) {
+    constexpr field_spec spec = spec_of(detail::field_at<Place, decltype(index)::value>{});
     return detail::join_each<0, spec.reserved ? 0 : spec.array.instances()>([](auto position) {
-      return boost::hana::make_tuple(Field<Place, index, decltype(position)::value>{});
+      return boost::hana::make_tuple(
+          detail::field_at<Place, decltype(index)::value, decltype(position)::value>{});
     });
   });
 }
@@ -119,7 +107,7 @@ template <class Place> constexpr auto fields_of(const Part<Place>& /*reg*/) {
 /// Whether `save` takes a register: it has a setting to keep, and can be both read and written back
 /// without harm.
 template <class Place> constexpr bool can_save(const Part<Place>& /*reg*/) {
-  return detail::is_saveable(Place::tables::layout, Place::node);
+  return detail::save_plan<Place>.problem == detail::mistake::none;
 }
 
 /// What `save` gives: a Hana tuple of snapshots.
@@ -130,14 +118,14 @@ template <class... Places> using saved_registers = boost::hana::tuple<snapshot<P
 template <class Bus, class Scope, class Location, class... Places>
 [[nodiscard]] constexpr auto save(basic_handle<Bus, Scope, Location> from,
                                   const Part<Places>&... /*registers*/) {
-  static_cast<void>((detail::save_check<Places>::accepted && ...));
-  if constexpr (detail::fallible_bus<Bus>)
-    return from.as_one_call([](auto plain) { return save(plain, Part<Places>{}...); });
-  else
-    return saved_registers<Places...>{from.read(Register<Places>{})...};
+  static_cast<void>((detail::verdict<detail::save_plan<Places>.problem, Places,
+                                     detail::save_plan<Places>.in_the_way>::accepted &&
+                     ...));
+  return from.as_one_call(
+      [](auto plain) { return saved_registers<Places...>{plain.read(Register<Places>{})...}; });
 }
 
-/// The same for a Hana tuple of registers.
+/// Reads the registers in a Hana tuple, in their order there.
 template <class Bus, class Scope, class Location, class... Registers>
 [[nodiscard]] constexpr auto save(basic_handle<Bus, Scope, Location> from,
                                   const boost::hana::tuple<Registers...>& /*registers*/) {
@@ -148,10 +136,8 @@ template <class Bus, class Scope, class Location, class... Registers>
 template <class Bus, class Scope, class Location, class... Places>
 constexpr auto restore(basic_handle<Bus, Scope, Location> to,
                        const saved_registers<Places...>& saved) {
-  if constexpr (detail::fallible_bus<Bus>)
-    return to.as_one_call([&](auto plain) { restore(plain, saved); });
-  else
-    boost::hana::for_each(saved, [&](auto value) { to.write(value); });
+  return to.as_one_call(
+      [&](auto plain) { boost::hana::for_each(saved, [&](auto value) { plain.write(value); }); });
 }
 
 }

@@ -11,7 +11,7 @@
 // then CH4 has index 4 and position 2.
 //
 // In this file, `Array` is a type that describes one array: `Array::array` is its `array_spec`,
-// and `Array::append(out)` writes its name for error messages.
+// and `Array::title` is its name for error messages.
 namespace tilehal::inline TILEHAL_ABI {
 
 namespace detail {
@@ -20,13 +20,7 @@ namespace detail {
 /// stops the compiler, whose error shows this name, the array's name and the valid indices.
 template <auto name, auto indices> void index_is_no_element_of_the_array();
 
-/// Writes "NAME: index", for error messages.
-template <class Array> struct index_name {
-  static constexpr void append(text_sink auto& out) {
-    Array::append(out);
-    append_text(out, ": index");
-  }
-};
+template <class Array> using index_name = detail_of<Array, "index">;
 
 /// Whether the indices go up or down by `step` from each element to the next.
 constexpr bool counts_by(const array_spec& array, int step) {
@@ -57,24 +51,20 @@ class listed_index
   static constexpr std::uint32_t count = Array::array.count;
   using name = index_name<Array>;
   struct labels {
-    static constexpr void append(text_sink auto& out) {
-      for (std::uint32_t i = 0; i < count; ++i) {
-        append_text(out, i == 0 ? "" : ",");
-        append_decimal(out, Array::array.index_at(i));
-      }
-    }
+    static constexpr part_title title{Array::array.labels};
   };
 
 public:
   using value_type = std::uint32_t;
 
-  template <integer T, class... None TILEHAL_SHOWING(name, labels)>
-  consteval listed_index(T constant, None...) : position_{find(constant)} {
+  template <integer T, class... None TILEHAL_SHOWING(spelling<name>, spelling<labels>)>
+  consteval listed_index(T constant TILEHAL_SHOWN(spelling<name>, spelling<labels>), None...)
+      : position_{find(constant)} {
     if (position_ == count)
       index_is_no_element_of_the_array<spelling<name>, spelling<labels>>();
   }
 
-  template <variable T TILEHAL_SHOWING(name, labels)>
+  template <variable T TILEHAL_SHOWING(spelling<name>, spelling<labels>)>
     requires integer<T>
   consteval listed_index(T& given)
       : listed_index{a_run_time_value_must_say_checked_or_masked(given)} {}
@@ -87,8 +77,8 @@ public:
 
   template <integer T>
   constexpr listed_index(checked_value<T> given) : position_{find(given.value)} {
-    require_in_range(subject<name>::name, given.value, lowest, highest);
-    require(position_ != count, subject<name>::name, "the array has no element of that number");
+    require_in_range(spelling<name>.text, given.value, lowest, highest);
+    require(position_ != count, spelling<name>.text, "the array has no element of that number");
   }
 
   /// Wraps around the range of the indices. A number that lands in a gap picks the first element.
@@ -126,7 +116,7 @@ private:
 
 /// The type of an index of `Array`: a plain range if the indices are consecutive.
 template <class Array>
-using array_index = std::conditional_t<
+using array_index = if_t<
     counts_by(Array::array, 1) || counts_by(Array::array, -1),
     bounded<Array::array.lowest_index(), Array::array.highest_index(), subject<index_name<Array>>>,
     listed_index<Array>>;
@@ -145,31 +135,31 @@ TILEHAL_INLINE constexpr std::uint32_t position_of(array_index<Array> index) {
 
 /// The `Array` for the registers or clusters at `Place`. One index runs through all the elements,
 /// even if there are several dimensions.
-template <class Place> struct whole_array : place_name<Place> {
-  static constexpr const array_spec& array = Place::node.array;
+template <class Place> struct whole_array {
+  static constexpr const part_title& title = Place::title;
+  static constexpr const array_spec& array = Place::facts.array;
 };
 
 /// The `Array` for one dimension, where there are several. Dimension 0 is the outermost.
-template <class Place, std::uint32_t Dimension> struct array_dimension : place_name<Place> {
+template <class Place, std::uint32_t Dimension> struct array_dimension {
+  static constexpr const part_title& title = Place::title;
   static constexpr array_spec array = [] {
-    array_spec one{.count = Place::node.array.extent(Dimension),
-                   .stride = Place::node.array.stride};
-    for (std::uint32_t inner = Dimension + 1; inner < Place::node.array.rank(); ++inner)
-      one.stride *= Place::node.array.extent(inner);
+    array_spec one{.count = Place::facts.array.extent(Dimension),
+                   .stride = Place::facts.array.stride};
+    for (std::uint32_t inner = Dimension + 1; inner < Place::facts.array.rank(); ++inner)
+      one.stride *= Place::facts.array.extent(inner);
     return one;
   }();
 };
 
 /// The `Array` for dimension `Dimension` at `Place`, whether there is one dimension or several.
 template <class Place, std::uint32_t Dimension>
-using dimension_of = std::conditional_t<Place::node.array.rank() == 1, whole_array<Place>,
-                                        array_dimension<Place, Dimension>>;
+using dimension_of =
+    if_t<Place::facts.array.rank() == 1, whole_array<Place>, array_dimension<Place, Dimension>>;
 
 /// The type of an index parameter for the array at `Place`. Clang also tries it on a whole module,
-/// which has no `node`; the constraint makes that a mismatch instead of an error.
-template <class Place>
-  requires requires { Place::node; }
-using place_index = std::type_identity_t<array_index<whole_array<Place>>>;
+/// which has no row; the constraint makes that a mismatch instead of an error.
+template <has_row Place> using place_index = std::type_identity_t<array_index<whole_array<Place>>>;
 
 /// Returns the address distance from an array's first element to the one at `index`. A stride that
 /// is a power of two becomes a shift. Given a multiplication, GCC would merge it with the others in

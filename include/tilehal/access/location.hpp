@@ -9,16 +9,41 @@
 // the handle's registers on it. Either may be static, so a handle is no larger than needed.
 namespace tilehal::inline TILEHAL_ABI::detail {
 
+/// Collects how one call went, on a bus whose accesses cannot fail. There is nothing to collect.
+struct no_errors {
+  template <class T> using result = T;
+  template <class Bound> using result_of_wait = detail::result_of_wait<Bound>;
+
+  TILEHAL_INLINE static constexpr bool failed() { return false; }
+  TILEHAL_INLINE static constexpr void done() {}
+  template <class T> TILEHAL_INLINE static constexpr T with(T value) { return value; }
+  TILEHAL_INLINE static constexpr endless_wait after_wait(bool met) { return {{met}}; }
+};
+
+/// Collects how one call went, on a bus that can fail. <tilehal/access/fallible.hpp> defines it.
+template <class Bus> struct first_error;
+
 /// An address on any backend.
 template <class Bus> struct bus_location {
   using address = std::uint64_t;
   using backend = Bus;
   using run_time = bus_location;
+  using outcome = if_t<fallible_bus<Bus>, first_error<Bus>, no_errors>;
   Bus* bus;
   address base;
 
   [[nodiscard]] TILEHAL_INLINE constexpr run_time moved_by(address distance) const {
     return {bus, base + distance};
+  }
+
+  /// The location through which one call makes its accesses, so that `errors` sees them.
+  [[nodiscard]] TILEHAL_INLINE constexpr auto reporting_to([[maybe_unused]] outcome& errors) const {
+    if constexpr (fallible_bus<Bus>) {
+      errors.bus = bus;
+      return bus_location<outcome>{&errors, base};
+    } else {
+      return *this;
+    }
   }
 };
 
@@ -29,12 +54,14 @@ template <class Memory> struct pointer_location {
   using address = std::uintptr_t;
   using backend = const Memory;
   using run_time = pointer_location;
+  using outcome = no_errors;
   static constexpr const Memory* bus = &stateless<Memory>;
   address base;
 
   [[nodiscard]] TILEHAL_INLINE constexpr run_time moved_by(address distance) const {
     return {base + distance};
   }
+  [[nodiscard]] TILEHAL_INLINE constexpr run_time reporting_to(no_errors) const { return {base}; }
 };
 
 /// A pointer that the compiler knows.
@@ -42,12 +69,14 @@ template <class Memory, std::uintptr_t Base> struct fixed_location {
   using address = std::uintptr_t;
   using backend = const Memory;
   using run_time = pointer_location<Memory>;
+  using outcome = no_errors;
   static constexpr const Memory* bus = &stateless<Memory>;
   static constexpr address base = Base;
 
   [[nodiscard]] TILEHAL_INLINE static constexpr run_time moved_by(address distance) {
     return {Base + distance};
   }
+  [[nodiscard]] TILEHAL_INLINE static constexpr run_time reporting_to(no_errors) { return {Base}; }
 };
 
 /// Returns `at`, and makes GCC treat its base as one finished value. Without this, GCC adds each
@@ -73,7 +102,7 @@ concept reached_by_pointer =
 /// The `Bus` in the type of a handle. A handle that holds a pointer does not keep its bus, so there
 /// it makes no difference whether the bus is const.
 template <class Bus>
-using handle_bus = std::conditional_t<reached_by_pointer<Bus>, std::remove_const_t<Bus>, Bus>;
+using handle_bus = if_t<reached_by_pointer<Bus>, std::remove_const_t<Bus>, Bus>;
 
 template <class Bus> struct location_choice {
   using type = bus_location<Bus>;

@@ -24,8 +24,8 @@ template <class Registers, module_site Site> struct TILEHAL_ABI_TAG Module : Reg
 template <class... Modules> struct TILEHAL_ABI_TAG Device_of{};
 
 /// A module with a base that was given at run time; see `based`.
-template <class M> struct based_module {
-  std::uint64_t address; ///< takes the place of the description's
+template <class M, class Address = std::uint64_t> struct based_module {
+  Address address; ///< takes the place of the description's
 };
 
 namespace detail {
@@ -35,41 +35,22 @@ template <class Registers, class Site> struct module_traits<Module<Registers, Si
   using registers = Registers;
   using site = Site;
   using scope = place_of<Registers>;
-  static constexpr placement where = Site::where;
+  static constexpr const placement& where = Site::where;
   static constexpr bool has_base = false;
 };
-template <class M> struct module_traits<based_module<M>> : module_traits<M> {
+template <class M, class Address>
+struct module_traits<based_module<M, Address>> : module_traits<M> {
   static constexpr bool has_base = true;
 };
 
 template <class M> using traits_of = module_traits<std::remove_cvref_t<M>>;
 template <class M>
-inline constexpr const layout_spec& layout_in = traits_of<M>::scope::tables::layout;
-
-/// The offset of the last byte that a handle can reach, through an alias too.
-template <class M>
-inline constexpr std::uint64_t last_offset =
-    layout_in<M>.end == 0 ? 0 : layout_in<M>.end - 1 + layout_in<M>.aliases.furthest();
+inline constexpr const layout_extent& extent_in = traits_of<M>::scope::tables::extent;
 
 /// The distance from a module's address to its last byte, over all of its tiles.
 template <class M>
 inline constexpr std::uint64_t module_reach =
-    traits_of<M>::where.highest() - traits_of<M>::where.address + last_offset<M>;
-
-/// The alignment that a layout needs: the most addresses that one of its bus words takes.
-constexpr std::uint64_t widest_word_bytes(const layout_spec& layout) {
-  unsigned widest = 1;
-  for (std::uint32_t i = 0; i < layout.node_count; ++i)
-    widest = layout.nodes[i].word_step() > widest ? layout.nodes[i].word_step() : widest;
-  return widest;
-}
-
-template <class Site> struct base_name {
-  static constexpr void append(text_sink auto& out) {
-    append_text(out, Site::name);
-    append_text(out, ": base");
-  }
-};
+    traits_of<M>::where.highest() - traits_of<M>::where.address + extent_in<M>.last;
 
 }
 
@@ -85,23 +66,33 @@ using instance = Module<typename detail::traits_of<M>::registers, Site>;
 /// `base+OFFSET`, and replaces any other address. Fails if the base is misaligned, or so high that
 /// the module's addresses would wrap around.
 template <class Registers, class Site, integer Base>
-[[nodiscard]] TILEHAL_INLINE constexpr based_module<Module<Registers, Site>>
+[[nodiscard]] TILEHAL_CALL constexpr based_module<Module<Registers, Site>>
 based(Module<Registers, Site> /*module*/, Base base) {
   using M = Module<Registers, Site>;
   constexpr std::uint64_t offset = Site::where.relative ? Site::where.address : 0;
-  constexpr std::uint64_t word = detail::widest_word_bytes(detail::layout_in<M>);
+  constexpr std::uint64_t word = detail::extent_in<M>.alignment;
   constexpr std::uint64_t skew = (Site::where.address - offset) % word;
-  constexpr const char* name = detail::subject<detail::base_name<Site>>::name;
+  constexpr const char* name =
+      detail::spelling<detail::detail_of<detail::named_by<Site>, "base">>.text;
   require_in_range(name, base, 0, UINT64_MAX - offset - detail::module_reach<M>);
   require(static_cast<std::uint64_t>(base) % word == skew, name,
           "it is not aligned to the registers");
   return {static_cast<std::uint64_t>(base) + offset};
 }
 
+/// `module` at a vendor's pointer, such as `USART1`. Nothing is checked, so this costs nothing.
+template <class Registers, class Site>
+[[nodiscard]] TILEHAL_INLINE based_module<Module<Registers, Site>, std::uintptr_t>
+based(Module<Registers, Site> /*module*/, const volatile void* pointer) {
+  constexpr auto offset =
+      static_cast<std::uintptr_t>(Site::where.relative ? Site::where.address : 0);
+  return {reinterpret_cast<std::uintptr_t>(pointer) + offset};
+}
+
 /// The tables that give a module's name, registers and address.
 template <any_module M> constexpr module_spec spec_of([[maybe_unused]] const M& module) {
   using traits = detail::traits_of<M>;
-  module_spec spec{traits::site::name, detail::layout_in<M>, traits::where};
+  module_spec spec{traits::site::name, traits::scope::tables::layout, traits::where};
   if constexpr (traits::has_base) {
     spec.where.address = module.address;
     spec.where.relative = false;
@@ -119,10 +110,12 @@ template <std::size_t Count> struct module_list {
   [[nodiscard]] constexpr const module_spec* end() const { return modules + Count; }
 };
 
-/// The tables of one module, or of all of a device's.
+/// The tables of one module, as a range of one.
 template <any_module M> constexpr module_list<1> modules_of(const M& module) {
   return {{spec_of(module)}};
 }
+
+/// The tables of all of a device's modules.
 template <class... Modules>
 constexpr module_list<sizeof...(Modules)> modules_of(Device_of<Modules...> /*device*/) {
   return {{spec_of(Modules{})...}};

@@ -20,7 +20,7 @@ struct named_address {
 };
 
 /// The register of a module or a device that has a byte at `address`. If several registers share
-/// the address, it is the first that is not marked as an alternate view.
+/// the address, it is the first that is not marked as an alternate.
 template <class Described>
   requires requires(const Described& described) { modules_of(described); }
 [[nodiscard]] constexpr named_address name_at(const Described& described, std::uint64_t address) {

@@ -18,13 +18,14 @@ template <class Given> struct opened_bus {
                 "tilehal: a handle borrows its bus, so the bus cannot be a temporary");
 };
 
-/// Stops the compiler if `Bus` uses addresses as pointers, and they cannot reach the module.
-template <class Bus, class M>
-using reach_check =
-    refusal<mistake_if(identity_mapped<Bus> && !traits_of<M>::has_base &&
-                           traits_of<M>::where.address + module_reach<M> > UINTPTR_MAX,
-                       mistake::beyond_pointers),
-            name_writer<typename traits_of<M>::site>>;
+/// Stops the compiler if the module lacks a tile or a base, or if `Bus` uses addresses as pointers
+/// and they cannot reach it.
+template <class Bus, class M, bool GivesTile>
+using open_verdict =
+    location_verdict<M, GivesTile,
+                     mistake_if(identity_mapped<Bus> && !traits_of<M>::has_base &&
+                                    traits_of<M>::where.address + module_reach<M> > UINTPTR_MAX,
+                                mistake::beyond_pointers)>;
 
 template <class M, class Bus, class Given>
 TILEHAL_INLINE constexpr basic_handle<Bus, typename traits_of<M>::scope>
@@ -34,16 +35,18 @@ handle_at([[maybe_unused]] Given& bus, std::uint64_t origin) {
   if constexpr (!reached_by_pointer<Bus>) {
     return result{location{&bus, origin}};
   } else if constexpr (locating<Bus>) {
-    constexpr std::uint64_t first = layout_in<M>.begin;
-    constexpr std::uint64_t word = widest_word_bytes(layout_in<M>);
+    constexpr std::uint64_t first = extent_in<M>.first;
+    constexpr std::uint64_t word = extent_in<M>.alignment;
     const std::uintptr_t pointer =
-        bus.locate(origin + first, origin + last_offset<M>) - static_cast<std::uintptr_t>(first);
+        bus.locate(origin + first, origin + extent_in<M>.last) - static_cast<std::uintptr_t>(first);
     require((pointer - origin) % word == 0, traits_of<M>::site::name,
             "the mapping's origin misaligns its widest registers");
     return result{location{pointer}};
   } else {
-    if constexpr (traits_of<M>::has_base && UINTPTR_MAX < UINT64_MAX)
-      require_in_range("direct: address", origin + last_offset<M>, 0, UINTPTR_MAX);
+    if constexpr (requires {
+                    requires sizeof(M::address) > sizeof(std::uintptr_t) && traits_of<M>::has_base;
+                  })
+      require_in_range("direct: address", origin + extent_in<M>.last, 0, UINTPTR_MAX);
     return result{location{static_cast<std::uintptr_t>(origin)}};
   }
 }
@@ -56,8 +59,7 @@ template <class Given, any_module M>
 [[nodiscard]] TILEHAL_INLINE constexpr auto open([[maybe_unused]] Given&& bus,
                                                  [[maybe_unused]] M module) {
   using Bus = typename detail::opened_bus<Given>::type;
-  static_cast<void>(detail::location_check<M, false>::accepted &&
-                    detail::reach_check<Bus, M>::accepted);
+  static_cast<void>(detail::open_verdict<Bus, M, false>::accepted);
   if constexpr (detail::identity_mapped<Bus> && !detail::traits_of<M>::has_base) {
     constexpr auto address = static_cast<std::uintptr_t>(detail::traits_of<M>::where.address);
     using location = detail::fixed_location<typename Bus::memory, address>;
@@ -73,8 +75,7 @@ template <class Given, any_module M>
   requires backend<std::remove_reference_t<Given>>
 [[nodiscard]] TILEHAL_CALL constexpr auto open(Given&& bus, M module, tile_of<M> tile) {
   using Bus = typename detail::opened_bus<Given>::type;
-  static_cast<void>(detail::location_check<M, true>::accepted &&
-                    detail::reach_check<Bus, M>::accepted);
+  static_cast<void>(detail::open_verdict<Bus, M, true>::accepted);
   return detail::handle_at<M, Bus>(bus, detail::origin(module, tile));
 }
 

@@ -4,8 +4,8 @@
 
 #include <type_traits>
 
-// What may come before the fields in `write`, `write_from_zero`, `modify`, `set_bits`, `clear_bits`
-// and `toggle_bits`.
+// What may come before the fields in `write`, `write_from_zero`, `modify`, `set_bits`,
+// `clear_bits`, `toggle_bits` and `acknowledge`.
 namespace tilehal::inline TILEHAL_ABI {
 
 /// The type of `one_store`.
@@ -27,13 +27,13 @@ template <class Guard>
   requires std::is_default_constructible_v<Guard>
 inline constexpr guard_option<Guard> guarded{};
 
-/// `one_store` or `guarded<Guard>`.
-template <class T>
-concept call_option = std::is_same_v<T, one_store_option> ||
-                      requires { requires std::is_same_v<T, guard_option<typename T::guard>>; };
-
 namespace detail {
+
 struct no_option {};
+
+template <class T> inline constexpr bool is_option = __is_same(T, one_store_option);
+template <class Guard> inline constexpr bool is_option<guard_option<Guard>> = true;
+
 }
 
 }

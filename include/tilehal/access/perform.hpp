@@ -6,118 +6,121 @@
 #include <tilehal/access/register_io.hpp>
 
 #include <cstdint>
-#include <type_traits>
 
-// Carries a call's plan out: first every run-time check, then the bus accesses in order.
+// The path that every store of fields takes: first each run-time check, then the guard, and then
+// the accesses to each register in order.
 namespace tilehal::inline TILEHAL_ABI::detail {
 
-template <class A> using place_assigned = typename A::field::place;
+/// Whether the assignment `A` is to the register at `Place`.
+template <class A, class Place>
+concept assigns_to = A::field::place::row == Place::row && A::field::place::offset == Place::offset;
 
-template <class A, class B>
-TILEHAL_INLINE constexpr bool overlap([[maybe_unused]] A a, [[maybe_unused]] B b) {
-  if constexpr (std::is_same_v<place_assigned<A>, place_assigned<B>> &&
-                (A::field::is_array || B::field::is_array))
-    return a.register_distance == b.register_distance &&
-           (a.mask & b.mask) != typename A::field::word{};
-  else
-    return false;
-}
-
-/// Fails if two assignments name one element. Indices are values, so the compiler cannot tell.
-template <class First, class... Rest>
-TILEHAL_INLINE constexpr void require_distinct([[maybe_unused]] First first,
-                                               [[maybe_unused]] Rest... rest) {
-  if constexpr (sizeof...(Rest) != 0) {
-    require(!(overlap(first, rest) || ...),
-            subject<place_name<typename First::field::named_place>>::name,
-            "a field is named twice");
-    require_distinct(rest...);
-  }
-}
-
-/// Whether an assignment is one of those that step `Step` of `Call` stores.
-template <class Call, unsigned Step, class A>
-inline constexpr bool in_step = place_assigned<A>::index == Call::plan.steps[Step].node &&
-                                place_assigned<A>::offset == Call::plan.steps[Step].offset;
-
-/// A step's constants in their own types. Local constants would be copied to the stack at -Og.
-template <class Call, unsigned Step> struct step_constants {
-  static constexpr register_shape shape = Call::plan.steps[Step].shape;
-  static constexpr change_kind kind = Call::plan.steps[Step].kind;
-  using word = whole_of<shape>;
-  static constexpr auto keep = static_cast<word>(Call::plan.steps[Step].keep);
-  static constexpr auto fill = static_cast<word>(Call::plan.steps[Step].fill);
-};
-
-/// Changes one register. If a run-time index picks the register, `distance` is how far it lies
-/// above the step's register, and the caller has already moved `at` by that much.
-template <class Call, unsigned Step, class Location, class... A>
+/// Changes the register at `Place` as `Step` plans, by those of `all` that are to it. If an index
+/// picks the register, `distance` is how far it lies above `Place`, and `at` has moved that far.
+template <intent Intent, const auto& Step, class Place, class Location, class... A>
 TILEHAL_INLINE constexpr void change_register(Location at, std::uint32_t distance, A... all) {
-  using step = step_constants<Call, Step>;
-  using word = typename step::word;
+  using word = typename Place::word;
+  constexpr auto keep = static_cast<word>(Step.plan.keep), fill = static_cast<word>(Step.plan.fill);
+  constexpr auto ones = static_cast<word>(Step.plan.ones);
   const auto mask = static_cast<word>(
-      ((in_step<Call, Step, A> && all.register_distance == distance ? static_cast<word>(all.mask)
-                                                                    : word{}) |
+      ((assigns_to<A, Place> && all.register_distance == distance ? static_cast<word>(all.mask)
+                                                                  : word{}) |
        ...));
-  const auto bits =
-      static_cast<word>(((in_step<Call, Step, A> && all.register_distance == distance &&
-                                  Call::purpose != intent::clear_bits
-                              ? static_cast<word>(all.bits)
-                              : word{}) |
-                         ...));
-  if constexpr (step::kind == change_kind::alias)
-    store<step::shape>(at, mask);
-  else if constexpr (step::kind == change_kind::plain)
-    store<step::shape>(at, static_cast<word>((step::fill & ~mask) | bits));
-  else if constexpr (step::kind == change_kind::keeping)
-    store_keeping<step::shape>(at, static_cast<word>(step::keep & ~mask),
-                               static_cast<word>((step::fill & ~mask) | bits));
+  const auto bits = static_cast<word>(
+      picks_bits(Intent) ? mask & ones
+                         : ((assigns_to<A, Place> && all.register_distance == distance
+                                 ? static_cast<word>(all.bits)
+                                 : word{}) |
+                            ...));
+  if constexpr (Step.plan.kind == store_kind::plain)
+    store<Place::offset, Place::facts.shape>(at, static_cast<word>((fill & ~mask) | bits));
+  else if constexpr (Step.plan.kind == store_kind::keeping)
+    store_keeping<Place::offset, Place::facts.shape>(at, static_cast<word>(keep & ~mask),
+                                                     static_cast<word>((fill & ~mask) | bits));
+  else if constexpr (Step.plan.kind == store_kind::toggling)
+    store<Place::offset, Place::facts.shape>(
+        at,
+        static_cast<word>(((load<Place::offset, Place::facts.shape>(at) & keep) | fill) ^ mask));
   else
-    store<step::shape>(
-        at, static_cast<word>(((load<step::shape>(at) & step::keep) | step::fill) ^ mask));
+    store<Place::offset + Step.plan.route.distance,
+          Place::facts.shape.with_mode(Step.plan.route.mode)>(at, mask);
 }
 
 /// For an array that runs through several registers: changes the register of `one`, which is
 /// argument number `index`, unless an earlier argument already did.
-template <class Call, unsigned Step, class Location, class One, class... A>
+template <intent Intent, const auto& Step, class Place, class Location, class One, class... A>
 TILEHAL_INLINE constexpr void change_register_once(Location at, unsigned index, One one, A... all) {
-  if constexpr (in_step<Call, Step, One>) {
+  if constexpr (assigns_to<One, Place>) {
     const std::uint32_t distance = one.register_distance;
     unsigned other = 0;
-    if (!((other++ < index && in_step<Call, Step, A> && all.register_distance == distance) || ...))
-      change_register<Call, Step>(at.moved_by(distance), distance, all...);
+    if (!((other++ < index && assigns_to<A, Place> && all.register_distance == distance) || ...))
+      change_register<Intent, Step, Place>(at.moved_by(distance), distance, all...);
   }
 }
 
-/// Changes the registers of step `Step` and of all later steps.
-template <class Call, unsigned Step = 0, class Location, class... A>
-TILEHAL_INLINE constexpr void change_registers(Location at, A... all) {
-  if constexpr (Call::plan.steps[Step].runs_on) {
-    unsigned index = 0;
-    (change_register_once<Call, Step>(at, index++, all, all...), ...);
+/// Changes the registers of all arguments but the first `Done`, whose registers are changed
+/// already.
+template <intent Intent, class Scope, class Option, unsigned Done, class Location, class First,
+          class... Rest>
+TILEHAL_INLINE constexpr void change_registers(Location at, [[maybe_unused]] First first,
+                                               Rest... rest) {
+  if constexpr (Done != 0) {
+    change_registers<Intent, Scope, no_option, Done - 1>(at, rest...);
   } else {
-    change_register<Call, Step>(at, 0, all...);
+    using place = typename First::field::place;
+    constexpr const auto& step = step_for<Intent, Scope, place, First, Rest...>;
+    constexpr bool is_last = step.count > sizeof...(Rest);
+    constexpr bool is_one_store =
+        is_last && place::facts.shape.words == 1 && !place::facts.shape.shadowed &&
+        (step.plan.kind == store_kind::plain || step.plan.kind == store_kind::alias) &&
+        (!step.runs_on || step.count == 1);
+    if constexpr (step.plan.problem != mistake::none) {
+      static_cast<void>(step_refusal<step, First, Rest...>::accepted);
+    } else if constexpr (!is_one_store && __is_same(Option, one_store_option)) {
+      static_cast<void>(
+          verdict<mistake::not_one_store, typename First::field::named_place>::accepted);
+    } else if constexpr (!is_one_store && !__is_same(Option, no_option)) {
+      [[maybe_unused]] typename Option::guard guard{};
+      change_registers<Intent, Scope, no_option, 0>(at, first, rest...);
+    } else {
+      if constexpr (step.runs_on && step.count > 1) {
+        unsigned index = 0;
+        change_register_once<Intent, step, place>(at, index++, first, first, rest...);
+        (change_register_once<Intent, step, place>(at, index++, rest, first, rest...), ...);
+      } else {
+        change_register<Intent, step, place>(at.moved_by(first.register_distance),
+                                             first.register_distance, first, rest...);
+      }
+      if constexpr (!is_last)
+        change_registers<Intent, Scope, no_option, step.count - 1>(at, rest...);
+    }
   }
-  if constexpr (Step + 1 < Call::plan.registers)
-    change_registers<Call, Step + 1>(at, all...);
 }
 
-/// Returns `expanded(one)`, or turns `field = address_of(buffer)` into an ordinary assignment of
-/// the address that the device sees. On `direct` that is the pointer; any other bus is asked for
-/// it.
-template <class Bus, class Location, class A>
-TILEHAL_INLINE constexpr auto resolved([[maybe_unused]] Location at, A one) {
-  using field = typename A::field;
-  if constexpr (!is_buffer_assignment<A>) {
-    return expanded(one);
+/// Returns an argument as an assignment that is ready. For a call that picks bits, its mask has
+/// those bits. For `field = address_of(buffer)`, the bus is asked where the device sees the buffer.
+template <intent Intent, class Bus, class Location, class A>
+TILEHAL_INLINE constexpr auto resolved([[maybe_unused]] Location at, [[maybe_unused]] A one) {
+  if constexpr (field_assignment<A> && picks_bits(Intent)) {
+    return distant_assignment<typename A::field, value_use::picks>{one.bits, one.bits,
+                                                                   ready(one).register_distance};
+  } else if constexpr (field_assignment<A>) {
+    return ready(one);
+  } else if constexpr (picks_bits(Intent)) {
+    if constexpr (A::Traits::is_array)
+      return ready(one.template holding<value_use::number>(A::Traits::rule::low_mask));
+    else
+      return assignment<typename A::Traits>{A::Traits::mask};
   } else if constexpr (identity_mapped<Bus>) {
-    return one.with(reinterpret_cast<std::uintptr_t>(one.buffer.pointer));
-  } else if constexpr (refusal<mistake_if(!addressing_bus<typename Location::backend>,
+    return holding_address<typename A::field, A::in_place>(
+        reinterpret_cast<std::uintptr_t>(one.buffer.pointer));
+  } else if constexpr (verdict<mistake_if(!addressing_bus<typename Location::backend>,
                                           mistake::no_bus_address),
-                               field>::accepted) {
-    return one.with(std::uint64_t{at.bus->bus_address(one.buffer.pointer, one.buffer.bytes)});
+                               typename A::field>::accepted) {
+    return holding_address<typename A::field, A::in_place>(
+        std::uint64_t{at.bus->bus_address(one.buffer.pointer, one.buffer.bytes)});
   } else {
-    return one.with(0u);
+    return assignment<typename A::field>{};
   }
 }
 
@@ -126,57 +129,51 @@ TILEHAL_INLINE constexpr auto resolved([[maybe_unused]] Location at, A one) {
 /// longer.
 template <class... A> inline constexpr bool moves_first = false;
 #if !defined(__clang__)
-template <class Traits> inline constexpr bool moves_first<assignment<Traits>> = Traits::runs_on;
+template <class Field, value_use Use>
+inline constexpr bool moves_first<run_assignment<Field, Use>> = true;
 #endif
 
-/// Makes a call whose plan has no mistake.
-template <class Call, class Bus, class Option, class Location, class... A>
-TILEHAL_INLINE constexpr void perform(Location at, A... all) {
-  if constexpr (moves_first<A...>) {
-    perform<Call, Bus, Option>(
-        at.moved_by(register_distance_of<typename A::field>(all.position)...),
-        located_assignment<typename A::field>{all.bits,
-                                              element_mask<typename A::field>(all.position)}...);
-  } else if constexpr (((is_buffer_assignment<A> || (is_assignment<A> && A::field::runs_on)) ||
-                        ...)) {
-    perform<Call, Bus, Option>(at, resolved<Bus>(at, all)...);
+template <class... A>
+concept are_ready = (A::is_ready && ...);
+
+/// Makes a call through a handle on `Bus` and `Scope`, which lies at `where`.
+template <intent Intent, class Bus, class Scope, class Option = no_option, class Location,
+          class First, class... Rest>
+TILEHAL_INLINE constexpr typename Location::outcome::template result<void>
+perform(Location where, First first, Rest... rest) {
+  if constexpr (is_option<First>) {
+    return perform<Intent, Bus, Scope, First>(where, rest...);
+  } else if constexpr (!picks_bits(Intent) && moves_first<First, Rest...>) {
+    using field = typename First::field;
+    return perform<Intent, Bus, Scope, Option>(
+        where.moved_by(register_distance_of<field>(first.position)),
+        element_assignment<field, First::use>{first.bits, element_mask<field>(first.position)});
+  } else if constexpr (!picks_bits(Intent) && !are_ready<First, Rest...>) {
+    return perform<Intent, Bus, Scope, Option>(where, resolved<Intent, Bus>(where, first),
+                                               resolved<Intent, Bus>(where, rest)...);
   } else {
-    if constexpr (Call::plan.may_overlap)
-      require_distinct(all...);
-    if constexpr (requires { typename Option::guard; } && !Call::plan.one_store) {
-      [[maybe_unused]] typename Option::guard guard{};
-      change_registers<Call>(at, all...);
+    typename Location::outcome outcome{};
+    const auto at = where.reporting_to(outcome);
+    if constexpr (picks_bits(Intent)) {
+      change_registers<Intent, Scope, Option, 0>(at, resolved<Intent, Bus>(at, first),
+                                                 resolved<Intent, Bus>(at, rest)...);
     } else {
-      change_registers<Call>(at, all...);
+      if constexpr (sizeof...(Rest) != 0 &&
+                    (First::field::is_array || ... || Rest::field::is_array))
+        require_distinct(first, rest...);
+      change_registers<Intent, Scope, Option, 0>(at, first, rest...);
     }
+    return outcome.done();
   }
 }
 
-/// Stops the compiler if `Call` has a mistake, or does not do what `Option` demands.
-template <class Call, class Option>
-using option_check =
-    refusal<first_mistake(Call::kind, mistake_if(std::is_same_v<Option, one_store_option> &&
-                                                     !Call::plan.one_store,
-                                                 mistake::not_one_store)),
-            Call>;
+/// What `write` and `modify` take: `field = value`, and an option before those.
+template <class T>
+concept write_argument = requires { T::is_ready; } || is_option<T>;
 
-/// What `set_bits(field = value)` changes: the bits of the field that are 1 in the value.
-template <class Traits> struct picked_bits : expanded_assignment<Traits> {
-  static constexpr bool picks_bits = true;
-};
-
-/// An argument of `set_bits`, `clear_bits` or `toggle_bits`, as an assignment of ones.
-template <class T> TILEHAL_INLINE constexpr auto as_ones([[maybe_unused]] T given) {
-  if constexpr (field_assignment<T>) {
-    return picked_bits<typename T::field>{
-        {given.bits, given.bits, expanded(given).register_distance}};
-  } else {
-    using field = typename selection<T>::field;
-    if constexpr (field::is_array)
-      return expanded(given.holding(field::low_mask));
-    else
-      return assignment<field>{assignment<field>::mask};
-  }
-}
+/// What `set_bits` and its kin take: a field, `array[index]`, or `field = bits` for some of a
+/// field's bits, and an option before those.
+template <class T>
+concept bits_argument = (field_selector<T> && !is_actual<T>) || field_assignment<T> || is_option<T>;
 
 }

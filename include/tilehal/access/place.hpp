@@ -1,19 +1,23 @@
 #pragma once
 
-#include <tilehal/core/lookup.hpp>
-#include <tilehal/core/spec.hpp>
+#include <tilehal/core/facts.hpp>
 #include <tilehal/core/string_constant.hpp>
 
 #include <cstdint>
 #include <type_traits>
 
-// A place is a type that says where a register or cluster is: which entry of which tables, and at
+// A place is a type that says where a register or cluster is: which row of which layout, and at
 // what offset in its scope. A scope is what one handle reaches: a module, or an array's element.
 namespace tilehal::inline TILEHAL_ABI {
 
+namespace detail {
+
 /// The row types of generated tables. The tables take this as a template argument, so that a
-/// compiler does not evaluate them until a program uses the module.
+/// compiler does not evaluate one until a program needs it.
 struct table_rows {
+  using extent = layout_extent;
+  using facts = register_facts;
+  using wide = register_masks<register_bits>;
   using node = node_spec;
   using field = field_spec;
   using enumerator = enumerator_spec;
@@ -26,35 +30,63 @@ template <class... Tables> struct family_of {};
 /// Row `Index` of a layout's registers, as a type for overloading.
 template <std::uint32_t Index> struct table_row {};
 
-/// The top of a layout. `Tables::layout` is its `layout_spec`.
+// Where a layout keeps its facts. An embedded description specialises these three.
+template <class Tables, std::uint32_t Row>
+inline constexpr const register_facts& facts_at = Tables::registers[Row];
+template <class Tables, std::uint32_t Row>
+inline constexpr const register_masks<register_bits>& wide_masks_at =
+    Tables::wide_masks[facts_at<Tables, Row>.wide_masks];
+template <class Tables, std::uint32_t Row, std::uint64_t Code>
+inline constexpr const field_spec& special_at =
+    Tables::special_fields[facts_at<Tables, Row>.first_special + decoded<Code>.special - 1];
+
+/// The top of a layout.
 template <class Tables> struct root {
   using tables = Tables;
   using scope = root;
   static constexpr bool is_array = false;
   static constexpr std::uint64_t offset = 0;
+  static constexpr part_title title{""};
 };
 
-/// Entry `Node` of the tables, within `Parent`. `Position` picks an array's element; with
+/// Row `Row` of the layout, within `Parent`. `Position` picks an array's element; with
 /// `any_element` the place is a scope of its own, which `handle.at` opens.
-template <class Parent, std::uint32_t Node, std::uint32_t Position = 0> struct place {
+template <class Parent, std::uint32_t Row, std::uint32_t Position = 0> struct place {
   using tables = typename Parent::tables;
   using parent = Parent;
-  static constexpr std::uint32_t index = Node;
+  using scope = if_t<Position == any_element, place, typename Parent::scope>;
+  static constexpr std::uint32_t row = Row;
   static constexpr std::uint32_t position = Position;
   static constexpr bool is_array = Position == any_element;
-  static constexpr const node_spec& node = tables::layout.nodes[Node];
+  static constexpr const register_facts& facts = facts_at<tables, Row>;
+  static constexpr part_title title{facts.names, &Parent::title, &facts.array, Position};
 
-  using scope = std::conditional_t<Position == any_element, place, typename Parent::scope>;
   /// The offset of the first element, in the parent's scope.
-  static constexpr std::uint64_t start = Parent::offset + node.offset;
-  static constexpr std::uint64_t offset = is_array ? 0 : start + Position * node.array.stride;
+  static constexpr std::uint64_t start = Parent::offset + facts.offset;
+  static constexpr std::uint64_t offset = is_array ? 0 : start + Position * facts.array.stride;
+
+  /// The type of the register's whole value.
+  using word = bits_t<unsigned{facts.shape.words} * facts.shape.word_bits>;
 };
+
+/// The masks of the register at `Place`.
+template <class Place, bool Wide = (sizeof(typename Place::word) > 8)>
+inline constexpr const register_masks<std::uint64_t>& masks_at = Place::facts.masks;
+template <class Place>
+inline constexpr const register_masks<register_bits>& masks_at<Place, true> =
+    wide_masks_at<typename Place::tables, Place::row>;
+
+/// The table entry of the register at `Place`. Naming it makes the compiler evaluate the tables.
+template <class Place>
+inline constexpr const node_spec& node_at = Place::tables::layout.nodes[Place::row];
+
+}
 
 // The objects that a generated header declares derive from the types below. Like every name that
 // the generator adds, these start with a capital, so they never hide a register's or field's name,
 // which is in lower case.
 
-/// Anything that has a place.
+/// A module, cluster, register, window or field.
 template <class Place> struct Part {};
 
 /// A module's registers, wherever the module lies.
@@ -76,34 +108,18 @@ template <class Place> Place place_in(const Part<Place>&);
 /// The place of a module, cluster, register, window or field; a field's is its register's.
 template <class T> using place_of = decltype(place_in(std::remove_cvref_t<T>{}));
 
-/// The type that holds `Bits` bits, up to 256.
-template <unsigned Bits>
-using bits_t = std::conditional_t<(Bits <= 64), uint_t<Bits>, wide<(Bits <= 128 ? 128 : 256)>>;
-
-/// The type of a register's whole value, and of one bus access to it.
-template <class Place> using value_word = bits_t<Place::node.words() * Place::node.word_bits>;
-template <class Place> using bus_word = uint_t<Place::node.word_bits>;
+/// A place that is not the top of a layout.
+template <class Place>
+concept has_row = requires { Place::row; };
 
 /// Whether two places are one register, or elements of one array.
 template <class A, class B>
-concept same_register =
-    std::is_same_v<typename A::tables, typename B::tables> && A::index == B::index;
-
-/// Writes the manual's name for a place, after those of its clusters: "CH3.CTRL".
-template <class Place> struct place_name {
-  static constexpr void append(text_sink auto& out) {
-    if constexpr (requires { typename Place::parent::parent; }) {
-      place_name<typename Place::parent>::append(out);
-      out.push_back('.');
-    }
-    append_element_name(out, Place::node.name, Place::node.array, Place::position);
-  }
-};
+concept same_register = __is_same(typename A::tables, typename B::tables) && A::row == B::row;
 
 template <class Member, class Members> inline constexpr bool is_listed = false;
 template <class Member, class... Members>
 inline constexpr bool is_listed<Member, family_of<Members...>> =
-    (std::is_same_v<Member, Members> || ...);
+    (__is_same(Member, Members) || ...);
 
 /// Whether `Scope` is the layout of one of the modules of the family `Family`.
 template <class Scope, class Family>
@@ -112,15 +128,13 @@ concept member_of = !Scope::is_array && !Family::is_array &&
 
 /// Whether a handle on `Scope` can be given the registers of `Wanted`.
 template <class Scope, class Wanted>
-concept reaches = std::is_same_v<Scope, Wanted> || member_of<Scope, Wanted>;
+concept reaches = __is_same(Scope, Wanted) || member_of<Scope, Wanted>;
 
 }
 
-/// The table entry of a register, window or cluster. field.hpp has the overload for a field.
-template <class Place>
-  requires requires { Place::node; }
-constexpr node_spec spec_of(const Part<Place>&) {
-  return Place::node;
+/// The table entry of a register, window or cluster: its name, width, reset value and array.
+template <detail::has_row Place> constexpr node_spec spec_of(const Part<Place>&) {
+  return detail::node_at<Place>;
 }
 
 /// The offset of a register or cluster in its scope; for an array, that of its first element.
@@ -128,4 +142,21 @@ template <class Place> constexpr std::uint64_t offset_of(const Part<Place>&) {
   return Place::is_array ? Place::start : Place::offset;
 }
 
+/// The register that holds a field, for calls that take a whole register.
+template <class Place> constexpr Register<Place> register_of(const Part<Place>&) { return {}; }
+
 }
+
+/// Whether this chip's module or register `part` has a `member` of that name. It is a constant.
+#define TILEHAL_HAS(part, member) ([](auto whole) { return requires { whole.member; }; }(part))
+
+/// Runs the statements that follow `member` if this chip's module or register `part` has it. They
+/// call it by its bare name, and on any other chip they are not compiled:
+/// `TILEHAL_IF_HAS(regs.ctrla, runstdby, uart.modify(runstdby = true));`
+#define TILEHAL_IF_HAS(part, member, ...)                                                          \
+  [&]<class Tilehal_part>(const Tilehal_part&) {                                                   \
+    if constexpr (requires { Tilehal_part::member; }) {                                            \
+      [[maybe_unused]] constexpr auto member = Tilehal_part::member;                               \
+      __VA_ARGS__;                                                                                 \
+    }                                                                                              \
+  }(part)

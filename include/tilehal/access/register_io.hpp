@@ -2,63 +2,16 @@
 
 #include <tilehal/access/bus.hpp>
 #include <tilehal/access/location.hpp>
-#include <tilehal/access/place.hpp>
+#include <tilehal/core/facts.hpp>
 
+#include <cstddef>
 #include <cstdint>
 #include <type_traits>
 
-// Moves a register's whole value to and from a bus: in one word or several, in either byte order.
-// Nothing here knows of fields, so registers of one shape share these functions. `Whole` is always
-// `whole_of<Shape>`. It is a separate parameter because `whole_of<Shape>` in a signature would
-// double the length of linker names in debug files.
+// Moves a register's whole value to and from a bus: in one word or several, in either byte order,
+// and by the bus's optional members where it has them. The register lies `Offset` above a location.
+// Nothing here knows of fields, so registers of one offset and shape share these functions.
 namespace tilehal::inline TILEHAL_ABI::detail {
-
-/// How a register lies on the bus.
-struct register_shape {
-  std::uint64_t offset = 0; ///< from the location's base
-  std::uint8_t word_bits = 32;
-  std::uint8_t words = 1;
-  std::uint8_t word_step = 0; ///< how many addresses one word takes
-  bool high_first = false;
-  bool big_endian = false;
-  bool counter = false;
-
-  /// The shape of word `index` alone. Word 0 is the least significant.
-  [[nodiscard]] constexpr register_shape word(unsigned index) const {
-    return {.offset = offset + (high_first ? words - 1u - index : index) * std::uint64_t{word_step},
-            .word_bits = word_bits,
-            .big_endian = big_endian};
-  }
-
-  /// The shape of all words but the least significant.
-  [[nodiscard]] constexpr register_shape upper_words() const {
-    return {high_first ? offset : offset + word_step,
-            word_bits,
-            static_cast<std::uint8_t>(words - 1),
-            word_step,
-            high_first,
-            big_endian};
-  }
-
-  /// Whether the bytes of a word are in the opposite order to this processor's.
-  [[nodiscard]] constexpr bool swaps_bytes() const {
-    return big_endian && word_bits > 8 && __BYTE_ORDER__ != __ORDER_BIG_ENDIAN__;
-  }
-};
-
-constexpr register_shape shape_of(const node_spec& reg, std::uint64_t offset) {
-  const register_shape all{offset,
-                           static_cast<std::uint8_t>(reg.word_bits),
-                           static_cast<std::uint8_t>(reg.words()),
-                           static_cast<std::uint8_t>(reg.word_step()),
-                           reg.high_first,
-                           reg.big_endian,
-                           reg.counter};
-  return all.words == 1 ? all.word(0) : all;
-}
-
-template <class Place>
-inline constexpr register_shape shape_at = shape_of(Place::node, Place::offset);
 
 /// The type of the whole value of a register of this shape.
 template <register_shape Shape> using whole_of = bits_t<unsigned{Shape.words} * Shape.word_bits>;
@@ -81,66 +34,106 @@ concept takes_offsets = identity_mapped<typename Location::backend> &&
                         std::is_same_v<typename Location::address, std::uintptr_t> &&
                         requires { Location::backend::template read_at<std::uint8_t, 0>(0); };
 
-template <register_shape Shape, class Location> TILEHAL_INLINE constexpr auto load(Location at);
+/// Tells a bus, for as long as this lives, which of the registers at one address is meant.
+template <class Bus> struct mode_in_use {
+  constexpr mode_in_use(Bus& told, std::uint32_t mode) : bus{told} { bus.use_mode(mode); }
+  constexpr ~mode_in_use() { bus.use_mode(0); }
+  mode_in_use(const mode_in_use&) = delete;
+  mode_in_use& operator=(const mode_in_use&) = delete;
+  Bus& bus;
+};
 
-/// Reads words `First` to `Last`, upwards or downwards, each into its place in the whole value.
-template <register_shape Shape, unsigned First, unsigned Last, class Location>
-TILEHAL_INLINE constexpr auto load_words(Location at) {
-  using whole = whole_of<Shape>;
-  const auto part =
-      static_cast<whole>(whole{load<Shape.word(First)>(at)} << First * Shape.word_bits);
-  if constexpr (First == Last)
-    return part;
-  else
-    return static_cast<whole>(part |
-                              load_words<Shape, (First < Last ? First + 1 : First - 1), Last>(at));
-}
-
-/// Reads a counter. If its upper words are the same before and after the lowest is read, no carry
-/// came between, so the counter did hold that value. Otherwise it reads again.
-template <register_shape Shape, class Location>
-TILEHAL_INLINE constexpr auto load_counter(Location at) {
-  using whole = whole_of<Shape>;
-  for (auto upper = load_words<Shape.upper_words(), Shape.words - 2u, 0>(at);;) {
-    const whole lowest{load<Shape.word(0)>(at)};
-    const auto upper_again = load_words<Shape.upper_words(), Shape.words - 2u, 0>(at);
+/// Reads a counter of several words. If its upper words are the same before and after the lowest is
+/// read, no carry came between, so the counter did hold that value. Otherwise it reads again.
+template <class Words>
+  requires requires(Words& words) { words.joined(words.upper(), words.lowest()); }
+TILEHAL_INLINE constexpr auto read_counter(Words words) {
+  for (auto upper = words.upper();;) {
+    const auto lowest = words.lowest();
+    const auto upper_again = words.upper();
     if (upper_again == upper)
-      return static_cast<whole>(whole{upper} << Shape.word_bits | lowest);
+      return words.joined(upper, lowest);
     upper = upper_again;
   }
 }
 
-/// Reads a register. If it has several words, the least significant is read first, but a big-endian
-/// register is read in order of address.
-template <register_shape Shape, class Location> TILEHAL_INLINE constexpr auto load(Location at) {
-  constexpr auto offset = static_cast<typename Location::address>(Shape.offset);
-  if constexpr (Shape.counter)
-    return load_counter<Shape>(at);
-  else if constexpr (Shape.words != 1 && Shape.big_endian)
-    return load_words<Shape, Shape.words - 1u, 0>(at);
-  else if constexpr (Shape.words != 1)
-    return load_words<Shape, 0, Shape.words - 1u>(at);
-  else if constexpr (Shape.swaps_bytes())
-    return in_bus_order<true>(load<register_shape{Shape.offset, Shape.word_bits}>(at));
-  else if constexpr (takes_offsets<Location>)
-    return Location::backend::template read_at<whole_of<Shape>, offset>(at.base);
+template <std::uint64_t Offset, register_shape Shape, class Location>
+TILEHAL_INLINE constexpr auto load(Location at);
+
+/// Reads words `First` to `Last`, upwards or downwards, into a `Whole` that starts at word
+/// `Lowest`.
+template <std::uint64_t Offset, register_shape Shape, class Whole, unsigned First, unsigned Last,
+          unsigned Lowest = 0, class Location>
+TILEHAL_INLINE constexpr Whole load_words(Location at) {
+  const auto part =
+      static_cast<Whole>(Whole{load<Offset + Shape.word_offset(First), Shape.one_word()>(at)}
+                         << (First - Lowest) * Shape.word_bits);
+  if constexpr (First == Last)
+    return part;
   else
-    return static_cast<whole_of<Shape>>(at.bus->template read<whole_of<Shape>>(at.base + offset));
+    return static_cast<Whole>(
+        part |
+        load_words<Offset, Shape, Whole, (First < Last ? First + 1 : First - 1), Last, Lowest>(at));
+}
+
+/// The words of a counter, for `read_counter`.
+template <std::uint64_t Offset, register_shape Shape, class Location> struct counter_words {
+  using whole = whole_of<Shape>;
+  using above = bits_t<(Shape.words - 1u) * Shape.word_bits>;
+  Location at;
+
+  TILEHAL_INLINE constexpr above upper() const {
+    return load_words<Offset, Shape, above, Shape.words - 1u, 1, 1>(at);
+  }
+  TILEHAL_INLINE constexpr whole lowest() const {
+    return load_words<Offset, Shape, whole, 0, 0>(at);
+  }
+  TILEHAL_INLINE static constexpr whole joined(above high, whole low) {
+    return static_cast<whole>(whole{high} << Shape.word_bits | low);
+  }
+};
+
+/// Reads a register.
+template <std::uint64_t Offset, register_shape Shape, class Location>
+TILEHAL_INLINE constexpr auto load(Location at) {
+  using whole = whole_of<Shape>;
+  constexpr auto offset = static_cast<typename Location::address>(Offset);
+  if constexpr (Shape.mode != 0 && modal_bus<typename Location::backend>) {
+    const mode_in_use scope{*at.bus, Shape.mode};
+    return load<Offset, Shape.with_mode(0)>(at);
+  } else if constexpr (Shape.counter) {
+    return read_counter(counter_words<Offset, Shape, Location>{at});
+  } else if constexpr (Shape.words != 1) {
+    return load_words<Offset, Shape, whole, Shape.word_at_step(0),
+                      Shape.word_at_step(Shape.words - 1u)>(at);
+  } else if constexpr (Shape.swaps_bytes()) {
+    return in_bus_order<true>(load<Offset, register_shape{Shape.word_bits}>(at));
+  } else if constexpr (takes_offsets<Location>) {
+    return Location::backend::template read_at<whole, offset>(at.base);
+  } else {
+    return static_cast<whole>(at.bus->template read<whole>(at.base + offset));
+  }
 }
 
 /// Writes a register, with its words in the order that `load` reads them. `Done` counts the words
 /// that are already written.
-template <register_shape Shape, unsigned Done = 0, class Location, class Whole>
+template <std::uint64_t Offset, register_shape Shape, unsigned Done = 0, class Location,
+          class Whole>
 TILEHAL_INLINE constexpr void store(Location at, Whole value) {
-  constexpr auto offset = static_cast<typename Location::address>(Shape.offset);
-  if constexpr (Shape.words != 1) {
-    constexpr unsigned index = Shape.big_endian ? Shape.words - 1u - Done : Done;
-    store<Shape.word(index)>(
+  constexpr auto offset = static_cast<typename Location::address>(Offset);
+  if constexpr (Shape.mode != 0 && modal_bus<typename Location::backend>) {
+    const mode_in_use scope{*at.bus, Shape.mode};
+    store<Offset, Shape.with_mode(0)>(at, value);
+  } else if constexpr (Shape.words != 1) {
+    constexpr unsigned index = Shape.word_at_step(Done);
+    store<Offset + Shape.word_offset(index), Shape.one_word()>(
         at, static_cast<uint_t<Shape.word_bits>>(value >> index * Shape.word_bits));
     if constexpr (Done + 1 < Shape.words)
-      store<Shape, Done + 1>(at, value);
-  } else if constexpr (Shape.swaps_bytes()) {
-    store<register_shape{Shape.offset, Shape.word_bits}>(at, in_bus_order<true>(value));
+      store<Offset, Shape, Done + 1>(at, value);
+  } else if constexpr (Shape.shadowed || Shape.swaps_bytes()) {
+    store<Offset, register_shape{Shape.word_bits}>(at, in_bus_order<Shape.swaps_bytes()>(value));
+    if constexpr (Shape.shadowed)
+      store<Offset, register_shape{Shape.word_bits}>(at, in_bus_order<Shape.swaps_bytes()>(value));
   } else if constexpr (takes_offsets<Location>) {
     Location::backend::template write_at<Whole, offset>(at.base, value);
   } else {
@@ -149,28 +142,33 @@ TILEHAL_INLINE constexpr void store(Location at, Whole value) {
 }
 
 /// Stores `(value held & keep) | bits`: by the bus's `write_masked`, or by a read and a write.
-template <register_shape Shape, class Location, class Whole>
+template <std::uint64_t Offset, register_shape Shape, class Location, class Whole>
 TILEHAL_INLINE constexpr void store_keeping(Location at, Whole keep, Whole bits) {
-  if constexpr (Shape.words == 1 && masking_bus<typename Location::backend, Whole>)
+  if constexpr (Shape.mode != 0 && modal_bus<typename Location::backend>) {
+    const mode_in_use scope{*at.bus, Shape.mode};
+    store_keeping<Offset, Shape.with_mode(0)>(at, keep, bits);
+  } else if constexpr (Shape.words == 1 && !Shape.shadowed &&
+                       masking_bus<typename Location::backend, Whole>) {
     at.bus->template write_masked<Whole>(
-        at.base + static_cast<typename Location::address>(Shape.offset),
+        at.base + static_cast<typename Location::address>(Offset),
         in_bus_order<Shape.swaps_bytes()>(static_cast<Whole>(~keep)),
         in_bus_order<Shape.swaps_bytes()>(bits));
-  else if constexpr (std::is_integral_v<Whole>)
+  } else if constexpr (std::is_integral_v<Whole>) {
     // If every changed bit is being set, none needs clearing first. GCC for RISC-V does not see
     // that, so the mask is widened here.
-    store<Shape>(
-        at, static_cast<Whole>((load<Shape>(at) & (__builtin_constant_p(keep | bits) &&
-                                                           static_cast<Whole>(~(keep | bits)) == 0
-                                                       ? keep | bits
-                                                       : keep)) |
-                               bits));
-  else
-    store<Shape>(at, (load<Shape>(at) & keep) | bits);
+    store<Offset, Shape>(at, static_cast<Whole>((load<Offset, Shape>(at) &
+                                                 (__builtin_constant_p(keep | bits) &&
+                                                          static_cast<Whole>(~(keep | bits)) == 0
+                                                      ? keep | bits
+                                                      : keep)) |
+                                                bits));
+  } else {
+    store<Offset, Shape>(at, (load<Offset, Shape>(at) & keep) | bits);
+  }
 }
 
 /// Whether the bits of `seen` in `mask` equal `wanted`. With `OneBit`, the mask is known to be one
-/// bit even if its place is not, so waiting for a 1 needs no comparison.
+/// bit even if its position is not, so waiting for a 1 needs no comparison.
 template <bool OneBit, class Word>
 TILEHAL_INLINE constexpr bool matches(Word seen, Word mask, Word wanted) {
   if constexpr (OneBit && std::is_integral_v<Word>)
@@ -179,27 +177,86 @@ TILEHAL_INLINE constexpr bool matches(Word seen, Word mask, Word wanted) {
   return (seen & mask) == wanted;
 }
 
+/// Whether an access through `at` has failed, which ends a wait.
+template <class Location> TILEHAL_INLINE constexpr bool has_failed(Location) { return false; }
+template <class Bus> constexpr bool has_failed(bus_location<first_error<Bus>> at) {
+  return at.bus->failed();
+}
+
 /// Reads a register until its bits in `mask` equal `wanted`, or `bound` expires.
-template <register_shape Shape, bool OneBit = false, class Location, class Whole, wait_bound Bound>
+template <std::uint64_t Offset, register_shape Shape, bool OneBit = false, class Location,
+          class Whole, wait_bound Bound>
 TILEHAL_INLINE constexpr bool poll_bits(Location at, Whole mask, Whole wanted, const Bound& bound) {
-  if constexpr (Shape.words == 1 && polling_bus<typename Location::backend, Whole, Bound>) {
+  if constexpr (Shape.mode != 0 && modal_bus<typename Location::backend>) {
+    const mode_in_use scope{*at.bus, Shape.mode};
+    return poll_bits<Offset, Shape.with_mode(0), OneBit>(at, mask, wanted, bound);
+  } else if constexpr (Shape.words == 1 && polling_bus<typename Location::backend, Whole, Bound>) {
     return at.bus->template poll_masked<Whole>(
-        at.base + static_cast<typename Location::address>(Shape.offset),
+        at.base + static_cast<typename Location::address>(Offset),
         in_bus_order<Shape.swaps_bytes()>(mask), in_bus_order<Shape.swaps_bytes()>(wanted),
         bound.count);
   } else if constexpr (std::is_same_v<Bound, attempts>) {
     // This is `attempts::expired`, in the form that compiles to one decrement and one branch.
     for (std::uint32_t left = bound.count == 0 ? 1 : bound.count;
-         !matches<OneBit>(load<Shape>(at), mask, wanted);)
-      if (--left == 0)
+         !matches<OneBit>(load<Offset, Shape>(at), mask, wanted);)
+      if (--left == 0 || has_failed(at))
         return false;
     return true;
   } else {
-    for (Bound left = bound; !matches<OneBit>(load<Shape>(at), mask, wanted);)
-      if (left.expired())
+    for (Bound left = bound; !matches<OneBit>(load<Offset, Shape>(at), mask, wanted);)
+      if (has_failed(at) || left.expired())
         return false;
     return true;
   }
+}
+
+/// Reads `count` words from `at` up: by the bus's `read_block`, or one by one.
+template <register_shape Shape, class Location, class Word>
+TILEHAL_INLINE constexpr void load_block(Location at, Word* words, std::size_t count) {
+  if constexpr (!Shape.swaps_bytes() && Shape.mode == 0 &&
+                block_reading_bus<typename Location::backend, Word>)
+    at.bus->read_block(at.base, words, count);
+  else
+    for (std::size_t i = 0; i < count; ++i)
+      words[i] = load<0, Shape>(at.moved_by(i * sizeof(Word)));
+}
+
+/// Writes `count` words from `at` up: by the bus's `write_block`, or one by one.
+template <register_shape Shape, class Location, class Word>
+TILEHAL_INLINE constexpr void store_block(Location at, const Word* words, std::size_t count) {
+  if constexpr (!Shape.swaps_bytes() && Shape.mode == 0 && !Shape.shadowed &&
+                block_writing_bus<typename Location::backend, Word>)
+    at.bus->write_block(at.base, words, count);
+  else
+    for (std::size_t i = 0; i < count; ++i)
+      store<0, Shape>(at.moved_by(i * sizeof(Word)), words[i]);
+}
+
+// These four do what a backend's optional members do, on any bus and at a raw address.
+
+template <class T> inline constexpr register_shape one_word_of{8 * sizeof(T)};
+
+template <class T, class Bus>
+TILEHAL_INLINE constexpr void write_masked(Bus& bus, std::uint64_t address, T mask, T value) {
+  store_keeping<0, one_word_of<T>>(bus_location<Bus>{&bus, address}, static_cast<T>(~mask), value);
+}
+
+template <class T, class Bus>
+TILEHAL_INLINE constexpr void read_block(Bus& bus, std::uint64_t address, T* words,
+                                         std::size_t count) {
+  load_block<one_word_of<T>>(bus_location<Bus>{&bus, address}, words, count);
+}
+
+template <class T, class Bus>
+TILEHAL_INLINE constexpr void write_block(Bus& bus, std::uint64_t address, const T* words,
+                                          std::size_t count) {
+  store_block<one_word_of<T>>(bus_location<Bus>{&bus, address}, words, count);
+}
+
+template <class T, class Bus, wait_bound Bound>
+TILEHAL_INLINE constexpr wait_result poll_masked(Bus& bus, std::uint64_t address, T mask, T value,
+                                                 Bound bound) {
+  return {poll_bits<0, one_word_of<T>>(bus_location<Bus>{&bus, address}, mask, value, bound)};
 }
 
 }

@@ -2,7 +2,6 @@
 
 #include <tilehal/access/call_plan.hpp>
 #include <tilehal/access/field.hpp>
-#include <tilehal/access/perform.hpp>
 
 #include <type_traits>
 
@@ -12,52 +11,44 @@ namespace tilehal::inline TILEHAL_ABI {
 
 namespace detail {
 
-/// The bits of the whole register at `Place`.
-template <class Place>
-inline constexpr bit_classes classes_of = classify_bits(Place::tables::layout, Place::node);
-
-/// The whole register as one field, so that a raw word is checked as any value is.
-template <class Place> struct whole_register : place_name<Place> {
-  using names = No_names;
-  using word = value_word<Place>;
-  using value = word;
-  static constexpr unsigned bits = Place::node.words() * Place::node.word_bits;
-  static constexpr unsigned lsb = 0;
-  static constexpr layout_spec layout{};
-  static constexpr field_spec spec{.name = "", .lsb = lsb, .bits = bits};
-  static constexpr bool minus_one = false, is_signed = false, is_always = false;
-  static constexpr word low_mask = static_cast<word>(register_bits::mask(0, bits));
+/// The whole register at `Place` as one field, so that a raw word is checked as any value is.
+template <class Place> struct whole_word {
+  static constexpr const part_title& title = Place::title;
+  using rule = value_rule<
+      typename Place::word,
+      field_facts{.bits = unsigned{Place::facts.shape.words} * Place::facts.shape.word_bits}.code(),
+      No_names, not_special>;
 };
 
 /// A raw word of a register: a constant that fits, or a run-time value as for a field.
 template <class Place> struct raw_word {
-  using whole = whole_register<Place>;
-  value_word<Place> bits;
+  using whole = whole_word<Place>;
+  using rule = typename whole::rule;
+  typename Place::word bits;
 
-  template <constant_value<whole> T, class... None>
+  template <constant_value<rule> T, class... None>
   consteval raw_word(T given, None...)
       : bits{field_constant<whole>{static_cast<const T&>(given)}.bits} {}
   template <variable T>
-    requires constant_value<T, whole>
+    requires constant_value<T, rule>
   consteval raw_word(T& given) : raw_word{a_run_time_value_must_say_checked_or_masked(given)} {}
-  template <run_time_value<whole> T>
-  TILEHAL_INLINE constexpr raw_word(T given) : bits{encode<whole>(given)} {}
+  template <run_time_value<rule> T>
+  TILEHAL_INLINE constexpr raw_word(T given) : bits{encode<rule, whole>(given)} {}
+  template <class T>
+  TILEHAL_INLINE constexpr raw_word(register_address<T> given) : raw_word{checked(given.value)} {}
 };
 
 /// Stops the compiler unless a snapshot of the register at `Place` holds `Field`.
 template <class Place, class Field>
-using snapshot_check =
-    refusal<mistake_if(!same_register<typename Field::place, Place> || Field::runs_on,
+using snapshot_verdict =
+    verdict<mistake_if(!same_register<typename Field::place, Place> || Field::runs_on,
                        mistake::other_register),
             Field>;
 
-/// Writes the name of a register, and those of its fields whose reset values differ among members.
-template <class Place> struct varying_fields {
-  static constexpr void append(text_sink auto& out) {
-    place_name<Place>::append(out);
-    append_fields(out, Place::tables::layout, Place::node, Place::node.reset_varies);
-  }
-};
+/// The step of a call that reaches no bus, and so takes fields of any scope.
+template <intent Intent, class First, class... Rest>
+inline constexpr const auto& local_step = step_for<Intent, typename First::field::place::scope,
+                                                   typename First::field::place, First, Rest...>;
 
 struct no_flags {};
 
@@ -69,7 +60,7 @@ template <class Row> not_generated Bit_fields(const void*, Row);
 /// The register's fields as bit-fields. The generated overload is found through the tables' type.
 template <class Place>
 using bit_fields_of = decltype(Bit_fields(static_cast<const typename Place::tables*>(nullptr),
-                                          table_row<Place::index>{}));
+                                          table_row<Place::row>{}));
 #define TILEHAL_WITH_FIELDS(declaration)                                                           \
   union {                                                                                          \
     declaration;                                                                                   \
@@ -91,11 +82,13 @@ template <class T> TILEHAL_INLINE void keep_in_memory(const T& object) {
 
 /// The value of one register, as one read gave it.
 template <class Place> class snapshot {
-  static constexpr auto flags = static_cast<detail::value_word<Place>>(
-      detail::classes_of<Place>.zeros | detail::classes_of<Place>.ones);
+  template <class, class, class> friend class basic_handle;
+  static constexpr const auto& masks = detail::masks_at<Place>;
+  static constexpr auto flags = static_cast<typename Place::word>(masks.zeros | masks.ones);
 
 public:
-  using word = detail::value_word<Place>;
+  /// The unsigned type that holds all of the register's bits.
+  using word = typename Place::word;
 
   /// Takes only the type `word`. For any other type use `unpack`, which checks the value.
   template <class Word>
@@ -106,20 +99,27 @@ public:
   template <field_selector T>
   [[nodiscard]] TILEHAL_CALL constexpr value_of<T> operator[](T selector) const {
     static_cast<void>(
-        detail::snapshot_check<Place, typename detail::selection<T>::field>::accepted);
+        detail::snapshot_verdict<Place, typename detail::selection<T>::field>::accepted);
     TILEHAL_KEEP_VISIBLE();
     return detail::extract(raw_, selector);
+  }
+
+  /// Whether any bit of these fields is set, by one test.
+  template <detail::some_field First, detail::some_field... Rest>
+  [[nodiscard]] TILEHAL_CALL constexpr bool any(First first, Rest... rest) const {
+    static_cast<void>(detail::snapshot_verdict<Place, typename First::Traits>::accepted);
+    return (raw() & mask_of(first, rest...)) != word{};
   }
 
   /// Changes fields in the value. A flag is written back only if it is named here.
   template <field_assignment First, field_assignment... Rest>
   TILEHAL_CALL constexpr snapshot& set(First first, Rest... rest) {
-    using call =
-        detail::call<detail::intent::set, typename First::field::place::scope, First, Rest...>;
-    if constexpr (!detail::snapshot_check<Place, typename First::field>::accepted) {
-    } else if constexpr (detail::call_check<call>::accepted) {
-      if constexpr (call::plan.may_overlap)
-        detail::require_distinct(first, rest...);
+    constexpr const auto& step = detail::local_step<detail::intent::set, First, Rest...>;
+    if constexpr (!detail::snapshot_verdict<Place, typename First::field>::accepted) {
+    } else if constexpr (step.plan.problem != detail::mistake::none) {
+      static_cast<void>(detail::step_refusal<step, First, Rest...>::accepted);
+    } else {
+      detail::require_distinct(first, rest...);
       const auto mask = static_cast<word>((first.mask | ... | rest.mask));
       raw_ = static_cast<word>((raw_ & ~mask) | (first.bits | ... | rest.bits));
       if constexpr (flags != word{})
@@ -135,12 +135,30 @@ public:
     return raw_;
   }
 
+  /// Keeps only the flags and status bits that are also set in `enabled`, which is a snapshot of
+  /// the register that enables them bit for bit. Settings stay, so the result can be acknowledged.
+  template <class Other>
+  [[nodiscard]] TILEHAL_CALL constexpr snapshot operator&(snapshot<Other> enabled) const {
+    constexpr auto settings = masks.settings & ~masks.suspects;
+    constexpr auto kept = static_cast<word>(settings | (masks.reserved & masks.reset));
+    constexpr bool has_status =
+        static_cast<word>(~(settings | masks.reserved | masks.always)) != word{};
+    static_cast<void>(detail::verdict<detail::mistake_if(!has_status, detail::mistake::no_flags),
+                                      Place>::accepted);
+    return snapshot{static_cast<word>(raw_ & (static_cast<word>(enabled.raw()) | kept))};
+  }
+
+  /// Whether two snapshots have the same bits.
+  friend constexpr bool operator==(const snapshot& a, const snapshot& b) {
+    return a.raw_ == b.raw_;
+  }
+
+private:
   /// The word that `handle.write(snapshot)` stores. Each flag that `set` did not name gets the
   /// value that spares it, and an `always` field gets its value.
   [[nodiscard]] TILEHAL_INLINE constexpr word sparing_flags() const {
-    constexpr auto always = static_cast<word>(detail::classes_of<Place>.always);
-    constexpr auto fill =
-        static_cast<word>(detail::classes_of<Place>.ones | detail::classes_of<Place>.always_value);
+    constexpr auto always = static_cast<word>(masks.always);
+    constexpr auto fill = static_cast<word>(masks.ones | masks.always_value);
     word replaced = always;
     if constexpr (flags != word{})
       replaced = static_cast<word>(always | (flags & ~named_flags_));
@@ -149,26 +167,17 @@ public:
 
   /// The word that `handle.acknowledge(snapshot)` stores: it clears the flags that are set here.
   [[nodiscard]] TILEHAL_INLINE constexpr word clearing_flags() const {
-
     constexpr auto kept =
-        static_cast<word>(~(detail::classes_of<Place>.zeros | detail::classes_of<Place>.ones |
-                            detail::classes_of<Place>.always) |
-                          detail::classes_of<Place>.clearable);
-    constexpr auto sparing =
-        static_cast<word>(detail::classes_of<Place>.ones | detail::classes_of<Place>.always_value);
+        static_cast<word>(~(masks.zeros | masks.ones | masks.always) | masks.clearable);
+    constexpr auto sparing = static_cast<word>(masks.ones | masks.always_value);
     // A flag that was seen gets the opposite of the value that spares it.
     return static_cast<word>((raw_ & kept) ^ sparing);
   }
 
-  friend constexpr bool operator==(const snapshot& a, const snapshot& b) {
-    return a.raw_ == b.raw_;
-  }
-
-private:
   // With TILEHAL_DEBUG_FIELDS, a debugger also sees the word as `fields`.
   TILEHAL_WITH_FIELDS(alignas(flags != word{} ? detail::pair_alignment<word> : alignof(word))
                           word raw_);
-  [[no_unique_address]] std::conditional_t<flags != word{}, word, detail::no_flags> named_flags_{};
+  [[no_unique_address]] detail::if_t<flags != word{}, word, detail::no_flags> named_flags_{};
 };
 
 /// The snapshot type of a register, given as `decltype(reg)`.
@@ -178,15 +187,17 @@ template <class Reg> using snapshot_of = snapshot<detail::place_of<Reg>>;
 /// Read-only fields may be named, to build a value for a test.
 template <field_assignment First, field_assignment... Rest>
 [[nodiscard]] TILEHAL_CALL constexpr typename First::field::word pack(First first, Rest... rest) {
-  using call =
-      detail::call<detail::intent::pack, typename First::field::place::scope, First, Rest...>;
-  if constexpr (detail::call_check<call>::accepted) {
-    if constexpr (call::plan.may_overlap)
-      detail::require_distinct(first, rest...);
-    return static_cast<typename call::word>((call::fill & ~(first.mask | ... | rest.mask)) |
-                                            (first.bits | ... | rest.bits));
-  } else {
+  using word = typename First::field::word;
+  constexpr const auto& step = detail::local_step<detail::intent::pack, First, Rest...>;
+  if constexpr (step.plan.problem != detail::mistake::none) {
+    static_cast<void>(detail::step_refusal<step, First, Rest...>::accepted);
     return {};
+  } else {
+    constexpr auto fill = static_cast<word>(step.plan.fill);
+    if constexpr (sizeof...(Rest) != 0 && (First::field::is_array || ... || Rest::field::is_array))
+      detail::require_distinct(first, rest...);
+    return static_cast<word>((fill & ~(first.mask | ... | rest.mask)) |
+                             (first.bits | ... | rest.bits));
   }
 }
 
@@ -197,13 +208,18 @@ unpack(const Part<Place>& /*reg*/, std::type_identity_t<detail::raw_word<Place>>
   return snapshot<Place>{raw.bits};
 }
 
-/// A snapshot of `reg` as a reset leaves it. For a family, all members must agree on that.
+/// A snapshot of `reg` as a reset leaves it. That must be known for each writable field, and for a
+/// family it must be the same in all members.
 template <class Place>
 [[nodiscard]] constexpr snapshot<Place> reset_value(const Part<Place>& /*reg*/) {
-  static_cast<void>(detail::refusal<detail::mistake_if(Place::node.reset_varies != register_bits{},
-                                                       detail::mistake::depends_on_member),
-                                    detail::varying_fields<Place>>::accepted);
-  constexpr auto raw = static_cast<detail::value_word<Place>>(Place::node.reset);
+  using detail::mistake;
+  constexpr register_bits varies = detail::node_at<Place>.reset_varies;
+  constexpr register_bits unknown = detail::masks_at<Place>.reset_unknown;
+  static_cast<void>(detail::verdict < varies != 0
+                        ? mistake::depends_on_member
+                        : detail::mistake_if(unknown != 0, mistake::unknown_reset),
+                    Place, (varies != 0 ? varies : unknown) > ::accepted);
+  constexpr auto raw = static_cast<typename Place::word>(detail::masks_at<Place>.reset);
   return snapshot<Place>{raw};
 }
 

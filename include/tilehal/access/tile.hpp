@@ -17,22 +17,19 @@ namespace detail {
 template <auto name, auto range> void tile_is_off_the_grid();
 
 template <bool IsColumn> struct axis_name {
-  static constexpr const char* name = IsColumn ? "tile: column" : "tile: row";
-  using name_writer = detail::name_writer<detail::axis_name<IsColumn>>;
+  static constexpr part_title title{IsColumn ? "tile: column" : "tile: row"};
 };
 
-/// Writes an axis's numbers: "2..10 with gaps".
-template <axis Axis> struct axis_writer {
-  static constexpr void append(text_sink auto& out) {
-    append_range(out, Axis.first, Axis.last);
-    append_text(out, Axis.gaps != 0 ? " with gaps" : "");
-  }
+/// Has an axis's numbers as its title: "2..10 with gaps".
+template <axis Axis> struct axis_numbers {
+  static constexpr title_text title =
+      range_text(Axis.first, Axis.last, Axis.gaps != 0 ? " with gaps" : "");
 };
 
 /// Stops the compiler unless the constant `number` is on `Axis`.
 template <axis Axis, bool IsColumn> constexpr void require_constant_on(std::int64_t number) {
   if (!Axis.contains(number))
-    tile_is_off_the_grid<spelling<name_writer<axis_name<IsColumn>>>, spelling<axis_writer<Axis>>>();
+    tile_is_off_the_grid<spelling<axis_name<IsColumn>>, spelling<axis_numbers<Axis>>>();
 }
 
 /// An axis without its stride, so that grids with the same numbers share one tile type.
@@ -68,16 +65,18 @@ template <ordinate_like T> TILEHAL_INLINE constexpr auto as_integer(T number) {
 /// A column or row that is known to be on `Axis`. It takes what a `bounded` takes.
 template <axis Axis, bool IsColumn>
 class on_axis : public detail::number_limits<Axis.first, Axis.last> {
-  static constexpr const char* name = detail::axis_name<IsColumn>::name;
-  using name_writer = detail::name_writer<detail::axis_name<IsColumn>>;
+  static constexpr const char* name = detail::axis_name<IsColumn>::title.name;
+  using named = detail::axis_name<IsColumn>;
+  using numbers = detail::axis_numbers<Axis>;
 
 public:
   using value_type = std::uint32_t;
 
   template <detail::ordinate_like T,
-            class... None TILEHAL_SHOWING(name_writer, detail::axis_writer<Axis>)>
+            class... None TILEHAL_SHOWING(detail::spelling<named>, detail::spelling<numbers>)>
     requires(!detail::always_on<T, Axis>)
-  consteval on_axis(T constant, None...)
+  consteval on_axis(T constant TILEHAL_SHOWN(detail::spelling<named>, detail::spelling<numbers>),
+                    None...)
       : number_{static_cast<std::uint32_t>(detail::as_integer(constant))} {
     detail::require_constant_on<Axis, IsColumn>(ordinate{constant});
   }

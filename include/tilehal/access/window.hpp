@@ -1,8 +1,9 @@
 #pragma once
 
 #include <tilehal/access/location.hpp>
-#include <tilehal/access/mistake.hpp>
+#include <tilehal/access/refusal.hpp>
 #include <tilehal/access/register_io.hpp>
+#include <tilehal/access/write_plan.hpp>
 #include <tilehal/core/bounded.hpp>
 
 #include <cstddef>
@@ -17,27 +18,20 @@ namespace detail {
 /// its name.
 template <auto name> void offset_is_not_aligned_to_the_windows_words();
 
-template <class Place> struct window_offset_name {
-  static constexpr void append(text_sink auto& out) {
-    place_name<Place>::append(out);
-    append_text(out, ": offset");
-  }
-};
-
 /// The offset in bytes of a word in a window: a constant, `checked(offset)` or `masked(offset)`.
 template <class Place> class window_offset {
-  using name = subject<window_offset_name<Place>>;
-  using any_byte = bounded<0, Place::node.window - 1, name>;
+  using name = subject<detail_of<Place, "offset">>;
+  using any_byte = bounded<0, Place::facts.window - 1, name>;
   using number = typename any_byte::value_type;
 
 public:
-  static constexpr unsigned word_step = Place::node.word_step();
+  static constexpr unsigned word_step = Place::facts.shape.word_step();
 
   template <integer T, class... None>
   consteval window_offset(T constant, None...)
       : bytes_{any_byte{+static_cast<number_t<T>>(constant)}.value()} {
     if (bytes_ % word_step != 0)
-      offset_is_not_aligned_to_the_windows_words<spelling<place_name<Place>>>();
+      offset_is_not_aligned_to_the_windows_words<spelling<Place>>();
   }
   template <variable T>
     requires integer<T>
@@ -55,7 +49,7 @@ public:
 
   /// Fails unless `count` words from here on lie in the window.
   TILEHAL_INLINE constexpr void require_room(std::size_t count) const {
-    constexpr std::uint64_t size = Place::node.window;
+    constexpr std::uint64_t size = Place::facts.window;
     require(count <= (size - bytes_) / word_step, name::name,
             "the block runs past the window's end");
   }
@@ -64,97 +58,100 @@ private:
   number bytes_;
 };
 
-/// What the tables say about a window. They are in a base class for the reason that
-/// `number_limits` gives.
-template <class Place> struct window_facts {
-  static constexpr std::uint64_t size_bytes = Place::node.window;
-  static constexpr bit_classes bits = classify_bits(Place::tables::layout, Place::node);
-  static constexpr bool has_flags = (bits.zeros | bits.ones) != register_bits{};
-  static constexpr register_shape shape{.word_bits = Place::node.word_bits,
-                                        .big_endian = Place::node.big_endian};
+/// The size of a window. It is in a base class for the reason that `number_limits` gives.
+template <class Place> struct window_size {
+  /// How many bytes the window has.
+  static constexpr std::uint64_t size_bytes = Place::facts.window;
 };
 
 }
 
 /// A memory window, as `handle.window` gives it. Offsets are in bytes, and accesses are words of
 /// the window's access width.
-template <class Place, class Location> class window_view : public detail::window_facts<Place> {
+template <class Place, class Location> class window_view : public detail::window_size<Place> {
   using mistake = detail::mistake;
-  using facts = detail::window_facts<Place>;
-  template <bool Allowed, mistake Otherwise>
-  using needs = detail::refusal<detail::mistake_if(!Allowed, Otherwise), detail::place_name<Place>>;
+  using outcome = typename Location::outcome;
+  template <class T> using result = typename outcome::template result<T>;
+  static constexpr const auto& masks = detail::masks_at<Place>;
+  static constexpr detail::register_shape shape =
+      Place::facts.shape.one_word().with_mode(Place::facts.shape.mode);
+  template <bool Refused, mistake Kind>
+  using refuse_if = detail::verdict<detail::mistake_if(Refused, Kind), Place>;
 
 public:
-  using word = detail::bus_word<Place>;
+  /// The unsigned type of one access.
+  using word = detail::uint_t<shape.word_bits>;
+  /// An offset in bytes: a constant, `checked(offset)` or `masked(offset)`.
   using offset = detail::window_offset<Place>;
   /// A word, checked as a field's value is.
-  using value =
-      bounded<0, detail::low_bits(8 * sizeof(word)), detail::subject<detail::place_name<Place>>>;
+  using value = bounded<0, detail::low_bits(8 * sizeof(word)), detail::subject<Place>>;
 
   TILEHAL_INLINE constexpr explicit window_view(Location at) : location_{at} {}
 
-  [[nodiscard]] TILEHAL_CALL constexpr word read(offset at) const {
-    static_cast<void>(needs<facts::bits.readable, mistake::write_only>::accepted);
-    return detail::load<facts::shape>(word_at(at));
+  /// Loads one word.
+  [[nodiscard]] TILEHAL_CALL constexpr result<word> read(offset at) const {
+    static_cast<void>(refuse_if<masks.write_only, mistake::write_only>::accepted);
+    outcome errors{};
+    return errors.with(detail::load<0, shape>(word_at(at, errors)));
   }
 
-  TILEHAL_CALL constexpr void write(offset at, value given) const {
-    if constexpr (needs<facts::bits.writable, mistake::read_only>::accepted)
-      detail::store<facts::shape>(word_at(at), static_cast<word>(given));
+  /// Stores one word.
+  TILEHAL_CALL constexpr result<void> write(offset at, value given) const {
+    static_cast<void>(refuse_if<masks.read_only, mistake::read_only>::accepted);
+    outcome errors{};
+    detail::store<0, shape>(word_at(at, errors), static_cast<word>(given));
+    return errors.done();
   }
 
   /// Replaces the bits of `mask` in one word with those of `given`.
-  TILEHAL_CALL constexpr void write_masked(offset at, value mask, value given) const {
-    constexpr mistake found = detail::first_mistake(
-        detail::mistake_if(!facts::bits.writable, mistake::read_only),
-        detail::mistake_if(!facts::bits.readable, mistake::kept_bit_unreadable),
-        detail::mistake_if(!facts::bits.harmless() || facts::has_flags, mistake::no_harmless_value),
-        detail::mistake_if(facts::bits.has_read_effect(), mistake::read_has_effect));
-    if constexpr (needs<(found == mistake::none), found>::accepted)
-      detail::store_keeping<facts::shape>(word_at(at), static_cast<word>(~mask.value()),
-                                          static_cast<word>(given & mask));
+  TILEHAL_CALL constexpr result<void> write_masked(offset at, value mask, value given) const {
+    constexpr decltype(masks.zeros) none{};
+    constexpr mistake found =
+        masks.read_only ? mistake::read_only
+        : (masks.zeros | masks.ones) != 0
+            ? mistake::no_harmless_value
+            : detail::plan_store(detail::intent::modify, masks, none, none).problem;
+    static_cast<void>(detail::verdict<found, Place>::accepted);
+    outcome errors{};
+    detail::store_keeping<0, shape>(word_at(at, errors), static_cast<word>(~mask.value()),
+                                    static_cast<word>(given & mask));
+    return errors.done();
   }
 
-  /// Fails, before any access, if the block does not fit.
-  TILEHAL_CALL constexpr void read_block(offset at, word* words, std::size_t count) const {
+  /// Loads `count` words. It fails, before any access, if they do not fit the window. If a read on
+  /// a bus that can fail does so, that word and all later ones are set to 0.
+  TILEHAL_CALL constexpr result<void> read_block(offset at, word* words, std::size_t count) const {
+    static_cast<void>(refuse_if<masks.write_only, mistake::write_only>::accepted);
     at.require_room(count);
-    if constexpr (!needs<facts::bits.readable, mistake::write_only>::accepted)
-      return;
-    else if constexpr (is_plain_memory)
-      detail::read_block(*location_.bus, word_at(at).base, words, count);
-    else
-      for (std::size_t i = 0; i < count; ++i)
-        words[i] = detail::load<facts::shape>(word_at(at).moved_by(i * offset::word_step));
+    outcome errors{};
+    detail::load_block<shape>(word_at(at, errors), words, count);
+    return errors.done();
   }
 
-  /// Fails, before any access, if the block does not fit.
-  TILEHAL_CALL constexpr void write_block(offset at, const word* words, std::size_t count) const {
+  /// Stores `count` words. It fails, before any access, if they do not fit the window.
+  TILEHAL_CALL constexpr result<void> write_block(offset at, const word* words,
+                                                  std::size_t count) const {
+    static_cast<void>(refuse_if<masks.read_only, mistake::read_only>::accepted);
     at.require_room(count);
-    if constexpr (!needs<facts::bits.writable, mistake::read_only>::accepted)
-      return;
-    else if constexpr (is_plain_memory)
-      detail::write_block(*location_.bus, word_at(at).base, words, count);
-    else
-      for (std::size_t i = 0; i < count; ++i)
-        detail::store<facts::shape>(word_at(at).moved_by(i * offset::word_step), words[i]);
+    outcome errors{};
+    detail::store_block<shape>(word_at(at, errors), words, count);
+    return errors.done();
   }
 
   /// Reads one word until its bits in `mask` equal `wanted`, or `bound` expires.
   template <wait_bound Bound>
-  TILEHAL_CALL constexpr wait_result poll(Bound bound, offset at, value mask, value wanted) const {
-    static_cast<void>(needs<facts::bits.readable, mistake::write_only>::accepted);
-    return {detail::poll_bits<facts::shape>(word_at(at), static_cast<word>(mask),
-                                            static_cast<word>(wanted), bound)};
+  TILEHAL_CALL constexpr typename outcome::template result_of_wait<Bound>
+  poll(Bound bound, offset at, value mask, value wanted) const {
+    static_cast<void>(refuse_if<masks.write_only, mistake::write_only>::accepted);
+    outcome errors{};
+    return errors.after_wait(detail::poll_bits<0, shape>(
+        word_at(at, errors), static_cast<word>(mask), static_cast<word>(wanted), bound));
   }
 
 private:
-  /// Whether the bus's block transfer can be used: the words need no byte swap, and are spaced as
-  /// in a C array.
-  static constexpr bool is_plain_memory =
-      !facts::shape.swaps_bytes() && offset::word_step == sizeof(word);
-
-  [[nodiscard]] TILEHAL_INLINE constexpr Location word_at(offset at) const {
-    return location_.moved_by(static_cast<typename Location::address>(at.bytes()));
+  [[nodiscard]] TILEHAL_INLINE constexpr auto word_at(offset at, outcome& errors) const {
+    return location_.reporting_to(errors).moved_by(
+        static_cast<typename Location::address>(at.bytes()));
   }
 
   Location location_;

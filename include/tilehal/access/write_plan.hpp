@@ -1,214 +1,159 @@
 #pragma once
 
-#include <tilehal/core/lookup.hpp>
-#include <tilehal/core/spec.hpp>
+#include <tilehal/core/facts.hpp>
+#include <tilehal/core/mistake.hpp>
 
 #include <cstdint>
 
-// What a write does with the bits that it does not name. Typed access uses this at compile time,
-// and the command uses it at run time.
-namespace tilehal::inline TILEHAL_ABI {
+// What a store does with the bits that it does not name. Typed access plans by this at compile
+// time, and the command at run time.
+namespace tilehal::inline TILEHAL_ABI::detail {
 
-/// Why a write is refused.
-enum class write_problem : std::uint8_t {
-  none,
-  read_only,
-  locked,
-  only_as_read,
-  read_has_effect,
-  kept_bit_unreadable,
-  no_harmless_value,
+/// What a call does with its arguments.
+enum class intent : std::uint8_t {
+  write,
+  write_from_zero,
+  modify,
+  write_back, ///< stores a snapshot
+  set_bits,
+  clear_bits,
+  toggle_bits,
+  acknowledge,
+  set,  ///< changes a snapshot
+  pack, ///< only builds a value, so it may name read-only fields
+  poll,
 };
 
-/// The word to store is `(value read & keep) | fill | the named fields' bits`.
-struct write_plan {
-  register_bits keep{};
-  register_bits fill{};
-  bool reads = false;
-  write_problem problem = write_problem::none;
-  const field_spec* culprit = nullptr; ///< one field that causes the problem, if a field does
-  register_bits in_the_way{};          ///< all bits that cause the problem
-  /// The bits that need different values in different members of a family or a folded array. If
-  /// there are any, the plan must not be used.
-  register_bits varying{};
-};
-
-/// The bits of a field's element at `position`, or of all its elements.
-constexpr register_bits mask_of(const field_spec& field, std::uint32_t position = any_element) {
-  if (position != any_element || field.array.count == 0)
-    return register_bits::mask(field.lsb + static_cast<unsigned>(position * field.array.stride),
-                               field.bits);
-  if (field.array.stride == field.bits)
-    return register_bits::mask(field.lsb, field.array.count * field.bits);
-  register_bits all;
-  for (std::uint32_t i = 0; i < field.array.count; ++i)
-    all |= mask_of(field, i);
-  return all;
+constexpr bool changes_bits(intent call) {
+  return call >= intent::set_bits && call <= intent::toggle_bits;
 }
 
-/// Why no write may name `field`, or `none`.
-constexpr write_problem problem_of_naming(const field_spec& field) {
-  if (!field.access.writable)
-    return write_problem::read_only;
-  if (field.locked || field.reserved)
-    return write_problem::locked;
-  return field.limit == write_limit::as_read ? write_problem::only_as_read : write_problem::none;
+/// Whether the call's arguments only say which bits it changes, and not what they become.
+constexpr bool picks_bits(intent call) {
+  return call >= intent::set_bits && call <= intent::acknowledge;
 }
 
-/// A register's bits, grouped by what a write must do to leave them unchanged.
-struct bit_classes {
-  register_bits zeros{};          ///< flags that a write of 0 leaves as they are
-  register_bits ones{};           ///< flags that a write of 1 leaves as they are
-  register_bits clearable{};      ///< the flags that the opposite value clears
-  register_bits kept{};           ///< ordinary and reserved bits, whose value must be written back
-  register_bits always{};         ///< bits that have the same value in every store
-  register_bits always_value{};   ///< that value
-  register_bits ignored{};        ///< read-only bits
-  register_bits unreadable{};     ///< kept bits that cannot be read
-  register_bits harmed{};         ///< bits that every write may change
-  register_bits unknown{};        ///< harmed bits for which the effect of a write is not described
-  register_bits disputed{};       ///< bits whose fields disagree on which value spares them
-  register_bits read_effects{};   ///< fields whose read has a side effect, named or not
-  bool readable = false;          ///< the register has a field that can be read
-  bool writable = false;          ///< the register has a field that a write may name
-  bool shared = false;            ///< it has fields that only some members of a family have
-  std::uint32_t named_fields = 0; ///< fields that have a C++ name, each element counted
-
-  [[nodiscard]] constexpr bool has_read_effect() const { return read_effects != register_bits{}; }
-  /// Whether some write leaves all of these bits as they are.
-  [[nodiscard]] constexpr bool harmless() const { return (harmed | disputed) == register_bits{}; }
+/// How one register is changed. `mask` has the bits that the call names, and `bits` their values.
+enum class store_kind : std::uint8_t {
+  plain,    ///< `(fill & ~mask) | bits`
+  keeping,  ///< `(value read & keep & ~mask) | (fill & ~mask) | bits`
+  toggling, ///< `((value read & keep) | fill) ^ mask`
+  alias,    ///< `mask`, at the route's distance from the register
 };
 
-/// Groups the bits of `reg` that are not in `named`.
-constexpr bit_classes classify_bits(const layout_spec& layout, const node_spec& reg,
-                                    const register_bits& named = {}) {
-  bit_classes bits;
-  register_bits described, ordinary, written;
-  const register_bits unnamed = ~named;
-  for (std::uint32_t i = 0; i < reg.fields; ++i) {
-    const field_spec& field = layout.fields[reg.first_field + i];
-    const access_kind access = field.access;
-    const register_bits whole = mask_of(field);
-    described |= whole;
-    bits.readable = bits.readable || access.readable;
-    bits.writable = bits.writable || problem_of_naming(field) == write_problem::none;
-    bits.shared = bits.shared || field.partial;
-    bits.named_fields += field.reserved ? 0 : field.array.instances();
-    if (access.on_read != read_effect::none)
-      bits.read_effects |= whole;
-    if (field.limit == write_limit::always) {
-      bits.always |= whole;
-      for (std::uint32_t element = 0; element < field.array.instances(); ++element)
-        bits.always_value |= register_bits{field.minimum}
-                             << (field.lsb + static_cast<unsigned>(element * field.array.stride));
-      continue;
-    }
-    if (!access.writable) {
-      // Other members of the family may have reserved bits here, so the value is written back.
-      (field.partial ? bits.kept : bits.ignored) |= whole & unnamed;
-      continue;
-    }
-    const register_bits mask = whole & unnamed;
-    written |= mask;
-    if (spared_by_zero(access) || spared_by_one(access)) {
-      (spared_by_zero(access) ? bits.zeros : bits.ones) |= mask;
-      if (access.on_write == write_effect::one_clears ||
-          access.on_write == write_effect::zero_clears)
-        bits.clearable |= mask;
-      if (access.once)
-        bits.harmed |= mask;
-      continue;
-    }
-    bits.kept |= mask;
-    if (access.once || access.on_write != write_effect::stores)
-      bits.harmed |= mask;
-    if (access.on_write == write_effect::unknown)
-      bits.unknown |= mask;
-    if (!field.reserved || field.partial) {
-      ordinary |= mask;
-      if (!access.readable)
-        bits.unreadable |= mask;
-    }
+/// How to change one register, or why that is refused.
+template <class Bits> struct write_plan {
+  mistake problem;
+  Bits in_the_way; ///< the bits that cause the problem
+  store_kind kind;
+  Bits keep;
+  Bits fill;
+  Bits ones; ///< where a call picks bits, `bits` is `mask & ones`
+  alias_route<Bits> route;
+
+  [[nodiscard]] constexpr bool reads() const {
+    return kind == store_kind::keeping || kind == store_kind::toggling;
   }
-  bits.disputed = (ordinary & (bits.zeros | bits.ones)) | (bits.zeros & bits.ones);
-  bits.ignored &= ~written;
-  bits.kept |= register_bits::mask(0, reg.width) & ~described;
-  return bits;
+};
+
+template <class Bits> constexpr write_plan<Bits> refused_plan(mistake problem, Bits in_the_way) {
+  return {problem, in_the_way, {}, {}, {}, {}, {}};
 }
 
-namespace detail {
+/// The route of one store that does what `call` does; it has no bits if there is none.
+template <class Bits>
+constexpr alias_route<Bits> route_for(intent call, const register_masks<Bits>& masks) {
+  return call == intent::set_bits      ? masks.set
+         : call == intent::clear_bits  ? masks.clear
+         : call == intent::toggle_bits ? masks.toggle
+                                       : alias_route<Bits>{};
+}
 
-constexpr write_plan refused_plan(const layout_spec& layout, const node_spec& reg,
-                                  write_problem problem, const register_bits& in_the_way) {
-  write_plan plan{.problem = problem, .in_the_way = in_the_way};
-  for (std::uint32_t i = reg.first_field; i < reg.first_field + reg.fields; ++i)
-    if ((mask_of(layout.fields[i]) & in_the_way) != register_bits{})
-      plan.culprit = &layout.fields[i];
+/// Why the bits in `others` cannot be left as they are, by a store that follows a read if `reads`.
+template <class Bits>
+constexpr write_plan<Bits> obstacle_to_keeping(const register_masks<Bits>& masks, Bits others,
+                                               bool reads) {
+  if (const Bits disputed = masks.disputed & others; masks.shared && disputed != 0)
+    return refused_plan(mistake::depends_on_member, disputed);
+  if (const Bits unknown = masks.unknown & others; unknown != 0)
+    return refused_plan(mistake::unknown_effect, unknown);
+  if (const Bits harmed = (masks.harmed | masks.disputed) & others; harmed != 0)
+    return refused_plan(mistake::no_harmless_value, harmed);
+  if (reads && masks.read_effects != 0)
+    return refused_plan(mistake::read_has_effect, masks.read_effects);
+  if (reads && masks.read_suspects != 0)
+    return refused_plan(mistake::read_is_suspect, masks.read_suspects);
+  if (const Bits unreadable = masks.unreadable & others;
+      unreadable != 0 || (reads && masks.write_only))
+    return refused_plan(mistake::kept_bit_unreadable, unreadable);
+  return {};
+}
+
+/// Why a store with no read has no one right value for the bits in `others`.
+template <class Bits>
+constexpr write_plan<Bits> obstacle_to_filling(const register_masks<Bits>& masks, Bits others,
+                                               bool from_reset) {
+  Bits varying = from_reset ? masks.reset_varies : Bits{};
+  if (masks.shared)
+    varying |= from_reset ? masks.unknown : masks.unknown | (masks.disputed & masks.ones);
+  if ((varying & others) != 0)
+    return refused_plan<Bits>(mistake::depends_on_member, varying & others);
+  if (const Bits unknown = masks.reset_unknown & others; from_reset && unknown != 0)
+    return refused_plan(mistake::unknown_reset, unknown);
+  return {};
+}
+
+/// Plans what `call` stores in one register. `named` has the bits that it is sure to name, and
+/// `reached` also those that a run-time index or value may pick.
+template <class Bits>
+constexpr write_plan<Bits> plan_store(intent call, const register_masks<Bits>& masks, Bits named,
+                                      Bits reached) {
+  // A toggle needs the old value of the bits that it names, too.
+  const Bits others = call == intent::toggle_bits ? ~Bits{} : ~named;
+  if (const Bits suspects = picks_bits(call) ? masks.suspects : masks.suspects & others;
+      suspects != 0 && call != intent::pack)
+    return refused_plan(mistake::suspect, suspects);
+  if (changes_bits(call))
+    if (const alias_route<Bits> route = route_for(call, masks); (reached & ~route.bits) == 0)
+      return {mistake_if(route.blocked, mistake::alias_blocked),
+              {},
+              store_kind::alias,
+              {},
+              {},
+              {},
+              route};
+
+  // Flags are acknowledged as C does it, with no read, unless there is a setting to keep.
+  const bool keeps =
+      call == intent::acknowledge
+          ? (masks.settings | masks.harmed | masks.disputed) != 0
+          : call != intent::write && call != intent::write_from_zero && call != intent::pack;
+  const bool reads = keeps && ((masks.settings | masks.reserved) & others) != 0;
+  write_plan<Bits> plan =
+      keeps ? obstacle_to_keeping(masks, others, reads && call != intent::write_back)
+            : obstacle_to_filling(masks, others, call != intent::write_from_zero);
+  const Bits start = reads || call == intent::write_from_zero ? Bits{} : masks.reset;
+  plan.kind = !reads                        ? store_kind::plain
+              : call == intent::toggle_bits ? store_kind::toggling
+                                            : store_kind::keeping;
+  plan.keep = reads ? others & ~(masks.zeros | masks.ones | masks.always) : Bits{};
+  plan.fill =
+      ((((start & ~masks.zeros) | masks.ones) & ~masks.always) | masks.always_value) & others;
+  plan.ones = call == intent::set_bits      ? ~Bits{}
+              : call == intent::acknowledge ? masks.zeros
+                                            : Bits{};
   return plan;
 }
 
-/// A store with no read. Unnamed ordinary bits get their value in `start`.
-constexpr write_plan plan_store(const bit_classes& bits, const register_bits& named,
-                                const register_bits& start) {
-  return {.fill = (((start & ~bits.zeros) | bits.ones) & ~(named | bits.always)) |
-                  (bits.always_value & ~named)};
-}
-
-/// A store that keeps the unnamed ordinary bits of a value that was read.
-constexpr write_plan plan_keeping(const layout_spec& layout, const node_spec& reg,
-                                  const bit_classes& bits, const register_bits& named) {
-  if (!bits.harmless())
-    return refused_plan(layout, reg, write_problem::no_harmless_value, bits.harmed | bits.disputed);
-  if (bits.unreadable != register_bits{} || !bits.readable)
-    return refused_plan(layout, reg, write_problem::kept_bit_unreadable, bits.unreadable);
-  write_plan plan = plan_store(bits, named, {});
-  plan.keep = ~(named | bits.zeros | bits.ones | bits.always);
-  plan.reads = true;
+/// Why no snapshot of a register can be written back. If one can, the problem is `none`.
+template <class Bits>
+constexpr write_plan<Bits> plan_write_back(const register_masks<Bits>& masks) {
+  write_plan<Bits> plan = plan_store(intent::write_back, masks, Bits{}, Bits{});
+  if (masks.read_only)
+    return refused_plan(mistake::read_only, Bits{});
+  if (plan.problem != mistake::suspect && (plan.problem != mistake::none || masks.write_only))
+    plan.problem = mistake::unsafe_write_back;
   return plan;
-}
-
-}
-
-/// `write` never reads: unnamed bits get their reset value, and flags get the value that leaves
-/// them unchanged.
-constexpr write_plan plan_write(const layout_spec& layout, const node_spec& reg,
-                                const register_bits& named) {
-  const bit_classes bits = classify_bits(layout, reg, named);
-  write_plan plan = detail::plan_store(bits, named, reg.reset & ~reg.reset_varies);
-  plan.varying =
-      (reg.reset_varies & ~(named | bits.ignored)) | (bits.shared ? bits.unknown : register_bits{});
-  return plan;
-}
-
-/// `write_from_zero` is `write` with 0 in place of the reset value.
-constexpr write_plan plan_write_from_zero(const layout_spec& layout, const node_spec& reg,
-                                          const register_bits& named) {
-  const bit_classes bits = classify_bits(layout, reg, named);
-  write_plan plan = detail::plan_store(bits, named, {});
-  if (bits.shared)
-    plan.varying = (bits.disputed & bits.ones) | bits.unknown;
-  return plan;
-}
-
-/// `modify` changes no unnamed bit, and reads only if one needs keeping.
-constexpr write_plan plan_modify(const layout_spec& layout, const node_spec& reg,
-                                 const register_bits& named) {
-  const bit_classes bits = classify_bits(layout, reg, named);
-  if (bits.harmless() && bits.kept == register_bits{})
-    return detail::plan_store(bits, named, reg.reset & ~reg.reset_varies);
-  if (bits.harmless() && bits.has_read_effect())
-    return detail::refused_plan(layout, reg, write_problem::read_has_effect, bits.read_effects);
-  write_plan plan = detail::plan_keeping(layout, reg, bits, named);
-  if (bits.shared)
-    plan.varying = bits.disputed;
-  return plan;
-}
-
-/// Writing back a value that was read earlier keeps every bit of it but the flags.
-constexpr write_plan plan_write_back(const layout_spec& layout, const node_spec& reg) {
-  const bit_classes bits = classify_bits(layout, reg);
-  return bits.writable ? detail::plan_keeping(layout, reg, bits, {})
-                       : write_plan{.problem = write_problem::read_only};
 }
 
 }

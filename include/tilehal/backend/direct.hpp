@@ -30,7 +30,7 @@ TILEHAL_INLINE std::uintptr_t reachable(Address address, std::size_t count = 1) 
 /// The backend for firmware: an address is a pointer, and an access is one load or store of exactly
 /// its width. Address 0 is a valid address. One that does not fit in a pointer is a failure, and is
 /// never truncated.
-struct direct {
+struct direct : detail::exact_access {
   /// Handles on this bus hold a pointer, and reach it through the static members below.
   using memory = direct;
 
@@ -39,22 +39,12 @@ struct direct {
 
   /// Loads the word at `address`.
   template <class T> TILEHAL_INLINE static T read(std::uintptr_t address) {
-    return detail::load_exactly<T, 0>(address);
+    return read_at<T, 0>(address);
   }
 
   /// Stores `value` at `address`.
   template <class T> TILEHAL_INLINE static void write(std::uintptr_t address, T value) {
-    detail::store_exactly<T, 0>(address, value);
-  }
-
-  /// Loads or stores at a constant offset from `base`. Handles use these, so that the offset
-  /// becomes part of the instruction with every compiler.
-  template <class T, std::uintptr_t Offset> TILEHAL_INLINE static T read_at(std::uintptr_t base) {
-    return detail::load_exactly<T, Offset>(base);
-  }
-  template <class T, std::uintptr_t Offset>
-  TILEHAL_INLINE static void write_at(std::uintptr_t base, T value) {
-    detail::store_exactly<T, Offset>(base, value);
+    write_at<T, 0>(address, value);
   }
 
   /// Loads `count` words from `address` up, with one access each.
@@ -84,7 +74,7 @@ struct direct {
 #endif
   }
 
-  /// On a 32-bit target, an access with a 64-bit address first checks that the address fits.
+  // On a 32-bit target, these four take a 64-bit address, and fail if no pointer reaches it.
   template <class T, detail::beyond_pointers Address>
   TILEHAL_INLINE static T read(Address address) {
     return read<T>(detail::reachable<T>(address));

@@ -18,15 +18,25 @@ template <auto name, auto range> void constant_is_negative();
 template <auto name, auto range> void constant_is_below_its_range();
 template <auto name, auto range> void constant_is_too_large();
 
-// Clang's first line shows only the constructor that checks a constant. These extra template
-// parameters put the name, the range and the way to pass a run-time value on that line.
+/// Does nothing but show its template arguments in the compiler's error.
+template <auto name, auto range> constexpr bool showing() { return true; }
+
+// The first line of an error from Clang, and from GCC since 14, shows only the constructor that
+// checks a constant. These macros put the name and the range on that line: Clang prints the
+// constructor's template arguments, and GCC its arguments.
 #if defined(__clang__)
-#define TILEHAL_SHOWING(Name, Range)                                                               \
-  , auto = detail::spelling<Name>, auto = detail::spelling<Range>,                                 \
-    auto = ::tilehal::string_constant("a constant, checked(x) or masked(x)")
+#define TILEHAL_SHOWING(name, range)                                                               \
+  , auto = name, auto = range, auto = ::tilehal::detail::ways_to_pass_a_value
 #else
-#define TILEHAL_SHOWING(Name, Range)
+#define TILEHAL_SHOWING(name, range)
 #endif
+#if !defined(__clang__) && __GNUC__ >= 14
+#define TILEHAL_SHOWN(name, range) , bool = ::tilehal::detail::showing<name, range>()
+#else
+#define TILEHAL_SHOWN(name, range)
+#endif
+
+inline constexpr string_constant ways_to_pass_a_value{"a constant, checked(x) or masked(x)"};
 
 /// A variable that is not const, and so cannot be a constant. A class that checks constants has two
 /// constructors. The one that takes a `variable` by reference reports the error; it wins overload
@@ -41,14 +51,20 @@ template <class T> constexpr T a_run_time_value_must_say_checked_or_masked(const
   return value;
 }
 
-/// `value % Count`, by shifts and subtractions. The loop does not run if `value` is below `Count`.
+/// `value % count`, by shifts and subtractions. One copy serves a whole program.
+template <class Unsigned>
+TILEHAL_COLD constexpr Unsigned slow_remainder(Unsigned value, Unsigned count) {
+  for (Unsigned multiple = count; value >= count;
+       multiple = multiple > value >> 1 ? count : multiple << 1)
+    value -= value >= multiple ? multiple : 0;
+  return value;
+}
+
+/// `value % Count`, for a target that cannot divide. A value that is in range costs one comparison.
 template <std::uint64_t Count, class Unsigned>
-TILEHAL_INLINE constexpr Unsigned remainder_by_subtraction(Unsigned value) {
-  constexpr auto count = static_cast<Unsigned>(Count);
-  constexpr Unsigned largest_multiple = count << (8 * sizeof(Unsigned) - bits_needed(Count));
-  for (Unsigned multiple = largest_multiple; value >= count; multiple >>= 1)
-    if (value >= multiple)
-      value -= multiple;
+TILEHAL_INLINE constexpr Unsigned remainder_without_division(Unsigned value) {
+  if (value >= Count) [[unlikely]]
+    return slow_remainder(value, static_cast<Unsigned>(Count));
   return value;
 }
 
@@ -73,7 +89,7 @@ template <std::uint64_t Count, integer T> TILEHAL_INLINE constexpr auto modulo(T
   if constexpr (divides_in_hardware<whole>)
     rest %= static_cast<whole>(Count);
   else
-    rest = remainder_by_subtraction<Count>(rest);
+    rest = remainder_without_division<Count>(rest);
   return static_cast<uint_t<(Count <= UINT32_MAX ? 32 : 64)>>(negative ? Count - 1 - rest : rest);
 }
 
@@ -114,19 +130,21 @@ struct unnamed {
 template <std::int64_t Minimum, std::uint64_t Maximum, class Subject = detail::unnamed>
   requires(Minimum < 0 ? Maximum <= INT64_MAX : static_cast<std::uint64_t>(Minimum) <= Maximum)
 class bounded : public detail::number_limits<Minimum, Maximum> {
-  using name = detail::name_writer<Subject>;
-  using range = detail::range_writer<Minimum, Maximum>;
+  using name = detail::named_by<Subject>;
+  using range = detail::range_of<Minimum, Maximum>;
 
 public:
-  using value_type =
-      std::conditional_t<(Minimum < 0),
-                         std::conditional_t<(Minimum >= INT32_MIN && Maximum <= INT32_MAX),
-                                            std::int32_t, std::int64_t>,
-                         std::conditional_t<(Maximum <= UINT32_MAX), std::uint32_t, std::uint64_t>>;
+  using value_type = detail::if_t<
+      (Minimum < 0),
+      detail::if_t<(Minimum >= INT32_MIN && Maximum <= INT32_MAX), std::int32_t, std::int64_t>,
+      detail::if_t<(Maximum <= UINT32_MAX), std::uint32_t, std::uint64_t>>;
 
-  template <integer T, class... None TILEHAL_SHOWING(name, range)>
+  template <integer T,
+            class... None TILEHAL_SHOWING(detail::spelling<name>, detail::spelling<range>)>
     requires(!detail::always_in_range<T>(Minimum, Maximum))
-  consteval bounded(T constant, None...) : value_{convert(constant)} {
+  consteval bounded(T constant TILEHAL_SHOWN(detail::spelling<name>, detail::spelling<range>),
+                    None...)
+      : value_{convert(constant)} {
     if (Minimum >= 0 && detail::is_negative(constant))
       detail::constant_is_negative<detail::spelling<name>, detail::spelling<range>>();
     if (!detail::in_range(constant, INT64_MIN, Maximum) && !detail::is_negative(constant))
@@ -135,7 +153,7 @@ public:
       detail::constant_is_below_its_range<detail::spelling<name>, detail::spelling<range>>();
   }
 
-  template <detail::variable T TILEHAL_SHOWING(name, range)>
+  template <detail::variable T TILEHAL_SHOWING(detail::spelling<name>, detail::spelling<range>)>
     requires(integer<T> && !detail::always_in_range<T>(Minimum, Maximum))
   consteval bounded(T& given)
       : bounded{detail::a_run_time_value_must_say_checked_or_masked(given)} {}

@@ -1,7 +1,11 @@
 #pragma once
 
 /// The release that these headers belong to, as major * 10000 + minor * 100 + patch.
-#define TILEHAL_VERSION 200
+#define TILEHAL_VERSION 300
+
+#if __cplusplus < 202002L
+#error "tilehal needs C++20 or later: compile with -std=c++20"
+#endif
 
 /// The inline namespace of everything that can fail. It differs between builds with and without
 /// exceptions, so the linker never swaps a function that throws for one that calls the failure

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <exception>
+#include <new> // the cheapest standard header that must define std::exception
 
 // Nothing here depends on whether exceptions are enabled, so builds with and without them share it.
 namespace tilehal {

@@ -49,19 +49,26 @@ namespace detail {
 
 /// Fails with the text "subject: problem".
 [[noreturn]] TILEHAL_FAILURE_PATH void fail(const char* subject, const char* problem) {
-  fail(failure{subject, problem, 0, false, 0, 0});
+  if constexpr (failure_texts)
+    fail(failure{subject, problem, 0, false, 0, 0});
+  else
+    detail::fail_without_text();
 }
 
 /// Fails with the text "subject = value is outside minimum..maximum".
 template <integer T, integer Minimum, integer Maximum>
 [[noreturn]] TILEHAL_FAILURE_PATH void fail_out_of_range(const char* subject, T value,
                                                          Minimum minimum, Maximum maximum) {
-  const bool negative = detail::is_negative(value);
-  const auto low_word = static_cast<std::uint64_t>(+static_cast<detail::number_t<T>>(value));
-  if (!detail::in_range(value, INT64_MIN, UINT64_MAX))
-    fail(subject, "the value is wider than 64 bits");
-  fail(failure{subject, nullptr, negative ? 0 - low_word : low_word, negative,
-               static_cast<std::int64_t>(minimum), static_cast<std::uint64_t>(maximum)});
+  if constexpr (failure_texts) {
+    const bool negative = detail::is_negative(value);
+    const auto low_word = static_cast<std::uint64_t>(+static_cast<detail::number_t<T>>(value));
+    if (!detail::in_range(value, INT64_MIN, UINT64_MAX))
+      fail(subject, "the value is wider than 64 bits");
+    fail(failure{subject, nullptr, negative ? 0 - low_word : low_word, negative,
+                 static_cast<std::int64_t>(minimum), static_cast<std::uint64_t>(maximum)});
+  } else {
+    detail::fail_without_text();
+  }
 }
 
 #undef TILEHAL_FAILURE_PATH

@@ -72,7 +72,7 @@ constexpr value_problem check_value(const layout_spec& layout, const field_spec&
                                                        : value_problem::too_large;
 }
 
-/// The same for a field of more than 64 bits, which has no limit but its width.
+/// Why a field of more than 64 bits does not take `number`. Its only limit is its width.
 template <unsigned Bits>
 constexpr value_problem check_value(const layout_spec& /*layout*/, const field_spec& field,
                                     const wide<Bits>& number, unsigned /*excess*/ = 0) {

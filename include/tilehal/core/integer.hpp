@@ -2,6 +2,11 @@
 
 #include <tilehal/core/config.hpp>
 
+// A compiler goes on after `#error`, but stops at a file that it cannot find.
+#if __cplusplus < 202002L
+#include "stopping here, since tilehal needs C++20"
+#endif
+
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -27,6 +32,17 @@ concept ranged_number = requires(T number) {
 
 namespace detail {
 
+template <bool> struct choice {
+  template <class Then, class> using type = Then;
+};
+template <> struct choice<false> {
+  template <class, class Else> using type = Else;
+};
+
+/// Gives what `std::conditional_t` gives, without instantiating a class for each use.
+template <bool Condition, class Then, class Else>
+using if_t = typename choice<Condition>::template type<Then, Else>;
+
 template <class T> struct number_type {
   using type = T;
 };
@@ -40,12 +56,14 @@ struct number_type<T> : number_type<std::underlying_type_t<T>> {};
 /// The arithmetic type that `T` counts as. `char` is unsigned on every target.
 template <class T> using number_t = typename number_type<T>::type;
 
+template <unsigned Bits> struct smallest_unsigned {
+  using type =
+      if_t<(Bits <= 8), std::uint8_t,
+           if_t<(Bits <= 16), std::uint16_t, if_t<(Bits <= 32), std::uint32_t, std::uint64_t>>>;
+};
+
 /// The smallest unsigned type with at least `Bits` bits, up to 64.
-template <unsigned Bits>
-using uint_t = std::conditional_t<
-    (Bits <= 8), std::uint8_t,
-    std::conditional_t<(Bits <= 16), std::uint16_t,
-                       std::conditional_t<(Bits <= 32), std::uint32_t, std::uint64_t>>>;
+template <unsigned Bits> using uint_t = typename smallest_unsigned<Bits>::type;
 
 /// A word with its lowest `count` bits set. A count of 64 or more sets them all.
 constexpr std::uint64_t low_bits(unsigned count) {

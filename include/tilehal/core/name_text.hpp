@@ -15,6 +15,7 @@ concept text_sink = requires(T& out) { out.push_back('c'); };
 
 /// A null-terminated string with no heap. Text past `Capacity` is dropped.
 template <std::size_t Capacity> struct fixed_text {
+  static constexpr std::size_t capacity = Capacity;
   char characters[Capacity + 1]{};
   std::size_t length = 0;
 
@@ -60,9 +61,6 @@ constexpr void append_range(text_sink auto& out, std::int64_t minimum, std::uint
   append_text(out, "..");
   append_decimal(out, maximum);
 }
-
-/// The position that stands for every element of an array. Its label is "{n}".
-inline constexpr std::uint32_t any_element = 0xFFFF'FFFF;
 
 /// Appends the indices of the element at `position` in an array of several dimensions. They go
 /// between the brackets of its name, so they read "1][2".

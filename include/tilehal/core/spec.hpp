@@ -9,9 +9,8 @@
 #include <cstdint>
 
 // The tables of a checked description. A generated header spells them out, `description::tables`
-// builds them, and typed access, the mock, the trace and the command all work from them. Names keep
-// the manual's spelling; in an array's name, "%s" stands for an element's label. Generated headers
-// initialise these members in order, so a new one goes last and has a default.
+// builds them, and the mock, the trace and the command all work from them. Names keep
+// the manual's spelling; in an array's name, "%s" stands for an element's label.
 namespace tilehal::inline TILEHAL_ABI {
 
 namespace detail {
@@ -35,6 +34,9 @@ constexpr std::uint32_t listed_number(const char* list, std::uint32_t position,
 }
 
 }
+
+/// The position that stands for every element of an array. Its label is "{n}".
+inline constexpr std::uint32_t any_element = 0xFFFF'FFFF;
 
 /// The elements of an array of registers, clusters or fields. An element's *position* counts from
 /// 0 in order of address. Its *index* is the number that a program gives to reach it.
@@ -160,6 +162,25 @@ struct field_spec {
   }
 };
 
+/// The bits of a field's element at `position`, or of all its elements.
+constexpr register_bits mask_of(const field_spec& field, std::uint32_t position = any_element) {
+  if (position != any_element || field.array.count == 0)
+    return register_bits::mask(field.lsb + static_cast<unsigned>(position * field.array.stride),
+                               field.bits);
+  if (field.array.stride == field.bits)
+    return register_bits::mask(field.lsb, field.array.count * field.bits);
+  register_bits all;
+  for (std::uint32_t i = 0; i < field.array.count; ++i)
+    all |= mask_of(field, i);
+  return all;
+}
+
+/// What, beyond the module's aliases, decides how a register's bits are set, cleared or toggled.
+struct alias_spec {
+  std::uint32_t twin = 0; ///< 1 + the row of the register that does it; 0 if there is none
+  bool blocked = false;   ///< the module's alias of this register is another register's address
+};
+
 /// A register, a memory window or a cluster. A cluster's members follow it in the table.
 struct node_spec {
   const char* name;
@@ -188,6 +209,7 @@ struct node_spec {
   std::uint32_t acts_on = 0;
   /// If other registers have the same address, this number tells it from them. Otherwise it is 0.
   std::uint32_t mode = 0;
+  alias_spec set{}, clear{}, toggle{};
 
   [[nodiscard]] constexpr bool is_cluster() const { return width == 0; }
   /// How many bus accesses the register takes.

@@ -6,7 +6,7 @@
 #include <cstdint>
 
 // Builds names such as "CTRL.MODE" at compile time, for compiler errors and run-time failures.
-// A *writer* is a type whose static `append(out)` appends such a name to a `text_sink`.
+// A type has a name if it has a static member `title`.
 namespace tilehal {
 
 /// A string as a template argument. Compilers print it as text, so an error can show a name.
@@ -24,38 +24,70 @@ template <std::size_t Size> struct string_constant {
 
 namespace tilehal::inline TILEHAL_ABI::detail {
 
-/// The buffer that a writer fills. All writers use this one type, so the helpers that they call are
+/// The buffer in which every name and message is built, so that the functions that fill it are
 /// instantiated only once.
-using spelling_sink = fixed_text<767>;
+using title_text = fixed_text<2047>;
 
-template <class Writer> consteval spelling_sink written_by() {
-  spelling_sink written;
-  Writer::append(written);
-  return written;
-}
-
-template <class Writer> consteval auto spell() {
-  constexpr spelling_sink written = written_by<Writer>();
-  return string_constant<written.length + 1>{written.characters, written.length};
-}
-
-/// The text that `Writer` writes, as a `string_constant` of exactly its length.
-template <class Writer> inline constexpr auto spelling = spell<Writer>();
-
-/// The name that a failed run-time check reports. It is a separate copy, because pointing into a
-/// generated table would link that whole table into the program.
-template <class Writer> struct subject {
-  static constexpr const char* name = spelling<Writer>.text;
+/// What a part is called: its own name, after those of the parts around it.
+struct part_title {
+  const char* name;
+  const part_title* within = nullptr;
+  const array_spec* array = nullptr; ///< with `position`, says what "%s" in the name stands for
+  std::uint32_t position = 0;
+  const char* joint = "."; ///< stands between `within` and a name that is not empty
 };
 
-/// Writes `Named::name`.
-template <class Named> struct name_writer {
-  static constexpr void append(text_sink auto& out) { append_text(out, Named::name); }
+/// Returns "CH3.CTRL.Enable".
+constexpr title_text text_of(const part_title& title) {
+  title_text out = title.within != nullptr ? text_of(*title.within) : title_text{};
+  if (out.length != 0 && *title.name != '\0')
+    append_text(out, title.joint);
+  if (title.array != nullptr && title.array->count != 0)
+    append_element_name(out, title.name, *title.array, title.position);
+  else
+    for (const char* next = title.name; *next != '\0' && out.length != title_text::capacity;)
+      out.characters[out.length++] = *next++;
+  return out;
+}
+
+/// A title that is already text.
+constexpr const title_text& text_of(const title_text& title) { return title; }
+
+/// Holds `Named::title` as text. It is a variable of its own so that it is worked out only once.
+template <class Named> inline constexpr title_text title_as_text = text_of(Named::title);
+
+/// The name of `Named`, as a `string_constant` of exactly its length. A failed run-time check
+/// reports its `text`, because pointing into a generated table would link that whole table.
+template <class Named>
+inline constexpr string_constant<title_as_text<Named>.length + 1> spelling{
+    title_as_text<Named>.characters, title_as_text<Named>.length};
+
+/// The `Subject` of a `bounded` that is called as `Named` is.
+template <class Named> struct subject {
+  static constexpr const char* name = spelling<Named>.text;
 };
 
-/// Writes "0..255".
-template <std::int64_t Minimum, std::uint64_t Maximum> struct range_writer {
-  static constexpr void append(text_sink auto& out) { append_range(out, Minimum, Maximum); }
+/// Has `Subject::name` as its title.
+template <class Subject> struct named_by {
+  static constexpr part_title title{Subject::name};
+};
+
+/// Is called "CC{n}: index", where `Named` is an array and `Detail` is "index".
+template <class Named, string_constant Detail> struct detail_of {
+  static constexpr part_title title{.name = Detail.text, .within = &Named::title, .joint = ": "};
+};
+
+constexpr title_text range_text(std::int64_t minimum, std::uint64_t maximum,
+                                const char* after = "") {
+  title_text out;
+  append_range(out, minimum, maximum);
+  append_text(out, after);
+  return out;
+}
+
+/// Is called "0..255".
+template <std::int64_t Minimum, std::uint64_t Maximum> struct range_of {
+  static constexpr title_text title = range_text(Minimum, Maximum);
 };
 
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tilehal/core/config.hpp>
+#include <tilehal/core/integer.hpp>
 
 #include <cstdint>
 #include <type_traits>
@@ -26,6 +26,14 @@ struct attempts {
   }
 };
 
+/// The type of `forever`.
+struct no_bound {
+  TILEHAL_INLINE static constexpr bool expired() { return false; }
+};
+
+/// A bound that never expires, so a wait with it has no result to check.
+inline constexpr no_bound forever{};
+
 /// Whether a wait saw its condition before its bound ran out.
 struct [[nodiscard]] wait_result {
   bool met;
@@ -34,14 +42,25 @@ struct [[nodiscard]] wait_result {
   [[nodiscard]] constexpr bool timed_out() const { return !met; }
 };
 
+namespace detail {
+
+/// What a wait with `forever` gives. It is always met, so the compiler lets a caller ignore it.
+struct endless_wait : wait_result {};
+
+template <class Bound>
+using result_of_wait = if_t<std::is_same_v<Bound, no_bound>, endless_wait, wait_result>;
+
+}
+
 /// Calls `condition()` until it holds or `bound` expires.
 template <wait_bound Bound, class Condition>
   requires std::is_invocable_r_v<bool, Condition&>
-TILEHAL_INLINE constexpr wait_result wait_until(Bound bound, Condition condition) {
+TILEHAL_INLINE constexpr detail::result_of_wait<Bound> wait_until(Bound bound,
+                                                                  Condition condition) {
   while (!condition())
     if (bound.expired())
-      return {false};
-  return {true};
+      return {wait_result{false}};
+  return {wait_result{true}};
 }
 
 }

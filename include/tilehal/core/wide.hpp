@@ -97,4 +97,21 @@ inline constexpr unsigned max_register_bits = 256;
 /// Holds the bits of any register.
 using register_bits = wide<max_register_bits>;
 
+namespace detail {
+
+/// The type that holds `Bits` bits, up to 256.
+template <unsigned Bits>
+using bits_t = if_t<(Bits <= 64), uint_t<Bits>, wide<(Bits <= 128 ? 128 : 256)>>;
+
+/// The lowest `count` bits of `bits`, in the opposite order. This turns a value of an `msb0` field
+/// into its bits, and back.
+template <class Word> constexpr Word reversed_bits(Word bits, unsigned count) {
+  Word result{};
+  for (; count != 0; --count, bits = static_cast<Word>(bits >> 1))
+    result = static_cast<Word>(result << 1 | (bits & Word{1}));
+  return result;
+}
+
+}
+
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tilehal/description/tables/aliases.hpp>
 #include <tilehal/description/tables/layout.hpp>
 #include <tilehal/description/tables/modes.hpp>
 
@@ -42,6 +43,7 @@ public:
               std::uint32_t{layout_at[static_cast<std::size_t>(one - chip.modules.data())]});
       }
     number_modes(chip);
+    find_aliases();
   }
 
   /// The modules that are not omitted, in the device's order.
@@ -61,6 +63,19 @@ public:
   friend constexpr const vector<module_spec>& modules_of(const tables& all) { return all.modules_; }
 
 private:
+  constexpr void find_aliases() {
+    detail::block_aliases_on_registers(modules_, module_layouts_, layouts_);
+    for (layout_tables& each : layouts_) {
+      detail::link_twins(each);
+      detail::block_like(each, each.node_count, each);
+    }
+    for (family_tables& each : families_) {
+      detail::link_twins(each.layout);
+      for (const std::uint32_t one : each.members)
+        detail::block_like(each.layout, 0, layouts_[one]);
+    }
+  }
+
   constexpr void number_modes(const device& chip) {
     vector<layout_tables*> all;
     all.reserve(layouts_.size() + families_.size());

@@ -77,12 +77,15 @@ struct directory_entry {
   std::uint32_t position;
 };
 
+using string_pool = fixed_text<16384>;
+
 /// A whole description, or its first error.
 struct frozen {
   fixed_text<200> error{};
   std::uint32_t error_line = 0;
 
-  fixed_text<16384> pool{};
+  string_pool pool{};  ///< names
+  string_pool lists{}; ///< the labels and dimensions of arrays
   fixed_list<frozen_module, 32> modules{};
   fixed_list<frozen_family, 8> families{}; ///< their rows in the directory follow the modules'
   fixed_list<frozen_layout, 40> layouts{};
@@ -92,13 +95,22 @@ struct frozen {
   fixed_list<directory_entry, 2048> directory{};
 };
 
+/// Appends `text` and a null to `pool`, and returns where it starts.
+constexpr std::uint32_t keep(string_pool& pool, const char* text) {
+  const auto offset = static_cast<std::uint32_t>(pool.length);
+  append_text(pool, text);
+  pool.push_back('\0');
+  return offset;
+}
+
 class freezer {
   template <class Spec> constexpr frozen_row<Spec> row_of(Spec spec) {
-    frozen_row<Spec> row{spec, keep(spec.name), 0, 0};
+    frozen_row<Spec> row{spec, keep(out_->pool, spec.name), 0, 0};
     row.spec.name = nullptr;
     if constexpr (requires { spec.array; }) {
-      row.labels = spec.array.labels == nullptr ? 0 : keep(spec.array.labels);
-      row.dimensions = spec.array.dimensions == nullptr ? 0 : keep(spec.array.dimensions);
+      row.labels = spec.array.labels == nullptr ? 0 : keep(out_->lists, spec.array.labels);
+      row.dimensions =
+          spec.array.dimensions == nullptr ? 0 : keep(out_->lists, spec.array.dimensions);
       row.spec.array.labels = row.spec.array.dimensions = nullptr;
     }
     return row;
@@ -142,9 +154,9 @@ public:
 
   constexpr void freeze() {
     const description::tables tables{*chip_};
-    out_->pool.push_back('\0');
+    keep(out_->lists, ""); // so that 0 can stand for no list
     for (std::size_t i = 0; i < tables.modules().size(); ++i)
-      out_->modules.push_back({keep(tables.modules()[i].name),
+      out_->modules.push_back({keep(out_->pool, tables.modules()[i].name),
                                static_cast<std::uint32_t>(tables.layout_index(i)),
                                tables.modules()[i].where});
     list_in_order({scope_id::device}, description::device_scope(*chip_), 0);
@@ -157,22 +169,16 @@ public:
       out_->families.push_back({out_->layouts.size, members});
       add(family.layout);
     }
-    if (out_->pool.length == sizeof out_->pool.characters - 1 || out_->modules.overflowed ||
-        out_->nodes.overflowed || out_->fields.overflowed || out_->enumerators.overflowed ||
-        out_->directory.overflowed || out_->families.overflowed)
+    if (out_->pool.length == string_pool::capacity || out_->lists.length == string_pool::capacity ||
+        out_->modules.overflowed || out_->nodes.overflowed || out_->fields.overflowed ||
+        out_->enumerators.overflowed || out_->directory.overflowed || out_->families.overflowed)
       append_text(out_->error, "too large to embed: use tilehal generate");
   }
 
 private:
-  constexpr std::uint32_t keep(const char* name) {
-    const auto offset = static_cast<std::uint32_t>(out_->pool.length);
-    append_text(out_->pool, name);
-    out_->pool.push_back('\0');
-    return offset;
-  }
-
   constexpr void add(const description::layout_tables& layout) {
     const std::uint32_t index = out_->layouts.size;
+    enumerators_listed_ = 0;
     const auto count = [](const auto& rows) { return static_cast<std::uint32_t>(rows.size()); };
     out_->layouts.push_back({out_->nodes.size, count(layout.nodes), out_->fields.size,
                              count(layout.fields), out_->enumerators.size,
@@ -182,6 +188,7 @@ private:
     for (std::uint32_t i = 0; i < layout.nodes.size(); ++i) {
       const description::member& source = *layout.node_sources[i];
       out_->nodes.push_back(row_of(layout.nodes[i]));
+      add_fields(layout, index, i); // a register's facts need its fields' names right after its own
       if (source.is_cluster)
         list_among({scope_id::node, index, i}, source.members, layout.node_sources, i);
       else
@@ -190,9 +197,13 @@ private:
     }
     for (const enumerator_spec& each : layout.enumerators)
       out_->enumerators.push_back(row_of(each));
+  }
 
-    std::uint32_t enumerators_listed = 0;
-    for (std::uint32_t i = 0; i < layout.fields.size(); ++i) {
+  /// Adds the fields of row `node` of the layout at `index`, with the arrays that folds make.
+  constexpr void add_fields(const description::layout_tables& layout, std::uint32_t index,
+                            std::uint32_t node) {
+    const std::uint32_t first = layout.nodes[node].first_field;
+    for (std::uint32_t i = first; i < first + layout.field_rows(node); ++i) {
       const field_spec& spec = layout.fields[i];
       frozen_row<field_spec> row = row_of(spec);
       if (spec.enumerators != 0) {
@@ -200,16 +211,17 @@ private:
         for (std::uint32_t shared = 0; shared < chip_->enumerations.size(); ++shared)
           if (chip_->enumerations[shared].name == source.shared_enum)
             row.shared_enum = shared + 1;
-        if (spec.first_enumerator == enumerators_listed) {
+        if (spec.first_enumerator == enumerators_listed_) {
           list_in_order({scope_id::enumeration, index, spec.first_enumerator},
                         description::enumerators_of(*chip_, source), spec.first_enumerator);
-          enumerators_listed += spec.enumerators;
+          enumerators_listed_ += spec.enumerators;
         }
       }
       out_->fields.push_back(row);
     }
   }
 
+  std::uint32_t enumerators_listed_ = 0; ///< of the layout that is being added
   const description::device* chip_;
   frozen* out_;
 };

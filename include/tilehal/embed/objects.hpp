@@ -1,6 +1,8 @@
 #pragma once
 
-#include <tilehal/access/generated.hpp>
+#include <tilehal/access/field.hpp>
+#include <tilehal/access/module.hpp>
+#include <tilehal/core/derive_facts.hpp>
 #include <tilehal/embed/frozen.hpp>
 #include <tilehal/embed/name.hpp>
 
@@ -11,6 +13,11 @@
 // `Source::parsed` is the `frozen` description that they come from.
 namespace tilehal::inline TILEHAL_ABI::embed::detail {
 
+using namespace tilehal::detail;
+
+template <class Source>
+inline constexpr string_constant<Source::parsed.lists.length + 1> lists{
+    Source::parsed.lists.characters, Source::parsed.lists.length};
 template <class Source>
 inline constexpr string_constant<Source::parsed.pool.length + 1> pool{
     Source::parsed.pool.characters, Source::parsed.pool.length};
@@ -30,9 +37,9 @@ constexpr thawed_rows<Spec, Count> thaw(const fixed_list<frozen_row<Spec>, Capac
     spec.name = pool<Source>.text + row.name;
     if constexpr (requires { spec.array; }) {
       if (row.labels != 0)
-        spec.array.labels = pool<Source>.text + row.labels;
+        spec.array.labels = lists<Source>.text + row.labels;
       if (row.dimensions != 0)
-        spec.array.dimensions = pool<Source>.text + row.dimensions;
+        spec.array.dimensions = lists<Source>.text + row.dimensions;
     }
   }
   return thawed;
@@ -44,11 +51,45 @@ template <class Source, std::uint32_t Index> struct Tables {
   static constexpr frozen_layout rows = Source::parsed.layouts[Index];
   static constexpr auto nodes = thaw<Source, rows.nodes>(Source::parsed.nodes, rows.first_node);
   static constexpr auto fields = thaw<Source, rows.fields>(Source::parsed.fields, rows.first_field);
-  static constexpr auto enumerators =
+  static constexpr auto enumerator_rows =
       thaw<Source, rows.enumerators>(Source::parsed.enumerators, rows.first_enumerator);
-  static constexpr layout_spec layout{nodes.all,  rows.node_count, fields.all,  enumerators.all,
+  static constexpr const enumerator_spec* enumerators = enumerator_rows.all;
+  static constexpr layout_spec layout{nodes.all,  rows.node_count, fields.all,  enumerators,
                                       rows.begin, rows.end,        rows.aliases};
+  static constexpr layout_extent extent = extent_of(layout);
+  static constexpr const char* modules = "*"; ///< how an error's overlay line names the module
+
+  // A generated header spells these facts out. Here they are worked out for each register in use.
+  template <std::uint32_t Row>
+  static constexpr register_facts facts = facts_of(layout, nodes.all[Row]);
+  template <std::uint32_t Row>
+  static constexpr register_masks<register_bits> masks = masks_of(layout, nodes.all[Row]);
 };
+
+template <class T>
+concept embedded = requires { typename T::source; };
+
+}
+
+namespace tilehal::inline TILEHAL_ABI::detail {
+
+template <embed::detail::embedded Tables, std::uint32_t Row>
+inline constexpr const register_facts& facts_at<Tables, Row> = Tables::template facts<Row>;
+template <embed::detail::embedded Tables, std::uint32_t Row>
+inline constexpr const register_masks<register_bits>& wide_masks_at<Tables, Row> =
+    Tables::template masks<Row>;
+template <embed::detail::embedded Tables, std::uint32_t Row, std::uint64_t Code>
+inline constexpr const field_spec& special_at<Tables, Row, Code> =
+    Tables::layout.fields[Tables::layout.nodes[Row].first_field + decoded<Code>.index];
+
+}
+
+namespace tilehal::inline TILEHAL_ABI::embed::detail {
+
+/// The code of field number `Index` of the register at `Place`.
+template <class Place, std::uint32_t Index>
+inline constexpr std::uint64_t code_at =
+    facts_of(Place::tables::layout, node_at<Place>, Index).code();
 
 /// The index of the `n`th lowest bit that is set in `mask`, counting from 0.
 constexpr std::uint32_t nth_bit(std::uint64_t mask, std::uint32_t n) {
@@ -137,12 +178,12 @@ template <class Place> struct Fields : Register<Place> {
   template <string_constant Name> constexpr auto operator[](name<Name> /*field*/) const {
     using tables = typename Place::tables;
     constexpr search_result result =
-        search(tables::source::parsed, {scope_id::node, tables::index, Place::index}, Name.text);
+        search(tables::source::parsed, {scope_id::node, tables::index, Place::row}, Name.text);
     constexpr std::uint32_t row =
-        looked_up<Name, result.found>::found ? result.row : Place::node.first_field;
-    return Field<Place, row, result.position,
-                 std::conditional_t<tables::layout.fields[row].enumerators != 0, Names<tables, row>,
-                                    No_names>>{};
+        looked_up<Name, result.found>::found ? result.row : node_at<Place>.first_field;
+    return Field<Place, code_at<Place, row - node_at<Place>.first_field>,
+                 if_t<tables::layout.fields[row].enumerators != 0, Names<tables, row>, No_names>,
+                 result.position>{};
   }
 };
 
@@ -151,21 +192,21 @@ template <template <class> class Kind, class Place> struct Members : Kind<Place>
   template <string_constant Name> constexpr auto operator[](name<Name> /*member*/) const {
     using tables = typename Place::tables;
     constexpr search_result result = [] {
-      if constexpr (requires { Place::index; })
-        return search(tables::source::parsed, {scope_id::node, tables::index, Place::index},
+      if constexpr (has_row<Place>)
+        return search(tables::source::parsed, {scope_id::node, tables::index, Place::row},
                       Name.text);
       else
         return search(tables::source::parsed, {scope_id::layout, tables::index}, Name.text);
     }();
     static_cast<void>(looked_up<Name, result.found>::found);
     using child = place<Place, result.row, result.position>;
-    if constexpr (child::node.is_cluster())
+    if constexpr (node_at<child>.is_cluster())
       return Members<Cluster, child>{};
-    else if constexpr (child::node.window != 0)
+    else if constexpr (node_at<child>.window != 0)
       return Window<child>{};
-    else if constexpr (child::node.fields == 1 &&
-                       *tables::layout.fields[child::node.first_field].name == '\0')
-      return Field<child, child::node.first_field>{};
+    else if constexpr (node_at<child>.fields == 1 &&
+                       *tables::layout.fields[node_at<child>.first_field].name == '\0')
+      return Field<child, code_at<child, 0>>{};
     else
       return Fields<child>{};
   }

@@ -6,6 +6,7 @@
 #include "support/sharing.hpp"
 
 #include <tilehal/access/write_plan.hpp>
+#include <tilehal/core/derive_facts.hpp>
 #include <tilehal/description/check.hpp>
 #include <tilehal/description/regs_reader.hpp>
 #include <tilehal/description/tables.hpp>
@@ -107,16 +108,19 @@ private:
         named |= (chosen & bit) != 0 ? mask : 0;
         bit <<= 1;
       }
-      add_call("write " + call, plan_write(layout, node, named), reg);
-      add_call("from zero " + call, plan_write_from_zero(layout, node, named), reg);
-      add_call("modify " + call, plan_modify(layout, node, named), reg);
+      using enum tilehal::detail::intent;
+      const auto masks = narrowed(tilehal::detail::masks_of(layout, node));
+      add_call("write " + call, plan_store(write, masks, named, named), reg);
+      add_call("from zero " + call, plan_store(write_from_zero, masks, named, named), reg);
+      add_call("modify " + call, plan_store(modify, masks, named, named), reg);
     }
   }
 
-  void add_call(const std::string& call, const tilehal::write_plan& plan, const member& reg) {
-    if (plan.problem == tilehal::write_problem::none && plan.varying == 0)
-      all[call] = fmt::format("{} {} {} {}", plan.reads, plan.keep.words[0] & 0xFF,
-                              plan.fill.words[0] & 0xFF, reg.shadowed);
+  void add_call(const std::string& call, const tilehal::detail::write_plan<std::uint64_t>& plan,
+                const member& reg) {
+    if (plan.problem == tilehal::detail::mistake::none)
+      all[call] = fmt::format("{} {} {} {}", plan.reads(), plan.keep & 0xFF, plan.fill & 0xFF,
+                              reg.shadowed);
   }
 };
 

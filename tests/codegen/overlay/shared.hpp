@@ -6,6 +6,7 @@
 #include "write/regs/writer.hpp"
 
 #include <tilehal/access/write_plan.hpp>
+#include <tilehal/core/derive_facts.hpp>
 #include <tilehal/description/check.hpp>
 #include <tilehal/description/regs_reader.hpp>
 #include <tilehal/description/tables.hpp>
@@ -59,12 +60,11 @@ struct shared {
   }
 
   /// What `modify` does to the family's first register if it names `bits`.
-  [[nodiscard]] tilehal::write_plan modify(std::uint64_t bits) const {
+  [[nodiscard]] auto modify(const tilehal::register_bits& bits) const {
     const tables built{chip};
     const layout_tables& layout = built.families().at(0).layout;
-    tilehal::write_plan plan = tilehal::plan_modify(layout.spec(), layout.nodes.at(0), bits);
-    plan.culprit = nullptr;
-    return plan;
+    return plan_store(tilehal::detail::intent::modify,
+                      tilehal::detail::masks_of(layout.spec(), layout.nodes.at(0)), bits, bits);
   }
 
   reading read;

@@ -119,22 +119,22 @@ TEST_CASE("a family marks the bits whose value in a write would depend on the me
 }
 
 TEST_CASE("modify through a family spares a flag of any member, or is refused") {
-  using tilehal::write_problem;
+  using tilehal::detail::mistake;
   const auto modify = [](const std::string& a, const std::string& b, std::uint64_t bits = 1) {
     return pair_of("\n    0 X\n" + a, "\n    0 X\n" + b).modify(bits);
   };
-  const tilehal::write_plan spared = modify("    1 F w0c\n    2 G w1c", "    2:1 Reserved");
-  CHECK(spared.problem == write_problem::none);
+  const auto spared = modify("    1 F w0c\n    2 G w1c", "    2:1 Reserved");
+  CHECK(spared.problem == mistake::none);
   CHECK((spared.keep.words[0] & 7) == 0);
   CHECK(spared.fill == 2);
-  CHECK(modify("    1 F w0c", "    1 F w1c").problem != write_problem::none);
-  CHECK(modify("    1 F w0c", "    1 F w1c", 3).problem == write_problem::none);
-  CHECK(modify("    1 F w0c", "    1 G w1c").problem != write_problem::none);
-  CHECK(modify("    1 F w1c", "    1 F").problem != write_problem::none);
-  CHECK(modify("", "    1 F ro rclear").problem != write_problem::none);
-  CHECK(modify("", "    7:4 KEY always 5").problem != write_problem::none);
-  CHECK(modify("    7:4 KEY always 6", "    7:4 KEY always 5").problem != write_problem::none);
-  CHECK(modify("    7:4 KEY always 5", "    7:4 KEY always 5").problem == write_problem::none);
+  CHECK(modify("    1 F w0c", "    1 F w1c").problem != mistake::none);
+  CHECK(modify("    1 F w0c", "    1 F w1c", 3).problem == mistake::none);
+  CHECK(modify("    1 F w0c", "    1 G w1c").problem != mistake::none);
+  CHECK(modify("    1 F w1c", "    1 F").problem != mistake::none);
+  CHECK(modify("", "    1 F ro rclear").problem != mistake::none);
+  CHECK(modify("", "    7:4 KEY always 5").problem != mistake::none);
+  CHECK(modify("    7:4 KEY always 6", "    7:4 KEY always 5").problem != mistake::none);
+  CHECK(modify("    7:4 KEY always 5", "    7:4 KEY always 5").problem == mistake::none);
 }
 
 TEST_CASE("a shared field allows only what every member allows") {

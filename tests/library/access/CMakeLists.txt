@@ -3,9 +3,13 @@ add_library(sample_device INTERFACE)
 tilehal_generate(sample_device NAME sample INPUTS sample.regs)
 tilehal_generate(sample_device NAME parts INPUTS parts.regs)
 
-tilehal_add_test(access driver_calls_test.cpp failure_test.cpp handles_test.cpp opt_in_test.cpp
-  values_test.cpp without_exceptions.cpp writes_test.cpp)
+tilehal_add_test(access driver_calls_test.cpp failure_test.cpp fallible_test.cpp handles_test.cpp
+  values_test.cpp vendor_test.cpp without_exceptions.cpp writes_test.cpp)
 target_link_libraries(test_access PRIVATE sample_device)
+if(TARGET tilehal::hana)
+  target_sources(test_access PRIVATE hana_test.cpp)
+  target_link_libraries(test_access PRIVATE tilehal::hana)
+endif()
 set_source_files_properties(without_exceptions.cpp PROPERTIES COMPILE_OPTIONS -fno-exceptions)
 # With extensions, __int128 is an integer.
 set_target_properties(test_access PROPERTIES CXX_EXTENSIONS ON)

@@ -217,7 +217,7 @@ TEST_CASE_FIXTURE(parts_rig, "an index is the number in the element's name") {
 
 TEST_CASE("a masked index wraps around, with or without a divide instruction") {
   for (const std::uint32_t value : {0u, 29u, 30u, 59u, 1000u, 0x8000'0000u, 0xFFFF'FFFFu}) {
-    CHECK(tilehal::detail::remainder_by_subtraction<30>(value) == value % 30);
+    CHECK(tilehal::detail::remainder_without_division<30>(value) == value % 30);
     CHECK(tilehal::bounded<0, 29>{masked(value)} == value % 30);
   }
   CHECK(tilehal::bounded<0, 29>{masked(-1)} == 29u);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <tilehal/access/write_plan.hpp>
 #include <tilehal/core/config.hpp>
 #include <tilehal/core/lookup.hpp>
 

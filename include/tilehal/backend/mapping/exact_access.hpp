@@ -102,78 +102,82 @@ TILEHAL_INLINE std::uintptr_t hide_if_null(std::uintptr_t address) {
   return address;
 }
 
-/// Loads the word at `base + Offset`.
-template <class T, std::uintptr_t Offset, std::uintptr_t Gap = member_offset<T, Offset>>
-TILEHAL_INLINE T load_exactly(std::uintptr_t base) {
-  using extended = typename exact_word<T>::extended;
-  if constexpr (Gap != 0)
-    if (!__builtin_constant_p(base) || base + (Offset - Gap) == 0)
-      return load_exactly<T, Offset, 0>(base);
-  if (TILEHAL_VOLATILE_IS_ENOUGH)
-    return TILEHAL_WORD;
-  extended value;
+/// Loads and stores at a constant offset from a base, so that the offset becomes part of the
+/// instruction with every compiler.
+struct exact_access {
+  /// Loads the word at `base + Offset`.
+  template <class T, std::uintptr_t Offset, std::uintptr_t Gap = member_offset<T, Offset>>
+  TILEHAL_INLINE static T read_at(std::uintptr_t base) {
+    using extended = typename exact_word<T>::extended;
+    if constexpr (Gap != 0)
+      if (!__builtin_constant_p(base) || base + (Offset - Gap) == 0)
+        return read_at<T, Offset, 0>(base);
+    if (TILEHAL_VOLATILE_IS_ENOUGH)
+      return TILEHAL_WORD;
+    extended value;
 #if defined(__aarch64__) && defined(__clang__)
-  constexpr std::uintptr_t in_instruction = exact_word<T>::immediate(Offset);
-  TILEHAL_BY_WIDTH("ldrb %w0, [%1, %2]", "ldrh %w0, [%1, %2]", "ldr %w0, [%1, %2]",
-                   "ldr %x0, [%1, %2]", "=r"(value) : "r"(base + (Offset - in_instruction)),
-                   "i"(in_instruction));
+    constexpr std::uintptr_t in_instruction = exact_word<T>::immediate(Offset);
+    TILEHAL_BY_WIDTH("ldrb %w0, [%1, %2]", "ldrh %w0, [%1, %2]", "ldr %w0, [%1, %2]",
+                     "ldr %x0, [%1, %2]", "=r"(value) : "r"(base + (Offset - in_instruction)),
+                     "i"(in_instruction));
 #elif defined(__aarch64__)
-  TILEHAL_BY_WIDTH("ldrb %w0, %1", "ldrh %w0, %1", "ldr %w0, %1", "ldr %x0, %1",
-                   "=r"(value) : "m"(TILEHAL_WORD));
+    TILEHAL_BY_WIDTH("ldrb %w0, %1", "ldrh %w0, %1", "ldr %w0, %1", "ldr %x0, %1",
+                     "=r"(value) : "m"(TILEHAL_WORD));
 #elif defined(__arm__)
-  TILEHAL_BY_WIDTH("ldrb %0, %1", "ldrh %0, %1", "ldr %0, %1", "",
-                   "=" TILEHAL_ARM_REGISTER(value) : "m"(TILEHAL_WORD));
+    TILEHAL_BY_WIDTH("ldrb %0, %1", "ldrh %0, %1", "ldr %0, %1", "",
+                     "=" TILEHAL_ARM_REGISTER(value) : "m"(TILEHAL_WORD));
 #elif defined(__riscv)
-  TILEHAL_BY_WIDTH("lbu %0, %1", "lhu %0, %1", "lw %0, %1", "ld %0, %1",
-                   "=r"(value) : "m"(TILEHAL_WORD));
+    TILEHAL_BY_WIDTH("lbu %0, %1", "lhu %0, %1", "lw %0, %1", "ld %0, %1",
+                     "=r"(value) : "m"(TILEHAL_WORD));
 #elif defined(__x86_64__)
-  TILEHAL_BY_WIDTH("{movzbl %1, %0|movzx %0, %1}", "{movzwl %1, %0|movzx %0, %1}",
-                   "{movl %1, %0|mov %0, %1}", "{movq %1, %0|mov %0, %1}",
-                   "=r"(value) : "m"(TILEHAL_WORD));
+    TILEHAL_BY_WIDTH("{movzbl %1, %0|movzx %0, %1}", "{movzwl %1, %0|movzx %0, %1}",
+                     "{movl %1, %0|mov %0, %1}", "{movq %1, %0|mov %0, %1}",
+                     "=r"(value) : "m"(TILEHAL_WORD));
 #else
-  base = hide_if_null(base);
-  value = TILEHAL_WORD;
+    base = hide_if_null(base);
+    value = TILEHAL_WORD;
 #endif
-  // Tell the compiler that the load cleared the upper bits, or it would clear them again.
-  if constexpr (sizeof(T) < sizeof(extended))
-    if (value > static_cast<T>(-1))
-      __builtin_unreachable();
-  return static_cast<T>(value);
-}
-
-/// Stores `value` at `base + Offset`.
-template <class T, std::uintptr_t Offset, std::uintptr_t Gap = member_offset<T, Offset>>
-TILEHAL_INLINE void store_exactly(std::uintptr_t base, T value) {
-  if constexpr (Gap != 0)
-    if (!__builtin_constant_p(base) || base + (Offset - Gap) == 0)
-      return store_exactly<T, Offset, 0>(base, value);
-  if (TILEHAL_VOLATILE_IS_ENOUGH) {
-    TILEHAL_WORD = value;
-    return;
+    // Tell the compiler that the load cleared the upper bits, or it would clear them again.
+    if constexpr (sizeof(T) < sizeof(extended))
+      if (value > static_cast<T>(-1))
+        __builtin_unreachable();
+    return static_cast<T>(value);
   }
+
+  /// Stores `value` at `base + Offset`.
+  template <class T, std::uintptr_t Offset, std::uintptr_t Gap = member_offset<T, Offset>>
+  TILEHAL_INLINE static void write_at(std::uintptr_t base, T value) {
+    if constexpr (Gap != 0)
+      if (!__builtin_constant_p(base) || base + (Offset - Gap) == 0)
+        return write_at<T, Offset, 0>(base, value);
+    if (TILEHAL_VOLATILE_IS_ENOUGH) {
+      TILEHAL_WORD = value;
+      return;
+    }
 #if defined(__aarch64__) && defined(__clang__)
-  constexpr std::uintptr_t in_instruction = exact_word<T>::immediate(Offset);
-  TILEHAL_BY_WIDTH("strb %w0, [%1, %2]", "strh %w0, [%1, %2]", "str %w0, [%1, %2]",
-                   "str %x0, [%1, %2]", : "rZ"(value), "r"(base + (Offset - in_instruction)),
-                   "i"(in_instruction));
+    constexpr std::uintptr_t in_instruction = exact_word<T>::immediate(Offset);
+    TILEHAL_BY_WIDTH("strb %w0, [%1, %2]", "strh %w0, [%1, %2]", "str %w0, [%1, %2]",
+                     "str %x0, [%1, %2]", : "rZ"(value), "r"(base + (Offset - in_instruction)),
+                     "i"(in_instruction));
 #elif defined(__aarch64__)
-  TILEHAL_BY_WIDTH("strb %w1, %0", "strh %w1, %0", "str %w1, %0", "str %x1, %0",
-                   "=m"(TILEHAL_WORD) : "rZ"(value));
+    TILEHAL_BY_WIDTH("strb %w1, %0", "strh %w1, %0", "str %w1, %0", "str %x1, %0",
+                     "=m"(TILEHAL_WORD) : "rZ"(value));
 #elif defined(__arm__)
-  TILEHAL_BY_WIDTH("strb %1, %0", "strh %1, %0", "str %1, %0", "",
-                   "=m"(TILEHAL_WORD) : TILEHAL_ARM_REGISTER(value));
+    TILEHAL_BY_WIDTH("strb %1, %0", "strh %1, %0", "str %1, %0", "",
+                     "=m"(TILEHAL_WORD) : TILEHAL_ARM_REGISTER(value));
 #elif defined(__riscv)
-  TILEHAL_BY_WIDTH("sb %z1, %0", "sh %z1, %0", "sw %z1, %0", "sd %z1, %0",
-                   "=m"(TILEHAL_WORD) : "rJ"(value));
+    TILEHAL_BY_WIDTH("sb %z1, %0", "sh %z1, %0", "sw %z1, %0", "sd %z1, %0",
+                     "=m"(TILEHAL_WORD) : "rJ"(value));
 #elif defined(__x86_64__)
-  TILEHAL_BY_WIDTH("{movb %1, %0|mov %0, %1}", "{movw %1, %0|mov %0, %1}",
-                   "{movl %1, %0|mov %0, %1}", "{movq %1, %0|mov %0, %1}",
-                   "=m"(TILEHAL_WORD) : "re"(value));
+    TILEHAL_BY_WIDTH("{movb %1, %0|mov %0, %1}", "{movw %1, %0|mov %0, %1}",
+                     "{movl %1, %0|mov %0, %1}", "{movq %1, %0|mov %0, %1}",
+                     "=m"(TILEHAL_WORD) : "re"(value));
 #else
-  base = hide_if_null(base);
-  TILEHAL_WORD = value;
+    base = hide_if_null(base);
+    TILEHAL_WORD = value;
 #endif
-}
+  }
+};
 
 // A block transfer calls `hide_if_null` once, and then uses a plain volatile loop, as C would. On
 // AArch64 it uses the single accesses above instead.
@@ -183,7 +187,7 @@ template <class T>
 TILEHAL_INLINE void load_block_exactly(std::uintptr_t address, T* words, std::size_t count) {
 #if defined(__aarch64__)
   for (std::size_t i = 0; i < count; ++i)
-    words[i] = load_exactly<T, 0>(address + i * sizeof(T));
+    words[i] = exact_access::read_at<T, 0>(address + i * sizeof(T));
 #else
   const auto first = reinterpret_cast<typename exact_word<T>::pointer>(hide_if_null(address));
   for (std::size_t i = 0; i < count; ++i)
@@ -196,7 +200,7 @@ template <class T>
 TILEHAL_INLINE void store_block_exactly(std::uintptr_t address, const T* words, std::size_t count) {
 #if defined(__aarch64__)
   for (std::size_t i = 0; i < count; ++i)
-    store_exactly<T, 0>(address + i * sizeof(T), words[i]);
+    exact_access::write_at<T, 0>(address + i * sizeof(T), words[i]);
 #else
   const auto first = reinterpret_cast<typename exact_word<T>::pointer>(hide_if_null(address));
   for (std::size_t i = 0; i < count; ++i)

@@ -27,6 +27,15 @@ struct layout_tables {
   /// Stands in `clusters` for a node that lies directly in the module.
   static constexpr std::uint32_t no_row = UINT32_MAX;
 
+  /// How many rows of `fields` belong to a node: its own, and then the arrays that folds make.
+  [[nodiscard]] constexpr std::uint32_t field_rows(std::uint32_t node) const {
+    std::uint32_t after = nodes[node].first_field + nodes[node].fields;
+    while (!nodes[node].is_cluster() && after < fields.size() && field_sources[after] != nullptr &&
+           field_sources[after]->is_derived)
+      ++after;
+    return after - nodes[node].first_field;
+  }
+
   [[nodiscard]] constexpr layout_spec spec() const {
     return {nodes.data(), node_count, fields.data(), enumerators.data(), begin, end, aliases};
   }

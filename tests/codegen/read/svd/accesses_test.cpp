@@ -3,6 +3,7 @@
 #include "misread.hpp"
 
 #include <tilehal/backend/mock.hpp>
+#include <tilehal/core/derive_facts.hpp>
 #include <tilehal/tilehal.hpp>
 
 #include <doctest/doctest.h>
@@ -42,7 +43,8 @@ TEST_CASE_FIXTURE(chip, "a counter under a read-only flag can be written") {
 }
 
 TEST_CASE("modify is refused beside a field of unknown access") {
-  const tilehal::write_plan plan = plan_modify(spec_of(u).layout, spec_of(u.ctl), 1);
-  CHECK(plan.problem != tilehal::write_problem::none);
+  const auto masks = narrowed(tilehal::detail::masks_of(spec_of(u).layout, spec_of(u.ctl)));
+  const auto plan = plan_store<std::uint64_t>(tilehal::detail::intent::modify, masks, 1, 1);
+  CHECK(plan.problem != tilehal::detail::mistake::none);
   CHECK(spec_of(u.ctl.tripped).locked);
 }

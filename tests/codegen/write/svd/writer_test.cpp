@@ -6,8 +6,8 @@
 #include "write/regs/writer.hpp"
 #include "write/svd/writer.hpp"
 
-#include <tilehal/access/write_plan.hpp>
 #include <tilehal/backend/lookup/hex.hpp>
+#include <tilehal/core/derive_facts.hpp>
 #include <tilehal/description/regs/access_words.hpp>
 #include <tilehal/description/regs_reader.hpp>
 #include <tilehal/description/tables.hpp>
@@ -96,7 +96,7 @@ private:
 
   void add_register(const std::string& place, const tilehal::node_spec& node,
                     const member& source) {
-    const tilehal::bit_classes bits = classify_bits(layout_->spec(), node);
+    const auto bits = tilehal::detail::masks_of(layout_->spec(), node);
     lines.insert(fmt::format("{} {}/{} reset {} unknown {} window {} flags {:d}{:d}{:d}{:d}{:d} "
                              "spared {} {} aliases {} {}",
                              place, node.width, node.word_bits, to_hex(node.reset),
