@@ -7,7 +7,8 @@
 #include "a header is from another version of tilehal: generate it again"
 #elif __cplusplus >= 202002L
 
-#include <tilehal/access/parts.hpp>
+#include <tilehal/access/field.hpp>
+#include <tilehal/access/module.hpp>
 
 #include "aie_npi/npi.hpp"
 

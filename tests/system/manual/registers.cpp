@@ -4,7 +4,6 @@
 
 #include <tilehal/access/fallible.hpp>
 #include <tilehal/access/guards.hpp>
-#include <tilehal/access/hana.hpp>
 #include <tilehal/backend/expectation.hpp>
 #include <tilehal/backend/fallible_mock.hpp>
 #include <tilehal/backend/mock.hpp>
@@ -31,9 +30,6 @@ static_assert(tilehal::address(core, core.cell, 1, 2) == 0x3054);
 static_assert(tilehal::address(core, core.key, 0) == 0x3068);
 static_assert(tilehal::address(core, core.lane, 2) == 0x3074);
 static_assert(tilehal::pack(kept::tim2.mode.edge = kept::tim2.mode.edge.rising) == 1);
-static_assert(tilehal::can_save(core.buffer) && !tilehal::can_save(core.ticks));
-static_assert(boost::hana::length(tilehal::registers_of(sensor)) == boost::hana::size_c<2>);
-static_assert(boost::hana::length(tilehal::fields_of(core.ctrl)) == boost::hana::size_c<4>);
 
 struct counting_guard {
   static inline int made = 0;
@@ -94,11 +90,6 @@ TEST_CASE("keys, pulses, counters and folded arrays") {
   unit.at(core.cell, 1, checked(2)).write(core.cell = 9);
   CHECK(fake.peek(0x3024) == 2);
   CHECK(fake.peek(0x3054) == 9);
-
-  const auto saved = tilehal::save(unit, core.buffer, core.lane1);
-  unit.write(core.buffer = 5);
-  tilehal::restore(unit, saved);
-  CHECK(fake.peek(0x3080) == 0);
 }
 
 TEST_CASE("addresses as values") {

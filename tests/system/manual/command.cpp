@@ -9,11 +9,15 @@
 namespace {
 
 std::string stored(const std::string& name) {
-  return support::source_path("tests/system/compatibility/release_0_2/" + name);
+  return support::source_path("tests/system/compatibility_files/" + name);
+}
+
+std::string beside(const std::string& name) {
+  return support::source_path("tests/system/manual/" + name);
 }
 
 support::outcome run(std::vector<std::string> words) {
-  words.insert(words.begin(), TILEHAL_COMMAND);
+  words.insert(words.begin(), TILEHAL_CLI);
   return support::run(words);
 }
 
@@ -41,25 +45,27 @@ unsigned long first_number(const std::string& key, const std::string& json) {
 TEST_CASE("the stored files list as they did") {
   CHECK(output_of({"list", stored("kept.regs"), "--overlay", stored("kept.overlay"), "--tsv",
                    "--resets", "--strict"}) == support::read_file(stored("kept.tsv")));
+  CHECK(output_of({"list", stored("first_release.regs"), "--tsv", "--resets", "--strict"}) ==
+        support::read_file(stored("first_release.tsv")));
 }
 
 TEST_CASE("SystemRDL and IP-XACT take their options") {
   const auto design =
-      support::parse_tsv(output_of({"list", stored("design.rdl"), "-I", stored("include"), "-D",
+      support::parse_tsv(output_of({"list", beside("design.rdl"), "-I", beside("include"), "-D",
                                     "ROWS=2", "--top", "design", "-P", "COLUMNS=3", "--tsv"}));
   CHECK(design.back().at("address") == "0x1500");
   CHECK(design.back().at("name") == "tile[2,1].control.done");
-  CHECK(support::parse_tsv(output_of({"list", stored("design.rdl"), "--include-dir",
-                                      stored("include"), "--define", "ROWS=2", "--top", "design",
+  CHECK(support::parse_tsv(output_of({"list", beside("design.rdl"), "--include-dir",
+                                      beside("include"), "--define", "ROWS=2", "--top", "design",
                                       "--parameter", "COLUMNS=3", "--tsv"})) == design);
-  CHECK(support::parse_tsv(output_of({"list", stored("component.xml"), "-P", "AT=3", "--tsv"}))
+  CHECK(support::parse_tsv(output_of({"list", beside("component.xml"), "-P", "AT=3", "--tsv"}))
             .at(0)
             .at("address") == "0xc");
 }
 
 TEST_CASE("a SystemRDL design is placed by a flag") {
   CHECK(support::parse_tsv(
-            output_of({"list", stored("include/cell.rdl"), "--top-address", "0x4000", "--tsv"}))
+            output_of({"list", beside("include/cell.rdl"), "--top-address", "0x4000", "--tsv"}))
             .at(0)
             .at("address") == "0x4000");
 }
