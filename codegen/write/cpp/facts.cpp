@@ -64,7 +64,9 @@ std::vector<tilehal::field_spec> emit_facts(std::string& out,
   std::vector<tilehal::field_spec> special_fields;
   std::string wide_masks, names;
   std::uint32_t wide_count = 0;
-  out += "  static constexpr typename Rows::facts registers[] = {\n";
+  // Clang cannot index a template's array in a constant expression unless its size is stated.
+  out += fmt::format("  static constexpr typename Rows::facts registers[{}] = {{\n",
+                     tables.nodes.size());
   for (std::uint32_t i = 0; i < tables.nodes.size(); ++i) {
     const tilehal::node_spec& node = tables.nodes[i];
     const facts::register_facts own = facts::facts_of(layout, node);
@@ -95,8 +97,8 @@ std::vector<tilehal::field_spec> emit_facts(std::string& out,
   }
   out += "  };\n";
   if (wide_count != 0)
-    out.append("  static constexpr typename Rows::wide wide_masks[] = {\n").append(wide_masks) +=
-        "  };\n";
+    out += fmt::format("  static constexpr typename Rows::wide wide_masks[{}] = {{\n{}  }};\n",
+                       wide_count, wide_masks);
   return special_fields;
 }
 

@@ -178,7 +178,7 @@ void emit_rows(std::string& out, std::string_view type, std::string_view name,
                const std::vector<Row>& rows) {
   if (rows.empty())
     return;
-  out += fmt::format("  static constexpr typename Rows::{} {}[] = {{\n", type, name);
+  out += fmt::format("  static constexpr typename Rows::{} {}[{}] = {{\n", type, name, rows.size());
   for (const Row& each : rows) {
     emit_row(out += "    ", each);
     out += ",\n";

@@ -24,7 +24,7 @@ using tilehal::Cluster, tilehal::Field, tilehal::Layout, tilehal::Register, tile
 template <class Rows> struct Tables {
   static constexpr const char* modules = "aie_core_module";
   static constexpr typename Rows::extent extent{0x20000, 0x3ff07, 4};
-  static constexpr typename Rows::facts registers[] = {
+  static constexpr typename Rows::facts registers[102] = {
     {.names = "Program_Memory\0a", .offset = 0x20000, .masks = {.settings = 0xffffffffffffffff}, .shape = {.words = 4}, .window = 0x4000},
     {.names = "Core_R0\0Register_Value", .offset = 0x30000, .masks = {.settings = 0xffffffff}},
     {.names = "Core_R1\0Register_Value", .offset = 0x30010, .masks = {.settings = 0xffffffff}},
@@ -128,7 +128,7 @@ template <class Rows> struct Tables {
     {.names = "Stream_Switch_Event_Port_Selection_0\0Port_%s_Master_Slave\0Port_%s_ID", .offset = 0x3ff00, .masks = {.settings = 0x3f3f3f3f, .reserved = 0xc0c0c0c0}, .first_special = 17},
     {.names = "Stream_Switch_Event_Port_Selection_1\0Port_%s_Master_Slave\0Port_%s_ID", .offset = 0x3ff04, .masks = {.settings = 0x3f3f3f3f, .reserved = 0xc0c0c0c0}, .first_special = 19},
   };
-  static constexpr typename Rows::wide wide_masks[] = {
+  static constexpr typename Rows::wide wide_masks[13] = {
     {.settings = {0xffffffffffffffff, 0xffffffffffffffff, 0x0, 0x0}},
     {.settings = {0xffffffffffffffff, 0xffffffffffffffff, 0x0, 0x0}},
     {.settings = {0xffffffffffffffff, 0xffffffffffffffff, 0x0, 0x0}},
@@ -143,7 +143,7 @@ template <class Rows> struct Tables {
     {.settings = {0xffffffffffffffff, 0xffffffffffffffff, 0x0, 0x0}},
     {.settings = {0xffffffffffffffff, 0xffffffffffffffff, 0x0, 0x0}},
   };
-  static constexpr typename Rows::field special_fields[] = {
+  static constexpr typename Rows::field special_fields[21] = {
     {.name = "Cnt%s_Stop_Event", .lsb = 8, .bits = 7, .enumerators = 123, .array = {.count = 2, .stride = 0x10}},
     {.name = "Cnt%s_Start_Event", .lsb = 0, .bits = 7, .enumerators = 123, .array = {.count = 2, .stride = 0x10}},
     {.name = "Cnt%s_Stop_Event", .lsb = 8, .bits = 7, .enumerators = 123, .array = {.count = 2, .stride = 0x10, .first = 2}},
@@ -166,7 +166,7 @@ template <class Rows> struct Tables {
     {.name = "Port_%s_Master_Slave", .lsb = 5, .bits = 1, .array = {.count = 4, .stride = 8, .first = 4}},
     {.name = "Port_%s_ID", .lsb = 0, .bits = 5, .array = {.count = 4, .stride = 8, .first = 4}},
   };
-  static constexpr typename Rows::node nodes[] = {
+  static constexpr typename Rows::node nodes[102] = {
     {.name = "Program_Memory", .offset = 0x20000, .width = 128, .word_bits = 32, .fields = 1, .window = 0x4000},
     {.name = "Core_R0", .offset = 0x30000, .width = 32, .word_bits = 32, .first_field = 1, .fields = 1},
     {.name = "Core_R1", .offset = 0x30010, .width = 32, .word_bits = 32, .first_field = 2, .fields = 1},
@@ -270,7 +270,7 @@ template <class Rows> struct Tables {
     {.name = "Stream_Switch_Event_Port_Selection_0", .offset = 0x3ff00, .width = 32, .word_bits = 32, .first_field = 249, .fields = 2},
     {.name = "Stream_Switch_Event_Port_Selection_1", .offset = 0x3ff04, .width = 32, .word_bits = 32, .first_field = 251, .fields = 2},
   };
-  static constexpr typename Rows::field fields[] = {
+  static constexpr typename Rows::field fields[253] = {
     {"a", 0, 128},
     {"Register_Value", 0, 32},
     {"Register_Value", 0, 32},
@@ -525,7 +525,7 @@ template <class Rows> struct Tables {
     {.name = "Port_%s_Master_Slave", .lsb = 5, .bits = 1, .array = {.count = 4, .stride = 8, .first = 4}},
     {.name = "Port_%s_ID", .lsb = 0, .bits = 5, .array = {.count = 4, .stride = 8, .first = 4}},
   };
-  static constexpr typename Rows::enumerator enumerators[] = {
+  static constexpr typename Rows::enumerator enumerators[123] = {
     {.name = "NONE", .value = 0},
     {.name = "TRUE", .value = 1},
     {.name = "GROUP_0", .value = 2},

@@ -24,7 +24,7 @@ using tilehal::Cluster, tilehal::Field, tilehal::Layout, tilehal::Register, tile
 template <class Rows> struct Tables {
   static constexpr const char* modules = "aie_memory_module";
   static constexpr typename Rows::extent extent{0, 0x1ef27, 4};
-  static constexpr typename Rows::facts registers[] = {
+  static constexpr typename Rows::facts registers[59] = {
     {.names = "DataMemory\0Data", .masks = {.settings = 0xffffffffffffffff}, .shape = {.words = 4}, .window = 0x8000},
     {.names = "Performance_Control0\0Cnt%s_Stop_Event\0Cnt%s_Start_Event", .offset = 0x11000, .masks = {.settings = 0x7f7f7f7f, .reserved = 0x80808080}},
     {.names = "Performance_Control1\0Cnt%s_Reset_Event", .offset = 0x11008, .masks = {.settings = 0x7f7f, .reserved = 0xffff8080}, .first_special = 2},
@@ -85,10 +85,10 @@ template <class Rows> struct Tables {
     {.names = "Lock_Event_Value_Control_0\0Lock_%s_Release\0Lock_%s_Acquired", .offset = 0x1ef20, .masks = {.settings = 0xffffffff}, .first_special = 39},
     {.names = "Lock_Event_Value_Control_1\0Lock_%s_Release\0Lock_%s_Acquired", .offset = 0x1ef24, .masks = {.settings = 0xffffffff}, .first_special = 41},
   };
-  static constexpr typename Rows::wide wide_masks[] = {
+  static constexpr typename Rows::wide wide_masks[1] = {
     {.settings = {0xffffffffffffffff, 0xffffffffffffffff, 0x0, 0x0}},
   };
-  static constexpr typename Rows::field special_fields[] = {
+  static constexpr typename Rows::field special_fields[43] = {
     {.name = "Cnt%s_Stop_Event", .lsb = 8, .bits = 7, .enumerators = 114, .array = {.count = 2, .stride = 0x10}},
     {.name = "Cnt%s_Start_Event", .lsb = 0, .bits = 7, .enumerators = 114, .array = {.count = 2, .stride = 0x10}},
     {.name = "Cnt%s_Reset_Event", .lsb = 0, .bits = 7, .enumerators = 114, .array = {.count = 2, .stride = 8}},
@@ -133,7 +133,7 @@ template <class Rows> struct Tables {
     {.name = "Lock_%s_Release", .lsb = 2, .bits = 2, .array = {.count = 8, .stride = 4, .first = 8}},
     {.name = "Lock_%s_Acquired", .lsb = 0, .bits = 2, .array = {.count = 8, .stride = 4, .first = 8}},
   };
-  static constexpr typename Rows::node nodes[] = {
+  static constexpr typename Rows::node nodes[59] = {
     {.name = "DataMemory", .offset = 0, .width = 128, .word_bits = 32, .fields = 1, .window = 0x8000},
     {.name = "Performance_Control0", .offset = 0x11000, .width = 32, .word_bits = 32, .first_field = 1, .fields = 2},
     {.name = "Performance_Control1", .offset = 0x11008, .width = 32, .word_bits = 32, .first_field = 3, .fields = 1},
@@ -194,7 +194,7 @@ template <class Rows> struct Tables {
     {.name = "Lock_Event_Value_Control_0", .offset = 0x1ef20, .width = 32, .word_bits = 32, .first_field = 133, .fields = 2},
     {.name = "Lock_Event_Value_Control_1", .offset = 0x1ef24, .width = 32, .word_bits = 32, .first_field = 135, .fields = 2},
   };
-  static constexpr typename Rows::field fields[] = {
+  static constexpr typename Rows::field fields[137] = {
     {"Data", 0, 128},
     {.name = "Cnt%s_Stop_Event", .lsb = 8, .bits = 7, .enumerators = 114, .array = {.count = 2, .stride = 0x10}},
     {.name = "Cnt%s_Start_Event", .lsb = 0, .bits = 7, .enumerators = 114, .array = {.count = 2, .stride = 0x10}},
@@ -333,7 +333,7 @@ template <class Rows> struct Tables {
     {.name = "Lock_%s_Release", .lsb = 2, .bits = 2, .array = {.count = 8, .stride = 4, .first = 8}},
     {.name = "Lock_%s_Acquired", .lsb = 0, .bits = 2, .array = {.count = 8, .stride = 4, .first = 8}},
   };
-  static constexpr typename Rows::enumerator enumerators[] = {
+  static constexpr typename Rows::enumerator enumerators[120] = {
     {.name = "NONE", .value = 0},
     {.name = "TRUE", .value = 1},
     {.name = "GROUP_0", .value = 2},

@@ -24,7 +24,7 @@ using tilehal::Cluster, tilehal::Field, tilehal::Layout, tilehal::Register, tile
 template <class Rows> struct Tables {
   static constexpr const char* modules = "aie_noc_module";
   static constexpr typename Rows::extent extent{0x14000, 0x1f007, 4};
-  static constexpr typename Rows::facts registers[] = {
+  static constexpr typename Rows::facts registers[29] = {
     {.names = "Lock%s_Release_NV\0Release_Done", .offset = 0x14000, .masks = {.reserved = 0xfffffffe, .read_effects = 1, .read_only = true}, .array = {.count = 16, .stride = 0x80}},
     {.names = "Lock%s_Release_V0\0Release_Done", .offset = 0x14020, .masks = {.reserved = 0xfffffffe, .read_effects = 1, .read_only = true}, .array = {.count = 16, .stride = 0x80}},
     {.names = "Lock%s_Release_V1\0Release_Done", .offset = 0x14030, .masks = {.reserved = 0xfffffffe, .read_effects = 1, .read_only = true}, .array = {.count = 16, .stride = 0x80}},
@@ -55,7 +55,7 @@ template <class Rows> struct Tables {
     {.names = "Mux_Config\0South7\0South6\0South3\0South2", .offset = 0x1f000, .masks = {.settings = 0xff00, .reserved = 0xffff00ff}},
     {.names = "Demux_Config\0South%s", .offset = 0x1f004, .masks = {.settings = 0xff0, .reserved = 0xfffff00f}, .first_special = 20},
   };
-  static constexpr typename Rows::field special_fields[] = {
+  static constexpr typename Rows::field special_fields[21] = {
     {.name = "Lock%s_Value", .lsb = 1, .bits = 1, .array = {.count = 16, .stride = 2}},
     {.name = "Lock%s_State", .lsb = 0, .bits = 1, .array = {.count = 16, .stride = 2}},
     {.name = "Lock_%s_Release", .lsb = 2, .bits = 2, .array = {.count = 8, .stride = 4}},
@@ -78,7 +78,7 @@ template <class Rows> struct Tables {
     {.name = "Status%s", .lsb = 0, .bits = 2, .access = {.writable = false}, .first_enumerator = 3, .enumerators = 3, .array = {.count = 2, .stride = 2}},
     {.name = "South%s", .lsb = 4, .bits = 2, .first_enumerator = 6, .enumerators = 3, .array = {.count = 4, .stride = 2, .first = 2}},
   };
-  static constexpr typename Rows::node nodes[] = {
+  static constexpr typename Rows::node nodes[29] = {
     {.name = "Lock%s_Release_NV", .offset = 0x14000, .width = 32, .word_bits = 32, .fields = 1, .array = {.count = 16, .stride = 0x80}},
     {.name = "Lock%s_Release_V0", .offset = 0x14020, .width = 32, .word_bits = 32, .first_field = 1, .fields = 1, .array = {.count = 16, .stride = 0x80}},
     {.name = "Lock%s_Release_V1", .offset = 0x14030, .width = 32, .word_bits = 32, .first_field = 2, .fields = 1, .array = {.count = 16, .stride = 0x80}},
@@ -109,7 +109,7 @@ template <class Rows> struct Tables {
     {.name = "Mux_Config", .offset = 0x1f000, .width = 32, .word_bits = 32, .first_field = 68, .fields = 4},
     {.name = "Demux_Config", .offset = 0x1f004, .width = 32, .word_bits = 32, .first_field = 72, .fields = 1},
   };
-  static constexpr typename Rows::field fields[] = {
+  static constexpr typename Rows::field fields[73] = {
     {.name = "Release_Done", .lsb = 0, .bits = 1, .access = {.writable = false, .on_read = tilehal::read_effect::external}},
     {.name = "Release_Done", .lsb = 0, .bits = 1, .access = {.writable = false, .on_read = tilehal::read_effect::external}},
     {.name = "Release_Done", .lsb = 0, .bits = 1, .access = {.writable = false, .on_read = tilehal::read_effect::external}},
@@ -184,7 +184,7 @@ template <class Rows> struct Tables {
     {.name = "South2", .lsb = 8, .bits = 2, .first_enumerator = 6, .enumerators = 3},
     {.name = "South%s", .lsb = 4, .bits = 2, .first_enumerator = 6, .enumerators = 3, .array = {.count = 4, .stride = 2, .first = 2}},
   };
-  static constexpr typename Rows::enumerator enumerators[] = {
+  static constexpr typename Rows::enumerator enumerators[9] = {
     {.name = "BEATS_4", .value = 0},
     {.name = "BEATS_8", .value = 1},
     {.name = "BEATS_16", .value = 2},

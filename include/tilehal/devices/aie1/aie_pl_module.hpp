@@ -24,7 +24,7 @@ using tilehal::Cluster, tilehal::Field, tilehal::Layout, tilehal::Register, tile
 template <class Rows> struct Tables {
   static constexpr const char* modules = "aie_pl_module";
   static constexpr typename Rows::extent extent{0x31000, 0x3ff07, 4};
-  static constexpr typename Rows::facts registers[] = {
+  static constexpr typename Rows::facts registers[71] = {
     {.names = "Performance_Ctrl0\0Cnt%s_Stop_Event\0Cnt%s_Start_Event", .offset = 0x31000, .masks = {.settings = 0x7f7f7f7f, .reserved = 0x80808080}},
     {.names = "Performance_Ctrl1\0Cnt%s_Reset_Event", .offset = 0x31008, .masks = {.settings = 0x7f7f, .reserved = 0xffff8080}, .first_special = 2},
     {.names = "Performance_Counter%s\0Counter0_Value", .offset = 0x31020, .masks = {.settings = 0xffffffff}, .array = {.count = 2, .stride = 4}},
@@ -97,7 +97,7 @@ template <class Rows> struct Tables {
     {.names = "Stream_Switch_Event_Port_Selection_0\0Port_%s_Master_Slave\0Port_%s_ID", .offset = 0x3ff00, .masks = {.settings = 0x3f3f3f3f, .reserved = 0xc0c0c0c0}, .first_special = 28},
     {.names = "Stream_Switch_Event_Port_Selection_1\0Port_%s_Master_Slave\0Port_%s_ID", .offset = 0x3ff04, .masks = {.settings = 0x3f3f3f3f, .reserved = 0xc0c0c0c0}, .first_special = 30},
   };
-  static constexpr typename Rows::field special_fields[] = {
+  static constexpr typename Rows::field special_fields[32] = {
     {.name = "Cnt%s_Stop_Event", .lsb = 8, .bits = 7, .enumerators = 128, .array = {.count = 2, .stride = 0x10}},
     {.name = "Cnt%s_Start_Event", .lsb = 0, .bits = 7, .enumerators = 128, .array = {.count = 2, .stride = 0x10}},
     {.name = "Cnt%s_Reset_Event", .lsb = 0, .bits = 7, .enumerators = 128, .array = {.count = 2, .stride = 8}},
@@ -131,7 +131,7 @@ template <class Rows> struct Tables {
     {.name = "Port_%s_Master_Slave", .lsb = 5, .bits = 1, .array = {.count = 4, .stride = 8, .first = 4}},
     {.name = "Port_%s_ID", .lsb = 0, .bits = 5, .array = {.count = 4, .stride = 8, .first = 4}},
   };
-  static constexpr typename Rows::node nodes[] = {
+  static constexpr typename Rows::node nodes[71] = {
     {.name = "Performance_Ctrl0", .offset = 0x31000, .width = 32, .word_bits = 32, .fields = 2},
     {.name = "Performance_Ctrl1", .offset = 0x31008, .width = 32, .word_bits = 32, .first_field = 2, .fields = 1},
     {.name = "Performance_Counter%s", .offset = 0x31020, .width = 32, .word_bits = 32, .first_field = 3, .fields = 1, .array = {.count = 2, .stride = 4}},
@@ -204,7 +204,7 @@ template <class Rows> struct Tables {
     {.name = "Stream_Switch_Event_Port_Selection_0", .offset = 0x3ff00, .width = 32, .word_bits = 32, .first_field = 151, .fields = 2},
     {.name = "Stream_Switch_Event_Port_Selection_1", .offset = 0x3ff04, .width = 32, .word_bits = 32, .first_field = 153, .fields = 2},
   };
-  static constexpr typename Rows::field fields[] = {
+  static constexpr typename Rows::field fields[155] = {
     {.name = "Cnt%s_Stop_Event", .lsb = 8, .bits = 7, .enumerators = 128, .array = {.count = 2, .stride = 0x10}},
     {.name = "Cnt%s_Start_Event", .lsb = 0, .bits = 7, .enumerators = 128, .array = {.count = 2, .stride = 0x10}},
     {.name = "Cnt%s_Reset_Event", .lsb = 0, .bits = 7, .enumerators = 128, .array = {.count = 2, .stride = 8}},
@@ -361,7 +361,7 @@ template <class Rows> struct Tables {
     {.name = "Port_%s_Master_Slave", .lsb = 5, .bits = 1, .array = {.count = 4, .stride = 8, .first = 4}},
     {.name = "Port_%s_ID", .lsb = 0, .bits = 5, .array = {.count = 4, .stride = 8, .first = 4}},
   };
-  static constexpr typename Rows::enumerator enumerators[] = {
+  static constexpr typename Rows::enumerator enumerators[128] = {
     {.name = "NONE", .value = 0},
     {.name = "TRUE", .value = 1},
     {.name = "GROUP_0", .value = 2},

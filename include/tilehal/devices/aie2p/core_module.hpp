@@ -24,7 +24,7 @@ using tilehal::Cluster, tilehal::Field, tilehal::Layout, tilehal::Register, tile
 template <class Rows> struct Tables {
   static constexpr const char* modules = "core_module";
   static constexpr typename Rows::extent extent{0x20000, 0x60023, 4};
-  static constexpr typename Rows::facts registers[] = {
+  static constexpr typename Rows::facts registers[115] = {
     {.names = "Program_Memory\0A", .offset = 0x20000, .masks = {.settings = 0xffffffffffffffff}, .shape = {.words = 4}, .window = 0x4000},
     {.names = "Program_Memory_Error_Injection\0A", .offset = 0x24000, .masks = {.settings = 0xffffffffffffffff}, .shape = {.words = 4}, .wide_masks = 1},
     {.names = "Core_BMLL%s_Part1\0Register_Value", .offset = 0x30000, .masks = {.settings = 0xffffffffffffffff}, .shape = {.words = 4}, .array = {.count = 5, .stride = 0x100}, .wide_masks = 2},
@@ -141,7 +141,7 @@ template <class Rows> struct Tables {
     {.names = "Module_Reset_Control\0Core_Module_Reset\0Memory_Module_Reset\0Stream_Switch_Reset", .offset = 0x60010, .masks = {.settings = 7, .reserved = 0xfffffff8}},
     {.names = "Tile_Control\0Isolate_From_East\0Isolate_From_North\0Isolate_From_West\0Isolate_From_South", .offset = 0x60020, .masks = {.reset = 0xf, .settings = 0xf, .reserved = 0xfffffff0}},
   };
-  static constexpr typename Rows::wide wide_masks[] = {
+  static constexpr typename Rows::wide wide_masks[23] = {
     {.settings = {0xffffffffffffffff, 0xffffffffffffffff, 0x0, 0x0}},
     {.settings = {0xffffffffffffffff, 0xffffffffffffffff, 0x0, 0x0}},
     {.settings = {0xffffffffffffffff, 0xffffffffffffffff, 0x0, 0x0}},
@@ -166,7 +166,7 @@ template <class Rows> struct Tables {
     {.settings = {0xffffffffffffffff, 0xffffffffffffffff, 0x0, 0x0}},
     {.settings = {0xffffffffffffffff, 0xffffffffffffffff, 0x0, 0x0}},
   };
-  static constexpr typename Rows::field special_fields[] = {
+  static constexpr typename Rows::field special_fields[31] = {
     {.name = "Cnt%s_Stop_Event", .lsb = 8, .bits = 7, .enumerators = 127, .array = {.count = 2, .stride = 0x10}},
     {.name = "Cnt%s_Start_Event", .lsb = 0, .bits = 7, .enumerators = 127, .array = {.count = 2, .stride = 0x10}},
     {.name = "Cnt%s_Stop_Event", .lsb = 8, .bits = 7, .enumerators = 127, .array = {.count = 2, .stride = 0x10, .first = 2}},
@@ -199,7 +199,7 @@ template <class Rows> struct Tables {
     {.name = "DMA_%s_Upper", .lsb = 17, .bits = 1, .array = {.count = 2, .stride = 1}},
     {.name = "DMA_%s_Lower", .lsb = 1, .bits = 1, .array = {.count = 2, .stride = 1}},
   };
-  static constexpr typename Rows::node nodes[] = {
+  static constexpr typename Rows::node nodes[115] = {
     {.name = "Program_Memory", .offset = 0x20000, .width = 128, .word_bits = 32, .fields = 1, .window = 0x4000},
     {.name = "Program_Memory_Error_Injection", .offset = 0x24000, .width = 128, .word_bits = 32, .first_field = 1, .fields = 1},
     {.name = "Core_BMLL%s_Part1", .offset = 0x30000, .width = 128, .word_bits = 32, .first_field = 2, .fields = 1, .array = {.count = 5, .stride = 0x100}},
@@ -316,7 +316,7 @@ template <class Rows> struct Tables {
     {.name = "Module_Reset_Control", .offset = 0x60010, .width = 32, .word_bits = 32, .first_field = 339, .fields = 3},
     {.name = "Tile_Control", .offset = 0x60020, .width = 32, .word_bits = 32, .first_field = 342, .fields = 4, .reset = 0xf},
   };
-  static constexpr typename Rows::field fields[] = {
+  static constexpr typename Rows::field fields[346] = {
     {"A", 0, 128},
     {"A", 0, 128},
     {"Register_Value", 0, 128},
@@ -664,7 +664,7 @@ template <class Rows> struct Tables {
     {"Isolate_From_West", 1, 1},
     {"Isolate_From_South", 0, 1},
   };
-  static constexpr typename Rows::enumerator enumerators[] = {
+  static constexpr typename Rows::enumerator enumerators[127] = {
     {.name = "NONE", .value = 0},
     {.name = "TRUE", .value = 1},
     {.name = "GROUP_0", .value = 2},

@@ -24,7 +24,7 @@ using tilehal::Cluster, tilehal::Field, tilehal::Layout, tilehal::Register, tile
 template <class Rows> struct Tables {
   static constexpr const char* modules = "mem_tile_module";
   static constexpr typename Rows::extent extent{0, 0xfff23, 4};
-  static constexpr typename Rows::facts registers[] = {
+  static constexpr typename Rows::facts registers[99] = {
     {.names = "DataMemory\0Data", .masks = {.settings = 0xffffffffffffffff}, .shape = {.words = 8}, .window = 0x80000},
     {.names = "Performance_Control0\0Cnt%s_Stop_Event\0Cnt%s_Start_Event", .offset = 0x91000, .masks = {.settings = 0xffffffff}},
     {.names = "Performance_Control1\0Cnt%s_Stop_Event\0Cnt%s_Start_Event", .offset = 0x91004, .masks = {.settings = 0xffffffff}, .first_special = 2},
@@ -125,10 +125,10 @@ template <class Rows> struct Tables {
     {.names = "Module_Reset_Control\0Memory_Reset\0Stream_Switch_Reset", .offset = 0xfff10, .masks = {.settings = 3, .reserved = 0xfffffffc}},
     {.names = "Tile_Control\0Isolate_From_East\0Isolate_From_North\0Isolate_From_West\0Isolate_From_South", .offset = 0xfff20, .masks = {.reset = 0xf, .settings = 0xf, .reserved = 0xfffffff0}},
   };
-  static constexpr typename Rows::wide wide_masks[] = {
+  static constexpr typename Rows::wide wide_masks[1] = {
     {.settings = {0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff}},
   };
-  static constexpr typename Rows::field special_fields[] = {
+  static constexpr typename Rows::field special_fields[54] = {
     {.name = "Cnt%s_Stop_Event", .lsb = 8, .bits = 8, .enumerators = 161, .array = {.count = 2, .stride = 0x10}},
     {.name = "Cnt%s_Start_Event", .lsb = 0, .bits = 8, .enumerators = 161, .array = {.count = 2, .stride = 0x10}},
     {.name = "Cnt%s_Stop_Event", .lsb = 8, .bits = 8, .enumerators = 161, .array = {.count = 2, .stride = 0x10, .first = 2}},
@@ -184,7 +184,7 @@ template <class Rows> struct Tables {
     {.name = "Lock_Underflow_%s", .lsb = 0, .bits = 1, .access = {.on_write = tilehal::write_effect::one_clears}, .array = {.count = 32, .stride = 1}},
     {.name = "Lock_Underflow_%s", .lsb = 0, .bits = 1, .access = {.on_write = tilehal::write_effect::one_clears}, .array = {.count = 32, .stride = 1, .first = 32}},
   };
-  static constexpr typename Rows::node nodes[] = {
+  static constexpr typename Rows::node nodes[99] = {
     {.name = "DataMemory", .offset = 0, .width = 256, .word_bits = 32, .fields = 1, .window = 0x80000},
     {.name = "Performance_Control0", .offset = 0x91000, .width = 32, .word_bits = 32, .first_field = 1, .fields = 2},
     {.name = "Performance_Control1", .offset = 0x91004, .width = 32, .word_bits = 32, .first_field = 3, .fields = 2},
@@ -285,7 +285,7 @@ template <class Rows> struct Tables {
     {.name = "Module_Reset_Control", .offset = 0xfff10, .width = 32, .word_bits = 32, .first_field = 254, .fields = 2},
     {.name = "Tile_Control", .offset = 0xfff20, .width = 32, .word_bits = 32, .first_field = 256, .fields = 4, .reset = 0xf},
   };
-  static constexpr typename Rows::field fields[] = {
+  static constexpr typename Rows::field fields[260] = {
     {"Data", 0, 256},
     {.name = "Cnt%s_Stop_Event", .lsb = 8, .bits = 8, .enumerators = 161, .array = {.count = 2, .stride = 0x10}},
     {.name = "Cnt%s_Start_Event", .lsb = 0, .bits = 8, .enumerators = 161, .array = {.count = 2, .stride = 0x10}},
@@ -547,7 +547,7 @@ template <class Rows> struct Tables {
     {"Isolate_From_West", 1, 1},
     {"Isolate_From_South", 0, 1},
   };
-  static constexpr typename Rows::enumerator enumerators[] = {
+  static constexpr typename Rows::enumerator enumerators[168] = {
     {.name = "NONE", .value = 0},
     {.name = "TRUE", .value = 1},
     {.name = "GROUP_0", .value = 2},

@@ -24,7 +24,7 @@ using tilehal::Cluster, tilehal::Field, tilehal::Layout, tilehal::Register, tile
 template <class Rows> struct Tables {
   static constexpr const char* modules = "memory_module";
   static constexpr typename Rows::extent extent{0, 0x43fff, 4};
-  static constexpr typename Rows::facts registers[] = {
+  static constexpr typename Rows::facts registers[63] = {
     {.names = "DataMemory\0Data", .masks = {.settings = 0xffffffffffffffff}, .shape = {.words = 8}, .window = 0x10000},
     {.names = "Performance_Control0\0Cnt%s_Stop_Event\0Cnt%s_Start_Event", .offset = 0x11000, .masks = {.settings = 0x7f7f7f7f, .reserved = 0x80808080}},
     {.names = "Performance_Control1\0Cnt%s_Reset_Event", .offset = 0x11008, .masks = {.settings = 0x7f7f, .reserved = 0xffff8080}, .first_special = 2},
@@ -89,10 +89,10 @@ template <class Rows> struct Tables {
     {.names = "Locks_Underflow\0Lock_Underflow_%s", .offset = 0x1f128, .masks = {.reserved = 0xffff0000, .zeros = 0xffff, .clearable = 0xffff}, .first_special = 35},
     {.names = "Lock_Request\0Request_Result", .offset = 0x40000, .masks = {.reserved = 0xfffffffe, .read_effects = 1, .read_only = true}, .window = 0x4000},
   };
-  static constexpr typename Rows::wide wide_masks[] = {
+  static constexpr typename Rows::wide wide_masks[1] = {
     {.settings = {0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff}},
   };
-  static constexpr typename Rows::field special_fields[] = {
+  static constexpr typename Rows::field special_fields[36] = {
     {.name = "Cnt%s_Stop_Event", .lsb = 8, .bits = 7, .enumerators = 122, .array = {.count = 2, .stride = 0x10}},
     {.name = "Cnt%s_Start_Event", .lsb = 0, .bits = 7, .enumerators = 122, .array = {.count = 2, .stride = 0x10}},
     {.name = "Cnt%s_Reset_Event", .lsb = 0, .bits = 7, .enumerators = 122, .array = {.count = 2, .stride = 8}},
@@ -130,7 +130,7 @@ template <class Rows> struct Tables {
     {.name = "Lock_Overflow_%s", .lsb = 0, .bits = 1, .access = {.on_write = tilehal::write_effect::one_clears}, .array = {.count = 16, .stride = 1}},
     {.name = "Lock_Underflow_%s", .lsb = 0, .bits = 1, .access = {.on_write = tilehal::write_effect::one_clears}, .array = {.count = 16, .stride = 1}},
   };
-  static constexpr typename Rows::node nodes[] = {
+  static constexpr typename Rows::node nodes[63] = {
     {.name = "DataMemory", .offset = 0, .width = 256, .word_bits = 32, .fields = 1, .window = 0x10000},
     {.name = "Performance_Control0", .offset = 0x11000, .width = 32, .word_bits = 32, .first_field = 1, .fields = 2},
     {.name = "Performance_Control1", .offset = 0x11008, .width = 32, .word_bits = 32, .first_field = 3, .fields = 1},
@@ -195,7 +195,7 @@ template <class Rows> struct Tables {
     {.name = "Locks_Underflow", .offset = 0x1f128, .width = 32, .word_bits = 32, .first_field = 163, .fields = 1},
     {.name = "Lock_Request", .offset = 0x40000, .width = 32, .word_bits = 32, .first_field = 164, .fields = 1, .window = 0x4000},
   };
-  static constexpr typename Rows::field fields[] = {
+  static constexpr typename Rows::field fields[165] = {
     {"Data", 0, 256},
     {.name = "Cnt%s_Stop_Event", .lsb = 8, .bits = 7, .enumerators = 122, .array = {.count = 2, .stride = 0x10}},
     {.name = "Cnt%s_Start_Event", .lsb = 0, .bits = 7, .enumerators = 122, .array = {.count = 2, .stride = 0x10}},
@@ -362,7 +362,7 @@ template <class Rows> struct Tables {
     {.name = "Lock_Underflow_%s", .lsb = 0, .bits = 1, .access = {.on_write = tilehal::write_effect::one_clears}, .array = {.count = 16, .stride = 1}},
     {.name = "Request_Result", .lsb = 0, .bits = 1, .access = {.writable = false, .on_read = tilehal::read_effect::external}},
   };
-  static constexpr typename Rows::enumerator enumerators[] = {
+  static constexpr typename Rows::enumerator enumerators[129] = {
     {.name = "NONE", .value = 0},
     {.name = "TRUE", .value = 1},
     {.name = "GROUP_0", .value = 2},

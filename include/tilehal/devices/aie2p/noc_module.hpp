@@ -24,7 +24,7 @@ using tilehal::Cluster, tilehal::Field, tilehal::Layout, tilehal::Register, tile
 template <class Rows> struct Tables {
   static constexpr const char* modules = "noc_module";
   static constexpr typename Rows::extent extent{0x14000, 0x43fff, 4};
-  static constexpr typename Rows::facts registers[] = {
+  static constexpr typename Rows::facts registers[31] = {
     {.names = "Lock%s_value\0Lock_value", .offset = 0x14000, .masks = {.settings = 0x3f, .reserved = 0xffffffc0}, .array = {.count = 16, .stride = 0x10}},
     {.names = "Locks_Event_Selection_%s\0Lock_Select\0Lock_Value", .offset = 0x14100, .masks = {.reset = 0x3f, .settings = 0xf003f, .reserved = 0xfff0ffc0}, .array = {.count = 6, .stride = 4}},
     {.names = "Locks_Overflow\0Lock_Overflow_%s", .offset = 0x14120, .masks = {.reserved = 0xffff0000, .zeros = 0xffff, .clearable = 0xffff}},
@@ -57,12 +57,12 @@ template <class Rows> struct Tables {
     {.names = "Demux_Config\0South%s", .offset = 0x1f004, .masks = {.settings = 0xff0, .reserved = 0xfffff00f}, .first_special = 2},
     {.names = "Lock_Request\0Request_Result", .offset = 0x40000, .masks = {.reserved = 0xfffffffe, .read_effects = 1, .read_only = true}, .window = 0x4000},
   };
-  static constexpr typename Rows::field special_fields[] = {
+  static constexpr typename Rows::field special_fields[3] = {
     {.name = "Lock_Overflow_%s", .lsb = 0, .bits = 1, .access = {.on_write = tilehal::write_effect::one_clears}, .array = {.count = 16, .stride = 1}},
     {.name = "Lock_Underflow_%s", .lsb = 0, .bits = 1, .access = {.on_write = tilehal::write_effect::one_clears}, .array = {.count = 16, .stride = 1}},
     {.name = "South%s", .lsb = 4, .bits = 2, .first_enumerator = 11, .enumerators = 3, .array = {.count = 4, .stride = 2, .first = 2}},
   };
-  static constexpr typename Rows::node nodes[] = {
+  static constexpr typename Rows::node nodes[31] = {
     {.name = "Lock%s_value", .offset = 0x14000, .width = 32, .word_bits = 32, .fields = 1, .array = {.count = 16, .stride = 0x10}},
     {.name = "Locks_Event_Selection_%s", .offset = 0x14100, .width = 32, .word_bits = 32, .first_field = 1, .fields = 2, .reset = 0x3f, .array = {.count = 6, .stride = 4}},
     {.name = "Locks_Overflow", .offset = 0x14120, .width = 32, .word_bits = 32, .first_field = 3, .fields = 1},
@@ -95,7 +95,7 @@ template <class Rows> struct Tables {
     {.name = "Demux_Config", .offset = 0x1f004, .width = 32, .word_bits = 32, .first_field = 95, .fields = 1},
     {.name = "Lock_Request", .offset = 0x40000, .width = 32, .word_bits = 32, .first_field = 96, .fields = 1, .window = 0x4000},
   };
-  static constexpr typename Rows::field fields[] = {
+  static constexpr typename Rows::field fields[97] = {
     {"Lock_value", 0, 6},
     {"Lock_Select", 16, 4},
     {"Lock_Value", 0, 6},
@@ -194,7 +194,7 @@ template <class Rows> struct Tables {
     {.name = "South%s", .lsb = 4, .bits = 2, .first_enumerator = 11, .enumerators = 3, .array = {.count = 4, .stride = 2, .first = 2}},
     {.name = "Request_Result", .lsb = 0, .bits = 1, .access = {.writable = false, .on_read = tilehal::read_effect::external}},
   };
-  static constexpr typename Rows::enumerator enumerators[] = {
+  static constexpr typename Rows::enumerator enumerators[14] = {
     {.name = "BEATS_4", .value = 0},
     {.name = "BEATS_8", .value = 1},
     {.name = "BEATS_16", .value = 2},

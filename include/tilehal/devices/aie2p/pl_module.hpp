@@ -24,7 +24,7 @@ using tilehal::Cluster, tilehal::Field, tilehal::Layout, tilehal::Register, tile
 template <class Rows> struct Tables {
   static constexpr const char* modules = "pl_module";
   static constexpr typename Rows::extent extent{0x31000, 0xfff43, 4};
-  static constexpr typename Rows::facts registers[] = {
+  static constexpr typename Rows::facts registers[86] = {
     {.names = "Performance_Ctrl0\0Cnt%s_Stop_Event\0Cnt%s_Start_Event", .offset = 0x31000, .masks = {.settings = 0x7f7f7f7f, .reserved = 0x80808080}},
     {.names = "Performance_Ctrl1\0Cnt%s_Reset_Event", .offset = 0x31008, .masks = {.settings = 0x7f7f, .reserved = 0xffff8080}, .first_special = 2},
     {.names = "Performance_Counter%s\0Counter0_Value", .offset = 0x31020, .masks = {.settings = 0xffffffff}, .array = {.count = 2, .stride = 4}},
@@ -112,7 +112,7 @@ template <class Rows> struct Tables {
     {.names = "Spare_Reg\0Spare_Reg", .offset = 0xfff30, .masks = {.settings = 0xffff, .reserved = 0xffff0000}},
     {.names = "Tile_Control\0Isolate_From_East\0Isolate_From_North\0Isolate_From_West\0Isolate_From_South", .offset = 0xfff40, .masks = {.reset = 0xf, .settings = 0xf, .reserved = 0xfffffff0}},
   };
-  static constexpr typename Rows::field special_fields[] = {
+  static constexpr typename Rows::field special_fields[45] = {
     {.name = "Cnt%s_Stop_Event", .lsb = 8, .bits = 7, .enumerators = 128, .array = {.count = 2, .stride = 0x10}},
     {.name = "Cnt%s_Start_Event", .lsb = 0, .bits = 7, .enumerators = 128, .array = {.count = 2, .stride = 0x10}},
     {.name = "Cnt%s_Reset_Event", .lsb = 0, .bits = 7, .enumerators = 128, .array = {.count = 2, .stride = 8}},
@@ -159,7 +159,7 @@ template <class Rows> struct Tables {
     {.name = "South_%s_Upper", .lsb = 16, .bits = 1, .array = {.count = 8, .stride = 1}},
     {.name = "South_%s_Lower", .lsb = 0, .bits = 1, .array = {.count = 8, .stride = 1}},
   };
-  static constexpr typename Rows::node nodes[] = {
+  static constexpr typename Rows::node nodes[86] = {
     {.name = "Performance_Ctrl0", .offset = 0x31000, .width = 32, .word_bits = 32, .fields = 2},
     {.name = "Performance_Ctrl1", .offset = 0x31008, .width = 32, .word_bits = 32, .first_field = 2, .fields = 1},
     {.name = "Performance_Counter%s", .offset = 0x31020, .width = 32, .word_bits = 32, .first_field = 3, .fields = 1, .array = {.count = 2, .stride = 4}},
@@ -247,7 +247,7 @@ template <class Rows> struct Tables {
     {.name = "Spare_Reg", .offset = 0xfff30, .width = 32, .word_bits = 32, .first_field = 193, .fields = 1},
     {.name = "Tile_Control", .offset = 0xfff40, .width = 32, .word_bits = 32, .first_field = 194, .fields = 4, .reset = 0xf},
   };
-  static constexpr typename Rows::field fields[] = {
+  static constexpr typename Rows::field fields[198] = {
     {.name = "Cnt%s_Stop_Event", .lsb = 8, .bits = 7, .enumerators = 128, .array = {.count = 2, .stride = 0x10}},
     {.name = "Cnt%s_Start_Event", .lsb = 0, .bits = 7, .enumerators = 128, .array = {.count = 2, .stride = 0x10}},
     {.name = "Cnt%s_Reset_Event", .lsb = 0, .bits = 7, .enumerators = 128, .array = {.count = 2, .stride = 8}},
@@ -447,7 +447,7 @@ template <class Rows> struct Tables {
     {"Isolate_From_West", 1, 1},
     {"Isolate_From_South", 0, 1},
   };
-  static constexpr typename Rows::enumerator enumerators[] = {
+  static constexpr typename Rows::enumerator enumerators[128] = {
     {.name = "NONE", .value = 0},
     {.name = "TRUE", .value = 1},
     {.name = "GROUP_0", .value = 2},

@@ -22,15 +22,15 @@ using tilehal::Cluster, tilehal::Field, tilehal::Layout, tilehal::Register, tile
 template <class Rows> struct Tables {
   static constexpr const char* modules = "npi";
   static constexpr typename Rows::extent extent{0xc, 0x203, 4};
-  static constexpr typename Rows::facts registers[] = {
+  static constexpr typename Rows::facts registers[2] = {
     {.names = "PCSR_Lock\0Key", .offset = 0xc, .masks = {.settings = 0xffffffff}},
     {.names = "Protected_Reg_Control\0Last_Column\0First_Column\0Enable", .offset = 0x200, .masks = {.settings = 0x7fff, .reserved = 0xffff8000}},
   };
-  static constexpr typename Rows::node nodes[] = {
+  static constexpr typename Rows::node nodes[2] = {
     {.name = "PCSR_Lock", .offset = 0xc, .width = 32, .word_bits = 32, .fields = 1},
     {.name = "Protected_Reg_Control", .offset = 0x200, .width = 32, .word_bits = 32, .first_field = 1, .fields = 3},
   };
-  static constexpr typename Rows::field fields[] = {
+  static constexpr typename Rows::field fields[4] = {
     {"Key", 0, 32},
     {"Last_Column", 8, 7},
     {"First_Column", 1, 7},

@@ -24,7 +24,7 @@ using tilehal::Cluster, tilehal::Field, tilehal::Layout, tilehal::Register, tile
 template <class Rows> struct Tables {
   static constexpr const char* modules = "core_module";
   static constexpr typename Rows::extent extent{0x20000, 0x60013, 4};
-  static constexpr typename Rows::facts registers[] = {
+  static constexpr typename Rows::facts registers[105] = {
     {.names = "Program_Memory\0Instruction", .offset = 0x20000, .masks = {.settings = 0xffffffffffffffff}, .shape = {.words = 4}, .window = 0x4000},
     {.names = "Program_Memory_Error_Injection\0A", .offset = 0x24000, .masks = {.settings = 0xffffffffffffffff}, .shape = {.words = 4}, .wide_masks = 1},
     {.names = "Core_AMLL%s_Part1\0Register_Value", .offset = 0x30000, .masks = {.settings = 0xffffffffffffffff}, .shape = {.words = 4}, .array = {.count = 9, .stride = 0x80}, .wide_masks = 2},
@@ -131,7 +131,7 @@ template <class Rows> struct Tables {
     {.names = "Module_Clock_Control\0DMA_Adaptive_Clock_Gate\0Stream_Switch_Adaptive_Clock_Gate\0Core_Module_Clock_Enable\0Memory_Module_Clock_Enable\0Stream_Switch_Clock_Enable", .offset = 0x60000, .masks = {.reset = 0x37, .settings = 0x37, .reserved = 0xffffffc8}},
     {.names = "Module_Reset_Control\0Core_Module_Reset\0Memory_Module_Reset\0Stream_Switch_Reset", .offset = 0x60010, .masks = {.settings = 7, .reserved = 0xfffffff8}},
   };
-  static constexpr typename Rows::wide wide_masks[] = {
+  static constexpr typename Rows::wide wide_masks[15] = {
     {.settings = {0xffffffffffffffff, 0xffffffffffffffff, 0x0, 0x0}},
     {.settings = {0xffffffffffffffff, 0xffffffffffffffff, 0x0, 0x0}},
     {.settings = {0xffffffffffffffff, 0xffffffffffffffff, 0x0, 0x0}},
@@ -148,7 +148,7 @@ template <class Rows> struct Tables {
     {.settings = {0xffffffffffffffff, 0xffffffffffffffff, 0x0, 0x0}},
     {.settings = {0xffffffffffffffff, 0xffffffffffffffff, 0x0, 0x0}},
   };
-  static constexpr typename Rows::field special_fields[] = {
+  static constexpr typename Rows::field special_fields[30] = {
     {.name = "Cnt%s_Stop_Event", .lsb = 8, .bits = 7, .enumerators = 127, .array = {.count = 2, .stride = 0x10}},
     {.name = "Cnt%s_Start_Event", .lsb = 0, .bits = 7, .enumerators = 127, .array = {.count = 2, .stride = 0x10}},
     {.name = "Cnt%s_Stop_Event", .lsb = 8, .bits = 7, .enumerators = 127, .array = {.count = 2, .stride = 0x10, .first = 2}},
@@ -180,7 +180,7 @@ template <class Rows> struct Tables {
     {.name = "DMA_%s", .lsb = 1, .bits = 1, .access = {.on_write = tilehal::write_effect::one_clears}, .array = {.count = 2, .stride = 1}},
     {.name = "DMA_%s", .lsb = 1, .bits = 1, .array = {.count = 2, .stride = 1}},
   };
-  static constexpr typename Rows::node nodes[] = {
+  static constexpr typename Rows::node nodes[105] = {
     {.name = "Program_Memory", .offset = 0x20000, .width = 128, .word_bits = 32, .fields = 1, .window = 0x4000},
     {.name = "Program_Memory_Error_Injection", .offset = 0x24000, .width = 128, .word_bits = 32, .first_field = 1, .fields = 1},
     {.name = "Core_AMLL%s_Part1", .offset = 0x30000, .width = 128, .word_bits = 32, .first_field = 2, .fields = 1, .array = {.count = 9, .stride = 0x80}},
@@ -287,7 +287,7 @@ template <class Rows> struct Tables {
     {.name = "Module_Clock_Control", .offset = 0x60000, .width = 32, .word_bits = 32, .first_field = 291, .fields = 5, .reset = 0x37},
     {.name = "Module_Reset_Control", .offset = 0x60010, .width = 32, .word_bits = 32, .first_field = 296, .fields = 3},
   };
-  static constexpr typename Rows::field fields[] = {
+  static constexpr typename Rows::field fields[299] = {
     {"Instruction", 0, 128},
     {"A", 0, 128},
     {"Register_Value", 0, 128},
@@ -588,7 +588,7 @@ template <class Rows> struct Tables {
     {"Memory_Module_Reset", 1, 1},
     {"Stream_Switch_Reset", 0, 1},
   };
-  static constexpr typename Rows::enumerator enumerators[] = {
+  static constexpr typename Rows::enumerator enumerators[127] = {
     {.name = "NONE", .value = 0},
     {.name = "TRUE", .value = 1},
     {.name = "GROUP_0", .value = 2},

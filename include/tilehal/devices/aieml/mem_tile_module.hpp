@@ -24,7 +24,7 @@ using tilehal::Cluster, tilehal::Field, tilehal::Layout, tilehal::Register, tile
 template <class Rows> struct Tables {
   static constexpr const char* modules = "mem_tile_module";
   static constexpr typename Rows::extent extent{0, 0xfff13, 4};
-  static constexpr typename Rows::facts registers[] = {
+  static constexpr typename Rows::facts registers[98] = {
     {.names = "DataMemory\0Data", .masks = {.settings = 0xffffffffffffffff}, .shape = {.words = 4}, .window = 0x80000},
     {.names = "Performance_Control0\0Cnt%s_Stop_Event\0Cnt%s_Start_Event", .offset = 0x91000, .masks = {.settings = 0xffffffff}},
     {.names = "Performance_Control1\0Cnt%s_Stop_Event\0Cnt%s_Start_Event", .offset = 0x91004, .masks = {.settings = 0xffffffff}, .first_special = 2},
@@ -124,10 +124,10 @@ template <class Rows> struct Tables {
     {.names = "Module_Clock_Control\0DMA_Adaptive_Clock_Gate\0Stream_Switch_Adaptive_Clock_Gate\0Memory_Module_Clock_Enable\0Stream_Switch_Clock_Enable", .offset = 0xfff00, .masks = {.reset = 0x33, .settings = 0x33, .reserved = 0xffffffcc}},
     {.names = "Module_Reset_Control\0Memory_Reset\0Stream_Switch_Reset", .offset = 0xfff10, .masks = {.settings = 3, .reserved = 0xfffffffc}},
   };
-  static constexpr typename Rows::wide wide_masks[] = {
+  static constexpr typename Rows::wide wide_masks[1] = {
     {.settings = {0xffffffffffffffff, 0xffffffffffffffff, 0x0, 0x0}},
   };
-  static constexpr typename Rows::field special_fields[] = {
+  static constexpr typename Rows::field special_fields[53] = {
     {.name = "Cnt%s_Stop_Event", .lsb = 8, .bits = 8, .enumerators = 161, .array = {.count = 2, .stride = 0x10}},
     {.name = "Cnt%s_Start_Event", .lsb = 0, .bits = 8, .enumerators = 161, .array = {.count = 2, .stride = 0x10}},
     {.name = "Cnt%s_Stop_Event", .lsb = 8, .bits = 8, .enumerators = 161, .array = {.count = 2, .stride = 0x10, .first = 2}},
@@ -182,7 +182,7 @@ template <class Rows> struct Tables {
     {.name = "Lock_Underflow_%s", .lsb = 0, .bits = 1, .access = {.on_write = tilehal::write_effect::one_clears}, .array = {.count = 32, .stride = 1}},
     {.name = "Lock_Underflow_%s", .lsb = 0, .bits = 1, .access = {.on_write = tilehal::write_effect::one_clears}, .array = {.count = 32, .stride = 1, .first = 32}},
   };
-  static constexpr typename Rows::node nodes[] = {
+  static constexpr typename Rows::node nodes[98] = {
     {.name = "DataMemory", .offset = 0, .width = 128, .word_bits = 32, .fields = 1, .window = 0x80000},
     {.name = "Performance_Control0", .offset = 0x91000, .width = 32, .word_bits = 32, .first_field = 1, .fields = 2},
     {.name = "Performance_Control1", .offset = 0x91004, .width = 32, .word_bits = 32, .first_field = 3, .fields = 2},
@@ -282,7 +282,7 @@ template <class Rows> struct Tables {
     {.name = "Module_Clock_Control", .offset = 0xfff00, .width = 32, .word_bits = 32, .first_field = 250, .fields = 4, .reset = 0x33},
     {.name = "Module_Reset_Control", .offset = 0xfff10, .width = 32, .word_bits = 32, .first_field = 254, .fields = 2},
   };
-  static constexpr typename Rows::field fields[] = {
+  static constexpr typename Rows::field fields[256] = {
     {"Data", 0, 128},
     {.name = "Cnt%s_Stop_Event", .lsb = 8, .bits = 8, .enumerators = 161, .array = {.count = 2, .stride = 0x10}},
     {.name = "Cnt%s_Start_Event", .lsb = 0, .bits = 8, .enumerators = 161, .array = {.count = 2, .stride = 0x10}},
@@ -540,7 +540,7 @@ template <class Rows> struct Tables {
     {"Memory_Reset", 1, 1},
     {"Stream_Switch_Reset", 0, 1},
   };
-  static constexpr typename Rows::enumerator enumerators[] = {
+  static constexpr typename Rows::enumerator enumerators[168] = {
     {.name = "NONE", .value = 0},
     {.name = "TRUE", .value = 1},
     {.name = "GROUP_0", .value = 2},

@@ -24,7 +24,7 @@ using tilehal::Cluster, tilehal::Field, tilehal::Layout, tilehal::Register, tile
 template <class Rows> struct Tables {
   static constexpr const char* modules = "pl_module";
   static constexpr typename Rows::extent extent{0x31000, 0xfff33, 4};
-  static constexpr typename Rows::facts registers[] = {
+  static constexpr typename Rows::facts registers[86] = {
     {.names = "Performance_Ctrl0\0Cnt%s_Stop_Event\0Cnt%s_Start_Event", .offset = 0x31000, .masks = {.settings = 0x7f7f7f7f, .reserved = 0x80808080}},
     {.names = "Performance_Ctrl1\0Cnt%s_Reset_Event", .offset = 0x31008, .masks = {.settings = 0x7f7f, .reserved = 0xffff8080}, .first_special = 2},
     {.names = "Performance_Counter%s\0Counter0_Value", .offset = 0x31020, .masks = {.settings = 0xffffffff}, .array = {.count = 2, .stride = 4}},
@@ -112,7 +112,7 @@ template <class Rows> struct Tables {
     {.names = "AIE_Tile_Column_Reset\0Reset", .offset = 0xfff28, .masks = {.settings = 1, .reserved = 0xfffffffe}},
     {.names = "Spare_Reg\0Spare_Reg", .offset = 0xfff30, .masks = {.settings = 0xffff, .reserved = 0xffff0000}},
   };
-  static constexpr typename Rows::field special_fields[] = {
+  static constexpr typename Rows::field special_fields[44] = {
     {.name = "Cnt%s_Stop_Event", .lsb = 8, .bits = 7, .enumerators = 128, .array = {.count = 2, .stride = 0x10}},
     {.name = "Cnt%s_Start_Event", .lsb = 0, .bits = 7, .enumerators = 128, .array = {.count = 2, .stride = 0x10}},
     {.name = "Cnt%s_Reset_Event", .lsb = 0, .bits = 7, .enumerators = 128, .array = {.count = 2, .stride = 8}},
@@ -158,7 +158,7 @@ template <class Rows> struct Tables {
     {.name = "South_%s", .lsb = 0, .bits = 1, .access = {.on_write = tilehal::write_effect::one_clears}, .array = {.count = 6, .stride = 1}},
     {.name = "South_%s", .lsb = 0, .bits = 1, .array = {.count = 8, .stride = 1}},
   };
-  static constexpr typename Rows::node nodes[] = {
+  static constexpr typename Rows::node nodes[86] = {
     {.name = "Performance_Ctrl0", .offset = 0x31000, .width = 32, .word_bits = 32, .fields = 2},
     {.name = "Performance_Ctrl1", .offset = 0x31008, .width = 32, .word_bits = 32, .first_field = 2, .fields = 1},
     {.name = "Performance_Counter%s", .offset = 0x31020, .width = 32, .word_bits = 32, .first_field = 3, .fields = 1, .array = {.count = 2, .stride = 4}},
@@ -246,7 +246,7 @@ template <class Rows> struct Tables {
     {.name = "AIE_Tile_Column_Reset", .offset = 0xfff28, .width = 32, .word_bits = 32, .first_field = 193, .fields = 1},
     {.name = "Spare_Reg", .offset = 0xfff30, .width = 32, .word_bits = 32, .first_field = 194, .fields = 1},
   };
-  static constexpr typename Rows::field fields[] = {
+  static constexpr typename Rows::field fields[195] = {
     {.name = "Cnt%s_Stop_Event", .lsb = 8, .bits = 7, .enumerators = 128, .array = {.count = 2, .stride = 0x10}},
     {.name = "Cnt%s_Start_Event", .lsb = 0, .bits = 7, .enumerators = 128, .array = {.count = 2, .stride = 0x10}},
     {.name = "Cnt%s_Reset_Event", .lsb = 0, .bits = 7, .enumerators = 128, .array = {.count = 2, .stride = 8}},
@@ -443,7 +443,7 @@ template <class Rows> struct Tables {
     {"Reset", 0, 1},
     {"Spare_Reg", 0, 16},
   };
-  static constexpr typename Rows::enumerator enumerators[] = {
+  static constexpr typename Rows::enumerator enumerators[128] = {
     {.name = "NONE", .value = 0},
     {.name = "TRUE", .value = 1},
     {.name = "GROUP_0", .value = 2},

@@ -24,21 +24,21 @@ using tilehal::Cluster, tilehal::Field, tilehal::Layout, tilehal::Register, tile
 template <class Rows> struct Tables {
   static constexpr const char* modules = "bar0";
   static constexpr typename Rows::extent extent{0, 0x1fc00977, 4};
-  static constexpr typename Rows::facts registers[] = {
+  static constexpr typename Rows::facts registers[5] = {
     {.names = "Window_2M%s\0", .masks = {.settings = 0xffffffff}, .array = {.count = 202, .stride = 0x200000}, .window = 0x200000},
     {.names = "TLB%s", .offset = 0x1fc00000, .shape = {.words = 0}, .array = {.count = 202, .stride = 0xc}},
     {.names = "Low\0Page", .masks = {.settings = 0xffffffff}},
     {.names = "Middle\0Y\0X\0Page_High", .offset = 4, .masks = {.settings = 0x7fffff, .reserved = 0xff800000}},
     {.names = "High\0Ordering\0Multicast\0NoC1", .offset = 8, .masks = {.settings = 0xe8, .reserved = 0xffffff17}},
   };
-  static constexpr typename Rows::node nodes[] = {
+  static constexpr typename Rows::node nodes[5] = {
     {.name = "Window_2M%s", .offset = 0, .width = 32, .word_bits = 32, .fields = 1, .array = {.count = 202, .stride = 0x200000}, .window = 0x200000},
     {.name = "TLB%s", .offset = 0x1fc00000, .array = {.count = 202, .stride = 0xc}, .descendants = 3},
     {.name = "Low", .offset = 0, .width = 32, .word_bits = 32, .first_field = 1, .fields = 1},
     {.name = "Middle", .offset = 4, .width = 32, .word_bits = 32, .first_field = 2, .fields = 3},
     {.name = "High", .offset = 8, .width = 32, .word_bits = 32, .first_field = 5, .fields = 3},
   };
-  static constexpr typename Rows::field fields[] = {
+  static constexpr typename Rows::field fields[8] = {
     {"", 0, 32},
     {"Page", 0, 32},
     {"Y", 17, 6},
@@ -48,7 +48,7 @@ template <class Rows> struct Tables {
     {"Multicast", 5, 1},
     {"NoC1", 3, 1},
   };
-  static constexpr typename Rows::enumerator enumerators[] = {
+  static constexpr typename Rows::enumerator enumerators[3] = {
     {.name = "Standard", .value = 0},
     {.name = "Strict", .value = 1},
     {.name = "Posted", .value = 2},

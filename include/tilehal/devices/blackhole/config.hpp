@@ -24,7 +24,7 @@ using tilehal::Cluster, tilehal::Field, tilehal::Layout, tilehal::Register, tile
 template <class Rows> struct Tables {
   static constexpr const char* modules = "config";
   static constexpr typename Rows::extent extent{0, 0x373, 4};
-  static constexpr typename Rows::facts registers[] = {
+  static constexpr typename Rows::facts registers[28] = {
     {.names = "ALU_Overrides\0", .masks = {.settings = 0xffffffff}},
     {.names = "ALU_Formats\0Int8_Math\0Wide_Dst\0Dst\0SrcB\0SrcA\0SrcB_Unsigned\0SrcA_Unsigned", .offset = 4, .masks = {.settings = 0xbfff8000, .reserved = 0x40007fff}},
     {.names = "ALU_Zero_Flag\0Keep", .offset = 8, .masks = {.settings = 1, .reserved = 0xfffffffe}},
@@ -54,7 +54,7 @@ template <class Rows> struct Tables {
     {.names = "Scratch\0", .offset = 0x344, .masks = {.settings = 0xffffffff}},
     {.names = "Dst_Access\0", .offset = 0x370, .masks = {.settings = 0xffffffff}},
   };
-  static constexpr typename Rows::node nodes[] = {
+  static constexpr typename Rows::node nodes[28] = {
     {.name = "ALU_Overrides", .offset = 0, .width = 32, .word_bits = 32, .fields = 1},
     {.name = "ALU_Formats", .offset = 4, .width = 32, .word_bits = 32, .first_field = 1, .fields = 7},
     {.name = "ALU_Zero_Flag", .offset = 8, .width = 32, .word_bits = 32, .first_field = 8, .fields = 1},
@@ -84,7 +84,7 @@ template <class Rows> struct Tables {
     {.name = "Scratch", .offset = 0x344, .width = 32, .word_bits = 32, .first_field = 47, .fields = 1},
     {.name = "Dst_Access", .offset = 0x370, .width = 32, .word_bits = 32, .first_field = 48, .fields = 1},
   };
-  static constexpr typename Rows::field fields[] = {
+  static constexpr typename Rows::field fields[49] = {
     {"", 0, 32},
     {"Int8_Math", 31, 1},
     {"Wide_Dst", 29, 1},
@@ -135,7 +135,7 @@ template <class Rows> struct Tables {
     {"", 0, 32},
     {"", 0, 32},
   };
-  static constexpr typename Rows::enumerator enumerators[] = {
+  static constexpr typename Rows::enumerator enumerators[17] = {
     {.name = "Float32", .value = 0},
     {.name = "Float16", .value = 1},
     {.name = "Bfp8", .value = 2},

@@ -22,13 +22,13 @@ using tilehal::Cluster, tilehal::Field, tilehal::Layout, tilehal::Register, tile
 template <class Rows> struct Tables {
   static constexpr const char* modules = "l1";
   static constexpr typename Rows::extent extent{0, 0x17ffff, 4};
-  static constexpr typename Rows::facts registers[] = {
+  static constexpr typename Rows::facts registers[1] = {
     {.names = "Memory\0", .masks = {.settings = 0xffffffff}, .window = 0x180000},
   };
-  static constexpr typename Rows::node nodes[] = {
+  static constexpr typename Rows::node nodes[1] = {
     {.name = "Memory", .offset = 0, .width = 32, .word_bits = 32, .fields = 1, .window = 0x180000},
   };
-  static constexpr typename Rows::field fields[] = {
+  static constexpr typename Rows::field fields[1] = {
     {"", 0, 32},
   };
   static constexpr typename Rows::layout layout{nodes, 1, fields, nullptr, 0, 0x180000};

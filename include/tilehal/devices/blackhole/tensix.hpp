@@ -22,21 +22,21 @@ using tilehal::Cluster, tilehal::Field, tilehal::Layout, tilehal::Register, tile
 template <class Rows> struct Tables {
   static constexpr const char* modules = "tensix";
   static constexpr typename Rows::extent extent{0, 0xffb12243, 4};
-  static constexpr typename Rows::facts registers[] = {
+  static constexpr typename Rows::facts registers[5] = {
     {.names = "L1\0", .masks = {.settings = 0xffffffff}, .window = 0x180000},
     {.names = "Soft_Reset\0NC\0T2\0T1\0T0\0B", .offset = 0xffb121b0, .masks = {.reset = 0x47800, .settings = 0x47800, .reserved = 0xfffb87ff}},
     {.names = "T0_Start\0", .offset = 0xffb12228, .masks = {.settings = 0xffffffff}},
     {.names = "Start_Override\0T0", .offset = 0xffb12234, .masks = {.settings = 1, .reserved = 0xfffffffe}},
     {.names = "Dst_Clock_Gating\0", .offset = 0xffb12240, .masks = {.settings = 0xffffffff}},
   };
-  static constexpr typename Rows::node nodes[] = {
+  static constexpr typename Rows::node nodes[5] = {
     {.name = "L1", .offset = 0, .width = 32, .word_bits = 32, .fields = 1, .window = 0x180000},
     {.name = "Soft_Reset", .offset = 0xffb121b0, .width = 32, .word_bits = 32, .first_field = 1, .fields = 5, .reset = 0x47800},
     {.name = "T0_Start", .offset = 0xffb12228, .width = 32, .word_bits = 32, .first_field = 6, .fields = 1},
     {.name = "Start_Override", .offset = 0xffb12234, .width = 32, .word_bits = 32, .first_field = 7, .fields = 1},
     {.name = "Dst_Clock_Gating", .offset = 0xffb12240, .width = 32, .word_bits = 32, .first_field = 8, .fields = 1},
   };
-  static constexpr typename Rows::field fields[] = {
+  static constexpr typename Rows::field fields[9] = {
     {"", 0, 32},
     {"NC", 18, 1},
     {"T2", 14, 1},

@@ -22,7 +22,7 @@ using tilehal::Cluster, tilehal::Field, tilehal::Layout, tilehal::Register, tile
 template <class Rows> struct Tables {
   static constexpr const char* modules = "thread";
   static constexpr typename Rows::extent extent{4, 0x300007, 4};
-  static constexpr typename Rows::facts registers[] = {
+  static constexpr typename Rows::facts registers[32] = {
     {.names = "MOP_Flags\0Has_A123", .offset = 4, .masks = {.settings = 2, .reserved = 0xfffffffd, .unreadable = 2, .write_only = true}},
     {.names = "MOP_A%s\0", .offset = 0xc, .masks = {.settings = 0xffffffff, .unreadable = 0xffffffff, .write_only = true}, .array = {.count = 4, .stride = 4}},
     {.names = "Push\0", .offset = 0x2c0000, .masks = {.settings = 0xffffffff, .unreadable = 0xffffffff, .write_only = true}, .shape = {.mode = 0x38c99889}},
@@ -56,14 +56,14 @@ template <class Rows> struct Tables {
     {.names = "CFGSHIFTMASK\0Word", .offset = 0x2c0000, .masks = {.reset = 0xb8bf8345, .settings = 0xff, .reserved = 0xffffff00, .unreadable = 0xff, .write_only = true}, .shape = {.mode = 0xc6e56269}, .first_special = 4},
     {.names = "Done\0", .offset = 0x300004, .masks = {.settings = 0xffffffff, .read_effects = 0xffffffff}},
   };
-  static constexpr typename Rows::field special_fields[] = {
+  static constexpr typename Rows::field special_fields[5] = {
     {.name = "Action", .lsb = 0, .bits = 3, .access = {.readable = false}, .limit = tilehal::write_limit::enumerated, .first_enumerator = 6, .enumerators = 2},
     {.name = "Which", .lsb = 16, .bits = 8, .access = {.readable = false}, .limit = tilehal::write_limit::enumerated, .first_enumerator = 27, .enumerators = 4},
     {.name = "Which", .lsb = 16, .bits = 8, .access = {.readable = false}, .limit = tilehal::write_limit::enumerated, .first_enumerator = 31, .enumerators = 4},
     {.name = "Which", .lsb = 16, .bits = 8, .access = {.readable = false}, .limit = tilehal::write_limit::enumerated, .first_enumerator = 35, .enumerators = 4},
     {.name = "Word", .lsb = 0, .bits = 8, .access = {.readable = false}, .limit = tilehal::write_limit::enumerated, .first_enumerator = 39, .enumerators = 1},
   };
-  static constexpr typename Rows::node nodes[] = {
+  static constexpr typename Rows::node nodes[32] = {
     {.name = "MOP_Flags", .offset = 4, .width = 32, .word_bits = 32, .fields = 1},
     {.name = "MOP_A%s", .offset = 0xc, .width = 32, .word_bits = 32, .first_field = 1, .fields = 1, .array = {.count = 4, .stride = 4}},
     {.name = "Push", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 2, .fields = 1, .mode = 0x38c99889},
@@ -97,7 +97,7 @@ template <class Rows> struct Tables {
     {.name = "CFGSHIFTMASK", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 108, .fields = 1, .reset = 0xb8bf8345, .alternate = true, .mode = 0xc6e56269},
     {.name = "Done", .offset = 0x300004, .width = 32, .word_bits = 32, .first_field = 109, .fields = 1},
   };
-  static constexpr typename Rows::field fields[] = {
+  static constexpr typename Rows::field fields[110] = {
     {.name = "Has_A123", .lsb = 1, .bits = 1, .access = {.readable = false}},
     {.name = "", .lsb = 0, .bits = 32, .access = {.readable = false}},
     {.name = "", .lsb = 0, .bits = 32, .access = {.readable = false}},
@@ -209,7 +209,7 @@ template <class Rows> struct Tables {
     {.name = "Word", .lsb = 0, .bits = 8, .access = {.readable = false}, .limit = tilehal::write_limit::enumerated, .first_enumerator = 39, .enumerators = 1},
     {.name = "", .lsb = 0, .bits = 32, .access = {.on_read = tilehal::read_effect::external}},
   };
-  static constexpr typename Rows::enumerator enumerators[] = {
+  static constexpr typename Rows::enumerator enumerators[40] = {
     {.name = "Half", .value = 2},
     {.name = "All", .value = 3},
     {.name = "All", .value = 0},

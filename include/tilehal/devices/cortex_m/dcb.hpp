@@ -22,13 +22,13 @@ using tilehal::Cluster, tilehal::Field, tilehal::Layout, tilehal::Register, tile
 template <class Rows> struct Tables {
   static constexpr const char* modules = "DCB";
   static constexpr typename Rows::extent extent{0xc, 0xf, 4};
-  static constexpr typename Rows::facts registers[] = {
+  static constexpr typename Rows::facts registers[1] = {
     {.names = "DEMCR\0VC_CORERESET\0VC_MMERR\0VC_NOCPERR\0VC_CHKERR\0VC_STATERR\0VC_BUSERR\0VC_INTERR\0VC_HARDERR\0MON_EN\0MON_PEND\0MON_STEP\0MON_REQ\0TRCENA", .offset = 0xc, .masks = {.settings = 0x10f07f1, .reserved = 0xfef0f80e}, .shape = {.mode = 0x84998b17}},
   };
-  static constexpr typename Rows::node nodes[] = {
+  static constexpr typename Rows::node nodes[1] = {
     {.name = "DEMCR", .offset = 0xc, .width = 32, .word_bits = 32, .fields = 13, .alternate = true, .mode = 0x84998b17},
   };
-  static constexpr typename Rows::field fields[] = {
+  static constexpr typename Rows::field fields[13] = {
     {"VC_CORERESET", 0, 1},
     {"VC_MMERR", 4, 1},
     {"VC_NOCPERR", 5, 1},

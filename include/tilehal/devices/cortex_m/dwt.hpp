@@ -22,7 +22,7 @@ using tilehal::Cluster, tilehal::Field, tilehal::Layout, tilehal::Register, tile
 template <class Rows> struct Tables {
   static constexpr const char* modules = "DWT";
   static constexpr typename Rows::extent extent{0, 0xfb7, 4};
-  static constexpr typename Rows::facts registers[] = {
+  static constexpr typename Rows::facts registers[10] = {
     {.names = "CTRL\0CYCCNTENA\0POSTPRESET\0POSTINIT\0CYCTAP\0SYNCTAP\0PCSAMPLENA\0EXCTRCENA\0CPIEVTENA\0EXCEVTENA\0SLEEPEVTENA\0LSUEVTENA\0FOLDEVTENA\0CYCEVTENA\0NOPRFCNT\0NOCYCCNT\0NOEXTTRIG\0NOTRCPKT\0NUMCOMP", .masks = {.settings = 0x7f1fff, .reserved = 0x80e000}, .shape = {.mode = 0xa0b957b1}},
     {.names = "CYCCNT\0", .offset = 4, .masks = {.settings = 0xffffffff}, .shape = {.mode = 0xb84fe88a}},
     {.names = "CPICNT\0CPICNT", .offset = 8, .masks = {.settings = 0xff, .reserved = 0xffffff00}, .shape = {.mode = 0xa85db64c}},
@@ -34,7 +34,7 @@ template <class Rows> struct Tables {
     {.names = "LAR\0", .offset = 0xfb0, .masks = {.settings = 0xffffffff, .unreadable = 0xffffffff, .write_only = true}, .shape = {.mode = 0xbf3d813d}},
     {.names = "LSR\0PRESENT\0ACCESS", .offset = 0xfb4, .masks = {.reserved = 0xfffffffc, .read_only = true}, .shape = {.mode = 0xbf2ae22f}},
   };
-  static constexpr typename Rows::node nodes[] = {
+  static constexpr typename Rows::node nodes[10] = {
     {.name = "CTRL", .offset = 0, .width = 32, .word_bits = 32, .fields = 18, .alternate = true, .mode = 0xa0b957b1},
     {.name = "CYCCNT", .offset = 4, .width = 32, .word_bits = 32, .first_field = 18, .fields = 1, .alternate = true, .mode = 0xb84fe88a},
     {.name = "CPICNT", .offset = 8, .width = 32, .word_bits = 32, .first_field = 19, .fields = 1, .alternate = true, .mode = 0xa85db64c},
@@ -46,7 +46,7 @@ template <class Rows> struct Tables {
     {.name = "LAR", .offset = 0xfb0, .width = 32, .word_bits = 32, .first_field = 25, .fields = 1, .alternate = true, .mode = 0xbf3d813d},
     {.name = "LSR", .offset = 0xfb4, .width = 32, .word_bits = 32, .first_field = 26, .fields = 2, .alternate = true, .mode = 0xbf2ae22f},
   };
-  static constexpr typename Rows::field fields[] = {
+  static constexpr typename Rows::field fields[28] = {
     {"CYCCNTENA", 0, 1},
     {"POSTPRESET", 1, 4},
     {"POSTINIT", 5, 4},

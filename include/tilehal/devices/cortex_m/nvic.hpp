@@ -22,7 +22,7 @@ using tilehal::Cluster, tilehal::Field, tilehal::Layout, tilehal::Register, tile
 template <class Rows> struct Tables {
   static constexpr const char* modules = "NVIC";
   static constexpr typename Rows::extent extent{0, 0xe03, 4};
-  static constexpr typename Rows::facts registers[] = {
+  static constexpr typename Rows::facts registers[7] = {
     {.names = "ISER[%s]\0SETENA%s", .masks = {.zeros = 0xffffffff, .set = {.bits = 0xffffffff, .mode = 0x9cc66a42}, .clear = {.bits = 0xffffffff, .distance = 0x80, .mode = 0x613ab873}}, .shape = {.mode = 0x9cc66a42}, .array = {.count = 16, .stride = 4}},
     {.names = "ICER[%s]\0CLRENA%s", .offset = 0x80, .masks = {.zeros = 0xffffffff, .clearable = 0xffffffff}, .shape = {.mode = 0x613ab873}, .array = {.count = 16, .stride = 4}, .first_special = 1},
     {.names = "ISPR[%s]\0SETPEND%s", .offset = 0x100, .masks = {.zeros = 0xffffffff, .set = {.bits = 0xffffffff, .mode = 0x3c0e88ba}, .clear = {.bits = 0xffffffff, .distance = 0x80, .mode = 0x99ab24d}}, .shape = {.mode = 0x3c0e88ba}, .array = {.count = 16, .stride = 4}, .first_special = 2},
@@ -31,7 +31,7 @@ template <class Rows> struct Tables {
     {.names = "IPR[%s]\0PRI%s", .offset = 0x300, .masks = {.settings = 0xffffffff}, .shape = {.mode = 0x3acb63ad}, .array = {.count = 124, .stride = 4}, .first_special = 5},
     {.names = "STIR\0INTID", .offset = 0xe00, .masks = {.settings = 0x1ff, .reserved = 0xfffffe00, .unreadable = 0x1ff, .harmed = 0x1ff, .write_only = true}, .shape = {.mode = 0xab488dd4}},
   };
-  static constexpr typename Rows::field special_fields[] = {
+  static constexpr typename Rows::field special_fields[6] = {
     {.name = "SETENA%s", .lsb = 0, .bits = 1, .access = {.on_write = tilehal::write_effect::one_sets}, .array = {.count = 32, .stride = 1}, .run_length = 496},
     {.name = "CLRENA%s", .lsb = 0, .bits = 1, .access = {.on_write = tilehal::write_effect::one_clears}, .array = {.count = 32, .stride = 1}, .run_length = 496},
     {.name = "SETPEND%s", .lsb = 0, .bits = 1, .access = {.on_write = tilehal::write_effect::one_sets}, .array = {.count = 32, .stride = 1}, .run_length = 496},
@@ -39,7 +39,7 @@ template <class Rows> struct Tables {
     {.name = "ACTIVE%s", .lsb = 0, .bits = 1, .access = {.writable = false}, .array = {.count = 32, .stride = 1}, .run_length = 496},
     {.name = "PRI%s", .lsb = 0, .bits = 8, .array = {.count = 4, .stride = 8}, .run_length = 496},
   };
-  static constexpr typename Rows::node nodes[] = {
+  static constexpr typename Rows::node nodes[7] = {
     {.name = "ISER[%s]", .offset = 0, .width = 32, .word_bits = 32, .fields = 1, .array = {.count = 16, .stride = 4}, .alternate = true, .mode = 0x9cc66a42, .clear = {.twin = 2}},
     {.name = "ICER[%s]", .offset = 0x80, .width = 32, .word_bits = 32, .first_field = 1, .fields = 1, .array = {.count = 16, .stride = 4}, .alternate = true, .acts_as = tilehal::alias_kind::clear, .mode = 0x613ab873},
     {.name = "ISPR[%s]", .offset = 0x100, .width = 32, .word_bits = 32, .first_field = 2, .fields = 1, .array = {.count = 16, .stride = 4}, .alternate = true, .mode = 0x3c0e88ba, .clear = {.twin = 4}},
@@ -48,7 +48,7 @@ template <class Rows> struct Tables {
     {.name = "IPR[%s]", .offset = 0x300, .width = 32, .word_bits = 32, .first_field = 5, .fields = 1, .array = {.count = 124, .stride = 4}, .alternate = true, .mode = 0x3acb63ad},
     {.name = "STIR", .offset = 0xe00, .width = 32, .word_bits = 32, .first_field = 6, .fields = 1, .alternate = true, .mode = 0xab488dd4},
   };
-  static constexpr typename Rows::field fields[] = {
+  static constexpr typename Rows::field fields[7] = {
     {.name = "SETENA%s", .lsb = 0, .bits = 1, .access = {.on_write = tilehal::write_effect::one_sets}, .array = {.count = 32, .stride = 1}, .run_length = 496},
     {.name = "CLRENA%s", .lsb = 0, .bits = 1, .access = {.on_write = tilehal::write_effect::one_clears}, .array = {.count = 32, .stride = 1}, .run_length = 496},
     {.name = "SETPEND%s", .lsb = 0, .bits = 1, .access = {.on_write = tilehal::write_effect::one_sets}, .array = {.count = 32, .stride = 1}, .run_length = 496},

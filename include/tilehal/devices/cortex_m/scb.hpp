@@ -22,7 +22,7 @@ using tilehal::Cluster, tilehal::Field, tilehal::Layout, tilehal::Register, tile
 template <class Rows> struct Tables {
   static constexpr const char* modules = "SCB";
   static constexpr typename Rows::extent extent{0, 0x8b, 4};
-  static constexpr typename Rows::facts registers[] = {
+  static constexpr typename Rows::facts registers[15] = {
     {.names = "CPUID\0REVISION\0PARTNO\0ARCHITECTURE\0VARIANT\0IMPLEMENTER", .masks = {.read_only = true}, .shape = {.mode = 0x868cc386}},
     {.names = "ICSR\0VECTACTIVE\0RETTOBASE\0VECTPENDING\0ISRPENDING\0ISRPREEMPT\0PENDSTCLR\0PENDSTSET\0PENDSVCLR\0PENDSVSET\0NMIPENDSET", .offset = 4, .masks = {.reserved = 0x61200600, .zeros = 0x9e000000}, .shape = {.mode = 0xa580c48}},
     {.names = "VTOR\0TBLOFF\0ADDRESS", .offset = 8, .masks = {.settings = 0xffffffff}, .shape = {.mode = 0xb6241a42}},
@@ -39,11 +39,11 @@ template <class Rows> struct Tables {
     {.names = "AFSR\0", .offset = 0x3c, .masks = {.zeros = 0xffffffff, .clearable = 0xffffffff}, .shape = {.mode = 0xcd09105e}},
     {.names = "CPACR\0CP10\0CP11", .offset = 0x88, .masks = {.settings = 0xf00000, .reserved = 0xff0fffff}, .shape = {.mode = 0xa9be833a}},
   };
-  static constexpr typename Rows::field special_fields[] = {
+  static constexpr typename Rows::field special_fields[2] = {
     {.name = "VECTKEY", .lsb = 16, .bits = 16, .access = {.readable = false}, .limit = tilehal::write_limit::always, .minimum = 0x5fa, .maximum = 0x5fa},
     {.name = "PRI%s", .lsb = 0, .bits = 8, .array = {.count = 4, .stride = 8, .first = 4}, .run_length = 12},
   };
-  static constexpr typename Rows::node nodes[] = {
+  static constexpr typename Rows::node nodes[15] = {
     {.name = "CPUID", .offset = 0, .width = 32, .word_bits = 32, .fields = 5, .alternate = true, .mode = 0x868cc386},
     {.name = "ICSR", .offset = 4, .width = 32, .word_bits = 32, .first_field = 5, .fields = 10, .alternate = true, .mode = 0xa580c48},
     {.name = "VTOR", .offset = 8, .width = 32, .word_bits = 32, .first_field = 15, .fields = 2, .alternate = true, .mode = 0xb6241a42},
@@ -60,7 +60,7 @@ template <class Rows> struct Tables {
     {.name = "AFSR", .offset = 0x3c, .width = 32, .word_bits = 32, .first_field = 81, .fields = 1, .alternate = true, .mode = 0xcd09105e},
     {.name = "CPACR", .offset = 0x88, .width = 32, .word_bits = 32, .first_field = 82, .fields = 2, .alternate = true, .mode = 0xa9be833a},
   };
-  static constexpr typename Rows::field fields[] = {
+  static constexpr typename Rows::field fields[84] = {
     {.name = "REVISION", .lsb = 0, .bits = 4, .access = {.writable = false}},
     {.name = "PARTNO", .lsb = 4, .bits = 12, .access = {.writable = false}},
     {.name = "ARCHITECTURE", .lsb = 16, .bits = 4, .access = {.writable = false}},

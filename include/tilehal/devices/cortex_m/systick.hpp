@@ -22,19 +22,19 @@ using tilehal::Cluster, tilehal::Field, tilehal::Layout, tilehal::Register, tile
 template <class Rows> struct Tables {
   static constexpr const char* modules = "SysTick";
   static constexpr typename Rows::extent extent{0, 0xf, 4};
-  static constexpr typename Rows::facts registers[] = {
+  static constexpr typename Rows::facts registers[4] = {
     {.names = "CTRL\0ENABLE\0TICKINT\0CLKSOURCE\0COUNTFLAG", .masks = {.settings = 7, .reserved = 0xfffefff8, .read_effects = 0x10000, .reset_unknown = 4}, .shape = {.mode = 0x1e05f551}},
     {.names = "LOAD\0RELOAD", .offset = 4, .masks = {.settings = 0xffffff, .reserved = 0xff000000, .reset_unknown = 0xffffff}, .shape = {.mode = 0x9f625eed}},
     {.names = "VAL\0CURRENT", .offset = 8, .masks = {.settings = 0xffffff, .reserved = 0xff000000, .harmed = 0xffffff, .reset_unknown = 0xffffff}, .shape = {.mode = 0x4a542363}},
     {.names = "CALIB\0TENMS\0SKEW\0NOREF", .offset = 0xc, .masks = {.reserved = 0x3f000000, .read_only = true}, .shape = {.mode = 0x63413d22}},
   };
-  static constexpr typename Rows::node nodes[] = {
+  static constexpr typename Rows::node nodes[4] = {
     {.name = "CTRL", .offset = 0, .width = 32, .word_bits = 32, .fields = 4, .alternate = true, .reset_unknown = 4, .mode = 0x1e05f551},
     {.name = "LOAD", .offset = 4, .width = 32, .word_bits = 32, .first_field = 4, .fields = 1, .alternate = true, .reset_unknown = 0xffffff, .mode = 0x9f625eed},
     {.name = "VAL", .offset = 8, .width = 32, .word_bits = 32, .first_field = 5, .fields = 1, .alternate = true, .reset_unknown = 0xffffff, .mode = 0x4a542363},
     {.name = "CALIB", .offset = 0xc, .width = 32, .word_bits = 32, .first_field = 6, .fields = 3, .alternate = true, .mode = 0x63413d22},
   };
-  static constexpr typename Rows::field fields[] = {
+  static constexpr typename Rows::field fields[9] = {
     {"ENABLE", 0, 1},
     {"TICKINT", 1, 1},
     {"CLKSOURCE", 2, 1},

@@ -24,7 +24,7 @@ using tilehal::Cluster, tilehal::Field, tilehal::Layout, tilehal::Register, tile
 template <class Rows> struct Tables {
   static constexpr const char* modules = "bar0";
   static constexpr typename Rows::extent extent{0, 0x1ff30103, 4};
-  static constexpr typename Rows::facts registers[] = {
+  static constexpr typename Rows::facts registers[9] = {
     {.names = "Window_1M%s\0", .masks = {.settings = 0xffffffff}, .array = {.count = 156, .stride = 0x100000}, .window = 0x100000},
     {.names = "Window_2M%s\0", .offset = 0x9c00000, .masks = {.settings = 0xffffffff}, .array = {.count = 10, .stride = 0x200000, .first = 156}, .window = 0x200000},
     {.names = "Window_16M%s\0", .offset = 0xb000000, .masks = {.settings = 0xffffffff}, .array = {.count = 20, .stride = 0x1000000, .first = 166}, .window = 0x1000000},
@@ -35,7 +35,7 @@ template <class Rows> struct Tables {
     {.names = "ARC_Message\0Status\0Code", .offset = 0x1ff30074, .masks = {.settings = 0xffffffff}},
     {.names = "ARC_Control\0Interrupt", .offset = 0x1ff30100, .masks = {.settings = 0x10000, .reserved = 0xfffeffff}},
   };
-  static constexpr typename Rows::node nodes[] = {
+  static constexpr typename Rows::node nodes[9] = {
     {.name = "Window_1M%s", .offset = 0, .width = 32, .word_bits = 32, .fields = 1, .array = {.count = 156, .stride = 0x100000}, .window = 0x100000},
     {.name = "Window_2M%s", .offset = 0x9c00000, .width = 32, .word_bits = 32, .first_field = 1, .fields = 1, .array = {.count = 10, .stride = 0x200000, .first = 156}, .window = 0x200000},
     {.name = "Window_16M%s", .offset = 0xb000000, .width = 32, .word_bits = 32, .first_field = 2, .fields = 1, .array = {.count = 20, .stride = 0x1000000, .first = 166}, .window = 0x1000000},
@@ -46,7 +46,7 @@ template <class Rows> struct Tables {
     {.name = "ARC_Message", .offset = 0x1ff30074, .width = 32, .word_bits = 32, .first_field = 31, .fields = 2},
     {.name = "ARC_Control", .offset = 0x1ff30100, .width = 32, .word_bits = 32, .first_field = 33, .fields = 1},
   };
-  static constexpr typename Rows::field fields[] = {
+  static constexpr typename Rows::field fields[34] = {
     {"", 0, 32},
     {"", 0, 32},
     {"", 0, 32},
@@ -82,7 +82,7 @@ template <class Rows> struct Tables {
     {.name = "Code", .lsb = 0, .bits = 16, .first_enumerator = 3, .enumerators = 2},
     {"Interrupt", 16, 1},
   };
-  static constexpr typename Rows::enumerator enumerators[] = {
+  static constexpr typename Rows::enumerator enumerators[5] = {
     {.name = "Standard", .value = 0},
     {.name = "Strict", .value = 1},
     {.name = "Posted", .value = 2},

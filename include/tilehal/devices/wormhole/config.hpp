@@ -24,7 +24,7 @@ using tilehal::Cluster, tilehal::Field, tilehal::Layout, tilehal::Register, tile
 template <class Rows> struct Tables {
   static constexpr const char* modules = "config";
   static constexpr typename Rows::extent extent{0, 0x287, 4};
-  static constexpr typename Rows::facts registers[] = {
+  static constexpr typename Rows::facts registers[30] = {
     {.names = "ALU_Overrides\0", .masks = {.settings = 0xffffffff}},
     {.names = "ALU_Formats\0Int8_Math\0Wide_Dst\0Dst\0SrcB\0SrcA\0SrcB_Unsigned\0SrcA_Unsigned", .offset = 4, .masks = {.settings = 0xbfff8000, .reserved = 0x40007fff}},
     {.names = "ALU_Zero_Flag\0Keep", .offset = 8, .masks = {.settings = 1, .reserved = 0xfffffffe}},
@@ -56,7 +56,7 @@ template <class Rows> struct Tables {
     {.names = "T0_Start\0", .offset = 0x278, .masks = {.settings = 0xffffffff}},
     {.names = "Start_Override\0T0", .offset = 0x284, .masks = {.settings = 1, .reserved = 0xfffffffe}},
   };
-  static constexpr typename Rows::node nodes[] = {
+  static constexpr typename Rows::node nodes[30] = {
     {.name = "ALU_Overrides", .offset = 0, .width = 32, .word_bits = 32, .fields = 1},
     {.name = "ALU_Formats", .offset = 4, .width = 32, .word_bits = 32, .first_field = 1, .fields = 7},
     {.name = "ALU_Zero_Flag", .offset = 8, .width = 32, .word_bits = 32, .first_field = 8, .fields = 1},
@@ -88,7 +88,7 @@ template <class Rows> struct Tables {
     {.name = "T0_Start", .offset = 0x278, .width = 32, .word_bits = 32, .first_field = 46, .fields = 1},
     {.name = "Start_Override", .offset = 0x284, .width = 32, .word_bits = 32, .first_field = 47, .fields = 1},
   };
-  static constexpr typename Rows::field fields[] = {
+  static constexpr typename Rows::field fields[48] = {
     {"", 0, 32},
     {"Int8_Math", 31, 1},
     {"Wide_Dst", 29, 1},
@@ -138,7 +138,7 @@ template <class Rows> struct Tables {
     {"", 0, 32},
     {"T0", 0, 1},
   };
-  static constexpr typename Rows::enumerator enumerators[] = {
+  static constexpr typename Rows::enumerator enumerators[17] = {
     {.name = "Float32", .value = 0},
     {.name = "Float16", .value = 1},
     {.name = "Bfp8", .value = 2},

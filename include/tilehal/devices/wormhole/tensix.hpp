@@ -22,15 +22,15 @@ using tilehal::Cluster, tilehal::Field, tilehal::Layout, tilehal::Register, tile
 template <class Rows> struct Tables {
   static constexpr const char* modules = "tensix|translated";
   static constexpr typename Rows::extent extent{0, 0xffb121b3, 4};
-  static constexpr typename Rows::facts registers[] = {
+  static constexpr typename Rows::facts registers[2] = {
     {.names = "L1\0", .masks = {.settings = 0xffffffff}, .window = 0x16e000},
     {.names = "Soft_Reset\0NC\0T2\0T1\0T0\0B", .offset = 0xffb121b0, .masks = {.reset = 0x47800, .settings = 0x47800, .reserved = 0xfffb87ff}},
   };
-  static constexpr typename Rows::node nodes[] = {
+  static constexpr typename Rows::node nodes[2] = {
     {.name = "L1", .offset = 0, .width = 32, .word_bits = 32, .fields = 1, .window = 0x16e000},
     {.name = "Soft_Reset", .offset = 0xffb121b0, .width = 32, .word_bits = 32, .first_field = 1, .fields = 5, .reset = 0x47800},
   };
-  static constexpr typename Rows::field fields[] = {
+  static constexpr typename Rows::field fields[6] = {
     {"", 0, 32},
     {"NC", 18, 1},
     {"T2", 14, 1},

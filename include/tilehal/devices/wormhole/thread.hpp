@@ -22,7 +22,7 @@ using tilehal::Cluster, tilehal::Field, tilehal::Layout, tilehal::Register, tile
 template <class Rows> struct Tables {
   static constexpr const char* modules = "thread";
   static constexpr typename Rows::extent extent{4, 0x300007, 4};
-  static constexpr typename Rows::facts registers[] = {
+  static constexpr typename Rows::facts registers[34] = {
     {.names = "MOP_Flags\0Has_A123", .offset = 4, .masks = {.settings = 2, .reserved = 0xfffffffd, .unreadable = 2, .write_only = true}},
     {.names = "MOP_A%s\0", .offset = 0xc, .masks = {.settings = 0xffffffff, .unreadable = 0xffffffff, .write_only = true}, .array = {.count = 4, .stride = 4}},
     {.names = "Push\0", .offset = 0x2c0000, .masks = {.settings = 0xffffffff, .unreadable = 0xffffffff, .write_only = true}, .shape = {.mode = 0x38c99889}},
@@ -58,14 +58,14 @@ template <class Rows> struct Tables {
     {.names = "SETC16_ADDR_MOD_PACK\0Which\0Zero_Z\0Z_Step\0Zero_Y\0Y_Step", .offset = 0x2c0000, .masks = {.reset = 0xb21f0000, .settings = 0xff302f, .reserved = 0xff00cfd0, .unreadable = 0xff302f, .write_only = true}, .shape = {.mode = 0xb2b0d824}, .first_special = 4},
     {.names = "Done\0", .offset = 0x300004, .masks = {.settings = 0xffffffff, .read_effects = 0xffffffff}},
   };
-  static constexpr typename Rows::field special_fields[] = {
+  static constexpr typename Rows::field special_fields[5] = {
     {.name = "Action", .lsb = 0, .bits = 3, .access = {.readable = false}, .limit = tilehal::write_limit::enumerated, .first_enumerator = 2, .enumerators = 3},
     {.name = "Word", .lsb = 6, .bits = 7, .access = {.readable = false}, .limit = tilehal::write_limit::enumerated, .first_enumerator = 5, .enumerators = 1},
     {.name = "Which", .lsb = 16, .bits = 8, .access = {.readable = false}, .limit = tilehal::write_limit::enumerated, .first_enumerator = 25, .enumerators = 4},
     {.name = "Which", .lsb = 16, .bits = 8, .access = {.readable = false}, .limit = tilehal::write_limit::enumerated, .first_enumerator = 29, .enumerators = 4},
     {.name = "Which", .lsb = 16, .bits = 8, .access = {.readable = false}, .limit = tilehal::write_limit::enumerated, .first_enumerator = 33, .enumerators = 4},
   };
-  static constexpr typename Rows::node nodes[] = {
+  static constexpr typename Rows::node nodes[34] = {
     {.name = "MOP_Flags", .offset = 4, .width = 32, .word_bits = 32, .fields = 1},
     {.name = "MOP_A%s", .offset = 0xc, .width = 32, .word_bits = 32, .first_field = 1, .fields = 1, .array = {.count = 4, .stride = 4}},
     {.name = "Push", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 2, .fields = 1, .mode = 0x38c99889},
@@ -101,7 +101,7 @@ template <class Rows> struct Tables {
     {.name = "SETC16_ADDR_MOD_PACK", .offset = 0x2c0000, .width = 32, .word_bits = 32, .first_field = 113, .fields = 5, .reset = 0xb21f0000, .alternate = true, .mode = 0xb2b0d824},
     {.name = "Done", .offset = 0x300004, .width = 32, .word_bits = 32, .first_field = 118, .fields = 1},
   };
-  static constexpr typename Rows::field fields[] = {
+  static constexpr typename Rows::field fields[119] = {
     {.name = "Has_A123", .lsb = 1, .bits = 1, .access = {.readable = false}},
     {.name = "", .lsb = 0, .bits = 32, .access = {.readable = false}},
     {.name = "", .lsb = 0, .bits = 32, .access = {.readable = false}},
@@ -222,7 +222,7 @@ template <class Rows> struct Tables {
     {.name = "Y_Step", .lsb = 0, .bits = 4, .access = {.readable = false}},
     {.name = "", .lsb = 0, .bits = 32, .access = {.on_read = tilehal::read_effect::external}},
   };
-  static constexpr typename Rows::enumerator enumerators[] = {
+  static constexpr typename Rows::enumerator enumerators[37] = {
     {.name = "Half", .value = 2},
     {.name = "All", .value = 3},
     {.name = "Fill_Zero", .value = 1},
