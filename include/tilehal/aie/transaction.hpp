@@ -10,6 +10,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 namespace tilehal::inline TILEHAL_ABI::aie {
 
@@ -146,16 +147,22 @@ private:
     return false;
   }
 
+  /// An AI Engine's modules have no clusters, so this need not descend into any.
+  static constexpr bool has_register(const layout_spec& layout, std::uint64_t offset) {
+    for (const node_spec& node : std::span{layout.nodes, layout.node_count}) {
+      const std::uint64_t distance = offset - node.offset;
+      const std::uint64_t stride = node.array.count == 0 ? node.bytes() : node.array.stride;
+      if (distance / stride < node.array.instances() && distance % stride < node.bytes())
+        return true;
+    }
+    return false;
+  }
+
   /// Which of `modules` has a register at `offset` in `tile`.
   static constexpr std::size_t module_at(const auto& modules, coord tile, std::uint64_t offset) {
     for (std::size_t i = 0; i < modules.size(); ++i) {
       const module_spec& module = modules.data()[i];
-      bool found = false;
-      auto note = [&](const node_path&) { found = true; };
-      if (module.where.contains(tile))
-        detail::visit_nodes(module.layout.nodes, module.layout.node_count, nullptr, offset, offset,
-                            note);
-      if (found)
+      if (module.where.contains(tile) && has_register(module.layout, offset))
         return i;
     }
     fail("moved", "the transaction has an address that is none of this device's registers");

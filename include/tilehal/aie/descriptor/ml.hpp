@@ -55,7 +55,8 @@ template <class Layout> struct ml_descriptor {
     link(self.suppress_tlast, map.dma_bd_5.tlast_suppress);
     link(self.next, map.dma_bd_5.use_next_bd, map.dma_bd_5.next_bd);
     detail::link_packet(self, link, map.dma_bd_1);
-    detail::link_iteration_and_locks(self, link, map.dma_bd_4, map.dma_bd_5);
+    detail::link_iteration(self, link, map.dma_bd_4);
+    detail::link_locks(self, link, map.dma_bd_5);
   }
 };
 
@@ -104,9 +105,7 @@ template <class Layout> struct ml_mem_descriptor {
                                      map.dma_bd_4, map.dma_bd_5, map.dma_bd_6, map.dma_bd_7});
 
   TILEHAL_AIE_FOLD static constexpr void link_fields(auto& self, auto& link) {
-    link(self.length, map.dma_bd_0.buffer_length);
-    link(self.address, map.dma_bd_1.base_address);
-    link(self.next, map.dma_bd_1.use_next_bd, map.dma_bd_1.next_bd);
+    link_reach(self, link);
     link(self.suppress_tlast, map.dma_bd_2.tlast_suppress);
     link(self.d0.step, map.dma_bd_2.d0_stepsize);
     link(self.d0.wrap, map.dma_bd_2.d0_wrap);
@@ -127,7 +126,15 @@ template <class Layout> struct ml_mem_descriptor {
       link_margins(self.padding.d2, link, map.dma_bd_4.d2_zero_before, map.dma_bd_5.d2_zero_after);
     }
     detail::link_packet(self, link, map.dma_bd_0);
-    detail::link_iteration_and_locks(self, link, map.dma_bd_6, map.dma_bd_7);
+    detail::link_iteration(self, link, map.dma_bd_6);
+  }
+
+  /// Links only the members that decide which channels can run the descriptor.
+  TILEHAL_AIE_FOLD static constexpr void link_reach(auto& self, auto& link) {
+    link(self.length, map.dma_bd_0.buffer_length);
+    link(self.address, map.dma_bd_1.base_address);
+    link(self.next, map.dma_bd_1.use_next_bd, map.dma_bd_1.next_bd);
+    detail::link_locks(self, link, map.dma_bd_7);
   }
 
 private:
@@ -188,7 +195,8 @@ template <class Layout, class Burst> struct ml_shim_descriptor {
     link(self.suppress_tlast, map.dma_bd_7.tlast_suppress);
     link(self.next, map.dma_bd_7.use_next_bd, map.dma_bd_7.next_bd);
     detail::link_packet(self, link, map.dma_bd_2);
-    detail::link_iteration_and_locks(self, link, map.dma_bd_6, map.dma_bd_7);
+    detail::link_iteration(self, link, map.dma_bd_6);
+    detail::link_locks(self, link, map.dma_bd_7);
   }
 };
 

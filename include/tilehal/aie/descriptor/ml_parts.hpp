@@ -87,12 +87,15 @@ TILEHAL_AIE_FOLD constexpr bool stays_below(const auto& self, std::uint64_t end)
          self.address + 4 * (static_cast<std::uint64_t>(highest) + last_run * runs.step) < end;
 }
 
-/// Links the word that holds the iteration, and the word that holds the semaphores.
-TILEHAL_AIE_FOLD constexpr void link_iteration_and_locks(auto& self, auto& link, auto runs,
-                                                         auto locks) {
+/// Links the word that holds the iteration.
+TILEHAL_AIE_FOLD constexpr void link_iteration(auto& self, auto& link, auto runs) {
   link(self.iteration.step, runs.iteration_stepsize);
   link(self.iteration.wrap, runs.iteration_wrap);
   link(self.iteration.current, runs.iteration_current);
+}
+
+/// Links the word that holds the semaphores and the valid bit.
+TILEHAL_AIE_FOLD constexpr void link_locks(auto& self, auto& link, auto locks) {
   link(self.acquire.id, locks.lock_acq_enable, locks.lock_acq_id);
   link(self.acquire.value, locks.lock_acq_value);
   link(self.release.id, locks.lock_rel_id);

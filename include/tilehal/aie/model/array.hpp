@@ -7,7 +7,6 @@
 #include <tilehal/aie/model/stalls.hpp>
 #include <tilehal/aie/model/tokens.hpp>
 #include <tilehal/backend/device_model.hpp>
-#include <tilehal/backend/lookup/hex.hpp>
 #include <tilehal/core/coord.hpp>
 #include <tilehal/core/failure.hpp>
 
@@ -191,10 +190,9 @@ private:
     const place at{column, tiles_.find(column, row),
                    static_cast<std::uint32_t>(relative & ((1U << shape_.row_shift()) - 1))};
     if (bits != 32 || at.offset % 4 != 0)
-      detail::refuse(name(at), "an access other than an aligned 32-bit word");
+      detail::refuse(name(at), {"an access other than an aligned 32-bit word"});
     if (at.owner != nullptr && !at.owner->clocked)
-      fail(("AI Engine model, " + name(at)).c_str(),
-           "its clock is gated; ungate it before any access");
+      detail::reject(name(at), {"its clock is gated; ungate it before any access"});
     return at;
   }
 
@@ -203,10 +201,10 @@ private:
       at.owner->memory()[at.offset / 4] = value;
     } else if (is_shim_clock(at)) {
       if (at.owner != nullptr && !protection_.is_open(at.column))
-        fail(("AI Engine model, " + name(at)).c_str(),
-             "the column's clock is a protected register, and the NPI has not opened it. Give the "
-             "model .npi_address and use with_protected_registers, or give it .clocks_on and leave "
-             "the clock alone");
+        detail::reject(name(at),
+                       {"the column's clock is a protected register, and the NPI has not opened "
+                        "it. Give the model .npi_address and use with_protected_registers, or give "
+                        "it .clocks_on and leave the clock alone"});
       tiles_.shim_clock(at.column) = value;
       tiles_.spread_clock(at.column);
     } else if (at.owner != nullptr && store_register(tiles_, *at.owner, at.offset, value)) {
@@ -223,7 +221,7 @@ private:
       return tiles_.shim_clock(at.column);
     if (at.owner != nullptr) {
       if (at.owner->core_is_enabled() && at.owner->core_counters.is_count(at.offset))
-        detail::refuse(name(at), "the count of a core that is enabled");
+        detail::refuse(name(at), {"the count of a core that is enabled"});
       if (const std::optional<std::uint32_t> word = load_register(*at.owner, at.offset))
         return word;
     }
@@ -267,12 +265,12 @@ private:
 
   void meet_other_register(const place& at) const {
     if (!options_.ignore_other_registers)
-      detail::refuse(name(at), "the register at offset " + to_hex(at.offset));
+      detail::refuse(name(at), {"the register at offset ", detail::hex{at.offset}});
   }
 
-  static std::string name(const place& at) {
+  TILEHAL_COLD static std::string name(const place& at) {
     return at.owner != nullptr ? at.owner->name()
-                               : "shim tile (" + std::to_string(at.column) + ",0)";
+                               : detail::text_of({"shim tile (", at.column, ",0)"});
   }
 
   shape shape_;

@@ -2,7 +2,6 @@
 
 #include <tilehal/aie/model/locks.hpp>
 #include <tilehal/aie/model/streams.hpp>
-#include <tilehal/backend/lookup/hex.hpp>
 
 #include <cstdint>
 #include <cstring>
@@ -20,11 +19,11 @@ public:
   /// A store to the channel's control register. Reset drops all of its work (inferred).
   void control(std::uint32_t value) {
     if (!owner_.kind->is_aie1 && (value & 0x3'0018) != 0)
-      refuse(name(), bit(value, 4)   ? "compression"
-                     : bit(value, 3) ? "out-of-order mode"
-                                     : "finish on TLAST");
+      refuse(name(), {bit(value, 4)   ? "compression"
+                      : bit(value, 3) ? "out-of-order mode"
+                                      : "finish on TLAST"});
     if (owner_.kind->is_shim && bits(value, 2, 1) != 0)
-      refuse(name(), "pausing");
+      refuse(name(), {"pausing"});
     if (bit(value, 1))
       state_ = {.to_stream = state_.to_stream, .number = state_.number};
     state_.control = value;
@@ -72,7 +71,9 @@ public:
     return beside != nullptr && beside->memory_runs() ? beside : nullptr;
   }
 
-  [[nodiscard]] std::string name() const { return owner_.name() + " " + state_.name(); }
+  [[nodiscard]] TILEHAL_COLD std::string name() const {
+    return text_of({owner_.name(), " ", state_.name()});
+  }
 
 private:
   bool take_task() {
@@ -94,17 +95,17 @@ private:
     const tile_kind& kind = *owner_.kind;
     if (kind.is_mem_tile && state_.descriptor / 24 != state_.number % 2)
       return stop(fault::unavailable,
-                  "is out of reach: even channels have BDs 0 to 23, odd ones 24 to 47");
+                  {"is out of reach: even channels have BDs 0 to 23, odd ones 24 to 47"});
     std::uint32_t* const words = owner_.descriptors[state_.descriptor];
     state_.loaded = kind.is_aie1       ? load_aie1(words)
                     : kind.is_shim     ? load_shim(words, state_.to_stream)
                     : kind.is_mem_tile ? load_mem_tile(words, state_.to_stream)
                                        : load_aie_ml(words, state_.to_stream);
     if (!state_.loaded.valid)
-      return stop(fault::invalid, "is not valid");
+      return stop(fault::invalid, {"is not valid"});
     // A real design's descriptors may wait for a core, and so never reach a mode that is missing.
     if (state_.loaded.unmodelled != nullptr && (kind.is_aie1 || !state_.loaded.acquire.enabled))
-      give_up(state_.loaded.unmodelled);
+      give_up({state_.loaded.unmodelled});
     state_.moved = 0;
     state_.next = phase::acquire;
     return true;
@@ -119,7 +120,7 @@ private:
         return wait(owner_.kind->events.lock_stall);
     }
     if (state_.loaded.unmodelled != nullptr)
-      give_up(state_.loaded.unmodelled);
+      give_up({state_.loaded.unmodelled});
     state_.waiting = false;
     state_.next = phase::move;
     raise(owner_.kind->events.start_bd);
@@ -187,44 +188,45 @@ private:
   }
 
   /// Only a reset gets the channel going again.
-  bool stop(fault error, const std::string& why) {
+  TILEHAL_COLD bool stop(fault error, pieces why) {
     state_.next = phase::stopped;
     state_.waiting = false;
     state_.error = error;
-    state_.why_stopped = "BD " + std::to_string(state_.descriptor) + " " + why;
+    state_.why_stopped = text_of({"BD ", state_.descriptor, " ", text_of(why)});
     return true;
   }
 
-  bool stop_at_lock(unsigned id) {
-    return stop(fault::lock, "cannot reach lock " + std::to_string(id) +
-                                 why_unreachable(id / owner_.kind->locks));
+  TILEHAL_COLD bool stop_at_lock(unsigned id) {
+    return stop(fault::lock, {"cannot reach lock ", id, why_unreachable(id / owner_.kind->locks)});
   }
 
-  bool stop_at_address(std::uint64_t word) {
-    const std::string address = "address " + to_hex(4 * word);
+  TILEHAL_COLD bool stop_at_address(std::uint64_t word) {
+    const hex address{4 * word};
     if (owner_.kind->is_shim)
-      return stop(fault::host, "cannot reach host " + address + ": no buffer is mapped there");
+      return stop(fault::host,
+                  {"cannot reach host address ", address, ": no buffer is mapped there"});
     if (!owner_.kind->is_mem_tile)
-      give_up(address + ", past the data memory,");
-    return stop(fault::memory,
-                "cannot reach " + address + why_unreachable(word / owner_.kind->memory_words));
+      give_up({"address ", address, ", past the data memory,"});
+    return stop(fault::memory, {"cannot reach address ", address,
+                                why_unreachable(word / owner_.kind->memory_words)});
   }
 
   /// Why `holder` found no tile for the `nth` of a mem tile's three memories or sets of locks.
-  [[nodiscard]] std::string why_unreachable(std::uint64_t nth) const {
+  [[nodiscard]] const char* why_unreachable(std::uint64_t nth) const {
     if (nth > 2)
       return ": it is beyond the east neighbour";
     if (state_.number > 3)
       return ": channels 4 and 5 do not reach a neighbour";
-    const std::string which = nth == 0 ? "west" : "east";
-    return tiles_.neighbour(owner_, nth == 0 ? side::west : side::east) == nullptr
-               ? ": the array has no tile to the " + which
-               : ": the clock of the " + which + " neighbour is gated";
+    const bool west = nth == 0;
+    if (tiles_.neighbour(owner_, west ? side::west : side::east) == nullptr)
+      return west ? ": the array has no tile to the west" : ": the array has no tile to the east";
+    return west ? ": the clock of the west neighbour is gated"
+                : ": the clock of the east neighbour is gated";
   }
 
-  [[noreturn]] void give_up(const std::string& what) {
-    stop(fault::none, "asks for what is not modelled");
-    refuse(name() + ", BD " + std::to_string(state_.descriptor), what);
+  [[noreturn]] TILEHAL_COLD void give_up(pieces what) {
+    stop(fault::none, {"asks for what is not modelled"});
+    refuse(text_of({name(), ", BD ", state_.descriptor}), what);
   }
 
   /// Raises this channel's event of the group that starts at `first`.

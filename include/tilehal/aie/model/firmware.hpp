@@ -58,12 +58,11 @@ public:
     const detail::tile_kind& shim = detail::aie_ml_shim;
     if (of.family == generation::aie1 || in_column % 0x20 != 4 ||
         !detail::within(in_column, shim.descriptors_at, 0x20 * shim.descriptors))
-      detail::refuse("firmware", "a patch of " + to_hex(address) +
-                                     ", which is not the address word of a shim's descriptor,");
+      detail::refuse("firmware", {"a patch of ", detail::hex{address},
+                                  ", which is not the address word of a shim's descriptor,"});
     if (argument >= arguments_)
-      fail("AI Engine model, firmware", ("a patch needs argument " + std::to_string(argument) +
-                                         ", and " + std::to_string(arguments_) + " were given")
-                                            .c_str());
+      detail::reject("firmware",
+                     {"a patch needs argument ", argument, ", and ", arguments_, " were given"});
     const std::uint64_t host = address_of_argument(argument) + offset;
     write(address, static_cast<std::uint32_t>(host));
     write(address + 4, (read<std::uint32_t>(address + 4) & 0xFFFF'0000) |

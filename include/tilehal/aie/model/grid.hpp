@@ -5,7 +5,8 @@
 #include <tilehal/aie/model/tile.hpp>
 
 #include <cstdint>
-#include <memory>
+#include <optional>
+#include <utility>
 #include <vector>
 
 namespace tilehal::inline TILEHAL_ABI::aie::model::detail {
@@ -17,23 +18,17 @@ public:
       : shape_{of}, tiles_(std::size_t{of.columns} * of.rows()),
         shim_clocks_(of.columns, flag(of.family == generation::aie1, 1) | flag(clocks_on, 0)) {}
 
+  // A copy's lists would point at the original's tiles.
+  grid(grid&&) = default;
+  grid& operator=(grid&&) = default;
+
   /// The tile at a position, or null off the array and in AIE1's shim row, which is not modelled.
   tile* find(unsigned column, unsigned row) {
     if (column >= shape_.columns || row >= shape_.rows() ||
         (row == 0 && shape_.family == generation::aie1))
       return nullptr;
-    std::unique_ptr<tile>& found = slot(column, row);
-    if (!found) {
-      const tile_kind& kind = shape_.family == generation::aie1 ? aie1_tile
-                              : row == 0                        ? aie_ml_shim
-                              : row <= shape_.mem_tile_rows     ? aie_ml_mem_tile
-                                                                : aie_ml_tile;
-      found = std::make_unique<tile>(kind, column, row);
-      found->clocked = kind.is_shim; // a shim's clock is never gated
-      made_.push_back(found.get());
-      spread_clock(column);
-    }
-    return found.get();
+    std::optional<tile>& found = slot(column, row);
+    return found ? &*found : make(column, row);
   }
 
   tile* neighbour(const tile& of, side towards) {
@@ -50,7 +45,7 @@ public:
     const bool chained = shape_.family == generation::aie1;
     bool on = bit(shim_clocks_[column], 0) && (!chained || bit(shim_clocks_[column], 1));
     for (unsigned row = 1; row < shape_.rows(); ++row)
-      if (tile* const here = slot(column, row).get()) {
+      if (std::optional<tile>& here = slot(column, row)) {
         here->clocked = on;
         on = on && (!chained || bit(here->clock_control, 1));
       }
@@ -81,12 +76,24 @@ public:
   host_memory& host() { return host_; }
 
 private:
-  std::unique_ptr<tile>& slot(unsigned column, unsigned row) {
+  TILEHAL_COLD tile* make(unsigned column, unsigned row) {
+    const tile_kind& kind = shape_.family == generation::aie1 ? aie1_tile
+                            : row == 0                        ? aie_ml_shim
+                            : row <= shape_.mem_tile_rows     ? aie_ml_mem_tile
+                                                              : aie_ml_tile;
+    tile& made = slot(column, row).emplace(kind, column, row);
+    made.clocked = kind.is_shim; // a shim's clock is never gated
+    made_.push_back(&made);
+    spread_clock(column);
+    return &made;
+  }
+
+  std::optional<tile>& slot(unsigned column, unsigned row) {
     return tiles_[std::size_t{column} * shape_.rows() + row];
   }
 
   shape shape_;
-  std::vector<std::unique_ptr<tile>> tiles_;
+  std::vector<std::optional<tile>> tiles_;
   std::vector<std::uint32_t> shim_clocks_;
   std::vector<tile*> awake_, made_;
   host_memory host_;

@@ -41,8 +41,7 @@ inline void release(tile& owner, unsigned id, int value) {
   }
   const int sum = which.value + value;
   if (sum < 0 || sum > 63)
-    refuse(owner.name(),
-           "a release that takes lock " + std::to_string(id) + " to " + std::to_string(sum));
+    refuse(owner.name(), {"a release that takes lock ", id, " to ", sum});
   which.value = sum;
 }
 

@@ -147,7 +147,7 @@ inline bool store_register(grid& tiles, tile& owner, std::uint32_t offset, std::
       return true;
     }
     if (const auto event = bank->unmodelled_event(offset, value))
-      refuse(owner.name(), "counting with event " + std::to_string(*event));
+      refuse(owner.name(), {"counting with event ", *event});
   }
 
   if (channel* const controlled = controlled_at(owner, offset)) {

@@ -81,11 +81,10 @@ inline void configure_master(tile& owner, unsigned index, std::uint32_t value) {
   const bool is_circuit = bits(value, 31, 30) == 2;
   if (is_circuit &&
       (slave >= kind.slaves.total() || !is_wired(kind, kind.slaves.at(slave), master)))
-    fail(("AI Engine model, " + owner.name()).c_str(),
-         ("the switch has no wire from slave " +
-          (slave < kind.slaves.total() ? kind.slaves.at(slave).name() : std::to_string(slave)) +
-          " to master " + master.name())
-             .c_str());
+    reject(owner.name(),
+           {"the switch has no wire from slave ",
+            slave < kind.slaves.total() ? kind.slaves.at(slave).name() : text_of({slave}),
+            " to master ", master.name()});
   owner.fed_by[bits(owner.masters[index], 4, 0)] &= ~(1U << index);
   owner.fed_by[slave] |= flag(is_circuit, index);
   owner.masters[index] = value;
@@ -102,7 +101,7 @@ inline bool slave_accepts(const tile& owner, unsigned slave) {
 inline void send(tile& owner, unsigned slave, std::uint32_t word) {
   if (bit(owner.slaves[slave], 30))
     refuse(owner.name(),
-           "packet switching of data at slave " + owner.kind->slaves.at(slave).name());
+           {"packet switching of data at slave ", owner.kind->slaves.at(slave).name()});
   owner.at_slave[slave].push(word);
   owner.occupied |= 1U << slave;
 }
@@ -113,9 +112,9 @@ inline bool master_accepts(grid& tiles, const tile& owner, switch_port master) {
   if (master.group == side::core)
     return false;
   if (!leads_to_neighbour(master.group))
-    refuse(owner.name(), "a stream into master " + master.name());
+    refuse(owner.name(), {"a stream into master ", master.name()});
   if (master.group == side::south && owner.row == 1 && owner.kind->is_aie1)
-    refuse(owner.name(), "a stream into the shim row");
+    refuse(owner.name(), {"a stream into the shim row"});
   const tile* const next = tiles.neighbour(owner, master.group);
   return next != nullptr && slave_accepts(*next, next->kind->slaves.index(facing(master)));
 }

@@ -3,7 +3,6 @@
 #include <tilehal/aie/model/counters.hpp>
 #include <tilehal/aie/model/tile_kind.hpp>
 #include <tilehal/aie/model/transfer.hpp>
-#include <tilehal/core/failure.hpp>
 
 #include <cstdint>
 #include <string>
@@ -68,7 +67,7 @@ struct channel {
 
   [[nodiscard]] bool busy() const { return next != phase::idle || !queue.empty(); }
   [[nodiscard]] std::string name() const {
-    return (to_stream ? "MM2S " : "S2MM ") + std::to_string(number);
+    return text_of({to_stream ? "MM2S " : "S2MM ", number});
   }
 };
 
@@ -79,7 +78,7 @@ struct lock {
 };
 
 struct tile {
-  tile(const tile_kind& of, unsigned in_column, unsigned in_row)
+  TILEHAL_COLD tile(const tile_kind& of, unsigned in_column, unsigned in_row)
       : kind{&of}, column{in_column}, row{in_row}, clock_control{of.clock_reset},
         memory_counters{of.memory_counters}, core_counters{of.core_counters} {
     for (const bool to_stream : {false, true})
@@ -88,8 +87,7 @@ struct tile {
   }
 
   [[nodiscard]] std::string name() const {
-    return (kind->is_shim ? "shim tile (" : "tile (") + std::to_string(column) + "," +
-           std::to_string(row) + ")";
+    return text_of({kind->is_shim ? "shim tile (" : "tile (", column, ",", row, ")"});
   }
 
   /// The data memory, which takes room only once it is used.
@@ -130,10 +128,5 @@ struct tile {
   word_queue at_s2mm[6]{};
   counter_bank memory_counters, core_counters;
 };
-
-/// Fails for something that the model cannot do faithfully.
-[[noreturn]] inline void refuse(const std::string& where, const std::string& what) {
-  fail(("AI Engine model, " + where).c_str(), (what + " is not modelled").c_str());
-}
 
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tilehal/core/config.hpp>
+#include <tilehal/aie/model/text.hpp>
 
 #include <cstdint>
 #include <span>
@@ -20,7 +20,7 @@ struct switch_port {
   [[nodiscard]] std::string name() const {
     constexpr const char* names[] = {"core", "DMA",   "control", "FIFO", "south",
                                      "west", "north", "east",    "trace"};
-    return names[static_cast<unsigned>(group)] + (' ' + std::to_string(number));
+    return text_of({names[static_cast<unsigned>(group)], " ", number});
   }
 };
 

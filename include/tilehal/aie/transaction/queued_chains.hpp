@@ -13,8 +13,8 @@
 // can be checked for more than any single call can.
 namespace tilehal::inline TILEHAL_ABI::aie::detail {
 
-/// The descriptor at `address` once `done` has run. Unless `done` gives all of its words, the
-/// result is marked as not valid.
+/// The memory, locks and successor of the descriptor at `address` once `done` has run. Unless
+/// `done` gives all of its words, the result is marked as not valid.
 template <class Descriptor>
 constexpr Descriptor descriptor_after(std::span<const operation> done, std::uint64_t address) {
   descriptor_words<Descriptor> words{};
@@ -34,7 +34,10 @@ constexpr Descriptor descriptor_after(std::span<const operation> done, std::uint
   }
   if (complete < words.size())
     return {.length = 0, .valid = false};
-  return decode<Descriptor>(words);
+  Descriptor found{.length = 0};
+  decoder<typename Descriptor::registers> link{words};
+  Descriptor::link_reach(found, link);
+  return found;
 }
 
 /// Fails if `list` queues a chain on a mem tile of `grid` that its channel cannot run. A neighbour
