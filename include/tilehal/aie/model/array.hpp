@@ -155,10 +155,10 @@ public:
 
   /// Takes one token from any channel of `count` columns from `first` on, if one has arrived.
   [[nodiscard]] bool take_any_token(unsigned first, unsigned count) {
-    for (std::size_t n = 0; n < tiles_.made().size(); ++n) // following a route may make tiles
-      if (detail::tile& owner = *tiles_.made()[n]; owner.column - first < count)
-        for (detail::channel& each : owner.channels)
-          if (detail::take_token(tiles_, owner, each))
+    for (detail::tile* const owner : std::vector{tiles_.made()})
+      if (owner->column - first < count)
+        for (detail::channel& each : owner->channels)
+          if (detail::take_token(tiles_, *owner, each))
             return true;
     return false;
   }

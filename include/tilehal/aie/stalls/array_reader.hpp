@@ -73,15 +73,17 @@ public:
         row{static_cast<unsigned>(position.row)}, source_{&source},
         base_{source.grid.address_of(position)} {
     const switch_map& gates = map->routes;
-    const bool readable = column_is_clocked || source.is_saved;
+    bool readable = column_is_clocked || source.is_saved;
     const std::uint32_t word = readable && gates.switch_clock ? word_of(gates.switch_clock, 0) : 0;
     // A file need not hold the gates, so there only a word that is not 0 can say that one is shut.
     const auto is_open = [&](const found_field& gate) {
       return readable && (!gate || (source.is_saved && word == 0) || gate.value_in(word, 0) != 0);
     };
+    // No port's register can hold all ones, which is what many buses give when nothing answers.
+    if (is_open(gates.switch_clock) && word_of(gates.output_on, 0) == UINT32_MAX)
+      readable = false;
     switch_runs = is_open(gates.switch_clock);
     dma_runs = with_dma && is_open(gates.memory_clock);
-    has_dma = with_dma;
     if (dma_runs)
       for (const channel_fields* way : {&map->dma.s2mm, &map->dma.mm2s})
         for (unsigned number = 0; number < channel_count(); ++number)
@@ -153,7 +155,7 @@ public:
 
   const tile_map* map;
   unsigned column, row;
-  bool has_dma = false, dma_runs = false, switch_runs = false;
+  bool dma_runs = false, switch_runs = false;
   bool looks_gated = false;            ///< its column's gate is shut, and it shows nothing
   std::vector<channel_state> channels; ///< S2MM, then MM2S; empty unless `dma_runs`
   std::uint32_t core_word = 0;
@@ -253,6 +255,7 @@ public:
   /// The channels of `tile` that can be read.
   [[nodiscard]] static std::vector<actor> channels_of(const tile_reader& tile) {
     std::vector<actor> all;
+    all.reserve(tile.channels.size());
     for (unsigned n = 0; n < tile.channels.size(); ++n)
       all.push_back({tile.column, tile.row,
                      n < tile.channel_count() ? actor::kind::s2mm : actor::kind::mm2s,

@@ -40,8 +40,9 @@ public:
     if (result.stalls.empty())
       note_token_routes(result.notes);
     if (gated != 0)
-      result.notes.push_back(std::to_string(gated) +
-                             " tiles have a gated clock, and were not read.");
+      result.notes.push_back(
+          std::to_string(gated) +
+          " tile(s) were left out, since their clock is gated or they read as all ones.");
     return result;
   }
 

@@ -71,7 +71,8 @@ template <class Device> struct design_rig {
     CHECK(aie::stalls(bus, device, {checked(column), checked(column)}).stalls.size() ==
           report.stalls.size());
     CHECK(bus.writes() == writes);
-    CHECK(std::memcmp(save().data(), bytes.data(), bytes.size()) == 0);
+    const bool is_unchanged = std::memcmp(save().data(), bytes.data(), bytes.size()) == 0;
+    CHECK(is_unchanged);
   }
 
   Device device;
@@ -276,7 +277,7 @@ TEST_CASE("stalls reads no tile whose clock is gated") {
   tilehal::mock bus{rig.device};
   bus.attach(gated);
   CHECK(aie::stalls(bus, rig.device).notes.back() ==
-        "40 tiles have a gated clock, and were not read.");
+        "40 tile(s) were left out, since their clock is gated or they read as all ones.");
 }
 
 TEST_CASE_FIXTURE(dump_rig, "stalls says what a core waits for, as far as registers show it") {
@@ -295,8 +296,11 @@ TEST_CASE_FIXTURE(dump_rig, "stalls says what a core waits for, as far as regist
   CHECK(report().ends_with("Cause: these wait in a cycle, so none of them can go on.\n"));
   put(1, 3, 0x3'2004, 0x10'0000);
   CHECK(report().starts_with("Nothing is held up."));
+  std::memset(&all[std::size_t{4} << 18], 0xFF, 1U << 20); // a tile that did not answer
+  CHECK(report().starts_with("Nothing is held up."));
   put(1, 1, 0xC'0424, 2);
-  CHECK(report() == "Cause: mem tile (1,1) lock 33 has an error: Lock_Overflow.\n");
+  CHECK(report().starts_with(
+      "Cause: mem tile (1,1) lock 33 has an error: Lock_Overflow.\nNote: 1 tile"));
 }
 
 TEST_CASE_FIXTURE(dump_rig,
