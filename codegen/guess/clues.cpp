@@ -43,7 +43,8 @@ statements statements_of(const item& part, std::span<const enumerator> values = 
   const phrase gist = gist_of(part, values, of_clearing);
   if (gist.empty())
     return says;
-  if (gist.has("write")) {
+  static constexpr vocabulary values_written{"0 1"};
+  if (gist.has("write") && gist.has(values_written)) {
     const auto clears = [&](const std::string& write) {
       if (!gist.has(write))
         return false;
@@ -309,8 +310,15 @@ bool field_clues::has_enable() const {
 }
 
 const statements& field_clues::says() const {
-  if (!says_)
-    says_ = statements_of(part, part.enumerators);
+  if (says_)
+    return *says_;
+  if (part.summary.size() < 200)
+    return says_.emplace(statements_of(part, part.enumerators));
+  // Beside so long a description, the enumerators add nothing.
+  const auto [entry, fresh] = owner.block.known_texts.try_emplace(part.summary);
+  if (fresh)
+    entry->second = statements_of(part);
+  says_ = entry->second;
   return *says_;
 }
 

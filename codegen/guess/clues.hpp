@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <optional>
+#include <unordered_map>
 #include <unordered_set>
 
 // What the name and description of a part say about it. The rules in rules.cpp weigh these clues.
@@ -28,6 +29,8 @@ struct module_clues {
   const module& whole;
   /// The events that have an enable bit, in lower case: "cc1" for CC1IE.
   std::unordered_set<std::string> enabled_events{};
+  /// What each long description says, once it has been read. Vendors repeat them for every pin.
+  mutable std::unordered_map<std::string_view, statements> known_texts{};
   bool is_serial = false;    ///< a serial port or bus, or another source of a stream of data
   bool is_converter = false; ///< an analog-to-digital converter
 };
