@@ -14,12 +14,7 @@ namespace detail {
 /// Turns a value of `field` into the bits that lie in the register, or back. They differ only for
 /// an `msb0` field.
 constexpr register_bits in_stored_order(const field_spec& field, const register_bits& value) {
-  if (!field.msb0)
-    return value;
-  register_bits turned;
-  for (unsigned from = 0, to = field.bits - 1u; from < field.bits; ++from, --to)
-    turned.words[to / 64] |= (value.words[from / 64] >> from % 64 & 1) << to % 64;
-  return turned;
+  return field.msb0 ? reversed_bits(value, field.bits) : value;
 }
 
 }

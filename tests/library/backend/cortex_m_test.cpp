@@ -66,3 +66,15 @@ TEST_CASE("the cycle counter is unlocked and started, where the core has one") {
   bus.poke(0xE000'1000, 1 << 25);
   CHECK_FALSE(cortex_m::start_cycle_counter(bus));
 }
+
+TEST_CASE("the core works beside a chip that has its own NVIC") {
+  tilehal::mock bus{described("module nvic at 0xE000E100\n register ISER1 at 4\n"
+                              " register ICER1 at 0x84\n register IP34 at 0x322 width 8"),
+                    cortex_m::Device};
+  start(bus);
+  cortex_m::enable_interrupt(bus, 32);
+  CHECK(bus.read<std::uint32_t>(0xE000'E104) == 5);
+  cortex_m::disable_interrupt(bus, chip::uart0);
+  CHECK(bus.read<std::uint32_t>(0xE000'E104) == 1);
+  CHECK(bus.read<std::uint8_t>(0xE000'E422) == 0x50);
+}

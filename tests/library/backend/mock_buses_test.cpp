@@ -158,7 +158,7 @@ module m at 0 width 8
     0 Rx w1s
     1 Tx w1s
   register MASK{0..1} at 0x10 stride 1 ro
-  register ENABLE{0..1} at 0x20 stride 8 wo sets MASK{}
+  register ENABLE{0..1} at 0x20 stride 1 wo sets MASK{}
   register STATUS at 0x40 ro reset 0x55
   register DISABLE at 0x40 wo alternate clears INTENSET)")};
   std::ostringstream log;
@@ -168,7 +168,7 @@ module m at 0 width 8
   tilehal::trace{bus, bus.map(), log}.write<u8>(0, 2);
   CHECK(log.str() == "write 0x0 0x02  m.INTENCLR Tx=1\n");
   CHECK(bus.read<u8>(2) == 1);
-  bus.write<u8>(0x28, 0x80);
+  bus.write<u8>(0x21, 0x80);
   CHECK(bus.read<u8>(0x10) == 0);
   CHECK(bus.read<u8>(0x11) == 0x80);
   bus.write<u8>(0x40, 1);

@@ -54,7 +54,6 @@ struct register_site {
   std::uint64_t address = 0;           ///< of its first byte, or of its alias's
   std::string path;                    ///< within the module, as the manual spells it: "FIFO1.DATA"
   alias_kind alias = alias_kind::none; ///< the alias through which it was reached, if any
-  std::uint32_t position = 0;          ///< in the register's own array, if it is one
 
   /// Its full name: "uart0.TXD", or "memory[3,2].DMA_BD4_2D_Y" on a grid.
   [[nodiscard]] std::string name() const { return tile_name(*module, tile) + '.' + path; }
@@ -74,8 +73,7 @@ struct register_site {
   [[nodiscard]] std::uint64_t served_address(std::uint64_t word_address) const {
     word_address -= alias_offset(module->layout, alias);
     if (const node_spec* other = served())
-      word_address +=
-          other->offset - node->offset + position * (other->array.stride - node->array.stride);
+      word_address += other->offset - node->offset; // as arrays, they have the same stride
     return word_address;
   }
 
@@ -138,7 +136,6 @@ struct register_site {
 /// The site of one element of a register, in one tile of `module`.
 inline register_site site_of(const module_spec& module, coord tile, const node_path& path) {
   register_site site{&module, tile, path.node, module.where.address_of(tile) + path.offset, {}};
-  site.position = path.position;
   append_path_name(site.path, path);
   return site;
 }
