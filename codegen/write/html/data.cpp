@@ -10,6 +10,9 @@
 #include "support/white_space.hpp"
 
 #include <tilehal/backend/lookup/hex.hpp>
+#include <tilehal/description/regs/access_words.hpp>
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
@@ -53,6 +56,57 @@ json array_object(const array_shape& array, const cpp_name& name) {
   return object;
 }
 
+/// The way to a part from its module, as people and as C++ spell it.
+struct route {
+  std::string name;
+  std::string cpp;
+  std::uint64_t offset = 0;
+
+  [[nodiscard]] route then(const item& part, const array_shape& array, const cpp_name& spelling,
+                           std::uint64_t distance) const {
+    std::string range;
+    if (array.count != 0)
+      range = fmt::format("{{{}..{}}}", element_name("%s", array, 0).view(),
+                          element_name("%s", array, array.count - 1).view());
+    std::string own{part.name};
+    if (const std::size_t mark = own.find("%s"); mark != own.npos)
+      own.replace(mark, 2, range);
+    const char* dot = name.empty() ? "" : ".";
+    return {name + dot + own, cpp + dot + spelling.whole, offset + distance};
+  }
+};
+
+/// Adds to `list` each array that a fold makes of `all`, or of the parts inside them.
+void add_folds(json& list, const std::vector<member>& all, const route& outer) {
+  const auto add = [&list](const route& to, const item& array, std::uint32_t count,
+                           const char* of) {
+    json object = named_object(to.name, array.summary, to.cpp);
+    object.update({{"offset", to_hex(to.offset)}, {"count", count}, {"of", of}});
+    list.push_back(std::move(object));
+  };
+  const std::vector<cpp_name> names = cpp_names(all);
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const member& each = all[i];
+    if (each.omitted)
+      continue;
+    const route here = outer.then(each, each.array, names[i], each.offset);
+    if (each.is_derived)
+      add(here, each, each.array.count, each.is_cluster ? "cluster" : "register");
+    add_folds(list, each.members, here);
+    if (std::ranges::none_of(
+            each.fields, [](const field& part) { return part.is_derived || part.run_length != 0; }))
+      continue;
+    const std::vector<cpp_name> field_names = cpp_names(each.fields);
+    for (std::size_t at = 0; at < each.fields.size(); ++at) {
+      const field& part = each.fields[at];
+      array_shape elements = part.array;
+      elements.count = std::max(elements.count, part.run_length);
+      if (!part.omitted && (part.is_derived || part.run_length != 0))
+        add(here.then(part, elements, field_names[at], 0), part, elements.count, "field");
+    }
+  }
+}
+
 class data_writer {
 public:
   data_writer(std::string& html, const write_request& asked)
@@ -77,7 +131,14 @@ public:
         append(members(each.members));
       }
     head["modules"] = modules();
-    head["families"] = families();
+    diagnostics left_out;
+    const std::optional<device> shared = copy_with_shared_parts(chip_, left_out);
+    head["families"] = families(left_out);
+    head["folds"] = json::object();
+    if (shared)
+      for (const module& each : shared->modules)
+        if (!each.omitted && each.like.empty())
+          add_folds(head["folds"][std::to_string(layouts_.at(each.name))], each.members, {});
     head["enums"] = std::move(enums_);
     head["changes"] = json::array();
     for (const diff::change& each : changes)
@@ -122,12 +183,8 @@ private:
     return list;
   }
 
-  json families() {
+  json families(const diagnostics& left_out) {
     json list = json::array();
-    if (chip_.families.empty())
-      return list;
-    diagnostics left_out;
-    copy_with_shared_parts(chip_, left_out);
     const std::vector<cpp_name> names = cpp_names(device_scope(chip_));
     std::map<std::string_view, std::size_t> listed;
     for (const auto& [module, index] : module_indices_)
@@ -180,21 +237,31 @@ private:
     if (reg.window != 0)
       object["window"] = true;
     set_unless_empty(object, "traits", bus_traits(reg));
+    if (reg.acts_as != tilehal::alias_kind::none)
+      object["twin"] = {{"acts", acts_words[static_cast<std::size_t>(reg.acts_as)]},
+                        {"on", shown(reg.acts_on)}};
     if (const auto changed = changed_.find(&reg); changed != changed_.end())
       object["changed"] = changed->second;
     const field whole = sole_field(reg);
     json& fields = object["fields"] = json::array();
     for (const field_element& each :
          reg.fields.empty() ? std::vector{field_element{&whole, "", "", 0}} : field_elements(reg))
-      fields.push_back(field_object(each));
+      fields.push_back(field_object(each, reg));
   }
 
-  json field_object(const field_element& element) {
+  json field_object(const field_element& element, const member& reg) {
     const field& part = *element.source;
     json object = named_object(element.name, part.summary, element.cpp);
+    if (!element.cpp.empty() && part.array.count > limits::named_elements)
+      object["cpp"] = fmt::format("{}[{}]", element.cpp,
+                                  part.array.first + (element.lsb - part.lsb) / part.array.stride);
     object["lsb"] = element.lsb;
     object["bits"] = part.bits;
-    object["access"] = access_traits(part);
+    object["access"] = access_traits(part) + (reg.locked && !part.locked ? " locked" : "");
+    if (part.limit == tilehal::write_limit::range)
+      object["range"] = json::array({to_hex(part.minimum), to_hex(part.maximum)});
+    if (part.limit == tilehal::write_limit::always)
+      object["always"] = to_hex(part.minimum);
     set_unless_empty(object, "traits", value_traits(part));
     if (const std::vector<enumerator>& values = enumerators_of(chip_, part); !values.empty())
       object["enum"] = enum_index(values);

@@ -1,13 +1,14 @@
 // The device, and questions about it. Numbers that may pass 53 bits are hexadecimal strings.
 //
 //   every part   name ("%s" stands for an array's label), about?, cpp?
-//   device       modules, families, enums, changes
+//   device       modules, families, folds (a list for each layout), enums, changes
 //   module       layout (an index), address, relative, grid? {columns, rows}, aliases?, interrupts?
 //   family       modules (indices), notes (on what it leaves out)
+//   fold         offset (of its first register), count, of (what an element is)
 //   layout       a list of members
 //   member       offset, array? {count, stride, first, labels?, cpp}; a cluster has members
-//   register     width, size, reset, unknown?, word?, window?, traits?, changed?, fields
-//   field        lsb, bits, access, traits?, enum? (an index). A register with none has one, unnamed.
+//   register     width, size, reset, unknown?, word?, window?, traits?, twin? {acts, on}, changed?, fields
+//   field        lsb, bits, access, traits?, range?, always?, enum? (an index). A register with none has one, unnamed.
 //   enumerator   value, ignored?, fallback?, only?
 //
 // A *path* leads to one register: a list of steps {member, position, siblings}, from the outermost cluster.
@@ -134,8 +135,8 @@ function registersAt(address) {
 
 // Links: #/MODULE/CLUSTER/REGISTER?tile=3,2&field=NAME&value=0x1f. A second part of one name is NAME~2.
 
-function segment(name, twinsBefore) {
-  return encodeURIComponent(name).replaceAll("~", "%7E") + (twinsBefore ? `~${twinsBefore + 1}` : "");
+function segment(name, namesakesBefore) {
+  return encodeURIComponent(name).replaceAll("~", "%7E") + (namesakesBefore ? `~${namesakesBefore + 1}` : "");
 }
 
 /** The position at which `member` has this name, or -1. */
@@ -147,18 +148,18 @@ function positionNamed(member, name) {
   return position >= 0 && position < member.array.count && elementName(member, position) === name ? position : -1;
 }
 
-const twinCounts = new WeakMap();
+const nameCounts = new WeakMap();
 
 function stepSegment({member, position, siblings}) {
-  if (!twinCounts.has(siblings)) {
+  if (!nameCounts.has(siblings)) {
     const byName = new Map();
     for (const each of siblings) byName.set(each.name, (byName.get(each.name) ?? 0) + 1);
-    twinCounts.set(siblings, {byName, arrays: siblings.filter(each => each.array)});
+    nameCounts.set(siblings, {byName, arrays: siblings.filter(each => each.array)});
   }
-  const name = elementName(member, position), {byName, arrays} = twinCounts.get(siblings);
-  const isTwin = each => each !== member && positionNamed(each, name) >= 0;
-  const hasTwins = (byName.get(name) ?? 0) > (member.name === name ? 1 : 0) || arrays.some(isTwin);
-  return segment(name, hasTwins && siblings.slice(0, siblings.indexOf(member)).filter(isTwin).length);
+  const name = elementName(member, position), {byName, arrays} = nameCounts.get(siblings);
+  const isNamesake = each => each !== member && positionNamed(each, name) >= 0;
+  const hasNamesakes = (byName.get(name) ?? 0) > (member.name === name ? 1 : 0) || arrays.some(isNamesake);
+  return segment(name, hasNamesakes && siblings.slice(0, siblings.indexOf(member)).filter(isNamesake).length);
 }
 
 function linkTo(module, path = [], parameters = {}) {

@@ -6,10 +6,10 @@ function element(selector, properties, ...children) {
   const made = document.createElement(tag);
   if (classes.length) made.className = classes.join(" ");
   for (const [key, value] of Object.entries(properties ?? {})) {
-    if (key.startsWith("on")) made.addEventListener(key.slice(2), value);
+    if (key.startsWith("on")) made[key] = value;
     else if (value !== undefined && value !== false) made.setAttribute(key, value === true ? "" : value);
   }
-  for (const child of children.flat(3)) if (child || child === 0) made.append(child);
+  for (const child of children.flat(Infinity)) if (child || child === 0) made.append(child);
   return made;
 }
 
@@ -17,9 +17,9 @@ const code = text => element("code", null, text);
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 const hex = (number, digits = 1) => "0x" + number.toString(16).padStart(digits, "0");
 
-/** A decimal, 0x or 0b number as a BigInt, or null. */
+/** A decimal, 0x or 0b number as a BigInt, or null. It may have C's separators and suffixes. */
 function parseNumber(text) {
-  const plain = text.trim().replace(/[_' ]/g, "");
+  const plain = text.trim().replace(/[_' ]|[ul]+$/gi, "");
   if (!/^-?(0x[0-9a-f]+|0b[01]+|\d+)$/i.test(plain)) return null;
   return plain[0] === "-" ? -BigInt(plain.slice(1)) : BigInt(plain);
 }
@@ -29,7 +29,7 @@ function announce(text) {
   const status = document.getElementById("status");
   status.textContent = text;
   clearTimeout(statusTimer);
-  statusTimer = setTimeout(() => (status.textContent = ""), 1500);
+  statusTimer = setTimeout(() => (status.textContent = ""), 3000);
 }
 
 /** Code that is copied when pressed. Without the clipboard's permission, it is left selected. */
@@ -69,6 +69,32 @@ function table(name, headings, items, cellsOf) {
   return [element(`table.${name}`, null, head, body), more];
 }
 
+/**
+ * Gives `shown` the content of `fresh`. Controls of the class "kept" stay where they are, and take their
+ * counterparts' values. A box reports a change only as the focus leaves it, so the next box must outlive the redraw.
+ */
+function redraw(shown, fresh) {
+  if (shown.matches(".kept")) return Object.assign(shown, {value: fresh.value, onchange: fresh.onchange});
+  const [kept, counterparts] = [shown, fresh].map(parent => [...parent.children].filter(each => each.matches(".kept, :has(.kept)")));
+  if (kept.length !== counterparts.length) return shown.replaceChildren(...fresh.childNodes);
+  for (const node of [...shown.childNodes]) if (!kept.includes(node)) node.remove();
+  for (const node of [...fresh.childNodes]) {
+    if (counterparts.includes(node)) redraw(kept.shift(), node);
+    else shown.insertBefore(node, kept[0] ?? null);
+  }
+}
+
+/** A box for a whole number. `accept(number)` may refuse it by returning a reason, and the box then shows `value` again. */
+function numberBox(id, value, {first, last}, accept) {
+  return element("input.kept", {type: "number", id, min: first, max: last, value, onfocus: ({target}) => target.select(), onchange: ({target}) => {
+    const number = target.valueAsNumber;
+    const reason = Number.isInteger(number) && number >= first && number <= last ? accept(number) : `Give a number from ${first} to ${last}`;
+    if (!reason) return;
+    announce(reason);
+    target.value = value;
+  }});
+}
+
 /** Labelled facts in a row. Those with no value are left out. */
 function facts(pairs) {
   const fact = ([label, value]) => element("div", null, element("dt", null, label), element("dd", null, value));
@@ -76,7 +102,7 @@ function facts(pairs) {
 }
 
 /** Lets the arrow keys move among the buttons in `parent`, which is then one stop of the Tab key. */
-function moveByArrows(parent, neighbourOf) {
+function moveByArrows(parent, neighbourOf, arrive) {
   parent.addEventListener("keydown", event => {
     const step = {ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1]}[event.key];
     if (!step || event.altKey || event.target.tagName !== "BUTTON") return;
@@ -86,5 +112,6 @@ function moveByArrows(parent, neighbourOf) {
     event.target.tabIndex = -1;
     next.tabIndex = 0;
     next.focus();
+    arrive?.(next);
   });
 }

@@ -1,7 +1,6 @@
 // The frame around the pages, and the link in the address bar that says which one is shown.
 
-const main = document.querySelector("main");
-let shownPlace = null;
+const main = document.querySelector("main"), menu = document.getElementById("modules"), wide = matchMedia("(min-width: 900px)");
 
 function currentLink() {
   const [place, query] = location.hash.replace(/^#\/?/, "").split("?");
@@ -18,19 +17,19 @@ function linkWith(changes) {
 }
 
 /** Notes something in the link, with no new entry in the history. */
-const remember = changes => history.replaceState(null, "", linkWith(changes));
+const remember = changes => history.replaceState(history.state, "", linkWith(changes));
 
-/** Shows `link` where the page is scrolled to now, and puts the focus back on the control with this id. */
-function visit(link, focused) {
+/** Shows `link` in place of the present page, which differs only in a tile, a base or an element. */
+function visit(link) {
   const scrolled = [scrollY, main.querySelector(".scrolls")?.scrollLeft];
-  history.replaceState(null, "", link);
-  showPage();
+  history.replaceState(history.state, "", link);
+  redraw(main.firstElementChild, currentPage());
   scrollTo(0, scrolled[0]);
   main.querySelector(".scrolls")?.scrollTo(scrolled[1], 0);
-  document.getElementById(focused)?.focus({preventScroll: true});
+  revealTile();
 }
 
-const change = (changes, focused) => visit(linkWith(changes), focused);
+const change = changes => visit(linkWith(changes));
 
 function findPlace(place) {
   try {
@@ -40,7 +39,8 @@ function findPlace(place) {
   }
 }
 
-function showPage() {
+/** Makes the page that the link names, and sets the frame to match. */
+function currentPage() {
   const {place, parameters} = currentLink(), found = findPlace(place);
   const tile = /^(\d+),(\d+)$/.exec(parameters.get("tile"));
   chosen.tile = tile && [Number(tile[1]), Number(tile[2])];
@@ -48,7 +48,6 @@ function showPage() {
   const {module, path = []} = found ?? {}, isRegister = path.length > 0 && !registerOf(path).members;
   const content = !found ? [element("h1", null, "Not found"), element("p", null, "This device has no such register. Try the search.")]
     : isRegister ? registerPage(module, path, parameters) : module ? modulePage(module) : devicePage();
-  main.replaceChildren(element("article", null, content));
   document.title = [isRegister && pathName(path), module?.name, `${device.name} registers`].filter(Boolean).join(" · ");
 
   document.getElementById("home").href = linkTo();
@@ -56,24 +55,41 @@ function showPage() {
     link.href = linkTo(each);
     link.setAttribute("aria-current", each === module && "page");
   }
-  if (place !== shownPlace) scrollTo(0, 0);
-  shownPlace = place;
+  return element("article", null, content);
+}
+
+/** How each entry of the history was left. A browser cannot restore that, as a page is made only once its link is followed. */
+const leftAt = new Map();
+let shownEntry = null;
+
+function showPage() {
+  leftAt.set(shownEntry, {top: scrollY, height: main.offsetHeight});
+  if (!history.state) history.replaceState(Math.random(), "");
+  shownEntry = history.state;
+  menu.open = wide.matches;
+  main.replaceChildren(currentPage());
+  revealTile();
+
+  const {parameters} = currentLink(), left = leftAt.get(shownEntry);
+  scrollTo(0, 0);
   if (parameters.has("field")) showField(parameters.get("field"));
+  if (parameters.has("section")) main.querySelector(`h2#${CSS.escape(parameters.get("section") || "_")}`)?.scrollIntoView();
+  if (!left) return;
+  for (let more; main.offsetHeight < left.height && (more = main.querySelector(".more:not([hidden])")); ) more.click();
+  scrollTo(0, left.top);
 }
 
 const moduleLinks = new Map();
 
 function startFrame() {
-  const menu = document.getElementById("modules"), list = element("div"), wide = matchMedia("(min-width: 900px)");
+  const list = element("div");
   const sorted = [...device.modules].sort((a, b) => byName.compare(a.name, b.name));
   menu.append(list, fillInParts(list, sorted, each => moduleLinks.set(each, moduleLink(each)).get(each)));
-  menu.open = wide.matches;
-  wide.addEventListener("change", () => {
-    menu.open = wide.matches;
-    showPage();
-  });
+  history.scrollRestoration = "manual";
+  addEventListener("pagehide", () => (history.scrollRestoration = "auto")); // for a reload
+  addEventListener("pageshow", () => (history.scrollRestoration = "manual"));
+  wide.addEventListener("change", showPage);
   addEventListener("hashchange", () => {
-    menu.open = wide.matches;
     showPage();
     main.focus({preventScroll: true});
   });

@@ -1,33 +1,42 @@
 // A register's page. One value is shown by the box, the bit diagram and the fields, and each edits it.
 
-/** A register's value, and those that show it. */
+/** A register's value, and those that show it. While a box holds text that is refused, there is no value. */
 class Value {
   listeners = [];
+  refusal = null;
   constructor(bits) { this.bits = bits; }
+  /** `listener(bits, source)` gets null for `bits` during a refusal. */
   watch(listener) {
     this.listeners.push(listener);
     listener(this.bits);
   }
   /** `source` is the input being typed in, which must not be rewritten. */
-  set(bits, source) {
-    this.bits = bits;
-    for (const listener of this.listeners) listener(bits, source);
+  set(bits, source, refusal = null) {
+    Object.assign(this, {bits, refusal});
+    for (const listener of this.listeners) listener(refusal ? null : bits, source);
   }
 }
 
-/** An input that shows `textOf(bits)`. It changes the value to `parse(text)`, unless that is null. */
-function valueInput(value, properties, textOf, parse) {
-  const input = element("input", {...properties, autocomplete: "off", spellcheck: "false", onfocus: () => input.select(), oninput: () => {
-    const bits = parse(input.value);
-    input.setAttribute("aria-invalid", bits === null);
-    if (bits !== null) value.set(bits, input);
-  }});
+/** An input that shows `textOf(bits)`, and changes the value to `parse(text)`. If that is null, it shows `limits` instead. */
+function valueInput(value, properties, {textOf, parse, limits}) {
+  let beforeTyping = value.bits; // 170 is typed by way of 17, which must not outlast the refusal
+  const message = element("span.refusal", {role: "alert"});
+  const input = element("input", {...properties, autocomplete: "off", spellcheck: "false", onfocus: () => input.select(),
+    onchange: () => (beforeTyping = value.bits),
+    oninput: () => {
+      const bits = parse(input.value);
+      value.set(bits ?? beforeTyping, input, bits === null ? limits : null);
+    }});
   value.watch((bits, source) => {
+    const isRefused = bits === null && source === input;
+    input.setAttribute("aria-invalid", isRefused);
+    message.textContent = isRefused ? limits : "";
     if (source === input) return;
-    input.value = textOf(bits);
-    input.removeAttribute("aria-invalid");
+    beforeTyping = value.bits;
+    // One field's refusal leaves the others' values good. The whole value is the box with an id.
+    input.value = bits === null && (input.id || source.id) ? "" : textOf(value.bits);
   });
-  return input;
+  return [input, message];
 }
 
 /** As many bits to a row as leave room for the names. */
@@ -67,7 +76,7 @@ function diagram(register, value) {
       bits.map(bit => (bit < register.width ? toggle(bit) : element("span")))));
   }
   value.watch(bits => buttons.forEach((button, bit) => {
-    button.textContent = bits >> BigInt(bit) & 1n;
+    button.textContent = bits === null ? "?" : bits >> BigInt(bit) & 1n;
     button.setAttribute("aria-pressed", button.textContent === "1");
   }));
   const shown = element("div.diagram", null, rows);
@@ -88,14 +97,16 @@ function fieldEditor(register, field, value) {
     const part = parsePart(field, text);
     return part === null ? null : withPart(value.bits, field, part);
   };
-  const input = valueInput(value, {"aria-label": `Value of ${field.name || register.name}`}, bits => numberText(field, partOf(bits, field)), parse);
+  const [input, message] = valueInput(value, {"aria-label": `Value of ${field.name || register.name}`},
+    {textOf: bits => numberText(field, partOf(bits, field)), parse, limits: `${field.name || "It"} holds ${capacityText(field)}`});
   const meaning = element("output"), direction = hasWord(field.access, "wo") ? "written" : "read";
-  value.watch(bits => {
-    const part = partOf(bits, field);
+  value.watch(() => {
+    const part = partOf(value.bits, field);
+    meaning.hidden = input.value === "" || message.textContent !== "";
     meaning.textContent = enumeratorFor(field, part, direction)?.name ?? (hasWord(field.traits, "minus-one") ? `actual ${part + 1n}` : "");
     input.classList.toggle("changed", part !== partOf(BigInt(register.reset), field));
   });
-  return [input, meaning];
+  return [input, meaning, message];
 }
 
 /** A field's named values. Pressing one puts it in the field. A long list starts folded. */
@@ -110,44 +121,16 @@ function enumeratorList(field, value) {
   return folded;
 }
 
-/** What `write` stores in a field that it does not name: what spares a flag, or else the reset value. */
-function unnamedValue(register, field) {
-  if (/\b(w1[cst]|singlepulse)\b/.test(field.access)) return 0n;
-  return /\bw0[cst]\b/.test(field.access) ? maskOf(field.bits) : partOf(BigInt(register.reset), field);
-}
-
-/** The call that stores `bits` in every field that can be written. Empty if it would name none. */
-function callFor(register, spelling, bits) {
-  const needsNaming = field => isWritable(field) && (field.cpp || !field.name) && !hasWord(field.traits, "always") &&
-    partOf(bits, field) !== unnamedValue(register, field);
-  const assignments = register.fields.filter(needsNaming).map(field => {
-    const name = field.cpp ? `${spelling.name}.${field.cpp}` : spelling.name, part = partOf(bits, field);
-    const named = enumeratorFor(field, part, "written");
-    if (named && BigInt(named.value) === part) return `${name} = ${name}.${named.cpp}`;
-    if (field.bits <= 64) return `${name} = ${field.bits === 1 && !hasWord(field.traits, "signed") ? part === 1n : numberText(field, part)}`;
-    const words = Array.from({length: field.bits > 128 ? 4 : 2}, (_, i) => hex(BigInt.asUintN(64, part >> BigInt(64 * i))));
-    return `${name} = tilehal::wide<${64 * words.length}>{${words.join(", ")}}`;
-  });
-  return assignments.length ? `${spelling.handle}.write(${assignments.join(`,\n${" ".repeat(spelling.handle.length + 7)}`)});` : "";
-}
-
-function callSection(register, spelling, value) {
-  const section = element("section");
-  value.watch(bits => {
-    const text = callFor(register, spelling, bits);
-    section.replaceChildren(...(text ? [element("h2", null, "To write these fields"), element("div", {id: "call"}, copyable(text))] : []));
-  });
-  return section;
-}
-
 function valueSection(register, value) {
   const whole = {lsb: 0, bits: register.width}, digits = Math.ceil(register.width / 4);
   // This box is for values from a debugger or a dump, so it is hexadecimal with or without 0x.
-  const parse = text => parsePart(whole, /^\s*0x/i.test(text) ? text : "0x" + text.trim());
-  const input = valueInput(value, {id: "value", size: digits + 3}, bits => hex(bits, digits), parse);
+  const [input, message] = valueInput(value, {id: "value", size: digits + 3}, {
+    textOf: bits => hex(bits, digits),
+    parse: text => parsePart(whole, /^\s*0x/i.test(text) ? text : "0x" + text.trim()),
+    limits: `The value is hexadecimal, from 0 to ${hex(maskOf(register.width))}`});
   const decimal = element("output.dim");
-  value.watch(bits => (decimal.textContent = `= ${bits}`));
-  return [element("div.controls.value", null, element("label", null, "Value in hex", input), decimal,
+  value.watch(bits => (decimal.textContent = bits === null ? "" : `= ${bits}`));
+  return [element("div.controls.value", null, element("label", null, "Value in hex", input), decimal, message,
     element("button", {type: "button", onclick: () => value.set(BigInt(register.reset))}, "Reset value")),
     diagram(register, value)];
 }
@@ -156,13 +139,10 @@ function valueSection(register, value) {
 function elementPickers(module, path) {
   const picker = (step, depth) => {
     const {array} = step.member, id = `element-${depth}`;
-    const go = position => {
-      if (Number.isInteger(position) && position >= 0 && position < array.count)
-        visit(linkTo(module, path.map(each => (each === step ? {...step, position} : each))), id);
-    };
+    const go = position => visit(linkTo(module, path.with(depth, {...step, position}), {value: currentLink().parameters.get("value")}));
     const input = array.count > 256 && !array.labels
-      ? element("input", {id, type: "number", value: array.first + step.position, onchange: () => go(input.value - array.first)})
-      : element("select", {id, onchange: () => go(input.selectedIndex)},
+      ? numberBox(id, array.first + step.position, {first: array.first, last: array.first + array.count - 1}, index => go(index - array.first))
+      : element("select.kept", {id, onchange: ({target}) => go(target.selectedIndex)},
           Array.from({length: array.count}, (_, at) => element("option", {selected: at === step.position}, labelOf(array, at))));
     return element("label", null, rangeName(step.member), input, element("span.dim", null, `${array.stride} apart`));
   };
@@ -170,36 +150,56 @@ function elementPickers(module, path) {
   return pickers.length > 0 && element("div.controls", null, pickers);
 }
 
+/** Links between a register and its set, clear and toggle twins. */
+function twinFacts(module, path) {
+  const step = path.at(-1), {name, twin} = step.member;
+  const link = member => element("a", {href: linkTo(module, path.with(-1, {...step, member}))}, elementName(member, step.position));
+  const byWhat = {sets: "Set by", clears: "Cleared by", toggles: "Toggled by"};
+  return step.siblings.flatMap(each => twin?.on === each.name ? [[`A 1 ${twin.acts} that bit of`, link(each)]]
+    : each.twin?.on === name ? [[byWhat[each.twin.acts], link(each)]] : []);
+}
+
+/** Says in words what a suspect is, since a phone cannot show a badge's tooltip. */
+function suspectNotes(register) {
+  const note = (word, settled) => register.fields.some(field => hasWord(field.access, word)) &&
+    element("p.dim", null, element("span.badge.suspect", null, word), `${accessMeanings[word]}. An overlay settles it with ${settled}.`);
+  return [note("suspect", "w1c, w0c or rw"), note("rsuspect", "a read effect or rnone")];
+}
+
 function registerPage(module, path, parameters) {
   const register = registerOf(path), offset = offsetOf(path), spelling = spellingOf(module, path);
   const digits = Math.ceil(register.width / 4), tile = tileOf(module);
   const given = parsePart({bits: register.width}, parameters.get("value") ?? "");
   const value = new Value(given ?? BigInt(register.reset));
-  value.listeners.push(bits => remember({value: bits === BigInt(register.reset) ? null : hex(bits)}));
+  value.listeners.push(bits => remember({value: bits === null || bits === BigInt(register.reset) ? null : hex(bits)}));
+  if (given === null && parameters.has("value")) announce("The link's value does not fit, so this is the reset value");
 
   const cells = field => [
     code(bitsText(field)),
-    [element("b.field-name", null, field.name), field.traits && element("span.badge", null, field.traits)],
+    [element("b.field-name", null, field.name), field.traits && element("span.badge", null, field.traits.replace("msb0", "msb0 (lies reversed)"))],
     accessBadge(field), code(resetText(register, field)), fieldEditor(register, field, value),
     [field.about !== field.name && field.about && element("p", null, field.about), enumeratorList(field, value), field.cpp && copyable(`${spelling.name}.${field.cpp}`)]];
   const index = device.modules.indexOf(module);
   return [
     element("h1", null, element("a", {href: linkTo(module)}, module.name), element("wbr"), ".", pathName(path)),
     register.about && element("p.lead", null, register.about),
+    otherTileWarning(`${module.name} is not`, tile),
     facts([
       [tile ? `Address on tile ${tile}` : "Address", element("span", {id: "address"}, copyable(addressText(module, offset)))],
       ["Offset", code(hex(offset))],
       ["Width", `${register.width} bits${register.word ? `, in ${register.word}-bit words` : ""}`],
       ["Memory window", register.window && `${register.size} bytes`],
       ["Reset", [code(hex(BigInt(register.reset), digits)), register.unknown && [", unknown in ", code(hex(BigInt(register.unknown), digits))]]],
-      ["On the bus", register.traits],
+      ["On the bus", register.traits?.replace("shadowed", "shadowed (each store is made twice)")],
+      ...twinFacts(module, path),
       ...Object.entries(module.aliases ?? {}).map(([alias, distance]) => [`Alias to ${alias}`, copyable(addressText(module, offset + BigInt(distance)))]),
       ["C++", copyable(spelling.name)],
       ["C++ handle", spelling.handle !== "handle" && copyable(spelling.handle)]]),
+    suspectNotes(register),
     elementPickers(module, path),
     valueSection(register, value),
     table("fields", ["Bits", "Field", "Access", "Reset", "Value", "Description and C++"], [...register.fields].sort((a, b) => b.lsb - a.lsb), cells),
-    !register.window && callSection(register, spelling, value),
+    callSection(register, spelling, value),
     changeTable(device.changes.filter(each => each.module === index && each.register !== undefined && each.register === register.changed)),
     tile && [element("h2", null, "Tile"), tileMap([module]).shown],
     module.relative && baseInput()];

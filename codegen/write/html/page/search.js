@@ -3,81 +3,83 @@
 const mostResults = 25;
 const searchLists = [];
 
-/** The registers of a layout with their names. A very long array gives only its first elements. */
+/** A name's words in lower case, with a dot around each: "RCC->CR", "RCC_CR" and "rcc.cr" are all ".rcc.cr.". */
+const keyOf = name => `.${name}.`.toLowerCase().replace(/(?:[\s._[\]()&;]|->|::)+/g, ".");
+
+const searchable = (name, {about = ""}) => ({key: keyOf(name), about: about.toLowerCase()});
+const searchableFields = new Map();
+
+/** The registers of a layout, ready to be searched. A very long array gives only its first elements. */
 function searchList(layout) {
-  return searchLists[layout] ??= pathsIn(layouts[layout], 2048).map(path => ({path, name: pathName(path), register: registerOf(path)}));
+  return searchLists[layout] ??= pathsIn(layouts[layout], 2048).map(path => {
+    const register = registerOf(path), {member, position} = path.at(-1);
+    if (!searchableFields.has(register))
+      searchableFields.set(register, register.fields.filter(field => field.name).map(field => ({field, ...searchable(field.name, field)})));
+    return {path, ...searchable(pathName(path), register), own: keyOf(elementName(member, position)), fields: searchableFields.get(register)};
+  });
 }
 
-/** The best results, in four ranks: the whole name, its start, a part of it, and the description. */
-class Ranking {
-  ranks = [[], [], [], []];
-  worstWanted = 3; // a worse rank can no longer be among the results shown
-  add(rank, result) {
-    if (rank > this.worstWanted) return;
-    this.ranks[rank].push(result);
-    while (this.ranks.slice(0, this.worstWanted + 1).flat().length >= mostResults) --this.worstWanted;
-  }
+/** Ways to match, best first. Among equals, modules come before registers, and those before fields. */
+const ranks = {fullName: 0, ownName: 1, moduleStart: 2, fieldName: 3, wholeWords: 4, lastWord: 5, start: 6, part: 7, description: 8};
+const kinds = {module: 0, register: 1, field: 2};
 
-  /** A part's rank, or -1. `missing` are the words that the names around it lack; `last` is the last word typed. */
-  rankOf(name, about, missing, last) {
-    if (this.worstWanted < 2 && !(this.worstWanted === 1 ? last.atStart : last.whole).test(name)) return -1;
-    let rank = 2;
-    for (const word of missing)
-      if (!word.test(name)) {
-        if (this.worstWanted < 3 || !about || !word.test(about)) return -1;
-        rank = 3;
-      }
-    if (rank === 3 || !last.atStart.test(name)) return rank;
-    return last.whole.test(name) ? 0 : 1;
-  }
+/** How well the query matches a part, or null. `outer` is the key of the names around the part's `own`. */
+function rankOf(query, kind, outer, own, about) {
+  const full = outer + own.slice(1), missing = query.words.filter(word => !full.includes(word));
+  if (missing.length) return missing.every(word => about.includes(word)) ? ranks.description : null;
+  if (full === query.key) return ranks.fullName;
+  if (kind === kinds.module && own.startsWith(query.key.slice(0, -1))) return ranks.moduleStart;
+  const last = query.words.at(-1);
+  if (!query.words.every(word => full.includes(`.${word}.`)))
+    return query.key.endsWith(own) ? ranks.lastWord : own.includes(`.${last}`) ? ranks.start : ranks.part;
+  // Some vendors repeat the module's name in a register's, as in RCC.RCC_CR.
+  const shortened = own.startsWith(outer) && outer !== "." ? own.slice(outer.length - 1) : own;
+  if (!query.key.endsWith(own) && !query.key.endsWith(shortened)) return ranks.wholeWords;
+  return kind === kinds.field ? ranks.fieldName : ranks.ownName;
+}
 
-  /** Adds the registers and fields of one module. */
-  addModule(module, missing, last) {
-    for (const {path, name, register} of searchList(module.layout)) {
-      const rank = this.rankOf(name, register.about, missing, last);
-      if (rank >= 0) this.add(rank, {module, path});
-      // A field is a result only if some word is its own, or is all of its name.
-      const rest = missing.filter(word => !word.test(name));
-      for (const field of register.fields) {
-        const fieldRank = rest.length || last.whole.test(field.name) ? this.rankOf(field.name, field.about, rest, last) : -1;
-        if (fieldRank >= 0) this.add(fieldRank, {module, path, field});
-      }
+function searchNames(text) {
+  const key = keyOf(text.trim().replace(`${device.cpp}::`, "")), query = {key, words: key.split(".").filter(Boolean)};
+  if (!query.words.length) return [];
+  const buckets = [];
+  const consider = (kind, outer, own, about, result) => {
+    const rank = rankOf(query, kind, outer, own, about);
+    if (rank !== null && (buckets[rank * 3 + kind] ??= []).length < mostResults) buckets[rank * 3 + kind].push(result);
+  };
+  for (const module of device.modules) {
+    const {key: moduleKey, about: moduleAbout} = searchable(module.name, module);
+    consider(kinds.module, ".", moduleKey, moduleAbout, {module, path: []});
+    for (const {path, key, own, about, fields} of searchList(module.layout)) {
+      const full = moduleKey + key.slice(1), rest = query.words.filter(word => !full.includes(word));
+      consider(kinds.register, full.slice(0, 1 - own.length || undefined), own, about, {module, path});
+      // A field is a result only if some word is its own, or the query ends with its name.
+      for (const each of fields)
+        if (rest.length ? rest.every(word => each.key.includes(word) || each.about.includes(word)) : query.key.endsWith(each.key))
+          consider(kinds.field, full, each.key, each.about, {module, path, field: each.field});
     }
   }
+  return buckets.flat();
 }
 
-function searchNames(query) {
-  const typed = query.split(/[\s.]+|::/).filter(Boolean).map(word => word.replace(/[\\^$*+?()[\]{}|]/g, "\\$&"));
-  if (query.startsWith(`${device.cpp}::`)) typed.shift();
-  const found = new Ranking();
-  if (!typed.length) return found;
-  const words = typed.map(word => new RegExp(word, "i"));
-  const last = {atStart: new RegExp(`(^|\\.)${typed.at(-1)}`, "i"), whole: new RegExp(`(^|\\.)${typed.at(-1)}$`, "i")};
-  for (const module of device.modules) {
-    const rank = found.rankOf(module.name, module.about, words, last);
-    if (rank >= 0) found.add(rank, {module, path: []});
-    found.addModule(module, words.filter(word => !word.test(module.name)), last);
-  }
-  return found;
-}
-
-/** What `query` finds, best first. A number is tried as an address first, in hexadecimal. */
+/** What `query` finds, best first. Whatever reads as a hexadecimal number is also tried as an address. */
 function search(query) {
-  const digits = /^(?:0x)?([0-9a-f][0-9a-f_']*)$/i.exec(query.trim());
-  const isAddress = digits && /^\d/.test(query.trim());
-  const atAddress = isAddress ? registersAt(parseNumber("0x" + digits[1])) : [];
-  const named = atAddress.length && /^\s*0x/i.test(query) ? new Ranking() : searchNames(query);
-  return [...atAddress, ...named.ranks.flat()].slice(0, mostResults);
+  const [, prefix, digits] = /^[\s(]*(0x)?([0-9a-f][0-9a-f_' ]*)(?:h|[ul]*)[\s),:;]*$/i.exec(query) ?? [];
+  const atAddress = digits ? registersAt(parseNumber("0x" + digits)) : [];
+  const named = atAddress.length && prefix ? [] : searchNames(query);
+  const isLikelyName = /^[a-f].{0,6}$/i.test(query.trim()); // such as ADC1
+  return (isLikelyName ? [...named, ...atAddress] : [...atAddress, ...named]).slice(0, mostResults);
 }
 
 function resultOption({module, path, field, tile, inside, alias}, index) {
   const where = tile ? `${module.name}[${tile}]` : module.name;
   const names = [where, pathName(path), field?.name].filter(Boolean), own = names.pop();
   const about = (field ?? (path.length ? registerOf(path) : module)).about;
-  const href = linkTo(module, path, {field: field?.name, ...(tile && {tile})});
+  const {place, parameters} = currentLink(), isOpen = linkTo(module, path).split("?")[0] === `#/${place}`;
+  const href = linkTo(module, path, {field: field?.name, value: isOpen && parameters.get("value"), ...(tile && {tile})});
+  const shownTile = tile ?? tileOf(module), address = addressText(module, offsetOf(path), shownTile);
   return element("a", {href, role: "option", id: `result-${index}`, tabindex: -1},
     element("span.name", null, names.map(name => name + "."), element("b", null, own), inside ? `+${hex(inside)}` : "", alias && ` (${alias} alias)`),
-    element("span.where", null, field ? bitsText(field) : addressText(module, offsetOf(path), tile ?? tileOf(module))),
+    element("span.where", null, field ? bitsText(field) : shownTile && !tile ? `${address} on ${shownTile}` : address),
     about && element("span.about", null, about));
 }
 

@@ -1,14 +1,28 @@
 // What a field's bits mean.
 
 const maskOf = bits => (1n << BigInt(bits)) - 1n;
-const partOf = (value, field) => value >> BigInt(field.lsb) & maskOf(field.bits);
 const bitsText = ({lsb, bits}) => (bits === 1 ? `${lsb}` : `${lsb + bits - 1}:${lsb}`);
 const hasWord = (words, word) => !!words && words.split(" ").includes(word);
-const isWritable = field => !/\b(ro|locked|wunknown)\b/.test(field.access) && !hasWord(field.traits, "as-read");
 const enumeratorsOf = field => device.enums[field.enum] ?? [];
+const bitsOf = field => maskOf(field.bits) << BigInt(field.lsb);
 
-function withPart(value, field, part) {
-  return value & ~(maskOf(field.bits) << BigInt(field.lsb)) | BigInt.asUintN(field.bits, part) << BigInt(field.lsb);
+/** Turns a field's value into the bits that hold it, or back. The two differ only in an msb0 field. */
+function inFieldOrder(field, number) {
+  if (!hasWord(field.traits, "msb0")) return number;
+  return BigInt("0b" + [...number.toString(2).padStart(field.bits, "0")].reverse().join(""));
+}
+
+/** The value that `field` has in a register's `bits`. */
+const partOf = (bits, field) => inFieldOrder(field, (bits & bitsOf(field)) >> BigInt(field.lsb));
+
+function withPart(bits, field, part) {
+  return bits & ~bitsOf(field) | inFieldOrder(field, BigInt.asUintN(field.bits, part)) << BigInt(field.lsb);
+}
+
+/** The numbers that a field's bits can hold, as "0 to 127". */
+function capacityText(field) {
+  const largest = maskOf(hasWord(field.traits, "signed") ? field.bits - 1 : field.bits);
+  return `${hasWord(field.traits, "signed") ? -largest - 1n : 0} to ${numberText(field, largest)}`;
 }
 
 /** Decimal up to 16 bits or with a sign, and otherwise hexadecimal. */
@@ -39,8 +53,9 @@ function enumeratorText(field, {value, ignored, fallback}) {
 function parsePart(field, text) {
   const number = parseNumber(text);
   if (number === null) return null;
-  const fitsSigned = hasWord(field.traits, "signed") && BigInt.asIntN(field.bits, number) === number;
-  return fitsSigned || BigInt.asUintN(field.bits, number) === number ? number : null;
+  // Hexadecimal and binary may give a signed field's bits, but 200 must not quietly become -56.
+  const isSigned = hasWord(field.traits, "signed") && !/^\s*0[xb]/i.test(text);
+  return (isSigned ? BigInt.asIntN : BigInt.asUintN)(field.bits, number) === number ? number : null;
 }
 
 const accessMeanings = {
@@ -50,12 +65,15 @@ const accessMeanings = {
   wclear: "any write clears it", wset: "any write sets it", wacts: "any write starts something",
   wunknown: "what a write does is not known", rclear: "reading clears it", rset: "reading sets it",
   rmodify: "reading changes it", rexternal: "reading has a side effect", once: "it can be written once after a reset",
+  suspect: "it may be a flag that a write clears, so every store must name it",
+  rsuspect: "reading may have a side effect, so only a read by name is made",
   singlepulse: "it clears itself", locked: "its description is defective, so it cannot be written",
 };
 
 /** The class that colours a field. Anything with a side effect stands out. */
 function accessClass(field) {
   if (field.name && !field.cpp) return "reserved";
+  if (field.access.includes("suspect")) return "suspect";
   return ["rw", "ro", "wo"].includes(field.access) ? field.access : "effect";
 }
 
