@@ -1,13 +1,12 @@
 #include "bringup/assignments.hpp"
 
 #include "bringup/field_value.hpp"
+#include "bringup/refusal.hpp"
 #include "support/failure.hpp"
 #include "support/typed_number.hpp"
 
 #include <tilehal/access/write_plan.hpp>
 #include <tilehal/core/derive_facts.hpp>
-
-#include <tilehal/core/refusal_text.hpp>
 
 #include <fmt/format.h>
 
@@ -31,37 +30,9 @@ intent intent_of(write_mode mode) {
   return intent::modify;
 }
 
-/// Throws the message for `problem`, unless it is `none`. `cause` is the field at fault, or null.
-void require_none(mistake problem, const match& target, const std::string& subject,
-                  const tilehal::field_spec* cause) {
-  constexpr const char* advice = "; name that field too, or reset the others with --no-read";
-  const std::string culprit = cause != nullptr ? cause->name : "";
-  if ((problem == mistake::locked || problem == mistake::unknown_effect) && cause != nullptr &&
-      cause->access.on_write == tilehal::write_effect::unknown) {
-    const std::string path = target.name() + (culprit.empty() ? "" : '.' + culprit);
-    refuse(subject, fmt::format("the description does not say what a write does to {0}; an overlay "
-                                "can, such as with 'set {0} w1c'",
-                                path));
-  }
-  switch (problem) {
-    case mistake::none: return;
-    case mistake::read_only: refuse(subject, "it is read-only");
-    case mistake::locked:
-      refuse(subject, "it is reserved, or locked because its description is defective");
-    case mistake::only_as_read: refuse(subject, "it may only be written as it was read");
-    case mistake::read_has_effect:
-      refuse(subject, fmt::format("keeping its other fields takes a read, which has a side effect "
-                                  "on {}; name them all, or reset them with --no-read",
-                                  culprit));
-    case mistake::kept_bit_unreadable:
-      refuse(subject,
-             culprit.empty()
-                 ? "it cannot be read, so its other bits cannot be kept; use --no-read"
-                 : fmt::format("{} cannot be read, so it cannot be kept{}", culprit, advice));
-    case mistake::no_harmless_value:
-      refuse(subject, fmt::format("any write changes {}{}", culprit, advice));
-    default: refuse(subject, tilehal::detail::message_of(problem));
-  }
+/// The masks from which the library plans every store to the register at `site`.
+tilehal::detail::register_masks<register_bits> masks_at(const register_site& site) {
+  return tilehal::detail::masks_of(site.module->layout, *site.node);
 }
 
 void add_bits(planned_write& write, const register_bits& mask, const register_bits& bits,
@@ -87,10 +58,10 @@ void assign_whole(planned_write& write, const catalog& device, const std::string
   const std::string subject = write.found.name();
   for (const decoded_field& each : device.fields_of(site))
     if (each.spec->locked)
-      require_none(mistake::locked, write.found, subject, each.spec);
-  const auto bits = tilehal::detail::masks_of(site.module->layout, *site.node);
+      require_none(mistake::locked, device, write.found, each.mask());
+  const auto bits = masks_at(site);
   if (bits.read_only)
-    require_none(mistake::read_only, write.found, subject, nullptr);
+    require_none(mistake::read_only, device, write.found, {});
   const register_bits value = number_of_width(device, word, site.node->width, subject);
   if (site.alias == tilehal::alias_kind::none && (value & bits.always) != bits.always_value)
     refuse(subject, fmt::format("every store has {} in the bits {}; did you mean {}?",
@@ -111,7 +82,7 @@ void assign(planned_write& write, const catalog& device, const match& target,
     return assign_whole(write, device, word);
   const decoded_field& field = fields.at(0);
   const std::string subject = subject_of(target, field);
-  require_none(tilehal::detail::mistake_in_writing(*field.spec), target, subject, field.spec);
+  require_none(tilehal::detail::mistake_in_writing(*field.spec), device, target, field.mask());
   add_bits(write, field.mask(),
            bits_for(field, stored_value(target.site.module->layout, *field.spec, word,
                                         device.radix(), subject)),
@@ -121,7 +92,7 @@ void assign(planned_write& write, const catalog& device, const match& target,
 /// Adds the bits to set, clear or toggle. `word` is their mask; if it is empty, they are all the
 /// bits of `target`.
 void pick_bits(planned_write& write, const catalog& device, const match& target,
-               const std::string& word) {
+               const std::string& word, intent call) {
   const std::vector<decoded_field> fields = device.fields_asked(target);
   const bool whole = target.fields.empty();
   const unsigned bits = whole ? target.site.node->width : fields.at(0).spec->bits;
@@ -130,16 +101,17 @@ void pick_bits(planned_write& write, const catalog& device, const match& target,
   const register_bits given = word.empty() ? register_bits::mask(0, bits)
                                            : number_of_width(device, word, bits, target.name());
   const register_bits mask = whole ? given : bits_for(fields.at(0), given);
+  const auto masks = masks_at(target.site);
+  require_none(masks.suspects != 0 ? mistake::suspect : mistake::none, device, target,
+               masks.suspects);
   register_bits described;
   for (const decoded_field& each : fields) {
-    if ((each.mask() & mask) == register_bits{})
-      continue;
     described |= each.mask();
-    require_none(tilehal::detail::mistake_in_writing(*each.spec), target, subject_of(target, each),
-                 each.spec);
-    if (tilehal::detail::mistake_in_bits(*each.spec) != tilehal::detail::mistake::none)
-      refuse(subject_of(target, each),
-             "only a plain read-write field can be set, cleared or toggled; assign it a value");
+    // A set or clear register also reaches bits that no plain store could change.
+    if ((each.mask() & mask & ~route_for(call, masks).bits) != 0)
+      require_none(either(tilehal::detail::mistake_in_writing(*each.spec),
+                          tilehal::detail::mistake_in_bits(*each.spec)),
+                   device, target, each.mask());
   }
   if ((mask & ~described) != register_bits{})
     refuse(target.name(), "no field has the bits " + tilehal::to_hex(mask & ~described));
@@ -232,30 +204,61 @@ std::vector<assignment> picks_in(const catalog& device, const std::vector<std::s
   return all;
 }
 
-void complete(planned_write& write, intent call) {
+/// Moves `site` to the twin or the alias, `distance` away, that does what `call` does.
+void follow_route(register_site& site, const catalog& device, intent call, std::uint64_t distance) {
+  using enum tilehal::alias_kind;
+  const tilehal::node_spec& reg = *site.node;
+  const std::uint32_t twin = (call == intent::set_bits     ? reg.set
+                              : call == intent::clear_bits ? reg.clear
+                                                           : reg.toggle)
+                                 .twin;
+  site.address += distance;
+  if (twin != 0) {
+    for (const register_site& each : device.map().views_at(site.address))
+      if (each.node == &site.module->layout.nodes[twin - 1])
+        site = each;
+  } else if (distance != 0) {
+    site.alias = call == intent::set_bits ? set : call == intent::clear_bits ? clear : toggle;
+  }
+}
+
+/// Adds what the library stores in the bits that the user did not name.
+void complete(planned_write& write, const catalog& device, intent call) {
   if (write.named == ~register_bits{} && !changes_bits(call)) // a whole value
     return;
   register_site& site = write.found.site;
-  const tilehal::layout_spec& layout = site.module->layout;
-  const auto plan =
-      plan_store(call, tilehal::detail::masks_of(layout, *site.node), write.named, write.named);
-  const tilehal::field_spec* culprit = nullptr;
-  for (std::uint32_t i = 0; i < site.node->fields; ++i)
-    if (const tilehal::field_spec& each = layout.fields[site.node->first_field + i];
-        (mask_of(each) & plan.in_the_way) != 0)
-      culprit = &each;
-  require_none(plan.problem, write.found, write.found.name(), culprit);
+  const auto plan = plan_store(call, masks_at(site), write.named, write.named);
+  require_none(plan.problem, device, write.found, plan.in_the_way);
   if (plan.kind == tilehal::detail::store_kind::alias) {
-    using enum tilehal::alias_kind;
-    site.address += plan.route.distance;
-    site.alias = call == intent::set_bits ? set : call == intent::clear_bits ? clear : toggle;
+    follow_route(site, device, call, plan.route.distance);
     write.value = write.named;
     return;
   }
-  write.value |= plan.fill | (call == intent::set_bits ? write.named : 0);
+  write.value |= plan.fill | (write.named & plan.ones);
   write.toggled = call == intent::toggle_bits ? write.named : 0;
   write.keep = plan.keep & register_bits::mask(0, access_bits(site));
   write.reads = plan.reads();
+}
+
+/// Throws if two of `writes` reach one address, since the later could undo the earlier.
+void require_apart(const std::vector<planned_write>& writes) {
+  std::map<std::uint64_t, const match*> owners;
+  for (const planned_write& each : writes)
+    each.found.tiles.for_each([&](tilehal::coord tile) {
+      const register_site site = each.found.on(tile);
+      for (unsigned byte = 0; byte < access_bytes(site); ++byte) {
+        const match& owner =
+            *owners.try_emplace(site.address + each.offset + byte, &each.found).first->second;
+        if (&owner != &each.found)
+          refuse(
+              each.found.name(),
+              owner.site.node == site.node
+                  ? "one register's assignments must be next to each other, and for the same tiles"
+                  : fmt::format("it shares an address with {}, so one store could undo the other; "
+                                "use one name, or two commands",
+                                owner.name()));
+      }
+    });
 }
 
 }
@@ -264,7 +267,6 @@ std::vector<planned_write> plan_writes(const catalog& device, const std::vector<
                                        write_mode mode) {
   const intent call = intent_of(mode);
   std::vector<planned_write> writes;
-  std::multimap<std::uint64_t, std::size_t> by_address; // the index of each write
   for (const auto& [name, value] :
        (changes_bits(call) ? picks_in : assignments_in)(device, words)) {
     const match target = register_to_write(device, name, !changes_bits(call));
@@ -275,17 +277,16 @@ std::vector<planned_write> plan_writes(const catalog& device, const std::vector<
       return each.found.site.address + each.offset == target.site.address + offset &&
              each.found.site.node == target.site.node && each.found.tiles == target.tiles;
     };
-    if (writes.empty() || !is_same(writes.back())) {
-      const auto [first, last] = by_address.equal_range(target.site.address + offset);
-      if (std::any_of(first, last, [&](const auto& each) { return is_same(writes[each.second]); }))
-        refuse(target.name(), "one register's assignments must be next to each other");
-      by_address.emplace(target.site.address + offset, writes.size());
+    if (writes.empty() || !is_same(writes.back()))
       writes.push_back({target, offset});
-    }
-    (changes_bits(call) ? pick_bits : assign)(writes.back(), device, target, value);
+    if (changes_bits(call))
+      pick_bits(writes.back(), device, target, value, call);
+    else
+      assign(writes.back(), device, target, value);
   }
+  require_apart(writes);
   for (planned_write& each : writes)
-    complete(each, call);
+    complete(each, device, call);
   return writes;
 }
 

@@ -2,6 +2,7 @@
 
 #include "support/failure.hpp"
 #include "support/field_elements.hpp"
+#include "support/overlay_path.hpp"
 #include "support/typed_number.hpp"
 
 #include <fmt/format.h>
@@ -166,6 +167,15 @@ std::size_t catalog::index_of(const tilehal::module_spec& module) const {
 
 bool catalog::lacks_base(const tilehal::module_spec& module) const {
   return !has_base_ && tables_.modules()[index_of(module)].where.relative;
+}
+
+std::string catalog::overlay_path_of(const register_site& site) const {
+  const auto& layout = tables_.layouts()[tables_.layout_index(index_of(*site.module))];
+  std::string path;
+  for (auto row = static_cast<std::uint32_t>(site.node - layout.nodes.data());
+       row != description::layout_tables::no_row; row = layout.clusters[row])
+    path.insert(0, '.' + overlay::path_step(layout.nodes[row].name));
+  return overlay::path_step(layout.source->name) + path;
 }
 
 const description::member& catalog::source_of(const register_site& site) const {

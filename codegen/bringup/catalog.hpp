@@ -78,6 +78,9 @@ public:
   /// Whether the addresses of `module` count from a base that has not been given.
   [[nodiscard]] bool lacks_base(const tilehal::module_spec& module) const;
 
+  /// The path by which an overlay reaches a register, in every element and instance.
+  [[nodiscard]] std::string overlay_path_of(const register_site& site) const;
+
   /// A register as its source states it.
   [[nodiscard]] const tilehal::description::member& source_of(const register_site& site) const;
 

@@ -1,10 +1,13 @@
 #include "bringup/field_value.hpp"
 
 #include "bringup/name_search.hpp"
+#include "bringup/refusal.hpp"
 #include "support/suggestions.hpp"
 #include "support/typed_number.hpp"
 
+#include <tilehal/core/derive_facts.hpp>
 #include <tilehal/core/field_check.hpp>
+#include <tilehal/core/refusal_text.hpp>
 
 #include <fmt/format.h>
 
@@ -29,6 +32,11 @@ std::uint64_t enumerator_value(const tilehal::layout_spec& layout, const tilehal
   if (best == nullptr)
     refuse(subject,
            "'" + word + "' is neither a number nor one of its named values" + nearest.text());
+  // A name that a read gives too is a state, which a store to a flag of several bits need not
+  // reach.
+  if (const auto problem = tilehal::detail::mistake_in_state(layout, field);
+      best->usage == tilehal::enum_usage::both && problem != tilehal::detail::mistake::none)
+    refuse(subject, tilehal::detail::message_of(problem));
   return best->value;
 }
 
@@ -59,10 +67,6 @@ value_problem problem_of(const tilehal::layout_spec& layout, const tilehal::fiel
                   : check_value(layout, field, low, excess);
 }
 
-}
-
-void refuse(const std::string& subject, const std::string& problem) {
-  throw std::runtime_error{subject + ": " + problem};
 }
 
 register_bits stored_value(const tilehal::layout_spec& layout, const tilehal::field_spec& field,

@@ -12,7 +12,4 @@ tilehal::register_bits stored_value(const tilehal::layout_spec& layout,
                                     const tilehal::field_spec& field, std::string word,
                                     unsigned radix, const std::string& subject);
 
-/// Throws the error "SUBJECT: PROBLEM".
-[[noreturn]] void refuse(const std::string& subject, const std::string& problem);
-
 }

@@ -11,6 +11,11 @@ using tilehal::to_hex;
 
 std::vector<std::pair<const char*, std::uint64_t>> aliases_of(const register_site& site) {
   auto found = regs::alias_words(site.module->layout.aliases);
+  const tilehal::node_spec& reg = *site.node;
+  std::erase_if(found, [&](const auto& each) { // another register lies at a blocked alias
+    const std::string_view word = each.first;
+    return (word == "set" ? reg.set : word == "clear" ? reg.clear : reg.toggle).blocked;
+  });
   for (auto& [word, address] : found)
     address += site.register_address();
   return found;

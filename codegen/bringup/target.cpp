@@ -2,7 +2,71 @@
 
 #include "support/failure.hpp"
 
+#include <tilehal/access/register_io.hpp>
+#include <tilehal/core/derive_facts.hpp>
+
 namespace codegen::bringup {
+namespace {
+
+/// The words of one register on a backend. It also serves the library's `read_counter`.
+class register_words {
+public:
+  register_words(backend& bus, const place& where)
+      : bus_{bus}, where_{where}, shape_{tilehal::detail::shape_of(*where.site.node)} {}
+
+  register_bits read() {
+    if (shape_.counter)
+      return tilehal::detail::read_counter(*this);
+    register_bits value;
+    for (unsigned step = 0; step < shape_.words; ++step)
+      value |= load(shape_.word_at_step(step));
+    return value;
+  }
+
+  void write(const register_bits& value) {
+    for (unsigned step = 0; step < shape_.words; ++step) {
+      const word_access word = word_at(shape_.word_at_step(step));
+      for (int stores = shape_.shadowed ? 2 : 1; stores > 0; --stores)
+        bus_.store(word, where_.site.to_bus(value, word.address));
+    }
+  }
+
+  register_bits upper() {
+    register_bits value;
+    for (unsigned index = shape_.words - 1u; index > 0; --index)
+      value |= load(index);
+    return value;
+  }
+
+  register_bits lowest() {
+    constexpr int most_tries = 100;
+    if (++tries_ > most_tries)
+      throw std::runtime_error{where_.site.name() + " changes too fast to be read whole"};
+    return load(0);
+  }
+
+  static register_bits joined(const register_bits& high, const register_bits& low) {
+    return high | low;
+  }
+
+private:
+  [[nodiscard]] word_access word_at(unsigned index) const {
+    return {where_.address + shape_.word_offset(index), shape_.word_bits, &where_.site};
+  }
+
+  /// Reads one word into its place in the register's value.
+  register_bits load(unsigned index) {
+    const word_access word = word_at(index);
+    return where_.site.from_bus(bus_.load(word), word.address);
+  }
+
+  backend& bus_;
+  const place& where_;
+  tilehal::detail::register_shape shape_;
+  int tries_ = 0;
+};
+
+}
 
 void backend::require_reachable(const catalog& /*device*/, const register_site& site) const {
   if (site.node->word_addressed && site.node->word_bits != 8)
@@ -10,41 +74,10 @@ void backend::require_reachable(const catalog& /*device*/, const register_site& 
                                     "mapping reaches it; use --mock or --dry-run"};
 }
 
-register_bits target::read(const place& where) {
-  const tilehal::node_spec& node = *where.site.node;
-  const auto word = [&](unsigned index) {
-    const std::uint64_t address = where.address + node.word_offset(index);
-    return where.site.from_bus(bus_.load({address, node.word_bits, &where.site}), address);
-  };
-  if (!node.counter || node.words() == 1) {
-    register_bits value;
-    for (unsigned step = 0; step < node.words(); ++step)
-      value |= word(word_at_step(node, step));
-    return value;
-  }
-  const auto upper_words = [&] {
-    register_bits value;
-    for (unsigned index = node.words() - 1; index > 0; --index)
-      value |= word(index);
-    return value;
-  };
-  // Read the upper words before and after the lowest. If they are unchanged, the value is whole.
-  constexpr int most_tries = 100;
-  register_bits upper = upper_words();
-  for (int tries = 0; tries < most_tries; ++tries) {
-    const register_bits lowest = word(0), before = std::exchange(upper, upper_words());
-    if (upper == before)
-      return upper | lowest;
-  }
-  throw std::runtime_error{where.site.name() + " changes too fast to be read whole"};
-}
+register_bits target::read(const place& where) { return register_words{bus_, where}.read(); }
 
 void target::write(const place& where, const register_bits& value) {
-  const tilehal::node_spec& node = *where.site.node;
-  for (unsigned step = 0; step < node.words(); ++step) {
-    const std::uint64_t address = where.address + node.word_offset(word_at_step(node, step));
-    bus_.store({address, node.word_bits, &where.site}, where.site.to_bus(value, address));
-  }
+  register_words{bus_, where}.write(value);
 }
 
 void target::add(const match& found, std::uint64_t offset) {

@@ -18,12 +18,6 @@ inline place place_of(const match& found, tilehal::coord tile, std::uint64_t off
   return {site, site.address + offset};
 }
 
-/// Which word of a register the library accesses at each step: the least significant first, but
-/// a big-endian register's in order of address.
-inline unsigned word_at_step(const tilehal::node_spec& reg, unsigned step) {
-  return reg.big_endian ? reg.words() - 1 - step : step;
-}
-
 /// Whole registers on a backend. A command adds those that it will access, and then opens the
 /// backend for just those. So if one cannot be reached, it fails before any access.
 class target {
@@ -39,7 +33,7 @@ public:
   /// Reads a register, one access a word, in the library's order. A counter does not tear.
   register_bits read(const place& where);
 
-  /// Writes a register, one access a word.
+  /// Writes a register, one access a word, or two if it is shadowed.
   void write(const place& where, const register_bits& value);
 
 private:

@@ -237,3 +237,91 @@ TEST_CASE("an address means the register of the mode that is given, or that a tr
   CHECK(failed_with(chip.run("write", {"0x0=1", "--set", "--mock"}), 1, "choose with --mode"));
   CHECK(chip.write({"0x0", "Parity=0", "--mode", "USART"}) == Contains("USART.CTRL Parity=0\n"));
 }
+
+TEST_CASE("write refuses to leave a suspect unnamed, until its overlay line settles it") {
+  const std::string regs = R"(module first at 0
+  cluster CH{0..1} at 0 stride 4
+    register SR at 0
+      0 Done suspect
+      1 Lost suspect
+      8 Mask
+module second at 0x100 like first
+)";
+  const rig chip{regs};
+  for (const char* mode : {"--json", "--no-read", "--from-zero", "--set"})
+    CHECK(failed_with(chip.run("write", {"second.CH1.SR.Mask=1", mode, "--mock"}), 1,
+                      "SR.{Done, Lost}: "));
+  CHECK(failed_with(chip.run("write", {"second.CH1.SR.Done", "--clear", "--mock"}), 1, "w0c"));
+  CHECK(chip.write({"second.CH1.SR", "Done=1", "Lost=0", "--no-read"}) ==
+        Contains("write 0x104 0x00000001 "));
+  CHECK(chip.write({"second.CH1.SR=3"}) == Contains("write 0x104 0x00000003 "));
+
+  const std::string line = "set first.CH{}.SR.Done|Lost";
+  CHECK(failed_with(chip.run("write", {"second.CH1.SR.Done=0", "--mock"}), 1, line + " w1c"));
+  CHECK(rig{regs, line + " w0c\n"}.write({"second.CH1.SR.Done=0"}) ==
+        Contains("write 0x104 0x00000002 "));
+}
+
+TEST_CASE("write refuses what the library cannot know") {
+  const rig chip{R"(module m at 0
+  register CFG at 0 reset-unknown 0xF0
+    0 On
+    7:4 Trim
+  register DATA at 4 rsuspect
+    7:0 Byte
+    8 Ninth
+  register EP at 8
+    1:0 State w1t
+      1 STALL
+  register A at 12
+    0 X
+  register B at 12 alternate
+    1 Y
+)"};
+  const auto refused = [&](std::vector<std::string> words, const std::string& text) {
+    words.emplace_back("--mock");
+    return failed_with(chip.run("write", words), 1, text);
+  };
+  CHECK(refused({"On=1", "--no-read"}, "m.CFG.Trim: the reset value is unknown"));
+  CHECK(refused({"On=1", "--no-read"}, "set m.CFG reset N"));
+  CHECK(chip.write({"On=1", "--from-zero"}) == Contains("write 0x0 0x00000001 "));
+  CHECK(refused({"Ninth=1"}, "set m.DATA rnone"));
+  CHECK(refused({"State=STALL"}, "need not reach the state"));
+  CHECK(chip.write({"State=1"}) == Contains("write 0x8 0x00000001 "));
+  CHECK(refused({"A.X=1", "B.Y=1", "--no-read"}, "could undo the other"));
+  CHECK(failed_with(on_chip("write", {"node[0..1,2].STATE.Mode=RUN", "node[1,2].STATE.Count=1",
+                                      "--no-read", "--mock"}),
+                    1, "for the same tiles"));
+}
+
+TEST_CASE("bits change through a twin, but never through an alias that is another register") {
+  const rig port{R"(module m at 0
+  register OUT at 0
+    7:0 Pins ro
+  register OUTSET at 4 sets OUT
+    7:0 Pins
+)"};
+  CHECK(port.write({"OUT.Pins=0x21", "--set"}) == "write 0x4 0x00000021  m.OUTSET Pins=33\n");
+  CHECK(port.write({"OUT.Pins=0x21", "--clear"}) == Contains("read-only"));
+
+  const rig channels{
+      "module m at 0\n register CH0 at 0x10\n  0 EN\n register CH1 at 0x20\n  0 EN\n",
+      "set m aliases set 0x10\n"};
+  CHECK(failed_with(channels.run("write", {"CH0.EN", "--set", "--mock"}), 1, "another register"));
+  CHECK(channels.write({"CH1.EN", "--set"}) == Contains("write 0x30 0x00000001 "));
+  CHECK(channels.run("show", {"CH0"}).output.find("aliases") == std::string::npos);
+}
+
+TEST_CASE("a shadowed register gets each store twice, and a counter's upper word is read twice") {
+  const rig chip{R"(module m at 0
+  register TWICE at 0 shadowed
+  register TICKS at 8 width 64 access-width 32 counter
+    0 Low
+    63:1 High
+)"};
+  CHECK(chip.write({"TWICE=5"}) ==
+        "write 0x0 0x00000005  m.TWICE\nwrite 0x0 0x00000005  m.TWICE\n");
+  CHECK(chip.write({"Low=1"}) ==
+        Contains(
+            "read  0xc 0x00000000  m.TICKS+0x4\nread  0x8 0x00000000  m.TICKS Low=0\nread  0xc "));
+}

@@ -86,7 +86,7 @@ TEST_CASE("what the library would refuse is refused before the first store") {
       {"uart0.CTRL=0x100000000", "no number of at most 32 bits"},
       {"uart0.STATUS.Ready=1", "it is read-only"},
       {"uart0.RX=1", "it is read-only"},
-      {"uart0.EVENTS.Armed=1", "which has a side effect on Seen"},
+      {"uart0.EVENTS.Armed=1", "EVENTS.Seen: a read has a side effect"},
       {"uart1.GO=1", "given twice"},
       {"uart0.G*=1", "not a pattern"},
       {"node[0,1].RAM=1", "name a word of it"},
