@@ -18,7 +18,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <ranges>
 #include <span>
 #include <type_traits>
 #include <vector>
@@ -31,6 +30,10 @@
 //   test.run(my_kernel);
 //   const auto result = test.result_from_tiles<std::uint16_t>(16, columns);
 namespace tilehal::inline TILEHAL_ABI::tensix {
+
+/// Datums that lie side by side, as in an array, a vector or a span.
+template <class T>
+concept datum_array = requires(const T& datums) { std::as_bytes(std::span{datums}); };
 
 /// Buffers and arguments for a kernel, and the results of its last run. It feeds the inputs and
 /// drains the outputs page by page, whenever the kernel would wait for a reader or a writer. Only
@@ -45,15 +48,14 @@ public:
   explicit kernel_test(Chip /*which*/) {}
 
   /// Makes `cb` an input that gets the bytes of `data`. The last page is filled up with zeros.
-  void input(std::uint32_t cb, const buffer_shape& shape,
-             const std::ranges::contiguous_range auto& data) {
+  void input(std::uint32_t cb, const buffer_shape& shape, const datum_array auto& data) {
     buffers_.declare(cb, detail::buffer_role::input, shape, std::as_bytes(std::span{data}));
   }
 
   /// Makes `cb` an input that gets the tiles of a matrix that is `columns` wide. For a format with
   /// shared exponents, the matrix holds Float32 or Float16_b, as the size of its datums says.
-  void input_as_tiles(std::uint32_t cb, const buffer_shape& shape,
-                      const std::ranges::contiguous_range auto& matrix, std::size_t columns) {
+  void input_as_tiles(std::uint32_t cb, const buffer_shape& shape, const datum_array auto& matrix,
+                      std::size_t columns) {
     const std::span datums{matrix};
     require(columns != 0 && datums.size() % columns == 0, "input_as_tiles: columns",
             "the matrix is not a whole number of such rows");
@@ -76,8 +78,7 @@ public:
 
   /// Makes `cb` a buffer that only the kernel pushes and pops, with `contents` in its memory but
   /// not pushed. It counts as sharded.
-  void scratch(std::uint32_t cb, const buffer_shape& shape,
-               const std::ranges::contiguous_range auto& contents) {
+  void scratch(std::uint32_t cb, const buffer_shape& shape, const datum_array auto& contents) {
     buffers_.declare(cb, detail::buffer_role::scratch, shape, std::as_bytes(std::span{contents}));
   }
 
@@ -99,8 +100,7 @@ public:
   /// card. Fails if a call in it does, or if it neither ends nor asks for pages within `bound`.
   /// Firmware does not check the vendor's rules. This needs host.hpp or simulator.hpp.
   template <class Tile>
-  void run(const Tile& target, const std::ranges::contiguous_range auto& image,
-           wait_bound auto bound) {
+  void run(const Tile& target, const datum_array auto& image, wait_bound auto bound) {
     const detail::tile_access<Tile> tile{target};
     static_assert(std::same_as<typename detail::tile_access<Tile>::chip_type, Chip>,
                   "kernel_test: the tile belongs to another chip");

@@ -6,7 +6,6 @@
 #include <tilehal/tensix/model/reporter.hpp>
 
 #include <cstdint>
-#include <vector>
 
 namespace tilehal::inline TILEHAL_ABI::tensix::model::detail {
 
@@ -167,7 +166,7 @@ private:
 
   /// Returns word `index`. Refuses it, or `value` for it, if that is not modelled.
   entry& modelled(std::uint64_t index, std::uint32_t value) {
-    if (index >= words_.size() || !words_[index].known)
+    if (index >= word_count || !words_[index].known)
       report_.stop("not modelled: cfg[%u]", static_cast<unsigned>(index));
     report_.refuse_other_bits(value, words_[index].known_bits);
     return words_[index];
@@ -176,7 +175,8 @@ private:
   const chip& chip_;
   const reporter& report_;
   ordering& order_;
-  std::vector<entry> words_ = std::vector<entry>(224);
+  static constexpr unsigned word_count = 224;
+  entry words_[word_count];
   thread_entry thread_[256];
   task src_a_rows_reader_;
   unsigned changing_ = chip::none;  ///< the word that this instruction changes late

@@ -3,7 +3,6 @@
 #include <tilehal/core/config.hpp>
 #include <tilehal/tensix/model/datums.hpp>
 
-#include <cmath>
 #include <cstdint>
 
 // How the matrix unit sums 16 products onto a datum of Dst. It adds in fixed point, at a scale that
@@ -20,17 +19,17 @@ struct factor {
   static factor of(std::uint32_t datum, unsigned width, bool second) {
     const auto leading = [&](unsigned count) { return value_of(datum & ~0U << (24 - count)); };
     if (second)
-      return {leading(2 * width) - leading(width), std::abs(leading(1)) / (1 << width)};
-    return {leading(width), std::abs(leading(1))};
+      return {leading(2 * width) - leading(width), __builtin_fabs(leading(1)) / (1 << width)};
+    return {leading(width), __builtin_fabs(leading(1))};
   }
 };
 
 inline double nearest_ties_away(double value, double step) {
-  return std::round(value / step) * step;
+  return __builtin_round(value / step) * step;
 }
 
 inline double nearest_ties_up(double value, double step) {
-  return std::floor(value / step + 0.5) * step;
+  return __builtin_floor(value / step + 0.5) * step;
 }
 
 /// The sum of eight products, each rounded to ten bits below the largest of their scales.
@@ -52,7 +51,7 @@ inline double dot_product(const factor* a, const factor* b, std::uint32_t onto, 
   factor lower = sum_of_eight(a + 8, b + 8);
   double before = value_of(onto);
   const double scale =
-      std::fmax(std::fmax(upper.scale, lower.scale), value_of(onto & exponent_bits));
+      __builtin_fmax(__builtin_fmax(upper.scale, lower.scale), value_of(onto & exponent_bits));
   if (scale == 0)
     return 0;
   const auto align = [&](double step) {
