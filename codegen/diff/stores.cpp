@@ -32,6 +32,7 @@ struct planned_store {
 struct nameable {
   std::string name;
   register_bits mask;
+  bool is_clearable; ///< a flag that `acknowledge` may name
 };
 
 /// The tables of one register by itself.
@@ -65,7 +66,9 @@ public:
         found.push_back({source != nullptr
                              ? std::string{element_name(source->name, source->array, at).view()}
                              : "",
-                         mask_of(spec, at)});
+                         mask_of(spec, at),
+                         spec.access.on_write == tilehal::write_effect::one_clears ||
+                             spec.access.on_write == tilehal::write_effect::zero_clears});
     }
     return found;
   }
@@ -89,6 +92,13 @@ std::vector<register_bits> telling_calls(const planned_register& reg, store_call
                                          const std::vector<nameable>& fields) {
   if (call == store_call::write_back)
     return {register_bits{}};
+  if (call == store_call::acknowledge) {
+    std::vector<register_bits> flags;
+    for (const nameable& each : fields)
+      if (each.is_clearable)
+        flags.push_back(each.mask);
+    return flags;
+  }
   register_bits all, needed;
   for (const nameable& each : fields)
     all |= each.mask;
@@ -120,9 +130,10 @@ std::string call_text(store_call call, const std::vector<nameable>& fields,
     if ((each.mask & ~named) == register_bits{})
       list.append(list.empty() ? "" : ", ").append(each.name);
   return fmt::format("{}({})",
-                     call == store_call::write    ? "write"
-                     : call == store_call::modify ? "modify"
-                                                  : "write_from_zero",
+                     call == store_call::write         ? "write"
+                     : call == store_call::modify      ? "modify"
+                     : call == store_call::acknowledge ? "acknowledge"
+                                                       : "write_from_zero",
                      list);
 }
 
@@ -139,7 +150,7 @@ void compare_stores(const part_changes& changes, const member& before, const mem
   using enum store_call;
   const planned_register old_register{before}, new_register{after};
   const std::vector<nameable> fields = old_register.fields();
-  for (const store_call call : {modify, write, write_from_zero, write_back})
+  for (const store_call call : {modify, write, write_from_zero, write_back, acknowledge})
     for (const register_bits& named : telling_calls(old_register, call, fields))
       if (const auto was = old_register.plan(call, named), is = new_register.plan(call, named);
           was && was != is)

@@ -183,6 +183,8 @@ TEST_CASE("a change that only the header's names, or a call's stores, would show
       {pair, pair + " sets OUT", "access    register    M.S  plain -> sets OUT"},
       {one + "\nmodule N at 8 like M", one + "\nmodule N at 8\n" + one,
        "encoding  module      N  the same type as M -> another type"},
+      {one + " w1c", one + " w1c\n  1 MODE",
+       "stores    register    M.R  acknowledge(EN) sets 0x0 -> keeps 0xfffffffe and sets 0x0"},
       {one + " suspect", one + " w1c", ""},
       {one, one + "\n  1 NEW", ""},
   };
