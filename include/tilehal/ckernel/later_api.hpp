@@ -39,7 +39,7 @@ void pack_untilize_init(std::uint32_t icb, std::uint32_t ocb, std::uint32_t /*ca
   ckernel::pack_untilize_init<block_ct_dim, full_ct_dim>(icb, ocb);
 }
 
-/// Ends a pack-untilize init. It now also switches the packer to the format of `ocb`.
+/// Ends a pack-untilize init. On a host it now also switches the packer to the format of `ocb`.
 inline void pack_untilize_uninit(std::uint32_t ocb, call_site where = {}) {
   const detail::watched_call call{"pack_untilize_uninit", where};
   if (auto* w = call.listener()) {
@@ -47,7 +47,11 @@ inline void pack_untilize_uninit(std::uint32_t ocb, call_site where = {}) {
     w->setup.set_format(detail::format_user::packer, ocb);
   }
   ckernel::pack_untilize_uninit(ocb);
+#if !defined(TILEHAL_CKERNEL_ENGINE)
+  // Firmware leaves this out, as it would link every operation's set-up. There, a later pack that
+  // relies on it is refused, and pack_reconfig_data_format cures that.
   detail::change_output("pack_untilize_uninit: ocb", ocb);
+#endif
 }
 
 /// Turns 32 rows into `block` tiles. It starts `input_tile_index` tiles into `icb`, a multiple of

@@ -277,6 +277,8 @@ TEST_CASE("an operation has the formats and the shape of its init") {
   CHECK_VERDICT("did nothing, as its old buffer has the new format", start_copies();
                 copy_tile_to_dst_init_short_with_dt(packed, packed); copy_tile(packed, 0, 0));
   CHECK_VERDICT("set the packer to Float16_b", start_copies(); tile_regs_wait(); pack_tile(0, packed));
+  CHECK_VERDICT("it passed", start_copies(); pack_reconfig_data_format(packed); later_api::pack_untilize_uninit(out);
+                copy_tile(in, 0, 0); tile_regs_wait(); pack_tile(0, out); release_dst(); cb_push_back(out, 1));
   CHECK_VERDICT("set the unpacker to Bfp8_b", compute_kernel_hw_startup(packed, out);
                 later_api::tilize_init(in, 1, out); later_api::tilize_block(in, 1, out));
   CHECK_VERDICT("Call reconfig_data_format_srcb(1)", compute_kernel_hw_startup(in, packed, out);
