@@ -82,8 +82,8 @@ selection catalog::at_address(std::uint64_t address) const {
   return selection{[=](const match_visitor& visit) {
     for (const register_site& site : views) {
       const tilehal::placement& where = site.module->where;
-      const tile_choice own{where.tiled ? fmt::format("{},{}", site.tile.column, site.tile.row)
-                                        : ""};
+      const tile_choice own{
+          where.tiled ? fmt::format("{},{}", site.tile.column.value(), site.tile.row.value()) : ""};
       visit({site, {where, own}, true, {}, address - site.address});
     }
   }};

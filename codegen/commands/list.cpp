@@ -109,7 +109,7 @@ private:
   void print_instance(const module& owner, tilehal::coord tile) {
     std::string name = printable(owner.name);
     if (owner.place.tiled)
-      name += fmt::format("[{},{}]", tile.column, tile.row);
+      name += fmt::format("[{},{}]", tile.column.value(), tile.row.value());
     std::string address;
     const row* previous = nullptr;
     for (const row& each : rows_) {

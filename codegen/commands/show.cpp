@@ -96,8 +96,8 @@ std::string heading(const catalog& device, const match& found) {
   text += fmt::format("{}{}\n  address  {}{}", summary.empty() ? "" : "  ", summary,
                       device.lacks_base(*site.module) ? "base+" : "", to_hex(site.address));
   if (site.module->where.tiled)
-    text += fmt::format(" on tile {},{}\n  grid     {}", site.tile.column, site.tile.row,
-                        grid_of(site.module->where));
+    text += fmt::format(" on tile {},{}\n  grid     {}", site.tile.column.value(),
+                        site.tile.row.value(), grid_of(site.module->where));
   text += fmt::format("\n  offset   {}\n  width    {}",
                       to_hex(site.register_address() - site.module->where.address_of(site.tile)),
                       node.width);

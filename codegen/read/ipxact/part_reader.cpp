@@ -49,7 +49,7 @@ std::size_t part_reader::choice(pugi::xml_node holder,
   if (found == words.end())
     throw defect{"bad-word", holder,
                  fmt::format("<{}> is '{:.80}', and not one of {}", local_name(holder.name()),
-                             stated, fmt::join(words, ", "))};
+                             stated, fmt::join(words.begin(), words.end(), ", "))};
   return static_cast<std::size_t>(found - words.begin());
 }
 

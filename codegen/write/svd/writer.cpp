@@ -92,8 +92,9 @@ private:
       first_of_.emplace(each.name, first);
       place.for_each_tile([&](tilehal::coord tile) {
         peripherals_.push_back({&each, place.address_of(tile), peripherals_.size() == first});
-        wanted.push_back({place.tiled ? fmt::format("{}_{}_{}", each.name, tile.column, tile.row)
-                                      : std::string{each.name}});
+        wanted.push_back(
+            {place.tiled ? fmt::format("{}_{}_{}", each.name, tile.column.value(), tile.row.value())
+                         : std::string{each.name}});
       });
     }
     names_ = choose_names(wanted);
