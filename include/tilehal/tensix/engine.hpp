@@ -193,23 +193,16 @@ public:
     core_.drain();
   }
 
-  /// If the rows have no gap between them, the output address is set only once for all of them.
+  /// Refuses rows that the chip would follow with zeros. Those of whole tiles never are.
   void pack_rows(const ckernel::pack_rows_job& job) {
-    const std::uint32_t row_datums = job.tiles * job.datums;
-    const bool one_run = job.row_pitch == row_datums * detail::stride_bytes(path().output);
     if constexpr (chip_type::pads_packed_runs)
-      require(row_datums * (one_run ? job.rows : 1) % detail::pack_group(path()) == 0,
+      require(job.tiles * job.datums * (is_one_run(job) ? job.rows : 1) %
+                      detail::pack_group(path()) ==
+                  0,
               "pack_untilize_dst: row_num_datums",
               "Blackhole would write zeros past the rows; pack a multiple of 16 datums side by "
               "side, or of 32 from Float32 to Float16");
-    for (std::uint32_t row = 0; row < job.rows; ++row) {
-      const bool ends_run = !one_run || row + 1 == job.rows;
-      if (!one_run || row == 0)
-        detail::begin_pack(core_, (job.destination + row * job.row_pitch) / line_bytes);
-      push_row(job.first_tile, job.tiles, job.datums, job.row_in_tile(row), ends_run);
-      if (ends_run)
-        core_.drain();
-    }
+    write_rows(job);
   }
 
   [[nodiscard]] constexpr std::uint32_t max_untilize_block(ckernel::format_pair formats) const {
@@ -222,7 +215,8 @@ public:
     for (std::uint32_t tile = 0; tile < last; ++tile)
       copy_tile(job.source + tile * step, tile);
     load_tile(job.source + last * step, last); // the pack waits for it
-    pack_rows({0, job.block, tile_width, face_height, tile_height, job.destination, job.row_pitch});
+    write_rows(
+        {0, job.block, tile_width, face_height, tile_height, job.destination, job.row_pitch});
   }
 
   [[nodiscard]] std::uint32_t read_word(std::uint32_t address) const {
@@ -323,6 +317,23 @@ private:
     } else {
       detail::move_to_dst(core_, path(), tile * dst_tile_rows, false);
       detail::rewind_math(core_);
+    }
+  }
+
+  /// Whether the rows have no gap between them, so that the output address is set only once.
+  [[nodiscard]] bool is_one_run(const ckernel::pack_rows_job& job) const {
+    return job.row_pitch == job.tiles * job.datums * detail::stride_bytes(path().output);
+  }
+
+  void write_rows(const ckernel::pack_rows_job& job) {
+    const bool one_run = is_one_run(job);
+    for (std::uint32_t row = 0; row < job.rows; ++row) {
+      const bool ends_run = !one_run || row + 1 == job.rows;
+      if (!one_run || row == 0)
+        detail::begin_pack(core_, (job.destination + row * job.row_pitch) / line_bytes);
+      push_row(job.first_tile, job.tiles, job.datums, job.row_in_tile(row), ends_run);
+      if (ends_run)
+        core_.drain();
     }
   }
 
