@@ -13,6 +13,13 @@ add_library(tilehal_utf8_program INTERFACE)
 if(WIN32 AND TILEHAL_BUILD_CLI)
   enable_language(RC)
   target_sources(tilehal_utf8_program INTERFACE "${CMAKE_CURRENT_LIST_DIR}/windows/manifest.rc")
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    set(do_in _ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_)
+    add_library(tilehal_utf8_paths STATIC "${CMAKE_CURRENT_LIST_DIR}/windows/utf8_paths.cpp")
+    target_compile_definitions(tilehal_utf8_paths PRIVATE WRAPPER=__wrap_${do_in})
+    target_link_libraries(tilehal_utf8_program INTERFACE tilehal_utf8_paths)
+    target_link_options(tilehal_utf8_program INTERFACE -Wl,--wrap=${do_in},--undefined=__wrap_${do_in})
+  endif()
 endif()
 
 # Gives a target the library and the project's warnings.

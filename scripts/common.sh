@@ -33,7 +33,7 @@ configure() {
   folder=$1
   shift
   cmake -S . -B "$folder" -G Ninja --log-level=WARNING \
-    "-DCMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER:-}" "$@" >/dev/null
+    --no-warn-unused-cli "-DCMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER:-}" "$@" >/dev/null
 }
 
 # build FOLDER [TARGET...]: goes on after an error, so that one run shows them all.

@@ -25,9 +25,9 @@ public:
     const std::uint64_t size = std::filesystem::file_size(path);
     for (const tilehal::address_range& each : ranges)
       if (each.first < origin_ || each.last - origin_ >= size)
-        throw std::runtime_error{
-            fmt::format("cannot reach {:#x}..{:#x}: {} has {:#x} bytes, from the address {:#x}",
-                        each.first, each.last, path_, size, origin_)};
+        throw std::runtime_error{fmt::format(
+            "{:#x}..{:#x} is {} the file: {} has {:#x} bytes, from the address {:#x}", each.first,
+            each.last, each.first < origin_ ? "before" : "past", path_, size, origin_)};
   }
 
   std::uint64_t load(const word_access& word) override {

@@ -44,7 +44,9 @@ argument& argument::one_of(std::vector<std::string> choices) {
 command_line::command_line(const std::string& name, const std::string& summary,
                            std::vector<std::string> words)
     : app_{std::make_unique<CLI::App>(summary, name)}, group_{app_.get()},
-      words_{std::move(words)} {}
+      words_{std::move(words)} {
+  app_->allow_windows_style_options(false); // there too, a word that starts with a slash is a path
+}
 
 command_line::~command_line() = default;
 

@@ -142,6 +142,7 @@ TEST_CASE("dump shows what differs from reset, and lays a field across the grid"
   CHECK(failed_with(memory.run("dump", {"uart0.CTRL", "--grid"}), 2, "on a grid"));
 }
 
+#ifndef _WIN32 // script(1) makes the terminal
 TEST_CASE("colour appears on a terminal alone") {
   const std::string call = "'" TILEHAL_CLI "' show aie1 DMA_BD0_2D_Y";
   const auto on_terminal = [&](const char* setting) {
@@ -153,6 +154,7 @@ TEST_CASE("colour appears on a terminal alone") {
   CHECK(on_terminal("NO_COLOR=1").find('\033') == std::string::npos);
   CHECK(on_chip("dump", {"--mock"}).output.find('\033') == std::string::npos);
 }
+#endif
 
 TEST_CASE("many names find the same registers as one at a time") {
   std::vector<std::string> names;
@@ -177,10 +179,12 @@ module m at 0
   register R{0..1099} at 0 stride 4 reset 7
 )");
   CHECK(out(support::run({TILEHAL_CLI, "show", chip, "m"})) == Contains("m.R1099\n"));
+#ifndef _WIN32
   // Past this line, the mock has been renewed.
   CHECK(support::run(
             {"sh", "-c", R"("$0" dump "$1" --mock | sed -n '20481{p;q}')", TILEHAL_CLI, chip})
             .output == "0xa000000  m[20,0].R0 = 0x00000007\n");
+#endif
 }
 
 TEST_CASE("no output lets a name or a file's name steer the terminal") {

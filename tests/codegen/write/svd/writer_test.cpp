@@ -172,7 +172,7 @@ TEST_CASE("an SVD file keeps its names too, and a second pass changes nothing") 
     if (entry.path().extension() != ".svd")
       continue;
     CAPTURE(entry.path());
-    const reading read = read_and_repair(support::read_file(entry.path()));
+    const reading read = read_and_repair(support::read_file(entry.path().string()));
     const written first{read.result};
     const auto renames = [](const diagnostic& each) {
       return each.message.view().starts_with("a name");
