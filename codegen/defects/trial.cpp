@@ -2,7 +2,7 @@
 
 #include "defects/complete.hpp"
 #include "overlay/overlay.hpp"
-#include "write/cpp/headers.hpp"
+#include "support/identifiers.hpp"
 
 #include <fmt/format.h>
 
@@ -77,7 +77,7 @@ private:
     apply_overlay(chip, overlay, tried_file, found);
     complete(chip, trial_.vendor_files_, found);
     if (first_error(found) == nullptr)
-      emit_headers(chip, "tried", found);
+      warn_of_renames(chip, found);
     complaints all;
     for (const diagnostic& each : found)
       if (each.level != severity::note)

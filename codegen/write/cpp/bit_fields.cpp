@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <map>
 
 namespace codegen {
 namespace {
@@ -38,23 +37,24 @@ void append_bit_fields(std::string& out, std::uint32_t node, const tilehal::node
   if (width > 64 || fields.empty())
     return;
   // Of the fields that start at one bit, the first in the description is kept.
-  std::map<unsigned, bit_field> by_lsb;
-  for (bit_field& each : fields) {
-    const unsigned lsb = each.lsb;
-    by_lsb.emplace(lsb, std::move(each));
-  }
+  std::ranges::stable_sort(fields, {}, &bit_field::lsb);
   const std::string word = fmt::format("::std::uint{}_t", width);
   const std::string signed_word = fmt::format("::std::int{}_t", width);
-  out += fmt::format("struct Bits_{} {{", node);
+  const auto declare = [&](std::string_view type, std::string_view name, unsigned bits) {
+    out.append(" ").append(type).append(name.empty() ? "" : " ").append(name);
+    out.append(" : ").append(fmt::format_int{bits}.c_str()) += ';';
+  };
+  out.append("struct Bits_").append(fmt::format_int{node}.c_str()) += " {";
   unsigned next = 0;
-  for (const auto& [lsb, each] : by_lsb) {
-    if (lsb < next)
+  for (const bit_field& each : fields) {
+    if (each.lsb < next)
       continue;
     if (each.lsb > next)
-      out += fmt::format(" {} : {};", word, each.lsb - next);
-    const std::string& number = each.is_signed ? signed_word : word;
-    out += fmt::format(" {} {} : {};", each.enum_type.empty() ? number : each.enum_type, each.name,
-                       each.bits);
+      declare(word, "", each.lsb - next);
+    declare(!each.enum_type.empty() ? each.enum_type
+            : each.is_signed        ? signed_word
+                                    : word,
+            each.name, each.bits);
     next = each.lsb + each.bits;
   }
   out += fmt::format(" }};\nBits_{0} Bit_fields(const void*, tilehal::detail::table_row<{0}>);\n",

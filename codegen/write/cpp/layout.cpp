@@ -34,7 +34,7 @@ std::string initializer_showing(std::string_view summary) {
   std::string shown = comment_text(summary);
   if (shown.size() > longest)
     shown.replace(std::min(shown.rfind(' ', longest), longest), shown.npos, "...");
-  return shown.empty() ? "{};\n" : fmt::format("{{{}}};\n", string_literal(shown));
+  return shown.empty() ? "{};\n" : string_literal(shown).insert(0, 1, '{').append("};\n");
 }
 
 class layout_emitter {
@@ -47,12 +47,18 @@ public:
     out_ += "using tilehal::Cluster, tilehal::Field, tilehal::Layout, tilehal::Register, "
             "tilehal::Window;\n\n";
     emit_tables(out_, tables_, declarations);
-    emit_class("Members", "Layout", members(tables_.source->members, 0, ""));
     // `Root` is in the type of every register and field, so a short name for it shortens errors and
     // debug files. It differs between builds with and without exceptions, as its base does.
     out_ += "\ninline namespace TILEHAL_ABI {\n"
             "struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {\n"
-            "  using scope = Root;\n};\n}\n\nusing Registers = Members<Root>;\n";
+            "  using scope = Root;\n};\n}\n";
+    // Every program instantiates this class. That is quickest if its members' types do not depend
+    // on its arguments, and the empty pack still keeps each member from being made until it is
+    // used.
+    const std::string body = members(tables_.source->members, 0, "");
+    out_.append("\ntemplate <class Self, class... None> struct Members : Layout<Self> {\n")
+        .append(body);
+    out_ += "};\n\nusing Registers = Members<Root>;\n";
     if (!bit_fields_.empty())
       out_.append("\n#if defined(TILEHAL_DEBUG_FIELDS)\n").append(bit_fields_).append("#endif\n");
     return uses_shared_;
@@ -86,12 +92,15 @@ private:
       append_comment(body, "  ", comment_on(each, name.position));
       body.append("  static constexpr const ")
           .append(type)
-          .append("<tilehal::detail::place<Self, ");
+          .append(path.empty() ? "<tilehal::detail::place<Root, "
+                               : "<tilehal::detail::place<Self, ");
       body.append(fmt::format_int{node}.c_str())
           .append(position_argument(each.array, name.position)) += '>';
       if (!each.is_cluster && each.window == 0 && each.fields.empty())
         body.append(", ").append(number_literal(codes_of(each, node).front()));
-      body.append(">& ").append(name.spelling.view()).append("{};\n");
+      body.append(">& ")
+          .append(name.spelling.view())
+          .append(path.empty() ? "{None{}...};\n" : "{};\n");
     }
     return body;
   }

@@ -22,8 +22,8 @@ struct calls {
   // These are null if the bus has no such member at any width.
   void (*use_mode)(void*, std::uint32_t);
   void (*write_masked)(void*, unsigned, std::uint64_t, std::uint64_t, std::uint64_t);
-  void (*read_block)(void*, unsigned, std::uint64_t, void*, std::size_t);
-  void (*write_block)(void*, unsigned, std::uint64_t, const void*, std::size_t);
+  /// Reads into its first buffer, or if that is null, writes from its second.
+  void (*move_block)(void*, unsigned, std::uint64_t, void*, const void*, std::size_t);
   bool (*poll_masked)(void*, unsigned, std::uint64_t, std::uint64_t, std::uint64_t, std::uint32_t);
 };
 
@@ -144,20 +144,18 @@ template <class Bus> struct erased_bus {
                { write_masked(target, address, static_cast<T>(mask), static_cast<T>(word)); });
   }
 
-  static void load_block(void* bus, unsigned bytes, std::uint64_t address, void* words,
-                         std::size_t count) {
-    with_width(bus, bytes,
-               [&]<class T>(auto& target, T)
-                 requires readable_bus<Bus, T>
-               { read_block(target, address, static_cast<T*>(words), count); });
-  }
-
-  static void store_block(void* bus, unsigned bytes, std::uint64_t address, const void* words,
-                          std::size_t count) {
-    with_width(bus, bytes,
-               [&]<class T>(auto& target, T)
-                 requires writable_bus<Bus, T>
-               { write_block(target, address, static_cast<const T*>(words), count); });
+  static void move_block(void* bus, unsigned bytes, std::uint64_t address, void* into,
+                         const void* from, std::size_t count) {
+    if (into != nullptr)
+      with_width(bus, bytes,
+                 [&]<class T>(auto& target, T)
+                   requires readable_bus<Bus, T>
+                 { read_block(target, address, static_cast<T*>(into), count); });
+    else if (from != nullptr)
+      with_width(bus, bytes,
+                 [&]<class T>(auto& target, T)
+                   requires writable_bus<Bus, T>
+                 { write_block(target, address, static_cast<const T*>(from), count); });
   }
 
   static bool poll(void* bus, unsigned bytes, std::uint64_t address, std::uint64_t mask,
@@ -175,8 +173,7 @@ template <class Bus> struct erased_bus {
   }
 
   template <class... T> static consteval erasure::calls table_for() {
-    erasure::calls table{read,    write,   order,   bus_address, nullptr,
-                         nullptr, nullptr, nullptr, nullptr};
+    erasure::calls table{read, write, order, bus_address, nullptr, nullptr, nullptr, nullptr};
     if constexpr (modal_bus<Bus>)
       table.use_mode = use_mode;
     // The other entries stay null for `direct`, whose blocks are single accesses anyway, and for
@@ -184,10 +181,8 @@ template <class Bus> struct erased_bus {
     if constexpr (!identity_mapped<Bus> && !fallible_bus<Bus>) {
       if constexpr ((masking_bus<Bus, T> || ...))
         table.write_masked = store_masked;
-      if constexpr ((block_reading_bus<Bus, T> || ...))
-        table.read_block = load_block;
-      if constexpr ((block_writing_bus<Bus, T> || ...))
-        table.write_block = store_block;
+      if constexpr (((block_reading_bus<Bus, T> || block_writing_bus<Bus, T>) || ...))
+        table.move_block = move_block;
       if constexpr ((polling_bus<Bus, T> || ...))
         table.poll_masked = poll;
     }
@@ -224,16 +219,16 @@ public:
   }
   /// Loads `count` words from `address` up, by the bus's own member if it has one.
   template <class T> void read_block(std::uint64_t address, T* words, std::size_t count) const {
-    if (calls_->read_block != nullptr)
-      calls_->read_block(bus_, sizeof(T), address, words, count);
+    if (calls_->move_block != nullptr)
+      calls_->move_block(bus_, sizeof(T), address, words, nullptr, count);
     else
       detail::read_block(singles(), address, words, count);
   }
   /// Stores `count` words from `address` up, by the bus's own member if it has one.
   template <class T>
   void write_block(std::uint64_t address, const T* words, std::size_t count) const {
-    if (calls_->write_block != nullptr)
-      calls_->write_block(bus_, sizeof(T), address, words, count);
+    if (calls_->move_block != nullptr)
+      calls_->move_block(bus_, sizeof(T), address, nullptr, words, count);
     else
       detail::write_block(singles(), address, words, count);
   }

@@ -14,8 +14,9 @@ namespace tilehal::inline TILEHAL_ABI::detail {
 /// What an assignment's value stands for.
 enum class value_use : std::uint8_t {
   number,
-  state, ///< an enumerator that a read gives, which some fields can only be compared with
-  picks, ///< the bits of the field that `set_bits` or its kin change
+  state,      ///< an enumerator that a read gives, which some fields can only be compared with
+  picks_some, ///< the bits of the field that `set_bits` or its kin change
+  picks_all,  ///< there is no value: `set_bits` or its kin change the whole field
 };
 
 /// The alignment at which GCC for a 32-bit target keeps a pair of words in registers, even at -Og.

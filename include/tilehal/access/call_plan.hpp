@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tilehal/access/assignment.hpp>
+#include <tilehal/access/options.hpp>
 #include <tilehal/access/refusal.hpp>
 #include <tilehal/access/write_plan.hpp>
 
@@ -25,9 +26,12 @@ template <class Bits> struct argument {
 /// What a call does to the register of its first argument.
 template <class Bits> struct register_step {
   write_plan<Bits> plan;
-  unsigned count;   ///< how many arguments belong to the register
-  unsigned culprit; ///< the argument whose field is at fault, if the register as a whole is not
-  bool runs_on;
+  std::uint64_t offset; ///< of the register or alias that is stored to
+  register_shape shape;
+  unsigned count;    ///< how many arguments belong to the register
+  unsigned culprit;  ///< the argument whose field is at fault, if the register as a whole is not
+  bool may_overlap;  ///< two indices in the call could pick one element
+  bool is_one_store; ///< the whole call is one bus access, a store
 };
 
 inline constexpr unsigned whole_register = ~0u;
@@ -58,7 +62,7 @@ constexpr mistake mistake_in_field(intent call, const register_masks<Bits>& mask
   if (!picks_bits(call))
     return field.on_write != mistake::none || given.use != value_use::state ? field.on_write
                                                                             : field.on_state;
-  if (given.use == value_use::picks && field.bits == 1)
+  if (given.use == value_use::picks_some && field.bits == 1)
     return mistake::bits_of_one_bit;
   if (call == intent::acknowledge)
     return either(
@@ -72,48 +76,53 @@ constexpr mistake mistake_in_field(intent call, const register_masks<Bits>& mask
 
 /// Plans the step for the register of `all[0]`, whose masks are `masks`.
 template <class Bits>
-constexpr register_step<Bits> plan_step(intent call, const register_masks<Bits>& masks,
+constexpr register_step<Bits> plan_step(intent call, bool needs_one_store,
+                                        const register_masks<Bits>& masks,
                                         const argument<Bits>* all, unsigned total) {
   register_step<Bits> step{};
   Bits named{}, reached{}, fixed{};
-  for (; step.culprit < total; ++step.culprit) {
-    const argument<Bits>& given = all[step.culprit];
-    const bool shares = given.reg == all->reg && given.offset == all->offset;
-    mistake& problem = step.plan.problem;
-    if (call >= intent::set && step.culprit != 0 && (!shares || given.runs_on || all->runs_on))
-      problem = mistake::several_registers;
-    else if (!given.in_scope)
-      problem = mistake::other_scope;
-    else if (!shares)
-      for (unsigned own = 0; own < step.count && problem == mistake::none; ++own)
-        problem = own == 0 || all[own].runs_on
-                      ? mistake_if(may_meet(all[own], given), mistake::two_names)
-                      : problem;
-    else if (step.count++ != step.culprit)
-      problem = mistake::apart;
-    else if (!given.is_element && (given.mask & fixed) != 0)
-      problem = mistake::twice;
-    else
-      problem = mistake_in_field(call, masks, given);
-    if (problem != mistake::none)
+  for (unsigned i = 0; i < total; ++i) {
+    const argument<Bits>& given = all[i];
+    const bool shares =
+        given.reg == all->reg && given.offset == all->offset && given.runs_on == all->runs_on;
+    const mistake problem =
+        call >= intent::set && i != 0 && (!shares || given.runs_on) ? mistake::several_registers
+        : !given.in_scope                                           ? mistake::other_scope
+        : !shares           ? mistake_if(may_meet(*all, given), mistake::two_names)
+        : step.count++ != i ? mistake::apart
+        : !given.is_element && (given.mask & fixed) != 0 ? mistake::twice
+                                                         : mistake_in_field(call, masks, given);
+    if (problem != mistake::none) {
+      step.plan.problem = problem;
+      step.culprit = i;
       return step;
+    }
+    step.may_overlap = step.may_overlap || (given.is_element && total > 1 && !picks_bits(call));
     if (shares) {
       reached |= given.mask;
       fixed |= given.is_element ? Bits{} : given.mask;
-      named |= given.is_element || given.use == value_use::picks ? Bits{} : given.mask;
-      step.runs_on = step.runs_on || given.runs_on;
+      named |= given.is_element || given.use == value_use::picks_some ? Bits{} : given.mask;
     }
   }
   step.culprit = whole_register;
   if (call != intent::set && call != intent::poll)
     step.plan = plan_store(call, masks, named, reached);
+  step.offset = all->offset + step.plan.route.distance;
+  step.shape = all->reg->shape;
+  if (step.plan.kind == store_kind::alias)
+    step.shape.mode = step.plan.route.mode;
+  step.is_one_store = step.count == total && !step.plan.reads() && step.shape.words == 1 &&
+                      !step.shape.shadowed && (!all->runs_on || total == 1);
+  if (needs_one_store && !step.is_one_store)
+    step.plan.problem = either(step.plan.problem, mistake::not_one_store);
   return step;
 }
 
 template <class Bits, unsigned Total>
-constexpr register_step<Bits> plan_step(intent call, const register_masks<Bits>& masks,
+constexpr register_step<Bits> plan_step(intent call, bool needs_one_store,
+                                        const register_masks<Bits>& masks,
                                         const argument<Bits> (&all)[Total]) {
-  return plan_step<Bits>(call, masks, all, Total);
+  return plan_step<Bits>(call, needs_one_store, masks, all, Total);
 }
 
 /// The type of a register's masks.
@@ -122,9 +131,9 @@ using mask_type = if_t<(sizeof(typename Place::word) > 8), register_bits, std::u
 
 /// The step for the register at `Place`, which is that of the first of the arguments `A`, on a
 /// handle whose scope is `Scope`.
-template <intent Intent, class Scope, class Place, class... A>
+template <intent Intent, class Scope, class Option, class Place, class... A>
 inline constexpr register_step<mask_type<Place>> step_for = plan_step<mask_type<Place>>(
-    Intent, masks_at<Place>,
+    Intent, __is_same(Option, one_store_option), masks_at<Place>,
     {{&A::field::place::facts, A::field::place::offset, &A::field::facts,
       static_cast<mask_type<Place>>(A::field::mask), A::use, A::field::is_array, A::field::runs_on,
       __is_same(typename A::field::place::scope, typename Place::scope) &&

@@ -83,7 +83,9 @@ template <class Bus> struct first_error {
 
   /// How a wait ended. A failed read gives 0, which could meet the condition, so an error counts as
   /// not met.
-  constexpr result_of_wait<void> after_wait(bool met) const { return {met && !failed(), status}; }
+  template <class Bound> constexpr result_of_wait<Bound> after_wait(bool met) const {
+    return {met && !failed(), status};
+  }
 };
 
 }

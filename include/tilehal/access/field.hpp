@@ -53,7 +53,7 @@ template <class Field> struct field_element {
 
   /// Assigns a constant, which the compiler checks.
   TILEHAL_CALL constexpr auto operator=(field_constant<Field> value) const {
-    return holding<value_use::number>(value.bits);
+    return holding<value_use::number>(static_cast<word>(value.bits >> Field::lsb));
   }
 
   /// Assigns `checked(x)`, `masked(x)`, or a value whose type always fits.
@@ -88,7 +88,7 @@ struct Field : detail::Described, Part<Place>, Names {
   /// Assigns a constant, which the compiler checks.
   TILEHAL_INLINE constexpr detail::assignment<Traits>
   operator=(detail::field_constant<Traits> value) const {
-    return {static_cast<typename Traits::word>(value.bits << Traits::lsb)};
+    return {value.bits};
   }
 
   /// Assigns `checked(x)`, `masked(x)`, a value whose type always fits, or an address.

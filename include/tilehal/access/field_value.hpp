@@ -191,14 +191,14 @@ template <class Rule, class T> constexpr value_problem problem_with(T given) {
 
 #define TILEHAL_RANGE spelling<values_of<rule, excess<T, rule>>>
 
-/// A constant that the compiler has checked, as the bits of `Field` from bit 0.
+/// A constant that the compiler has checked, in its place in the register.
 template <class Field> struct field_constant {
   using rule = typename Field::rule;
   typename rule::word bits;
 
   template <constant_value<rule> T, class... None TILEHAL_SHOWING(spelling<Field>, TILEHAL_RANGE)>
   consteval field_constant(T given TILEHAL_SHOWN(spelling<Field>, TILEHAL_RANGE), None...)
-      : bits{field_bits<rule>(given)} {
+      : bits{static_cast<typename rule::word>(field_bits<rule>(given) << Field::lsb)} {
     const value_problem found = problem_with<rule>(given);
     // Each of these calls takes time to compile, so a field has only those that it can reach.
     if constexpr (excess<T, rule> != 0)

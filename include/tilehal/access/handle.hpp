@@ -154,11 +154,14 @@ public:
     using place = typename field::place;
     static_cast<void>(detail::scope_verdict<Scope, place, field::facts.on_read, field>::accepted);
     outcome errors{};
-    auto at = location_.reporting_to(errors);
+    const auto at = location_.reporting_to(errors);
+    typename place::word word;
     if constexpr (field::runs_on)
-      at = at.moved_by(detail::register_distance_of<field>(detail::position_in(selector)));
-    return errors.with(
-        detail::extract(detail::load<place::offset, place::facts.shape>(at), selector));
+      word = detail::load<place::offset, place::facts.shape>(
+          at.moved_by(detail::register_distance_of<field>(detail::position_in(selector))));
+    else
+      word = detail::load<place::offset, place::facts.shape>(at);
+    return errors.with(detail::extract(word, selector));
   }
 
   /// A whole register, from one read.
@@ -177,28 +180,36 @@ public:
   TILEHAL_CALL constexpr waited<Bound> poll(const Bound& bound, First first, Rest... rest) const {
     using place = typename First::field::place;
     using word = typename place::word;
-    constexpr const auto& step = detail::step_for<intent::poll, Scope, place, First, Rest...>;
+    constexpr const auto& step =
+        detail::step_for<intent::poll, Scope, detail::no_option, place, First, Rest...>;
     outcome errors{};
     if constexpr (step.plan.problem != mistake::none) {
-      return errors.after_wait(detail::step_refusal<step, First, Rest...>::accepted);
-    } else {
-      if constexpr (sizeof...(Rest) != 0)
-        detail::require_distinct(first, rest...);
-      // An argument whose index picks the register is always the call's only one.
+      return errors.template after_wait<Bound>(
+          detail::step_refusal<step, First, Rest...>::accepted);
+    } else if constexpr (!First::is_ready) {
+      // Its index also picks the register, so it is the call's only argument.
       const auto one = detail::ready(first);
-      const auto at = location_.reporting_to(errors).moved_by(one.register_distance);
+      return basic_handle<Bus, Scope, typename Location::run_time>{
+          location_.moved_by(one.register_distance)}
+          .poll(bound, detail::element_assignment<typename First::field>{one.bits, one.mask});
+    } else {
+      if constexpr (step.may_overlap)
+        detail::require_distinct(first, rest...);
+      const auto at = location_.reporting_to(errors);
       constexpr bool one_bit = sizeof...(Rest) == 0 && First::field::facts.bits == 1;
-      if constexpr ((First::field::facts.patterns || ... || Rest::field::facts.patterns))
-        return errors.after_wait(wait_until(bound, [&] {
-                                   const word seen =
-                                       detail::load<place::offset, place::facts.shape>(at);
-                                   return errors.failed() || (detail::reads_as(seen, one) && ... &&
-                                                              detail::reads_as(seen, rest));
-                                 }).met);
-      else
-        return errors.after_wait(detail::poll_bits<place::offset, place::facts.shape, one_bit>(
-            at, static_cast<word>((one.mask | ... | rest.mask)),
-            static_cast<word>((one.bits | ... | rest.bits)), bound));
+      if constexpr ((First::field::facts.patterns || ... || Rest::field::facts.patterns)) {
+        const auto holds = [&] {
+          const word seen = detail::load<place::offset, place::facts.shape>(at);
+          return errors.failed() ||
+                 (detail::reads_as(seen, first) && ... && detail::reads_as(seen, rest));
+        };
+        return errors.template after_wait<Bound>(wait_until(bound, holds).met);
+      } else {
+        return errors.template after_wait<Bound>(
+            detail::poll_bits<place::offset, place::facts.shape, one_bit>(
+                at, static_cast<word>((first.mask | ... | rest.mask)),
+                static_cast<word>((first.bits | ... | rest.bits)), bound));
+      }
     }
   }
 
@@ -212,9 +223,9 @@ public:
     for (;;) {
       const auto seen = plain.read(source);
       if (errors.failed() || holds(seen))
-        return errors.after_wait(true);
+        return errors.template after_wait<Bound>(true);
       if (bound.expired())
-        return errors.after_wait(false);
+        return errors.template after_wait<Bound>(false);
     }
   }
 

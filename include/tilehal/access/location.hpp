@@ -17,7 +17,10 @@ struct no_errors {
   TILEHAL_INLINE static constexpr bool failed() { return false; }
   TILEHAL_INLINE static constexpr void done() {}
   template <class T> TILEHAL_INLINE static constexpr T with(T value) { return value; }
-  TILEHAL_INLINE static constexpr endless_wait after_wait(bool met) { return {{met}}; }
+  template <class Bound>
+  TILEHAL_INLINE static constexpr result_of_wait<Bound> after_wait(bool met) {
+    return {wait_result{met}};
+  }
 };
 
 /// Collects how one call went, on a bus that can fail. <tilehal/access/fallible.hpp> defines it.
@@ -36,24 +39,27 @@ template <class Bus> struct bus_location {
     return {bus, base + distance};
   }
 
-  /// The location through which one call makes its accesses, so that `errors` sees them.
-  [[nodiscard]] TILEHAL_INLINE constexpr auto reporting_to([[maybe_unused]] outcome& errors) const {
-    if constexpr (fallible_bus<Bus>) {
-      errors.bus = bus;
-      return bus_location<outcome>{&errors, base};
-    } else {
-      return *this;
-    }
+  // `reporting_to` gives the location through which one call makes its accesses, so that the call's
+  // outcome sees any error.
+  [[nodiscard]] TILEHAL_INLINE constexpr bus_location reporting_to(no_errors) const {
+    return *this;
+  }
+  template <class Errors>
+    requires fallible_bus<Bus> && std::is_same_v<Errors, outcome>
+  [[nodiscard]] constexpr auto reporting_to(Errors& errors) const {
+    errors.bus = bus;
+    return bus_location<Errors>{&errors, base};
   }
 };
 
 template <class Memory> inline constexpr Memory stateless{};
 
 /// A pointer, on a backend that is reached through the static members of `Memory`.
-template <class Memory> struct pointer_location {
+/// It is `Fixed` if it is sure to be a constant other than 0, once the call is inlined.
+template <class Memory, bool Fixed = false> struct pointer_location {
   using address = std::uintptr_t;
   using backend = const Memory;
-  using run_time = pointer_location;
+  using run_time = pointer_location<Memory>;
   using outcome = no_errors;
   static constexpr const Memory* bus = &stateless<Memory>;
   address base;
@@ -61,8 +67,13 @@ template <class Memory> struct pointer_location {
   [[nodiscard]] TILEHAL_INLINE constexpr run_time moved_by(address distance) const {
     return {base + distance};
   }
-  [[nodiscard]] TILEHAL_INLINE constexpr run_time reporting_to(no_errors) const { return {base}; }
+  [[nodiscard]] TILEHAL_INLINE constexpr pointer_location reporting_to(no_errors) const {
+    return *this;
+  }
 };
+
+template <class Location> inline constexpr bool is_fixed = false;
+template <class Memory> inline constexpr bool is_fixed<pointer_location<Memory, true>> = true;
 
 /// A pointer that the compiler knows.
 template <class Memory, std::uintptr_t Base> struct fixed_location {
@@ -76,7 +87,10 @@ template <class Memory, std::uintptr_t Base> struct fixed_location {
   [[nodiscard]] TILEHAL_INLINE static constexpr run_time moved_by(address distance) {
     return {Base + distance};
   }
-  [[nodiscard]] TILEHAL_INLINE static constexpr run_time reporting_to(no_errors) { return {Base}; }
+  [[nodiscard]] TILEHAL_INLINE static constexpr pointer_location<Memory, Base != 0>
+  reporting_to(no_errors) {
+    return {Base};
+  }
 };
 
 /// Returns `at`, and makes GCC treat its base as one finished value. Without this, GCC adds each

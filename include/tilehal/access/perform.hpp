@@ -15,86 +15,43 @@ namespace tilehal::inline TILEHAL_ABI::detail {
 template <class A, class Place>
 concept assigns_to = A::field::place::row == Place::row && A::field::place::offset == Place::offset;
 
-/// Changes the register at `Place` as `Step` plans, by those of `all` that are to it. If an index
-/// picks the register, `distance` is how far it lies above `Place`, and `at` has moved that far.
-template <intent Intent, const auto& Step, class Place, class Location, class... A>
-TILEHAL_INLINE constexpr void change_register(Location at, std::uint32_t distance, A... all) {
-  using word = typename Place::word;
-  constexpr auto keep = static_cast<word>(Step.plan.keep), fill = static_cast<word>(Step.plan.fill);
-  constexpr auto ones = static_cast<word>(Step.plan.ones);
-  const auto mask = static_cast<word>(
-      ((assigns_to<A, Place> && all.register_distance == distance ? static_cast<word>(all.mask)
-                                                                  : word{}) |
-       ...));
-  const auto bits = static_cast<word>(
-      picks_bits(Intent) ? mask & ones
-                         : ((assigns_to<A, Place> && all.register_distance == distance
-                                 ? static_cast<word>(all.bits)
-                                 : word{}) |
-                            ...));
-  if constexpr (Step.plan.kind == store_kind::plain)
-    store<Place::offset, Place::facts.shape>(at, static_cast<word>((fill & ~mask) | bits));
-  else if constexpr (Step.plan.kind == store_kind::keeping)
-    store_keeping<Place::offset, Place::facts.shape>(at, static_cast<word>(keep & ~mask),
-                                                     static_cast<word>((fill & ~mask) | bits));
-  else if constexpr (Step.plan.kind == store_kind::toggling)
-    store<Place::offset, Place::facts.shape>(
-        at,
-        static_cast<word>(((load<Place::offset, Place::facts.shape>(at) & keep) | fill) ^ mask));
+/// Gives the bits of `mask` the values in `bits`, in the way of `Kind`, which explains the rest.
+template <store_kind Kind, std::uint64_t Offset, register_shape Shape, class Location, class Word>
+TILEHAL_INLINE constexpr void change(Location at, Word keep, Word fill, Word mask, Word bits) {
+  if constexpr (Kind == store_kind::plain)
+    store<Offset, Shape>(at, static_cast<Word>((fill & ~mask) | bits));
+  else if constexpr (Kind == store_kind::keeping)
+    store_keeping<Offset, Shape>(at, static_cast<Word>(keep & ~mask),
+                                 static_cast<Word>((fill & ~mask) | bits));
+  else if constexpr (Kind == store_kind::toggling)
+    store<Offset, Shape>(at, static_cast<Word>(((load<Offset, Shape>(at) & keep) | fill) ^ mask));
   else
-    store<Place::offset + Step.plan.route.distance,
-          Place::facts.shape.with_mode(Step.plan.route.mode)>(at, mask);
+    store<Offset, Shape>(at, mask);
 }
 
-/// For an array that runs through several registers: changes the register of `one`, which is
-/// argument number `index`, unless an earlier argument already did.
-template <intent Intent, const auto& Step, class Place, class Location, class One, class... A>
-TILEHAL_INLINE constexpr void change_register_once(Location at, unsigned index, One one, A... all) {
-  if constexpr (assigns_to<One, Place>) {
-    const std::uint32_t distance = one.register_distance;
-    unsigned other = 0;
-    if (!((other++ < index && assigns_to<A, Place> && all.register_distance == distance) || ...))
-      change_register<Intent, Step, Place>(at.moved_by(distance), distance, all...);
-  }
-}
+/// The mask and the bits that some assignments give one register.
+template <class Word> struct named_bits {
+  Word mask;
+  Word bits;
+  bool is_new; ///< no earlier argument is to this register
+};
 
-/// Changes the registers of all arguments but the first `Done`, whose registers are changed
-/// already.
-template <intent Intent, class Scope, class Option, unsigned Done, class Location, class First,
-          class... Rest>
-TILEHAL_INLINE constexpr void change_registers(Location at, [[maybe_unused]] First first,
-                                               Rest... rest) {
-  if constexpr (Done != 0) {
-    change_registers<Intent, Scope, no_option, Done - 1>(at, rest...);
-  } else {
-    using place = typename First::field::place;
-    constexpr const auto& step = step_for<Intent, Scope, place, First, Rest...>;
-    constexpr bool is_last = step.count > sizeof...(Rest);
-    constexpr bool is_one_store =
-        is_last && place::facts.shape.words == 1 && !place::facts.shape.shadowed &&
-        (step.plan.kind == store_kind::plain || step.plan.kind == store_kind::alias) &&
-        (!step.runs_on || step.count == 1);
-    if constexpr (step.plan.problem != mistake::none) {
-      static_cast<void>(step_refusal<step, First, Rest...>::accepted);
-    } else if constexpr (!is_one_store && __is_same(Option, one_store_option)) {
-      static_cast<void>(
-          verdict<mistake::not_one_store, typename First::field::named_place>::accepted);
-    } else if constexpr (!is_one_store && !__is_same(Option, no_option)) {
-      [[maybe_unused]] typename Option::guard guard{};
-      change_registers<Intent, Scope, no_option, 0>(at, first, rest...);
-    } else {
-      if constexpr (step.runs_on && step.count > 1) {
-        unsigned index = 0;
-        change_register_once<Intent, step, place>(at, index++, first, first, rest...);
-        (change_register_once<Intent, step, place>(at, index++, rest, first, rest...), ...);
-      } else {
-        change_register<Intent, step, place>(at.moved_by(first.register_distance),
-                                             first.register_distance, first, rest...);
-      }
-      if constexpr (!is_last)
-        change_registers<Intent, Scope, no_option, step.count - 1>(at, rest...);
-    }
-  }
+/// For an array that runs through several registers from `Place` on: gathers what `all` give the
+/// register at `distance`, which is that of argument number `index`.
+template <class Place, class... A>
+TILEHAL_INLINE constexpr named_bits<typename Place::word> gathered(std::uint32_t distance,
+                                                                   unsigned index, A... all) {
+  using word = typename Place::word;
+  unsigned other = 0;
+  return {static_cast<word>(((assigns_to<A, Place> && all.register_distance == distance
+                                  ? static_cast<word>(all.mask)
+                                  : word{}) |
+                             ...)),
+          static_cast<word>(((assigns_to<A, Place> && all.register_distance == distance
+                                  ? static_cast<word>(all.bits)
+                                  : word{}) |
+                             ...)),
+          !((other++ < index && all.register_distance == distance) || ...)};
 }
 
 /// Returns an argument as an assignment that is ready. For a call that picks bits, its mask has
@@ -102,15 +59,15 @@ TILEHAL_INLINE constexpr void change_registers(Location at, [[maybe_unused]] Fir
 template <intent Intent, class Bus, class Location, class A>
 TILEHAL_INLINE constexpr auto resolved([[maybe_unused]] Location at, [[maybe_unused]] A one) {
   if constexpr (field_assignment<A> && picks_bits(Intent)) {
-    return distant_assignment<typename A::field, value_use::picks>{one.bits, one.bits,
-                                                                   ready(one).register_distance};
+    return distant_assignment<typename A::field, value_use::picks_some>{
+        one.bits, one.bits, ready(one).register_distance};
   } else if constexpr (field_assignment<A>) {
     return ready(one);
   } else if constexpr (picks_bits(Intent)) {
     if constexpr (A::Traits::is_array)
-      return ready(one.template holding<value_use::number>(A::Traits::rule::low_mask));
+      return ready(one.template holding<value_use::picks_all>(A::Traits::rule::low_mask));
     else
-      return assignment<typename A::Traits>{A::Traits::mask};
+      return assignment<typename A::Traits, value_use::picks_all>{A::Traits::mask};
   } else if constexpr (identity_mapped<Bus>) {
     return holding_address<typename A::field, A::in_place>(
         reinterpret_cast<std::uintptr_t>(one.buffer.pointer));
@@ -133,37 +90,85 @@ template <class Field, value_use Use>
 inline constexpr bool moves_first<run_assignment<Field, Use>> = true;
 #endif
 
-template <class... A>
-concept are_ready = (A::is_ready && ...);
+/// Whether all arguments are assignments that need no `resolved`, for a call that `Picks` bits or
+/// not.
+template <bool Picks, class... A>
+concept are_ready_for = ((A::is_ready && Picks == (A::use >= value_use::picks_some)) && ...);
 
-/// Makes a call through a handle on `Bus` and `Scope`, which lies at `where`.
-template <intent Intent, class Bus, class Scope, class Option = no_option, class Location,
-          class First, class... Rest>
+/// Whether an index has yet to pick the register of the assignment `A`.
+template <class A> inline constexpr bool is_distant = false;
+template <class Field, value_use Use>
+inline constexpr bool is_distant<distant_assignment<Field, Use>> = Field::runs_on;
+
+template <class Option> struct guard_of {
+  using type = no_option;
+};
+template <class Guard> struct guard_of<guard_option<Guard>> {
+  using type = Guard;
+};
+
+/// Makes a call through a handle on `Bus` and `Scope`, which lies at `at`. Each branch but the last
+/// brings the arguments into the form that the last needs, and calls this function again. The last
+/// changes one register. `Done` counts the leading arguments whose register is changed already.
+template <intent Intent, class Bus, class Scope, class Option = no_option, unsigned Done = 0,
+          class Location, class First, class... Rest>
 TILEHAL_INLINE constexpr typename Location::outcome::template result<void>
-perform(Location where, First first, Rest... rest) {
-  if constexpr (is_option<First>) {
-    return perform<Intent, Bus, Scope, First>(where, rest...);
+perform(Location at, [[maybe_unused]] First first, Rest... rest) {
+  if constexpr (Done != 0) {
+    perform<Intent, Bus, Scope, no_option, Done - 1>(at, rest...);
+  } else if constexpr (is_option<First>) {
+    return perform<Intent, Bus, Scope, First>(at, rest...);
+  } else if constexpr (!__is_same(typename Location::outcome, no_errors)) {
+    typename Location::outcome errors{};
+    perform<Intent, Bus, Scope, Option>(at.reporting_to(errors), first, rest...);
+    return errors.done();
   } else if constexpr (!picks_bits(Intent) && moves_first<First, Rest...>) {
     using field = typename First::field;
-    return perform<Intent, Bus, Scope, Option>(
-        where.moved_by(register_distance_of<field>(first.position)),
+    perform<Intent, Bus, Scope, Option>(
+        at.moved_by(register_distance_of<field>(first.position)),
         element_assignment<field, First::use>{first.bits, element_mask<field>(first.position)});
-  } else if constexpr (!picks_bits(Intent) && !are_ready<First, Rest...>) {
-    return perform<Intent, Bus, Scope, Option>(where, resolved<Intent, Bus>(where, first),
-                                               resolved<Intent, Bus>(where, rest)...);
+  } else if constexpr (!are_ready_for<picks_bits(Intent), First, Rest...>) {
+    perform<Intent, Bus, Scope, Option>(at, resolved<Intent, Bus>(at, first),
+                                        resolved<Intent, Bus>(at, rest)...);
   } else {
-    typename Location::outcome outcome{};
-    const auto at = where.reporting_to(outcome);
-    if constexpr (picks_bits(Intent)) {
-      change_registers<Intent, Scope, Option, 0>(at, resolved<Intent, Bus>(at, first),
-                                                 resolved<Intent, Bus>(at, rest)...);
+    using place = typename First::field::place;
+    using word = typename place::word;
+    constexpr const auto& step = step_for<Intent, Scope, Option, place, First, Rest...>;
+    if constexpr (step.plan.problem != mistake::none) {
+      static_cast<void>(step_refusal<step, First, Rest...>::accepted);
     } else {
-      if constexpr (sizeof...(Rest) != 0 &&
-                    (First::field::is_array || ... || Rest::field::is_array))
+      if constexpr (step.may_overlap)
         require_distinct(first, rest...);
-      change_registers<Intent, Scope, Option, 0>(at, first, rest...);
+      [[maybe_unused]] typename guard_of<if_t<step.is_one_store, no_option, Option>>::type guard{};
+      constexpr auto keep = static_cast<word>(step.plan.keep),
+                     fill = static_cast<word>(step.plan.fill);
+      constexpr auto ones = static_cast<word>(step.plan.ones);
+      if constexpr (is_distant<First> && step.count > 1) {
+        unsigned index = 0;
+        const auto change_once = [&](std::uint32_t distance) TILEHAL_LAMBDA {
+          if (const auto own = gathered<place>(distance, index++, first, rest...);
+              own.is_new && index <= step.count)
+            change<step.plan.kind, step.offset, step.shape>(
+                at.moved_by(distance), keep, fill, own.mask,
+                static_cast<word>(picks_bits(Intent) ? own.mask & ones : own.bits));
+        };
+        (change_once(first.register_distance), ..., change_once(rest.register_distance));
+      } else {
+        const auto mask = static_cast<word>(
+            (first.mask | ... | (assigns_to<Rest, place> ? static_cast<word>(rest.mask) : word{})));
+        const auto bits = static_cast<word>(
+            (first.bits | ... | (assigns_to<Rest, place> ? static_cast<word>(rest.bits) : word{})));
+        const auto values = static_cast<word>(picks_bits(Intent) ? mask & ones : bits);
+        if constexpr (is_distant<First>)
+          change<step.plan.kind, step.offset, step.shape>(at.moved_by(first.register_distance),
+                                                          keep, fill, mask, values);
+        else
+          change<step.plan.kind, step.offset, step.shape>(at.reporting_to(no_errors{}), keep, fill,
+                                                          mask, values);
+      }
+      if constexpr (step.count <= sizeof...(Rest))
+        perform<Intent, Bus, Scope, no_option, step.count - 1>(at, rest...);
     }
-    return outcome.done();
   }
 }
 

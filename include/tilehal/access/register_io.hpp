@@ -34,6 +34,12 @@ concept takes_offsets = identity_mapped<typename Location::backend> &&
                         std::is_same_v<typename Location::address, std::uintptr_t> &&
                         requires { Location::backend::template read_at<std::uint8_t, 0>(0); };
 
+/// A location whose backend has quicker members for a base that is a constant.
+template <class Location>
+concept takes_fixed_bases = is_fixed<Location> && takes_offsets<Location> && requires {
+  Location::backend::template read_fixed<std::uint8_t, 0>(0);
+};
+
 /// Tells a bus, for as long as this lives, which of the registers at one address is meant.
 template <class Bus> struct mode_in_use {
   constexpr mode_in_use(Bus& told, std::uint32_t mode) : bus{told} { bus.use_mode(mode); }
@@ -108,6 +114,8 @@ TILEHAL_INLINE constexpr auto load(Location at) {
                       Shape.word_at_step(Shape.words - 1u)>(at);
   } else if constexpr (Shape.swaps_bytes()) {
     return in_bus_order<true>(load<Offset, register_shape{Shape.word_bits}>(at));
+  } else if constexpr (takes_fixed_bases<Location>) {
+    return Location::backend::template read_fixed<whole, offset>(at.base);
   } else if constexpr (takes_offsets<Location>) {
     return Location::backend::template read_at<whole, offset>(at.base);
   } else {
@@ -134,6 +142,8 @@ TILEHAL_INLINE constexpr void store(Location at, Whole value) {
     store<Offset, register_shape{Shape.word_bits}>(at, in_bus_order<Shape.swaps_bytes()>(value));
     if constexpr (Shape.shadowed)
       store<Offset, register_shape{Shape.word_bits}>(at, in_bus_order<Shape.swaps_bytes()>(value));
+  } else if constexpr (takes_fixed_bases<Location>) {
+    Location::backend::template write_fixed<Whole, offset>(at.base, value);
   } else if constexpr (takes_offsets<Location>) {
     Location::backend::template write_at<Whole, offset>(at.base, value);
   } else {
@@ -153,17 +163,14 @@ TILEHAL_INLINE constexpr void store_keeping(Location at, Whole keep, Whole bits)
         at.base + static_cast<typename Location::address>(Offset),
         in_bus_order<Shape.swaps_bytes()>(static_cast<Whole>(~keep)),
         in_bus_order<Shape.swaps_bytes()>(bits));
-  } else if constexpr (std::is_integral_v<Whole>) {
-    // If every changed bit is being set, none needs clearing first. GCC for RISC-V does not see
-    // that, so the mask is widened here.
-    store<Offset, Shape>(at, static_cast<Whole>((load<Offset, Shape>(at) &
-                                                 (__builtin_constant_p(keep | bits) &&
-                                                          static_cast<Whole>(~(keep | bits)) == 0
-                                                      ? keep | bits
-                                                      : keep)) |
-                                                bits));
   } else {
-    store<Offset, Shape>(at, (load<Offset, Shape>(at) & keep) | bits);
+#if defined(__riscv) && !defined(__clang__)
+    // If every changed bit is being set, none needs clearing first, which GCC does not see here.
+    if constexpr (std::is_integral_v<Whole>)
+      if (__builtin_constant_p(keep | bits) && static_cast<Whole>(~(keep | bits)) == 0)
+        keep |= bits;
+#endif
+    store<Offset, Shape>(at, static_cast<Whole>((load<Offset, Shape>(at) & keep) | bits));
   }
 }
 
@@ -177,11 +184,9 @@ TILEHAL_INLINE constexpr bool matches(Word seen, Word mask, Word wanted) {
   return (seen & mask) == wanted;
 }
 
-/// Whether an access through `at` has failed, which ends a wait.
-template <class Location> TILEHAL_INLINE constexpr bool has_failed(Location) { return false; }
-template <class Bus> constexpr bool has_failed(bus_location<first_error<Bus>> at) {
-  return at.bus->failed();
-}
+/// Whether a location keeps the first error of a bus that can fail. A wait ends at that error.
+template <class Location> inline constexpr bool keeps_errors = false;
+template <class Bus> inline constexpr bool keeps_errors<bus_location<first_error<Bus>>> = true;
 
 /// Reads a register until its bits in `mask` equal `wanted`, or `bound` expires.
 template <std::uint64_t Offset, register_shape Shape, bool OneBit = false, class Location,
@@ -195,16 +200,21 @@ TILEHAL_INLINE constexpr bool poll_bits(Location at, Whole mask, Whole wanted, c
         at.base + static_cast<typename Location::address>(Offset),
         in_bus_order<Shape.swaps_bytes()>(mask), in_bus_order<Shape.swaps_bytes()>(wanted),
         bound.count);
+  } else if constexpr (keeps_errors<Location>) {
+    return wait_until(
+               bound,
+               [&] { return (load<Offset, Shape>(at) & mask) == wanted || at.bus->failed(); })
+        .met;
   } else if constexpr (std::is_same_v<Bound, attempts>) {
     // This is `attempts::expired`, in the form that compiles to one decrement and one branch.
     for (std::uint32_t left = bound.count == 0 ? 1 : bound.count;
          !matches<OneBit>(load<Offset, Shape>(at), mask, wanted);)
-      if (--left == 0 || has_failed(at))
+      if (--left == 0)
         return false;
     return true;
   } else {
     for (Bound left = bound; !matches<OneBit>(load<Offset, Shape>(at), mask, wanted);)
-      if (has_failed(at) || left.expired())
+      if (left.expired())
         return false;
     return true;
   }

@@ -13,6 +13,7 @@ namespace detail {
 
 /// The whole register at `Place` as one field, so that a raw word is checked as any value is.
 template <class Place> struct whole_word {
+  static constexpr unsigned lsb = 0;
   static constexpr const part_title& title = Place::title;
   using rule = value_rule<
       typename Place::word,
@@ -47,8 +48,9 @@ using snapshot_verdict =
 
 /// The step of a call that reaches no bus, and so takes fields of any scope.
 template <intent Intent, class First, class... Rest>
-inline constexpr const auto& local_step = step_for<Intent, typename First::field::place::scope,
-                                                   typename First::field::place, First, Rest...>;
+inline constexpr const auto& local_step =
+    step_for<Intent, typename First::field::place::scope, no_option, typename First::field::place,
+             First, Rest...>;
 
 struct no_flags {};
 
@@ -119,7 +121,8 @@ public:
     } else if constexpr (step.plan.problem != detail::mistake::none) {
       static_cast<void>(detail::step_refusal<step, First, Rest...>::accepted);
     } else {
-      detail::require_distinct(first, rest...);
+      if constexpr (step.may_overlap)
+        detail::require_distinct(first, rest...);
       const auto mask = static_cast<word>((first.mask | ... | rest.mask));
       raw_ = static_cast<word>((raw_ & ~mask) | (first.bits | ... | rest.bits));
       if constexpr (flags != word{})
@@ -194,7 +197,7 @@ template <field_assignment First, field_assignment... Rest>
     return {};
   } else {
     constexpr auto fill = static_cast<word>(step.plan.fill);
-    if constexpr (sizeof...(Rest) != 0 && (First::field::is_array || ... || Rest::field::is_array))
+    if constexpr (step.may_overlap)
       detail::require_distinct(first, rest...);
     return static_cast<word>((fill & ~(first.mask | ... | rest.mask)) |
                              (first.bits | ... | rest.bits));

@@ -144,7 +144,7 @@ public:
   poll(Bound bound, offset at, value mask, value wanted) const {
     static_cast<void>(refuse_if<masks.write_only, mistake::write_only>::accepted);
     outcome errors{};
-    return errors.after_wait(detail::poll_bits<0, shape>(
+    return errors.template after_wait<Bound>(detail::poll_bits<0, shape>(
         word_at(at, errors), static_cast<word>(mask), static_cast<word>(wanted), bound));
   }
 

@@ -54,9 +54,12 @@ template <class T> constexpr T a_run_time_value_must_say_checked_or_masked(const
 /// `value % count`, by shifts and subtractions. One copy serves a whole program.
 template <class Unsigned>
 TILEHAL_COLD constexpr Unsigned slow_remainder(Unsigned value, Unsigned count) {
-  for (Unsigned multiple = count; value >= count;
-       multiple = multiple > value >> 1 ? count : multiple << 1)
-    value -= value >= multiple ? multiple : 0;
+  while (value >= count) {
+    Unsigned multiple = count;
+    while (multiple <= value >> 1)
+      multiple <<= 1;
+    value -= multiple;
+  }
   return value;
 }
 

@@ -45,5 +45,8 @@
 #endif
 #endif
 
+/// Marks a lambda on the way to a bus access.
+#define TILEHAL_LAMBDA __attribute__((always_inline))
+
 /// Marks a failure path, which stays out of its caller's code.
 #define TILEHAL_COLD [[gnu::cold, gnu::noinline]] inline

@@ -653,6 +653,12 @@ template <class Rows> struct Tables {
   static constexpr typename Rows::layout layout{nodes, 102, fields, enumerators, 0x20000, 0x3ff08};
 };
 
+inline namespace TILEHAL_ABI {
+struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
+  using scope = Root;
+};
+}
+
 template <class Self> struct Register_core_r0 : Register<Self> {
   /// Register_Value: bits 31:0, rw, reset 0.
   static constexpr const Field<Self, 0x1f00>& register_value{};
@@ -1662,1016 +1668,1010 @@ template <class Self> struct Register_stream_switch_event_port_selection_1 : Reg
   static constexpr const Field<Self, 0x200000010400, tilehal::detail::No_names, 3>& port_7_id{};
 };
 
-template <class Self> struct Members : Layout<Self> {
+template <class Self, class... None> struct Members : Layout<Self> {
   /// Program_Memory: offset 0x20000, a window of 0x4000 bytes. Program memory
-  static constexpr const Window<tilehal::detail::place<Self, 0>>& program_memory{};
+  static constexpr const Window<tilehal::detail::place<Root, 0>>& program_memory{None{}...};
   /// Core_R0: offset 0x30000, 32 bits, reset 0.
-  static constexpr const Register_core_r0<tilehal::detail::place<Self, 1>>& core_r0{};
+  static constexpr const Register_core_r0<tilehal::detail::place<Root, 1>>& core_r0{None{}...};
   /// Core_R1: offset 0x30010, 32 bits, reset 0.
-  static constexpr const Register_core_r1<tilehal::detail::place<Self, 2>>& core_r1{};
+  static constexpr const Register_core_r1<tilehal::detail::place<Root, 2>>& core_r1{None{}...};
   /// Core_R2: offset 0x30020, 32 bits, reset 0.
-  static constexpr const Register_core_r2<tilehal::detail::place<Self, 3>>& core_r2{};
+  static constexpr const Register_core_r2<tilehal::detail::place<Root, 3>>& core_r2{None{}...};
   /// Core_R3: offset 0x30030, 32 bits, reset 0.
-  static constexpr const Register_core_r3<tilehal::detail::place<Self, 4>>& core_r3{};
+  static constexpr const Register_core_r3<tilehal::detail::place<Root, 4>>& core_r3{None{}...};
   /// Core_R4: offset 0x30040, 32 bits, reset 0.
-  static constexpr const Register_core_r4<tilehal::detail::place<Self, 5>>& core_r4{};
+  static constexpr const Register_core_r4<tilehal::detail::place<Root, 5>>& core_r4{None{}...};
   /// Core_R5: offset 0x30050, 32 bits, reset 0.
-  static constexpr const Register_core_r5<tilehal::detail::place<Self, 6>>& core_r5{};
+  static constexpr const Register_core_r5<tilehal::detail::place<Root, 6>>& core_r5{None{}...};
   /// Core_R6: offset 0x30060, 32 bits, reset 0.
-  static constexpr const Register_core_r6<tilehal::detail::place<Self, 7>>& core_r6{};
+  static constexpr const Register_core_r6<tilehal::detail::place<Root, 7>>& core_r6{None{}...};
   /// Core_R7: offset 0x30070, 32 bits, reset 0.
-  static constexpr const Register_core_r7<tilehal::detail::place<Self, 8>>& core_r7{};
+  static constexpr const Register_core_r7<tilehal::detail::place<Root, 8>>& core_r7{None{}...};
   /// Core_R8: offset 0x30080, 32 bits, reset 0.
-  static constexpr const Register_core_r8<tilehal::detail::place<Self, 9>>& core_r8{};
+  static constexpr const Register_core_r8<tilehal::detail::place<Root, 9>>& core_r8{None{}...};
   /// Core_R9: offset 0x30090, 32 bits, reset 0.
-  static constexpr const Register_core_r9<tilehal::detail::place<Self, 10>>& core_r9{};
+  static constexpr const Register_core_r9<tilehal::detail::place<Root, 10>>& core_r9{None{}...};
   /// Core_R10: offset 0x300a0, 32 bits, reset 0.
-  static constexpr const Register_core_r10<tilehal::detail::place<Self, 11>>& core_r10{};
+  static constexpr const Register_core_r10<tilehal::detail::place<Root, 11>>& core_r10{None{}...};
   /// Core_R11: offset 0x300b0, 32 bits, reset 0.
-  static constexpr const Register_core_r11<tilehal::detail::place<Self, 12>>& core_r11{};
+  static constexpr const Register_core_r11<tilehal::detail::place<Root, 12>>& core_r11{None{}...};
   /// Core_R12: offset 0x300c0, 32 bits, reset 0.
-  static constexpr const Register_core_r12<tilehal::detail::place<Self, 13>>& core_r12{};
+  static constexpr const Register_core_r12<tilehal::detail::place<Root, 13>>& core_r12{None{}...};
   /// Core_R13: offset 0x300d0, 32 bits, reset 0.
-  static constexpr const Register_core_r13<tilehal::detail::place<Self, 14>>& core_r13{};
+  static constexpr const Register_core_r13<tilehal::detail::place<Root, 14>>& core_r13{None{}...};
   /// Core_R14: offset 0x300e0, 32 bits, reset 0.
-  static constexpr const Register_core_r14<tilehal::detail::place<Self, 15>>& core_r14{};
+  static constexpr const Register_core_r14<tilehal::detail::place<Root, 15>>& core_r14{None{}...};
   /// Core_R15: offset 0x300f0, 32 bits, reset 0.
-  static constexpr const Register_core_r15<tilehal::detail::place<Self, 16>>& core_r15{};
+  static constexpr const Register_core_r15<tilehal::detail::place<Root, 16>>& core_r15{None{}...};
   /// Core_P{0..7}: offset 0x30100, stride 0x10, 20 bits, reset 0.
-  static constexpr const Register_core_p<tilehal::detail::place<Self, 17, tilehal::any_element>>& core_p{};
+  static constexpr const Register_core_p<tilehal::detail::place<Root, 17, tilehal::any_element>>& core_p{None{}...};
   /// Core_P0: offset 0x30100, 20 bits, reset 0.
-  static constexpr const Register_core_p<tilehal::detail::place<Self, 17, 0>>& core_p0{};
+  static constexpr const Register_core_p<tilehal::detail::place<Root, 17, 0>>& core_p0{None{}...};
   /// Core_P1: offset 0x30110, 20 bits, reset 0.
-  static constexpr const Register_core_p<tilehal::detail::place<Self, 17, 1>>& core_p1{};
+  static constexpr const Register_core_p<tilehal::detail::place<Root, 17, 1>>& core_p1{None{}...};
   /// Core_P2: offset 0x30120, 20 bits, reset 0.
-  static constexpr const Register_core_p<tilehal::detail::place<Self, 17, 2>>& core_p2{};
+  static constexpr const Register_core_p<tilehal::detail::place<Root, 17, 2>>& core_p2{None{}...};
   /// Core_P3: offset 0x30130, 20 bits, reset 0.
-  static constexpr const Register_core_p<tilehal::detail::place<Self, 17, 3>>& core_p3{};
+  static constexpr const Register_core_p<tilehal::detail::place<Root, 17, 3>>& core_p3{None{}...};
   /// Core_P4: offset 0x30140, 20 bits, reset 0.
-  static constexpr const Register_core_p<tilehal::detail::place<Self, 17, 4>>& core_p4{};
+  static constexpr const Register_core_p<tilehal::detail::place<Root, 17, 4>>& core_p4{None{}...};
   /// Core_P5: offset 0x30150, 20 bits, reset 0.
-  static constexpr const Register_core_p<tilehal::detail::place<Self, 17, 5>>& core_p5{};
+  static constexpr const Register_core_p<tilehal::detail::place<Root, 17, 5>>& core_p5{None{}...};
   /// Core_P6: offset 0x30160, 20 bits, reset 0.
-  static constexpr const Register_core_p<tilehal::detail::place<Self, 17, 6>>& core_p6{};
+  static constexpr const Register_core_p<tilehal::detail::place<Root, 17, 6>>& core_p6{None{}...};
   /// Core_P7: offset 0x30170, 20 bits, reset 0.
-  static constexpr const Register_core_p<tilehal::detail::place<Self, 17, 7>>& core_p7{};
+  static constexpr const Register_core_p<tilehal::detail::place<Root, 17, 7>>& core_p7{None{}...};
   /// Core_CL{0..7}: offset 0x30180, stride 0x20, 32 bits, reset 0.
-  static constexpr const Register_core_cl<tilehal::detail::place<Self, 18, tilehal::any_element>>& core_cl{};
+  static constexpr const Register_core_cl<tilehal::detail::place<Root, 18, tilehal::any_element>>& core_cl{None{}...};
   /// Core_CL0: offset 0x30180, 32 bits, reset 0.
-  static constexpr const Register_core_cl<tilehal::detail::place<Self, 18, 0>>& core_cl0{};
+  static constexpr const Register_core_cl<tilehal::detail::place<Root, 18, 0>>& core_cl0{None{}...};
   /// Core_CL1: offset 0x301a0, 32 bits, reset 0.
-  static constexpr const Register_core_cl<tilehal::detail::place<Self, 18, 1>>& core_cl1{};
+  static constexpr const Register_core_cl<tilehal::detail::place<Root, 18, 1>>& core_cl1{None{}...};
   /// Core_CL2: offset 0x301c0, 32 bits, reset 0.
-  static constexpr const Register_core_cl<tilehal::detail::place<Self, 18, 2>>& core_cl2{};
+  static constexpr const Register_core_cl<tilehal::detail::place<Root, 18, 2>>& core_cl2{None{}...};
   /// Core_CL3: offset 0x301e0, 32 bits, reset 0.
-  static constexpr const Register_core_cl<tilehal::detail::place<Self, 18, 3>>& core_cl3{};
+  static constexpr const Register_core_cl<tilehal::detail::place<Root, 18, 3>>& core_cl3{None{}...};
   /// Core_CL4: offset 0x30200, 32 bits, reset 0.
-  static constexpr const Register_core_cl<tilehal::detail::place<Self, 18, 4>>& core_cl4{};
+  static constexpr const Register_core_cl<tilehal::detail::place<Root, 18, 4>>& core_cl4{None{}...};
   /// Core_CL5: offset 0x30220, 32 bits, reset 0.
-  static constexpr const Register_core_cl<tilehal::detail::place<Self, 18, 5>>& core_cl5{};
+  static constexpr const Register_core_cl<tilehal::detail::place<Root, 18, 5>>& core_cl5{None{}...};
   /// Core_CL6: offset 0x30240, 32 bits, reset 0.
-  static constexpr const Register_core_cl<tilehal::detail::place<Self, 18, 6>>& core_cl6{};
+  static constexpr const Register_core_cl<tilehal::detail::place<Root, 18, 6>>& core_cl6{None{}...};
   /// Core_CL7: offset 0x30260, 32 bits, reset 0.
-  static constexpr const Register_core_cl<tilehal::detail::place<Self, 18, 7>>& core_cl7{};
+  static constexpr const Register_core_cl<tilehal::detail::place<Root, 18, 7>>& core_cl7{None{}...};
   /// Core_CH{0..7}: offset 0x30190, stride 0x20, 32 bits, reset 0.
-  static constexpr const Register_core_ch<tilehal::detail::place<Self, 19, tilehal::any_element>>& core_ch{};
+  static constexpr const Register_core_ch<tilehal::detail::place<Root, 19, tilehal::any_element>>& core_ch{None{}...};
   /// Core_CH0: offset 0x30190, 32 bits, reset 0.
-  static constexpr const Register_core_ch<tilehal::detail::place<Self, 19, 0>>& core_ch0{};
+  static constexpr const Register_core_ch<tilehal::detail::place<Root, 19, 0>>& core_ch0{None{}...};
   /// Core_CH1: offset 0x301b0, 32 bits, reset 0.
-  static constexpr const Register_core_ch<tilehal::detail::place<Self, 19, 1>>& core_ch1{};
+  static constexpr const Register_core_ch<tilehal::detail::place<Root, 19, 1>>& core_ch1{None{}...};
   /// Core_CH2: offset 0x301d0, 32 bits, reset 0.
-  static constexpr const Register_core_ch<tilehal::detail::place<Self, 19, 2>>& core_ch2{};
+  static constexpr const Register_core_ch<tilehal::detail::place<Root, 19, 2>>& core_ch2{None{}...};
   /// Core_CH3: offset 0x301f0, 32 bits, reset 0.
-  static constexpr const Register_core_ch<tilehal::detail::place<Self, 19, 3>>& core_ch3{};
+  static constexpr const Register_core_ch<tilehal::detail::place<Root, 19, 3>>& core_ch3{None{}...};
   /// Core_CH4: offset 0x30210, 32 bits, reset 0.
-  static constexpr const Register_core_ch<tilehal::detail::place<Self, 19, 4>>& core_ch4{};
+  static constexpr const Register_core_ch<tilehal::detail::place<Root, 19, 4>>& core_ch4{None{}...};
   /// Core_CH5: offset 0x30230, 32 bits, reset 0.
-  static constexpr const Register_core_ch<tilehal::detail::place<Self, 19, 5>>& core_ch5{};
+  static constexpr const Register_core_ch<tilehal::detail::place<Root, 19, 5>>& core_ch5{None{}...};
   /// Core_CH6: offset 0x30250, 32 bits, reset 0.
-  static constexpr const Register_core_ch<tilehal::detail::place<Self, 19, 6>>& core_ch6{};
+  static constexpr const Register_core_ch<tilehal::detail::place<Root, 19, 6>>& core_ch6{None{}...};
   /// Core_CH7: offset 0x30270, 32 bits, reset 0.
-  static constexpr const Register_core_ch<tilehal::detail::place<Self, 19, 7>>& core_ch7{};
+  static constexpr const Register_core_ch<tilehal::detail::place<Root, 19, 7>>& core_ch7{None{}...};
   /// Core_PC: offset 0x30280, 20 bits, reset 0. Program counter
-  static constexpr const Register_core_pc<tilehal::detail::place<Self, 20>>& core_pc{};
+  static constexpr const Register_core_pc<tilehal::detail::place<Root, 20>>& core_pc{None{}...};
   /// Core_FC: offset 0x30290, 20 bits, reset 0.
-  static constexpr const Register_core_fc<tilehal::detail::place<Self, 21>>& core_fc{};
+  static constexpr const Register_core_fc<tilehal::detail::place<Root, 21>>& core_fc{None{}...};
   /// Core_SP: offset 0x302a0, 20 bits, reset 0. Stack pointer
-  static constexpr const Register_core_sp<tilehal::detail::place<Self, 22>>& core_sp{};
+  static constexpr const Register_core_sp<tilehal::detail::place<Root, 22>>& core_sp{None{}...};
   /// Core_LR: offset 0x302b0, 20 bits, reset 0. Link register
-  static constexpr const Register_core_lr<tilehal::detail::place<Self, 23>>& core_lr{};
+  static constexpr const Register_core_lr<tilehal::detail::place<Root, 23>>& core_lr{None{}...};
   /// Core_M{0..7}: offset 0x302c0, stride 0x10, 20 bits, reset 0.
-  static constexpr const Register_core_m<tilehal::detail::place<Self, 24, tilehal::any_element>>& core_m{};
+  static constexpr const Register_core_m<tilehal::detail::place<Root, 24, tilehal::any_element>>& core_m{None{}...};
   /// Core_M0: offset 0x302c0, 20 bits, reset 0.
-  static constexpr const Register_core_m<tilehal::detail::place<Self, 24, 0>>& core_m0{};
+  static constexpr const Register_core_m<tilehal::detail::place<Root, 24, 0>>& core_m0{None{}...};
   /// Core_M1: offset 0x302d0, 20 bits, reset 0.
-  static constexpr const Register_core_m<tilehal::detail::place<Self, 24, 1>>& core_m1{};
+  static constexpr const Register_core_m<tilehal::detail::place<Root, 24, 1>>& core_m1{None{}...};
   /// Core_M2: offset 0x302e0, 20 bits, reset 0.
-  static constexpr const Register_core_m<tilehal::detail::place<Self, 24, 2>>& core_m2{};
+  static constexpr const Register_core_m<tilehal::detail::place<Root, 24, 2>>& core_m2{None{}...};
   /// Core_M3: offset 0x302f0, 20 bits, reset 0.
-  static constexpr const Register_core_m<tilehal::detail::place<Self, 24, 3>>& core_m3{};
+  static constexpr const Register_core_m<tilehal::detail::place<Root, 24, 3>>& core_m3{None{}...};
   /// Core_M4: offset 0x30300, 20 bits, reset 0.
-  static constexpr const Register_core_m<tilehal::detail::place<Self, 24, 4>>& core_m4{};
+  static constexpr const Register_core_m<tilehal::detail::place<Root, 24, 4>>& core_m4{None{}...};
   /// Core_M5: offset 0x30310, 20 bits, reset 0.
-  static constexpr const Register_core_m<tilehal::detail::place<Self, 24, 5>>& core_m5{};
+  static constexpr const Register_core_m<tilehal::detail::place<Root, 24, 5>>& core_m5{None{}...};
   /// Core_M6: offset 0x30320, 20 bits, reset 0.
-  static constexpr const Register_core_m<tilehal::detail::place<Self, 24, 6>>& core_m6{};
+  static constexpr const Register_core_m<tilehal::detail::place<Root, 24, 6>>& core_m6{None{}...};
   /// Core_M7: offset 0x30330, 20 bits, reset 0.
-  static constexpr const Register_core_m<tilehal::detail::place<Self, 24, 7>>& core_m7{};
+  static constexpr const Register_core_m<tilehal::detail::place<Root, 24, 7>>& core_m7{None{}...};
   /// Core_CB{0..7}: offset 0x30340, stride 0x10, 20 bits, reset 0.
-  static constexpr const Register_core_cb<tilehal::detail::place<Self, 25, tilehal::any_element>>& core_cb{};
+  static constexpr const Register_core_cb<tilehal::detail::place<Root, 25, tilehal::any_element>>& core_cb{None{}...};
   /// Core_CB0: offset 0x30340, 20 bits, reset 0.
-  static constexpr const Register_core_cb<tilehal::detail::place<Self, 25, 0>>& core_cb0{};
+  static constexpr const Register_core_cb<tilehal::detail::place<Root, 25, 0>>& core_cb0{None{}...};
   /// Core_CB1: offset 0x30350, 20 bits, reset 0.
-  static constexpr const Register_core_cb<tilehal::detail::place<Self, 25, 1>>& core_cb1{};
+  static constexpr const Register_core_cb<tilehal::detail::place<Root, 25, 1>>& core_cb1{None{}...};
   /// Core_CB2: offset 0x30360, 20 bits, reset 0.
-  static constexpr const Register_core_cb<tilehal::detail::place<Self, 25, 2>>& core_cb2{};
+  static constexpr const Register_core_cb<tilehal::detail::place<Root, 25, 2>>& core_cb2{None{}...};
   /// Core_CB3: offset 0x30370, 20 bits, reset 0.
-  static constexpr const Register_core_cb<tilehal::detail::place<Self, 25, 3>>& core_cb3{};
+  static constexpr const Register_core_cb<tilehal::detail::place<Root, 25, 3>>& core_cb3{None{}...};
   /// Core_CB4: offset 0x30380, 20 bits, reset 0.
-  static constexpr const Register_core_cb<tilehal::detail::place<Self, 25, 4>>& core_cb4{};
+  static constexpr const Register_core_cb<tilehal::detail::place<Root, 25, 4>>& core_cb4{None{}...};
   /// Core_CB5: offset 0x30390, 20 bits, reset 0.
-  static constexpr const Register_core_cb<tilehal::detail::place<Self, 25, 5>>& core_cb5{};
+  static constexpr const Register_core_cb<tilehal::detail::place<Root, 25, 5>>& core_cb5{None{}...};
   /// Core_CB6: offset 0x303a0, 20 bits, reset 0.
-  static constexpr const Register_core_cb<tilehal::detail::place<Self, 25, 6>>& core_cb6{};
+  static constexpr const Register_core_cb<tilehal::detail::place<Root, 25, 6>>& core_cb6{None{}...};
   /// Core_CB7: offset 0x303b0, 20 bits, reset 0.
-  static constexpr const Register_core_cb<tilehal::detail::place<Self, 25, 7>>& core_cb7{};
+  static constexpr const Register_core_cb<tilehal::detail::place<Root, 25, 7>>& core_cb7{None{}...};
   /// Core_CS{0..7}: offset 0x303c0, stride 0x10, 20 bits, reset 0.
-  static constexpr const Register_core_cs<tilehal::detail::place<Self, 26, tilehal::any_element>>& core_cs{};
+  static constexpr const Register_core_cs<tilehal::detail::place<Root, 26, tilehal::any_element>>& core_cs{None{}...};
   /// Core_CS0: offset 0x303c0, 20 bits, reset 0.
-  static constexpr const Register_core_cs<tilehal::detail::place<Self, 26, 0>>& core_cs0{};
+  static constexpr const Register_core_cs<tilehal::detail::place<Root, 26, 0>>& core_cs0{None{}...};
   /// Core_CS1: offset 0x303d0, 20 bits, reset 0.
-  static constexpr const Register_core_cs<tilehal::detail::place<Self, 26, 1>>& core_cs1{};
+  static constexpr const Register_core_cs<tilehal::detail::place<Root, 26, 1>>& core_cs1{None{}...};
   /// Core_CS2: offset 0x303e0, 20 bits, reset 0.
-  static constexpr const Register_core_cs<tilehal::detail::place<Self, 26, 2>>& core_cs2{};
+  static constexpr const Register_core_cs<tilehal::detail::place<Root, 26, 2>>& core_cs2{None{}...};
   /// Core_CS3: offset 0x303f0, 20 bits, reset 0.
-  static constexpr const Register_core_cs<tilehal::detail::place<Self, 26, 3>>& core_cs3{};
+  static constexpr const Register_core_cs<tilehal::detail::place<Root, 26, 3>>& core_cs3{None{}...};
   /// Core_CS4: offset 0x30400, 20 bits, reset 0.
-  static constexpr const Register_core_cs<tilehal::detail::place<Self, 26, 4>>& core_cs4{};
+  static constexpr const Register_core_cs<tilehal::detail::place<Root, 26, 4>>& core_cs4{None{}...};
   /// Core_CS5: offset 0x30410, 20 bits, reset 0.
-  static constexpr const Register_core_cs<tilehal::detail::place<Self, 26, 5>>& core_cs5{};
+  static constexpr const Register_core_cs<tilehal::detail::place<Root, 26, 5>>& core_cs5{None{}...};
   /// Core_CS6: offset 0x30420, 20 bits, reset 0.
-  static constexpr const Register_core_cs<tilehal::detail::place<Self, 26, 6>>& core_cs6{};
+  static constexpr const Register_core_cs<tilehal::detail::place<Root, 26, 6>>& core_cs6{None{}...};
   /// Core_CS7: offset 0x30430, 20 bits, reset 0.
-  static constexpr const Register_core_cs<tilehal::detail::place<Self, 26, 7>>& core_cs7{};
+  static constexpr const Register_core_cs<tilehal::detail::place<Root, 26, 7>>& core_cs7{None{}...};
   /// Core_MD0: offset 0x30440, 32 bits, reset 0.
-  static constexpr const Register_core_md0<tilehal::detail::place<Self, 27>>& core_md0{};
+  static constexpr const Register_core_md0<tilehal::detail::place<Root, 27>>& core_md0{None{}...};
   /// Core_MD1: offset 0x30450, 32 bits, reset 0.
-  static constexpr const Register_core_md1<tilehal::detail::place<Self, 28>>& core_md1{};
+  static constexpr const Register_core_md1<tilehal::detail::place<Root, 28>>& core_md1{None{}...};
   /// Core_MC0: offset 0x30460, 32 bits, reset 0.
-  static constexpr const Register_core_mc0<tilehal::detail::place<Self, 29>>& core_mc0{};
+  static constexpr const Register_core_mc0<tilehal::detail::place<Root, 29>>& core_mc0{None{}...};
   /// Core_MC1: offset 0x30470, 32 bits, reset 0.
-  static constexpr const Register_core_mc1<tilehal::detail::place<Self, 30>>& core_mc1{};
+  static constexpr const Register_core_mc1<tilehal::detail::place<Root, 30>>& core_mc1{None{}...};
   /// Core_S{0..7}: offset 0x30480, stride 0x10, 8 bits, reset 0.
-  static constexpr const Register_core_s<tilehal::detail::place<Self, 31, tilehal::any_element>>& core_s{};
+  static constexpr const Register_core_s<tilehal::detail::place<Root, 31, tilehal::any_element>>& core_s{None{}...};
   /// Core_S0: offset 0x30480, 8 bits, reset 0.
-  static constexpr const Register_core_s<tilehal::detail::place<Self, 31, 0>>& core_s0{};
+  static constexpr const Register_core_s<tilehal::detail::place<Root, 31, 0>>& core_s0{None{}...};
   /// Core_S1: offset 0x30490, 8 bits, reset 0.
-  static constexpr const Register_core_s<tilehal::detail::place<Self, 31, 1>>& core_s1{};
+  static constexpr const Register_core_s<tilehal::detail::place<Root, 31, 1>>& core_s1{None{}...};
   /// Core_S2: offset 0x304a0, 8 bits, reset 0.
-  static constexpr const Register_core_s<tilehal::detail::place<Self, 31, 2>>& core_s2{};
+  static constexpr const Register_core_s<tilehal::detail::place<Root, 31, 2>>& core_s2{None{}...};
   /// Core_S3: offset 0x304b0, 8 bits, reset 0.
-  static constexpr const Register_core_s<tilehal::detail::place<Self, 31, 3>>& core_s3{};
+  static constexpr const Register_core_s<tilehal::detail::place<Root, 31, 3>>& core_s3{None{}...};
   /// Core_S4: offset 0x304c0, 8 bits, reset 0.
-  static constexpr const Register_core_s<tilehal::detail::place<Self, 31, 4>>& core_s4{};
+  static constexpr const Register_core_s<tilehal::detail::place<Root, 31, 4>>& core_s4{None{}...};
   /// Core_S5: offset 0x304d0, 8 bits, reset 0.
-  static constexpr const Register_core_s<tilehal::detail::place<Self, 31, 5>>& core_s5{};
+  static constexpr const Register_core_s<tilehal::detail::place<Root, 31, 5>>& core_s5{None{}...};
   /// Core_S6: offset 0x304e0, 8 bits, reset 0.
-  static constexpr const Register_core_s<tilehal::detail::place<Self, 31, 6>>& core_s6{};
+  static constexpr const Register_core_s<tilehal::detail::place<Root, 31, 6>>& core_s6{None{}...};
   /// Core_S7: offset 0x304f0, 8 bits, reset 0.
-  static constexpr const Register_core_s<tilehal::detail::place<Self, 31, 7>>& core_s7{};
+  static constexpr const Register_core_s<tilehal::detail::place<Root, 31, 7>>& core_s7{None{}...};
   /// Core_LS: offset 0x30500, 20 bits, reset 0.
-  static constexpr const Register_core_ls<tilehal::detail::place<Self, 32>>& core_ls{};
+  static constexpr const Register_core_ls<tilehal::detail::place<Root, 32>>& core_ls{None{}...};
   /// Core_LE: offset 0x30510, 20 bits, reset 0xfffff.
-  static constexpr const Register_core_le<tilehal::detail::place<Self, 33>>& core_le{};
+  static constexpr const Register_core_le<tilehal::detail::place<Root, 33>>& core_le{None{}...};
   /// Core_LC: offset 0x30520, 32 bits, reset 0.
-  static constexpr const Register_core_lc<tilehal::detail::place<Self, 34>>& core_lc{};
+  static constexpr const Register_core_lc<tilehal::detail::place<Root, 34>>& core_lc{None{}...};
   /// Core_VRL{0..3}: offset 0x30530, stride 0x20, 128 bits, reset 0.
-  static constexpr const Register_core_vrl<tilehal::detail::place<Self, 35, tilehal::any_element>>& core_vrl{};
+  static constexpr const Register_core_vrl<tilehal::detail::place<Root, 35, tilehal::any_element>>& core_vrl{None{}...};
   /// Core_VRL0: offset 0x30530, 128 bits, reset 0.
-  static constexpr const Register_core_vrl<tilehal::detail::place<Self, 35, 0>>& core_vrl0{};
+  static constexpr const Register_core_vrl<tilehal::detail::place<Root, 35, 0>>& core_vrl0{None{}...};
   /// Core_VRL1: offset 0x30550, 128 bits, reset 0.
-  static constexpr const Register_core_vrl<tilehal::detail::place<Self, 35, 1>>& core_vrl1{};
+  static constexpr const Register_core_vrl<tilehal::detail::place<Root, 35, 1>>& core_vrl1{None{}...};
   /// Core_VRL2: offset 0x30570, 128 bits, reset 0.
-  static constexpr const Register_core_vrl<tilehal::detail::place<Self, 35, 2>>& core_vrl2{};
+  static constexpr const Register_core_vrl<tilehal::detail::place<Root, 35, 2>>& core_vrl2{None{}...};
   /// Core_VRL3: offset 0x30590, 128 bits, reset 0.
-  static constexpr const Register_core_vrl<tilehal::detail::place<Self, 35, 3>>& core_vrl3{};
+  static constexpr const Register_core_vrl<tilehal::detail::place<Root, 35, 3>>& core_vrl3{None{}...};
   /// Core_VRH{0..3}: offset 0x30540, stride 0x20, 128 bits, reset 0.
-  static constexpr const Register_core_vrh<tilehal::detail::place<Self, 36, tilehal::any_element>>& core_vrh{};
+  static constexpr const Register_core_vrh<tilehal::detail::place<Root, 36, tilehal::any_element>>& core_vrh{None{}...};
   /// Core_VRH0: offset 0x30540, 128 bits, reset 0.
-  static constexpr const Register_core_vrh<tilehal::detail::place<Self, 36, 0>>& core_vrh0{};
+  static constexpr const Register_core_vrh<tilehal::detail::place<Root, 36, 0>>& core_vrh0{None{}...};
   /// Core_VRH1: offset 0x30560, 128 bits, reset 0.
-  static constexpr const Register_core_vrh<tilehal::detail::place<Self, 36, 1>>& core_vrh1{};
+  static constexpr const Register_core_vrh<tilehal::detail::place<Root, 36, 1>>& core_vrh1{None{}...};
   /// Core_VRH2: offset 0x30580, 128 bits, reset 0.
-  static constexpr const Register_core_vrh<tilehal::detail::place<Self, 36, 2>>& core_vrh2{};
+  static constexpr const Register_core_vrh<tilehal::detail::place<Root, 36, 2>>& core_vrh2{None{}...};
   /// Core_VRH3: offset 0x305a0, 128 bits, reset 0.
-  static constexpr const Register_core_vrh<tilehal::detail::place<Self, 36, 3>>& core_vrh3{};
+  static constexpr const Register_core_vrh<tilehal::detail::place<Root, 36, 3>>& core_vrh3{None{}...};
   /// Core_VCL{0..1}: offset 0x305b0, stride 0x20, 128 bits, reset 0.
-  static constexpr const Register_core_vcl<tilehal::detail::place<Self, 37, tilehal::any_element>>& core_vcl{};
+  static constexpr const Register_core_vcl<tilehal::detail::place<Root, 37, tilehal::any_element>>& core_vcl{None{}...};
   /// Core_VCL0: offset 0x305b0, 128 bits, reset 0.
-  static constexpr const Register_core_vcl<tilehal::detail::place<Self, 37, 0>>& core_vcl0{};
+  static constexpr const Register_core_vcl<tilehal::detail::place<Root, 37, 0>>& core_vcl0{None{}...};
   /// Core_VCL1: offset 0x305d0, 128 bits, reset 0.
-  static constexpr const Register_core_vcl<tilehal::detail::place<Self, 37, 1>>& core_vcl1{};
+  static constexpr const Register_core_vcl<tilehal::detail::place<Root, 37, 1>>& core_vcl1{None{}...};
   /// Core_VCH{0..1}: offset 0x305c0, stride 0x20, 128 bits, reset 0.
-  static constexpr const Register_core_vch<tilehal::detail::place<Self, 38, tilehal::any_element>>& core_vch{};
+  static constexpr const Register_core_vch<tilehal::detail::place<Root, 38, tilehal::any_element>>& core_vch{None{}...};
   /// Core_VCH0: offset 0x305c0, 128 bits, reset 0.
-  static constexpr const Register_core_vch<tilehal::detail::place<Self, 38, 0>>& core_vch0{};
+  static constexpr const Register_core_vch<tilehal::detail::place<Root, 38, 0>>& core_vch0{None{}...};
   /// Core_VCH1: offset 0x305e0, 128 bits, reset 0.
-  static constexpr const Register_core_vch<tilehal::detail::place<Self, 38, 1>>& core_vch1{};
+  static constexpr const Register_core_vch<tilehal::detail::place<Root, 38, 1>>& core_vch1{None{}...};
   /// Core_VDL{0..1}: offset 0x305f0, stride 0x20, 128 bits, reset 0.
-  static constexpr const Register_core_vdl<tilehal::detail::place<Self, 39, tilehal::any_element>>& core_vdl{};
+  static constexpr const Register_core_vdl<tilehal::detail::place<Root, 39, tilehal::any_element>>& core_vdl{None{}...};
   /// Core_VDL0: offset 0x305f0, 128 bits, reset 0.
-  static constexpr const Register_core_vdl<tilehal::detail::place<Self, 39, 0>>& core_vdl0{};
+  static constexpr const Register_core_vdl<tilehal::detail::place<Root, 39, 0>>& core_vdl0{None{}...};
   /// Core_VDL1: offset 0x30610, 128 bits, reset 0.
-  static constexpr const Register_core_vdl<tilehal::detail::place<Self, 39, 1>>& core_vdl1{};
+  static constexpr const Register_core_vdl<tilehal::detail::place<Root, 39, 1>>& core_vdl1{None{}...};
   /// Core_VDH{0..1}: offset 0x30600, stride 0x20, 128 bits, reset 0.
-  static constexpr const Register_core_vdh<tilehal::detail::place<Self, 40, tilehal::any_element>>& core_vdh{};
+  static constexpr const Register_core_vdh<tilehal::detail::place<Root, 40, tilehal::any_element>>& core_vdh{None{}...};
   /// Core_VDH0: offset 0x30600, 128 bits, reset 0.
-  static constexpr const Register_core_vdh<tilehal::detail::place<Self, 40, 0>>& core_vdh0{};
+  static constexpr const Register_core_vdh<tilehal::detail::place<Root, 40, 0>>& core_vdh0{None{}...};
   /// Core_VDH1: offset 0x30620, 128 bits, reset 0.
-  static constexpr const Register_core_vdh<tilehal::detail::place<Self, 40, 1>>& core_vdh1{};
+  static constexpr const Register_core_vdh<tilehal::detail::place<Root, 40, 1>>& core_vdh1{None{}...};
   /// Core_AML{0..3}_Part1: offset 0x30630, stride 0x60, 128 bits, reset 0.
-  static constexpr const Register_core_aml_part1<tilehal::detail::place<Self, 41, tilehal::any_element>>& core_aml_part1{};
+  static constexpr const Register_core_aml_part1<tilehal::detail::place<Root, 41, tilehal::any_element>>& core_aml_part1{None{}...};
   /// Core_AML0_Part1: offset 0x30630, 128 bits, reset 0.
-  static constexpr const Register_core_aml_part1<tilehal::detail::place<Self, 41, 0>>& core_aml0_part1{};
+  static constexpr const Register_core_aml_part1<tilehal::detail::place<Root, 41, 0>>& core_aml0_part1{None{}...};
   /// Core_AML1_Part1: offset 0x30690, 128 bits, reset 0.
-  static constexpr const Register_core_aml_part1<tilehal::detail::place<Self, 41, 1>>& core_aml1_part1{};
+  static constexpr const Register_core_aml_part1<tilehal::detail::place<Root, 41, 1>>& core_aml1_part1{None{}...};
   /// Core_AML2_Part1: offset 0x306f0, 128 bits, reset 0.
-  static constexpr const Register_core_aml_part1<tilehal::detail::place<Self, 41, 2>>& core_aml2_part1{};
+  static constexpr const Register_core_aml_part1<tilehal::detail::place<Root, 41, 2>>& core_aml2_part1{None{}...};
   /// Core_AML3_Part1: offset 0x30750, 128 bits, reset 0.
-  static constexpr const Register_core_aml_part1<tilehal::detail::place<Self, 41, 3>>& core_aml3_part1{};
+  static constexpr const Register_core_aml_part1<tilehal::detail::place<Root, 41, 3>>& core_aml3_part1{None{}...};
   /// Core_AML{0..3}_Part2: offset 0x30640, stride 0x60, 128 bits, reset 0.
-  static constexpr const Register_core_aml_part2<tilehal::detail::place<Self, 42, tilehal::any_element>>& core_aml_part2{};
+  static constexpr const Register_core_aml_part2<tilehal::detail::place<Root, 42, tilehal::any_element>>& core_aml_part2{None{}...};
   /// Core_AML0_Part2: offset 0x30640, 128 bits, reset 0.
-  static constexpr const Register_core_aml_part2<tilehal::detail::place<Self, 42, 0>>& core_aml0_part2{};
+  static constexpr const Register_core_aml_part2<tilehal::detail::place<Root, 42, 0>>& core_aml0_part2{None{}...};
   /// Core_AML1_Part2: offset 0x306a0, 128 bits, reset 0.
-  static constexpr const Register_core_aml_part2<tilehal::detail::place<Self, 42, 1>>& core_aml1_part2{};
+  static constexpr const Register_core_aml_part2<tilehal::detail::place<Root, 42, 1>>& core_aml1_part2{None{}...};
   /// Core_AML2_Part2: offset 0x30700, 128 bits, reset 0.
-  static constexpr const Register_core_aml_part2<tilehal::detail::place<Self, 42, 2>>& core_aml2_part2{};
+  static constexpr const Register_core_aml_part2<tilehal::detail::place<Root, 42, 2>>& core_aml2_part2{None{}...};
   /// Core_AML3_Part2: offset 0x30760, 128 bits, reset 0.
-  static constexpr const Register_core_aml_part2<tilehal::detail::place<Self, 42, 3>>& core_aml3_part2{};
+  static constexpr const Register_core_aml_part2<tilehal::detail::place<Root, 42, 3>>& core_aml3_part2{None{}...};
   /// Core_AML{0..3}_Part3: offset 0x30650, stride 0x60, 128 bits, reset 0.
-  static constexpr const Register_core_aml_part3<tilehal::detail::place<Self, 43, tilehal::any_element>>& core_aml_part3{};
+  static constexpr const Register_core_aml_part3<tilehal::detail::place<Root, 43, tilehal::any_element>>& core_aml_part3{None{}...};
   /// Core_AML0_Part3: offset 0x30650, 128 bits, reset 0.
-  static constexpr const Register_core_aml_part3<tilehal::detail::place<Self, 43, 0>>& core_aml0_part3{};
+  static constexpr const Register_core_aml_part3<tilehal::detail::place<Root, 43, 0>>& core_aml0_part3{None{}...};
   /// Core_AML1_Part3: offset 0x306b0, 128 bits, reset 0.
-  static constexpr const Register_core_aml_part3<tilehal::detail::place<Self, 43, 1>>& core_aml1_part3{};
+  static constexpr const Register_core_aml_part3<tilehal::detail::place<Root, 43, 1>>& core_aml1_part3{None{}...};
   /// Core_AML2_Part3: offset 0x30710, 128 bits, reset 0.
-  static constexpr const Register_core_aml_part3<tilehal::detail::place<Self, 43, 2>>& core_aml2_part3{};
+  static constexpr const Register_core_aml_part3<tilehal::detail::place<Root, 43, 2>>& core_aml2_part3{None{}...};
   /// Core_AML3_Part3: offset 0x30770, 128 bits, reset 0.
-  static constexpr const Register_core_aml_part3<tilehal::detail::place<Self, 43, 3>>& core_aml3_part3{};
+  static constexpr const Register_core_aml_part3<tilehal::detail::place<Root, 43, 3>>& core_aml3_part3{None{}...};
   /// Core_AMH{0..3}_Part1: offset 0x30660, stride 0x60, 128 bits, reset 0.
-  static constexpr const Register_core_amh_part1<tilehal::detail::place<Self, 44, tilehal::any_element>>& core_amh_part1{};
+  static constexpr const Register_core_amh_part1<tilehal::detail::place<Root, 44, tilehal::any_element>>& core_amh_part1{None{}...};
   /// Core_AMH0_Part1: offset 0x30660, 128 bits, reset 0.
-  static constexpr const Register_core_amh_part1<tilehal::detail::place<Self, 44, 0>>& core_amh0_part1{};
+  static constexpr const Register_core_amh_part1<tilehal::detail::place<Root, 44, 0>>& core_amh0_part1{None{}...};
   /// Core_AMH1_Part1: offset 0x306c0, 128 bits, reset 0.
-  static constexpr const Register_core_amh_part1<tilehal::detail::place<Self, 44, 1>>& core_amh1_part1{};
+  static constexpr const Register_core_amh_part1<tilehal::detail::place<Root, 44, 1>>& core_amh1_part1{None{}...};
   /// Core_AMH2_Part1: offset 0x30720, 128 bits, reset 0.
-  static constexpr const Register_core_amh_part1<tilehal::detail::place<Self, 44, 2>>& core_amh2_part1{};
+  static constexpr const Register_core_amh_part1<tilehal::detail::place<Root, 44, 2>>& core_amh2_part1{None{}...};
   /// Core_AMH3_Part1: offset 0x30780, 128 bits, reset 0.
-  static constexpr const Register_core_amh_part1<tilehal::detail::place<Self, 44, 3>>& core_amh3_part1{};
+  static constexpr const Register_core_amh_part1<tilehal::detail::place<Root, 44, 3>>& core_amh3_part1{None{}...};
   /// Core_AMH{0..3}_Part2: offset 0x30670, stride 0x60, 128 bits, reset 0.
-  static constexpr const Register_core_amh_part2<tilehal::detail::place<Self, 45, tilehal::any_element>>& core_amh_part2{};
+  static constexpr const Register_core_amh_part2<tilehal::detail::place<Root, 45, tilehal::any_element>>& core_amh_part2{None{}...};
   /// Core_AMH0_Part2: offset 0x30670, 128 bits, reset 0.
-  static constexpr const Register_core_amh_part2<tilehal::detail::place<Self, 45, 0>>& core_amh0_part2{};
+  static constexpr const Register_core_amh_part2<tilehal::detail::place<Root, 45, 0>>& core_amh0_part2{None{}...};
   /// Core_AMH1_Part2: offset 0x306d0, 128 bits, reset 0.
-  static constexpr const Register_core_amh_part2<tilehal::detail::place<Self, 45, 1>>& core_amh1_part2{};
+  static constexpr const Register_core_amh_part2<tilehal::detail::place<Root, 45, 1>>& core_amh1_part2{None{}...};
   /// Core_AMH2_Part2: offset 0x30730, 128 bits, reset 0.
-  static constexpr const Register_core_amh_part2<tilehal::detail::place<Self, 45, 2>>& core_amh2_part2{};
+  static constexpr const Register_core_amh_part2<tilehal::detail::place<Root, 45, 2>>& core_amh2_part2{None{}...};
   /// Core_AMH3_Part2: offset 0x30790, 128 bits, reset 0.
-  static constexpr const Register_core_amh_part2<tilehal::detail::place<Self, 45, 3>>& core_amh3_part2{};
+  static constexpr const Register_core_amh_part2<tilehal::detail::place<Root, 45, 3>>& core_amh3_part2{None{}...};
   /// Core_AMH{0..3}_Part3: offset 0x30680, stride 0x60, 128 bits, reset 0.
-  static constexpr const Register_core_amh_part3<tilehal::detail::place<Self, 46, tilehal::any_element>>& core_amh_part3{};
+  static constexpr const Register_core_amh_part3<tilehal::detail::place<Root, 46, tilehal::any_element>>& core_amh_part3{None{}...};
   /// Core_AMH0_Part3: offset 0x30680, 128 bits, reset 0.
-  static constexpr const Register_core_amh_part3<tilehal::detail::place<Self, 46, 0>>& core_amh0_part3{};
+  static constexpr const Register_core_amh_part3<tilehal::detail::place<Root, 46, 0>>& core_amh0_part3{None{}...};
   /// Core_AMH1_Part3: offset 0x306e0, 128 bits, reset 0.
-  static constexpr const Register_core_amh_part3<tilehal::detail::place<Self, 46, 1>>& core_amh1_part3{};
+  static constexpr const Register_core_amh_part3<tilehal::detail::place<Root, 46, 1>>& core_amh1_part3{None{}...};
   /// Core_AMH2_Part3: offset 0x30740, 128 bits, reset 0.
-  static constexpr const Register_core_amh_part3<tilehal::detail::place<Self, 46, 2>>& core_amh2_part3{};
+  static constexpr const Register_core_amh_part3<tilehal::detail::place<Root, 46, 2>>& core_amh2_part3{None{}...};
   /// Core_AMH3_Part3: offset 0x307a0, 128 bits, reset 0.
-  static constexpr const Register_core_amh_part3<tilehal::detail::place<Self, 46, 3>>& core_amh3_part3{};
+  static constexpr const Register_core_amh_part3<tilehal::detail::place<Root, 46, 3>>& core_amh3_part3{None{}...};
   /// Performance_Ctrl0: offset 0x31000, 32 bits, reset 0. Events that start and stop the counters
-  static constexpr const Register_performance_ctrl0<tilehal::detail::place<Self, 47>>& performance_ctrl0{};
+  static constexpr const Register_performance_ctrl0<tilehal::detail::place<Root, 47>>& performance_ctrl0{None{}...};
   /// Performance_Ctrl1: offset 0x31004, 32 bits, reset 0. Events that start and stop the counters
-  static constexpr const Register_performance_ctrl1<tilehal::detail::place<Self, 48>>& performance_ctrl1{};
+  static constexpr const Register_performance_ctrl1<tilehal::detail::place<Root, 48>>& performance_ctrl1{None{}...};
   /// Performance_Ctrl2: offset 0x31008, 32 bits, reset 0. Events that zero the counters
-  static constexpr const Register_performance_ctrl2<tilehal::detail::place<Self, 49>>& performance_ctrl2{};
+  static constexpr const Register_performance_ctrl2<tilehal::detail::place<Root, 49>>& performance_ctrl2{None{}...};
   /// Performance_Counter{0..3}: offset 0x31020, stride 4, 32 bits, reset 0. The count
-  static constexpr const Register_performance_counter<tilehal::detail::place<Self, 50, tilehal::any_element>>& performance_counter{};
+  static constexpr const Register_performance_counter<tilehal::detail::place<Root, 50, tilehal::any_element>>& performance_counter{None{}...};
   /// Performance_Counter0: offset 0x31020, 32 bits, reset 0. The count
-  static constexpr const Register_performance_counter<tilehal::detail::place<Self, 50, 0>>& performance_counter0{};
+  static constexpr const Register_performance_counter<tilehal::detail::place<Root, 50, 0>>& performance_counter0{None{}...};
   /// Performance_Counter1: offset 0x31024, 32 bits, reset 0. The count
-  static constexpr const Register_performance_counter<tilehal::detail::place<Self, 50, 1>>& performance_counter1{};
+  static constexpr const Register_performance_counter<tilehal::detail::place<Root, 50, 1>>& performance_counter1{None{}...};
   /// Performance_Counter2: offset 0x31028, 32 bits, reset 0. The count
-  static constexpr const Register_performance_counter<tilehal::detail::place<Self, 50, 2>>& performance_counter2{};
+  static constexpr const Register_performance_counter<tilehal::detail::place<Root, 50, 2>>& performance_counter2{None{}...};
   /// Performance_Counter3: offset 0x3102c, 32 bits, reset 0. The count
-  static constexpr const Register_performance_counter<tilehal::detail::place<Self, 50, 3>>& performance_counter3{};
+  static constexpr const Register_performance_counter<tilehal::detail::place<Root, 50, 3>>& performance_counter3{None{}...};
   /// Performance_Counter{0..3}_Event_Value: offset 0x31080, stride 4, 32 bits, reset 0. The count
   /// at which the counter raises its event
-  static constexpr const Register_performance_counter_event_value<tilehal::detail::place<Self, 51, tilehal::any_element>>& performance_counter_event_value{};
+  static constexpr const Register_performance_counter_event_value<tilehal::detail::place<Root, 51, tilehal::any_element>>& performance_counter_event_value{None{}...};
   /// Performance_Counter0_Event_Value: offset 0x31080, 32 bits, reset 0. The count at which the
   /// counter raises its event
-  static constexpr const Register_performance_counter_event_value<tilehal::detail::place<Self, 51, 0>>& performance_counter0_event_value{};
+  static constexpr const Register_performance_counter_event_value<tilehal::detail::place<Root, 51, 0>>& performance_counter0_event_value{None{}...};
   /// Performance_Counter1_Event_Value: offset 0x31084, 32 bits, reset 0. The count at which the
   /// counter raises its event
-  static constexpr const Register_performance_counter_event_value<tilehal::detail::place<Self, 51, 1>>& performance_counter1_event_value{};
+  static constexpr const Register_performance_counter_event_value<tilehal::detail::place<Root, 51, 1>>& performance_counter1_event_value{None{}...};
   /// Performance_Counter2_Event_Value: offset 0x31088, 32 bits, reset 0. The count at which the
   /// counter raises its event
-  static constexpr const Register_performance_counter_event_value<tilehal::detail::place<Self, 51, 2>>& performance_counter2_event_value{};
+  static constexpr const Register_performance_counter_event_value<tilehal::detail::place<Root, 51, 2>>& performance_counter2_event_value{None{}...};
   /// Performance_Counter3_Event_Value: offset 0x3108c, 32 bits, reset 0. The count at which the
   /// counter raises its event
-  static constexpr const Register_performance_counter_event_value<tilehal::detail::place<Self, 51, 3>>& performance_counter3_event_value{};
+  static constexpr const Register_performance_counter_event_value<tilehal::detail::place<Root, 51, 3>>& performance_counter3_event_value{None{}...};
   /// Core_Control: offset 0x32000, 32 bits, reset 2. Holds the core in reset, and lets it run
-  static constexpr const Register_core_control<tilehal::detail::place<Self, 52>>& core_control{};
+  static constexpr const Register_core_control<tilehal::detail::place<Root, 52>>& core_control{None{}...};
   /// Core_Status: offset 0x32004, 32 bits, reset 2. What the core is doing, and why it stalls
-  static constexpr const Register_core_status<tilehal::detail::place<Self, 53>>& core_status{};
+  static constexpr const Register_core_status<tilehal::detail::place<Root, 53>>& core_status{None{}...};
   /// Enable_Events: offset 0x32008, 32 bits, reset 0. Events that start and stop the core
-  static constexpr const Register_enable_events<tilehal::detail::place<Self, 54>>& enable_events{};
+  static constexpr const Register_enable_events<tilehal::detail::place<Root, 54>>& enable_events{None{}...};
   /// Reset_Event: offset 0x3200c, 32 bits, reset 0. The event that resets the core
-  static constexpr const Register_reset_event<tilehal::detail::place<Self, 55>>& reset_event{};
+  static constexpr const Register_reset_event<tilehal::detail::place<Root, 55>>& reset_event{None{}...};
   /// Debug_Control0: offset 0x32010, 32 bits, reset 0. Halting and stepping
-  static constexpr const Register_debug_control0<tilehal::detail::place<Self, 56>>& debug_control0{};
+  static constexpr const Register_debug_control0<tilehal::detail::place<Root, 56>>& debug_control0{None{}...};
   /// Debug_Control1: offset 0x32014, 32 bits, reset 0. Halting and stepping
-  static constexpr const Register_debug_control1<tilehal::detail::place<Self, 57>>& debug_control1{};
+  static constexpr const Register_debug_control1<tilehal::detail::place<Root, 57>>& debug_control1{None{}...};
   /// Debug_Control2: offset 0x32018, 32 bits, reset 0. Halting and stepping
-  static constexpr const Register_debug_control2<tilehal::detail::place<Self, 58>>& debug_control2{};
+  static constexpr const Register_debug_control2<tilehal::detail::place<Root, 58>>& debug_control2{None{}...};
   /// Debug_Status: offset 0x3201c, 32 bits, reset 0. Why the core is halted
-  static constexpr const Register_debug_status<tilehal::detail::place<Self, 59>>& debug_status{};
+  static constexpr const Register_debug_status<tilehal::detail::place<Root, 59>>& debug_status{None{}...};
   /// PC_Event{0..3}: offset 0x32020, stride 4, 32 bits, reset 0. An instruction address that
   /// raises an event
-  static constexpr const Register_pc_event<tilehal::detail::place<Self, 60, tilehal::any_element>>& pc_event{};
+  static constexpr const Register_pc_event<tilehal::detail::place<Root, 60, tilehal::any_element>>& pc_event{None{}...};
   /// PC_Event0: offset 0x32020, 32 bits, reset 0. An instruction address that raises an event
-  static constexpr const Register_pc_event<tilehal::detail::place<Self, 60, 0>>& pc_event0{};
+  static constexpr const Register_pc_event<tilehal::detail::place<Root, 60, 0>>& pc_event0{None{}...};
   /// PC_Event1: offset 0x32024, 32 bits, reset 0. An instruction address that raises an event
-  static constexpr const Register_pc_event<tilehal::detail::place<Self, 60, 1>>& pc_event1{};
+  static constexpr const Register_pc_event<tilehal::detail::place<Root, 60, 1>>& pc_event1{None{}...};
   /// PC_Event2: offset 0x32028, 32 bits, reset 0. An instruction address that raises an event
-  static constexpr const Register_pc_event<tilehal::detail::place<Self, 60, 2>>& pc_event2{};
+  static constexpr const Register_pc_event<tilehal::detail::place<Root, 60, 2>>& pc_event2{None{}...};
   /// PC_Event3: offset 0x3202c, 32 bits, reset 0. An instruction address that raises an event
-  static constexpr const Register_pc_event<tilehal::detail::place<Self, 60, 3>>& pc_event3{};
+  static constexpr const Register_pc_event<tilehal::detail::place<Root, 60, 3>>& pc_event3{None{}...};
   /// Error_Halt_Event: offset 0x32034, 32 bits, reset 0. The event that halts the core as an error
-  static constexpr const Register_error_halt_event<tilehal::detail::place<Self, 61>>& error_halt_event{};
+  static constexpr const Register_error_halt_event<tilehal::detail::place<Root, 61>>& error_halt_event{None{}...};
   /// Timer_Control: offset 0x34000, 32 bits, reset 0. Zeroes the timer, now or on an event
-  static constexpr const Register_timer_control<tilehal::detail::place<Self, 62>>& timer_control{};
+  static constexpr const Register_timer_control<tilehal::detail::place<Root, 62>>& timer_control{None{}...};
   /// Event_Generate: offset 0x34008, 32 bits, reset 0. Raises an event
-  static constexpr const Register_event_generate<tilehal::detail::place<Self, 63>>& event_generate{};
+  static constexpr const Register_event_generate<tilehal::detail::place<Root, 63>>& event_generate{None{}...};
   /// Event_Broadcast{0..15}: offset 0x34010, stride 4, 32 bits, reset 0. The event that a
   /// broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 64, tilehal::any_element>>& event_broadcast{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 64, tilehal::any_element>>& event_broadcast{None{}...};
   /// Event_Broadcast0: offset 0x34010, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 64, 0>>& event_broadcast0{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 64, 0>>& event_broadcast0{None{}...};
   /// Event_Broadcast1: offset 0x34014, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 64, 1>>& event_broadcast1{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 64, 1>>& event_broadcast1{None{}...};
   /// Event_Broadcast2: offset 0x34018, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 64, 2>>& event_broadcast2{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 64, 2>>& event_broadcast2{None{}...};
   /// Event_Broadcast3: offset 0x3401c, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 64, 3>>& event_broadcast3{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 64, 3>>& event_broadcast3{None{}...};
   /// Event_Broadcast4: offset 0x34020, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 64, 4>>& event_broadcast4{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 64, 4>>& event_broadcast4{None{}...};
   /// Event_Broadcast5: offset 0x34024, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 64, 5>>& event_broadcast5{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 64, 5>>& event_broadcast5{None{}...};
   /// Event_Broadcast6: offset 0x34028, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 64, 6>>& event_broadcast6{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 64, 6>>& event_broadcast6{None{}...};
   /// Event_Broadcast7: offset 0x3402c, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 64, 7>>& event_broadcast7{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 64, 7>>& event_broadcast7{None{}...};
   /// Event_Broadcast8: offset 0x34030, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 64, 8>>& event_broadcast8{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 64, 8>>& event_broadcast8{None{}...};
   /// Event_Broadcast9: offset 0x34034, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 64, 9>>& event_broadcast9{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 64, 9>>& event_broadcast9{None{}...};
   /// Event_Broadcast10: offset 0x34038, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 64, 10>>& event_broadcast10{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 64, 10>>& event_broadcast10{None{}...};
   /// Event_Broadcast11: offset 0x3403c, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 64, 11>>& event_broadcast11{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 64, 11>>& event_broadcast11{None{}...};
   /// Event_Broadcast12: offset 0x34040, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 64, 12>>& event_broadcast12{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 64, 12>>& event_broadcast12{None{}...};
   /// Event_Broadcast13: offset 0x34044, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 64, 13>>& event_broadcast13{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 64, 13>>& event_broadcast13{None{}...};
   /// Event_Broadcast14: offset 0x34048, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 64, 14>>& event_broadcast14{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 64, 14>>& event_broadcast14{None{}...};
   /// Event_Broadcast15: offset 0x3404c, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 64, 15>>& event_broadcast15{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 64, 15>>& event_broadcast15{None{}...};
   /// Event_Broadcast_Block_{South,West,North,East}_Set: offset 0x34050, stride 0x10, 32 bits,
   /// reset 0. Blocks broadcast lines on one side
-  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Self, 65, tilehal::any_element>>& event_broadcast_block_set{};
+  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Root, 65, tilehal::any_element>>& event_broadcast_block_set{None{}...};
   /// Event_Broadcast_Block_South_Set: offset 0x34050, 32 bits, reset 0. Blocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Self, 65, 0>>& event_broadcast_block_south_set{};
+  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Root, 65, 0>>& event_broadcast_block_south_set{None{}...};
   /// Event_Broadcast_Block_West_Set: offset 0x34060, 32 bits, reset 0. Blocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Self, 65, 1>>& event_broadcast_block_west_set{};
+  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Root, 65, 1>>& event_broadcast_block_west_set{None{}...};
   /// Event_Broadcast_Block_North_Set: offset 0x34070, 32 bits, reset 0. Blocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Self, 65, 2>>& event_broadcast_block_north_set{};
+  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Root, 65, 2>>& event_broadcast_block_north_set{None{}...};
   /// Event_Broadcast_Block_East_Set: offset 0x34080, 32 bits, reset 0. Blocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Self, 65, 3>>& event_broadcast_block_east_set{};
+  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Root, 65, 3>>& event_broadcast_block_east_set{None{}...};
   /// Event_Broadcast_Block_{South,West,North,East}_Clr: offset 0x34054, stride 0x10, 32 bits,
   /// reset 0. Unblocks broadcast lines on one side
-  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Self, 66, tilehal::any_element>>& event_broadcast_block_clr{};
+  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Root, 66, tilehal::any_element>>& event_broadcast_block_clr{None{}...};
   /// Event_Broadcast_Block_South_Clr: offset 0x34054, 32 bits, reset 0. Unblocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Self, 66, 0>>& event_broadcast_block_south_clr{};
+  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Root, 66, 0>>& event_broadcast_block_south_clr{None{}...};
   /// Event_Broadcast_Block_West_Clr: offset 0x34064, 32 bits, reset 0. Unblocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Self, 66, 1>>& event_broadcast_block_west_clr{};
+  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Root, 66, 1>>& event_broadcast_block_west_clr{None{}...};
   /// Event_Broadcast_Block_North_Clr: offset 0x34074, 32 bits, reset 0. Unblocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Self, 66, 2>>& event_broadcast_block_north_clr{};
+  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Root, 66, 2>>& event_broadcast_block_north_clr{None{}...};
   /// Event_Broadcast_Block_East_Clr: offset 0x34084, 32 bits, reset 0. Unblocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Self, 66, 3>>& event_broadcast_block_east_clr{};
+  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Root, 66, 3>>& event_broadcast_block_east_clr{None{}...};
   /// Event_Broadcast_Block_{South,West,North,East}_Value: offset 0x34058, stride 0x10, 32 bits,
   /// reset 0. The broadcast lines that are blocked on one side
-  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Self, 67, tilehal::any_element>>& event_broadcast_block_value{};
+  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Root, 67, tilehal::any_element>>& event_broadcast_block_value{None{}...};
   /// Event_Broadcast_Block_South_Value: offset 0x34058, 32 bits, reset 0. The broadcast lines that
   /// are blocked on one side
-  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Self, 67, 0>>& event_broadcast_block_south_value{};
+  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Root, 67, 0>>& event_broadcast_block_south_value{None{}...};
   /// Event_Broadcast_Block_West_Value: offset 0x34068, 32 bits, reset 0. The broadcast lines that
   /// are blocked on one side
-  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Self, 67, 1>>& event_broadcast_block_west_value{};
+  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Root, 67, 1>>& event_broadcast_block_west_value{None{}...};
   /// Event_Broadcast_Block_North_Value: offset 0x34078, 32 bits, reset 0. The broadcast lines that
   /// are blocked on one side
-  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Self, 67, 2>>& event_broadcast_block_north_value{};
+  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Root, 67, 2>>& event_broadcast_block_north_value{None{}...};
   /// Event_Broadcast_Block_East_Value: offset 0x34088, 32 bits, reset 0. The broadcast lines that
   /// are blocked on one side
-  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Self, 67, 3>>& event_broadcast_block_east_value{};
+  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Root, 67, 3>>& event_broadcast_block_east_value{None{}...};
   /// Trace_Control0: offset 0x340d0, 32 bits, reset 0. Events that start and stop the trace
-  static constexpr const Register_trace_control0<tilehal::detail::place<Self, 68>>& trace_control0{};
+  static constexpr const Register_trace_control0<tilehal::detail::place<Root, 68>>& trace_control0{None{}...};
   /// Trace_Control1: offset 0x340d4, 32 bits, reset 0. The header of the trace's packets
-  static constexpr const Register_trace_control1<tilehal::detail::place<Self, 69>>& trace_control1{};
+  static constexpr const Register_trace_control1<tilehal::detail::place<Root, 69>>& trace_control1{None{}...};
   /// Trace_Status: offset 0x340d8, 32 bits, reset 0.
-  static constexpr const Register_trace_status<tilehal::detail::place<Self, 70>>& trace_status{};
+  static constexpr const Register_trace_status<tilehal::detail::place<Root, 70>>& trace_status{None{}...};
   /// Trace_Event0: offset 0x340e0, 32 bits, reset 0. Events that are traced
-  static constexpr const Register_trace_event0<tilehal::detail::place<Self, 71>>& trace_event0{};
+  static constexpr const Register_trace_event0<tilehal::detail::place<Root, 71>>& trace_event0{None{}...};
   /// Trace_Event1: offset 0x340e4, 32 bits, reset 0. Events that are traced
-  static constexpr const Register_trace_event1<tilehal::detail::place<Self, 72>>& trace_event1{};
+  static constexpr const Register_trace_event1<tilehal::detail::place<Root, 72>>& trace_event1{None{}...};
   /// Timer_Trig_Event_Low_Value: offset 0x340f0, 32 bits, reset 0xffffffff. Half of the time at
   /// which the timer raises its event
-  static constexpr const Register_timer_trig_event_low_value<tilehal::detail::place<Self, 73>>& timer_trig_event_low_value{};
+  static constexpr const Register_timer_trig_event_low_value<tilehal::detail::place<Root, 73>>& timer_trig_event_low_value{None{}...};
   /// Timer_Trig_Event_High_Value: offset 0x340f4, 32 bits, reset 0xffffffff. Half of the time at
   /// which the timer raises its event
-  static constexpr const Register_timer_trig_event_high_value<tilehal::detail::place<Self, 74>>& timer_trig_event_high_value{};
+  static constexpr const Register_timer_trig_event_high_value<tilehal::detail::place<Root, 74>>& timer_trig_event_high_value{None{}...};
   /// Timer_Low: offset 0x340f8, 32 bits, reset 0. Half of the 64-bit cycle timer
-  static constexpr const Register_timer_low<tilehal::detail::place<Self, 75>>& timer_low{};
+  static constexpr const Register_timer_low<tilehal::detail::place<Root, 75>>& timer_low{None{}...};
   /// Timer_High: offset 0x340fc, 32 bits, reset 0. Half of the 64-bit cycle timer
-  static constexpr const Register_timer_high<tilehal::detail::place<Self, 76>>& timer_high{};
+  static constexpr const Register_timer_high<tilehal::detail::place<Root, 76>>& timer_high{None{}...};
   /// Event_Status0: offset 0x34200, 32 bits, reset 0. A flag for each event that has happened
-  static constexpr const Register_event_status0<tilehal::detail::place<Self, 77>>& event_status0{};
+  static constexpr const Register_event_status0<tilehal::detail::place<Root, 77>>& event_status0{None{}...};
   /// Event_Status1: offset 0x34204, 32 bits, reset 0. A flag for each event that has happened
-  static constexpr const Register_event_status1<tilehal::detail::place<Self, 78>>& event_status1{};
+  static constexpr const Register_event_status1<tilehal::detail::place<Root, 78>>& event_status1{None{}...};
   /// Event_Status2: offset 0x34208, 32 bits, reset 0. A flag for each event that has happened
-  static constexpr const Register_event_status2<tilehal::detail::place<Self, 79>>& event_status2{};
+  static constexpr const Register_event_status2<tilehal::detail::place<Root, 79>>& event_status2{None{}...};
   /// Event_Status3: offset 0x3420c, 32 bits, reset 0. A flag for each event that has happened
-  static constexpr const Register_event_status3<tilehal::detail::place<Self, 80>>& event_status3{};
+  static constexpr const Register_event_status3<tilehal::detail::place<Root, 80>>& event_status3{None{}...};
   /// Combo_event_inputs: offset 0x34400, 32 bits, reset 0. Inputs of the combined events
-  static constexpr const Register_combo_event_inputs<tilehal::detail::place<Self, 81>>& combo_event_inputs{};
+  static constexpr const Register_combo_event_inputs<tilehal::detail::place<Root, 81>>& combo_event_inputs{None{}...};
   /// Combo_event_control: offset 0x34404, 32 bits, reset 0. How the inputs are combined
-  static constexpr const Register_combo_event_control<tilehal::detail::place<Self, 82>>& combo_event_control{};
+  static constexpr const Register_combo_event_control<tilehal::detail::place<Root, 82>>& combo_event_control{None{}...};
   /// Event_Group_0_Enable: offset 0x34500, 32 bits, reset 0x3ff. The events that raise the group
   /// event
-  static constexpr const Register_event_group_0_enable<tilehal::detail::place<Self, 83>>& event_group_0_enable{};
+  static constexpr const Register_event_group_0_enable<tilehal::detail::place<Root, 83>>& event_group_0_enable{None{}...};
   /// Event_Group_PC_Enable: offset 0x34504, 32 bits, reset 0x3f. The events that raise the group
   /// event
-  static constexpr const Register_event_group_pc_enable<tilehal::detail::place<Self, 84>>& event_group_pc_enable{};
+  static constexpr const Register_event_group_pc_enable<tilehal::detail::place<Root, 84>>& event_group_pc_enable{None{}...};
   /// Event_Group_Core_Stall_Enable: offset 0x34508, 32 bits, reset 0x1ff. The events that raise
   /// the group event
-  static constexpr const Register_event_group_core_stall_enable<tilehal::detail::place<Self, 85>>& event_group_core_stall_enable{};
+  static constexpr const Register_event_group_core_stall_enable<tilehal::detail::place<Root, 85>>& event_group_core_stall_enable{None{}...};
   /// Event_Group_Core_Program_Flow_Enable: offset 0x3450c, 32 bits, reset 0x1fff. The events that
   /// raise the group event
-  static constexpr const Register_event_group_core_program_flow_enable<tilehal::detail::place<Self, 86>>& event_group_core_program_flow_enable{};
+  static constexpr const Register_event_group_core_program_flow_enable<tilehal::detail::place<Root, 86>>& event_group_core_program_flow_enable{None{}...};
   /// Event_Group_Errors{0..1}_Enable: offset 0x34510, stride 4, 32 bits, reset 0x3fffff. The
   /// events that raise the group event
-  static constexpr const Register_event_group_errors_enable<tilehal::detail::place<Self, 87, tilehal::any_element>>& event_group_errors_enable{};
+  static constexpr const Register_event_group_errors_enable<tilehal::detail::place<Root, 87, tilehal::any_element>>& event_group_errors_enable{None{}...};
   /// Event_Group_Errors0_Enable: offset 0x34510, 32 bits, reset 0x3fffff. The events that raise
   /// the group event
-  static constexpr const Register_event_group_errors_enable<tilehal::detail::place<Self, 87, 0>>& event_group_errors0_enable{};
+  static constexpr const Register_event_group_errors_enable<tilehal::detail::place<Root, 87, 0>>& event_group_errors0_enable{None{}...};
   /// Event_Group_Errors1_Enable: offset 0x34514, 32 bits, reset 0x3fffff. The events that raise
   /// the group event
-  static constexpr const Register_event_group_errors_enable<tilehal::detail::place<Self, 87, 1>>& event_group_errors1_enable{};
+  static constexpr const Register_event_group_errors_enable<tilehal::detail::place<Root, 87, 1>>& event_group_errors1_enable{None{}...};
   /// Event_Group_Stream_Switch_Enable: offset 0x34518, 32 bits, reset 0xffffffff. The events that
   /// raise the group event
-  static constexpr const Register_event_group_stream_switch_enable<tilehal::detail::place<Self, 88>>& event_group_stream_switch_enable{};
+  static constexpr const Register_event_group_stream_switch_enable<tilehal::detail::place<Root, 88>>& event_group_stream_switch_enable{None{}...};
   /// Event_Group_Broadcast_Enable: offset 0x3451c, 32 bits, reset 0xffff. The events that raise
   /// the group event
-  static constexpr const Register_event_group_broadcast_enable<tilehal::detail::place<Self, 89>>& event_group_broadcast_enable{};
+  static constexpr const Register_event_group_broadcast_enable<tilehal::detail::place<Root, 89>>& event_group_broadcast_enable{None{}...};
   /// Event_Group_User_Event_Enable: offset 0x34520, 32 bits, reset 0xf. The events that raise the
   /// group event
-  static constexpr const Register_event_group_user_event_enable<tilehal::detail::place<Self, 90>>& event_group_user_event_enable{};
+  static constexpr const Register_event_group_user_event_enable<tilehal::detail::place<Root, 90>>& event_group_user_event_enable{None{}...};
   /// Tile_Control: offset 0x36030, 32 bits, reset 0. Cuts the tile off from its neighbours
-  static constexpr const Register_tile_control<tilehal::detail::place<Self, 91>>& tile_control{};
+  static constexpr const Register_tile_control<tilehal::detail::place<Root, 91>>& tile_control{None{}...};
   /// Tile_Control_Packet_Handler_Status: offset 0x36034, 32 bits, reset 0.
-  static constexpr const Register_tile_control_packet_handler_status<tilehal::detail::place<Self, 92>>& tile_control_packet_handler_status{};
+  static constexpr const Register_tile_control_packet_handler_status<tilehal::detail::place<Root, 92>>& tile_control_packet_handler_status{None{}...};
   /// Tile_Clock_Control: offset 0x36040, 32 bits, reset 3. Clocks of this tile and the one above
-  static constexpr const Register_tile_clock_control<tilehal::detail::place<Self, 93>>& tile_clock_control{};
+  static constexpr const Register_tile_clock_control<tilehal::detail::place<Root, 93>>& tile_clock_control{None{}...};
   /// Stream_Switch_Master_Config_{ME_Core0,ME_Core1,DMA0,DMA1,Tile_Ctrl,FIFO0,FIFO1,South0,South1,South2,South3,West0,West1,West2,West3,North0,North1,North2,North3,North4,North5,East0,East1,East2,East3}:
   /// offset 0x3f000, stride 4, 32 bits, reset 0. An output, indexed by port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 94, tilehal::any_element>>& stream_switch_master_config{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 94, tilehal::any_element>>& stream_switch_master_config{None{}...};
   /// Stream_Switch_Master_Config_ME_Core0: offset 0x3f000, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 94, 0>>& stream_switch_master_config_me_core0{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 94, 0>>& stream_switch_master_config_me_core0{None{}...};
   /// Stream_Switch_Master_Config_ME_Core1: offset 0x3f004, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 94, 1>>& stream_switch_master_config_me_core1{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 94, 1>>& stream_switch_master_config_me_core1{None{}...};
   /// Stream_Switch_Master_Config_DMA0: offset 0x3f008, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 94, 2>>& stream_switch_master_config_dma0{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 94, 2>>& stream_switch_master_config_dma0{None{}...};
   /// Stream_Switch_Master_Config_DMA1: offset 0x3f00c, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 94, 3>>& stream_switch_master_config_dma1{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 94, 3>>& stream_switch_master_config_dma1{None{}...};
   /// Stream_Switch_Master_Config_Tile_Ctrl: offset 0x3f010, 32 bits, reset 0. An output, indexed
   /// by port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 94, 4>>& stream_switch_master_config_tile_ctrl{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 94, 4>>& stream_switch_master_config_tile_ctrl{None{}...};
   /// Stream_Switch_Master_Config_FIFO0: offset 0x3f014, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 94, 5>>& stream_switch_master_config_fifo0{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 94, 5>>& stream_switch_master_config_fifo0{None{}...};
   /// Stream_Switch_Master_Config_FIFO1: offset 0x3f018, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 94, 6>>& stream_switch_master_config_fifo1{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 94, 6>>& stream_switch_master_config_fifo1{None{}...};
   /// Stream_Switch_Master_Config_South0: offset 0x3f01c, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 94, 7>>& stream_switch_master_config_south0{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 94, 7>>& stream_switch_master_config_south0{None{}...};
   /// Stream_Switch_Master_Config_South1: offset 0x3f020, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 94, 8>>& stream_switch_master_config_south1{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 94, 8>>& stream_switch_master_config_south1{None{}...};
   /// Stream_Switch_Master_Config_South2: offset 0x3f024, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 94, 9>>& stream_switch_master_config_south2{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 94, 9>>& stream_switch_master_config_south2{None{}...};
   /// Stream_Switch_Master_Config_South3: offset 0x3f028, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 94, 10>>& stream_switch_master_config_south3{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 94, 10>>& stream_switch_master_config_south3{None{}...};
   /// Stream_Switch_Master_Config_West0: offset 0x3f02c, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 94, 11>>& stream_switch_master_config_west0{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 94, 11>>& stream_switch_master_config_west0{None{}...};
   /// Stream_Switch_Master_Config_West1: offset 0x3f030, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 94, 12>>& stream_switch_master_config_west1{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 94, 12>>& stream_switch_master_config_west1{None{}...};
   /// Stream_Switch_Master_Config_West2: offset 0x3f034, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 94, 13>>& stream_switch_master_config_west2{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 94, 13>>& stream_switch_master_config_west2{None{}...};
   /// Stream_Switch_Master_Config_West3: offset 0x3f038, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 94, 14>>& stream_switch_master_config_west3{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 94, 14>>& stream_switch_master_config_west3{None{}...};
   /// Stream_Switch_Master_Config_North0: offset 0x3f03c, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 94, 15>>& stream_switch_master_config_north0{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 94, 15>>& stream_switch_master_config_north0{None{}...};
   /// Stream_Switch_Master_Config_North1: offset 0x3f040, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 94, 16>>& stream_switch_master_config_north1{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 94, 16>>& stream_switch_master_config_north1{None{}...};
   /// Stream_Switch_Master_Config_North2: offset 0x3f044, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 94, 17>>& stream_switch_master_config_north2{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 94, 17>>& stream_switch_master_config_north2{None{}...};
   /// Stream_Switch_Master_Config_North3: offset 0x3f048, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 94, 18>>& stream_switch_master_config_north3{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 94, 18>>& stream_switch_master_config_north3{None{}...};
   /// Stream_Switch_Master_Config_North4: offset 0x3f04c, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 94, 19>>& stream_switch_master_config_north4{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 94, 19>>& stream_switch_master_config_north4{None{}...};
   /// Stream_Switch_Master_Config_North5: offset 0x3f050, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 94, 20>>& stream_switch_master_config_north5{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 94, 20>>& stream_switch_master_config_north5{None{}...};
   /// Stream_Switch_Master_Config_East0: offset 0x3f054, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 94, 21>>& stream_switch_master_config_east0{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 94, 21>>& stream_switch_master_config_east0{None{}...};
   /// Stream_Switch_Master_Config_East1: offset 0x3f058, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 94, 22>>& stream_switch_master_config_east1{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 94, 22>>& stream_switch_master_config_east1{None{}...};
   /// Stream_Switch_Master_Config_East2: offset 0x3f05c, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 94, 23>>& stream_switch_master_config_east2{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 94, 23>>& stream_switch_master_config_east2{None{}...};
   /// Stream_Switch_Master_Config_East3: offset 0x3f060, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 94, 24>>& stream_switch_master_config_east3{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 94, 24>>& stream_switch_master_config_east3{None{}...};
   /// Stream_Switch_Slave_{ME_Core0,ME_Core1,DMA_0,DMA_1,Tile_Ctrl,FIFO_0,FIFO_1,South_0,South_1,South_2,South_3,South_4,South_5,West_0,West_1,West_2,West_3,North_0,North_1,North_2,North_3,East_0,East_1,East_2,East_3,ME_Trace,Mem_Trace}_Config:
   /// offset 0x3f100, stride 4, 32 bits, reset 0. An input, indexed by port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 95, tilehal::any_element>>& stream_switch_slave_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 95, tilehal::any_element>>& stream_switch_slave_config{None{}...};
   /// Stream_Switch_Slave_ME_Core0_Config: offset 0x3f100, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 95, 0>>& stream_switch_slave_me_core0_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 95, 0>>& stream_switch_slave_me_core0_config{None{}...};
   /// Stream_Switch_Slave_ME_Core1_Config: offset 0x3f104, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 95, 1>>& stream_switch_slave_me_core1_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 95, 1>>& stream_switch_slave_me_core1_config{None{}...};
   /// Stream_Switch_Slave_DMA_0_Config: offset 0x3f108, 32 bits, reset 0. An input, indexed by port
   /// number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 95, 2>>& stream_switch_slave_dma_0_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 95, 2>>& stream_switch_slave_dma_0_config{None{}...};
   /// Stream_Switch_Slave_DMA_1_Config: offset 0x3f10c, 32 bits, reset 0. An input, indexed by port
   /// number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 95, 3>>& stream_switch_slave_dma_1_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 95, 3>>& stream_switch_slave_dma_1_config{None{}...};
   /// Stream_Switch_Slave_Tile_Ctrl_Config: offset 0x3f110, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 95, 4>>& stream_switch_slave_tile_ctrl_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 95, 4>>& stream_switch_slave_tile_ctrl_config{None{}...};
   /// Stream_Switch_Slave_FIFO_0_Config: offset 0x3f114, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 95, 5>>& stream_switch_slave_fifo_0_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 95, 5>>& stream_switch_slave_fifo_0_config{None{}...};
   /// Stream_Switch_Slave_FIFO_1_Config: offset 0x3f118, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 95, 6>>& stream_switch_slave_fifo_1_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 95, 6>>& stream_switch_slave_fifo_1_config{None{}...};
   /// Stream_Switch_Slave_South_0_Config: offset 0x3f11c, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 95, 7>>& stream_switch_slave_south_0_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 95, 7>>& stream_switch_slave_south_0_config{None{}...};
   /// Stream_Switch_Slave_South_1_Config: offset 0x3f120, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 95, 8>>& stream_switch_slave_south_1_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 95, 8>>& stream_switch_slave_south_1_config{None{}...};
   /// Stream_Switch_Slave_South_2_Config: offset 0x3f124, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 95, 9>>& stream_switch_slave_south_2_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 95, 9>>& stream_switch_slave_south_2_config{None{}...};
   /// Stream_Switch_Slave_South_3_Config: offset 0x3f128, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 95, 10>>& stream_switch_slave_south_3_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 95, 10>>& stream_switch_slave_south_3_config{None{}...};
   /// Stream_Switch_Slave_South_4_Config: offset 0x3f12c, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 95, 11>>& stream_switch_slave_south_4_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 95, 11>>& stream_switch_slave_south_4_config{None{}...};
   /// Stream_Switch_Slave_South_5_Config: offset 0x3f130, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 95, 12>>& stream_switch_slave_south_5_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 95, 12>>& stream_switch_slave_south_5_config{None{}...};
   /// Stream_Switch_Slave_West_0_Config: offset 0x3f134, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 95, 13>>& stream_switch_slave_west_0_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 95, 13>>& stream_switch_slave_west_0_config{None{}...};
   /// Stream_Switch_Slave_West_1_Config: offset 0x3f138, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 95, 14>>& stream_switch_slave_west_1_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 95, 14>>& stream_switch_slave_west_1_config{None{}...};
   /// Stream_Switch_Slave_West_2_Config: offset 0x3f13c, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 95, 15>>& stream_switch_slave_west_2_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 95, 15>>& stream_switch_slave_west_2_config{None{}...};
   /// Stream_Switch_Slave_West_3_Config: offset 0x3f140, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 95, 16>>& stream_switch_slave_west_3_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 95, 16>>& stream_switch_slave_west_3_config{None{}...};
   /// Stream_Switch_Slave_North_0_Config: offset 0x3f144, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 95, 17>>& stream_switch_slave_north_0_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 95, 17>>& stream_switch_slave_north_0_config{None{}...};
   /// Stream_Switch_Slave_North_1_Config: offset 0x3f148, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 95, 18>>& stream_switch_slave_north_1_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 95, 18>>& stream_switch_slave_north_1_config{None{}...};
   /// Stream_Switch_Slave_North_2_Config: offset 0x3f14c, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 95, 19>>& stream_switch_slave_north_2_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 95, 19>>& stream_switch_slave_north_2_config{None{}...};
   /// Stream_Switch_Slave_North_3_Config: offset 0x3f150, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 95, 20>>& stream_switch_slave_north_3_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 95, 20>>& stream_switch_slave_north_3_config{None{}...};
   /// Stream_Switch_Slave_East_0_Config: offset 0x3f154, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 95, 21>>& stream_switch_slave_east_0_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 95, 21>>& stream_switch_slave_east_0_config{None{}...};
   /// Stream_Switch_Slave_East_1_Config: offset 0x3f158, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 95, 22>>& stream_switch_slave_east_1_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 95, 22>>& stream_switch_slave_east_1_config{None{}...};
   /// Stream_Switch_Slave_East_2_Config: offset 0x3f15c, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 95, 23>>& stream_switch_slave_east_2_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 95, 23>>& stream_switch_slave_east_2_config{None{}...};
   /// Stream_Switch_Slave_East_3_Config: offset 0x3f160, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 95, 24>>& stream_switch_slave_east_3_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 95, 24>>& stream_switch_slave_east_3_config{None{}...};
   /// Stream_Switch_Slave_ME_Trace_Config: offset 0x3f164, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 95, 25>>& stream_switch_slave_me_trace_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 95, 25>>& stream_switch_slave_me_trace_config{None{}...};
   /// Stream_Switch_Slave_Mem_Trace_Config: offset 0x3f168, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 95, 26>>& stream_switch_slave_mem_trace_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 95, 26>>& stream_switch_slave_mem_trace_config{None{}...};
   /// Stream_Switch_Slave_{ME_Core0,ME_Core1,DMA_0,DMA_1,Tile_Ctrl,FIFO_0,FIFO_1,South_0,South_1,South_2,South_3,South_4,South_5,West_0,West_1,West_2,West_3,North_0,North_1,North_2,North_3,East_0,East_1,East_2,East_3,ME_Trace,Mem_Trace}_Slot0:
   /// offset 0x3f200, stride 0x10, 32 bits, reset 0. A packet-routing rule of an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 96, tilehal::any_element>>& stream_switch_slave_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 96, tilehal::any_element>>& stream_switch_slave_slot0{None{}...};
   /// Stream_Switch_Slave_ME_Core0_Slot0: offset 0x3f200, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 96, 0>>& stream_switch_slave_me_core0_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 96, 0>>& stream_switch_slave_me_core0_slot0{None{}...};
   /// Stream_Switch_Slave_ME_Core1_Slot0: offset 0x3f210, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 96, 1>>& stream_switch_slave_me_core1_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 96, 1>>& stream_switch_slave_me_core1_slot0{None{}...};
   /// Stream_Switch_Slave_DMA_0_Slot0: offset 0x3f220, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 96, 2>>& stream_switch_slave_dma_0_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 96, 2>>& stream_switch_slave_dma_0_slot0{None{}...};
   /// Stream_Switch_Slave_DMA_1_Slot0: offset 0x3f230, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 96, 3>>& stream_switch_slave_dma_1_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 96, 3>>& stream_switch_slave_dma_1_slot0{None{}...};
   /// Stream_Switch_Slave_Tile_Ctrl_Slot0: offset 0x3f240, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 96, 4>>& stream_switch_slave_tile_ctrl_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 96, 4>>& stream_switch_slave_tile_ctrl_slot0{None{}...};
   /// Stream_Switch_Slave_FIFO_0_Slot0: offset 0x3f250, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 96, 5>>& stream_switch_slave_fifo_0_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 96, 5>>& stream_switch_slave_fifo_0_slot0{None{}...};
   /// Stream_Switch_Slave_FIFO_1_Slot0: offset 0x3f260, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 96, 6>>& stream_switch_slave_fifo_1_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 96, 6>>& stream_switch_slave_fifo_1_slot0{None{}...};
   /// Stream_Switch_Slave_South_0_Slot0: offset 0x3f270, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 96, 7>>& stream_switch_slave_south_0_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 96, 7>>& stream_switch_slave_south_0_slot0{None{}...};
   /// Stream_Switch_Slave_South_1_Slot0: offset 0x3f280, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 96, 8>>& stream_switch_slave_south_1_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 96, 8>>& stream_switch_slave_south_1_slot0{None{}...};
   /// Stream_Switch_Slave_South_2_Slot0: offset 0x3f290, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 96, 9>>& stream_switch_slave_south_2_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 96, 9>>& stream_switch_slave_south_2_slot0{None{}...};
   /// Stream_Switch_Slave_South_3_Slot0: offset 0x3f2a0, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 96, 10>>& stream_switch_slave_south_3_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 96, 10>>& stream_switch_slave_south_3_slot0{None{}...};
   /// Stream_Switch_Slave_South_4_Slot0: offset 0x3f2b0, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 96, 11>>& stream_switch_slave_south_4_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 96, 11>>& stream_switch_slave_south_4_slot0{None{}...};
   /// Stream_Switch_Slave_South_5_Slot0: offset 0x3f2c0, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 96, 12>>& stream_switch_slave_south_5_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 96, 12>>& stream_switch_slave_south_5_slot0{None{}...};
   /// Stream_Switch_Slave_West_0_Slot0: offset 0x3f2d0, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 96, 13>>& stream_switch_slave_west_0_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 96, 13>>& stream_switch_slave_west_0_slot0{None{}...};
   /// Stream_Switch_Slave_West_1_Slot0: offset 0x3f2e0, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 96, 14>>& stream_switch_slave_west_1_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 96, 14>>& stream_switch_slave_west_1_slot0{None{}...};
   /// Stream_Switch_Slave_West_2_Slot0: offset 0x3f2f0, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 96, 15>>& stream_switch_slave_west_2_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 96, 15>>& stream_switch_slave_west_2_slot0{None{}...};
   /// Stream_Switch_Slave_West_3_Slot0: offset 0x3f300, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 96, 16>>& stream_switch_slave_west_3_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 96, 16>>& stream_switch_slave_west_3_slot0{None{}...};
   /// Stream_Switch_Slave_North_0_Slot0: offset 0x3f310, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 96, 17>>& stream_switch_slave_north_0_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 96, 17>>& stream_switch_slave_north_0_slot0{None{}...};
   /// Stream_Switch_Slave_North_1_Slot0: offset 0x3f320, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 96, 18>>& stream_switch_slave_north_1_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 96, 18>>& stream_switch_slave_north_1_slot0{None{}...};
   /// Stream_Switch_Slave_North_2_Slot0: offset 0x3f330, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 96, 19>>& stream_switch_slave_north_2_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 96, 19>>& stream_switch_slave_north_2_slot0{None{}...};
   /// Stream_Switch_Slave_North_3_Slot0: offset 0x3f340, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 96, 20>>& stream_switch_slave_north_3_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 96, 20>>& stream_switch_slave_north_3_slot0{None{}...};
   /// Stream_Switch_Slave_East_0_Slot0: offset 0x3f350, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 96, 21>>& stream_switch_slave_east_0_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 96, 21>>& stream_switch_slave_east_0_slot0{None{}...};
   /// Stream_Switch_Slave_East_1_Slot0: offset 0x3f360, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 96, 22>>& stream_switch_slave_east_1_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 96, 22>>& stream_switch_slave_east_1_slot0{None{}...};
   /// Stream_Switch_Slave_East_2_Slot0: offset 0x3f370, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 96, 23>>& stream_switch_slave_east_2_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 96, 23>>& stream_switch_slave_east_2_slot0{None{}...};
   /// Stream_Switch_Slave_East_3_Slot0: offset 0x3f380, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 96, 24>>& stream_switch_slave_east_3_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 96, 24>>& stream_switch_slave_east_3_slot0{None{}...};
   /// Stream_Switch_Slave_ME_Trace_Slot0: offset 0x3f390, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 96, 25>>& stream_switch_slave_me_trace_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 96, 25>>& stream_switch_slave_me_trace_slot0{None{}...};
   /// Stream_Switch_Slave_Mem_Trace_Slot0: offset 0x3f3a0, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 96, 26>>& stream_switch_slave_mem_trace_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 96, 26>>& stream_switch_slave_mem_trace_slot0{None{}...};
   /// Stream_Switch_Slave_{ME_Core0,ME_Core1,DMA_0,DMA_1,Tile_Ctrl,FIFO_0,FIFO_1,South_0,South_1,South_2,South_3,South_4,South_5,West_0,West_1,West_2,West_3,North_0,North_1,North_2,North_3,East_0,East_1,East_2,East_3,ME_Trace,Mem_Trace}_Slot1:
   /// offset 0x3f204, stride 0x10, 32 bits, reset 0. A packet-routing rule of an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 97, tilehal::any_element>>& stream_switch_slave_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 97, tilehal::any_element>>& stream_switch_slave_slot1{None{}...};
   /// Stream_Switch_Slave_ME_Core0_Slot1: offset 0x3f204, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 97, 0>>& stream_switch_slave_me_core0_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 97, 0>>& stream_switch_slave_me_core0_slot1{None{}...};
   /// Stream_Switch_Slave_ME_Core1_Slot1: offset 0x3f214, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 97, 1>>& stream_switch_slave_me_core1_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 97, 1>>& stream_switch_slave_me_core1_slot1{None{}...};
   /// Stream_Switch_Slave_DMA_0_Slot1: offset 0x3f224, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 97, 2>>& stream_switch_slave_dma_0_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 97, 2>>& stream_switch_slave_dma_0_slot1{None{}...};
   /// Stream_Switch_Slave_DMA_1_Slot1: offset 0x3f234, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 97, 3>>& stream_switch_slave_dma_1_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 97, 3>>& stream_switch_slave_dma_1_slot1{None{}...};
   /// Stream_Switch_Slave_Tile_Ctrl_Slot1: offset 0x3f244, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 97, 4>>& stream_switch_slave_tile_ctrl_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 97, 4>>& stream_switch_slave_tile_ctrl_slot1{None{}...};
   /// Stream_Switch_Slave_FIFO_0_Slot1: offset 0x3f254, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 97, 5>>& stream_switch_slave_fifo_0_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 97, 5>>& stream_switch_slave_fifo_0_slot1{None{}...};
   /// Stream_Switch_Slave_FIFO_1_Slot1: offset 0x3f264, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 97, 6>>& stream_switch_slave_fifo_1_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 97, 6>>& stream_switch_slave_fifo_1_slot1{None{}...};
   /// Stream_Switch_Slave_South_0_Slot1: offset 0x3f274, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 97, 7>>& stream_switch_slave_south_0_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 97, 7>>& stream_switch_slave_south_0_slot1{None{}...};
   /// Stream_Switch_Slave_South_1_Slot1: offset 0x3f284, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 97, 8>>& stream_switch_slave_south_1_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 97, 8>>& stream_switch_slave_south_1_slot1{None{}...};
   /// Stream_Switch_Slave_South_2_Slot1: offset 0x3f294, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 97, 9>>& stream_switch_slave_south_2_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 97, 9>>& stream_switch_slave_south_2_slot1{None{}...};
   /// Stream_Switch_Slave_South_3_Slot1: offset 0x3f2a4, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 97, 10>>& stream_switch_slave_south_3_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 97, 10>>& stream_switch_slave_south_3_slot1{None{}...};
   /// Stream_Switch_Slave_South_4_Slot1: offset 0x3f2b4, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 97, 11>>& stream_switch_slave_south_4_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 97, 11>>& stream_switch_slave_south_4_slot1{None{}...};
   /// Stream_Switch_Slave_South_5_Slot1: offset 0x3f2c4, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 97, 12>>& stream_switch_slave_south_5_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 97, 12>>& stream_switch_slave_south_5_slot1{None{}...};
   /// Stream_Switch_Slave_West_0_Slot1: offset 0x3f2d4, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 97, 13>>& stream_switch_slave_west_0_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 97, 13>>& stream_switch_slave_west_0_slot1{None{}...};
   /// Stream_Switch_Slave_West_1_Slot1: offset 0x3f2e4, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 97, 14>>& stream_switch_slave_west_1_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 97, 14>>& stream_switch_slave_west_1_slot1{None{}...};
   /// Stream_Switch_Slave_West_2_Slot1: offset 0x3f2f4, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 97, 15>>& stream_switch_slave_west_2_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 97, 15>>& stream_switch_slave_west_2_slot1{None{}...};
   /// Stream_Switch_Slave_West_3_Slot1: offset 0x3f304, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 97, 16>>& stream_switch_slave_west_3_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 97, 16>>& stream_switch_slave_west_3_slot1{None{}...};
   /// Stream_Switch_Slave_North_0_Slot1: offset 0x3f314, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 97, 17>>& stream_switch_slave_north_0_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 97, 17>>& stream_switch_slave_north_0_slot1{None{}...};
   /// Stream_Switch_Slave_North_1_Slot1: offset 0x3f324, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 97, 18>>& stream_switch_slave_north_1_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 97, 18>>& stream_switch_slave_north_1_slot1{None{}...};
   /// Stream_Switch_Slave_North_2_Slot1: offset 0x3f334, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 97, 19>>& stream_switch_slave_north_2_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 97, 19>>& stream_switch_slave_north_2_slot1{None{}...};
   /// Stream_Switch_Slave_North_3_Slot1: offset 0x3f344, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 97, 20>>& stream_switch_slave_north_3_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 97, 20>>& stream_switch_slave_north_3_slot1{None{}...};
   /// Stream_Switch_Slave_East_0_Slot1: offset 0x3f354, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 97, 21>>& stream_switch_slave_east_0_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 97, 21>>& stream_switch_slave_east_0_slot1{None{}...};
   /// Stream_Switch_Slave_East_1_Slot1: offset 0x3f364, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 97, 22>>& stream_switch_slave_east_1_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 97, 22>>& stream_switch_slave_east_1_slot1{None{}...};
   /// Stream_Switch_Slave_East_2_Slot1: offset 0x3f374, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 97, 23>>& stream_switch_slave_east_2_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 97, 23>>& stream_switch_slave_east_2_slot1{None{}...};
   /// Stream_Switch_Slave_East_3_Slot1: offset 0x3f384, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 97, 24>>& stream_switch_slave_east_3_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 97, 24>>& stream_switch_slave_east_3_slot1{None{}...};
   /// Stream_Switch_Slave_ME_Trace_Slot1: offset 0x3f394, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 97, 25>>& stream_switch_slave_me_trace_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 97, 25>>& stream_switch_slave_me_trace_slot1{None{}...};
   /// Stream_Switch_Slave_Mem_Trace_Slot1: offset 0x3f3a4, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 97, 26>>& stream_switch_slave_mem_trace_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 97, 26>>& stream_switch_slave_mem_trace_slot1{None{}...};
   /// Stream_Switch_Slave_{ME_Core0,ME_Core1,DMA_0,DMA_1,Tile_Ctrl,FIFO_0,FIFO_1,South_0,South_1,South_2,South_3,South_4,South_5,West_0,West_1,West_2,West_3,North_0,North_1,North_2,North_3,East_0,East_1,East_2,East_3,ME_Trace,Mem_Trace}_Slot2:
   /// offset 0x3f208, stride 0x10, 32 bits, reset 0. A packet-routing rule of an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 98, tilehal::any_element>>& stream_switch_slave_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 98, tilehal::any_element>>& stream_switch_slave_slot2{None{}...};
   /// Stream_Switch_Slave_ME_Core0_Slot2: offset 0x3f208, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 98, 0>>& stream_switch_slave_me_core0_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 98, 0>>& stream_switch_slave_me_core0_slot2{None{}...};
   /// Stream_Switch_Slave_ME_Core1_Slot2: offset 0x3f218, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 98, 1>>& stream_switch_slave_me_core1_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 98, 1>>& stream_switch_slave_me_core1_slot2{None{}...};
   /// Stream_Switch_Slave_DMA_0_Slot2: offset 0x3f228, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 98, 2>>& stream_switch_slave_dma_0_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 98, 2>>& stream_switch_slave_dma_0_slot2{None{}...};
   /// Stream_Switch_Slave_DMA_1_Slot2: offset 0x3f238, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 98, 3>>& stream_switch_slave_dma_1_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 98, 3>>& stream_switch_slave_dma_1_slot2{None{}...};
   /// Stream_Switch_Slave_Tile_Ctrl_Slot2: offset 0x3f248, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 98, 4>>& stream_switch_slave_tile_ctrl_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 98, 4>>& stream_switch_slave_tile_ctrl_slot2{None{}...};
   /// Stream_Switch_Slave_FIFO_0_Slot2: offset 0x3f258, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 98, 5>>& stream_switch_slave_fifo_0_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 98, 5>>& stream_switch_slave_fifo_0_slot2{None{}...};
   /// Stream_Switch_Slave_FIFO_1_Slot2: offset 0x3f268, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 98, 6>>& stream_switch_slave_fifo_1_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 98, 6>>& stream_switch_slave_fifo_1_slot2{None{}...};
   /// Stream_Switch_Slave_South_0_Slot2: offset 0x3f278, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 98, 7>>& stream_switch_slave_south_0_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 98, 7>>& stream_switch_slave_south_0_slot2{None{}...};
   /// Stream_Switch_Slave_South_1_Slot2: offset 0x3f288, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 98, 8>>& stream_switch_slave_south_1_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 98, 8>>& stream_switch_slave_south_1_slot2{None{}...};
   /// Stream_Switch_Slave_South_2_Slot2: offset 0x3f298, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 98, 9>>& stream_switch_slave_south_2_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 98, 9>>& stream_switch_slave_south_2_slot2{None{}...};
   /// Stream_Switch_Slave_South_3_Slot2: offset 0x3f2a8, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 98, 10>>& stream_switch_slave_south_3_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 98, 10>>& stream_switch_slave_south_3_slot2{None{}...};
   /// Stream_Switch_Slave_South_4_Slot2: offset 0x3f2b8, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 98, 11>>& stream_switch_slave_south_4_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 98, 11>>& stream_switch_slave_south_4_slot2{None{}...};
   /// Stream_Switch_Slave_South_5_Slot2: offset 0x3f2c8, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 98, 12>>& stream_switch_slave_south_5_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 98, 12>>& stream_switch_slave_south_5_slot2{None{}...};
   /// Stream_Switch_Slave_West_0_Slot2: offset 0x3f2d8, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 98, 13>>& stream_switch_slave_west_0_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 98, 13>>& stream_switch_slave_west_0_slot2{None{}...};
   /// Stream_Switch_Slave_West_1_Slot2: offset 0x3f2e8, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 98, 14>>& stream_switch_slave_west_1_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 98, 14>>& stream_switch_slave_west_1_slot2{None{}...};
   /// Stream_Switch_Slave_West_2_Slot2: offset 0x3f2f8, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 98, 15>>& stream_switch_slave_west_2_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 98, 15>>& stream_switch_slave_west_2_slot2{None{}...};
   /// Stream_Switch_Slave_West_3_Slot2: offset 0x3f308, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 98, 16>>& stream_switch_slave_west_3_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 98, 16>>& stream_switch_slave_west_3_slot2{None{}...};
   /// Stream_Switch_Slave_North_0_Slot2: offset 0x3f318, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 98, 17>>& stream_switch_slave_north_0_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 98, 17>>& stream_switch_slave_north_0_slot2{None{}...};
   /// Stream_Switch_Slave_North_1_Slot2: offset 0x3f328, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 98, 18>>& stream_switch_slave_north_1_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 98, 18>>& stream_switch_slave_north_1_slot2{None{}...};
   /// Stream_Switch_Slave_North_2_Slot2: offset 0x3f338, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 98, 19>>& stream_switch_slave_north_2_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 98, 19>>& stream_switch_slave_north_2_slot2{None{}...};
   /// Stream_Switch_Slave_North_3_Slot2: offset 0x3f348, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 98, 20>>& stream_switch_slave_north_3_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 98, 20>>& stream_switch_slave_north_3_slot2{None{}...};
   /// Stream_Switch_Slave_East_0_Slot2: offset 0x3f358, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 98, 21>>& stream_switch_slave_east_0_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 98, 21>>& stream_switch_slave_east_0_slot2{None{}...};
   /// Stream_Switch_Slave_East_1_Slot2: offset 0x3f368, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 98, 22>>& stream_switch_slave_east_1_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 98, 22>>& stream_switch_slave_east_1_slot2{None{}...};
   /// Stream_Switch_Slave_East_2_Slot2: offset 0x3f378, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 98, 23>>& stream_switch_slave_east_2_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 98, 23>>& stream_switch_slave_east_2_slot2{None{}...};
   /// Stream_Switch_Slave_East_3_Slot2: offset 0x3f388, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 98, 24>>& stream_switch_slave_east_3_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 98, 24>>& stream_switch_slave_east_3_slot2{None{}...};
   /// Stream_Switch_Slave_ME_Trace_Slot2: offset 0x3f398, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 98, 25>>& stream_switch_slave_me_trace_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 98, 25>>& stream_switch_slave_me_trace_slot2{None{}...};
   /// Stream_Switch_Slave_Mem_Trace_Slot2: offset 0x3f3a8, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 98, 26>>& stream_switch_slave_mem_trace_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 98, 26>>& stream_switch_slave_mem_trace_slot2{None{}...};
   /// Stream_Switch_Slave_{ME_Core0,ME_Core1,DMA_0,DMA_1,Tile_Ctrl,FIFO_0,FIFO_1,South_0,South_1,South_2,South_3,South_4,South_5,West_0,West_1,West_2,West_3,North_0,North_1,North_2,North_3,East_0,East_1,East_2,East_3,ME_Trace,Mem_Trace}_Slot3:
   /// offset 0x3f20c, stride 0x10, 32 bits, reset 0. A packet-routing rule of an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 99, tilehal::any_element>>& stream_switch_slave_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 99, tilehal::any_element>>& stream_switch_slave_slot3{None{}...};
   /// Stream_Switch_Slave_ME_Core0_Slot3: offset 0x3f20c, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 99, 0>>& stream_switch_slave_me_core0_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 99, 0>>& stream_switch_slave_me_core0_slot3{None{}...};
   /// Stream_Switch_Slave_ME_Core1_Slot3: offset 0x3f21c, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 99, 1>>& stream_switch_slave_me_core1_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 99, 1>>& stream_switch_slave_me_core1_slot3{None{}...};
   /// Stream_Switch_Slave_DMA_0_Slot3: offset 0x3f22c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 99, 2>>& stream_switch_slave_dma_0_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 99, 2>>& stream_switch_slave_dma_0_slot3{None{}...};
   /// Stream_Switch_Slave_DMA_1_Slot3: offset 0x3f23c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 99, 3>>& stream_switch_slave_dma_1_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 99, 3>>& stream_switch_slave_dma_1_slot3{None{}...};
   /// Stream_Switch_Slave_Tile_Ctrl_Slot3: offset 0x3f24c, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 99, 4>>& stream_switch_slave_tile_ctrl_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 99, 4>>& stream_switch_slave_tile_ctrl_slot3{None{}...};
   /// Stream_Switch_Slave_FIFO_0_Slot3: offset 0x3f25c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 99, 5>>& stream_switch_slave_fifo_0_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 99, 5>>& stream_switch_slave_fifo_0_slot3{None{}...};
   /// Stream_Switch_Slave_FIFO_1_Slot3: offset 0x3f26c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 99, 6>>& stream_switch_slave_fifo_1_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 99, 6>>& stream_switch_slave_fifo_1_slot3{None{}...};
   /// Stream_Switch_Slave_South_0_Slot3: offset 0x3f27c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 99, 7>>& stream_switch_slave_south_0_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 99, 7>>& stream_switch_slave_south_0_slot3{None{}...};
   /// Stream_Switch_Slave_South_1_Slot3: offset 0x3f28c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 99, 8>>& stream_switch_slave_south_1_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 99, 8>>& stream_switch_slave_south_1_slot3{None{}...};
   /// Stream_Switch_Slave_South_2_Slot3: offset 0x3f29c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 99, 9>>& stream_switch_slave_south_2_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 99, 9>>& stream_switch_slave_south_2_slot3{None{}...};
   /// Stream_Switch_Slave_South_3_Slot3: offset 0x3f2ac, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 99, 10>>& stream_switch_slave_south_3_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 99, 10>>& stream_switch_slave_south_3_slot3{None{}...};
   /// Stream_Switch_Slave_South_4_Slot3: offset 0x3f2bc, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 99, 11>>& stream_switch_slave_south_4_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 99, 11>>& stream_switch_slave_south_4_slot3{None{}...};
   /// Stream_Switch_Slave_South_5_Slot3: offset 0x3f2cc, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 99, 12>>& stream_switch_slave_south_5_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 99, 12>>& stream_switch_slave_south_5_slot3{None{}...};
   /// Stream_Switch_Slave_West_0_Slot3: offset 0x3f2dc, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 99, 13>>& stream_switch_slave_west_0_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 99, 13>>& stream_switch_slave_west_0_slot3{None{}...};
   /// Stream_Switch_Slave_West_1_Slot3: offset 0x3f2ec, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 99, 14>>& stream_switch_slave_west_1_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 99, 14>>& stream_switch_slave_west_1_slot3{None{}...};
   /// Stream_Switch_Slave_West_2_Slot3: offset 0x3f2fc, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 99, 15>>& stream_switch_slave_west_2_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 99, 15>>& stream_switch_slave_west_2_slot3{None{}...};
   /// Stream_Switch_Slave_West_3_Slot3: offset 0x3f30c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 99, 16>>& stream_switch_slave_west_3_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 99, 16>>& stream_switch_slave_west_3_slot3{None{}...};
   /// Stream_Switch_Slave_North_0_Slot3: offset 0x3f31c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 99, 17>>& stream_switch_slave_north_0_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 99, 17>>& stream_switch_slave_north_0_slot3{None{}...};
   /// Stream_Switch_Slave_North_1_Slot3: offset 0x3f32c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 99, 18>>& stream_switch_slave_north_1_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 99, 18>>& stream_switch_slave_north_1_slot3{None{}...};
   /// Stream_Switch_Slave_North_2_Slot3: offset 0x3f33c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 99, 19>>& stream_switch_slave_north_2_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 99, 19>>& stream_switch_slave_north_2_slot3{None{}...};
   /// Stream_Switch_Slave_North_3_Slot3: offset 0x3f34c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 99, 20>>& stream_switch_slave_north_3_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 99, 20>>& stream_switch_slave_north_3_slot3{None{}...};
   /// Stream_Switch_Slave_East_0_Slot3: offset 0x3f35c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 99, 21>>& stream_switch_slave_east_0_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 99, 21>>& stream_switch_slave_east_0_slot3{None{}...};
   /// Stream_Switch_Slave_East_1_Slot3: offset 0x3f36c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 99, 22>>& stream_switch_slave_east_1_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 99, 22>>& stream_switch_slave_east_1_slot3{None{}...};
   /// Stream_Switch_Slave_East_2_Slot3: offset 0x3f37c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 99, 23>>& stream_switch_slave_east_2_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 99, 23>>& stream_switch_slave_east_2_slot3{None{}...};
   /// Stream_Switch_Slave_East_3_Slot3: offset 0x3f38c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 99, 24>>& stream_switch_slave_east_3_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 99, 24>>& stream_switch_slave_east_3_slot3{None{}...};
   /// Stream_Switch_Slave_ME_Trace_Slot3: offset 0x3f39c, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 99, 25>>& stream_switch_slave_me_trace_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 99, 25>>& stream_switch_slave_me_trace_slot3{None{}...};
   /// Stream_Switch_Slave_Mem_Trace_Slot3: offset 0x3f3ac, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 99, 26>>& stream_switch_slave_mem_trace_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 99, 26>>& stream_switch_slave_mem_trace_slot3{None{}...};
   /// Stream_Switch_Event_Port_Selection_0: offset 0x3ff00, 32 bits, reset 0. The ports that raise
   /// the port events
-  static constexpr const Register_stream_switch_event_port_selection_0<tilehal::detail::place<Self, 100>>& stream_switch_event_port_selection_0{};
+  static constexpr const Register_stream_switch_event_port_selection_0<tilehal::detail::place<Root, 100>>& stream_switch_event_port_selection_0{None{}...};
   /// Stream_Switch_Event_Port_Selection_1: offset 0x3ff04, 32 bits, reset 0. The ports that raise
   /// the port events
-  static constexpr const Register_stream_switch_event_port_selection_1<tilehal::detail::place<Self, 101>>& stream_switch_event_port_selection_1{};
+  static constexpr const Register_stream_switch_event_port_selection_1<tilehal::detail::place<Root, 101>>& stream_switch_event_port_selection_1{None{}...};
 };
-
-inline namespace TILEHAL_ABI {
-struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
-  using scope = Root;
-};
-}
 
 using Registers = Members<Root>;
 

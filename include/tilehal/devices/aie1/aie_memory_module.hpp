@@ -458,6 +458,12 @@ template <class Rows> struct Tables {
   static constexpr typename Rows::layout layout{nodes, 59, fields, enumerators, 0, 0x1ef28};
 };
 
+inline namespace TILEHAL_ABI {
+struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
+  using scope = Root;
+};
+}
+
 template <class Self> struct Register_performance_control0 : Register<Self> {
   /// Cnt{0..1}_Stop_Event: bits 14:8 and up, stride 16, rw (inferred).
   static constexpr const Field<Self, 0x100000000608, Detail::Shared_memory_event, tilehal::any_element>& cnt_stop_event{};
@@ -1306,742 +1312,736 @@ template <class Self> struct Register_lock_event_value_control_1 : Register<Self
   static constexpr const Field<Self, 0x200000010100, tilehal::detail::No_names, 7>& lock_15_acquired{};
 };
 
-template <class Self> struct Members : Layout<Self> {
+template <class Self, class... None> struct Members : Layout<Self> {
   /// DataMemory: offset 0, a window of 0x8000 bytes. Data memory
-  static constexpr const Window<tilehal::detail::place<Self, 0>>& datamemory{};
+  static constexpr const Window<tilehal::detail::place<Root, 0>>& datamemory{None{}...};
   /// Performance_Control0: offset 0x11000, 32 bits, reset 0. Events that start and stop the
   /// counters
-  static constexpr const Register_performance_control0<tilehal::detail::place<Self, 1>>& performance_control0{};
+  static constexpr const Register_performance_control0<tilehal::detail::place<Root, 1>>& performance_control0{None{}...};
   /// Performance_Control1: offset 0x11008, 32 bits, reset 0. Events that zero the counters
-  static constexpr const Register_performance_control1<tilehal::detail::place<Self, 2>>& performance_control1{};
+  static constexpr const Register_performance_control1<tilehal::detail::place<Root, 2>>& performance_control1{None{}...};
   /// Performance_Counter{0..1}: offset 0x11020, stride 4, 32 bits, reset 0. The count
-  static constexpr const Register_performance_counter<tilehal::detail::place<Self, 3, tilehal::any_element>>& performance_counter{};
+  static constexpr const Register_performance_counter<tilehal::detail::place<Root, 3, tilehal::any_element>>& performance_counter{None{}...};
   /// Performance_Counter0: offset 0x11020, 32 bits, reset 0. The count
-  static constexpr const Register_performance_counter<tilehal::detail::place<Self, 3, 0>>& performance_counter0{};
+  static constexpr const Register_performance_counter<tilehal::detail::place<Root, 3, 0>>& performance_counter0{None{}...};
   /// Performance_Counter1: offset 0x11024, 32 bits, reset 0. The count
-  static constexpr const Register_performance_counter<tilehal::detail::place<Self, 3, 1>>& performance_counter1{};
+  static constexpr const Register_performance_counter<tilehal::detail::place<Root, 3, 1>>& performance_counter1{None{}...};
   /// Performance_Counter0_Event_Value: offset 0x11080, 32 bits, reset 0. The count at which the
   /// counter raises its event
-  static constexpr const Register_performance_counter0_event_value<tilehal::detail::place<Self, 4>>& performance_counter0_event_value{};
+  static constexpr const Register_performance_counter0_event_value<tilehal::detail::place<Root, 4>>& performance_counter0_event_value{None{}...};
   /// Performance_Counter1_Event_Value: offset 0x11084, 32 bits, reset 0. The count at which the
   /// counter raises its event
-  static constexpr const Register_performance_counter1_event_value<tilehal::detail::place<Self, 5>>& performance_counter1_event_value{};
+  static constexpr const Register_performance_counter1_event_value<tilehal::detail::place<Root, 5>>& performance_counter1_event_value{None{}...};
   /// Timer_Control: offset 0x14000, 32 bits, reset 0. Zeroes the timer, now or on an event
-  static constexpr const Register_timer_control<tilehal::detail::place<Self, 6>>& timer_control{};
+  static constexpr const Register_timer_control<tilehal::detail::place<Root, 6>>& timer_control{None{}...};
   /// Event_Generate: offset 0x14008, 32 bits, reset 0. Raises an event
-  static constexpr const Register_event_generate<tilehal::detail::place<Self, 7>>& event_generate{};
+  static constexpr const Register_event_generate<tilehal::detail::place<Root, 7>>& event_generate{None{}...};
   /// Event_Broadcast{0..15}: offset 0x14010, stride 4, 32 bits, reset 0. The event that a
   /// broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 8, tilehal::any_element>>& event_broadcast{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 8, tilehal::any_element>>& event_broadcast{None{}...};
   /// Event_Broadcast0: offset 0x14010, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 8, 0>>& event_broadcast0{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 8, 0>>& event_broadcast0{None{}...};
   /// Event_Broadcast1: offset 0x14014, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 8, 1>>& event_broadcast1{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 8, 1>>& event_broadcast1{None{}...};
   /// Event_Broadcast2: offset 0x14018, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 8, 2>>& event_broadcast2{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 8, 2>>& event_broadcast2{None{}...};
   /// Event_Broadcast3: offset 0x1401c, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 8, 3>>& event_broadcast3{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 8, 3>>& event_broadcast3{None{}...};
   /// Event_Broadcast4: offset 0x14020, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 8, 4>>& event_broadcast4{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 8, 4>>& event_broadcast4{None{}...};
   /// Event_Broadcast5: offset 0x14024, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 8, 5>>& event_broadcast5{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 8, 5>>& event_broadcast5{None{}...};
   /// Event_Broadcast6: offset 0x14028, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 8, 6>>& event_broadcast6{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 8, 6>>& event_broadcast6{None{}...};
   /// Event_Broadcast7: offset 0x1402c, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 8, 7>>& event_broadcast7{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 8, 7>>& event_broadcast7{None{}...};
   /// Event_Broadcast8: offset 0x14030, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 8, 8>>& event_broadcast8{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 8, 8>>& event_broadcast8{None{}...};
   /// Event_Broadcast9: offset 0x14034, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 8, 9>>& event_broadcast9{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 8, 9>>& event_broadcast9{None{}...};
   /// Event_Broadcast10: offset 0x14038, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 8, 10>>& event_broadcast10{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 8, 10>>& event_broadcast10{None{}...};
   /// Event_Broadcast11: offset 0x1403c, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 8, 11>>& event_broadcast11{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 8, 11>>& event_broadcast11{None{}...};
   /// Event_Broadcast12: offset 0x14040, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 8, 12>>& event_broadcast12{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 8, 12>>& event_broadcast12{None{}...};
   /// Event_Broadcast13: offset 0x14044, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 8, 13>>& event_broadcast13{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 8, 13>>& event_broadcast13{None{}...};
   /// Event_Broadcast14: offset 0x14048, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 8, 14>>& event_broadcast14{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 8, 14>>& event_broadcast14{None{}...};
   /// Event_Broadcast15: offset 0x1404c, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 8, 15>>& event_broadcast15{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 8, 15>>& event_broadcast15{None{}...};
   /// Event_Broadcast_Block_{South,West,North,East}_Set: offset 0x14050, stride 0x10, 32 bits,
   /// reset 0. Blocks broadcast lines on one side
-  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Self, 9, tilehal::any_element>>& event_broadcast_block_set{};
+  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Root, 9, tilehal::any_element>>& event_broadcast_block_set{None{}...};
   /// Event_Broadcast_Block_South_Set: offset 0x14050, 32 bits, reset 0. Blocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Self, 9, 0>>& event_broadcast_block_south_set{};
+  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Root, 9, 0>>& event_broadcast_block_south_set{None{}...};
   /// Event_Broadcast_Block_West_Set: offset 0x14060, 32 bits, reset 0. Blocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Self, 9, 1>>& event_broadcast_block_west_set{};
+  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Root, 9, 1>>& event_broadcast_block_west_set{None{}...};
   /// Event_Broadcast_Block_North_Set: offset 0x14070, 32 bits, reset 0. Blocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Self, 9, 2>>& event_broadcast_block_north_set{};
+  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Root, 9, 2>>& event_broadcast_block_north_set{None{}...};
   /// Event_Broadcast_Block_East_Set: offset 0x14080, 32 bits, reset 0. Blocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Self, 9, 3>>& event_broadcast_block_east_set{};
+  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Root, 9, 3>>& event_broadcast_block_east_set{None{}...};
   /// Event_Broadcast_Block_{South,West,North,East}_Clr: offset 0x14054, stride 0x10, 32 bits,
   /// reset 0. Unblocks broadcast lines on one side
-  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Self, 10, tilehal::any_element>>& event_broadcast_block_clr{};
+  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Root, 10, tilehal::any_element>>& event_broadcast_block_clr{None{}...};
   /// Event_Broadcast_Block_South_Clr: offset 0x14054, 32 bits, reset 0. Unblocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Self, 10, 0>>& event_broadcast_block_south_clr{};
+  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Root, 10, 0>>& event_broadcast_block_south_clr{None{}...};
   /// Event_Broadcast_Block_West_Clr: offset 0x14064, 32 bits, reset 0. Unblocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Self, 10, 1>>& event_broadcast_block_west_clr{};
+  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Root, 10, 1>>& event_broadcast_block_west_clr{None{}...};
   /// Event_Broadcast_Block_North_Clr: offset 0x14074, 32 bits, reset 0. Unblocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Self, 10, 2>>& event_broadcast_block_north_clr{};
+  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Root, 10, 2>>& event_broadcast_block_north_clr{None{}...};
   /// Event_Broadcast_Block_East_Clr: offset 0x14084, 32 bits, reset 0. Unblocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Self, 10, 3>>& event_broadcast_block_east_clr{};
+  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Root, 10, 3>>& event_broadcast_block_east_clr{None{}...};
   /// Event_Broadcast_Block_{South,West,North,East}_Value: offset 0x14058, stride 0x10, 32 bits,
   /// reset 0. The broadcast lines that are blocked on one side
-  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Self, 11, tilehal::any_element>>& event_broadcast_block_value{};
+  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Root, 11, tilehal::any_element>>& event_broadcast_block_value{None{}...};
   /// Event_Broadcast_Block_South_Value: offset 0x14058, 32 bits, reset 0. The broadcast lines that
   /// are blocked on one side
-  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Self, 11, 0>>& event_broadcast_block_south_value{};
+  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Root, 11, 0>>& event_broadcast_block_south_value{None{}...};
   /// Event_Broadcast_Block_West_Value: offset 0x14068, 32 bits, reset 0. The broadcast lines that
   /// are blocked on one side
-  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Self, 11, 1>>& event_broadcast_block_west_value{};
+  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Root, 11, 1>>& event_broadcast_block_west_value{None{}...};
   /// Event_Broadcast_Block_North_Value: offset 0x14078, 32 bits, reset 0. The broadcast lines that
   /// are blocked on one side
-  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Self, 11, 2>>& event_broadcast_block_north_value{};
+  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Root, 11, 2>>& event_broadcast_block_north_value{None{}...};
   /// Event_Broadcast_Block_East_Value: offset 0x14088, 32 bits, reset 0. The broadcast lines that
   /// are blocked on one side
-  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Self, 11, 3>>& event_broadcast_block_east_value{};
+  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Root, 11, 3>>& event_broadcast_block_east_value{None{}...};
   /// Trace_Control0: offset 0x140d0, 32 bits, reset 0. Events that start and stop the trace
-  static constexpr const Register_trace_control0<tilehal::detail::place<Self, 12>>& trace_control0{};
+  static constexpr const Register_trace_control0<tilehal::detail::place<Root, 12>>& trace_control0{None{}...};
   /// Trace_Control1: offset 0x140d4, 32 bits, reset 0. The header of the trace's packets
-  static constexpr const Register_trace_control1<tilehal::detail::place<Self, 13>>& trace_control1{};
+  static constexpr const Register_trace_control1<tilehal::detail::place<Root, 13>>& trace_control1{None{}...};
   /// Trace_Status: offset 0x140d8, 32 bits, reset 0.
-  static constexpr const Register_trace_status<tilehal::detail::place<Self, 14>>& trace_status{};
+  static constexpr const Register_trace_status<tilehal::detail::place<Root, 14>>& trace_status{None{}...};
   /// Trace_Event0: offset 0x140e0, 32 bits, reset 0. Events that are traced
-  static constexpr const Register_trace_event0<tilehal::detail::place<Self, 15>>& trace_event0{};
+  static constexpr const Register_trace_event0<tilehal::detail::place<Root, 15>>& trace_event0{None{}...};
   /// Trace_Event1: offset 0x140e4, 32 bits, reset 0. Events that are traced
-  static constexpr const Register_trace_event1<tilehal::detail::place<Self, 16>>& trace_event1{};
+  static constexpr const Register_trace_event1<tilehal::detail::place<Root, 16>>& trace_event1{None{}...};
   /// Timer_Trig_Event_Low_Value: offset 0x140f0, 32 bits, reset 0xffffffff. Half of the time at
   /// which the timer raises its event
-  static constexpr const Register_timer_trig_event_low_value<tilehal::detail::place<Self, 17>>& timer_trig_event_low_value{};
+  static constexpr const Register_timer_trig_event_low_value<tilehal::detail::place<Root, 17>>& timer_trig_event_low_value{None{}...};
   /// Timer_Trig_Event_High_Value: offset 0x140f4, 32 bits, reset 0xffffffff. Half of the time at
   /// which the timer raises its event
-  static constexpr const Register_timer_trig_event_high_value<tilehal::detail::place<Self, 18>>& timer_trig_event_high_value{};
+  static constexpr const Register_timer_trig_event_high_value<tilehal::detail::place<Root, 18>>& timer_trig_event_high_value{None{}...};
   /// Timer_Low: offset 0x140f8, 32 bits, reset 0. Half of the 64-bit cycle timer
-  static constexpr const Register_timer_low<tilehal::detail::place<Self, 19>>& timer_low{};
+  static constexpr const Register_timer_low<tilehal::detail::place<Root, 19>>& timer_low{None{}...};
   /// Timer_High: offset 0x140fc, 32 bits, reset 0. Half of the 64-bit cycle timer
-  static constexpr const Register_timer_high<tilehal::detail::place<Self, 20>>& timer_high{};
+  static constexpr const Register_timer_high<tilehal::detail::place<Root, 20>>& timer_high{None{}...};
   /// WatchPoint{0..1}: offset 0x14100, stride 4, 32 bits, reset 0. A memory access that raises an
   /// event
-  static constexpr const Register_watchpoint<tilehal::detail::place<Self, 21, tilehal::any_element>>& watchpoint{};
+  static constexpr const Register_watchpoint<tilehal::detail::place<Root, 21, tilehal::any_element>>& watchpoint{None{}...};
   /// WatchPoint0: offset 0x14100, 32 bits, reset 0. A memory access that raises an event
-  static constexpr const Register_watchpoint<tilehal::detail::place<Self, 21, 0>>& watchpoint0{};
+  static constexpr const Register_watchpoint<tilehal::detail::place<Root, 21, 0>>& watchpoint0{None{}...};
   /// WatchPoint1: offset 0x14104, 32 bits, reset 0. A memory access that raises an event
-  static constexpr const Register_watchpoint<tilehal::detail::place<Self, 21, 1>>& watchpoint1{};
+  static constexpr const Register_watchpoint<tilehal::detail::place<Root, 21, 1>>& watchpoint1{None{}...};
   /// Event_Status0: offset 0x14200, 32 bits, reset 2. A flag for each event that has happened
-  static constexpr const Register_event_status0<tilehal::detail::place<Self, 22>>& event_status0{};
+  static constexpr const Register_event_status0<tilehal::detail::place<Root, 22>>& event_status0{None{}...};
   /// Event_Status1: offset 0x14204, 32 bits, reset 0. A flag for each event that has happened
-  static constexpr const Register_event_status1<tilehal::detail::place<Self, 23>>& event_status1{};
+  static constexpr const Register_event_status1<tilehal::detail::place<Root, 23>>& event_status1{None{}...};
   /// Event_Status2: offset 0x14208, 32 bits, reset 0. A flag for each event that has happened
-  static constexpr const Register_event_status2<tilehal::detail::place<Self, 24>>& event_status2{};
+  static constexpr const Register_event_status2<tilehal::detail::place<Root, 24>>& event_status2{None{}...};
   /// Event_Status3: offset 0x1420c, 32 bits, reset 0. A flag for each event that has happened
-  static constexpr const Register_event_status3<tilehal::detail::place<Self, 25>>& event_status3{};
+  static constexpr const Register_event_status3<tilehal::detail::place<Root, 25>>& event_status3{None{}...};
   /// Combo_event_inputs: offset 0x14400, 32 bits, reset 0. Inputs of the combined events
-  static constexpr const Register_combo_event_inputs<tilehal::detail::place<Self, 26>>& combo_event_inputs{};
+  static constexpr const Register_combo_event_inputs<tilehal::detail::place<Root, 26>>& combo_event_inputs{None{}...};
   /// Combo_event_control: offset 0x14404, 32 bits, reset 0. How the inputs are combined
-  static constexpr const Register_combo_event_control<tilehal::detail::place<Self, 27>>& combo_event_control{};
+  static constexpr const Register_combo_event_control<tilehal::detail::place<Root, 27>>& combo_event_control{None{}...};
   /// Event_Group_0_Enable: offset 0x14500, 32 bits, reset 0xff. The events that raise the group
   /// event
-  static constexpr const Register_event_group_0_enable<tilehal::detail::place<Self, 28>>& event_group_0_enable{};
+  static constexpr const Register_event_group_0_enable<tilehal::detail::place<Root, 28>>& event_group_0_enable{None{}...};
   /// Event_Group_Watchpoint_Enable: offset 0x14504, 32 bits, reset 3. The events that raise the
   /// group event
-  static constexpr const Register_event_group_watchpoint_enable<tilehal::detail::place<Self, 29>>& event_group_watchpoint_enable{};
+  static constexpr const Register_event_group_watchpoint_enable<tilehal::detail::place<Root, 29>>& event_group_watchpoint_enable{None{}...};
   /// Event_Group_DMA_Enable: offset 0x14508, 32 bits, reset 0xfffff. The events that raise the
   /// group event
-  static constexpr const Register_event_group_dma_enable<tilehal::detail::place<Self, 30>>& event_group_dma_enable{};
+  static constexpr const Register_event_group_dma_enable<tilehal::detail::place<Root, 30>>& event_group_dma_enable{None{}...};
   /// Event_Group_Lock_Enable: offset 0x1450c, 32 bits, reset 0xffffffff. The events that raise the
   /// group event
-  static constexpr const Register_event_group_lock_enable<tilehal::detail::place<Self, 31>>& event_group_lock_enable{};
+  static constexpr const Register_event_group_lock_enable<tilehal::detail::place<Root, 31>>& event_group_lock_enable{None{}...};
   /// Event_Group_Memory_Conflict_Enable: offset 0x14510, 32 bits, reset 0xff. The events that
   /// raise the group event
-  static constexpr const Register_event_group_memory_conflict_enable<tilehal::detail::place<Self, 32>>& event_group_memory_conflict_enable{};
+  static constexpr const Register_event_group_memory_conflict_enable<tilehal::detail::place<Root, 32>>& event_group_memory_conflict_enable{None{}...};
   /// Event_Group_Error_Enable: offset 0x14514, 32 bits, reset 0x3fff. The events that raise the
   /// group event
-  static constexpr const Register_event_group_error_enable<tilehal::detail::place<Self, 33>>& event_group_error_enable{};
+  static constexpr const Register_event_group_error_enable<tilehal::detail::place<Root, 33>>& event_group_error_enable{None{}...};
   /// Event_Group_Broadcast_Enable: offset 0x14518, 32 bits, reset 0xffff. The events that raise
   /// the group event
-  static constexpr const Register_event_group_broadcast_enable<tilehal::detail::place<Self, 34>>& event_group_broadcast_enable{};
+  static constexpr const Register_event_group_broadcast_enable<tilehal::detail::place<Root, 34>>& event_group_broadcast_enable{None{}...};
   /// Event_Group_User_Event_Enable: offset 0x1451c, 32 bits, reset 0xf. The events that raise the
   /// group event
-  static constexpr const Register_event_group_user_event_enable<tilehal::detail::place<Self, 35>>& event_group_user_event_enable{};
+  static constexpr const Register_event_group_user_event_enable<tilehal::detail::place<Root, 35>>& event_group_user_event_enable{None{}...};
   /// DMA_BD{0..15}_Addr_A: offset 0x1d000, stride 0x20, 32 bits, reset 0. Address and lock of the
   /// first buffer
-  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Self, 36, tilehal::any_element>>& dma_bd_addr_a{};
+  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Root, 36, tilehal::any_element>>& dma_bd_addr_a{None{}...};
   /// DMA_BD0_Addr_A: offset 0x1d000, 32 bits, reset 0. Address and lock of the first buffer
-  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Self, 36, 0>>& dma_bd0_addr_a{};
+  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Root, 36, 0>>& dma_bd0_addr_a{None{}...};
   /// DMA_BD1_Addr_A: offset 0x1d020, 32 bits, reset 0. Address and lock of the first buffer
-  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Self, 36, 1>>& dma_bd1_addr_a{};
+  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Root, 36, 1>>& dma_bd1_addr_a{None{}...};
   /// DMA_BD2_Addr_A: offset 0x1d040, 32 bits, reset 0. Address and lock of the first buffer
-  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Self, 36, 2>>& dma_bd2_addr_a{};
+  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Root, 36, 2>>& dma_bd2_addr_a{None{}...};
   /// DMA_BD3_Addr_A: offset 0x1d060, 32 bits, reset 0. Address and lock of the first buffer
-  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Self, 36, 3>>& dma_bd3_addr_a{};
+  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Root, 36, 3>>& dma_bd3_addr_a{None{}...};
   /// DMA_BD4_Addr_A: offset 0x1d080, 32 bits, reset 0. Address and lock of the first buffer
-  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Self, 36, 4>>& dma_bd4_addr_a{};
+  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Root, 36, 4>>& dma_bd4_addr_a{None{}...};
   /// DMA_BD5_Addr_A: offset 0x1d0a0, 32 bits, reset 0. Address and lock of the first buffer
-  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Self, 36, 5>>& dma_bd5_addr_a{};
+  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Root, 36, 5>>& dma_bd5_addr_a{None{}...};
   /// DMA_BD6_Addr_A: offset 0x1d0c0, 32 bits, reset 0. Address and lock of the first buffer
-  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Self, 36, 6>>& dma_bd6_addr_a{};
+  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Root, 36, 6>>& dma_bd6_addr_a{None{}...};
   /// DMA_BD7_Addr_A: offset 0x1d0e0, 32 bits, reset 0. Address and lock of the first buffer
-  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Self, 36, 7>>& dma_bd7_addr_a{};
+  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Root, 36, 7>>& dma_bd7_addr_a{None{}...};
   /// DMA_BD8_Addr_A: offset 0x1d100, 32 bits, reset 0. Address and lock of the first buffer
-  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Self, 36, 8>>& dma_bd8_addr_a{};
+  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Root, 36, 8>>& dma_bd8_addr_a{None{}...};
   /// DMA_BD9_Addr_A: offset 0x1d120, 32 bits, reset 0. Address and lock of the first buffer
-  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Self, 36, 9>>& dma_bd9_addr_a{};
+  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Root, 36, 9>>& dma_bd9_addr_a{None{}...};
   /// DMA_BD10_Addr_A: offset 0x1d140, 32 bits, reset 0. Address and lock of the first buffer
-  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Self, 36, 10>>& dma_bd10_addr_a{};
+  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Root, 36, 10>>& dma_bd10_addr_a{None{}...};
   /// DMA_BD11_Addr_A: offset 0x1d160, 32 bits, reset 0. Address and lock of the first buffer
-  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Self, 36, 11>>& dma_bd11_addr_a{};
+  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Root, 36, 11>>& dma_bd11_addr_a{None{}...};
   /// DMA_BD12_Addr_A: offset 0x1d180, 32 bits, reset 0. Address and lock of the first buffer
-  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Self, 36, 12>>& dma_bd12_addr_a{};
+  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Root, 36, 12>>& dma_bd12_addr_a{None{}...};
   /// DMA_BD13_Addr_A: offset 0x1d1a0, 32 bits, reset 0. Address and lock of the first buffer
-  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Self, 36, 13>>& dma_bd13_addr_a{};
+  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Root, 36, 13>>& dma_bd13_addr_a{None{}...};
   /// DMA_BD14_Addr_A: offset 0x1d1c0, 32 bits, reset 0. Address and lock of the first buffer
-  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Self, 36, 14>>& dma_bd14_addr_a{};
+  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Root, 36, 14>>& dma_bd14_addr_a{None{}...};
   /// DMA_BD15_Addr_A: offset 0x1d1e0, 32 bits, reset 0. Address and lock of the first buffer
-  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Self, 36, 15>>& dma_bd15_addr_a{};
+  static constexpr const Register_dma_bd_addr_a<tilehal::detail::place<Root, 36, 15>>& dma_bd15_addr_a{None{}...};
   /// DMA_BD{0..15}_Addr_B: offset 0x1d004, stride 0x20, 32 bits, reset 0. Address and lock of the
   /// second buffer
-  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Self, 37, tilehal::any_element>>& dma_bd_addr_b{};
+  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Root, 37, tilehal::any_element>>& dma_bd_addr_b{None{}...};
   /// DMA_BD0_Addr_B: offset 0x1d004, 32 bits, reset 0. Address and lock of the second buffer
-  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Self, 37, 0>>& dma_bd0_addr_b{};
+  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Root, 37, 0>>& dma_bd0_addr_b{None{}...};
   /// DMA_BD1_Addr_B: offset 0x1d024, 32 bits, reset 0. Address and lock of the second buffer
-  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Self, 37, 1>>& dma_bd1_addr_b{};
+  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Root, 37, 1>>& dma_bd1_addr_b{None{}...};
   /// DMA_BD2_Addr_B: offset 0x1d044, 32 bits, reset 0. Address and lock of the second buffer
-  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Self, 37, 2>>& dma_bd2_addr_b{};
+  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Root, 37, 2>>& dma_bd2_addr_b{None{}...};
   /// DMA_BD3_Addr_B: offset 0x1d064, 32 bits, reset 0. Address and lock of the second buffer
-  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Self, 37, 3>>& dma_bd3_addr_b{};
+  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Root, 37, 3>>& dma_bd3_addr_b{None{}...};
   /// DMA_BD4_Addr_B: offset 0x1d084, 32 bits, reset 0. Address and lock of the second buffer
-  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Self, 37, 4>>& dma_bd4_addr_b{};
+  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Root, 37, 4>>& dma_bd4_addr_b{None{}...};
   /// DMA_BD5_Addr_B: offset 0x1d0a4, 32 bits, reset 0. Address and lock of the second buffer
-  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Self, 37, 5>>& dma_bd5_addr_b{};
+  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Root, 37, 5>>& dma_bd5_addr_b{None{}...};
   /// DMA_BD6_Addr_B: offset 0x1d0c4, 32 bits, reset 0. Address and lock of the second buffer
-  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Self, 37, 6>>& dma_bd6_addr_b{};
+  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Root, 37, 6>>& dma_bd6_addr_b{None{}...};
   /// DMA_BD7_Addr_B: offset 0x1d0e4, 32 bits, reset 0. Address and lock of the second buffer
-  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Self, 37, 7>>& dma_bd7_addr_b{};
+  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Root, 37, 7>>& dma_bd7_addr_b{None{}...};
   /// DMA_BD8_Addr_B: offset 0x1d104, 32 bits, reset 0. Address and lock of the second buffer
-  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Self, 37, 8>>& dma_bd8_addr_b{};
+  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Root, 37, 8>>& dma_bd8_addr_b{None{}...};
   /// DMA_BD9_Addr_B: offset 0x1d124, 32 bits, reset 0. Address and lock of the second buffer
-  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Self, 37, 9>>& dma_bd9_addr_b{};
+  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Root, 37, 9>>& dma_bd9_addr_b{None{}...};
   /// DMA_BD10_Addr_B: offset 0x1d144, 32 bits, reset 0. Address and lock of the second buffer
-  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Self, 37, 10>>& dma_bd10_addr_b{};
+  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Root, 37, 10>>& dma_bd10_addr_b{None{}...};
   /// DMA_BD11_Addr_B: offset 0x1d164, 32 bits, reset 0. Address and lock of the second buffer
-  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Self, 37, 11>>& dma_bd11_addr_b{};
+  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Root, 37, 11>>& dma_bd11_addr_b{None{}...};
   /// DMA_BD12_Addr_B: offset 0x1d184, 32 bits, reset 0. Address and lock of the second buffer
-  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Self, 37, 12>>& dma_bd12_addr_b{};
+  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Root, 37, 12>>& dma_bd12_addr_b{None{}...};
   /// DMA_BD13_Addr_B: offset 0x1d1a4, 32 bits, reset 0. Address and lock of the second buffer
-  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Self, 37, 13>>& dma_bd13_addr_b{};
+  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Root, 37, 13>>& dma_bd13_addr_b{None{}...};
   /// DMA_BD14_Addr_B: offset 0x1d1c4, 32 bits, reset 0. Address and lock of the second buffer
-  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Self, 37, 14>>& dma_bd14_addr_b{};
+  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Root, 37, 14>>& dma_bd14_addr_b{None{}...};
   /// DMA_BD15_Addr_B: offset 0x1d1e4, 32 bits, reset 0. Address and lock of the second buffer
-  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Self, 37, 15>>& dma_bd15_addr_b{};
+  static constexpr const Register_dma_bd_addr_b<tilehal::detail::place<Root, 37, 15>>& dma_bd15_addr_b{None{}...};
   /// DMA_BD{0..15}_2D_X: offset 0x1d008, stride 0x20, 32 bits, reset 0. Inner loop of the address
   /// pattern
-  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Self, 38, tilehal::any_element>>& dma_bd_2d_x{};
+  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Root, 38, tilehal::any_element>>& dma_bd_2d_x{None{}...};
   /// DMA_BD0_2D_X: offset 0x1d008, 32 bits, reset 0. Inner loop of the address pattern
-  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Self, 38, 0>>& dma_bd0_2d_x{};
+  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Root, 38, 0>>& dma_bd0_2d_x{None{}...};
   /// DMA_BD1_2D_X: offset 0x1d028, 32 bits, reset 0. Inner loop of the address pattern
-  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Self, 38, 1>>& dma_bd1_2d_x{};
+  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Root, 38, 1>>& dma_bd1_2d_x{None{}...};
   /// DMA_BD2_2D_X: offset 0x1d048, 32 bits, reset 0. Inner loop of the address pattern
-  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Self, 38, 2>>& dma_bd2_2d_x{};
+  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Root, 38, 2>>& dma_bd2_2d_x{None{}...};
   /// DMA_BD3_2D_X: offset 0x1d068, 32 bits, reset 0. Inner loop of the address pattern
-  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Self, 38, 3>>& dma_bd3_2d_x{};
+  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Root, 38, 3>>& dma_bd3_2d_x{None{}...};
   /// DMA_BD4_2D_X: offset 0x1d088, 32 bits, reset 0. Inner loop of the address pattern
-  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Self, 38, 4>>& dma_bd4_2d_x{};
+  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Root, 38, 4>>& dma_bd4_2d_x{None{}...};
   /// DMA_BD5_2D_X: offset 0x1d0a8, 32 bits, reset 0. Inner loop of the address pattern
-  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Self, 38, 5>>& dma_bd5_2d_x{};
+  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Root, 38, 5>>& dma_bd5_2d_x{None{}...};
   /// DMA_BD6_2D_X: offset 0x1d0c8, 32 bits, reset 0. Inner loop of the address pattern
-  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Self, 38, 6>>& dma_bd6_2d_x{};
+  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Root, 38, 6>>& dma_bd6_2d_x{None{}...};
   /// DMA_BD7_2D_X: offset 0x1d0e8, 32 bits, reset 0. Inner loop of the address pattern
-  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Self, 38, 7>>& dma_bd7_2d_x{};
+  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Root, 38, 7>>& dma_bd7_2d_x{None{}...};
   /// DMA_BD8_2D_X: offset 0x1d108, 32 bits, reset 0. Inner loop of the address pattern
-  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Self, 38, 8>>& dma_bd8_2d_x{};
+  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Root, 38, 8>>& dma_bd8_2d_x{None{}...};
   /// DMA_BD9_2D_X: offset 0x1d128, 32 bits, reset 0. Inner loop of the address pattern
-  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Self, 38, 9>>& dma_bd9_2d_x{};
+  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Root, 38, 9>>& dma_bd9_2d_x{None{}...};
   /// DMA_BD10_2D_X: offset 0x1d148, 32 bits, reset 0. Inner loop of the address pattern
-  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Self, 38, 10>>& dma_bd10_2d_x{};
+  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Root, 38, 10>>& dma_bd10_2d_x{None{}...};
   /// DMA_BD11_2D_X: offset 0x1d168, 32 bits, reset 0. Inner loop of the address pattern
-  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Self, 38, 11>>& dma_bd11_2d_x{};
+  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Root, 38, 11>>& dma_bd11_2d_x{None{}...};
   /// DMA_BD12_2D_X: offset 0x1d188, 32 bits, reset 0. Inner loop of the address pattern
-  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Self, 38, 12>>& dma_bd12_2d_x{};
+  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Root, 38, 12>>& dma_bd12_2d_x{None{}...};
   /// DMA_BD13_2D_X: offset 0x1d1a8, 32 bits, reset 0. Inner loop of the address pattern
-  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Self, 38, 13>>& dma_bd13_2d_x{};
+  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Root, 38, 13>>& dma_bd13_2d_x{None{}...};
   /// DMA_BD14_2D_X: offset 0x1d1c8, 32 bits, reset 0. Inner loop of the address pattern
-  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Self, 38, 14>>& dma_bd14_2d_x{};
+  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Root, 38, 14>>& dma_bd14_2d_x{None{}...};
   /// DMA_BD15_2D_X: offset 0x1d1e8, 32 bits, reset 0. Inner loop of the address pattern
-  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Self, 38, 15>>& dma_bd15_2d_x{};
+  static constexpr const Register_dma_bd_2d_x<tilehal::detail::place<Root, 38, 15>>& dma_bd15_2d_x{None{}...};
   /// DMA_BD{0..15}_2D_Y: offset 0x1d00c, stride 0x20, 32 bits, reset 0. Outer loop of the address
   /// pattern
-  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Self, 39, tilehal::any_element>>& dma_bd_2d_y{};
+  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Root, 39, tilehal::any_element>>& dma_bd_2d_y{None{}...};
   /// DMA_BD0_2D_Y: offset 0x1d00c, 32 bits, reset 0. Outer loop of the address pattern
-  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Self, 39, 0>>& dma_bd0_2d_y{};
+  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Root, 39, 0>>& dma_bd0_2d_y{None{}...};
   /// DMA_BD1_2D_Y: offset 0x1d02c, 32 bits, reset 0. Outer loop of the address pattern
-  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Self, 39, 1>>& dma_bd1_2d_y{};
+  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Root, 39, 1>>& dma_bd1_2d_y{None{}...};
   /// DMA_BD2_2D_Y: offset 0x1d04c, 32 bits, reset 0. Outer loop of the address pattern
-  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Self, 39, 2>>& dma_bd2_2d_y{};
+  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Root, 39, 2>>& dma_bd2_2d_y{None{}...};
   /// DMA_BD3_2D_Y: offset 0x1d06c, 32 bits, reset 0. Outer loop of the address pattern
-  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Self, 39, 3>>& dma_bd3_2d_y{};
+  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Root, 39, 3>>& dma_bd3_2d_y{None{}...};
   /// DMA_BD4_2D_Y: offset 0x1d08c, 32 bits, reset 0. Outer loop of the address pattern
-  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Self, 39, 4>>& dma_bd4_2d_y{};
+  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Root, 39, 4>>& dma_bd4_2d_y{None{}...};
   /// DMA_BD5_2D_Y: offset 0x1d0ac, 32 bits, reset 0. Outer loop of the address pattern
-  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Self, 39, 5>>& dma_bd5_2d_y{};
+  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Root, 39, 5>>& dma_bd5_2d_y{None{}...};
   /// DMA_BD6_2D_Y: offset 0x1d0cc, 32 bits, reset 0. Outer loop of the address pattern
-  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Self, 39, 6>>& dma_bd6_2d_y{};
+  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Root, 39, 6>>& dma_bd6_2d_y{None{}...};
   /// DMA_BD7_2D_Y: offset 0x1d0ec, 32 bits, reset 0. Outer loop of the address pattern
-  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Self, 39, 7>>& dma_bd7_2d_y{};
+  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Root, 39, 7>>& dma_bd7_2d_y{None{}...};
   /// DMA_BD8_2D_Y: offset 0x1d10c, 32 bits, reset 0. Outer loop of the address pattern
-  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Self, 39, 8>>& dma_bd8_2d_y{};
+  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Root, 39, 8>>& dma_bd8_2d_y{None{}...};
   /// DMA_BD9_2D_Y: offset 0x1d12c, 32 bits, reset 0. Outer loop of the address pattern
-  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Self, 39, 9>>& dma_bd9_2d_y{};
+  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Root, 39, 9>>& dma_bd9_2d_y{None{}...};
   /// DMA_BD10_2D_Y: offset 0x1d14c, 32 bits, reset 0. Outer loop of the address pattern
-  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Self, 39, 10>>& dma_bd10_2d_y{};
+  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Root, 39, 10>>& dma_bd10_2d_y{None{}...};
   /// DMA_BD11_2D_Y: offset 0x1d16c, 32 bits, reset 0. Outer loop of the address pattern
-  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Self, 39, 11>>& dma_bd11_2d_y{};
+  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Root, 39, 11>>& dma_bd11_2d_y{None{}...};
   /// DMA_BD12_2D_Y: offset 0x1d18c, 32 bits, reset 0. Outer loop of the address pattern
-  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Self, 39, 12>>& dma_bd12_2d_y{};
+  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Root, 39, 12>>& dma_bd12_2d_y{None{}...};
   /// DMA_BD13_2D_Y: offset 0x1d1ac, 32 bits, reset 0. Outer loop of the address pattern
-  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Self, 39, 13>>& dma_bd13_2d_y{};
+  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Root, 39, 13>>& dma_bd13_2d_y{None{}...};
   /// DMA_BD14_2D_Y: offset 0x1d1cc, 32 bits, reset 0. Outer loop of the address pattern
-  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Self, 39, 14>>& dma_bd14_2d_y{};
+  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Root, 39, 14>>& dma_bd14_2d_y{None{}...};
   /// DMA_BD15_2D_Y: offset 0x1d1ec, 32 bits, reset 0. Outer loop of the address pattern
-  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Self, 39, 15>>& dma_bd15_2d_y{};
+  static constexpr const Register_dma_bd_2d_y<tilehal::detail::place<Root, 39, 15>>& dma_bd15_2d_y{None{}...};
   /// DMA_BD{0..15}_Packet: offset 0x1d010, stride 0x20, 32 bits, reset 0. The packet header that
   /// is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 40, tilehal::any_element>>& dma_bd_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 40, tilehal::any_element>>& dma_bd_packet{None{}...};
   /// DMA_BD0_Packet: offset 0x1d010, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 40, 0>>& dma_bd0_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 40, 0>>& dma_bd0_packet{None{}...};
   /// DMA_BD1_Packet: offset 0x1d030, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 40, 1>>& dma_bd1_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 40, 1>>& dma_bd1_packet{None{}...};
   /// DMA_BD2_Packet: offset 0x1d050, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 40, 2>>& dma_bd2_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 40, 2>>& dma_bd2_packet{None{}...};
   /// DMA_BD3_Packet: offset 0x1d070, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 40, 3>>& dma_bd3_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 40, 3>>& dma_bd3_packet{None{}...};
   /// DMA_BD4_Packet: offset 0x1d090, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 40, 4>>& dma_bd4_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 40, 4>>& dma_bd4_packet{None{}...};
   /// DMA_BD5_Packet: offset 0x1d0b0, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 40, 5>>& dma_bd5_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 40, 5>>& dma_bd5_packet{None{}...};
   /// DMA_BD6_Packet: offset 0x1d0d0, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 40, 6>>& dma_bd6_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 40, 6>>& dma_bd6_packet{None{}...};
   /// DMA_BD7_Packet: offset 0x1d0f0, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 40, 7>>& dma_bd7_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 40, 7>>& dma_bd7_packet{None{}...};
   /// DMA_BD8_Packet: offset 0x1d110, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 40, 8>>& dma_bd8_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 40, 8>>& dma_bd8_packet{None{}...};
   /// DMA_BD9_Packet: offset 0x1d130, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 40, 9>>& dma_bd9_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 40, 9>>& dma_bd9_packet{None{}...};
   /// DMA_BD10_Packet: offset 0x1d150, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 40, 10>>& dma_bd10_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 40, 10>>& dma_bd10_packet{None{}...};
   /// DMA_BD11_Packet: offset 0x1d170, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 40, 11>>& dma_bd11_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 40, 11>>& dma_bd11_packet{None{}...};
   /// DMA_BD12_Packet: offset 0x1d190, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 40, 12>>& dma_bd12_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 40, 12>>& dma_bd12_packet{None{}...};
   /// DMA_BD13_Packet: offset 0x1d1b0, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 40, 13>>& dma_bd13_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 40, 13>>& dma_bd13_packet{None{}...};
   /// DMA_BD14_Packet: offset 0x1d1d0, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 40, 14>>& dma_bd14_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 40, 14>>& dma_bd14_packet{None{}...};
   /// DMA_BD15_Packet: offset 0x1d1f0, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 40, 15>>& dma_bd15_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 40, 15>>& dma_bd15_packet{None{}...};
   /// DMA_BD{0..15}_Interleaved_State: offset 0x1d014, stride 0x20, 32 bits, reset 0. Where an
   /// interleaved transfer stands
-  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Self, 41, tilehal::any_element>>& dma_bd_interleaved_state{};
+  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Root, 41, tilehal::any_element>>& dma_bd_interleaved_state{None{}...};
   /// DMA_BD0_Interleaved_State: offset 0x1d014, 32 bits, reset 0. Where an interleaved transfer
   /// stands
-  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Self, 41, 0>>& dma_bd0_interleaved_state{};
+  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Root, 41, 0>>& dma_bd0_interleaved_state{None{}...};
   /// DMA_BD1_Interleaved_State: offset 0x1d034, 32 bits, reset 0. Where an interleaved transfer
   /// stands
-  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Self, 41, 1>>& dma_bd1_interleaved_state{};
+  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Root, 41, 1>>& dma_bd1_interleaved_state{None{}...};
   /// DMA_BD2_Interleaved_State: offset 0x1d054, 32 bits, reset 0. Where an interleaved transfer
   /// stands
-  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Self, 41, 2>>& dma_bd2_interleaved_state{};
+  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Root, 41, 2>>& dma_bd2_interleaved_state{None{}...};
   /// DMA_BD3_Interleaved_State: offset 0x1d074, 32 bits, reset 0. Where an interleaved transfer
   /// stands
-  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Self, 41, 3>>& dma_bd3_interleaved_state{};
+  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Root, 41, 3>>& dma_bd3_interleaved_state{None{}...};
   /// DMA_BD4_Interleaved_State: offset 0x1d094, 32 bits, reset 0. Where an interleaved transfer
   /// stands
-  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Self, 41, 4>>& dma_bd4_interleaved_state{};
+  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Root, 41, 4>>& dma_bd4_interleaved_state{None{}...};
   /// DMA_BD5_Interleaved_State: offset 0x1d0b4, 32 bits, reset 0. Where an interleaved transfer
   /// stands
-  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Self, 41, 5>>& dma_bd5_interleaved_state{};
+  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Root, 41, 5>>& dma_bd5_interleaved_state{None{}...};
   /// DMA_BD6_Interleaved_State: offset 0x1d0d4, 32 bits, reset 0. Where an interleaved transfer
   /// stands
-  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Self, 41, 6>>& dma_bd6_interleaved_state{};
+  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Root, 41, 6>>& dma_bd6_interleaved_state{None{}...};
   /// DMA_BD7_Interleaved_State: offset 0x1d0f4, 32 bits, reset 0. Where an interleaved transfer
   /// stands
-  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Self, 41, 7>>& dma_bd7_interleaved_state{};
+  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Root, 41, 7>>& dma_bd7_interleaved_state{None{}...};
   /// DMA_BD8_Interleaved_State: offset 0x1d114, 32 bits, reset 0. Where an interleaved transfer
   /// stands
-  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Self, 41, 8>>& dma_bd8_interleaved_state{};
+  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Root, 41, 8>>& dma_bd8_interleaved_state{None{}...};
   /// DMA_BD9_Interleaved_State: offset 0x1d134, 32 bits, reset 0. Where an interleaved transfer
   /// stands
-  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Self, 41, 9>>& dma_bd9_interleaved_state{};
+  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Root, 41, 9>>& dma_bd9_interleaved_state{None{}...};
   /// DMA_BD10_Interleaved_State: offset 0x1d154, 32 bits, reset 0. Where an interleaved transfer
   /// stands
-  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Self, 41, 10>>& dma_bd10_interleaved_state{};
+  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Root, 41, 10>>& dma_bd10_interleaved_state{None{}...};
   /// DMA_BD11_Interleaved_State: offset 0x1d174, 32 bits, reset 0. Where an interleaved transfer
   /// stands
-  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Self, 41, 11>>& dma_bd11_interleaved_state{};
+  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Root, 41, 11>>& dma_bd11_interleaved_state{None{}...};
   /// DMA_BD12_Interleaved_State: offset 0x1d194, 32 bits, reset 0. Where an interleaved transfer
   /// stands
-  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Self, 41, 12>>& dma_bd12_interleaved_state{};
+  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Root, 41, 12>>& dma_bd12_interleaved_state{None{}...};
   /// DMA_BD13_Interleaved_State: offset 0x1d1b4, 32 bits, reset 0. Where an interleaved transfer
   /// stands
-  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Self, 41, 13>>& dma_bd13_interleaved_state{};
+  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Root, 41, 13>>& dma_bd13_interleaved_state{None{}...};
   /// DMA_BD14_Interleaved_State: offset 0x1d1d4, 32 bits, reset 0. Where an interleaved transfer
   /// stands
-  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Self, 41, 14>>& dma_bd14_interleaved_state{};
+  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Root, 41, 14>>& dma_bd14_interleaved_state{None{}...};
   /// DMA_BD15_Interleaved_State: offset 0x1d1f4, 32 bits, reset 0. Where an interleaved transfer
   /// stands
-  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Self, 41, 15>>& dma_bd15_interleaved_state{};
+  static constexpr const Register_dma_bd_interleaved_state<tilehal::detail::place<Root, 41, 15>>& dma_bd15_interleaved_state{None{}...};
   /// DMA_BD{0..15}_Control: offset 0x1d018, stride 0x20, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 42, tilehal::any_element>>& dma_bd_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 42, tilehal::any_element>>& dma_bd_control{None{}...};
   /// DMA_BD0_Control: offset 0x1d018, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 42, 0>>& dma_bd0_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 42, 0>>& dma_bd0_control{None{}...};
   /// DMA_BD1_Control: offset 0x1d038, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 42, 1>>& dma_bd1_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 42, 1>>& dma_bd1_control{None{}...};
   /// DMA_BD2_Control: offset 0x1d058, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 42, 2>>& dma_bd2_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 42, 2>>& dma_bd2_control{None{}...};
   /// DMA_BD3_Control: offset 0x1d078, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 42, 3>>& dma_bd3_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 42, 3>>& dma_bd3_control{None{}...};
   /// DMA_BD4_Control: offset 0x1d098, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 42, 4>>& dma_bd4_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 42, 4>>& dma_bd4_control{None{}...};
   /// DMA_BD5_Control: offset 0x1d0b8, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 42, 5>>& dma_bd5_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 42, 5>>& dma_bd5_control{None{}...};
   /// DMA_BD6_Control: offset 0x1d0d8, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 42, 6>>& dma_bd6_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 42, 6>>& dma_bd6_control{None{}...};
   /// DMA_BD7_Control: offset 0x1d0f8, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 42, 7>>& dma_bd7_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 42, 7>>& dma_bd7_control{None{}...};
   /// DMA_BD8_Control: offset 0x1d118, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 42, 8>>& dma_bd8_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 42, 8>>& dma_bd8_control{None{}...};
   /// DMA_BD9_Control: offset 0x1d138, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 42, 9>>& dma_bd9_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 42, 9>>& dma_bd9_control{None{}...};
   /// DMA_BD10_Control: offset 0x1d158, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 42, 10>>& dma_bd10_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 42, 10>>& dma_bd10_control{None{}...};
   /// DMA_BD11_Control: offset 0x1d178, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 42, 11>>& dma_bd11_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 42, 11>>& dma_bd11_control{None{}...};
   /// DMA_BD12_Control: offset 0x1d198, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 42, 12>>& dma_bd12_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 42, 12>>& dma_bd12_control{None{}...};
   /// DMA_BD13_Control: offset 0x1d1b8, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 42, 13>>& dma_bd13_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 42, 13>>& dma_bd13_control{None{}...};
   /// DMA_BD14_Control: offset 0x1d1d8, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 42, 14>>& dma_bd14_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 42, 14>>& dma_bd14_control{None{}...};
   /// DMA_BD15_Control: offset 0x1d1f8, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 42, 15>>& dma_bd15_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 42, 15>>& dma_bd15_control{None{}...};
   /// DMA_S2MM_{0..1}_Ctrl: offset 0x1de00, stride 8, 32 bits, reset 0. Controls a channel from
   /// stream to memory
-  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Self, 43, tilehal::any_element>>& dma_s2mm_ctrl{};
+  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Root, 43, tilehal::any_element>>& dma_s2mm_ctrl{None{}...};
   /// DMA_S2MM_0_Ctrl: offset 0x1de00, 32 bits, reset 0. Controls a channel from stream to memory
-  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Self, 43, 0>>& dma_s2mm_0_ctrl{};
+  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Root, 43, 0>>& dma_s2mm_0_ctrl{None{}...};
   /// DMA_S2MM_1_Ctrl: offset 0x1de08, 32 bits, reset 0. Controls a channel from stream to memory
-  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Self, 43, 1>>& dma_s2mm_1_ctrl{};
+  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Root, 43, 1>>& dma_s2mm_1_ctrl{None{}...};
   /// DMA_S2MM_{0..1}_Start_Queue: offset 0x1de04, stride 8, 32 bits, reset 0. Each write queues a
   /// chain of descriptors
-  static constexpr const Register_dma_s2mm_start_queue<tilehal::detail::place<Self, 44, tilehal::any_element>>& dma_s2mm_start_queue{};
+  static constexpr const Register_dma_s2mm_start_queue<tilehal::detail::place<Root, 44, tilehal::any_element>>& dma_s2mm_start_queue{None{}...};
   /// DMA_S2MM_0_Start_Queue: offset 0x1de04, 32 bits, reset 0. Each write queues a chain of
   /// descriptors
-  static constexpr const Register_dma_s2mm_start_queue<tilehal::detail::place<Self, 44, 0>>& dma_s2mm_0_start_queue{};
+  static constexpr const Register_dma_s2mm_start_queue<tilehal::detail::place<Root, 44, 0>>& dma_s2mm_0_start_queue{None{}...};
   /// DMA_S2MM_1_Start_Queue: offset 0x1de0c, 32 bits, reset 0. Each write queues a chain of
   /// descriptors
-  static constexpr const Register_dma_s2mm_start_queue<tilehal::detail::place<Self, 44, 1>>& dma_s2mm_1_start_queue{};
+  static constexpr const Register_dma_s2mm_start_queue<tilehal::detail::place<Root, 44, 1>>& dma_s2mm_1_start_queue{None{}...};
   /// DMA_MM2S_{0..1}_Ctrl: offset 0x1de10, stride 8, 32 bits, reset 0. Controls a channel from
   /// memory to stream
-  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Self, 45, tilehal::any_element>>& dma_mm2s_ctrl{};
+  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Root, 45, tilehal::any_element>>& dma_mm2s_ctrl{None{}...};
   /// DMA_MM2S_0_Ctrl: offset 0x1de10, 32 bits, reset 0. Controls a channel from memory to stream
-  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Self, 45, 0>>& dma_mm2s_0_ctrl{};
+  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Root, 45, 0>>& dma_mm2s_0_ctrl{None{}...};
   /// DMA_MM2S_1_Ctrl: offset 0x1de18, 32 bits, reset 0. Controls a channel from memory to stream
-  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Self, 45, 1>>& dma_mm2s_1_ctrl{};
+  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Root, 45, 1>>& dma_mm2s_1_ctrl{None{}...};
   /// DMA_MM2S_{0..1}_Start_Queue: offset 0x1de14, stride 8, 32 bits, reset 0. Each write queues a
   /// chain of descriptors
-  static constexpr const Register_dma_mm2s_start_queue<tilehal::detail::place<Self, 46, tilehal::any_element>>& dma_mm2s_start_queue{};
+  static constexpr const Register_dma_mm2s_start_queue<tilehal::detail::place<Root, 46, tilehal::any_element>>& dma_mm2s_start_queue{None{}...};
   /// DMA_MM2S_0_Start_Queue: offset 0x1de14, 32 bits, reset 0. Each write queues a chain of
   /// descriptors
-  static constexpr const Register_dma_mm2s_start_queue<tilehal::detail::place<Self, 46, 0>>& dma_mm2s_0_start_queue{};
+  static constexpr const Register_dma_mm2s_start_queue<tilehal::detail::place<Root, 46, 0>>& dma_mm2s_0_start_queue{None{}...};
   /// DMA_MM2S_1_Start_Queue: offset 0x1de1c, 32 bits, reset 0. Each write queues a chain of
   /// descriptors
-  static constexpr const Register_dma_mm2s_start_queue<tilehal::detail::place<Self, 46, 1>>& dma_mm2s_1_start_queue{};
+  static constexpr const Register_dma_mm2s_start_queue<tilehal::detail::place<Root, 46, 1>>& dma_mm2s_1_start_queue{None{}...};
   /// DMA_S2MM_Status: offset 0x1df00, 32 bits, reset 0. State, stalls and queue depth
-  static constexpr const Register_dma_s2mm_status<tilehal::detail::place<Self, 47>>& dma_s2mm_status{};
+  static constexpr const Register_dma_s2mm_status<tilehal::detail::place<Root, 47>>& dma_s2mm_status{None{}...};
   /// DMA_MM2S_Status: offset 0x1df10, 32 bits, reset 0. State, stalls and queue depth
-  static constexpr const Register_dma_mm2s_status<tilehal::detail::place<Self, 48>>& dma_mm2s_status{};
+  static constexpr const Register_dma_mm2s_status<tilehal::detail::place<Root, 48>>& dma_mm2s_status{None{}...};
   /// DMA_FIFO_Counter: offset 0x1df20, 32 bits, reset 0.
-  static constexpr const Register_dma_fifo_counter<tilehal::detail::place<Self, 49>>& dma_fifo_counter{};
+  static constexpr const Register_dma_fifo_counter<tilehal::detail::place<Root, 49>>& dma_fifo_counter{None{}...};
   /// Lock{0..15}_Release_NV: offset 0x1e000, stride 0x80, 32 bits, reset 0. A read releases the
   /// lock, and keeps its value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 50, tilehal::any_element>>& lock_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 50, tilehal::any_element>>& lock_release_nv{None{}...};
   /// Lock0_Release_NV: offset 0x1e000, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 50, 0>>& lock0_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 50, 0>>& lock0_release_nv{None{}...};
   /// Lock1_Release_NV: offset 0x1e080, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 50, 1>>& lock1_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 50, 1>>& lock1_release_nv{None{}...};
   /// Lock2_Release_NV: offset 0x1e100, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 50, 2>>& lock2_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 50, 2>>& lock2_release_nv{None{}...};
   /// Lock3_Release_NV: offset 0x1e180, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 50, 3>>& lock3_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 50, 3>>& lock3_release_nv{None{}...};
   /// Lock4_Release_NV: offset 0x1e200, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 50, 4>>& lock4_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 50, 4>>& lock4_release_nv{None{}...};
   /// Lock5_Release_NV: offset 0x1e280, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 50, 5>>& lock5_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 50, 5>>& lock5_release_nv{None{}...};
   /// Lock6_Release_NV: offset 0x1e300, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 50, 6>>& lock6_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 50, 6>>& lock6_release_nv{None{}...};
   /// Lock7_Release_NV: offset 0x1e380, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 50, 7>>& lock7_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 50, 7>>& lock7_release_nv{None{}...};
   /// Lock8_Release_NV: offset 0x1e400, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 50, 8>>& lock8_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 50, 8>>& lock8_release_nv{None{}...};
   /// Lock9_Release_NV: offset 0x1e480, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 50, 9>>& lock9_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 50, 9>>& lock9_release_nv{None{}...};
   /// Lock10_Release_NV: offset 0x1e500, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 50, 10>>& lock10_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 50, 10>>& lock10_release_nv{None{}...};
   /// Lock11_Release_NV: offset 0x1e580, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 50, 11>>& lock11_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 50, 11>>& lock11_release_nv{None{}...};
   /// Lock12_Release_NV: offset 0x1e600, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 50, 12>>& lock12_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 50, 12>>& lock12_release_nv{None{}...};
   /// Lock13_Release_NV: offset 0x1e680, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 50, 13>>& lock13_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 50, 13>>& lock13_release_nv{None{}...};
   /// Lock14_Release_NV: offset 0x1e700, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 50, 14>>& lock14_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 50, 14>>& lock14_release_nv{None{}...};
   /// Lock15_Release_NV: offset 0x1e780, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 50, 15>>& lock15_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 50, 15>>& lock15_release_nv{None{}...};
   /// Lock{0..15}_Release_V0: offset 0x1e020, stride 0x80, 32 bits, reset 0. A read releases the
   /// lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 51, tilehal::any_element>>& lock_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 51, tilehal::any_element>>& lock_release_v0{None{}...};
   /// Lock0_Release_V0: offset 0x1e020, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 51, 0>>& lock0_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 51, 0>>& lock0_release_v0{None{}...};
   /// Lock1_Release_V0: offset 0x1e0a0, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 51, 1>>& lock1_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 51, 1>>& lock1_release_v0{None{}...};
   /// Lock2_Release_V0: offset 0x1e120, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 51, 2>>& lock2_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 51, 2>>& lock2_release_v0{None{}...};
   /// Lock3_Release_V0: offset 0x1e1a0, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 51, 3>>& lock3_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 51, 3>>& lock3_release_v0{None{}...};
   /// Lock4_Release_V0: offset 0x1e220, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 51, 4>>& lock4_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 51, 4>>& lock4_release_v0{None{}...};
   /// Lock5_Release_V0: offset 0x1e2a0, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 51, 5>>& lock5_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 51, 5>>& lock5_release_v0{None{}...};
   /// Lock6_Release_V0: offset 0x1e320, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 51, 6>>& lock6_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 51, 6>>& lock6_release_v0{None{}...};
   /// Lock7_Release_V0: offset 0x1e3a0, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 51, 7>>& lock7_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 51, 7>>& lock7_release_v0{None{}...};
   /// Lock8_Release_V0: offset 0x1e420, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 51, 8>>& lock8_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 51, 8>>& lock8_release_v0{None{}...};
   /// Lock9_Release_V0: offset 0x1e4a0, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 51, 9>>& lock9_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 51, 9>>& lock9_release_v0{None{}...};
   /// Lock10_Release_V0: offset 0x1e520, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 51, 10>>& lock10_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 51, 10>>& lock10_release_v0{None{}...};
   /// Lock11_Release_V0: offset 0x1e5a0, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 51, 11>>& lock11_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 51, 11>>& lock11_release_v0{None{}...};
   /// Lock12_Release_V0: offset 0x1e620, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 51, 12>>& lock12_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 51, 12>>& lock12_release_v0{None{}...};
   /// Lock13_Release_V0: offset 0x1e6a0, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 51, 13>>& lock13_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 51, 13>>& lock13_release_v0{None{}...};
   /// Lock14_Release_V0: offset 0x1e720, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 51, 14>>& lock14_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 51, 14>>& lock14_release_v0{None{}...};
   /// Lock15_Release_V0: offset 0x1e7a0, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 51, 15>>& lock15_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 51, 15>>& lock15_release_v0{None{}...};
   /// Lock{0..15}_Release_V1: offset 0x1e030, stride 0x80, 32 bits, reset 0. A read releases the
   /// lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 52, tilehal::any_element>>& lock_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 52, tilehal::any_element>>& lock_release_v1{None{}...};
   /// Lock0_Release_V1: offset 0x1e030, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 52, 0>>& lock0_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 52, 0>>& lock0_release_v1{None{}...};
   /// Lock1_Release_V1: offset 0x1e0b0, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 52, 1>>& lock1_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 52, 1>>& lock1_release_v1{None{}...};
   /// Lock2_Release_V1: offset 0x1e130, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 52, 2>>& lock2_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 52, 2>>& lock2_release_v1{None{}...};
   /// Lock3_Release_V1: offset 0x1e1b0, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 52, 3>>& lock3_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 52, 3>>& lock3_release_v1{None{}...};
   /// Lock4_Release_V1: offset 0x1e230, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 52, 4>>& lock4_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 52, 4>>& lock4_release_v1{None{}...};
   /// Lock5_Release_V1: offset 0x1e2b0, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 52, 5>>& lock5_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 52, 5>>& lock5_release_v1{None{}...};
   /// Lock6_Release_V1: offset 0x1e330, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 52, 6>>& lock6_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 52, 6>>& lock6_release_v1{None{}...};
   /// Lock7_Release_V1: offset 0x1e3b0, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 52, 7>>& lock7_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 52, 7>>& lock7_release_v1{None{}...};
   /// Lock8_Release_V1: offset 0x1e430, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 52, 8>>& lock8_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 52, 8>>& lock8_release_v1{None{}...};
   /// Lock9_Release_V1: offset 0x1e4b0, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 52, 9>>& lock9_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 52, 9>>& lock9_release_v1{None{}...};
   /// Lock10_Release_V1: offset 0x1e530, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 52, 10>>& lock10_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 52, 10>>& lock10_release_v1{None{}...};
   /// Lock11_Release_V1: offset 0x1e5b0, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 52, 11>>& lock11_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 52, 11>>& lock11_release_v1{None{}...};
   /// Lock12_Release_V1: offset 0x1e630, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 52, 12>>& lock12_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 52, 12>>& lock12_release_v1{None{}...};
   /// Lock13_Release_V1: offset 0x1e6b0, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 52, 13>>& lock13_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 52, 13>>& lock13_release_v1{None{}...};
   /// Lock14_Release_V1: offset 0x1e730, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 52, 14>>& lock14_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 52, 14>>& lock14_release_v1{None{}...};
   /// Lock15_Release_V1: offset 0x1e7b0, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 52, 15>>& lock15_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 52, 15>>& lock15_release_v1{None{}...};
   /// Lock{0..15}_Acquire_NV: offset 0x1e040, stride 0x80, 32 bits, reset 0. A read takes the lock
   /// if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 53, tilehal::any_element>>& lock_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 53, tilehal::any_element>>& lock_acquire_nv{None{}...};
   /// Lock0_Acquire_NV: offset 0x1e040, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 53, 0>>& lock0_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 53, 0>>& lock0_acquire_nv{None{}...};
   /// Lock1_Acquire_NV: offset 0x1e0c0, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 53, 1>>& lock1_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 53, 1>>& lock1_acquire_nv{None{}...};
   /// Lock2_Acquire_NV: offset 0x1e140, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 53, 2>>& lock2_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 53, 2>>& lock2_acquire_nv{None{}...};
   /// Lock3_Acquire_NV: offset 0x1e1c0, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 53, 3>>& lock3_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 53, 3>>& lock3_acquire_nv{None{}...};
   /// Lock4_Acquire_NV: offset 0x1e240, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 53, 4>>& lock4_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 53, 4>>& lock4_acquire_nv{None{}...};
   /// Lock5_Acquire_NV: offset 0x1e2c0, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 53, 5>>& lock5_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 53, 5>>& lock5_acquire_nv{None{}...};
   /// Lock6_Acquire_NV: offset 0x1e340, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 53, 6>>& lock6_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 53, 6>>& lock6_acquire_nv{None{}...};
   /// Lock7_Acquire_NV: offset 0x1e3c0, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 53, 7>>& lock7_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 53, 7>>& lock7_acquire_nv{None{}...};
   /// Lock8_Acquire_NV: offset 0x1e440, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 53, 8>>& lock8_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 53, 8>>& lock8_acquire_nv{None{}...};
   /// Lock9_Acquire_NV: offset 0x1e4c0, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 53, 9>>& lock9_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 53, 9>>& lock9_acquire_nv{None{}...};
   /// Lock10_Acquire_NV: offset 0x1e540, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 53, 10>>& lock10_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 53, 10>>& lock10_acquire_nv{None{}...};
   /// Lock11_Acquire_NV: offset 0x1e5c0, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 53, 11>>& lock11_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 53, 11>>& lock11_acquire_nv{None{}...};
   /// Lock12_Acquire_NV: offset 0x1e640, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 53, 12>>& lock12_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 53, 12>>& lock12_acquire_nv{None{}...};
   /// Lock13_Acquire_NV: offset 0x1e6c0, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 53, 13>>& lock13_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 53, 13>>& lock13_acquire_nv{None{}...};
   /// Lock14_Acquire_NV: offset 0x1e740, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 53, 14>>& lock14_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 53, 14>>& lock14_acquire_nv{None{}...};
   /// Lock15_Acquire_NV: offset 0x1e7c0, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 53, 15>>& lock15_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 53, 15>>& lock15_acquire_nv{None{}...};
   /// Lock{0..15}_Acquire_V0: offset 0x1e060, stride 0x80, 32 bits, reset 0. A read takes the lock
   /// if it is free with value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 54, tilehal::any_element>>& lock_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 54, tilehal::any_element>>& lock_acquire_v0{None{}...};
   /// Lock0_Acquire_V0: offset 0x1e060, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 54, 0>>& lock0_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 54, 0>>& lock0_acquire_v0{None{}...};
   /// Lock1_Acquire_V0: offset 0x1e0e0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 54, 1>>& lock1_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 54, 1>>& lock1_acquire_v0{None{}...};
   /// Lock2_Acquire_V0: offset 0x1e160, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 54, 2>>& lock2_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 54, 2>>& lock2_acquire_v0{None{}...};
   /// Lock3_Acquire_V0: offset 0x1e1e0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 54, 3>>& lock3_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 54, 3>>& lock3_acquire_v0{None{}...};
   /// Lock4_Acquire_V0: offset 0x1e260, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 54, 4>>& lock4_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 54, 4>>& lock4_acquire_v0{None{}...};
   /// Lock5_Acquire_V0: offset 0x1e2e0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 54, 5>>& lock5_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 54, 5>>& lock5_acquire_v0{None{}...};
   /// Lock6_Acquire_V0: offset 0x1e360, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 54, 6>>& lock6_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 54, 6>>& lock6_acquire_v0{None{}...};
   /// Lock7_Acquire_V0: offset 0x1e3e0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 54, 7>>& lock7_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 54, 7>>& lock7_acquire_v0{None{}...};
   /// Lock8_Acquire_V0: offset 0x1e460, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 54, 8>>& lock8_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 54, 8>>& lock8_acquire_v0{None{}...};
   /// Lock9_Acquire_V0: offset 0x1e4e0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 54, 9>>& lock9_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 54, 9>>& lock9_acquire_v0{None{}...};
   /// Lock10_Acquire_V0: offset 0x1e560, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 54, 10>>& lock10_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 54, 10>>& lock10_acquire_v0{None{}...};
   /// Lock11_Acquire_V0: offset 0x1e5e0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 54, 11>>& lock11_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 54, 11>>& lock11_acquire_v0{None{}...};
   /// Lock12_Acquire_V0: offset 0x1e660, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 54, 12>>& lock12_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 54, 12>>& lock12_acquire_v0{None{}...};
   /// Lock13_Acquire_V0: offset 0x1e6e0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 54, 13>>& lock13_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 54, 13>>& lock13_acquire_v0{None{}...};
   /// Lock14_Acquire_V0: offset 0x1e760, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 54, 14>>& lock14_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 54, 14>>& lock14_acquire_v0{None{}...};
   /// Lock15_Acquire_V0: offset 0x1e7e0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 54, 15>>& lock15_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 54, 15>>& lock15_acquire_v0{None{}...};
   /// Lock{0..15}_Acquire_V1: offset 0x1e070, stride 0x80, 32 bits, reset 0. A read takes the lock
   /// if it is free with value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 55, tilehal::any_element>>& lock_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 55, tilehal::any_element>>& lock_acquire_v1{None{}...};
   /// Lock0_Acquire_V1: offset 0x1e070, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 55, 0>>& lock0_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 55, 0>>& lock0_acquire_v1{None{}...};
   /// Lock1_Acquire_V1: offset 0x1e0f0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 55, 1>>& lock1_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 55, 1>>& lock1_acquire_v1{None{}...};
   /// Lock2_Acquire_V1: offset 0x1e170, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 55, 2>>& lock2_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 55, 2>>& lock2_acquire_v1{None{}...};
   /// Lock3_Acquire_V1: offset 0x1e1f0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 55, 3>>& lock3_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 55, 3>>& lock3_acquire_v1{None{}...};
   /// Lock4_Acquire_V1: offset 0x1e270, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 55, 4>>& lock4_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 55, 4>>& lock4_acquire_v1{None{}...};
   /// Lock5_Acquire_V1: offset 0x1e2f0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 55, 5>>& lock5_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 55, 5>>& lock5_acquire_v1{None{}...};
   /// Lock6_Acquire_V1: offset 0x1e370, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 55, 6>>& lock6_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 55, 6>>& lock6_acquire_v1{None{}...};
   /// Lock7_Acquire_V1: offset 0x1e3f0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 55, 7>>& lock7_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 55, 7>>& lock7_acquire_v1{None{}...};
   /// Lock8_Acquire_V1: offset 0x1e470, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 55, 8>>& lock8_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 55, 8>>& lock8_acquire_v1{None{}...};
   /// Lock9_Acquire_V1: offset 0x1e4f0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 55, 9>>& lock9_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 55, 9>>& lock9_acquire_v1{None{}...};
   /// Lock10_Acquire_V1: offset 0x1e570, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 55, 10>>& lock10_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 55, 10>>& lock10_acquire_v1{None{}...};
   /// Lock11_Acquire_V1: offset 0x1e5f0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 55, 11>>& lock11_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 55, 11>>& lock11_acquire_v1{None{}...};
   /// Lock12_Acquire_V1: offset 0x1e670, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 55, 12>>& lock12_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 55, 12>>& lock12_acquire_v1{None{}...};
   /// Lock13_Acquire_V1: offset 0x1e6f0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 55, 13>>& lock13_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 55, 13>>& lock13_acquire_v1{None{}...};
   /// Lock14_Acquire_V1: offset 0x1e770, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 55, 14>>& lock14_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 55, 14>>& lock14_acquire_v1{None{}...};
   /// Lock15_Acquire_V1: offset 0x1e7f0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 55, 15>>& lock15_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 55, 15>>& lock15_acquire_v1{None{}...};
   /// All_Lock_State_Value: offset 0x1ef00, 32 bits, reset 0. Shows the locks without changing them
-  static constexpr const Register_all_lock_state_value<tilehal::detail::place<Self, 56>>& all_lock_state_value{};
+  static constexpr const Register_all_lock_state_value<tilehal::detail::place<Root, 56>>& all_lock_state_value{None{}...};
   /// Lock_Event_Value_Control_0: offset 0x1ef20, 32 bits, reset 0.
-  static constexpr const Register_lock_event_value_control_0<tilehal::detail::place<Self, 57>>& lock_event_value_control_0{};
+  static constexpr const Register_lock_event_value_control_0<tilehal::detail::place<Root, 57>>& lock_event_value_control_0{None{}...};
   /// Lock_Event_Value_Control_1: offset 0x1ef24, 32 bits, reset 0.
-  static constexpr const Register_lock_event_value_control_1<tilehal::detail::place<Self, 58>>& lock_event_value_control_1{};
+  static constexpr const Register_lock_event_value_control_1<tilehal::detail::place<Root, 58>>& lock_event_value_control_1{None{}...};
 };
-
-inline namespace TILEHAL_ABI {
-struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
-  using scope = Root;
-};
-}
 
 using Registers = Members<Root>;
 

@@ -198,6 +198,12 @@ template <class Rows> struct Tables {
   static constexpr typename Rows::layout layout{nodes, 29, fields, enumerators, 0x14000, 0x1f008};
 };
 
+inline namespace TILEHAL_ABI {
+struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
+  using scope = Root;
+};
+}
+
 template <class Self> struct Register_lock_release_nv : Register<Self> {
   /// Release_Done: bit 0, ro rexternal (inferred), reset 0.
   static constexpr const Field<Self, 0x10000000>& release_done{};
@@ -623,513 +629,507 @@ template <class Self> struct Register_demux_config : Register<Self> {
   static constexpr const Field<Self, 0x100000000104, Detail::Shared_south_link, 3>& south5{};
 };
 
-template <class Self> struct Members : Layout<Self> {
+template <class Self, class... None> struct Members : Layout<Self> {
   /// Lock{0..15}_Release_NV: offset 0x14000, stride 0x80, 32 bits, reset 0. A read releases the
   /// lock, and keeps its value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 0, tilehal::any_element>>& lock_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 0, tilehal::any_element>>& lock_release_nv{None{}...};
   /// Lock0_Release_NV: offset 0x14000, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 0, 0>>& lock0_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 0, 0>>& lock0_release_nv{None{}...};
   /// Lock1_Release_NV: offset 0x14080, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 0, 1>>& lock1_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 0, 1>>& lock1_release_nv{None{}...};
   /// Lock2_Release_NV: offset 0x14100, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 0, 2>>& lock2_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 0, 2>>& lock2_release_nv{None{}...};
   /// Lock3_Release_NV: offset 0x14180, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 0, 3>>& lock3_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 0, 3>>& lock3_release_nv{None{}...};
   /// Lock4_Release_NV: offset 0x14200, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 0, 4>>& lock4_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 0, 4>>& lock4_release_nv{None{}...};
   /// Lock5_Release_NV: offset 0x14280, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 0, 5>>& lock5_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 0, 5>>& lock5_release_nv{None{}...};
   /// Lock6_Release_NV: offset 0x14300, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 0, 6>>& lock6_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 0, 6>>& lock6_release_nv{None{}...};
   /// Lock7_Release_NV: offset 0x14380, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 0, 7>>& lock7_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 0, 7>>& lock7_release_nv{None{}...};
   /// Lock8_Release_NV: offset 0x14400, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 0, 8>>& lock8_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 0, 8>>& lock8_release_nv{None{}...};
   /// Lock9_Release_NV: offset 0x14480, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 0, 9>>& lock9_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 0, 9>>& lock9_release_nv{None{}...};
   /// Lock10_Release_NV: offset 0x14500, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 0, 10>>& lock10_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 0, 10>>& lock10_release_nv{None{}...};
   /// Lock11_Release_NV: offset 0x14580, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 0, 11>>& lock11_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 0, 11>>& lock11_release_nv{None{}...};
   /// Lock12_Release_NV: offset 0x14600, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 0, 12>>& lock12_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 0, 12>>& lock12_release_nv{None{}...};
   /// Lock13_Release_NV: offset 0x14680, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 0, 13>>& lock13_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 0, 13>>& lock13_release_nv{None{}...};
   /// Lock14_Release_NV: offset 0x14700, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 0, 14>>& lock14_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 0, 14>>& lock14_release_nv{None{}...};
   /// Lock15_Release_NV: offset 0x14780, 32 bits, reset 0. A read releases the lock, and keeps its
   /// value
-  static constexpr const Register_lock_release_nv<tilehal::detail::place<Self, 0, 15>>& lock15_release_nv{};
+  static constexpr const Register_lock_release_nv<tilehal::detail::place<Root, 0, 15>>& lock15_release_nv{None{}...};
   /// Lock{0..15}_Release_V0: offset 0x14020, stride 0x80, 32 bits, reset 0. A read releases the
   /// lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 1, tilehal::any_element>>& lock_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 1, tilehal::any_element>>& lock_release_v0{None{}...};
   /// Lock0_Release_V0: offset 0x14020, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 1, 0>>& lock0_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 1, 0>>& lock0_release_v0{None{}...};
   /// Lock1_Release_V0: offset 0x140a0, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 1, 1>>& lock1_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 1, 1>>& lock1_release_v0{None{}...};
   /// Lock2_Release_V0: offset 0x14120, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 1, 2>>& lock2_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 1, 2>>& lock2_release_v0{None{}...};
   /// Lock3_Release_V0: offset 0x141a0, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 1, 3>>& lock3_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 1, 3>>& lock3_release_v0{None{}...};
   /// Lock4_Release_V0: offset 0x14220, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 1, 4>>& lock4_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 1, 4>>& lock4_release_v0{None{}...};
   /// Lock5_Release_V0: offset 0x142a0, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 1, 5>>& lock5_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 1, 5>>& lock5_release_v0{None{}...};
   /// Lock6_Release_V0: offset 0x14320, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 1, 6>>& lock6_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 1, 6>>& lock6_release_v0{None{}...};
   /// Lock7_Release_V0: offset 0x143a0, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 1, 7>>& lock7_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 1, 7>>& lock7_release_v0{None{}...};
   /// Lock8_Release_V0: offset 0x14420, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 1, 8>>& lock8_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 1, 8>>& lock8_release_v0{None{}...};
   /// Lock9_Release_V0: offset 0x144a0, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 1, 9>>& lock9_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 1, 9>>& lock9_release_v0{None{}...};
   /// Lock10_Release_V0: offset 0x14520, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 1, 10>>& lock10_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 1, 10>>& lock10_release_v0{None{}...};
   /// Lock11_Release_V0: offset 0x145a0, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 1, 11>>& lock11_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 1, 11>>& lock11_release_v0{None{}...};
   /// Lock12_Release_V0: offset 0x14620, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 1, 12>>& lock12_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 1, 12>>& lock12_release_v0{None{}...};
   /// Lock13_Release_V0: offset 0x146a0, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 1, 13>>& lock13_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 1, 13>>& lock13_release_v0{None{}...};
   /// Lock14_Release_V0: offset 0x14720, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 1, 14>>& lock14_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 1, 14>>& lock14_release_v0{None{}...};
   /// Lock15_Release_V0: offset 0x147a0, 32 bits, reset 0. A read releases the lock with value 0
-  static constexpr const Register_lock_release_v0<tilehal::detail::place<Self, 1, 15>>& lock15_release_v0{};
+  static constexpr const Register_lock_release_v0<tilehal::detail::place<Root, 1, 15>>& lock15_release_v0{None{}...};
   /// Lock{0..15}_Release_V1: offset 0x14030, stride 0x80, 32 bits, reset 0. A read releases the
   /// lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 2, tilehal::any_element>>& lock_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 2, tilehal::any_element>>& lock_release_v1{None{}...};
   /// Lock0_Release_V1: offset 0x14030, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 2, 0>>& lock0_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 2, 0>>& lock0_release_v1{None{}...};
   /// Lock1_Release_V1: offset 0x140b0, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 2, 1>>& lock1_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 2, 1>>& lock1_release_v1{None{}...};
   /// Lock2_Release_V1: offset 0x14130, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 2, 2>>& lock2_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 2, 2>>& lock2_release_v1{None{}...};
   /// Lock3_Release_V1: offset 0x141b0, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 2, 3>>& lock3_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 2, 3>>& lock3_release_v1{None{}...};
   /// Lock4_Release_V1: offset 0x14230, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 2, 4>>& lock4_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 2, 4>>& lock4_release_v1{None{}...};
   /// Lock5_Release_V1: offset 0x142b0, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 2, 5>>& lock5_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 2, 5>>& lock5_release_v1{None{}...};
   /// Lock6_Release_V1: offset 0x14330, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 2, 6>>& lock6_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 2, 6>>& lock6_release_v1{None{}...};
   /// Lock7_Release_V1: offset 0x143b0, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 2, 7>>& lock7_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 2, 7>>& lock7_release_v1{None{}...};
   /// Lock8_Release_V1: offset 0x14430, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 2, 8>>& lock8_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 2, 8>>& lock8_release_v1{None{}...};
   /// Lock9_Release_V1: offset 0x144b0, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 2, 9>>& lock9_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 2, 9>>& lock9_release_v1{None{}...};
   /// Lock10_Release_V1: offset 0x14530, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 2, 10>>& lock10_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 2, 10>>& lock10_release_v1{None{}...};
   /// Lock11_Release_V1: offset 0x145b0, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 2, 11>>& lock11_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 2, 11>>& lock11_release_v1{None{}...};
   /// Lock12_Release_V1: offset 0x14630, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 2, 12>>& lock12_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 2, 12>>& lock12_release_v1{None{}...};
   /// Lock13_Release_V1: offset 0x146b0, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 2, 13>>& lock13_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 2, 13>>& lock13_release_v1{None{}...};
   /// Lock14_Release_V1: offset 0x14730, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 2, 14>>& lock14_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 2, 14>>& lock14_release_v1{None{}...};
   /// Lock15_Release_V1: offset 0x147b0, 32 bits, reset 0. A read releases the lock with value 1
-  static constexpr const Register_lock_release_v1<tilehal::detail::place<Self, 2, 15>>& lock15_release_v1{};
+  static constexpr const Register_lock_release_v1<tilehal::detail::place<Root, 2, 15>>& lock15_release_v1{None{}...};
   /// Lock{0..15}_Acquire_NV: offset 0x14040, stride 0x80, 32 bits, reset 0. A read takes the lock
   /// if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 3, tilehal::any_element>>& lock_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 3, tilehal::any_element>>& lock_acquire_nv{None{}...};
   /// Lock0_Acquire_NV: offset 0x14040, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 3, 0>>& lock0_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 3, 0>>& lock0_acquire_nv{None{}...};
   /// Lock1_Acquire_NV: offset 0x140c0, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 3, 1>>& lock1_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 3, 1>>& lock1_acquire_nv{None{}...};
   /// Lock2_Acquire_NV: offset 0x14140, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 3, 2>>& lock2_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 3, 2>>& lock2_acquire_nv{None{}...};
   /// Lock3_Acquire_NV: offset 0x141c0, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 3, 3>>& lock3_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 3, 3>>& lock3_acquire_nv{None{}...};
   /// Lock4_Acquire_NV: offset 0x14240, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 3, 4>>& lock4_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 3, 4>>& lock4_acquire_nv{None{}...};
   /// Lock5_Acquire_NV: offset 0x142c0, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 3, 5>>& lock5_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 3, 5>>& lock5_acquire_nv{None{}...};
   /// Lock6_Acquire_NV: offset 0x14340, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 3, 6>>& lock6_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 3, 6>>& lock6_acquire_nv{None{}...};
   /// Lock7_Acquire_NV: offset 0x143c0, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 3, 7>>& lock7_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 3, 7>>& lock7_acquire_nv{None{}...};
   /// Lock8_Acquire_NV: offset 0x14440, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 3, 8>>& lock8_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 3, 8>>& lock8_acquire_nv{None{}...};
   /// Lock9_Acquire_NV: offset 0x144c0, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 3, 9>>& lock9_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 3, 9>>& lock9_acquire_nv{None{}...};
   /// Lock10_Acquire_NV: offset 0x14540, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 3, 10>>& lock10_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 3, 10>>& lock10_acquire_nv{None{}...};
   /// Lock11_Acquire_NV: offset 0x145c0, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 3, 11>>& lock11_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 3, 11>>& lock11_acquire_nv{None{}...};
   /// Lock12_Acquire_NV: offset 0x14640, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 3, 12>>& lock12_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 3, 12>>& lock12_acquire_nv{None{}...};
   /// Lock13_Acquire_NV: offset 0x146c0, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 3, 13>>& lock13_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 3, 13>>& lock13_acquire_nv{None{}...};
   /// Lock14_Acquire_NV: offset 0x14740, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 3, 14>>& lock14_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 3, 14>>& lock14_acquire_nv{None{}...};
   /// Lock15_Acquire_NV: offset 0x147c0, 32 bits, reset 0. A read takes the lock if it is free
-  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Self, 3, 15>>& lock15_acquire_nv{};
+  static constexpr const Register_lock_acquire_nv<tilehal::detail::place<Root, 3, 15>>& lock15_acquire_nv{None{}...};
   /// Lock{0..15}_Acquire_V0: offset 0x14060, stride 0x80, 32 bits, reset 0. A read takes the lock
   /// if it is free with value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 4, tilehal::any_element>>& lock_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 4, tilehal::any_element>>& lock_acquire_v0{None{}...};
   /// Lock0_Acquire_V0: offset 0x14060, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 4, 0>>& lock0_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 4, 0>>& lock0_acquire_v0{None{}...};
   /// Lock1_Acquire_V0: offset 0x140e0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 4, 1>>& lock1_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 4, 1>>& lock1_acquire_v0{None{}...};
   /// Lock2_Acquire_V0: offset 0x14160, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 4, 2>>& lock2_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 4, 2>>& lock2_acquire_v0{None{}...};
   /// Lock3_Acquire_V0: offset 0x141e0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 4, 3>>& lock3_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 4, 3>>& lock3_acquire_v0{None{}...};
   /// Lock4_Acquire_V0: offset 0x14260, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 4, 4>>& lock4_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 4, 4>>& lock4_acquire_v0{None{}...};
   /// Lock5_Acquire_V0: offset 0x142e0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 4, 5>>& lock5_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 4, 5>>& lock5_acquire_v0{None{}...};
   /// Lock6_Acquire_V0: offset 0x14360, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 4, 6>>& lock6_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 4, 6>>& lock6_acquire_v0{None{}...};
   /// Lock7_Acquire_V0: offset 0x143e0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 4, 7>>& lock7_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 4, 7>>& lock7_acquire_v0{None{}...};
   /// Lock8_Acquire_V0: offset 0x14460, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 4, 8>>& lock8_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 4, 8>>& lock8_acquire_v0{None{}...};
   /// Lock9_Acquire_V0: offset 0x144e0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 4, 9>>& lock9_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 4, 9>>& lock9_acquire_v0{None{}...};
   /// Lock10_Acquire_V0: offset 0x14560, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 4, 10>>& lock10_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 4, 10>>& lock10_acquire_v0{None{}...};
   /// Lock11_Acquire_V0: offset 0x145e0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 4, 11>>& lock11_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 4, 11>>& lock11_acquire_v0{None{}...};
   /// Lock12_Acquire_V0: offset 0x14660, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 4, 12>>& lock12_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 4, 12>>& lock12_acquire_v0{None{}...};
   /// Lock13_Acquire_V0: offset 0x146e0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 4, 13>>& lock13_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 4, 13>>& lock13_acquire_v0{None{}...};
   /// Lock14_Acquire_V0: offset 0x14760, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 4, 14>>& lock14_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 4, 14>>& lock14_acquire_v0{None{}...};
   /// Lock15_Acquire_V0: offset 0x147e0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 0
-  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Self, 4, 15>>& lock15_acquire_v0{};
+  static constexpr const Register_lock_acquire_v0<tilehal::detail::place<Root, 4, 15>>& lock15_acquire_v0{None{}...};
   /// Lock{0..15}_Acquire_V1: offset 0x14070, stride 0x80, 32 bits, reset 0. A read takes the lock
   /// if it is free with value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 5, tilehal::any_element>>& lock_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 5, tilehal::any_element>>& lock_acquire_v1{None{}...};
   /// Lock0_Acquire_V1: offset 0x14070, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 5, 0>>& lock0_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 5, 0>>& lock0_acquire_v1{None{}...};
   /// Lock1_Acquire_V1: offset 0x140f0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 5, 1>>& lock1_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 5, 1>>& lock1_acquire_v1{None{}...};
   /// Lock2_Acquire_V1: offset 0x14170, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 5, 2>>& lock2_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 5, 2>>& lock2_acquire_v1{None{}...};
   /// Lock3_Acquire_V1: offset 0x141f0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 5, 3>>& lock3_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 5, 3>>& lock3_acquire_v1{None{}...};
   /// Lock4_Acquire_V1: offset 0x14270, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 5, 4>>& lock4_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 5, 4>>& lock4_acquire_v1{None{}...};
   /// Lock5_Acquire_V1: offset 0x142f0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 5, 5>>& lock5_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 5, 5>>& lock5_acquire_v1{None{}...};
   /// Lock6_Acquire_V1: offset 0x14370, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 5, 6>>& lock6_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 5, 6>>& lock6_acquire_v1{None{}...};
   /// Lock7_Acquire_V1: offset 0x143f0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 5, 7>>& lock7_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 5, 7>>& lock7_acquire_v1{None{}...};
   /// Lock8_Acquire_V1: offset 0x14470, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 5, 8>>& lock8_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 5, 8>>& lock8_acquire_v1{None{}...};
   /// Lock9_Acquire_V1: offset 0x144f0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 5, 9>>& lock9_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 5, 9>>& lock9_acquire_v1{None{}...};
   /// Lock10_Acquire_V1: offset 0x14570, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 5, 10>>& lock10_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 5, 10>>& lock10_acquire_v1{None{}...};
   /// Lock11_Acquire_V1: offset 0x145f0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 5, 11>>& lock11_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 5, 11>>& lock11_acquire_v1{None{}...};
   /// Lock12_Acquire_V1: offset 0x14670, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 5, 12>>& lock12_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 5, 12>>& lock12_acquire_v1{None{}...};
   /// Lock13_Acquire_V1: offset 0x146f0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 5, 13>>& lock13_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 5, 13>>& lock13_acquire_v1{None{}...};
   /// Lock14_Acquire_V1: offset 0x14770, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 5, 14>>& lock14_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 5, 14>>& lock14_acquire_v1{None{}...};
   /// Lock15_Acquire_V1: offset 0x147f0, 32 bits, reset 0. A read takes the lock if it is free with
   /// value 1
-  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Self, 5, 15>>& lock15_acquire_v1{};
+  static constexpr const Register_lock_acquire_v1<tilehal::detail::place<Root, 5, 15>>& lock15_acquire_v1{None{}...};
   /// All_Lock_State_Value: offset 0x14f00, 32 bits, reset 0. Shows the locks without changing them
-  static constexpr const Register_all_lock_state_value<tilehal::detail::place<Self, 6>>& all_lock_state_value{};
+  static constexpr const Register_all_lock_state_value<tilehal::detail::place<Root, 6>>& all_lock_state_value{None{}...};
   /// Lock_Event_Value_Control_0: offset 0x14f20, 32 bits, reset 0.
-  static constexpr const Register_lock_event_value_control_0<tilehal::detail::place<Self, 7>>& lock_event_value_control_0{};
+  static constexpr const Register_lock_event_value_control_0<tilehal::detail::place<Root, 7>>& lock_event_value_control_0{None{}...};
   /// Lock_Event_Value_Control_1: offset 0x14f24, 32 bits, reset 0.
-  static constexpr const Register_lock_event_value_control_1<tilehal::detail::place<Self, 8>>& lock_event_value_control_1{};
+  static constexpr const Register_lock_event_value_control_1<tilehal::detail::place<Root, 8>>& lock_event_value_control_1{None{}...};
   /// Interrupt_controller_2nd_level_mask: offset 0x15000, 32 bits, reset 0.
-  static constexpr const Register_interrupt_controller_2nd_level_mask<tilehal::detail::place<Self, 9>>& interrupt_controller_2nd_level_mask{};
+  static constexpr const Register_interrupt_controller_2nd_level_mask<tilehal::detail::place<Root, 9>>& interrupt_controller_2nd_level_mask{None{}...};
   /// Interrupt_controller_2nd_level_enable: offset 0x15004, 32 bits, reset 0.
-  static constexpr const Register_interrupt_controller_2nd_level_enable<tilehal::detail::place<Self, 10>>& interrupt_controller_2nd_level_enable{};
+  static constexpr const Register_interrupt_controller_2nd_level_enable<tilehal::detail::place<Root, 10>>& interrupt_controller_2nd_level_enable{None{}...};
   /// Interrupt_controller_2nd_level_disable: offset 0x15008, 32 bits, reset 0.
-  static constexpr const Register_interrupt_controller_2nd_level_disable<tilehal::detail::place<Self, 11>>& interrupt_controller_2nd_level_disable{};
+  static constexpr const Register_interrupt_controller_2nd_level_disable<tilehal::detail::place<Root, 11>>& interrupt_controller_2nd_level_disable{None{}...};
   /// Interrupt_controller_2nd_level_status: offset 0x1500c, 32 bits, reset 0.
-  static constexpr const Register_interrupt_controller_2nd_level_status<tilehal::detail::place<Self, 12>>& interrupt_controller_2nd_level_status{};
+  static constexpr const Register_interrupt_controller_2nd_level_status<tilehal::detail::place<Root, 12>>& interrupt_controller_2nd_level_status{None{}...};
   /// Interrupt_controller_2nd_level_interrupt: offset 0x15010, 32 bits, reset 0.
-  static constexpr const Register_interrupt_controller_2nd_level_interrupt<tilehal::detail::place<Self, 13>>& interrupt_controller_2nd_level_interrupt{};
+  static constexpr const Register_interrupt_controller_2nd_level_interrupt<tilehal::detail::place<Root, 13>>& interrupt_controller_2nd_level_interrupt{None{}...};
   /// DMA_BD{0..15}_Addr_Low: offset 0x1d000, stride 0x14, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Self, 14, tilehal::any_element>>& dma_bd_addr_low{};
+  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Root, 14, tilehal::any_element>>& dma_bd_addr_low{None{}...};
   /// DMA_BD0_Addr_Low: offset 0x1d000, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Self, 14, 0>>& dma_bd0_addr_low{};
+  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Root, 14, 0>>& dma_bd0_addr_low{None{}...};
   /// DMA_BD1_Addr_Low: offset 0x1d014, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Self, 14, 1>>& dma_bd1_addr_low{};
+  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Root, 14, 1>>& dma_bd1_addr_low{None{}...};
   /// DMA_BD2_Addr_Low: offset 0x1d028, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Self, 14, 2>>& dma_bd2_addr_low{};
+  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Root, 14, 2>>& dma_bd2_addr_low{None{}...};
   /// DMA_BD3_Addr_Low: offset 0x1d03c, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Self, 14, 3>>& dma_bd3_addr_low{};
+  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Root, 14, 3>>& dma_bd3_addr_low{None{}...};
   /// DMA_BD4_Addr_Low: offset 0x1d050, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Self, 14, 4>>& dma_bd4_addr_low{};
+  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Root, 14, 4>>& dma_bd4_addr_low{None{}...};
   /// DMA_BD5_Addr_Low: offset 0x1d064, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Self, 14, 5>>& dma_bd5_addr_low{};
+  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Root, 14, 5>>& dma_bd5_addr_low{None{}...};
   /// DMA_BD6_Addr_Low: offset 0x1d078, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Self, 14, 6>>& dma_bd6_addr_low{};
+  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Root, 14, 6>>& dma_bd6_addr_low{None{}...};
   /// DMA_BD7_Addr_Low: offset 0x1d08c, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Self, 14, 7>>& dma_bd7_addr_low{};
+  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Root, 14, 7>>& dma_bd7_addr_low{None{}...};
   /// DMA_BD8_Addr_Low: offset 0x1d0a0, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Self, 14, 8>>& dma_bd8_addr_low{};
+  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Root, 14, 8>>& dma_bd8_addr_low{None{}...};
   /// DMA_BD9_Addr_Low: offset 0x1d0b4, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Self, 14, 9>>& dma_bd9_addr_low{};
+  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Root, 14, 9>>& dma_bd9_addr_low{None{}...};
   /// DMA_BD10_Addr_Low: offset 0x1d0c8, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Self, 14, 10>>& dma_bd10_addr_low{};
+  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Root, 14, 10>>& dma_bd10_addr_low{None{}...};
   /// DMA_BD11_Addr_Low: offset 0x1d0dc, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Self, 14, 11>>& dma_bd11_addr_low{};
+  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Root, 14, 11>>& dma_bd11_addr_low{None{}...};
   /// DMA_BD12_Addr_Low: offset 0x1d0f0, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Self, 14, 12>>& dma_bd12_addr_low{};
+  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Root, 14, 12>>& dma_bd12_addr_low{None{}...};
   /// DMA_BD13_Addr_Low: offset 0x1d104, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Self, 14, 13>>& dma_bd13_addr_low{};
+  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Root, 14, 13>>& dma_bd13_addr_low{None{}...};
   /// DMA_BD14_Addr_Low: offset 0x1d118, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Self, 14, 14>>& dma_bd14_addr_low{};
+  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Root, 14, 14>>& dma_bd14_addr_low{None{}...};
   /// DMA_BD15_Addr_Low: offset 0x1d12c, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Self, 14, 15>>& dma_bd15_addr_low{};
+  static constexpr const Register_dma_bd_addr_low<tilehal::detail::place<Root, 14, 15>>& dma_bd15_addr_low{None{}...};
   /// DMA_BD{0..15}_Buffer_Length: offset 0x1d004, stride 0x14, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Self, 15, tilehal::any_element>>& dma_bd_buffer_length{};
+  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Root, 15, tilehal::any_element>>& dma_bd_buffer_length{None{}...};
   /// DMA_BD0_Buffer_Length: offset 0x1d004, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Self, 15, 0>>& dma_bd0_buffer_length{};
+  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Root, 15, 0>>& dma_bd0_buffer_length{None{}...};
   /// DMA_BD1_Buffer_Length: offset 0x1d018, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Self, 15, 1>>& dma_bd1_buffer_length{};
+  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Root, 15, 1>>& dma_bd1_buffer_length{None{}...};
   /// DMA_BD2_Buffer_Length: offset 0x1d02c, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Self, 15, 2>>& dma_bd2_buffer_length{};
+  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Root, 15, 2>>& dma_bd2_buffer_length{None{}...};
   /// DMA_BD3_Buffer_Length: offset 0x1d040, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Self, 15, 3>>& dma_bd3_buffer_length{};
+  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Root, 15, 3>>& dma_bd3_buffer_length{None{}...};
   /// DMA_BD4_Buffer_Length: offset 0x1d054, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Self, 15, 4>>& dma_bd4_buffer_length{};
+  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Root, 15, 4>>& dma_bd4_buffer_length{None{}...};
   /// DMA_BD5_Buffer_Length: offset 0x1d068, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Self, 15, 5>>& dma_bd5_buffer_length{};
+  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Root, 15, 5>>& dma_bd5_buffer_length{None{}...};
   /// DMA_BD6_Buffer_Length: offset 0x1d07c, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Self, 15, 6>>& dma_bd6_buffer_length{};
+  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Root, 15, 6>>& dma_bd6_buffer_length{None{}...};
   /// DMA_BD7_Buffer_Length: offset 0x1d090, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Self, 15, 7>>& dma_bd7_buffer_length{};
+  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Root, 15, 7>>& dma_bd7_buffer_length{None{}...};
   /// DMA_BD8_Buffer_Length: offset 0x1d0a4, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Self, 15, 8>>& dma_bd8_buffer_length{};
+  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Root, 15, 8>>& dma_bd8_buffer_length{None{}...};
   /// DMA_BD9_Buffer_Length: offset 0x1d0b8, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Self, 15, 9>>& dma_bd9_buffer_length{};
+  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Root, 15, 9>>& dma_bd9_buffer_length{None{}...};
   /// DMA_BD10_Buffer_Length: offset 0x1d0cc, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Self, 15, 10>>& dma_bd10_buffer_length{};
+  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Root, 15, 10>>& dma_bd10_buffer_length{None{}...};
   /// DMA_BD11_Buffer_Length: offset 0x1d0e0, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Self, 15, 11>>& dma_bd11_buffer_length{};
+  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Root, 15, 11>>& dma_bd11_buffer_length{None{}...};
   /// DMA_BD12_Buffer_Length: offset 0x1d0f4, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Self, 15, 12>>& dma_bd12_buffer_length{};
+  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Root, 15, 12>>& dma_bd12_buffer_length{None{}...};
   /// DMA_BD13_Buffer_Length: offset 0x1d108, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Self, 15, 13>>& dma_bd13_buffer_length{};
+  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Root, 15, 13>>& dma_bd13_buffer_length{None{}...};
   /// DMA_BD14_Buffer_Length: offset 0x1d11c, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Self, 15, 14>>& dma_bd14_buffer_length{};
+  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Root, 15, 14>>& dma_bd14_buffer_length{None{}...};
   /// DMA_BD15_Buffer_Length: offset 0x1d130, 32 bits, reset 0.
-  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Self, 15, 15>>& dma_bd15_buffer_length{};
+  static constexpr const Register_dma_bd_buffer_length<tilehal::detail::place<Root, 15, 15>>& dma_bd15_buffer_length{None{}...};
   /// DMA_BD{0,1_Buffer,2_Buffer,3_Buffer,4_Buffer,5_Buffer,6_Buffer,7_Buffer,8_Buffer,9_Buffer,10_Buffer,11_Buffer,12_Buffer,13_Buffer,14_Buffer,15_Buffer}_Control:
   /// offset 0x1d008, stride 0x14, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 16, tilehal::any_element>>& dma_bd_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 16, tilehal::any_element>>& dma_bd_control{None{}...};
   /// DMA_BD0_Control: offset 0x1d008, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 16, 0>>& dma_bd0_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 16, 0>>& dma_bd0_control{None{}...};
   /// DMA_BD1_Buffer_Control: offset 0x1d01c, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 16, 1>>& dma_bd1_buffer_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 16, 1>>& dma_bd1_buffer_control{None{}...};
   /// DMA_BD2_Buffer_Control: offset 0x1d030, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 16, 2>>& dma_bd2_buffer_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 16, 2>>& dma_bd2_buffer_control{None{}...};
   /// DMA_BD3_Buffer_Control: offset 0x1d044, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 16, 3>>& dma_bd3_buffer_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 16, 3>>& dma_bd3_buffer_control{None{}...};
   /// DMA_BD4_Buffer_Control: offset 0x1d058, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 16, 4>>& dma_bd4_buffer_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 16, 4>>& dma_bd4_buffer_control{None{}...};
   /// DMA_BD5_Buffer_Control: offset 0x1d06c, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 16, 5>>& dma_bd5_buffer_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 16, 5>>& dma_bd5_buffer_control{None{}...};
   /// DMA_BD6_Buffer_Control: offset 0x1d080, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 16, 6>>& dma_bd6_buffer_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 16, 6>>& dma_bd6_buffer_control{None{}...};
   /// DMA_BD7_Buffer_Control: offset 0x1d094, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 16, 7>>& dma_bd7_buffer_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 16, 7>>& dma_bd7_buffer_control{None{}...};
   /// DMA_BD8_Buffer_Control: offset 0x1d0a8, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 16, 8>>& dma_bd8_buffer_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 16, 8>>& dma_bd8_buffer_control{None{}...};
   /// DMA_BD9_Buffer_Control: offset 0x1d0bc, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 16, 9>>& dma_bd9_buffer_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 16, 9>>& dma_bd9_buffer_control{None{}...};
   /// DMA_BD10_Buffer_Control: offset 0x1d0d0, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 16, 10>>& dma_bd10_buffer_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 16, 10>>& dma_bd10_buffer_control{None{}...};
   /// DMA_BD11_Buffer_Control: offset 0x1d0e4, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 16, 11>>& dma_bd11_buffer_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 16, 11>>& dma_bd11_buffer_control{None{}...};
   /// DMA_BD12_Buffer_Control: offset 0x1d0f8, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 16, 12>>& dma_bd12_buffer_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 16, 12>>& dma_bd12_buffer_control{None{}...};
   /// DMA_BD13_Buffer_Control: offset 0x1d10c, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 16, 13>>& dma_bd13_buffer_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 16, 13>>& dma_bd13_buffer_control{None{}...};
   /// DMA_BD14_Buffer_Control: offset 0x1d120, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 16, 14>>& dma_bd14_buffer_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 16, 14>>& dma_bd14_buffer_control{None{}...};
   /// DMA_BD15_Buffer_Control: offset 0x1d134, 32 bits, reset 0. Modes and chaining
-  static constexpr const Register_dma_bd_control<tilehal::detail::place<Self, 16, 15>>& dma_bd15_buffer_control{};
+  static constexpr const Register_dma_bd_control<tilehal::detail::place<Root, 16, 15>>& dma_bd15_buffer_control{None{}...};
   /// DMA_BD{0..15}_AXI_Config: offset 0x1d00c, stride 0x14, 32 bits, reset 0. Attributes of the
   /// AXI transfers
-  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Self, 17, tilehal::any_element>>& dma_bd_axi_config{};
+  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Root, 17, tilehal::any_element>>& dma_bd_axi_config{None{}...};
   /// DMA_BD0_AXI_Config: offset 0x1d00c, 32 bits, reset 0. Attributes of the AXI transfers
-  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Self, 17, 0>>& dma_bd0_axi_config{};
+  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Root, 17, 0>>& dma_bd0_axi_config{None{}...};
   /// DMA_BD1_AXI_Config: offset 0x1d020, 32 bits, reset 0. Attributes of the AXI transfers
-  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Self, 17, 1>>& dma_bd1_axi_config{};
+  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Root, 17, 1>>& dma_bd1_axi_config{None{}...};
   /// DMA_BD2_AXI_Config: offset 0x1d034, 32 bits, reset 0. Attributes of the AXI transfers
-  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Self, 17, 2>>& dma_bd2_axi_config{};
+  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Root, 17, 2>>& dma_bd2_axi_config{None{}...};
   /// DMA_BD3_AXI_Config: offset 0x1d048, 32 bits, reset 0. Attributes of the AXI transfers
-  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Self, 17, 3>>& dma_bd3_axi_config{};
+  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Root, 17, 3>>& dma_bd3_axi_config{None{}...};
   /// DMA_BD4_AXI_Config: offset 0x1d05c, 32 bits, reset 0. Attributes of the AXI transfers
-  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Self, 17, 4>>& dma_bd4_axi_config{};
+  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Root, 17, 4>>& dma_bd4_axi_config{None{}...};
   /// DMA_BD5_AXI_Config: offset 0x1d070, 32 bits, reset 0. Attributes of the AXI transfers
-  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Self, 17, 5>>& dma_bd5_axi_config{};
+  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Root, 17, 5>>& dma_bd5_axi_config{None{}...};
   /// DMA_BD6_AXI_Config: offset 0x1d084, 32 bits, reset 0. Attributes of the AXI transfers
-  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Self, 17, 6>>& dma_bd6_axi_config{};
+  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Root, 17, 6>>& dma_bd6_axi_config{None{}...};
   /// DMA_BD7_AXI_Config: offset 0x1d098, 32 bits, reset 0. Attributes of the AXI transfers
-  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Self, 17, 7>>& dma_bd7_axi_config{};
+  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Root, 17, 7>>& dma_bd7_axi_config{None{}...};
   /// DMA_BD8_AXI_Config: offset 0x1d0ac, 32 bits, reset 0. Attributes of the AXI transfers
-  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Self, 17, 8>>& dma_bd8_axi_config{};
+  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Root, 17, 8>>& dma_bd8_axi_config{None{}...};
   /// DMA_BD9_AXI_Config: offset 0x1d0c0, 32 bits, reset 0. Attributes of the AXI transfers
-  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Self, 17, 9>>& dma_bd9_axi_config{};
+  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Root, 17, 9>>& dma_bd9_axi_config{None{}...};
   /// DMA_BD10_AXI_Config: offset 0x1d0d4, 32 bits, reset 0. Attributes of the AXI transfers
-  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Self, 17, 10>>& dma_bd10_axi_config{};
+  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Root, 17, 10>>& dma_bd10_axi_config{None{}...};
   /// DMA_BD11_AXI_Config: offset 0x1d0e8, 32 bits, reset 0. Attributes of the AXI transfers
-  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Self, 17, 11>>& dma_bd11_axi_config{};
+  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Root, 17, 11>>& dma_bd11_axi_config{None{}...};
   /// DMA_BD12_AXI_Config: offset 0x1d0fc, 32 bits, reset 0. Attributes of the AXI transfers
-  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Self, 17, 12>>& dma_bd12_axi_config{};
+  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Root, 17, 12>>& dma_bd12_axi_config{None{}...};
   /// DMA_BD13_AXI_Config: offset 0x1d110, 32 bits, reset 0. Attributes of the AXI transfers
-  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Self, 17, 13>>& dma_bd13_axi_config{};
+  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Root, 17, 13>>& dma_bd13_axi_config{None{}...};
   /// DMA_BD14_AXI_Config: offset 0x1d124, 32 bits, reset 0. Attributes of the AXI transfers
-  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Self, 17, 14>>& dma_bd14_axi_config{};
+  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Root, 17, 14>>& dma_bd14_axi_config{None{}...};
   /// DMA_BD15_AXI_Config: offset 0x1d138, 32 bits, reset 0. Attributes of the AXI transfers
-  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Self, 17, 15>>& dma_bd15_axi_config{};
+  static constexpr const Register_dma_bd_axi_config<tilehal::detail::place<Root, 17, 15>>& dma_bd15_axi_config{None{}...};
   /// DMA_BD{0..15}_Packet: offset 0x1d010, stride 0x14, 32 bits, reset 0. The packet header that
   /// is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 18, tilehal::any_element>>& dma_bd_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 18, tilehal::any_element>>& dma_bd_packet{None{}...};
   /// DMA_BD0_Packet: offset 0x1d010, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 18, 0>>& dma_bd0_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 18, 0>>& dma_bd0_packet{None{}...};
   /// DMA_BD1_Packet: offset 0x1d024, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 18, 1>>& dma_bd1_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 18, 1>>& dma_bd1_packet{None{}...};
   /// DMA_BD2_Packet: offset 0x1d038, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 18, 2>>& dma_bd2_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 18, 2>>& dma_bd2_packet{None{}...};
   /// DMA_BD3_Packet: offset 0x1d04c, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 18, 3>>& dma_bd3_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 18, 3>>& dma_bd3_packet{None{}...};
   /// DMA_BD4_Packet: offset 0x1d060, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 18, 4>>& dma_bd4_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 18, 4>>& dma_bd4_packet{None{}...};
   /// DMA_BD5_Packet: offset 0x1d074, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 18, 5>>& dma_bd5_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 18, 5>>& dma_bd5_packet{None{}...};
   /// DMA_BD6_Packet: offset 0x1d088, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 18, 6>>& dma_bd6_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 18, 6>>& dma_bd6_packet{None{}...};
   /// DMA_BD7_Packet: offset 0x1d09c, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 18, 7>>& dma_bd7_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 18, 7>>& dma_bd7_packet{None{}...};
   /// DMA_BD8_Packet: offset 0x1d0b0, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 18, 8>>& dma_bd8_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 18, 8>>& dma_bd8_packet{None{}...};
   /// DMA_BD9_Packet: offset 0x1d0c4, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 18, 9>>& dma_bd9_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 18, 9>>& dma_bd9_packet{None{}...};
   /// DMA_BD10_Packet: offset 0x1d0d8, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 18, 10>>& dma_bd10_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 18, 10>>& dma_bd10_packet{None{}...};
   /// DMA_BD11_Packet: offset 0x1d0ec, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 18, 11>>& dma_bd11_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 18, 11>>& dma_bd11_packet{None{}...};
   /// DMA_BD12_Packet: offset 0x1d100, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 18, 12>>& dma_bd12_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 18, 12>>& dma_bd12_packet{None{}...};
   /// DMA_BD13_Packet: offset 0x1d114, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 18, 13>>& dma_bd13_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 18, 13>>& dma_bd13_packet{None{}...};
   /// DMA_BD14_Packet: offset 0x1d128, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 18, 14>>& dma_bd14_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 18, 14>>& dma_bd14_packet{None{}...};
   /// DMA_BD15_Packet: offset 0x1d13c, 32 bits, reset 0. The packet header that is sent first
-  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Self, 18, 15>>& dma_bd15_packet{};
+  static constexpr const Register_dma_bd_packet<tilehal::detail::place<Root, 18, 15>>& dma_bd15_packet{None{}...};
   /// DMA_S2MM_{0..1}_Ctrl: offset 0x1d140, stride 8, 32 bits, reset 0. Controls a channel from
   /// stream to memory
-  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Self, 19, tilehal::any_element>>& dma_s2mm_ctrl{};
+  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Root, 19, tilehal::any_element>>& dma_s2mm_ctrl{None{}...};
   /// DMA_S2MM_0_Ctrl: offset 0x1d140, 32 bits, reset 0. Controls a channel from stream to memory
-  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Self, 19, 0>>& dma_s2mm_0_ctrl{};
+  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Root, 19, 0>>& dma_s2mm_0_ctrl{None{}...};
   /// DMA_S2MM_1_Ctrl: offset 0x1d148, 32 bits, reset 0. Controls a channel from stream to memory
-  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Self, 19, 1>>& dma_s2mm_1_ctrl{};
+  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Root, 19, 1>>& dma_s2mm_1_ctrl{None{}...};
   /// DMA_S2MM_{0_Start,1_Start_BD}_Queue: offset 0x1d144, stride 8, 32 bits, reset 0. Each write
   /// queues a chain of descriptors
-  static constexpr const Register_dma_s2mm_queue<tilehal::detail::place<Self, 20, tilehal::any_element>>& dma_s2mm_queue{};
+  static constexpr const Register_dma_s2mm_queue<tilehal::detail::place<Root, 20, tilehal::any_element>>& dma_s2mm_queue{None{}...};
   /// DMA_S2MM_0_Start_Queue: offset 0x1d144, 32 bits, reset 0. Each write queues a chain of
   /// descriptors
-  static constexpr const Register_dma_s2mm_queue<tilehal::detail::place<Self, 20, 0>>& dma_s2mm_0_start_queue{};
+  static constexpr const Register_dma_s2mm_queue<tilehal::detail::place<Root, 20, 0>>& dma_s2mm_0_start_queue{None{}...};
   /// DMA_S2MM_1_Start_BD_Queue: offset 0x1d14c, 32 bits, reset 0. Each write queues a chain of
   /// descriptors
-  static constexpr const Register_dma_s2mm_queue<tilehal::detail::place<Self, 20, 1>>& dma_s2mm_1_start_bd_queue{};
+  static constexpr const Register_dma_s2mm_queue<tilehal::detail::place<Root, 20, 1>>& dma_s2mm_1_start_bd_queue{None{}...};
   /// DMA_MM2S_{0..1}_Ctrl: offset 0x1d150, stride 8, 32 bits, reset 0. Controls a channel from
   /// memory to stream
-  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Self, 21, tilehal::any_element>>& dma_mm2s_ctrl{};
+  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Root, 21, tilehal::any_element>>& dma_mm2s_ctrl{None{}...};
   /// DMA_MM2S_0_Ctrl: offset 0x1d150, 32 bits, reset 0. Controls a channel from memory to stream
-  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Self, 21, 0>>& dma_mm2s_0_ctrl{};
+  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Root, 21, 0>>& dma_mm2s_0_ctrl{None{}...};
   /// DMA_MM2S_1_Ctrl: offset 0x1d158, 32 bits, reset 0. Controls a channel from memory to stream
-  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Self, 21, 1>>& dma_mm2s_1_ctrl{};
+  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Root, 21, 1>>& dma_mm2s_1_ctrl{None{}...};
   /// DMA_MM2S_{0..1}_Start_BD_Queue: offset 0x1d154, stride 8, 32 bits, reset 0. Each write queues
   /// a chain of descriptors
-  static constexpr const Register_dma_mm2s_start_bd_queue<tilehal::detail::place<Self, 22, tilehal::any_element>>& dma_mm2s_start_bd_queue{};
+  static constexpr const Register_dma_mm2s_start_bd_queue<tilehal::detail::place<Root, 22, tilehal::any_element>>& dma_mm2s_start_bd_queue{None{}...};
   /// DMA_MM2S_0_Start_BD_Queue: offset 0x1d154, 32 bits, reset 0. Each write queues a chain of
   /// descriptors
-  static constexpr const Register_dma_mm2s_start_bd_queue<tilehal::detail::place<Self, 22, 0>>& dma_mm2s_0_start_bd_queue{};
+  static constexpr const Register_dma_mm2s_start_bd_queue<tilehal::detail::place<Root, 22, 0>>& dma_mm2s_0_start_bd_queue{None{}...};
   /// DMA_MM2S_1_Start_BD_Queue: offset 0x1d15c, 32 bits, reset 0. Each write queues a chain of
   /// descriptors
-  static constexpr const Register_dma_mm2s_start_bd_queue<tilehal::detail::place<Self, 22, 1>>& dma_mm2s_1_start_bd_queue{};
+  static constexpr const Register_dma_mm2s_start_bd_queue<tilehal::detail::place<Root, 22, 1>>& dma_mm2s_1_start_bd_queue{None{}...};
   /// DMA_S2MM_Status: offset 0x1d160, 32 bits, reset 0. State, stalls and queue depth
-  static constexpr const Register_dma_s2mm_status<tilehal::detail::place<Self, 23>>& dma_s2mm_status{};
+  static constexpr const Register_dma_s2mm_status<tilehal::detail::place<Root, 23>>& dma_s2mm_status{None{}...};
   /// DMA_MM2S_Status: offset 0x1d164, 32 bits, reset 0. State, stalls and queue depth
-  static constexpr const Register_dma_mm2s_status<tilehal::detail::place<Self, 24>>& dma_mm2s_status{};
+  static constexpr const Register_dma_mm2s_status<tilehal::detail::place<Root, 24>>& dma_mm2s_status{None{}...};
   /// NoC_Interface_ME_to_NoC_South{2..5}: offset 0x1e008, stride 4, 32 bits, reset 0.
-  static constexpr const Register_noc_interface_me_to_noc_south<tilehal::detail::place<Self, 25, tilehal::any_element>>& noc_interface_me_to_noc_south{};
+  static constexpr const Register_noc_interface_me_to_noc_south<tilehal::detail::place<Root, 25, tilehal::any_element>>& noc_interface_me_to_noc_south{None{}...};
   /// NoC_Interface_ME_to_NoC_South2: offset 0x1e008, 32 bits, reset 0.
-  static constexpr const Register_noc_interface_me_to_noc_south<tilehal::detail::place<Self, 25, 0>>& noc_interface_me_to_noc_south2{};
+  static constexpr const Register_noc_interface_me_to_noc_south<tilehal::detail::place<Root, 25, 0>>& noc_interface_me_to_noc_south2{None{}...};
   /// NoC_Interface_ME_to_NoC_South3: offset 0x1e00c, 32 bits, reset 0.
-  static constexpr const Register_noc_interface_me_to_noc_south<tilehal::detail::place<Self, 25, 1>>& noc_interface_me_to_noc_south3{};
+  static constexpr const Register_noc_interface_me_to_noc_south<tilehal::detail::place<Root, 25, 1>>& noc_interface_me_to_noc_south3{None{}...};
   /// NoC_Interface_ME_to_NoC_South4: offset 0x1e010, 32 bits, reset 0.
-  static constexpr const Register_noc_interface_me_to_noc_south<tilehal::detail::place<Self, 25, 2>>& noc_interface_me_to_noc_south4{};
+  static constexpr const Register_noc_interface_me_to_noc_south<tilehal::detail::place<Root, 25, 2>>& noc_interface_me_to_noc_south4{None{}...};
   /// NoC_Interface_ME_to_NoC_South5: offset 0x1e014, 32 bits, reset 0.
-  static constexpr const Register_noc_interface_me_to_noc_south<tilehal::detail::place<Self, 25, 3>>& noc_interface_me_to_noc_south5{};
+  static constexpr const Register_noc_interface_me_to_noc_south<tilehal::detail::place<Root, 25, 3>>& noc_interface_me_to_noc_south5{None{}...};
   /// ME_AXIMM_Config: offset 0x1e020, 32 bits, reset 0.
-  static constexpr const Register_me_aximm_config<tilehal::detail::place<Self, 26>>& me_aximm_config{};
+  static constexpr const Register_me_aximm_config<tilehal::detail::place<Root, 26>>& me_aximm_config{None{}...};
   /// Mux_Config: offset 0x1f000, 32 bits, reset 0. What feeds the inputs from the south
-  static constexpr const Register_mux_config<tilehal::detail::place<Self, 27>>& mux_config{};
+  static constexpr const Register_mux_config<tilehal::detail::place<Root, 27>>& mux_config{None{}...};
   /// Demux_Config: offset 0x1f004, 32 bits, reset 0. What the outputs to the south feed
-  static constexpr const Register_demux_config<tilehal::detail::place<Self, 28>>& demux_config{};
+  static constexpr const Register_demux_config<tilehal::detail::place<Root, 28>>& demux_config{None{}...};
 };
-
-inline namespace TILEHAL_ABI {
-struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
-  using scope = Root;
-};
-}
 
 using Registers = Members<Root>;
 

@@ -494,6 +494,12 @@ template <class Rows> struct Tables {
   static constexpr typename Rows::layout layout{nodes, 71, fields, enumerators, 0x31000, 0x3ff08};
 };
 
+inline namespace TILEHAL_ABI {
+struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
+  using scope = Root;
+};
+}
+
 template <class Self> struct Register_performance_ctrl0 : Register<Self> {
   /// Cnt{0..1}_Stop_Event: bits 14:8 and up, stride 16, rw (inferred).
   static constexpr const Field<Self, 0x100000000608, Detail::Shared_pl_event, tilehal::any_element>& cnt_stop_event{};
@@ -1331,730 +1337,724 @@ template <class Self> struct Register_stream_switch_event_port_selection_1 : Reg
   static constexpr const Field<Self, 0x200000010400, tilehal::detail::No_names, 3>& port_7_id{};
 };
 
-template <class Self> struct Members : Layout<Self> {
+template <class Self, class... None> struct Members : Layout<Self> {
   /// Performance_Ctrl0: offset 0x31000, 32 bits, reset 0. Events that start and stop the counters
-  static constexpr const Register_performance_ctrl0<tilehal::detail::place<Self, 0>>& performance_ctrl0{};
+  static constexpr const Register_performance_ctrl0<tilehal::detail::place<Root, 0>>& performance_ctrl0{None{}...};
   /// Performance_Ctrl1: offset 0x31008, 32 bits, reset 0. Events that zero the counters
-  static constexpr const Register_performance_ctrl1<tilehal::detail::place<Self, 1>>& performance_ctrl1{};
+  static constexpr const Register_performance_ctrl1<tilehal::detail::place<Root, 1>>& performance_ctrl1{None{}...};
   /// Performance_Counter{0..1}: offset 0x31020, stride 4, 32 bits, reset 0. The count
-  static constexpr const Register_performance_counter<tilehal::detail::place<Self, 2, tilehal::any_element>>& performance_counter{};
+  static constexpr const Register_performance_counter<tilehal::detail::place<Root, 2, tilehal::any_element>>& performance_counter{None{}...};
   /// Performance_Counter0: offset 0x31020, 32 bits, reset 0. The count
-  static constexpr const Register_performance_counter<tilehal::detail::place<Self, 2, 0>>& performance_counter0{};
+  static constexpr const Register_performance_counter<tilehal::detail::place<Root, 2, 0>>& performance_counter0{None{}...};
   /// Performance_Counter1: offset 0x31024, 32 bits, reset 0. The count
-  static constexpr const Register_performance_counter<tilehal::detail::place<Self, 2, 1>>& performance_counter1{};
+  static constexpr const Register_performance_counter<tilehal::detail::place<Root, 2, 1>>& performance_counter1{None{}...};
   /// Performance_Counter{0..1}_Event_Value: offset 0x31080, stride 4, 32 bits, reset 0. The count
   /// at which the counter raises its event
-  static constexpr const Register_performance_counter_event_value<tilehal::detail::place<Self, 3, tilehal::any_element>>& performance_counter_event_value{};
+  static constexpr const Register_performance_counter_event_value<tilehal::detail::place<Root, 3, tilehal::any_element>>& performance_counter_event_value{None{}...};
   /// Performance_Counter0_Event_Value: offset 0x31080, 32 bits, reset 0. The count at which the
   /// counter raises its event
-  static constexpr const Register_performance_counter_event_value<tilehal::detail::place<Self, 3, 0>>& performance_counter0_event_value{};
+  static constexpr const Register_performance_counter_event_value<tilehal::detail::place<Root, 3, 0>>& performance_counter0_event_value{None{}...};
   /// Performance_Counter1_Event_Value: offset 0x31084, 32 bits, reset 0. The count at which the
   /// counter raises its event
-  static constexpr const Register_performance_counter_event_value<tilehal::detail::place<Self, 3, 1>>& performance_counter1_event_value{};
+  static constexpr const Register_performance_counter_event_value<tilehal::detail::place<Root, 3, 1>>& performance_counter1_event_value{None{}...};
   /// PL_Interface_Upsizer_Config: offset 0x33000, 32 bits, reset 0xdb.
-  static constexpr const Register_pl_interface_upsizer_config<tilehal::detail::place<Self, 4>>& pl_interface_upsizer_config{};
+  static constexpr const Register_pl_interface_upsizer_config<tilehal::detail::place<Root, 4>>& pl_interface_upsizer_config{None{}...};
   /// PL_Interface_Downsizer_Config: offset 0x33004, 32 bits, reset 0x6db.
-  static constexpr const Register_pl_interface_downsizer_config<tilehal::detail::place<Self, 5>>& pl_interface_downsizer_config{};
+  static constexpr const Register_pl_interface_downsizer_config<tilehal::detail::place<Root, 5>>& pl_interface_downsizer_config{None{}...};
   /// PL_Interface_Downsizer_Enable: offset 0x33008, 32 bits, reset 0.
-  static constexpr const Register_pl_interface_downsizer_enable<tilehal::detail::place<Self, 6>>& pl_interface_downsizer_enable{};
+  static constexpr const Register_pl_interface_downsizer_enable<tilehal::detail::place<Root, 6>>& pl_interface_downsizer_enable{None{}...};
   /// PL_Interface_Downsizer_Bypass: offset 0x3300c, 32 bits, reset 0.
-  static constexpr const Register_pl_interface_downsizer_bypass<tilehal::detail::place<Self, 7>>& pl_interface_downsizer_bypass{};
+  static constexpr const Register_pl_interface_downsizer_bypass<tilehal::detail::place<Root, 7>>& pl_interface_downsizer_bypass{None{}...};
   /// Timer_Control: offset 0x34000, 32 bits, reset 0. Zeroes the timer, now or on an event
-  static constexpr const Register_timer_control<tilehal::detail::place<Self, 8>>& timer_control{};
+  static constexpr const Register_timer_control<tilehal::detail::place<Root, 8>>& timer_control{None{}...};
   /// Event_Generate: offset 0x34008, 32 bits, reset 0. Raises an event
-  static constexpr const Register_event_generate<tilehal::detail::place<Self, 9>>& event_generate{};
+  static constexpr const Register_event_generate<tilehal::detail::place<Root, 9>>& event_generate{None{}...};
   /// Event_Broadcast{0..15}_A: offset 0x34010, stride 4, 32 bits, reset 0. The event that a
   /// broadcast line carries
-  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Self, 10, tilehal::any_element>>& event_broadcast_a{};
+  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Root, 10, tilehal::any_element>>& event_broadcast_a{None{}...};
   /// Event_Broadcast0_A: offset 0x34010, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Self, 10, 0>>& event_broadcast0_a{};
+  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Root, 10, 0>>& event_broadcast0_a{None{}...};
   /// Event_Broadcast1_A: offset 0x34014, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Self, 10, 1>>& event_broadcast1_a{};
+  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Root, 10, 1>>& event_broadcast1_a{None{}...};
   /// Event_Broadcast2_A: offset 0x34018, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Self, 10, 2>>& event_broadcast2_a{};
+  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Root, 10, 2>>& event_broadcast2_a{None{}...};
   /// Event_Broadcast3_A: offset 0x3401c, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Self, 10, 3>>& event_broadcast3_a{};
+  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Root, 10, 3>>& event_broadcast3_a{None{}...};
   /// Event_Broadcast4_A: offset 0x34020, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Self, 10, 4>>& event_broadcast4_a{};
+  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Root, 10, 4>>& event_broadcast4_a{None{}...};
   /// Event_Broadcast5_A: offset 0x34024, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Self, 10, 5>>& event_broadcast5_a{};
+  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Root, 10, 5>>& event_broadcast5_a{None{}...};
   /// Event_Broadcast6_A: offset 0x34028, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Self, 10, 6>>& event_broadcast6_a{};
+  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Root, 10, 6>>& event_broadcast6_a{None{}...};
   /// Event_Broadcast7_A: offset 0x3402c, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Self, 10, 7>>& event_broadcast7_a{};
+  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Root, 10, 7>>& event_broadcast7_a{None{}...};
   /// Event_Broadcast8_A: offset 0x34030, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Self, 10, 8>>& event_broadcast8_a{};
+  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Root, 10, 8>>& event_broadcast8_a{None{}...};
   /// Event_Broadcast9_A: offset 0x34034, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Self, 10, 9>>& event_broadcast9_a{};
+  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Root, 10, 9>>& event_broadcast9_a{None{}...};
   /// Event_Broadcast10_A: offset 0x34038, 32 bits, reset 0. The event that a broadcast line
   /// carries
-  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Self, 10, 10>>& event_broadcast10_a{};
+  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Root, 10, 10>>& event_broadcast10_a{None{}...};
   /// Event_Broadcast11_A: offset 0x3403c, 32 bits, reset 0. The event that a broadcast line
   /// carries
-  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Self, 10, 11>>& event_broadcast11_a{};
+  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Root, 10, 11>>& event_broadcast11_a{None{}...};
   /// Event_Broadcast12_A: offset 0x34040, 32 bits, reset 0. The event that a broadcast line
   /// carries
-  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Self, 10, 12>>& event_broadcast12_a{};
+  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Root, 10, 12>>& event_broadcast12_a{None{}...};
   /// Event_Broadcast13_A: offset 0x34044, 32 bits, reset 0. The event that a broadcast line
   /// carries
-  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Self, 10, 13>>& event_broadcast13_a{};
+  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Root, 10, 13>>& event_broadcast13_a{None{}...};
   /// Event_Broadcast14_A: offset 0x34048, 32 bits, reset 0. The event that a broadcast line
   /// carries
-  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Self, 10, 14>>& event_broadcast14_a{};
+  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Root, 10, 14>>& event_broadcast14_a{None{}...};
   /// Event_Broadcast15_A: offset 0x3404c, 32 bits, reset 0. The event that a broadcast line
   /// carries
-  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Self, 10, 15>>& event_broadcast15_a{};
+  static constexpr const Register_event_broadcast_a<tilehal::detail::place<Root, 10, 15>>& event_broadcast15_a{None{}...};
   /// Event_Broadcast_A_Block_{South,West,North,East}_Set: offset 0x34050, stride 0x10, 32 bits,
   /// reset 0. Blocks broadcast lines on one side
-  static constexpr const Register_event_broadcast_a_block_set<tilehal::detail::place<Self, 11, tilehal::any_element>>& event_broadcast_a_block_set{};
+  static constexpr const Register_event_broadcast_a_block_set<tilehal::detail::place<Root, 11, tilehal::any_element>>& event_broadcast_a_block_set{None{}...};
   /// Event_Broadcast_A_Block_South_Set: offset 0x34050, 32 bits, reset 0. Blocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_a_block_set<tilehal::detail::place<Self, 11, 0>>& event_broadcast_a_block_south_set{};
+  static constexpr const Register_event_broadcast_a_block_set<tilehal::detail::place<Root, 11, 0>>& event_broadcast_a_block_south_set{None{}...};
   /// Event_Broadcast_A_Block_West_Set: offset 0x34060, 32 bits, reset 0. Blocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_a_block_set<tilehal::detail::place<Self, 11, 1>>& event_broadcast_a_block_west_set{};
+  static constexpr const Register_event_broadcast_a_block_set<tilehal::detail::place<Root, 11, 1>>& event_broadcast_a_block_west_set{None{}...};
   /// Event_Broadcast_A_Block_North_Set: offset 0x34070, 32 bits, reset 0. Blocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_a_block_set<tilehal::detail::place<Self, 11, 2>>& event_broadcast_a_block_north_set{};
+  static constexpr const Register_event_broadcast_a_block_set<tilehal::detail::place<Root, 11, 2>>& event_broadcast_a_block_north_set{None{}...};
   /// Event_Broadcast_A_Block_East_Set: offset 0x34080, 32 bits, reset 0. Blocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_a_block_set<tilehal::detail::place<Self, 11, 3>>& event_broadcast_a_block_east_set{};
+  static constexpr const Register_event_broadcast_a_block_set<tilehal::detail::place<Root, 11, 3>>& event_broadcast_a_block_east_set{None{}...};
   /// Event_Broadcast_A_Block_{South,West,North,East}_Clr: offset 0x34054, stride 0x10, 32 bits,
   /// reset 0. Unblocks broadcast lines on one side
-  static constexpr const Register_event_broadcast_a_block_clr<tilehal::detail::place<Self, 12, tilehal::any_element>>& event_broadcast_a_block_clr{};
+  static constexpr const Register_event_broadcast_a_block_clr<tilehal::detail::place<Root, 12, tilehal::any_element>>& event_broadcast_a_block_clr{None{}...};
   /// Event_Broadcast_A_Block_South_Clr: offset 0x34054, 32 bits, reset 0. Unblocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_a_block_clr<tilehal::detail::place<Self, 12, 0>>& event_broadcast_a_block_south_clr{};
+  static constexpr const Register_event_broadcast_a_block_clr<tilehal::detail::place<Root, 12, 0>>& event_broadcast_a_block_south_clr{None{}...};
   /// Event_Broadcast_A_Block_West_Clr: offset 0x34064, 32 bits, reset 0. Unblocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_a_block_clr<tilehal::detail::place<Self, 12, 1>>& event_broadcast_a_block_west_clr{};
+  static constexpr const Register_event_broadcast_a_block_clr<tilehal::detail::place<Root, 12, 1>>& event_broadcast_a_block_west_clr{None{}...};
   /// Event_Broadcast_A_Block_North_Clr: offset 0x34074, 32 bits, reset 0. Unblocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_a_block_clr<tilehal::detail::place<Self, 12, 2>>& event_broadcast_a_block_north_clr{};
+  static constexpr const Register_event_broadcast_a_block_clr<tilehal::detail::place<Root, 12, 2>>& event_broadcast_a_block_north_clr{None{}...};
   /// Event_Broadcast_A_Block_East_Clr: offset 0x34084, 32 bits, reset 0. Unblocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_a_block_clr<tilehal::detail::place<Self, 12, 3>>& event_broadcast_a_block_east_clr{};
+  static constexpr const Register_event_broadcast_a_block_clr<tilehal::detail::place<Root, 12, 3>>& event_broadcast_a_block_east_clr{None{}...};
   /// Event_Broadcast_A_Block_{South,West,North,East}_Value: offset 0x34058, stride 0x10, 32 bits,
   /// reset 0. The broadcast lines that are blocked on one side
-  static constexpr const Register_event_broadcast_a_block_value<tilehal::detail::place<Self, 13, tilehal::any_element>>& event_broadcast_a_block_value{};
+  static constexpr const Register_event_broadcast_a_block_value<tilehal::detail::place<Root, 13, tilehal::any_element>>& event_broadcast_a_block_value{None{}...};
   /// Event_Broadcast_A_Block_South_Value: offset 0x34058, 32 bits, reset 0. The broadcast lines
   /// that are blocked on one side
-  static constexpr const Register_event_broadcast_a_block_value<tilehal::detail::place<Self, 13, 0>>& event_broadcast_a_block_south_value{};
+  static constexpr const Register_event_broadcast_a_block_value<tilehal::detail::place<Root, 13, 0>>& event_broadcast_a_block_south_value{None{}...};
   /// Event_Broadcast_A_Block_West_Value: offset 0x34068, 32 bits, reset 0. The broadcast lines
   /// that are blocked on one side
-  static constexpr const Register_event_broadcast_a_block_value<tilehal::detail::place<Self, 13, 1>>& event_broadcast_a_block_west_value{};
+  static constexpr const Register_event_broadcast_a_block_value<tilehal::detail::place<Root, 13, 1>>& event_broadcast_a_block_west_value{None{}...};
   /// Event_Broadcast_A_Block_North_Value: offset 0x34078, 32 bits, reset 0. The broadcast lines
   /// that are blocked on one side
-  static constexpr const Register_event_broadcast_a_block_value<tilehal::detail::place<Self, 13, 2>>& event_broadcast_a_block_north_value{};
+  static constexpr const Register_event_broadcast_a_block_value<tilehal::detail::place<Root, 13, 2>>& event_broadcast_a_block_north_value{None{}...};
   /// Event_Broadcast_A_Block_East_Value: offset 0x34088, 32 bits, reset 0. The broadcast lines
   /// that are blocked on one side
-  static constexpr const Register_event_broadcast_a_block_value<tilehal::detail::place<Self, 13, 3>>& event_broadcast_a_block_east_value{};
+  static constexpr const Register_event_broadcast_a_block_value<tilehal::detail::place<Root, 13, 3>>& event_broadcast_a_block_east_value{None{}...};
   /// Event_Broadcast_B_Block_{South,West,North,East}_Set: offset 0x34090, stride 0x10, 32 bits,
   /// reset 0. Blocks broadcast lines on one side
-  static constexpr const Register_event_broadcast_b_block_set<tilehal::detail::place<Self, 14, tilehal::any_element>>& event_broadcast_b_block_set{};
+  static constexpr const Register_event_broadcast_b_block_set<tilehal::detail::place<Root, 14, tilehal::any_element>>& event_broadcast_b_block_set{None{}...};
   /// Event_Broadcast_B_Block_South_Set: offset 0x34090, 32 bits, reset 0. Blocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_b_block_set<tilehal::detail::place<Self, 14, 0>>& event_broadcast_b_block_south_set{};
+  static constexpr const Register_event_broadcast_b_block_set<tilehal::detail::place<Root, 14, 0>>& event_broadcast_b_block_south_set{None{}...};
   /// Event_Broadcast_B_Block_West_Set: offset 0x340a0, 32 bits, reset 0. Blocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_b_block_set<tilehal::detail::place<Self, 14, 1>>& event_broadcast_b_block_west_set{};
+  static constexpr const Register_event_broadcast_b_block_set<tilehal::detail::place<Root, 14, 1>>& event_broadcast_b_block_west_set{None{}...};
   /// Event_Broadcast_B_Block_North_Set: offset 0x340b0, 32 bits, reset 0. Blocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_b_block_set<tilehal::detail::place<Self, 14, 2>>& event_broadcast_b_block_north_set{};
+  static constexpr const Register_event_broadcast_b_block_set<tilehal::detail::place<Root, 14, 2>>& event_broadcast_b_block_north_set{None{}...};
   /// Event_Broadcast_B_Block_East_Set: offset 0x340c0, 32 bits, reset 0. Blocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_b_block_set<tilehal::detail::place<Self, 14, 3>>& event_broadcast_b_block_east_set{};
+  static constexpr const Register_event_broadcast_b_block_set<tilehal::detail::place<Root, 14, 3>>& event_broadcast_b_block_east_set{None{}...};
   /// Event_Broadcast_B_Block_{South,West,North,East}_Clr: offset 0x34094, stride 0x10, 32 bits,
   /// reset 0. Unblocks broadcast lines on one side
-  static constexpr const Register_event_broadcast_b_block_clr<tilehal::detail::place<Self, 15, tilehal::any_element>>& event_broadcast_b_block_clr{};
+  static constexpr const Register_event_broadcast_b_block_clr<tilehal::detail::place<Root, 15, tilehal::any_element>>& event_broadcast_b_block_clr{None{}...};
   /// Event_Broadcast_B_Block_South_Clr: offset 0x34094, 32 bits, reset 0. Unblocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_b_block_clr<tilehal::detail::place<Self, 15, 0>>& event_broadcast_b_block_south_clr{};
+  static constexpr const Register_event_broadcast_b_block_clr<tilehal::detail::place<Root, 15, 0>>& event_broadcast_b_block_south_clr{None{}...};
   /// Event_Broadcast_B_Block_West_Clr: offset 0x340a4, 32 bits, reset 0. Unblocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_b_block_clr<tilehal::detail::place<Self, 15, 1>>& event_broadcast_b_block_west_clr{};
+  static constexpr const Register_event_broadcast_b_block_clr<tilehal::detail::place<Root, 15, 1>>& event_broadcast_b_block_west_clr{None{}...};
   /// Event_Broadcast_B_Block_North_Clr: offset 0x340b4, 32 bits, reset 0. Unblocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_b_block_clr<tilehal::detail::place<Self, 15, 2>>& event_broadcast_b_block_north_clr{};
+  static constexpr const Register_event_broadcast_b_block_clr<tilehal::detail::place<Root, 15, 2>>& event_broadcast_b_block_north_clr{None{}...};
   /// Event_Broadcast_B_Block_East_Clr: offset 0x340c4, 32 bits, reset 0. Unblocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_b_block_clr<tilehal::detail::place<Self, 15, 3>>& event_broadcast_b_block_east_clr{};
+  static constexpr const Register_event_broadcast_b_block_clr<tilehal::detail::place<Root, 15, 3>>& event_broadcast_b_block_east_clr{None{}...};
   /// Event_Broadcast_B_Block_{South,West,North,East}_Value: offset 0x34098, stride 0x10, 32 bits,
   /// reset 0. The broadcast lines that are blocked on one side
-  static constexpr const Register_event_broadcast_b_block_value<tilehal::detail::place<Self, 16, tilehal::any_element>>& event_broadcast_b_block_value{};
+  static constexpr const Register_event_broadcast_b_block_value<tilehal::detail::place<Root, 16, tilehal::any_element>>& event_broadcast_b_block_value{None{}...};
   /// Event_Broadcast_B_Block_South_Value: offset 0x34098, 32 bits, reset 0. The broadcast lines
   /// that are blocked on one side
-  static constexpr const Register_event_broadcast_b_block_value<tilehal::detail::place<Self, 16, 0>>& event_broadcast_b_block_south_value{};
+  static constexpr const Register_event_broadcast_b_block_value<tilehal::detail::place<Root, 16, 0>>& event_broadcast_b_block_south_value{None{}...};
   /// Event_Broadcast_B_Block_West_Value: offset 0x340a8, 32 bits, reset 0. The broadcast lines
   /// that are blocked on one side
-  static constexpr const Register_event_broadcast_b_block_value<tilehal::detail::place<Self, 16, 1>>& event_broadcast_b_block_west_value{};
+  static constexpr const Register_event_broadcast_b_block_value<tilehal::detail::place<Root, 16, 1>>& event_broadcast_b_block_west_value{None{}...};
   /// Event_Broadcast_B_Block_North_Value: offset 0x340b8, 32 bits, reset 0. The broadcast lines
   /// that are blocked on one side
-  static constexpr const Register_event_broadcast_b_block_value<tilehal::detail::place<Self, 16, 2>>& event_broadcast_b_block_north_value{};
+  static constexpr const Register_event_broadcast_b_block_value<tilehal::detail::place<Root, 16, 2>>& event_broadcast_b_block_north_value{None{}...};
   /// Event_Broadcast_B_Block_East_Value: offset 0x340c8, 32 bits, reset 0. The broadcast lines
   /// that are blocked on one side
-  static constexpr const Register_event_broadcast_b_block_value<tilehal::detail::place<Self, 16, 3>>& event_broadcast_b_block_east_value{};
+  static constexpr const Register_event_broadcast_b_block_value<tilehal::detail::place<Root, 16, 3>>& event_broadcast_b_block_east_value{None{}...};
   /// Trace_Control0: offset 0x340d0, 32 bits, reset 0. Events that start and stop the trace
-  static constexpr const Register_trace_control0<tilehal::detail::place<Self, 17>>& trace_control0{};
+  static constexpr const Register_trace_control0<tilehal::detail::place<Root, 17>>& trace_control0{None{}...};
   /// Trace_Control1: offset 0x340d4, 32 bits, reset 0. The header of the trace's packets
-  static constexpr const Register_trace_control1<tilehal::detail::place<Self, 18>>& trace_control1{};
+  static constexpr const Register_trace_control1<tilehal::detail::place<Root, 18>>& trace_control1{None{}...};
   /// Trace_Status: offset 0x340d8, 32 bits, reset 0.
-  static constexpr const Register_trace_status<tilehal::detail::place<Self, 19>>& trace_status{};
+  static constexpr const Register_trace_status<tilehal::detail::place<Root, 19>>& trace_status{None{}...};
   /// Trace_Event0: offset 0x340e0, 32 bits, reset 0. Events that are traced
-  static constexpr const Register_trace_event0<tilehal::detail::place<Self, 20>>& trace_event0{};
+  static constexpr const Register_trace_event0<tilehal::detail::place<Root, 20>>& trace_event0{None{}...};
   /// Trace_Event1: offset 0x340e4, 32 bits, reset 0. Events that are traced
-  static constexpr const Register_trace_event1<tilehal::detail::place<Self, 21>>& trace_event1{};
+  static constexpr const Register_trace_event1<tilehal::detail::place<Root, 21>>& trace_event1{None{}...};
   /// Timer_Trig_Event_Low_Value: offset 0x340f0, 32 bits, reset 0xffffffff. Half of the time at
   /// which the timer raises its event
-  static constexpr const Register_timer_trig_event_low_value<tilehal::detail::place<Self, 22>>& timer_trig_event_low_value{};
+  static constexpr const Register_timer_trig_event_low_value<tilehal::detail::place<Root, 22>>& timer_trig_event_low_value{None{}...};
   /// Timer_Trig_Event_High_Value: offset 0x340f4, 32 bits, reset 0xffffffff. Half of the time at
   /// which the timer raises its event
-  static constexpr const Register_timer_trig_event_high_value<tilehal::detail::place<Self, 23>>& timer_trig_event_high_value{};
+  static constexpr const Register_timer_trig_event_high_value<tilehal::detail::place<Root, 23>>& timer_trig_event_high_value{None{}...};
   /// Timer_Low: offset 0x340f8, 32 bits, reset 0. Half of the 64-bit cycle timer
-  static constexpr const Register_timer_low<tilehal::detail::place<Self, 24>>& timer_low{};
+  static constexpr const Register_timer_low<tilehal::detail::place<Root, 24>>& timer_low{None{}...};
   /// Timer_High: offset 0x340fc, 32 bits, reset 0. Half of the 64-bit cycle timer
-  static constexpr const Register_timer_high<tilehal::detail::place<Self, 25>>& timer_high{};
+  static constexpr const Register_timer_high<tilehal::detail::place<Root, 25>>& timer_high{None{}...};
   /// Event_Status0: offset 0x34200, 32 bits, reset 2. A flag for each event that has happened
-  static constexpr const Register_event_status0<tilehal::detail::place<Self, 26>>& event_status0{};
+  static constexpr const Register_event_status0<tilehal::detail::place<Root, 26>>& event_status0{None{}...};
   /// Event_Status1: offset 0x34204, 32 bits, reset 0. A flag for each event that has happened
-  static constexpr const Register_event_status1<tilehal::detail::place<Self, 27>>& event_status1{};
+  static constexpr const Register_event_status1<tilehal::detail::place<Root, 27>>& event_status1{None{}...};
   /// Event_Status2: offset 0x34208, 32 bits, reset 0. A flag for each event that has happened
-  static constexpr const Register_event_status2<tilehal::detail::place<Self, 28>>& event_status2{};
+  static constexpr const Register_event_status2<tilehal::detail::place<Root, 28>>& event_status2{None{}...};
   /// Event_Status3: offset 0x3420c, 32 bits, reset 0. A flag for each event that has happened
-  static constexpr const Register_event_status3<tilehal::detail::place<Self, 29>>& event_status3{};
+  static constexpr const Register_event_status3<tilehal::detail::place<Root, 29>>& event_status3{None{}...};
   /// Combo_event_inputs: offset 0x34400, 32 bits, reset 0. Inputs of the combined events
-  static constexpr const Register_combo_event_inputs<tilehal::detail::place<Self, 30>>& combo_event_inputs{};
+  static constexpr const Register_combo_event_inputs<tilehal::detail::place<Root, 30>>& combo_event_inputs{None{}...};
   /// Combo_event_control: offset 0x34404, 32 bits, reset 0. How the inputs are combined
-  static constexpr const Register_combo_event_control<tilehal::detail::place<Self, 31>>& combo_event_control{};
+  static constexpr const Register_combo_event_control<tilehal::detail::place<Root, 31>>& combo_event_control{None{}...};
   /// Event_Group_0_Enable: offset 0x34500, 32 bits, reset 0xff. The events that raise the group
   /// event
-  static constexpr const Register_event_group_0_enable<tilehal::detail::place<Self, 32>>& event_group_0_enable{};
+  static constexpr const Register_event_group_0_enable<tilehal::detail::place<Root, 32>>& event_group_0_enable{None{}...};
   /// Event_Group_DMA_Activity_Enable: offset 0x34504, 32 bits, reset 0xffff. The events that raise
   /// the group event
-  static constexpr const Register_event_group_dma_activity_enable<tilehal::detail::place<Self, 33>>& event_group_dma_activity_enable{};
+  static constexpr const Register_event_group_dma_activity_enable<tilehal::detail::place<Root, 33>>& event_group_dma_activity_enable{None{}...};
   /// Event_Group_Lock_Enable: offset 0x34508, 32 bits, reset 0xffffffff. The events that raise the
   /// group event
-  static constexpr const Register_event_group_lock_enable<tilehal::detail::place<Self, 34>>& event_group_lock_enable{};
+  static constexpr const Register_event_group_lock_enable<tilehal::detail::place<Root, 34>>& event_group_lock_enable{None{}...};
   /// Event_Group_Errors_Enable: offset 0x3450c, 32 bits, reset 0x7ff. The events that raise the
   /// group event
-  static constexpr const Register_event_group_errors_enable<tilehal::detail::place<Self, 35>>& event_group_errors_enable{};
+  static constexpr const Register_event_group_errors_enable<tilehal::detail::place<Root, 35>>& event_group_errors_enable{None{}...};
   /// Event_Group_Stream_Switch_Enable: offset 0x34510, 32 bits, reset 0xffffffff. The events that
   /// raise the group event
-  static constexpr const Register_event_group_stream_switch_enable<tilehal::detail::place<Self, 36>>& event_group_stream_switch_enable{};
+  static constexpr const Register_event_group_stream_switch_enable<tilehal::detail::place<Root, 36>>& event_group_stream_switch_enable{None{}...};
   /// Event_Group_Broadcast_A_Enable: offset 0x34514, 32 bits, reset 0xffff. The events that raise
   /// the group event
-  static constexpr const Register_event_group_broadcast_a_enable<tilehal::detail::place<Self, 37>>& event_group_broadcast_a_enable{};
+  static constexpr const Register_event_group_broadcast_a_enable<tilehal::detail::place<Root, 37>>& event_group_broadcast_a_enable{None{}...};
   /// Event_Group_User_Enable: offset 0x34518, 32 bits, reset 0xf. The events that raise the group
   /// event
-  static constexpr const Register_event_group_user_enable<tilehal::detail::place<Self, 38>>& event_group_user_enable{};
+  static constexpr const Register_event_group_user_enable<tilehal::detail::place<Root, 38>>& event_group_user_enable{None{}...};
   /// Interrupt_controller_1st_level_mask_A: offset 0x35000, 32 bits, reset 0.
-  static constexpr const Register_interrupt_controller_1st_level_mask_a<tilehal::detail::place<Self, 39>>& interrupt_controller_1st_level_mask_a{};
+  static constexpr const Register_interrupt_controller_1st_level_mask_a<tilehal::detail::place<Root, 39>>& interrupt_controller_1st_level_mask_a{None{}...};
   /// Interrupt_controller_1st_level_enable_A: offset 0x35004, 32 bits, reset 0.
-  static constexpr const Register_interrupt_controller_1st_level_enable_a<tilehal::detail::place<Self, 40>>& interrupt_controller_1st_level_enable_a{};
+  static constexpr const Register_interrupt_controller_1st_level_enable_a<tilehal::detail::place<Root, 40>>& interrupt_controller_1st_level_enable_a{None{}...};
   /// Interrupt_controller_1st_level_disable_A: offset 0x35008, 32 bits, reset 0.
-  static constexpr const Register_interrupt_controller_1st_level_disable_a<tilehal::detail::place<Self, 41>>& interrupt_controller_1st_level_disable_a{};
+  static constexpr const Register_interrupt_controller_1st_level_disable_a<tilehal::detail::place<Root, 41>>& interrupt_controller_1st_level_disable_a{None{}...};
   /// Interrupt_controller_1st_level_status_A: offset 0x3500c, 32 bits, reset 0.
-  static constexpr const Register_interrupt_controller_1st_level_status_a<tilehal::detail::place<Self, 42>>& interrupt_controller_1st_level_status_a{};
+  static constexpr const Register_interrupt_controller_1st_level_status_a<tilehal::detail::place<Root, 42>>& interrupt_controller_1st_level_status_a{None{}...};
   /// Interrupt_controller_1st_level_irq_no_A: offset 0x35010, 32 bits, reset 0.
-  static constexpr const Register_interrupt_controller_1st_level_irq_no_a<tilehal::detail::place<Self, 43>>& interrupt_controller_1st_level_irq_no_a{};
+  static constexpr const Register_interrupt_controller_1st_level_irq_no_a<tilehal::detail::place<Root, 43>>& interrupt_controller_1st_level_irq_no_a{None{}...};
   /// Interrupt_controller_1st_level_irq_event_A: offset 0x35014, 32 bits, reset 0.
-  static constexpr const Register_interrupt_controller_1st_level_irq_event_a<tilehal::detail::place<Self, 44>>& interrupt_controller_1st_level_irq_event_a{};
+  static constexpr const Register_interrupt_controller_1st_level_irq_event_a<tilehal::detail::place<Root, 44>>& interrupt_controller_1st_level_irq_event_a{None{}...};
   /// Interrupt_controller_1st_level_block_north_in_A_set: offset 0x35018, 32 bits, reset 0.
-  static constexpr const Register_interrupt_controller_1st_level_block_north_in_a_set<tilehal::detail::place<Self, 45>>& interrupt_controller_1st_level_block_north_in_a_set{};
+  static constexpr const Register_interrupt_controller_1st_level_block_north_in_a_set<tilehal::detail::place<Root, 45>>& interrupt_controller_1st_level_block_north_in_a_set{None{}...};
   /// Interrupt_controller_1st_level_block_north_in_A_clear: offset 0x3501c, 32 bits, reset 0.
-  static constexpr const Register_interrupt_controller_1st_level_block_north_in_a_clear<tilehal::detail::place<Self, 46>>& interrupt_controller_1st_level_block_north_in_a_clear{};
+  static constexpr const Register_interrupt_controller_1st_level_block_north_in_a_clear<tilehal::detail::place<Root, 46>>& interrupt_controller_1st_level_block_north_in_a_clear{None{}...};
   /// Interrupt_controller_1st_level_block_north_in_A_value: offset 0x35020, 32 bits, reset 0.
-  static constexpr const Register_interrupt_controller_1st_level_block_north_in_a_value<tilehal::detail::place<Self, 47>>& interrupt_controller_1st_level_block_north_in_a_value{};
+  static constexpr const Register_interrupt_controller_1st_level_block_north_in_a_value<tilehal::detail::place<Root, 47>>& interrupt_controller_1st_level_block_north_in_a_value{None{}...};
   /// Interrupt_controller_1st_level_mask_B: offset 0x35030, 32 bits, reset 0.
-  static constexpr const Register_interrupt_controller_1st_level_mask_b<tilehal::detail::place<Self, 48>>& interrupt_controller_1st_level_mask_b{};
+  static constexpr const Register_interrupt_controller_1st_level_mask_b<tilehal::detail::place<Root, 48>>& interrupt_controller_1st_level_mask_b{None{}...};
   /// Interrupt_controller_1st_level_enable_B: offset 0x35034, 32 bits, reset 0.
-  static constexpr const Register_interrupt_controller_1st_level_enable_b<tilehal::detail::place<Self, 49>>& interrupt_controller_1st_level_enable_b{};
+  static constexpr const Register_interrupt_controller_1st_level_enable_b<tilehal::detail::place<Root, 49>>& interrupt_controller_1st_level_enable_b{None{}...};
   /// Interrupt_controller_1st_level_disable_B: offset 0x35038, 32 bits, reset 0.
-  static constexpr const Register_interrupt_controller_1st_level_disable_b<tilehal::detail::place<Self, 50>>& interrupt_controller_1st_level_disable_b{};
+  static constexpr const Register_interrupt_controller_1st_level_disable_b<tilehal::detail::place<Root, 50>>& interrupt_controller_1st_level_disable_b{None{}...};
   /// Interrupt_controller_1st_level_status_B: offset 0x3503c, 32 bits, reset 0.
-  static constexpr const Register_interrupt_controller_1st_level_status_b<tilehal::detail::place<Self, 51>>& interrupt_controller_1st_level_status_b{};
+  static constexpr const Register_interrupt_controller_1st_level_status_b<tilehal::detail::place<Root, 51>>& interrupt_controller_1st_level_status_b{None{}...};
   /// Interrupt_controller_1st_level_irq_no_B: offset 0x35040, 32 bits, reset 0.
-  static constexpr const Register_interrupt_controller_1st_level_irq_no_b<tilehal::detail::place<Self, 52>>& interrupt_controller_1st_level_irq_no_b{};
+  static constexpr const Register_interrupt_controller_1st_level_irq_no_b<tilehal::detail::place<Root, 52>>& interrupt_controller_1st_level_irq_no_b{None{}...};
   /// Interrupt_controller_1st_level_irq_event_B: offset 0x35044, 32 bits, reset 0.
-  static constexpr const Register_interrupt_controller_1st_level_irq_event_b<tilehal::detail::place<Self, 53>>& interrupt_controller_1st_level_irq_event_b{};
+  static constexpr const Register_interrupt_controller_1st_level_irq_event_b<tilehal::detail::place<Root, 53>>& interrupt_controller_1st_level_irq_event_b{None{}...};
   /// Interrupt_controller_1st_level_block_north_in_B_set: offset 0x35048, 32 bits, reset 0.
-  static constexpr const Register_interrupt_controller_1st_level_block_north_in_b_set<tilehal::detail::place<Self, 54>>& interrupt_controller_1st_level_block_north_in_b_set{};
+  static constexpr const Register_interrupt_controller_1st_level_block_north_in_b_set<tilehal::detail::place<Root, 54>>& interrupt_controller_1st_level_block_north_in_b_set{None{}...};
   /// Interrupt_controller_1st_level_block_north_in_B_clear: offset 0x3504c, 32 bits, reset 0.
-  static constexpr const Register_interrupt_controller_1st_level_block_north_in_b_clear<tilehal::detail::place<Self, 55>>& interrupt_controller_1st_level_block_north_in_b_clear{};
+  static constexpr const Register_interrupt_controller_1st_level_block_north_in_b_clear<tilehal::detail::place<Root, 55>>& interrupt_controller_1st_level_block_north_in_b_clear{None{}...};
   /// Interrupt_controller_1st_level_block_north_in_B_value: offset 0x35050, 32 bits, reset 0.
-  static constexpr const Register_interrupt_controller_1st_level_block_north_in_b_value<tilehal::detail::place<Self, 56>>& interrupt_controller_1st_level_block_north_in_b_value{};
+  static constexpr const Register_interrupt_controller_1st_level_block_north_in_b_value<tilehal::detail::place<Root, 56>>& interrupt_controller_1st_level_block_north_in_b_value{None{}...};
   /// Tile_Control: offset 0x36030, 32 bits, reset 0. Cuts the tile off from its neighbours
-  static constexpr const Register_tile_control<tilehal::detail::place<Self, 57>>& tile_control{};
+  static constexpr const Register_tile_control<tilehal::detail::place<Root, 57>>& tile_control{None{}...};
   /// Control_Packet_Handler_Status: offset 0x36034, 32 bits, reset 0.
-  static constexpr const Register_control_packet_handler_status<tilehal::detail::place<Self, 58>>& control_packet_handler_status{};
+  static constexpr const Register_control_packet_handler_status<tilehal::detail::place<Root, 58>>& control_packet_handler_status{None{}...};
   /// Tile_Clock_Control: offset 0x36040, 32 bits, reset 3. Clocks of this tile and the one above
-  static constexpr const Register_tile_clock_control<tilehal::detail::place<Self, 59>>& tile_clock_control{};
+  static constexpr const Register_tile_clock_control<tilehal::detail::place<Root, 59>>& tile_clock_control{None{}...};
   /// CSSD_Trigger: offset 0x36044, 32 bits, reset 0.
-  static constexpr const Register_cssd_trigger<tilehal::detail::place<Self, 60>>& cssd_trigger{};
+  static constexpr const Register_cssd_trigger<tilehal::detail::place<Root, 60>>& cssd_trigger{None{}...};
   /// AIE_Tile_Column_Reset: offset 0x36048, 32 bits, reset 0.
-  static constexpr const Register_aie_tile_column_reset<tilehal::detail::place<Self, 61>>& aie_tile_column_reset{};
+  static constexpr const Register_aie_tile_column_reset<tilehal::detail::place<Root, 61>>& aie_tile_column_reset{None{}...};
   /// AIE_Shim_Reset_Enable: offset 0x3604c, 32 bits, reset 1.
-  static constexpr const Register_aie_shim_reset_enable<tilehal::detail::place<Self, 62>>& aie_shim_reset_enable{};
+  static constexpr const Register_aie_shim_reset_enable<tilehal::detail::place<Root, 62>>& aie_shim_reset_enable{None{}...};
   /// Stream_Switch_Master_Config_{Tile_Ctrl,FIFO0,FIFO1,South0,South1,South2,South3,South4,South5,West0,West1,West2,West3,North0,North1,North2,North3,North4,North5,East0,East1,East2,East3}:
   /// offset 0x3f000, stride 4, 32 bits, reset 0. An output, indexed by port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 63, tilehal::any_element>>& stream_switch_master_config{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 63, tilehal::any_element>>& stream_switch_master_config{None{}...};
   /// Stream_Switch_Master_Config_Tile_Ctrl: offset 0x3f000, 32 bits, reset 0. An output, indexed
   /// by port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 63, 0>>& stream_switch_master_config_tile_ctrl{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 63, 0>>& stream_switch_master_config_tile_ctrl{None{}...};
   /// Stream_Switch_Master_Config_FIFO0: offset 0x3f004, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 63, 1>>& stream_switch_master_config_fifo0{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 63, 1>>& stream_switch_master_config_fifo0{None{}...};
   /// Stream_Switch_Master_Config_FIFO1: offset 0x3f008, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 63, 2>>& stream_switch_master_config_fifo1{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 63, 2>>& stream_switch_master_config_fifo1{None{}...};
   /// Stream_Switch_Master_Config_South0: offset 0x3f00c, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 63, 3>>& stream_switch_master_config_south0{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 63, 3>>& stream_switch_master_config_south0{None{}...};
   /// Stream_Switch_Master_Config_South1: offset 0x3f010, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 63, 4>>& stream_switch_master_config_south1{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 63, 4>>& stream_switch_master_config_south1{None{}...};
   /// Stream_Switch_Master_Config_South2: offset 0x3f014, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 63, 5>>& stream_switch_master_config_south2{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 63, 5>>& stream_switch_master_config_south2{None{}...};
   /// Stream_Switch_Master_Config_South3: offset 0x3f018, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 63, 6>>& stream_switch_master_config_south3{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 63, 6>>& stream_switch_master_config_south3{None{}...};
   /// Stream_Switch_Master_Config_South4: offset 0x3f01c, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 63, 7>>& stream_switch_master_config_south4{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 63, 7>>& stream_switch_master_config_south4{None{}...};
   /// Stream_Switch_Master_Config_South5: offset 0x3f020, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 63, 8>>& stream_switch_master_config_south5{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 63, 8>>& stream_switch_master_config_south5{None{}...};
   /// Stream_Switch_Master_Config_West0: offset 0x3f024, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 63, 9>>& stream_switch_master_config_west0{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 63, 9>>& stream_switch_master_config_west0{None{}...};
   /// Stream_Switch_Master_Config_West1: offset 0x3f028, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 63, 10>>& stream_switch_master_config_west1{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 63, 10>>& stream_switch_master_config_west1{None{}...};
   /// Stream_Switch_Master_Config_West2: offset 0x3f02c, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 63, 11>>& stream_switch_master_config_west2{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 63, 11>>& stream_switch_master_config_west2{None{}...};
   /// Stream_Switch_Master_Config_West3: offset 0x3f030, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 63, 12>>& stream_switch_master_config_west3{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 63, 12>>& stream_switch_master_config_west3{None{}...};
   /// Stream_Switch_Master_Config_North0: offset 0x3f034, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 63, 13>>& stream_switch_master_config_north0{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 63, 13>>& stream_switch_master_config_north0{None{}...};
   /// Stream_Switch_Master_Config_North1: offset 0x3f038, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 63, 14>>& stream_switch_master_config_north1{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 63, 14>>& stream_switch_master_config_north1{None{}...};
   /// Stream_Switch_Master_Config_North2: offset 0x3f03c, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 63, 15>>& stream_switch_master_config_north2{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 63, 15>>& stream_switch_master_config_north2{None{}...};
   /// Stream_Switch_Master_Config_North3: offset 0x3f040, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 63, 16>>& stream_switch_master_config_north3{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 63, 16>>& stream_switch_master_config_north3{None{}...};
   /// Stream_Switch_Master_Config_North4: offset 0x3f044, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 63, 17>>& stream_switch_master_config_north4{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 63, 17>>& stream_switch_master_config_north4{None{}...};
   /// Stream_Switch_Master_Config_North5: offset 0x3f048, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 63, 18>>& stream_switch_master_config_north5{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 63, 18>>& stream_switch_master_config_north5{None{}...};
   /// Stream_Switch_Master_Config_East0: offset 0x3f04c, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 63, 19>>& stream_switch_master_config_east0{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 63, 19>>& stream_switch_master_config_east0{None{}...};
   /// Stream_Switch_Master_Config_East1: offset 0x3f050, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 63, 20>>& stream_switch_master_config_east1{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 63, 20>>& stream_switch_master_config_east1{None{}...};
   /// Stream_Switch_Master_Config_East2: offset 0x3f054, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 63, 21>>& stream_switch_master_config_east2{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 63, 21>>& stream_switch_master_config_east2{None{}...};
   /// Stream_Switch_Master_Config_East3: offset 0x3f058, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 63, 22>>& stream_switch_master_config_east3{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 63, 22>>& stream_switch_master_config_east3{None{}...};
   /// Stream_Switch_Slave_{Tile_Ctrl,FIFO_0,FIFO_1,South_0,South_1,South_2,South_3,South_4,South_5,South_6,South_7,West_0,West_1,West_2,West_3,North_0,North_1,North_2,North_3,East_0,East_1,East_2,East_3,Trace}_Config:
   /// offset 0x3f100, stride 4, 32 bits, reset 0. An input, indexed by port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 64, tilehal::any_element>>& stream_switch_slave_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 64, tilehal::any_element>>& stream_switch_slave_config{None{}...};
   /// Stream_Switch_Slave_Tile_Ctrl_Config: offset 0x3f100, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 64, 0>>& stream_switch_slave_tile_ctrl_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 64, 0>>& stream_switch_slave_tile_ctrl_config{None{}...};
   /// Stream_Switch_Slave_FIFO_0_Config: offset 0x3f104, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 64, 1>>& stream_switch_slave_fifo_0_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 64, 1>>& stream_switch_slave_fifo_0_config{None{}...};
   /// Stream_Switch_Slave_FIFO_1_Config: offset 0x3f108, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 64, 2>>& stream_switch_slave_fifo_1_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 64, 2>>& stream_switch_slave_fifo_1_config{None{}...};
   /// Stream_Switch_Slave_South_0_Config: offset 0x3f10c, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 64, 3>>& stream_switch_slave_south_0_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 64, 3>>& stream_switch_slave_south_0_config{None{}...};
   /// Stream_Switch_Slave_South_1_Config: offset 0x3f110, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 64, 4>>& stream_switch_slave_south_1_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 64, 4>>& stream_switch_slave_south_1_config{None{}...};
   /// Stream_Switch_Slave_South_2_Config: offset 0x3f114, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 64, 5>>& stream_switch_slave_south_2_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 64, 5>>& stream_switch_slave_south_2_config{None{}...};
   /// Stream_Switch_Slave_South_3_Config: offset 0x3f118, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 64, 6>>& stream_switch_slave_south_3_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 64, 6>>& stream_switch_slave_south_3_config{None{}...};
   /// Stream_Switch_Slave_South_4_Config: offset 0x3f11c, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 64, 7>>& stream_switch_slave_south_4_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 64, 7>>& stream_switch_slave_south_4_config{None{}...};
   /// Stream_Switch_Slave_South_5_Config: offset 0x3f120, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 64, 8>>& stream_switch_slave_south_5_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 64, 8>>& stream_switch_slave_south_5_config{None{}...};
   /// Stream_Switch_Slave_South_6_Config: offset 0x3f124, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 64, 9>>& stream_switch_slave_south_6_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 64, 9>>& stream_switch_slave_south_6_config{None{}...};
   /// Stream_Switch_Slave_South_7_Config: offset 0x3f128, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 64, 10>>& stream_switch_slave_south_7_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 64, 10>>& stream_switch_slave_south_7_config{None{}...};
   /// Stream_Switch_Slave_West_0_Config: offset 0x3f12c, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 64, 11>>& stream_switch_slave_west_0_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 64, 11>>& stream_switch_slave_west_0_config{None{}...};
   /// Stream_Switch_Slave_West_1_Config: offset 0x3f130, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 64, 12>>& stream_switch_slave_west_1_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 64, 12>>& stream_switch_slave_west_1_config{None{}...};
   /// Stream_Switch_Slave_West_2_Config: offset 0x3f134, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 64, 13>>& stream_switch_slave_west_2_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 64, 13>>& stream_switch_slave_west_2_config{None{}...};
   /// Stream_Switch_Slave_West_3_Config: offset 0x3f138, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 64, 14>>& stream_switch_slave_west_3_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 64, 14>>& stream_switch_slave_west_3_config{None{}...};
   /// Stream_Switch_Slave_North_0_Config: offset 0x3f13c, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 64, 15>>& stream_switch_slave_north_0_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 64, 15>>& stream_switch_slave_north_0_config{None{}...};
   /// Stream_Switch_Slave_North_1_Config: offset 0x3f140, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 64, 16>>& stream_switch_slave_north_1_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 64, 16>>& stream_switch_slave_north_1_config{None{}...};
   /// Stream_Switch_Slave_North_2_Config: offset 0x3f144, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 64, 17>>& stream_switch_slave_north_2_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 64, 17>>& stream_switch_slave_north_2_config{None{}...};
   /// Stream_Switch_Slave_North_3_Config: offset 0x3f148, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 64, 18>>& stream_switch_slave_north_3_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 64, 18>>& stream_switch_slave_north_3_config{None{}...};
   /// Stream_Switch_Slave_East_0_Config: offset 0x3f14c, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 64, 19>>& stream_switch_slave_east_0_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 64, 19>>& stream_switch_slave_east_0_config{None{}...};
   /// Stream_Switch_Slave_East_1_Config: offset 0x3f150, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 64, 20>>& stream_switch_slave_east_1_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 64, 20>>& stream_switch_slave_east_1_config{None{}...};
   /// Stream_Switch_Slave_East_2_Config: offset 0x3f154, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 64, 21>>& stream_switch_slave_east_2_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 64, 21>>& stream_switch_slave_east_2_config{None{}...};
   /// Stream_Switch_Slave_East_3_Config: offset 0x3f158, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 64, 22>>& stream_switch_slave_east_3_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 64, 22>>& stream_switch_slave_east_3_config{None{}...};
   /// Stream_Switch_Slave_Trace_Config: offset 0x3f15c, 32 bits, reset 0. An input, indexed by port
   /// number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 64, 23>>& stream_switch_slave_trace_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 64, 23>>& stream_switch_slave_trace_config{None{}...};
   /// Stream_Switch_Slave_{Tile_Ctrl,FIFO_0,FIFO_1,South_0,South_1,South_2,South_3,South_4,South_5,South_6,South_7,West_0,West_1,West_2,West_3,North_0,North_1,North_2,North_3,East_0,East_1,East_2,East_3,Trace}_Slot0:
   /// offset 0x3f200, stride 0x10, 32 bits, reset 0. A packet-routing rule of an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 65, tilehal::any_element>>& stream_switch_slave_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 65, tilehal::any_element>>& stream_switch_slave_slot0{None{}...};
   /// Stream_Switch_Slave_Tile_Ctrl_Slot0: offset 0x3f200, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 65, 0>>& stream_switch_slave_tile_ctrl_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 65, 0>>& stream_switch_slave_tile_ctrl_slot0{None{}...};
   /// Stream_Switch_Slave_FIFO_0_Slot0: offset 0x3f210, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 65, 1>>& stream_switch_slave_fifo_0_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 65, 1>>& stream_switch_slave_fifo_0_slot0{None{}...};
   /// Stream_Switch_Slave_FIFO_1_Slot0: offset 0x3f220, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 65, 2>>& stream_switch_slave_fifo_1_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 65, 2>>& stream_switch_slave_fifo_1_slot0{None{}...};
   /// Stream_Switch_Slave_South_0_Slot0: offset 0x3f230, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 65, 3>>& stream_switch_slave_south_0_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 65, 3>>& stream_switch_slave_south_0_slot0{None{}...};
   /// Stream_Switch_Slave_South_1_Slot0: offset 0x3f240, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 65, 4>>& stream_switch_slave_south_1_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 65, 4>>& stream_switch_slave_south_1_slot0{None{}...};
   /// Stream_Switch_Slave_South_2_Slot0: offset 0x3f250, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 65, 5>>& stream_switch_slave_south_2_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 65, 5>>& stream_switch_slave_south_2_slot0{None{}...};
   /// Stream_Switch_Slave_South_3_Slot0: offset 0x3f260, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 65, 6>>& stream_switch_slave_south_3_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 65, 6>>& stream_switch_slave_south_3_slot0{None{}...};
   /// Stream_Switch_Slave_South_4_Slot0: offset 0x3f270, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 65, 7>>& stream_switch_slave_south_4_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 65, 7>>& stream_switch_slave_south_4_slot0{None{}...};
   /// Stream_Switch_Slave_South_5_Slot0: offset 0x3f280, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 65, 8>>& stream_switch_slave_south_5_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 65, 8>>& stream_switch_slave_south_5_slot0{None{}...};
   /// Stream_Switch_Slave_South_6_Slot0: offset 0x3f290, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 65, 9>>& stream_switch_slave_south_6_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 65, 9>>& stream_switch_slave_south_6_slot0{None{}...};
   /// Stream_Switch_Slave_South_7_Slot0: offset 0x3f2a0, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 65, 10>>& stream_switch_slave_south_7_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 65, 10>>& stream_switch_slave_south_7_slot0{None{}...};
   /// Stream_Switch_Slave_West_0_Slot0: offset 0x3f2b0, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 65, 11>>& stream_switch_slave_west_0_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 65, 11>>& stream_switch_slave_west_0_slot0{None{}...};
   /// Stream_Switch_Slave_West_1_Slot0: offset 0x3f2c0, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 65, 12>>& stream_switch_slave_west_1_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 65, 12>>& stream_switch_slave_west_1_slot0{None{}...};
   /// Stream_Switch_Slave_West_2_Slot0: offset 0x3f2d0, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 65, 13>>& stream_switch_slave_west_2_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 65, 13>>& stream_switch_slave_west_2_slot0{None{}...};
   /// Stream_Switch_Slave_West_3_Slot0: offset 0x3f2e0, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 65, 14>>& stream_switch_slave_west_3_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 65, 14>>& stream_switch_slave_west_3_slot0{None{}...};
   /// Stream_Switch_Slave_North_0_Slot0: offset 0x3f2f0, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 65, 15>>& stream_switch_slave_north_0_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 65, 15>>& stream_switch_slave_north_0_slot0{None{}...};
   /// Stream_Switch_Slave_North_1_Slot0: offset 0x3f300, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 65, 16>>& stream_switch_slave_north_1_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 65, 16>>& stream_switch_slave_north_1_slot0{None{}...};
   /// Stream_Switch_Slave_North_2_Slot0: offset 0x3f310, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 65, 17>>& stream_switch_slave_north_2_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 65, 17>>& stream_switch_slave_north_2_slot0{None{}...};
   /// Stream_Switch_Slave_North_3_Slot0: offset 0x3f320, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 65, 18>>& stream_switch_slave_north_3_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 65, 18>>& stream_switch_slave_north_3_slot0{None{}...};
   /// Stream_Switch_Slave_East_0_Slot0: offset 0x3f330, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 65, 19>>& stream_switch_slave_east_0_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 65, 19>>& stream_switch_slave_east_0_slot0{None{}...};
   /// Stream_Switch_Slave_East_1_Slot0: offset 0x3f340, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 65, 20>>& stream_switch_slave_east_1_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 65, 20>>& stream_switch_slave_east_1_slot0{None{}...};
   /// Stream_Switch_Slave_East_2_Slot0: offset 0x3f350, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 65, 21>>& stream_switch_slave_east_2_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 65, 21>>& stream_switch_slave_east_2_slot0{None{}...};
   /// Stream_Switch_Slave_East_3_Slot0: offset 0x3f360, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 65, 22>>& stream_switch_slave_east_3_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 65, 22>>& stream_switch_slave_east_3_slot0{None{}...};
   /// Stream_Switch_Slave_Trace_Slot0: offset 0x3f370, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 65, 23>>& stream_switch_slave_trace_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 65, 23>>& stream_switch_slave_trace_slot0{None{}...};
   /// Stream_Switch_Slave_{Tile_Ctrl,FIFO_0,FIFO_1,South_0,South_1,South_2,South_3,South_4,South_5,South_6,South_7,West_0,West_1,West_2,West_3,North_0,North_1,North_2,North_3,East_0,East_1,East_2,East_3,Trace}_Slot1:
   /// offset 0x3f204, stride 0x10, 32 bits, reset 0. A packet-routing rule of an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 66, tilehal::any_element>>& stream_switch_slave_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 66, tilehal::any_element>>& stream_switch_slave_slot1{None{}...};
   /// Stream_Switch_Slave_Tile_Ctrl_Slot1: offset 0x3f204, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 66, 0>>& stream_switch_slave_tile_ctrl_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 66, 0>>& stream_switch_slave_tile_ctrl_slot1{None{}...};
   /// Stream_Switch_Slave_FIFO_0_Slot1: offset 0x3f214, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 66, 1>>& stream_switch_slave_fifo_0_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 66, 1>>& stream_switch_slave_fifo_0_slot1{None{}...};
   /// Stream_Switch_Slave_FIFO_1_Slot1: offset 0x3f224, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 66, 2>>& stream_switch_slave_fifo_1_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 66, 2>>& stream_switch_slave_fifo_1_slot1{None{}...};
   /// Stream_Switch_Slave_South_0_Slot1: offset 0x3f234, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 66, 3>>& stream_switch_slave_south_0_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 66, 3>>& stream_switch_slave_south_0_slot1{None{}...};
   /// Stream_Switch_Slave_South_1_Slot1: offset 0x3f244, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 66, 4>>& stream_switch_slave_south_1_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 66, 4>>& stream_switch_slave_south_1_slot1{None{}...};
   /// Stream_Switch_Slave_South_2_Slot1: offset 0x3f254, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 66, 5>>& stream_switch_slave_south_2_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 66, 5>>& stream_switch_slave_south_2_slot1{None{}...};
   /// Stream_Switch_Slave_South_3_Slot1: offset 0x3f264, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 66, 6>>& stream_switch_slave_south_3_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 66, 6>>& stream_switch_slave_south_3_slot1{None{}...};
   /// Stream_Switch_Slave_South_4_Slot1: offset 0x3f274, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 66, 7>>& stream_switch_slave_south_4_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 66, 7>>& stream_switch_slave_south_4_slot1{None{}...};
   /// Stream_Switch_Slave_South_5_Slot1: offset 0x3f284, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 66, 8>>& stream_switch_slave_south_5_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 66, 8>>& stream_switch_slave_south_5_slot1{None{}...};
   /// Stream_Switch_Slave_South_6_Slot1: offset 0x3f294, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 66, 9>>& stream_switch_slave_south_6_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 66, 9>>& stream_switch_slave_south_6_slot1{None{}...};
   /// Stream_Switch_Slave_South_7_Slot1: offset 0x3f2a4, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 66, 10>>& stream_switch_slave_south_7_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 66, 10>>& stream_switch_slave_south_7_slot1{None{}...};
   /// Stream_Switch_Slave_West_0_Slot1: offset 0x3f2b4, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 66, 11>>& stream_switch_slave_west_0_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 66, 11>>& stream_switch_slave_west_0_slot1{None{}...};
   /// Stream_Switch_Slave_West_1_Slot1: offset 0x3f2c4, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 66, 12>>& stream_switch_slave_west_1_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 66, 12>>& stream_switch_slave_west_1_slot1{None{}...};
   /// Stream_Switch_Slave_West_2_Slot1: offset 0x3f2d4, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 66, 13>>& stream_switch_slave_west_2_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 66, 13>>& stream_switch_slave_west_2_slot1{None{}...};
   /// Stream_Switch_Slave_West_3_Slot1: offset 0x3f2e4, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 66, 14>>& stream_switch_slave_west_3_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 66, 14>>& stream_switch_slave_west_3_slot1{None{}...};
   /// Stream_Switch_Slave_North_0_Slot1: offset 0x3f2f4, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 66, 15>>& stream_switch_slave_north_0_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 66, 15>>& stream_switch_slave_north_0_slot1{None{}...};
   /// Stream_Switch_Slave_North_1_Slot1: offset 0x3f304, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 66, 16>>& stream_switch_slave_north_1_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 66, 16>>& stream_switch_slave_north_1_slot1{None{}...};
   /// Stream_Switch_Slave_North_2_Slot1: offset 0x3f314, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 66, 17>>& stream_switch_slave_north_2_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 66, 17>>& stream_switch_slave_north_2_slot1{None{}...};
   /// Stream_Switch_Slave_North_3_Slot1: offset 0x3f324, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 66, 18>>& stream_switch_slave_north_3_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 66, 18>>& stream_switch_slave_north_3_slot1{None{}...};
   /// Stream_Switch_Slave_East_0_Slot1: offset 0x3f334, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 66, 19>>& stream_switch_slave_east_0_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 66, 19>>& stream_switch_slave_east_0_slot1{None{}...};
   /// Stream_Switch_Slave_East_1_Slot1: offset 0x3f344, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 66, 20>>& stream_switch_slave_east_1_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 66, 20>>& stream_switch_slave_east_1_slot1{None{}...};
   /// Stream_Switch_Slave_East_2_Slot1: offset 0x3f354, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 66, 21>>& stream_switch_slave_east_2_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 66, 21>>& stream_switch_slave_east_2_slot1{None{}...};
   /// Stream_Switch_Slave_East_3_Slot1: offset 0x3f364, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 66, 22>>& stream_switch_slave_east_3_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 66, 22>>& stream_switch_slave_east_3_slot1{None{}...};
   /// Stream_Switch_Slave_Trace_Slot1: offset 0x3f374, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 66, 23>>& stream_switch_slave_trace_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 66, 23>>& stream_switch_slave_trace_slot1{None{}...};
   /// Stream_Switch_Slave_{Tile_Ctrl,FIFO_0,FIFO_1,South_0,South_1,South_2,South_3,South_4,South_5,South_6,South_7,West_0,West_1,West_2,West_3,North_0,North_1,North_2,North_3,East_0,East_1,East_2,East_3,Trace}_Slot2:
   /// offset 0x3f208, stride 0x10, 32 bits, reset 0. A packet-routing rule of an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 67, tilehal::any_element>>& stream_switch_slave_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 67, tilehal::any_element>>& stream_switch_slave_slot2{None{}...};
   /// Stream_Switch_Slave_Tile_Ctrl_Slot2: offset 0x3f208, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 67, 0>>& stream_switch_slave_tile_ctrl_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 67, 0>>& stream_switch_slave_tile_ctrl_slot2{None{}...};
   /// Stream_Switch_Slave_FIFO_0_Slot2: offset 0x3f218, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 67, 1>>& stream_switch_slave_fifo_0_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 67, 1>>& stream_switch_slave_fifo_0_slot2{None{}...};
   /// Stream_Switch_Slave_FIFO_1_Slot2: offset 0x3f228, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 67, 2>>& stream_switch_slave_fifo_1_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 67, 2>>& stream_switch_slave_fifo_1_slot2{None{}...};
   /// Stream_Switch_Slave_South_0_Slot2: offset 0x3f238, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 67, 3>>& stream_switch_slave_south_0_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 67, 3>>& stream_switch_slave_south_0_slot2{None{}...};
   /// Stream_Switch_Slave_South_1_Slot2: offset 0x3f248, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 67, 4>>& stream_switch_slave_south_1_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 67, 4>>& stream_switch_slave_south_1_slot2{None{}...};
   /// Stream_Switch_Slave_South_2_Slot2: offset 0x3f258, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 67, 5>>& stream_switch_slave_south_2_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 67, 5>>& stream_switch_slave_south_2_slot2{None{}...};
   /// Stream_Switch_Slave_South_3_Slot2: offset 0x3f268, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 67, 6>>& stream_switch_slave_south_3_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 67, 6>>& stream_switch_slave_south_3_slot2{None{}...};
   /// Stream_Switch_Slave_South_4_Slot2: offset 0x3f278, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 67, 7>>& stream_switch_slave_south_4_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 67, 7>>& stream_switch_slave_south_4_slot2{None{}...};
   /// Stream_Switch_Slave_South_5_Slot2: offset 0x3f288, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 67, 8>>& stream_switch_slave_south_5_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 67, 8>>& stream_switch_slave_south_5_slot2{None{}...};
   /// Stream_Switch_Slave_South_6_Slot2: offset 0x3f298, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 67, 9>>& stream_switch_slave_south_6_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 67, 9>>& stream_switch_slave_south_6_slot2{None{}...};
   /// Stream_Switch_Slave_South_7_Slot2: offset 0x3f2a8, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 67, 10>>& stream_switch_slave_south_7_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 67, 10>>& stream_switch_slave_south_7_slot2{None{}...};
   /// Stream_Switch_Slave_West_0_Slot2: offset 0x3f2b8, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 67, 11>>& stream_switch_slave_west_0_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 67, 11>>& stream_switch_slave_west_0_slot2{None{}...};
   /// Stream_Switch_Slave_West_1_Slot2: offset 0x3f2c8, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 67, 12>>& stream_switch_slave_west_1_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 67, 12>>& stream_switch_slave_west_1_slot2{None{}...};
   /// Stream_Switch_Slave_West_2_Slot2: offset 0x3f2d8, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 67, 13>>& stream_switch_slave_west_2_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 67, 13>>& stream_switch_slave_west_2_slot2{None{}...};
   /// Stream_Switch_Slave_West_3_Slot2: offset 0x3f2e8, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 67, 14>>& stream_switch_slave_west_3_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 67, 14>>& stream_switch_slave_west_3_slot2{None{}...};
   /// Stream_Switch_Slave_North_0_Slot2: offset 0x3f2f8, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 67, 15>>& stream_switch_slave_north_0_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 67, 15>>& stream_switch_slave_north_0_slot2{None{}...};
   /// Stream_Switch_Slave_North_1_Slot2: offset 0x3f308, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 67, 16>>& stream_switch_slave_north_1_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 67, 16>>& stream_switch_slave_north_1_slot2{None{}...};
   /// Stream_Switch_Slave_North_2_Slot2: offset 0x3f318, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 67, 17>>& stream_switch_slave_north_2_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 67, 17>>& stream_switch_slave_north_2_slot2{None{}...};
   /// Stream_Switch_Slave_North_3_Slot2: offset 0x3f328, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 67, 18>>& stream_switch_slave_north_3_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 67, 18>>& stream_switch_slave_north_3_slot2{None{}...};
   /// Stream_Switch_Slave_East_0_Slot2: offset 0x3f338, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 67, 19>>& stream_switch_slave_east_0_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 67, 19>>& stream_switch_slave_east_0_slot2{None{}...};
   /// Stream_Switch_Slave_East_1_Slot2: offset 0x3f348, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 67, 20>>& stream_switch_slave_east_1_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 67, 20>>& stream_switch_slave_east_1_slot2{None{}...};
   /// Stream_Switch_Slave_East_2_Slot2: offset 0x3f358, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 67, 21>>& stream_switch_slave_east_2_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 67, 21>>& stream_switch_slave_east_2_slot2{None{}...};
   /// Stream_Switch_Slave_East_3_Slot2: offset 0x3f368, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 67, 22>>& stream_switch_slave_east_3_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 67, 22>>& stream_switch_slave_east_3_slot2{None{}...};
   /// Stream_Switch_Slave_Trace_Slot2: offset 0x3f378, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 67, 23>>& stream_switch_slave_trace_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 67, 23>>& stream_switch_slave_trace_slot2{None{}...};
   /// Stream_Switch_Slave_{Tile_Ctrl,FIFO_0,FIFO_1,South_0,South_1,South_2,South_3,South_4,South_5,South_6,South_7,West_0,West_1,West_2,West_3,North_0,North_1,North_2,North_3,East_0,East_1,East_2,East_3,Trace}_Slot3:
   /// offset 0x3f20c, stride 0x10, 32 bits, reset 0. A packet-routing rule of an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 68, tilehal::any_element>>& stream_switch_slave_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 68, tilehal::any_element>>& stream_switch_slave_slot3{None{}...};
   /// Stream_Switch_Slave_Tile_Ctrl_Slot3: offset 0x3f20c, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 68, 0>>& stream_switch_slave_tile_ctrl_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 68, 0>>& stream_switch_slave_tile_ctrl_slot3{None{}...};
   /// Stream_Switch_Slave_FIFO_0_Slot3: offset 0x3f21c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 68, 1>>& stream_switch_slave_fifo_0_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 68, 1>>& stream_switch_slave_fifo_0_slot3{None{}...};
   /// Stream_Switch_Slave_FIFO_1_Slot3: offset 0x3f22c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 68, 2>>& stream_switch_slave_fifo_1_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 68, 2>>& stream_switch_slave_fifo_1_slot3{None{}...};
   /// Stream_Switch_Slave_South_0_Slot3: offset 0x3f23c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 68, 3>>& stream_switch_slave_south_0_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 68, 3>>& stream_switch_slave_south_0_slot3{None{}...};
   /// Stream_Switch_Slave_South_1_Slot3: offset 0x3f24c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 68, 4>>& stream_switch_slave_south_1_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 68, 4>>& stream_switch_slave_south_1_slot3{None{}...};
   /// Stream_Switch_Slave_South_2_Slot3: offset 0x3f25c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 68, 5>>& stream_switch_slave_south_2_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 68, 5>>& stream_switch_slave_south_2_slot3{None{}...};
   /// Stream_Switch_Slave_South_3_Slot3: offset 0x3f26c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 68, 6>>& stream_switch_slave_south_3_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 68, 6>>& stream_switch_slave_south_3_slot3{None{}...};
   /// Stream_Switch_Slave_South_4_Slot3: offset 0x3f27c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 68, 7>>& stream_switch_slave_south_4_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 68, 7>>& stream_switch_slave_south_4_slot3{None{}...};
   /// Stream_Switch_Slave_South_5_Slot3: offset 0x3f28c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 68, 8>>& stream_switch_slave_south_5_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 68, 8>>& stream_switch_slave_south_5_slot3{None{}...};
   /// Stream_Switch_Slave_South_6_Slot3: offset 0x3f29c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 68, 9>>& stream_switch_slave_south_6_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 68, 9>>& stream_switch_slave_south_6_slot3{None{}...};
   /// Stream_Switch_Slave_South_7_Slot3: offset 0x3f2ac, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 68, 10>>& stream_switch_slave_south_7_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 68, 10>>& stream_switch_slave_south_7_slot3{None{}...};
   /// Stream_Switch_Slave_West_0_Slot3: offset 0x3f2bc, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 68, 11>>& stream_switch_slave_west_0_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 68, 11>>& stream_switch_slave_west_0_slot3{None{}...};
   /// Stream_Switch_Slave_West_1_Slot3: offset 0x3f2cc, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 68, 12>>& stream_switch_slave_west_1_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 68, 12>>& stream_switch_slave_west_1_slot3{None{}...};
   /// Stream_Switch_Slave_West_2_Slot3: offset 0x3f2dc, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 68, 13>>& stream_switch_slave_west_2_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 68, 13>>& stream_switch_slave_west_2_slot3{None{}...};
   /// Stream_Switch_Slave_West_3_Slot3: offset 0x3f2ec, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 68, 14>>& stream_switch_slave_west_3_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 68, 14>>& stream_switch_slave_west_3_slot3{None{}...};
   /// Stream_Switch_Slave_North_0_Slot3: offset 0x3f2fc, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 68, 15>>& stream_switch_slave_north_0_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 68, 15>>& stream_switch_slave_north_0_slot3{None{}...};
   /// Stream_Switch_Slave_North_1_Slot3: offset 0x3f30c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 68, 16>>& stream_switch_slave_north_1_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 68, 16>>& stream_switch_slave_north_1_slot3{None{}...};
   /// Stream_Switch_Slave_North_2_Slot3: offset 0x3f31c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 68, 17>>& stream_switch_slave_north_2_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 68, 17>>& stream_switch_slave_north_2_slot3{None{}...};
   /// Stream_Switch_Slave_North_3_Slot3: offset 0x3f32c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 68, 18>>& stream_switch_slave_north_3_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 68, 18>>& stream_switch_slave_north_3_slot3{None{}...};
   /// Stream_Switch_Slave_East_0_Slot3: offset 0x3f33c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 68, 19>>& stream_switch_slave_east_0_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 68, 19>>& stream_switch_slave_east_0_slot3{None{}...};
   /// Stream_Switch_Slave_East_1_Slot3: offset 0x3f34c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 68, 20>>& stream_switch_slave_east_1_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 68, 20>>& stream_switch_slave_east_1_slot3{None{}...};
   /// Stream_Switch_Slave_East_2_Slot3: offset 0x3f35c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 68, 21>>& stream_switch_slave_east_2_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 68, 21>>& stream_switch_slave_east_2_slot3{None{}...};
   /// Stream_Switch_Slave_East_3_Slot3: offset 0x3f36c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 68, 22>>& stream_switch_slave_east_3_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 68, 22>>& stream_switch_slave_east_3_slot3{None{}...};
   /// Stream_Switch_Slave_Trace_Slot3: offset 0x3f37c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 68, 23>>& stream_switch_slave_trace_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 68, 23>>& stream_switch_slave_trace_slot3{None{}...};
   /// Stream_Switch_Event_Port_Selection_0: offset 0x3ff00, 32 bits, reset 0. The ports that raise
   /// the port events
-  static constexpr const Register_stream_switch_event_port_selection_0<tilehal::detail::place<Self, 69>>& stream_switch_event_port_selection_0{};
+  static constexpr const Register_stream_switch_event_port_selection_0<tilehal::detail::place<Root, 69>>& stream_switch_event_port_selection_0{None{}...};
   /// Stream_Switch_Event_Port_Selection_1: offset 0x3ff04, 32 bits, reset 0. The ports that raise
   /// the port events
-  static constexpr const Register_stream_switch_event_port_selection_1<tilehal::detail::place<Self, 70>>& stream_switch_event_port_selection_1{};
+  static constexpr const Register_stream_switch_event_port_selection_1<tilehal::detail::place<Root, 70>>& stream_switch_event_port_selection_1{None{}...};
 };
-
-inline namespace TILEHAL_ABI {
-struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
-  using scope = Root;
-};
-}
 
 using Registers = Members<Root>;
 

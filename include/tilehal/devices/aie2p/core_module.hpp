@@ -796,6 +796,12 @@ template <class Rows> struct Tables {
   static constexpr typename Rows::layout layout{nodes, 115, fields, enumerators, 0x20000, 0x60024};
 };
 
+inline namespace TILEHAL_ABI {
+struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
+  using scope = Root;
+};
+}
+
 template <class Self> struct Register_program_memory_error_injection : Register<Self> {
   /// A: bits 127:0, rw (unknown), reset 0.
   static constexpr const Field<Self, 0x7f00>& a{};
@@ -2070,1268 +2076,1262 @@ template <class Self> struct Register_tile_control : Register<Self> {
   static constexpr const Field<Self, 0x30000>& isolate_from_south{};
 };
 
-template <class Self> struct Members : Layout<Self> {
+template <class Self, class... None> struct Members : Layout<Self> {
   /// Program_Memory: offset 0x20000, a window of 0x4000 bytes. Program memory
-  static constexpr const Window<tilehal::detail::place<Self, 0>>& program_memory{};
+  static constexpr const Window<tilehal::detail::place<Root, 0>>& program_memory{None{}...};
   /// Program_Memory_Error_Injection: offset 0x24000, 128 bits, reset 0. Program memory, for
   /// injecting errors
-  static constexpr const Register_program_memory_error_injection<tilehal::detail::place<Self, 1>>& program_memory_error_injection{};
+  static constexpr const Register_program_memory_error_injection<tilehal::detail::place<Root, 1>>& program_memory_error_injection{None{}...};
   /// Core_BMLL{0..4}_Part1: offset 0x30000, stride 0x100, 128 bits, reset 0.
-  static constexpr const Register_core_bmll_part1<tilehal::detail::place<Self, 2, tilehal::any_element>>& core_bmll_part1{};
+  static constexpr const Register_core_bmll_part1<tilehal::detail::place<Root, 2, tilehal::any_element>>& core_bmll_part1{None{}...};
   /// Core_BMLL0_Part1: offset 0x30000, 128 bits, reset 0.
-  static constexpr const Register_core_bmll_part1<tilehal::detail::place<Self, 2, 0>>& core_bmll0_part1{};
+  static constexpr const Register_core_bmll_part1<tilehal::detail::place<Root, 2, 0>>& core_bmll0_part1{None{}...};
   /// Core_BMLL1_Part1: offset 0x30100, 128 bits, reset 0.
-  static constexpr const Register_core_bmll_part1<tilehal::detail::place<Self, 2, 1>>& core_bmll1_part1{};
+  static constexpr const Register_core_bmll_part1<tilehal::detail::place<Root, 2, 1>>& core_bmll1_part1{None{}...};
   /// Core_BMLL2_Part1: offset 0x30200, 128 bits, reset 0.
-  static constexpr const Register_core_bmll_part1<tilehal::detail::place<Self, 2, 2>>& core_bmll2_part1{};
+  static constexpr const Register_core_bmll_part1<tilehal::detail::place<Root, 2, 2>>& core_bmll2_part1{None{}...};
   /// Core_BMLL3_Part1: offset 0x30300, 128 bits, reset 0.
-  static constexpr const Register_core_bmll_part1<tilehal::detail::place<Self, 2, 3>>& core_bmll3_part1{};
+  static constexpr const Register_core_bmll_part1<tilehal::detail::place<Root, 2, 3>>& core_bmll3_part1{None{}...};
   /// Core_BMLL4_Part1: offset 0x30400, 128 bits, reset 0.
-  static constexpr const Register_core_bmll_part1<tilehal::detail::place<Self, 2, 4>>& core_bmll4_part1{};
+  static constexpr const Register_core_bmll_part1<tilehal::detail::place<Root, 2, 4>>& core_bmll4_part1{None{}...};
   /// Core_BMLL{0..4}_Part2: offset 0x30010, stride 0x100, 128 bits, reset 0.
-  static constexpr const Register_core_bmll_part2<tilehal::detail::place<Self, 3, tilehal::any_element>>& core_bmll_part2{};
+  static constexpr const Register_core_bmll_part2<tilehal::detail::place<Root, 3, tilehal::any_element>>& core_bmll_part2{None{}...};
   /// Core_BMLL0_Part2: offset 0x30010, 128 bits, reset 0.
-  static constexpr const Register_core_bmll_part2<tilehal::detail::place<Self, 3, 0>>& core_bmll0_part2{};
+  static constexpr const Register_core_bmll_part2<tilehal::detail::place<Root, 3, 0>>& core_bmll0_part2{None{}...};
   /// Core_BMLL1_Part2: offset 0x30110, 128 bits, reset 0.
-  static constexpr const Register_core_bmll_part2<tilehal::detail::place<Self, 3, 1>>& core_bmll1_part2{};
+  static constexpr const Register_core_bmll_part2<tilehal::detail::place<Root, 3, 1>>& core_bmll1_part2{None{}...};
   /// Core_BMLL2_Part2: offset 0x30210, 128 bits, reset 0.
-  static constexpr const Register_core_bmll_part2<tilehal::detail::place<Self, 3, 2>>& core_bmll2_part2{};
+  static constexpr const Register_core_bmll_part2<tilehal::detail::place<Root, 3, 2>>& core_bmll2_part2{None{}...};
   /// Core_BMLL3_Part2: offset 0x30310, 128 bits, reset 0.
-  static constexpr const Register_core_bmll_part2<tilehal::detail::place<Self, 3, 3>>& core_bmll3_part2{};
+  static constexpr const Register_core_bmll_part2<tilehal::detail::place<Root, 3, 3>>& core_bmll3_part2{None{}...};
   /// Core_BMLL4_Part2: offset 0x30410, 128 bits, reset 0.
-  static constexpr const Register_core_bmll_part2<tilehal::detail::place<Self, 3, 4>>& core_bmll4_part2{};
+  static constexpr const Register_core_bmll_part2<tilehal::detail::place<Root, 3, 4>>& core_bmll4_part2{None{}...};
   /// Core_BMLL{0..4}_Part3: offset 0x30020, stride 0x100, 128 bits, reset 0.
-  static constexpr const Register_core_bmll_part3<tilehal::detail::place<Self, 4, tilehal::any_element>>& core_bmll_part3{};
+  static constexpr const Register_core_bmll_part3<tilehal::detail::place<Root, 4, tilehal::any_element>>& core_bmll_part3{None{}...};
   /// Core_BMLL0_Part3: offset 0x30020, 128 bits, reset 0.
-  static constexpr const Register_core_bmll_part3<tilehal::detail::place<Self, 4, 0>>& core_bmll0_part3{};
+  static constexpr const Register_core_bmll_part3<tilehal::detail::place<Root, 4, 0>>& core_bmll0_part3{None{}...};
   /// Core_BMLL1_Part3: offset 0x30120, 128 bits, reset 0.
-  static constexpr const Register_core_bmll_part3<tilehal::detail::place<Self, 4, 1>>& core_bmll1_part3{};
+  static constexpr const Register_core_bmll_part3<tilehal::detail::place<Root, 4, 1>>& core_bmll1_part3{None{}...};
   /// Core_BMLL2_Part3: offset 0x30220, 128 bits, reset 0.
-  static constexpr const Register_core_bmll_part3<tilehal::detail::place<Self, 4, 2>>& core_bmll2_part3{};
+  static constexpr const Register_core_bmll_part3<tilehal::detail::place<Root, 4, 2>>& core_bmll2_part3{None{}...};
   /// Core_BMLL3_Part3: offset 0x30320, 128 bits, reset 0.
-  static constexpr const Register_core_bmll_part3<tilehal::detail::place<Self, 4, 3>>& core_bmll3_part3{};
+  static constexpr const Register_core_bmll_part3<tilehal::detail::place<Root, 4, 3>>& core_bmll3_part3{None{}...};
   /// Core_BMLL4_Part3: offset 0x30420, 128 bits, reset 0.
-  static constexpr const Register_core_bmll_part3<tilehal::detail::place<Self, 4, 4>>& core_bmll4_part3{};
+  static constexpr const Register_core_bmll_part3<tilehal::detail::place<Root, 4, 4>>& core_bmll4_part3{None{}...};
   /// Core_BMLL{0..4}_Part4: offset 0x30030, stride 0x100, 128 bits, reset 0.
-  static constexpr const Register_core_bmll_part4<tilehal::detail::place<Self, 5, tilehal::any_element>>& core_bmll_part4{};
+  static constexpr const Register_core_bmll_part4<tilehal::detail::place<Root, 5, tilehal::any_element>>& core_bmll_part4{None{}...};
   /// Core_BMLL0_Part4: offset 0x30030, 128 bits, reset 0.
-  static constexpr const Register_core_bmll_part4<tilehal::detail::place<Self, 5, 0>>& core_bmll0_part4{};
+  static constexpr const Register_core_bmll_part4<tilehal::detail::place<Root, 5, 0>>& core_bmll0_part4{None{}...};
   /// Core_BMLL1_Part4: offset 0x30130, 128 bits, reset 0.
-  static constexpr const Register_core_bmll_part4<tilehal::detail::place<Self, 5, 1>>& core_bmll1_part4{};
+  static constexpr const Register_core_bmll_part4<tilehal::detail::place<Root, 5, 1>>& core_bmll1_part4{None{}...};
   /// Core_BMLL2_Part4: offset 0x30230, 128 bits, reset 0.
-  static constexpr const Register_core_bmll_part4<tilehal::detail::place<Self, 5, 2>>& core_bmll2_part4{};
+  static constexpr const Register_core_bmll_part4<tilehal::detail::place<Root, 5, 2>>& core_bmll2_part4{None{}...};
   /// Core_BMLL3_Part4: offset 0x30330, 128 bits, reset 0.
-  static constexpr const Register_core_bmll_part4<tilehal::detail::place<Self, 5, 3>>& core_bmll3_part4{};
+  static constexpr const Register_core_bmll_part4<tilehal::detail::place<Root, 5, 3>>& core_bmll3_part4{None{}...};
   /// Core_BMLL4_Part4: offset 0x30430, 128 bits, reset 0.
-  static constexpr const Register_core_bmll_part4<tilehal::detail::place<Self, 5, 4>>& core_bmll4_part4{};
+  static constexpr const Register_core_bmll_part4<tilehal::detail::place<Root, 5, 4>>& core_bmll4_part4{None{}...};
   /// Core_BMLH{0..4}_Part1: offset 0x30040, stride 0x100, 128 bits, reset 0.
-  static constexpr const Register_core_bmlh_part1<tilehal::detail::place<Self, 6, tilehal::any_element>>& core_bmlh_part1{};
+  static constexpr const Register_core_bmlh_part1<tilehal::detail::place<Root, 6, tilehal::any_element>>& core_bmlh_part1{None{}...};
   /// Core_BMLH0_Part1: offset 0x30040, 128 bits, reset 0.
-  static constexpr const Register_core_bmlh_part1<tilehal::detail::place<Self, 6, 0>>& core_bmlh0_part1{};
+  static constexpr const Register_core_bmlh_part1<tilehal::detail::place<Root, 6, 0>>& core_bmlh0_part1{None{}...};
   /// Core_BMLH1_Part1: offset 0x30140, 128 bits, reset 0.
-  static constexpr const Register_core_bmlh_part1<tilehal::detail::place<Self, 6, 1>>& core_bmlh1_part1{};
+  static constexpr const Register_core_bmlh_part1<tilehal::detail::place<Root, 6, 1>>& core_bmlh1_part1{None{}...};
   /// Core_BMLH2_Part1: offset 0x30240, 128 bits, reset 0.
-  static constexpr const Register_core_bmlh_part1<tilehal::detail::place<Self, 6, 2>>& core_bmlh2_part1{};
+  static constexpr const Register_core_bmlh_part1<tilehal::detail::place<Root, 6, 2>>& core_bmlh2_part1{None{}...};
   /// Core_BMLH3_Part1: offset 0x30340, 128 bits, reset 0.
-  static constexpr const Register_core_bmlh_part1<tilehal::detail::place<Self, 6, 3>>& core_bmlh3_part1{};
+  static constexpr const Register_core_bmlh_part1<tilehal::detail::place<Root, 6, 3>>& core_bmlh3_part1{None{}...};
   /// Core_BMLH4_Part1: offset 0x30440, 128 bits, reset 0.
-  static constexpr const Register_core_bmlh_part1<tilehal::detail::place<Self, 6, 4>>& core_bmlh4_part1{};
+  static constexpr const Register_core_bmlh_part1<tilehal::detail::place<Root, 6, 4>>& core_bmlh4_part1{None{}...};
   /// Core_BMLH{0..4}_Part2: offset 0x30050, stride 0x100, 128 bits, reset 0.
-  static constexpr const Register_core_bmlh_part2<tilehal::detail::place<Self, 7, tilehal::any_element>>& core_bmlh_part2{};
+  static constexpr const Register_core_bmlh_part2<tilehal::detail::place<Root, 7, tilehal::any_element>>& core_bmlh_part2{None{}...};
   /// Core_BMLH0_Part2: offset 0x30050, 128 bits, reset 0.
-  static constexpr const Register_core_bmlh_part2<tilehal::detail::place<Self, 7, 0>>& core_bmlh0_part2{};
+  static constexpr const Register_core_bmlh_part2<tilehal::detail::place<Root, 7, 0>>& core_bmlh0_part2{None{}...};
   /// Core_BMLH1_Part2: offset 0x30150, 128 bits, reset 0.
-  static constexpr const Register_core_bmlh_part2<tilehal::detail::place<Self, 7, 1>>& core_bmlh1_part2{};
+  static constexpr const Register_core_bmlh_part2<tilehal::detail::place<Root, 7, 1>>& core_bmlh1_part2{None{}...};
   /// Core_BMLH2_Part2: offset 0x30250, 128 bits, reset 0.
-  static constexpr const Register_core_bmlh_part2<tilehal::detail::place<Self, 7, 2>>& core_bmlh2_part2{};
+  static constexpr const Register_core_bmlh_part2<tilehal::detail::place<Root, 7, 2>>& core_bmlh2_part2{None{}...};
   /// Core_BMLH3_Part2: offset 0x30350, 128 bits, reset 0.
-  static constexpr const Register_core_bmlh_part2<tilehal::detail::place<Self, 7, 3>>& core_bmlh3_part2{};
+  static constexpr const Register_core_bmlh_part2<tilehal::detail::place<Root, 7, 3>>& core_bmlh3_part2{None{}...};
   /// Core_BMLH4_Part2: offset 0x30450, 128 bits, reset 0.
-  static constexpr const Register_core_bmlh_part2<tilehal::detail::place<Self, 7, 4>>& core_bmlh4_part2{};
+  static constexpr const Register_core_bmlh_part2<tilehal::detail::place<Root, 7, 4>>& core_bmlh4_part2{None{}...};
   /// Core_BMLH{0..4}_Part3: offset 0x30060, stride 0x100, 128 bits, reset 0.
-  static constexpr const Register_core_bmlh_part3<tilehal::detail::place<Self, 8, tilehal::any_element>>& core_bmlh_part3{};
+  static constexpr const Register_core_bmlh_part3<tilehal::detail::place<Root, 8, tilehal::any_element>>& core_bmlh_part3{None{}...};
   /// Core_BMLH0_Part3: offset 0x30060, 128 bits, reset 0.
-  static constexpr const Register_core_bmlh_part3<tilehal::detail::place<Self, 8, 0>>& core_bmlh0_part3{};
+  static constexpr const Register_core_bmlh_part3<tilehal::detail::place<Root, 8, 0>>& core_bmlh0_part3{None{}...};
   /// Core_BMLH1_Part3: offset 0x30160, 128 bits, reset 0.
-  static constexpr const Register_core_bmlh_part3<tilehal::detail::place<Self, 8, 1>>& core_bmlh1_part3{};
+  static constexpr const Register_core_bmlh_part3<tilehal::detail::place<Root, 8, 1>>& core_bmlh1_part3{None{}...};
   /// Core_BMLH2_Part3: offset 0x30260, 128 bits, reset 0.
-  static constexpr const Register_core_bmlh_part3<tilehal::detail::place<Self, 8, 2>>& core_bmlh2_part3{};
+  static constexpr const Register_core_bmlh_part3<tilehal::detail::place<Root, 8, 2>>& core_bmlh2_part3{None{}...};
   /// Core_BMLH3_Part3: offset 0x30360, 128 bits, reset 0.
-  static constexpr const Register_core_bmlh_part3<tilehal::detail::place<Self, 8, 3>>& core_bmlh3_part3{};
+  static constexpr const Register_core_bmlh_part3<tilehal::detail::place<Root, 8, 3>>& core_bmlh3_part3{None{}...};
   /// Core_BMLH4_Part3: offset 0x30460, 128 bits, reset 0.
-  static constexpr const Register_core_bmlh_part3<tilehal::detail::place<Self, 8, 4>>& core_bmlh4_part3{};
+  static constexpr const Register_core_bmlh_part3<tilehal::detail::place<Root, 8, 4>>& core_bmlh4_part3{None{}...};
   /// Core_BMLH{0..4}_Part4: offset 0x30070, stride 0x100, 128 bits, reset 0.
-  static constexpr const Register_core_bmlh_part4<tilehal::detail::place<Self, 9, tilehal::any_element>>& core_bmlh_part4{};
+  static constexpr const Register_core_bmlh_part4<tilehal::detail::place<Root, 9, tilehal::any_element>>& core_bmlh_part4{None{}...};
   /// Core_BMLH0_Part4: offset 0x30070, 128 bits, reset 0.
-  static constexpr const Register_core_bmlh_part4<tilehal::detail::place<Self, 9, 0>>& core_bmlh0_part4{};
+  static constexpr const Register_core_bmlh_part4<tilehal::detail::place<Root, 9, 0>>& core_bmlh0_part4{None{}...};
   /// Core_BMLH1_Part4: offset 0x30170, 128 bits, reset 0.
-  static constexpr const Register_core_bmlh_part4<tilehal::detail::place<Self, 9, 1>>& core_bmlh1_part4{};
+  static constexpr const Register_core_bmlh_part4<tilehal::detail::place<Root, 9, 1>>& core_bmlh1_part4{None{}...};
   /// Core_BMLH2_Part4: offset 0x30270, 128 bits, reset 0.
-  static constexpr const Register_core_bmlh_part4<tilehal::detail::place<Self, 9, 2>>& core_bmlh2_part4{};
+  static constexpr const Register_core_bmlh_part4<tilehal::detail::place<Root, 9, 2>>& core_bmlh2_part4{None{}...};
   /// Core_BMLH3_Part4: offset 0x30370, 128 bits, reset 0.
-  static constexpr const Register_core_bmlh_part4<tilehal::detail::place<Self, 9, 3>>& core_bmlh3_part4{};
+  static constexpr const Register_core_bmlh_part4<tilehal::detail::place<Root, 9, 3>>& core_bmlh3_part4{None{}...};
   /// Core_BMLH4_Part4: offset 0x30470, 128 bits, reset 0.
-  static constexpr const Register_core_bmlh_part4<tilehal::detail::place<Self, 9, 4>>& core_bmlh4_part4{};
+  static constexpr const Register_core_bmlh_part4<tilehal::detail::place<Root, 9, 4>>& core_bmlh4_part4{None{}...};
   /// Core_BMHL{0..4}_Part1: offset 0x30080, stride 0x100, 128 bits, reset 0.
-  static constexpr const Register_core_bmhl_part1<tilehal::detail::place<Self, 10, tilehal::any_element>>& core_bmhl_part1{};
+  static constexpr const Register_core_bmhl_part1<tilehal::detail::place<Root, 10, tilehal::any_element>>& core_bmhl_part1{None{}...};
   /// Core_BMHL0_Part1: offset 0x30080, 128 bits, reset 0.
-  static constexpr const Register_core_bmhl_part1<tilehal::detail::place<Self, 10, 0>>& core_bmhl0_part1{};
+  static constexpr const Register_core_bmhl_part1<tilehal::detail::place<Root, 10, 0>>& core_bmhl0_part1{None{}...};
   /// Core_BMHL1_Part1: offset 0x30180, 128 bits, reset 0.
-  static constexpr const Register_core_bmhl_part1<tilehal::detail::place<Self, 10, 1>>& core_bmhl1_part1{};
+  static constexpr const Register_core_bmhl_part1<tilehal::detail::place<Root, 10, 1>>& core_bmhl1_part1{None{}...};
   /// Core_BMHL2_Part1: offset 0x30280, 128 bits, reset 0.
-  static constexpr const Register_core_bmhl_part1<tilehal::detail::place<Self, 10, 2>>& core_bmhl2_part1{};
+  static constexpr const Register_core_bmhl_part1<tilehal::detail::place<Root, 10, 2>>& core_bmhl2_part1{None{}...};
   /// Core_BMHL3_Part1: offset 0x30380, 128 bits, reset 0.
-  static constexpr const Register_core_bmhl_part1<tilehal::detail::place<Self, 10, 3>>& core_bmhl3_part1{};
+  static constexpr const Register_core_bmhl_part1<tilehal::detail::place<Root, 10, 3>>& core_bmhl3_part1{None{}...};
   /// Core_BMHL4_Part1: offset 0x30480, 128 bits, reset 0.
-  static constexpr const Register_core_bmhl_part1<tilehal::detail::place<Self, 10, 4>>& core_bmhl4_part1{};
+  static constexpr const Register_core_bmhl_part1<tilehal::detail::place<Root, 10, 4>>& core_bmhl4_part1{None{}...};
   /// Core_BMHL{0..4}_Part2: offset 0x30090, stride 0x100, 128 bits, reset 0.
-  static constexpr const Register_core_bmhl_part2<tilehal::detail::place<Self, 11, tilehal::any_element>>& core_bmhl_part2{};
+  static constexpr const Register_core_bmhl_part2<tilehal::detail::place<Root, 11, tilehal::any_element>>& core_bmhl_part2{None{}...};
   /// Core_BMHL0_Part2: offset 0x30090, 128 bits, reset 0.
-  static constexpr const Register_core_bmhl_part2<tilehal::detail::place<Self, 11, 0>>& core_bmhl0_part2{};
+  static constexpr const Register_core_bmhl_part2<tilehal::detail::place<Root, 11, 0>>& core_bmhl0_part2{None{}...};
   /// Core_BMHL1_Part2: offset 0x30190, 128 bits, reset 0.
-  static constexpr const Register_core_bmhl_part2<tilehal::detail::place<Self, 11, 1>>& core_bmhl1_part2{};
+  static constexpr const Register_core_bmhl_part2<tilehal::detail::place<Root, 11, 1>>& core_bmhl1_part2{None{}...};
   /// Core_BMHL2_Part2: offset 0x30290, 128 bits, reset 0.
-  static constexpr const Register_core_bmhl_part2<tilehal::detail::place<Self, 11, 2>>& core_bmhl2_part2{};
+  static constexpr const Register_core_bmhl_part2<tilehal::detail::place<Root, 11, 2>>& core_bmhl2_part2{None{}...};
   /// Core_BMHL3_Part2: offset 0x30390, 128 bits, reset 0.
-  static constexpr const Register_core_bmhl_part2<tilehal::detail::place<Self, 11, 3>>& core_bmhl3_part2{};
+  static constexpr const Register_core_bmhl_part2<tilehal::detail::place<Root, 11, 3>>& core_bmhl3_part2{None{}...};
   /// Core_BMHL4_Part2: offset 0x30490, 128 bits, reset 0.
-  static constexpr const Register_core_bmhl_part2<tilehal::detail::place<Self, 11, 4>>& core_bmhl4_part2{};
+  static constexpr const Register_core_bmhl_part2<tilehal::detail::place<Root, 11, 4>>& core_bmhl4_part2{None{}...};
   /// Core_BMHL{0..4}_Part3: offset 0x300a0, stride 0x100, 128 bits, reset 0.
-  static constexpr const Register_core_bmhl_part3<tilehal::detail::place<Self, 12, tilehal::any_element>>& core_bmhl_part3{};
+  static constexpr const Register_core_bmhl_part3<tilehal::detail::place<Root, 12, tilehal::any_element>>& core_bmhl_part3{None{}...};
   /// Core_BMHL0_Part3: offset 0x300a0, 128 bits, reset 0.
-  static constexpr const Register_core_bmhl_part3<tilehal::detail::place<Self, 12, 0>>& core_bmhl0_part3{};
+  static constexpr const Register_core_bmhl_part3<tilehal::detail::place<Root, 12, 0>>& core_bmhl0_part3{None{}...};
   /// Core_BMHL1_Part3: offset 0x301a0, 128 bits, reset 0.
-  static constexpr const Register_core_bmhl_part3<tilehal::detail::place<Self, 12, 1>>& core_bmhl1_part3{};
+  static constexpr const Register_core_bmhl_part3<tilehal::detail::place<Root, 12, 1>>& core_bmhl1_part3{None{}...};
   /// Core_BMHL2_Part3: offset 0x302a0, 128 bits, reset 0.
-  static constexpr const Register_core_bmhl_part3<tilehal::detail::place<Self, 12, 2>>& core_bmhl2_part3{};
+  static constexpr const Register_core_bmhl_part3<tilehal::detail::place<Root, 12, 2>>& core_bmhl2_part3{None{}...};
   /// Core_BMHL3_Part3: offset 0x303a0, 128 bits, reset 0.
-  static constexpr const Register_core_bmhl_part3<tilehal::detail::place<Self, 12, 3>>& core_bmhl3_part3{};
+  static constexpr const Register_core_bmhl_part3<tilehal::detail::place<Root, 12, 3>>& core_bmhl3_part3{None{}...};
   /// Core_BMHL4_Part3: offset 0x304a0, 128 bits, reset 0.
-  static constexpr const Register_core_bmhl_part3<tilehal::detail::place<Self, 12, 4>>& core_bmhl4_part3{};
+  static constexpr const Register_core_bmhl_part3<tilehal::detail::place<Root, 12, 4>>& core_bmhl4_part3{None{}...};
   /// Core_BMHL{0..4}_Part4: offset 0x300b0, stride 0x100, 128 bits, reset 0.
-  static constexpr const Register_core_bmhl_part4<tilehal::detail::place<Self, 13, tilehal::any_element>>& core_bmhl_part4{};
+  static constexpr const Register_core_bmhl_part4<tilehal::detail::place<Root, 13, tilehal::any_element>>& core_bmhl_part4{None{}...};
   /// Core_BMHL0_Part4: offset 0x300b0, 128 bits, reset 0.
-  static constexpr const Register_core_bmhl_part4<tilehal::detail::place<Self, 13, 0>>& core_bmhl0_part4{};
+  static constexpr const Register_core_bmhl_part4<tilehal::detail::place<Root, 13, 0>>& core_bmhl0_part4{None{}...};
   /// Core_BMHL1_Part4: offset 0x301b0, 128 bits, reset 0.
-  static constexpr const Register_core_bmhl_part4<tilehal::detail::place<Self, 13, 1>>& core_bmhl1_part4{};
+  static constexpr const Register_core_bmhl_part4<tilehal::detail::place<Root, 13, 1>>& core_bmhl1_part4{None{}...};
   /// Core_BMHL2_Part4: offset 0x302b0, 128 bits, reset 0.
-  static constexpr const Register_core_bmhl_part4<tilehal::detail::place<Self, 13, 2>>& core_bmhl2_part4{};
+  static constexpr const Register_core_bmhl_part4<tilehal::detail::place<Root, 13, 2>>& core_bmhl2_part4{None{}...};
   /// Core_BMHL3_Part4: offset 0x303b0, 128 bits, reset 0.
-  static constexpr const Register_core_bmhl_part4<tilehal::detail::place<Self, 13, 3>>& core_bmhl3_part4{};
+  static constexpr const Register_core_bmhl_part4<tilehal::detail::place<Root, 13, 3>>& core_bmhl3_part4{None{}...};
   /// Core_BMHL4_Part4: offset 0x304b0, 128 bits, reset 0.
-  static constexpr const Register_core_bmhl_part4<tilehal::detail::place<Self, 13, 4>>& core_bmhl4_part4{};
+  static constexpr const Register_core_bmhl_part4<tilehal::detail::place<Root, 13, 4>>& core_bmhl4_part4{None{}...};
   /// Core_BMHH{0..4}_Part1: offset 0x300c0, stride 0x100, 128 bits, reset 0.
-  static constexpr const Register_core_bmhh_part1<tilehal::detail::place<Self, 14, tilehal::any_element>>& core_bmhh_part1{};
+  static constexpr const Register_core_bmhh_part1<tilehal::detail::place<Root, 14, tilehal::any_element>>& core_bmhh_part1{None{}...};
   /// Core_BMHH0_Part1: offset 0x300c0, 128 bits, reset 0.
-  static constexpr const Register_core_bmhh_part1<tilehal::detail::place<Self, 14, 0>>& core_bmhh0_part1{};
+  static constexpr const Register_core_bmhh_part1<tilehal::detail::place<Root, 14, 0>>& core_bmhh0_part1{None{}...};
   /// Core_BMHH1_Part1: offset 0x301c0, 128 bits, reset 0.
-  static constexpr const Register_core_bmhh_part1<tilehal::detail::place<Self, 14, 1>>& core_bmhh1_part1{};
+  static constexpr const Register_core_bmhh_part1<tilehal::detail::place<Root, 14, 1>>& core_bmhh1_part1{None{}...};
   /// Core_BMHH2_Part1: offset 0x302c0, 128 bits, reset 0.
-  static constexpr const Register_core_bmhh_part1<tilehal::detail::place<Self, 14, 2>>& core_bmhh2_part1{};
+  static constexpr const Register_core_bmhh_part1<tilehal::detail::place<Root, 14, 2>>& core_bmhh2_part1{None{}...};
   /// Core_BMHH3_Part1: offset 0x303c0, 128 bits, reset 0.
-  static constexpr const Register_core_bmhh_part1<tilehal::detail::place<Self, 14, 3>>& core_bmhh3_part1{};
+  static constexpr const Register_core_bmhh_part1<tilehal::detail::place<Root, 14, 3>>& core_bmhh3_part1{None{}...};
   /// Core_BMHH4_Part1: offset 0x304c0, 128 bits, reset 0.
-  static constexpr const Register_core_bmhh_part1<tilehal::detail::place<Self, 14, 4>>& core_bmhh4_part1{};
+  static constexpr const Register_core_bmhh_part1<tilehal::detail::place<Root, 14, 4>>& core_bmhh4_part1{None{}...};
   /// Core_BMHH{0..4}_Part2: offset 0x300d0, stride 0x100, 128 bits, reset 0.
-  static constexpr const Register_core_bmhh_part2<tilehal::detail::place<Self, 15, tilehal::any_element>>& core_bmhh_part2{};
+  static constexpr const Register_core_bmhh_part2<tilehal::detail::place<Root, 15, tilehal::any_element>>& core_bmhh_part2{None{}...};
   /// Core_BMHH0_Part2: offset 0x300d0, 128 bits, reset 0.
-  static constexpr const Register_core_bmhh_part2<tilehal::detail::place<Self, 15, 0>>& core_bmhh0_part2{};
+  static constexpr const Register_core_bmhh_part2<tilehal::detail::place<Root, 15, 0>>& core_bmhh0_part2{None{}...};
   /// Core_BMHH1_Part2: offset 0x301d0, 128 bits, reset 0.
-  static constexpr const Register_core_bmhh_part2<tilehal::detail::place<Self, 15, 1>>& core_bmhh1_part2{};
+  static constexpr const Register_core_bmhh_part2<tilehal::detail::place<Root, 15, 1>>& core_bmhh1_part2{None{}...};
   /// Core_BMHH2_Part2: offset 0x302d0, 128 bits, reset 0.
-  static constexpr const Register_core_bmhh_part2<tilehal::detail::place<Self, 15, 2>>& core_bmhh2_part2{};
+  static constexpr const Register_core_bmhh_part2<tilehal::detail::place<Root, 15, 2>>& core_bmhh2_part2{None{}...};
   /// Core_BMHH3_Part2: offset 0x303d0, 128 bits, reset 0.
-  static constexpr const Register_core_bmhh_part2<tilehal::detail::place<Self, 15, 3>>& core_bmhh3_part2{};
+  static constexpr const Register_core_bmhh_part2<tilehal::detail::place<Root, 15, 3>>& core_bmhh3_part2{None{}...};
   /// Core_BMHH4_Part2: offset 0x304d0, 128 bits, reset 0.
-  static constexpr const Register_core_bmhh_part2<tilehal::detail::place<Self, 15, 4>>& core_bmhh4_part2{};
+  static constexpr const Register_core_bmhh_part2<tilehal::detail::place<Root, 15, 4>>& core_bmhh4_part2{None{}...};
   /// Core_BMHH{0..4}_Part3: offset 0x300e0, stride 0x100, 128 bits, reset 0.
-  static constexpr const Register_core_bmhh_part3<tilehal::detail::place<Self, 16, tilehal::any_element>>& core_bmhh_part3{};
+  static constexpr const Register_core_bmhh_part3<tilehal::detail::place<Root, 16, tilehal::any_element>>& core_bmhh_part3{None{}...};
   /// Core_BMHH0_Part3: offset 0x300e0, 128 bits, reset 0.
-  static constexpr const Register_core_bmhh_part3<tilehal::detail::place<Self, 16, 0>>& core_bmhh0_part3{};
+  static constexpr const Register_core_bmhh_part3<tilehal::detail::place<Root, 16, 0>>& core_bmhh0_part3{None{}...};
   /// Core_BMHH1_Part3: offset 0x301e0, 128 bits, reset 0.
-  static constexpr const Register_core_bmhh_part3<tilehal::detail::place<Self, 16, 1>>& core_bmhh1_part3{};
+  static constexpr const Register_core_bmhh_part3<tilehal::detail::place<Root, 16, 1>>& core_bmhh1_part3{None{}...};
   /// Core_BMHH2_Part3: offset 0x302e0, 128 bits, reset 0.
-  static constexpr const Register_core_bmhh_part3<tilehal::detail::place<Self, 16, 2>>& core_bmhh2_part3{};
+  static constexpr const Register_core_bmhh_part3<tilehal::detail::place<Root, 16, 2>>& core_bmhh2_part3{None{}...};
   /// Core_BMHH3_Part3: offset 0x303e0, 128 bits, reset 0.
-  static constexpr const Register_core_bmhh_part3<tilehal::detail::place<Self, 16, 3>>& core_bmhh3_part3{};
+  static constexpr const Register_core_bmhh_part3<tilehal::detail::place<Root, 16, 3>>& core_bmhh3_part3{None{}...};
   /// Core_BMHH4_Part3: offset 0x304e0, 128 bits, reset 0.
-  static constexpr const Register_core_bmhh_part3<tilehal::detail::place<Self, 16, 4>>& core_bmhh4_part3{};
+  static constexpr const Register_core_bmhh_part3<tilehal::detail::place<Root, 16, 4>>& core_bmhh4_part3{None{}...};
   /// Core_BMHH{0..4}_Part4: offset 0x300f0, stride 0x100, 128 bits, reset 0.
-  static constexpr const Register_core_bmhh_part4<tilehal::detail::place<Self, 17, tilehal::any_element>>& core_bmhh_part4{};
+  static constexpr const Register_core_bmhh_part4<tilehal::detail::place<Root, 17, tilehal::any_element>>& core_bmhh_part4{None{}...};
   /// Core_BMHH0_Part4: offset 0x300f0, 128 bits, reset 0.
-  static constexpr const Register_core_bmhh_part4<tilehal::detail::place<Self, 17, 0>>& core_bmhh0_part4{};
+  static constexpr const Register_core_bmhh_part4<tilehal::detail::place<Root, 17, 0>>& core_bmhh0_part4{None{}...};
   /// Core_BMHH1_Part4: offset 0x301f0, 128 bits, reset 0.
-  static constexpr const Register_core_bmhh_part4<tilehal::detail::place<Self, 17, 1>>& core_bmhh1_part4{};
+  static constexpr const Register_core_bmhh_part4<tilehal::detail::place<Root, 17, 1>>& core_bmhh1_part4{None{}...};
   /// Core_BMHH2_Part4: offset 0x302f0, 128 bits, reset 0.
-  static constexpr const Register_core_bmhh_part4<tilehal::detail::place<Self, 17, 2>>& core_bmhh2_part4{};
+  static constexpr const Register_core_bmhh_part4<tilehal::detail::place<Root, 17, 2>>& core_bmhh2_part4{None{}...};
   /// Core_BMHH3_Part4: offset 0x303f0, 128 bits, reset 0.
-  static constexpr const Register_core_bmhh_part4<tilehal::detail::place<Self, 17, 3>>& core_bmhh3_part4{};
+  static constexpr const Register_core_bmhh_part4<tilehal::detail::place<Root, 17, 3>>& core_bmhh3_part4{None{}...};
   /// Core_BMHH4_Part4: offset 0x304f0, 128 bits, reset 0.
-  static constexpr const Register_core_bmhh_part4<tilehal::detail::place<Self, 17, 4>>& core_bmhh4_part4{};
+  static constexpr const Register_core_bmhh_part4<tilehal::detail::place<Root, 17, 4>>& core_bmhh4_part4{None{}...};
   /// Core_WL{0..11}_Part1: offset 0x30800, stride 0x40, 128 bits, reset 0.
-  static constexpr const Register_core_wl_part1<tilehal::detail::place<Self, 18, tilehal::any_element>>& core_wl_part1{};
+  static constexpr const Register_core_wl_part1<tilehal::detail::place<Root, 18, tilehal::any_element>>& core_wl_part1{None{}...};
   /// Core_WL0_Part1: offset 0x30800, 128 bits, reset 0.
-  static constexpr const Register_core_wl_part1<tilehal::detail::place<Self, 18, 0>>& core_wl0_part1{};
+  static constexpr const Register_core_wl_part1<tilehal::detail::place<Root, 18, 0>>& core_wl0_part1{None{}...};
   /// Core_WL1_Part1: offset 0x30840, 128 bits, reset 0.
-  static constexpr const Register_core_wl_part1<tilehal::detail::place<Self, 18, 1>>& core_wl1_part1{};
+  static constexpr const Register_core_wl_part1<tilehal::detail::place<Root, 18, 1>>& core_wl1_part1{None{}...};
   /// Core_WL2_Part1: offset 0x30880, 128 bits, reset 0.
-  static constexpr const Register_core_wl_part1<tilehal::detail::place<Self, 18, 2>>& core_wl2_part1{};
+  static constexpr const Register_core_wl_part1<tilehal::detail::place<Root, 18, 2>>& core_wl2_part1{None{}...};
   /// Core_WL3_Part1: offset 0x308c0, 128 bits, reset 0.
-  static constexpr const Register_core_wl_part1<tilehal::detail::place<Self, 18, 3>>& core_wl3_part1{};
+  static constexpr const Register_core_wl_part1<tilehal::detail::place<Root, 18, 3>>& core_wl3_part1{None{}...};
   /// Core_WL4_Part1: offset 0x30900, 128 bits, reset 0.
-  static constexpr const Register_core_wl_part1<tilehal::detail::place<Self, 18, 4>>& core_wl4_part1{};
+  static constexpr const Register_core_wl_part1<tilehal::detail::place<Root, 18, 4>>& core_wl4_part1{None{}...};
   /// Core_WL5_Part1: offset 0x30940, 128 bits, reset 0.
-  static constexpr const Register_core_wl_part1<tilehal::detail::place<Self, 18, 5>>& core_wl5_part1{};
+  static constexpr const Register_core_wl_part1<tilehal::detail::place<Root, 18, 5>>& core_wl5_part1{None{}...};
   /// Core_WL6_Part1: offset 0x30980, 128 bits, reset 0.
-  static constexpr const Register_core_wl_part1<tilehal::detail::place<Self, 18, 6>>& core_wl6_part1{};
+  static constexpr const Register_core_wl_part1<tilehal::detail::place<Root, 18, 6>>& core_wl6_part1{None{}...};
   /// Core_WL7_Part1: offset 0x309c0, 128 bits, reset 0.
-  static constexpr const Register_core_wl_part1<tilehal::detail::place<Self, 18, 7>>& core_wl7_part1{};
+  static constexpr const Register_core_wl_part1<tilehal::detail::place<Root, 18, 7>>& core_wl7_part1{None{}...};
   /// Core_WL8_Part1: offset 0x30a00, 128 bits, reset 0.
-  static constexpr const Register_core_wl_part1<tilehal::detail::place<Self, 18, 8>>& core_wl8_part1{};
+  static constexpr const Register_core_wl_part1<tilehal::detail::place<Root, 18, 8>>& core_wl8_part1{None{}...};
   /// Core_WL9_Part1: offset 0x30a40, 128 bits, reset 0.
-  static constexpr const Register_core_wl_part1<tilehal::detail::place<Self, 18, 9>>& core_wl9_part1{};
+  static constexpr const Register_core_wl_part1<tilehal::detail::place<Root, 18, 9>>& core_wl9_part1{None{}...};
   /// Core_WL10_Part1: offset 0x30a80, 128 bits, reset 0.
-  static constexpr const Register_core_wl_part1<tilehal::detail::place<Self, 18, 10>>& core_wl10_part1{};
+  static constexpr const Register_core_wl_part1<tilehal::detail::place<Root, 18, 10>>& core_wl10_part1{None{}...};
   /// Core_WL11_Part1: offset 0x30ac0, 128 bits, reset 0.
-  static constexpr const Register_core_wl_part1<tilehal::detail::place<Self, 18, 11>>& core_wl11_part1{};
+  static constexpr const Register_core_wl_part1<tilehal::detail::place<Root, 18, 11>>& core_wl11_part1{None{}...};
   /// Core_WL{0..11}_Part2: offset 0x30810, stride 0x40, 128 bits, reset 0.
-  static constexpr const Register_core_wl_part2<tilehal::detail::place<Self, 19, tilehal::any_element>>& core_wl_part2{};
+  static constexpr const Register_core_wl_part2<tilehal::detail::place<Root, 19, tilehal::any_element>>& core_wl_part2{None{}...};
   /// Core_WL0_Part2: offset 0x30810, 128 bits, reset 0.
-  static constexpr const Register_core_wl_part2<tilehal::detail::place<Self, 19, 0>>& core_wl0_part2{};
+  static constexpr const Register_core_wl_part2<tilehal::detail::place<Root, 19, 0>>& core_wl0_part2{None{}...};
   /// Core_WL1_Part2: offset 0x30850, 128 bits, reset 0.
-  static constexpr const Register_core_wl_part2<tilehal::detail::place<Self, 19, 1>>& core_wl1_part2{};
+  static constexpr const Register_core_wl_part2<tilehal::detail::place<Root, 19, 1>>& core_wl1_part2{None{}...};
   /// Core_WL2_Part2: offset 0x30890, 128 bits, reset 0.
-  static constexpr const Register_core_wl_part2<tilehal::detail::place<Self, 19, 2>>& core_wl2_part2{};
+  static constexpr const Register_core_wl_part2<tilehal::detail::place<Root, 19, 2>>& core_wl2_part2{None{}...};
   /// Core_WL3_Part2: offset 0x308d0, 128 bits, reset 0.
-  static constexpr const Register_core_wl_part2<tilehal::detail::place<Self, 19, 3>>& core_wl3_part2{};
+  static constexpr const Register_core_wl_part2<tilehal::detail::place<Root, 19, 3>>& core_wl3_part2{None{}...};
   /// Core_WL4_Part2: offset 0x30910, 128 bits, reset 0.
-  static constexpr const Register_core_wl_part2<tilehal::detail::place<Self, 19, 4>>& core_wl4_part2{};
+  static constexpr const Register_core_wl_part2<tilehal::detail::place<Root, 19, 4>>& core_wl4_part2{None{}...};
   /// Core_WL5_Part2: offset 0x30950, 128 bits, reset 0.
-  static constexpr const Register_core_wl_part2<tilehal::detail::place<Self, 19, 5>>& core_wl5_part2{};
+  static constexpr const Register_core_wl_part2<tilehal::detail::place<Root, 19, 5>>& core_wl5_part2{None{}...};
   /// Core_WL6_Part2: offset 0x30990, 128 bits, reset 0.
-  static constexpr const Register_core_wl_part2<tilehal::detail::place<Self, 19, 6>>& core_wl6_part2{};
+  static constexpr const Register_core_wl_part2<tilehal::detail::place<Root, 19, 6>>& core_wl6_part2{None{}...};
   /// Core_WL7_Part2: offset 0x309d0, 128 bits, reset 0.
-  static constexpr const Register_core_wl_part2<tilehal::detail::place<Self, 19, 7>>& core_wl7_part2{};
+  static constexpr const Register_core_wl_part2<tilehal::detail::place<Root, 19, 7>>& core_wl7_part2{None{}...};
   /// Core_WL8_Part2: offset 0x30a10, 128 bits, reset 0.
-  static constexpr const Register_core_wl_part2<tilehal::detail::place<Self, 19, 8>>& core_wl8_part2{};
+  static constexpr const Register_core_wl_part2<tilehal::detail::place<Root, 19, 8>>& core_wl8_part2{None{}...};
   /// Core_WL9_Part2: offset 0x30a50, 128 bits, reset 0.
-  static constexpr const Register_core_wl_part2<tilehal::detail::place<Self, 19, 9>>& core_wl9_part2{};
+  static constexpr const Register_core_wl_part2<tilehal::detail::place<Root, 19, 9>>& core_wl9_part2{None{}...};
   /// Core_WL10_Part2: offset 0x30a90, 128 bits, reset 0.
-  static constexpr const Register_core_wl_part2<tilehal::detail::place<Self, 19, 10>>& core_wl10_part2{};
+  static constexpr const Register_core_wl_part2<tilehal::detail::place<Root, 19, 10>>& core_wl10_part2{None{}...};
   /// Core_WL11_Part2: offset 0x30ad0, 128 bits, reset 0.
-  static constexpr const Register_core_wl_part2<tilehal::detail::place<Self, 19, 11>>& core_wl11_part2{};
+  static constexpr const Register_core_wl_part2<tilehal::detail::place<Root, 19, 11>>& core_wl11_part2{None{}...};
   /// Core_WH{0..11}_Part1: offset 0x30820, stride 0x40, 128 bits, reset 0.
-  static constexpr const Register_core_wh_part1<tilehal::detail::place<Self, 20, tilehal::any_element>>& core_wh_part1{};
+  static constexpr const Register_core_wh_part1<tilehal::detail::place<Root, 20, tilehal::any_element>>& core_wh_part1{None{}...};
   /// Core_WH0_Part1: offset 0x30820, 128 bits, reset 0.
-  static constexpr const Register_core_wh_part1<tilehal::detail::place<Self, 20, 0>>& core_wh0_part1{};
+  static constexpr const Register_core_wh_part1<tilehal::detail::place<Root, 20, 0>>& core_wh0_part1{None{}...};
   /// Core_WH1_Part1: offset 0x30860, 128 bits, reset 0.
-  static constexpr const Register_core_wh_part1<tilehal::detail::place<Self, 20, 1>>& core_wh1_part1{};
+  static constexpr const Register_core_wh_part1<tilehal::detail::place<Root, 20, 1>>& core_wh1_part1{None{}...};
   /// Core_WH2_Part1: offset 0x308a0, 128 bits, reset 0.
-  static constexpr const Register_core_wh_part1<tilehal::detail::place<Self, 20, 2>>& core_wh2_part1{};
+  static constexpr const Register_core_wh_part1<tilehal::detail::place<Root, 20, 2>>& core_wh2_part1{None{}...};
   /// Core_WH3_Part1: offset 0x308e0, 128 bits, reset 0.
-  static constexpr const Register_core_wh_part1<tilehal::detail::place<Self, 20, 3>>& core_wh3_part1{};
+  static constexpr const Register_core_wh_part1<tilehal::detail::place<Root, 20, 3>>& core_wh3_part1{None{}...};
   /// Core_WH4_Part1: offset 0x30920, 128 bits, reset 0.
-  static constexpr const Register_core_wh_part1<tilehal::detail::place<Self, 20, 4>>& core_wh4_part1{};
+  static constexpr const Register_core_wh_part1<tilehal::detail::place<Root, 20, 4>>& core_wh4_part1{None{}...};
   /// Core_WH5_Part1: offset 0x30960, 128 bits, reset 0.
-  static constexpr const Register_core_wh_part1<tilehal::detail::place<Self, 20, 5>>& core_wh5_part1{};
+  static constexpr const Register_core_wh_part1<tilehal::detail::place<Root, 20, 5>>& core_wh5_part1{None{}...};
   /// Core_WH6_Part1: offset 0x309a0, 128 bits, reset 0.
-  static constexpr const Register_core_wh_part1<tilehal::detail::place<Self, 20, 6>>& core_wh6_part1{};
+  static constexpr const Register_core_wh_part1<tilehal::detail::place<Root, 20, 6>>& core_wh6_part1{None{}...};
   /// Core_WH7_Part1: offset 0x309e0, 128 bits, reset 0.
-  static constexpr const Register_core_wh_part1<tilehal::detail::place<Self, 20, 7>>& core_wh7_part1{};
+  static constexpr const Register_core_wh_part1<tilehal::detail::place<Root, 20, 7>>& core_wh7_part1{None{}...};
   /// Core_WH8_Part1: offset 0x30a20, 128 bits, reset 0.
-  static constexpr const Register_core_wh_part1<tilehal::detail::place<Self, 20, 8>>& core_wh8_part1{};
+  static constexpr const Register_core_wh_part1<tilehal::detail::place<Root, 20, 8>>& core_wh8_part1{None{}...};
   /// Core_WH9_Part1: offset 0x30a60, 128 bits, reset 0.
-  static constexpr const Register_core_wh_part1<tilehal::detail::place<Self, 20, 9>>& core_wh9_part1{};
+  static constexpr const Register_core_wh_part1<tilehal::detail::place<Root, 20, 9>>& core_wh9_part1{None{}...};
   /// Core_WH10_Part1: offset 0x30aa0, 128 bits, reset 0.
-  static constexpr const Register_core_wh_part1<tilehal::detail::place<Self, 20, 10>>& core_wh10_part1{};
+  static constexpr const Register_core_wh_part1<tilehal::detail::place<Root, 20, 10>>& core_wh10_part1{None{}...};
   /// Core_WH11_Part1: offset 0x30ae0, 128 bits, reset 0.
-  static constexpr const Register_core_wh_part1<tilehal::detail::place<Self, 20, 11>>& core_wh11_part1{};
+  static constexpr const Register_core_wh_part1<tilehal::detail::place<Root, 20, 11>>& core_wh11_part1{None{}...};
   /// Core_WH{0..11}_Part2: offset 0x30830, stride 0x40, 128 bits, reset 0.
-  static constexpr const Register_core_wh_part2<tilehal::detail::place<Self, 21, tilehal::any_element>>& core_wh_part2{};
+  static constexpr const Register_core_wh_part2<tilehal::detail::place<Root, 21, tilehal::any_element>>& core_wh_part2{None{}...};
   /// Core_WH0_Part2: offset 0x30830, 128 bits, reset 0.
-  static constexpr const Register_core_wh_part2<tilehal::detail::place<Self, 21, 0>>& core_wh0_part2{};
+  static constexpr const Register_core_wh_part2<tilehal::detail::place<Root, 21, 0>>& core_wh0_part2{None{}...};
   /// Core_WH1_Part2: offset 0x30870, 128 bits, reset 0.
-  static constexpr const Register_core_wh_part2<tilehal::detail::place<Self, 21, 1>>& core_wh1_part2{};
+  static constexpr const Register_core_wh_part2<tilehal::detail::place<Root, 21, 1>>& core_wh1_part2{None{}...};
   /// Core_WH2_Part2: offset 0x308b0, 128 bits, reset 0.
-  static constexpr const Register_core_wh_part2<tilehal::detail::place<Self, 21, 2>>& core_wh2_part2{};
+  static constexpr const Register_core_wh_part2<tilehal::detail::place<Root, 21, 2>>& core_wh2_part2{None{}...};
   /// Core_WH3_Part2: offset 0x308f0, 128 bits, reset 0.
-  static constexpr const Register_core_wh_part2<tilehal::detail::place<Self, 21, 3>>& core_wh3_part2{};
+  static constexpr const Register_core_wh_part2<tilehal::detail::place<Root, 21, 3>>& core_wh3_part2{None{}...};
   /// Core_WH4_Part2: offset 0x30930, 128 bits, reset 0.
-  static constexpr const Register_core_wh_part2<tilehal::detail::place<Self, 21, 4>>& core_wh4_part2{};
+  static constexpr const Register_core_wh_part2<tilehal::detail::place<Root, 21, 4>>& core_wh4_part2{None{}...};
   /// Core_WH5_Part2: offset 0x30970, 128 bits, reset 0.
-  static constexpr const Register_core_wh_part2<tilehal::detail::place<Self, 21, 5>>& core_wh5_part2{};
+  static constexpr const Register_core_wh_part2<tilehal::detail::place<Root, 21, 5>>& core_wh5_part2{None{}...};
   /// Core_WH6_Part2: offset 0x309b0, 128 bits, reset 0.
-  static constexpr const Register_core_wh_part2<tilehal::detail::place<Self, 21, 6>>& core_wh6_part2{};
+  static constexpr const Register_core_wh_part2<tilehal::detail::place<Root, 21, 6>>& core_wh6_part2{None{}...};
   /// Core_WH7_Part2: offset 0x309f0, 128 bits, reset 0.
-  static constexpr const Register_core_wh_part2<tilehal::detail::place<Self, 21, 7>>& core_wh7_part2{};
+  static constexpr const Register_core_wh_part2<tilehal::detail::place<Root, 21, 7>>& core_wh7_part2{None{}...};
   /// Core_WH8_Part2: offset 0x30a30, 128 bits, reset 0.
-  static constexpr const Register_core_wh_part2<tilehal::detail::place<Self, 21, 8>>& core_wh8_part2{};
+  static constexpr const Register_core_wh_part2<tilehal::detail::place<Root, 21, 8>>& core_wh8_part2{None{}...};
   /// Core_WH9_Part2: offset 0x30a70, 128 bits, reset 0.
-  static constexpr const Register_core_wh_part2<tilehal::detail::place<Self, 21, 9>>& core_wh9_part2{};
+  static constexpr const Register_core_wh_part2<tilehal::detail::place<Root, 21, 9>>& core_wh9_part2{None{}...};
   /// Core_WH10_Part2: offset 0x30ab0, 128 bits, reset 0.
-  static constexpr const Register_core_wh_part2<tilehal::detail::place<Self, 21, 10>>& core_wh10_part2{};
+  static constexpr const Register_core_wh_part2<tilehal::detail::place<Root, 21, 10>>& core_wh10_part2{None{}...};
   /// Core_WH11_Part2: offset 0x30af0, 128 bits, reset 0.
-  static constexpr const Register_core_wh_part2<tilehal::detail::place<Self, 21, 11>>& core_wh11_part2{};
+  static constexpr const Register_core_wh_part2<tilehal::detail::place<Root, 21, 11>>& core_wh11_part2{None{}...};
   /// Core_Q{0..3}: offset 0x30c00, stride 0x10, 128 bits, reset 0.
-  static constexpr const Register_core_q<tilehal::detail::place<Self, 22, tilehal::any_element>>& core_q{};
+  static constexpr const Register_core_q<tilehal::detail::place<Root, 22, tilehal::any_element>>& core_q{None{}...};
   /// Core_Q0: offset 0x30c00, 128 bits, reset 0.
-  static constexpr const Register_core_q<tilehal::detail::place<Self, 22, 0>>& core_q0{};
+  static constexpr const Register_core_q<tilehal::detail::place<Root, 22, 0>>& core_q0{None{}...};
   /// Core_Q1: offset 0x30c10, 128 bits, reset 0.
-  static constexpr const Register_core_q<tilehal::detail::place<Self, 22, 1>>& core_q1{};
+  static constexpr const Register_core_q<tilehal::detail::place<Root, 22, 1>>& core_q1{None{}...};
   /// Core_Q2: offset 0x30c20, 128 bits, reset 0.
-  static constexpr const Register_core_q<tilehal::detail::place<Self, 22, 2>>& core_q2{};
+  static constexpr const Register_core_q<tilehal::detail::place<Root, 22, 2>>& core_q2{None{}...};
   /// Core_Q3: offset 0x30c30, 128 bits, reset 0.
-  static constexpr const Register_core_q<tilehal::detail::place<Self, 22, 3>>& core_q3{};
+  static constexpr const Register_core_q<tilehal::detail::place<Root, 22, 3>>& core_q3{None{}...};
   /// Core_E{0..11}: offset 0x30d00, stride 0x10, 64 bits, reset 0.
-  static constexpr const Register_core_e<tilehal::detail::place<Self, 23, tilehal::any_element>>& core_e{};
+  static constexpr const Register_core_e<tilehal::detail::place<Root, 23, tilehal::any_element>>& core_e{None{}...};
   /// Core_E0: offset 0x30d00, 64 bits, reset 0.
-  static constexpr const Register_core_e<tilehal::detail::place<Self, 23, 0>>& core_e0{};
+  static constexpr const Register_core_e<tilehal::detail::place<Root, 23, 0>>& core_e0{None{}...};
   /// Core_E1: offset 0x30d10, 64 bits, reset 0.
-  static constexpr const Register_core_e<tilehal::detail::place<Self, 23, 1>>& core_e1{};
+  static constexpr const Register_core_e<tilehal::detail::place<Root, 23, 1>>& core_e1{None{}...};
   /// Core_E2: offset 0x30d20, 64 bits, reset 0.
-  static constexpr const Register_core_e<tilehal::detail::place<Self, 23, 2>>& core_e2{};
+  static constexpr const Register_core_e<tilehal::detail::place<Root, 23, 2>>& core_e2{None{}...};
   /// Core_E3: offset 0x30d30, 64 bits, reset 0.
-  static constexpr const Register_core_e<tilehal::detail::place<Self, 23, 3>>& core_e3{};
+  static constexpr const Register_core_e<tilehal::detail::place<Root, 23, 3>>& core_e3{None{}...};
   /// Core_E4: offset 0x30d40, 64 bits, reset 0.
-  static constexpr const Register_core_e<tilehal::detail::place<Self, 23, 4>>& core_e4{};
+  static constexpr const Register_core_e<tilehal::detail::place<Root, 23, 4>>& core_e4{None{}...};
   /// Core_E5: offset 0x30d50, 64 bits, reset 0.
-  static constexpr const Register_core_e<tilehal::detail::place<Self, 23, 5>>& core_e5{};
+  static constexpr const Register_core_e<tilehal::detail::place<Root, 23, 5>>& core_e5{None{}...};
   /// Core_E6: offset 0x30d60, 64 bits, reset 0.
-  static constexpr const Register_core_e<tilehal::detail::place<Self, 23, 6>>& core_e6{};
+  static constexpr const Register_core_e<tilehal::detail::place<Root, 23, 6>>& core_e6{None{}...};
   /// Core_E7: offset 0x30d70, 64 bits, reset 0.
-  static constexpr const Register_core_e<tilehal::detail::place<Self, 23, 7>>& core_e7{};
+  static constexpr const Register_core_e<tilehal::detail::place<Root, 23, 7>>& core_e7{None{}...};
   /// Core_E8: offset 0x30d80, 64 bits, reset 0.
-  static constexpr const Register_core_e<tilehal::detail::place<Self, 23, 8>>& core_e8{};
+  static constexpr const Register_core_e<tilehal::detail::place<Root, 23, 8>>& core_e8{None{}...};
   /// Core_E9: offset 0x30d90, 64 bits, reset 0.
-  static constexpr const Register_core_e<tilehal::detail::place<Self, 23, 9>>& core_e9{};
+  static constexpr const Register_core_e<tilehal::detail::place<Root, 23, 9>>& core_e9{None{}...};
   /// Core_E10: offset 0x30da0, 64 bits, reset 0.
-  static constexpr const Register_core_e<tilehal::detail::place<Self, 23, 10>>& core_e10{};
+  static constexpr const Register_core_e<tilehal::detail::place<Root, 23, 10>>& core_e10{None{}...};
   /// Core_E11: offset 0x30db0, 64 bits, reset 0.
-  static constexpr const Register_core_e<tilehal::detail::place<Self, 23, 11>>& core_e11{};
+  static constexpr const Register_core_e<tilehal::detail::place<Root, 23, 11>>& core_e11{None{}...};
   /// Core_PC: offset 0x30e00, 32 bits, reset 0. Program counter
-  static constexpr const Register_core_pc<tilehal::detail::place<Self, 24>>& core_pc{};
+  static constexpr const Register_core_pc<tilehal::detail::place<Root, 24>>& core_pc{None{}...};
   /// Core_FC: offset 0x30e10, 32 bits, reset 0.
-  static constexpr const Register_core_fc<tilehal::detail::place<Self, 25>>& core_fc{};
+  static constexpr const Register_core_fc<tilehal::detail::place<Root, 25>>& core_fc{None{}...};
   /// Core_SP: offset 0x30e20, 32 bits, reset 0. Stack pointer
-  static constexpr const Register_core_sp<tilehal::detail::place<Self, 26>>& core_sp{};
+  static constexpr const Register_core_sp<tilehal::detail::place<Root, 26>>& core_sp{None{}...};
   /// Core_LR: offset 0x30e30, 32 bits, reset 0. Link register
-  static constexpr const Register_core_lr<tilehal::detail::place<Self, 27>>& core_lr{};
+  static constexpr const Register_core_lr<tilehal::detail::place<Root, 27>>& core_lr{None{}...};
   /// Core_LS: offset 0x30e40, 32 bits, reset 0.
-  static constexpr const Register_core_ls<tilehal::detail::place<Self, 28>>& core_ls{};
+  static constexpr const Register_core_ls<tilehal::detail::place<Root, 28>>& core_ls{None{}...};
   /// Core_LE: offset 0x30e50, 32 bits, reset 0xfffff.
-  static constexpr const Register_core_le<tilehal::detail::place<Self, 29>>& core_le{};
+  static constexpr const Register_core_le<tilehal::detail::place<Root, 29>>& core_le{None{}...};
   /// Core_LC: offset 0x30e60, 32 bits, reset 0.
-  static constexpr const Register_core_lc<tilehal::detail::place<Self, 30>>& core_lc{};
+  static constexpr const Register_core_lc<tilehal::detail::place<Root, 30>>& core_lc{None{}...};
   /// Core_CR1: offset 0x30e70, 32 bits, reset 0x1800.
-  static constexpr const Register_core_cr1<tilehal::detail::place<Self, 31>>& core_cr1{};
+  static constexpr const Register_core_cr1<tilehal::detail::place<Root, 31>>& core_cr1{None{}...};
   /// Core_CR2: offset 0x30e80, 32 bits, reset 0x2aa.
-  static constexpr const Register_core_cr2<tilehal::detail::place<Self, 32>>& core_cr2{};
+  static constexpr const Register_core_cr2<tilehal::detail::place<Root, 32>>& core_cr2{None{}...};
   /// Core_SR: offset 0x30e90, 32 bits, reset 0.
-  static constexpr const Register_core_sr<tilehal::detail::place<Self, 33>>& core_sr{};
+  static constexpr const Register_core_sr<tilehal::detail::place<Root, 33>>& core_sr{None{}...};
   /// Core_R{0..31}: offset 0x31000, stride 0x10, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, tilehal::any_element>>& core_r{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, tilehal::any_element>>& core_r{None{}...};
   /// Core_R0: offset 0x31000, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 0>>& core_r0{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 0>>& core_r0{None{}...};
   /// Core_R1: offset 0x31010, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 1>>& core_r1{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 1>>& core_r1{None{}...};
   /// Core_R2: offset 0x31020, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 2>>& core_r2{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 2>>& core_r2{None{}...};
   /// Core_R3: offset 0x31030, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 3>>& core_r3{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 3>>& core_r3{None{}...};
   /// Core_R4: offset 0x31040, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 4>>& core_r4{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 4>>& core_r4{None{}...};
   /// Core_R5: offset 0x31050, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 5>>& core_r5{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 5>>& core_r5{None{}...};
   /// Core_R6: offset 0x31060, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 6>>& core_r6{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 6>>& core_r6{None{}...};
   /// Core_R7: offset 0x31070, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 7>>& core_r7{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 7>>& core_r7{None{}...};
   /// Core_R8: offset 0x31080, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 8>>& core_r8{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 8>>& core_r8{None{}...};
   /// Core_R9: offset 0x31090, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 9>>& core_r9{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 9>>& core_r9{None{}...};
   /// Core_R10: offset 0x310a0, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 10>>& core_r10{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 10>>& core_r10{None{}...};
   /// Core_R11: offset 0x310b0, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 11>>& core_r11{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 11>>& core_r11{None{}...};
   /// Core_R12: offset 0x310c0, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 12>>& core_r12{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 12>>& core_r12{None{}...};
   /// Core_R13: offset 0x310d0, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 13>>& core_r13{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 13>>& core_r13{None{}...};
   /// Core_R14: offset 0x310e0, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 14>>& core_r14{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 14>>& core_r14{None{}...};
   /// Core_R15: offset 0x310f0, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 15>>& core_r15{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 15>>& core_r15{None{}...};
   /// Core_R16: offset 0x31100, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 16>>& core_r16{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 16>>& core_r16{None{}...};
   /// Core_R17: offset 0x31110, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 17>>& core_r17{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 17>>& core_r17{None{}...};
   /// Core_R18: offset 0x31120, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 18>>& core_r18{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 18>>& core_r18{None{}...};
   /// Core_R19: offset 0x31130, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 19>>& core_r19{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 19>>& core_r19{None{}...};
   /// Core_R20: offset 0x31140, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 20>>& core_r20{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 20>>& core_r20{None{}...};
   /// Core_R21: offset 0x31150, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 21>>& core_r21{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 21>>& core_r21{None{}...};
   /// Core_R22: offset 0x31160, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 22>>& core_r22{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 22>>& core_r22{None{}...};
   /// Core_R23: offset 0x31170, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 23>>& core_r23{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 23>>& core_r23{None{}...};
   /// Core_R24: offset 0x31180, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 24>>& core_r24{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 24>>& core_r24{None{}...};
   /// Core_R25: offset 0x31190, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 25>>& core_r25{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 25>>& core_r25{None{}...};
   /// Core_R26: offset 0x311a0, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 26>>& core_r26{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 26>>& core_r26{None{}...};
   /// Core_R27: offset 0x311b0, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 27>>& core_r27{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 27>>& core_r27{None{}...};
   /// Core_R28: offset 0x311c0, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 28>>& core_r28{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 28>>& core_r28{None{}...};
   /// Core_R29: offset 0x311d0, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 29>>& core_r29{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 29>>& core_r29{None{}...};
   /// Core_R30: offset 0x311e0, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 30>>& core_r30{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 30>>& core_r30{None{}...};
   /// Core_R31: offset 0x311f0, 32 bits, reset 0.
-  static constexpr const Register_core_r<tilehal::detail::place<Self, 34, 31>>& core_r31{};
+  static constexpr const Register_core_r<tilehal::detail::place<Root, 34, 31>>& core_r31{None{}...};
   /// Core_M{0..7}: offset 0x31200, stride 0x10, 32 bits, reset 0.
-  static constexpr const Register_core_m<tilehal::detail::place<Self, 35, tilehal::any_element>>& core_m{};
+  static constexpr const Register_core_m<tilehal::detail::place<Root, 35, tilehal::any_element>>& core_m{None{}...};
   /// Core_M0: offset 0x31200, 32 bits, reset 0.
-  static constexpr const Register_core_m<tilehal::detail::place<Self, 35, 0>>& core_m0{};
+  static constexpr const Register_core_m<tilehal::detail::place<Root, 35, 0>>& core_m0{None{}...};
   /// Core_M1: offset 0x31210, 32 bits, reset 0.
-  static constexpr const Register_core_m<tilehal::detail::place<Self, 35, 1>>& core_m1{};
+  static constexpr const Register_core_m<tilehal::detail::place<Root, 35, 1>>& core_m1{None{}...};
   /// Core_M2: offset 0x31220, 32 bits, reset 0.
-  static constexpr const Register_core_m<tilehal::detail::place<Self, 35, 2>>& core_m2{};
+  static constexpr const Register_core_m<tilehal::detail::place<Root, 35, 2>>& core_m2{None{}...};
   /// Core_M3: offset 0x31230, 32 bits, reset 0.
-  static constexpr const Register_core_m<tilehal::detail::place<Self, 35, 3>>& core_m3{};
+  static constexpr const Register_core_m<tilehal::detail::place<Root, 35, 3>>& core_m3{None{}...};
   /// Core_M4: offset 0x31240, 32 bits, reset 0.
-  static constexpr const Register_core_m<tilehal::detail::place<Self, 35, 4>>& core_m4{};
+  static constexpr const Register_core_m<tilehal::detail::place<Root, 35, 4>>& core_m4{None{}...};
   /// Core_M5: offset 0x31250, 32 bits, reset 0.
-  static constexpr const Register_core_m<tilehal::detail::place<Self, 35, 5>>& core_m5{};
+  static constexpr const Register_core_m<tilehal::detail::place<Root, 35, 5>>& core_m5{None{}...};
   /// Core_M6: offset 0x31260, 32 bits, reset 0.
-  static constexpr const Register_core_m<tilehal::detail::place<Self, 35, 6>>& core_m6{};
+  static constexpr const Register_core_m<tilehal::detail::place<Root, 35, 6>>& core_m6{None{}...};
   /// Core_M7: offset 0x31270, 32 bits, reset 0.
-  static constexpr const Register_core_m<tilehal::detail::place<Self, 35, 7>>& core_m7{};
+  static constexpr const Register_core_m<tilehal::detail::place<Root, 35, 7>>& core_m7{None{}...};
   /// Core_DN{0..7}: offset 0x31280, stride 0x10, 32 bits, reset 0.
-  static constexpr const Register_core_dn<tilehal::detail::place<Self, 36, tilehal::any_element>>& core_dn{};
+  static constexpr const Register_core_dn<tilehal::detail::place<Root, 36, tilehal::any_element>>& core_dn{None{}...};
   /// Core_DN0: offset 0x31280, 32 bits, reset 0.
-  static constexpr const Register_core_dn<tilehal::detail::place<Self, 36, 0>>& core_dn0{};
+  static constexpr const Register_core_dn<tilehal::detail::place<Root, 36, 0>>& core_dn0{None{}...};
   /// Core_DN1: offset 0x31290, 32 bits, reset 0.
-  static constexpr const Register_core_dn<tilehal::detail::place<Self, 36, 1>>& core_dn1{};
+  static constexpr const Register_core_dn<tilehal::detail::place<Root, 36, 1>>& core_dn1{None{}...};
   /// Core_DN2: offset 0x312a0, 32 bits, reset 0.
-  static constexpr const Register_core_dn<tilehal::detail::place<Self, 36, 2>>& core_dn2{};
+  static constexpr const Register_core_dn<tilehal::detail::place<Root, 36, 2>>& core_dn2{None{}...};
   /// Core_DN3: offset 0x312b0, 32 bits, reset 0.
-  static constexpr const Register_core_dn<tilehal::detail::place<Self, 36, 3>>& core_dn3{};
+  static constexpr const Register_core_dn<tilehal::detail::place<Root, 36, 3>>& core_dn3{None{}...};
   /// Core_DN4: offset 0x312c0, 32 bits, reset 0.
-  static constexpr const Register_core_dn<tilehal::detail::place<Self, 36, 4>>& core_dn4{};
+  static constexpr const Register_core_dn<tilehal::detail::place<Root, 36, 4>>& core_dn4{None{}...};
   /// Core_DN5: offset 0x312d0, 32 bits, reset 0.
-  static constexpr const Register_core_dn<tilehal::detail::place<Self, 36, 5>>& core_dn5{};
+  static constexpr const Register_core_dn<tilehal::detail::place<Root, 36, 5>>& core_dn5{None{}...};
   /// Core_DN6: offset 0x312e0, 32 bits, reset 0.
-  static constexpr const Register_core_dn<tilehal::detail::place<Self, 36, 6>>& core_dn6{};
+  static constexpr const Register_core_dn<tilehal::detail::place<Root, 36, 6>>& core_dn6{None{}...};
   /// Core_DN7: offset 0x312f0, 32 bits, reset 0.
-  static constexpr const Register_core_dn<tilehal::detail::place<Self, 36, 7>>& core_dn7{};
+  static constexpr const Register_core_dn<tilehal::detail::place<Root, 36, 7>>& core_dn7{None{}...};
   /// Core_DJ{0..7}: offset 0x31300, stride 0x10, 32 bits, reset 0.
-  static constexpr const Register_core_dj<tilehal::detail::place<Self, 37, tilehal::any_element>>& core_dj{};
+  static constexpr const Register_core_dj<tilehal::detail::place<Root, 37, tilehal::any_element>>& core_dj{None{}...};
   /// Core_DJ0: offset 0x31300, 32 bits, reset 0.
-  static constexpr const Register_core_dj<tilehal::detail::place<Self, 37, 0>>& core_dj0{};
+  static constexpr const Register_core_dj<tilehal::detail::place<Root, 37, 0>>& core_dj0{None{}...};
   /// Core_DJ1: offset 0x31310, 32 bits, reset 0.
-  static constexpr const Register_core_dj<tilehal::detail::place<Self, 37, 1>>& core_dj1{};
+  static constexpr const Register_core_dj<tilehal::detail::place<Root, 37, 1>>& core_dj1{None{}...};
   /// Core_DJ2: offset 0x31320, 32 bits, reset 0.
-  static constexpr const Register_core_dj<tilehal::detail::place<Self, 37, 2>>& core_dj2{};
+  static constexpr const Register_core_dj<tilehal::detail::place<Root, 37, 2>>& core_dj2{None{}...};
   /// Core_DJ3: offset 0x31330, 32 bits, reset 0.
-  static constexpr const Register_core_dj<tilehal::detail::place<Self, 37, 3>>& core_dj3{};
+  static constexpr const Register_core_dj<tilehal::detail::place<Root, 37, 3>>& core_dj3{None{}...};
   /// Core_DJ4: offset 0x31340, 32 bits, reset 0.
-  static constexpr const Register_core_dj<tilehal::detail::place<Self, 37, 4>>& core_dj4{};
+  static constexpr const Register_core_dj<tilehal::detail::place<Root, 37, 4>>& core_dj4{None{}...};
   /// Core_DJ5: offset 0x31350, 32 bits, reset 0.
-  static constexpr const Register_core_dj<tilehal::detail::place<Self, 37, 5>>& core_dj5{};
+  static constexpr const Register_core_dj<tilehal::detail::place<Root, 37, 5>>& core_dj5{None{}...};
   /// Core_DJ6: offset 0x31360, 32 bits, reset 0.
-  static constexpr const Register_core_dj<tilehal::detail::place<Self, 37, 6>>& core_dj6{};
+  static constexpr const Register_core_dj<tilehal::detail::place<Root, 37, 6>>& core_dj6{None{}...};
   /// Core_DJ7: offset 0x31370, 32 bits, reset 0.
-  static constexpr const Register_core_dj<tilehal::detail::place<Self, 37, 7>>& core_dj7{};
+  static constexpr const Register_core_dj<tilehal::detail::place<Root, 37, 7>>& core_dj7{None{}...};
   /// Core_DC{0..7}: offset 0x31380, stride 0x10, 32 bits, reset 0.
-  static constexpr const Register_core_dc<tilehal::detail::place<Self, 38, tilehal::any_element>>& core_dc{};
+  static constexpr const Register_core_dc<tilehal::detail::place<Root, 38, tilehal::any_element>>& core_dc{None{}...};
   /// Core_DC0: offset 0x31380, 32 bits, reset 0.
-  static constexpr const Register_core_dc<tilehal::detail::place<Self, 38, 0>>& core_dc0{};
+  static constexpr const Register_core_dc<tilehal::detail::place<Root, 38, 0>>& core_dc0{None{}...};
   /// Core_DC1: offset 0x31390, 32 bits, reset 0.
-  static constexpr const Register_core_dc<tilehal::detail::place<Self, 38, 1>>& core_dc1{};
+  static constexpr const Register_core_dc<tilehal::detail::place<Root, 38, 1>>& core_dc1{None{}...};
   /// Core_DC2: offset 0x313a0, 32 bits, reset 0.
-  static constexpr const Register_core_dc<tilehal::detail::place<Self, 38, 2>>& core_dc2{};
+  static constexpr const Register_core_dc<tilehal::detail::place<Root, 38, 2>>& core_dc2{None{}...};
   /// Core_DC3: offset 0x313b0, 32 bits, reset 0.
-  static constexpr const Register_core_dc<tilehal::detail::place<Self, 38, 3>>& core_dc3{};
+  static constexpr const Register_core_dc<tilehal::detail::place<Root, 38, 3>>& core_dc3{None{}...};
   /// Core_DC4: offset 0x313c0, 32 bits, reset 0.
-  static constexpr const Register_core_dc<tilehal::detail::place<Self, 38, 4>>& core_dc4{};
+  static constexpr const Register_core_dc<tilehal::detail::place<Root, 38, 4>>& core_dc4{None{}...};
   /// Core_DC5: offset 0x313d0, 32 bits, reset 0.
-  static constexpr const Register_core_dc<tilehal::detail::place<Self, 38, 5>>& core_dc5{};
+  static constexpr const Register_core_dc<tilehal::detail::place<Root, 38, 5>>& core_dc5{None{}...};
   /// Core_DC6: offset 0x313e0, 32 bits, reset 0.
-  static constexpr const Register_core_dc<tilehal::detail::place<Self, 38, 6>>& core_dc6{};
+  static constexpr const Register_core_dc<tilehal::detail::place<Root, 38, 6>>& core_dc6{None{}...};
   /// Core_DC7: offset 0x313f0, 32 bits, reset 0.
-  static constexpr const Register_core_dc<tilehal::detail::place<Self, 38, 7>>& core_dc7{};
+  static constexpr const Register_core_dc<tilehal::detail::place<Root, 38, 7>>& core_dc7{None{}...};
   /// Core_P{0..7}: offset 0x31400, stride 0x10, 32 bits, reset 0.
-  static constexpr const Register_core_p<tilehal::detail::place<Self, 39, tilehal::any_element>>& core_p{};
+  static constexpr const Register_core_p<tilehal::detail::place<Root, 39, tilehal::any_element>>& core_p{None{}...};
   /// Core_P0: offset 0x31400, 32 bits, reset 0.
-  static constexpr const Register_core_p<tilehal::detail::place<Self, 39, 0>>& core_p0{};
+  static constexpr const Register_core_p<tilehal::detail::place<Root, 39, 0>>& core_p0{None{}...};
   /// Core_P1: offset 0x31410, 32 bits, reset 0.
-  static constexpr const Register_core_p<tilehal::detail::place<Self, 39, 1>>& core_p1{};
+  static constexpr const Register_core_p<tilehal::detail::place<Root, 39, 1>>& core_p1{None{}...};
   /// Core_P2: offset 0x31420, 32 bits, reset 0.
-  static constexpr const Register_core_p<tilehal::detail::place<Self, 39, 2>>& core_p2{};
+  static constexpr const Register_core_p<tilehal::detail::place<Root, 39, 2>>& core_p2{None{}...};
   /// Core_P3: offset 0x31430, 32 bits, reset 0.
-  static constexpr const Register_core_p<tilehal::detail::place<Self, 39, 3>>& core_p3{};
+  static constexpr const Register_core_p<tilehal::detail::place<Root, 39, 3>>& core_p3{None{}...};
   /// Core_P4: offset 0x31440, 32 bits, reset 0.
-  static constexpr const Register_core_p<tilehal::detail::place<Self, 39, 4>>& core_p4{};
+  static constexpr const Register_core_p<tilehal::detail::place<Root, 39, 4>>& core_p4{None{}...};
   /// Core_P5: offset 0x31450, 32 bits, reset 0.
-  static constexpr const Register_core_p<tilehal::detail::place<Self, 39, 5>>& core_p5{};
+  static constexpr const Register_core_p<tilehal::detail::place<Root, 39, 5>>& core_p5{None{}...};
   /// Core_P6: offset 0x31460, 32 bits, reset 0.
-  static constexpr const Register_core_p<tilehal::detail::place<Self, 39, 6>>& core_p6{};
+  static constexpr const Register_core_p<tilehal::detail::place<Root, 39, 6>>& core_p6{None{}...};
   /// Core_P7: offset 0x31470, 32 bits, reset 0.
-  static constexpr const Register_core_p<tilehal::detail::place<Self, 39, 7>>& core_p7{};
+  static constexpr const Register_core_p<tilehal::detail::place<Root, 39, 7>>& core_p7{None{}...};
   /// Core_S{0..3}: offset 0x31480, stride 0x10, 32 bits, reset 0.
-  static constexpr const Register_core_s<tilehal::detail::place<Self, 40, tilehal::any_element>>& core_s{};
+  static constexpr const Register_core_s<tilehal::detail::place<Root, 40, tilehal::any_element>>& core_s{None{}...};
   /// Core_S0: offset 0x31480, 32 bits, reset 0.
-  static constexpr const Register_core_s<tilehal::detail::place<Self, 40, 0>>& core_s0{};
+  static constexpr const Register_core_s<tilehal::detail::place<Root, 40, 0>>& core_s0{None{}...};
   /// Core_S1: offset 0x31490, 32 bits, reset 0.
-  static constexpr const Register_core_s<tilehal::detail::place<Self, 40, 1>>& core_s1{};
+  static constexpr const Register_core_s<tilehal::detail::place<Root, 40, 1>>& core_s1{None{}...};
   /// Core_S2: offset 0x314a0, 32 bits, reset 0.
-  static constexpr const Register_core_s<tilehal::detail::place<Self, 40, 2>>& core_s2{};
+  static constexpr const Register_core_s<tilehal::detail::place<Root, 40, 2>>& core_s2{None{}...};
   /// Core_S3: offset 0x314b0, 32 bits, reset 0.
-  static constexpr const Register_core_s<tilehal::detail::place<Self, 40, 3>>& core_s3{};
+  static constexpr const Register_core_s<tilehal::detail::place<Root, 40, 3>>& core_s3{None{}...};
   /// Performance_Control0: offset 0x31500, 32 bits, reset 0. Events that start and stop the
   /// counters
-  static constexpr const Register_performance_control0<tilehal::detail::place<Self, 41>>& performance_control0{};
+  static constexpr const Register_performance_control0<tilehal::detail::place<Root, 41>>& performance_control0{None{}...};
   /// Performance_Control1: offset 0x31504, 32 bits, reset 0. Events that start and stop the
   /// counters
-  static constexpr const Register_performance_control1<tilehal::detail::place<Self, 42>>& performance_control1{};
+  static constexpr const Register_performance_control1<tilehal::detail::place<Root, 42>>& performance_control1{None{}...};
   /// Performance_Control2: offset 0x31508, 32 bits, reset 0. Events that zero the counters
-  static constexpr const Register_performance_control2<tilehal::detail::place<Self, 43>>& performance_control2{};
+  static constexpr const Register_performance_control2<tilehal::detail::place<Root, 43>>& performance_control2{None{}...};
   /// Performance_Counter{0..3}: offset 0x31520, stride 4, 32 bits, reset 0. The count
-  static constexpr const Register_performance_counter<tilehal::detail::place<Self, 44, tilehal::any_element>>& performance_counter{};
+  static constexpr const Register_performance_counter<tilehal::detail::place<Root, 44, tilehal::any_element>>& performance_counter{None{}...};
   /// Performance_Counter0: offset 0x31520, 32 bits, reset 0. The count
-  static constexpr const Register_performance_counter<tilehal::detail::place<Self, 44, 0>>& performance_counter0{};
+  static constexpr const Register_performance_counter<tilehal::detail::place<Root, 44, 0>>& performance_counter0{None{}...};
   /// Performance_Counter1: offset 0x31524, 32 bits, reset 0. The count
-  static constexpr const Register_performance_counter<tilehal::detail::place<Self, 44, 1>>& performance_counter1{};
+  static constexpr const Register_performance_counter<tilehal::detail::place<Root, 44, 1>>& performance_counter1{None{}...};
   /// Performance_Counter2: offset 0x31528, 32 bits, reset 0. The count
-  static constexpr const Register_performance_counter<tilehal::detail::place<Self, 44, 2>>& performance_counter2{};
+  static constexpr const Register_performance_counter<tilehal::detail::place<Root, 44, 2>>& performance_counter2{None{}...};
   /// Performance_Counter3: offset 0x3152c, 32 bits, reset 0. The count
-  static constexpr const Register_performance_counter<tilehal::detail::place<Self, 44, 3>>& performance_counter3{};
+  static constexpr const Register_performance_counter<tilehal::detail::place<Root, 44, 3>>& performance_counter3{None{}...};
   /// Performance_Counter{0..3}_Event_Value: offset 0x31580, stride 4, 32 bits, reset 0. The count
   /// at which the counter raises its event
-  static constexpr const Register_performance_counter_event_value<tilehal::detail::place<Self, 45, tilehal::any_element>>& performance_counter_event_value{};
+  static constexpr const Register_performance_counter_event_value<tilehal::detail::place<Root, 45, tilehal::any_element>>& performance_counter_event_value{None{}...};
   /// Performance_Counter0_Event_Value: offset 0x31580, 32 bits, reset 0. The count at which the
   /// counter raises its event
-  static constexpr const Register_performance_counter_event_value<tilehal::detail::place<Self, 45, 0>>& performance_counter0_event_value{};
+  static constexpr const Register_performance_counter_event_value<tilehal::detail::place<Root, 45, 0>>& performance_counter0_event_value{None{}...};
   /// Performance_Counter1_Event_Value: offset 0x31584, 32 bits, reset 0. The count at which the
   /// counter raises its event
-  static constexpr const Register_performance_counter_event_value<tilehal::detail::place<Self, 45, 1>>& performance_counter1_event_value{};
+  static constexpr const Register_performance_counter_event_value<tilehal::detail::place<Root, 45, 1>>& performance_counter1_event_value{None{}...};
   /// Performance_Counter2_Event_Value: offset 0x31588, 32 bits, reset 0. The count at which the
   /// counter raises its event
-  static constexpr const Register_performance_counter_event_value<tilehal::detail::place<Self, 45, 2>>& performance_counter2_event_value{};
+  static constexpr const Register_performance_counter_event_value<tilehal::detail::place<Root, 45, 2>>& performance_counter2_event_value{None{}...};
   /// Performance_Counter3_Event_Value: offset 0x3158c, 32 bits, reset 0. The count at which the
   /// counter raises its event
-  static constexpr const Register_performance_counter_event_value<tilehal::detail::place<Self, 45, 3>>& performance_counter3_event_value{};
+  static constexpr const Register_performance_counter_event_value<tilehal::detail::place<Root, 45, 3>>& performance_counter3_event_value{None{}...};
   /// Core_Control: offset 0x32000, 32 bits, reset 2. Holds the core in reset, and lets it run
-  static constexpr const Register_core_control<tilehal::detail::place<Self, 46>>& core_control{};
+  static constexpr const Register_core_control<tilehal::detail::place<Root, 46>>& core_control{None{}...};
   /// Core_Status: offset 0x32004, 32 bits, reset 2. What the core is doing, and why it stalls
-  static constexpr const Register_core_status<tilehal::detail::place<Self, 47>>& core_status{};
+  static constexpr const Register_core_status<tilehal::detail::place<Root, 47>>& core_status{None{}...};
   /// Enable_Events: offset 0x32008, 32 bits, reset 0. Events that start and stop the core
-  static constexpr const Register_enable_events<tilehal::detail::place<Self, 48>>& enable_events{};
+  static constexpr const Register_enable_events<tilehal::detail::place<Root, 48>>& enable_events{None{}...};
   /// Reset_Event: offset 0x3200c, 32 bits, reset 0. The event that resets the core
-  static constexpr const Register_reset_event<tilehal::detail::place<Self, 49>>& reset_event{};
+  static constexpr const Register_reset_event<tilehal::detail::place<Root, 49>>& reset_event{None{}...};
   /// Debug_Control0: offset 0x32010, 32 bits, reset 0. Halting and stepping
-  static constexpr const Register_debug_control0<tilehal::detail::place<Self, 50>>& debug_control0{};
+  static constexpr const Register_debug_control0<tilehal::detail::place<Root, 50>>& debug_control0{None{}...};
   /// Debug_Control1: offset 0x32014, 32 bits, reset 0. Halting and stepping
-  static constexpr const Register_debug_control1<tilehal::detail::place<Self, 51>>& debug_control1{};
+  static constexpr const Register_debug_control1<tilehal::detail::place<Root, 51>>& debug_control1{None{}...};
   /// Debug_Control2: offset 0x32018, 32 bits, reset 0. Halting and stepping
-  static constexpr const Register_debug_control2<tilehal::detail::place<Self, 52>>& debug_control2{};
+  static constexpr const Register_debug_control2<tilehal::detail::place<Root, 52>>& debug_control2{None{}...};
   /// Debug_Status: offset 0x3201c, 32 bits, reset 0. Why the core is halted
-  static constexpr const Register_debug_status<tilehal::detail::place<Self, 53>>& debug_status{};
+  static constexpr const Register_debug_status<tilehal::detail::place<Root, 53>>& debug_status{None{}...};
   /// PC_Event{0..3}: offset 0x32020, stride 4, 32 bits, reset 0. An instruction address that
   /// raises an event
-  static constexpr const Register_pc_event<tilehal::detail::place<Self, 54, tilehal::any_element>>& pc_event{};
+  static constexpr const Register_pc_event<tilehal::detail::place<Root, 54, tilehal::any_element>>& pc_event{None{}...};
   /// PC_Event0: offset 0x32020, 32 bits, reset 0. An instruction address that raises an event
-  static constexpr const Register_pc_event<tilehal::detail::place<Self, 54, 0>>& pc_event0{};
+  static constexpr const Register_pc_event<tilehal::detail::place<Root, 54, 0>>& pc_event0{None{}...};
   /// PC_Event1: offset 0x32024, 32 bits, reset 0. An instruction address that raises an event
-  static constexpr const Register_pc_event<tilehal::detail::place<Self, 54, 1>>& pc_event1{};
+  static constexpr const Register_pc_event<tilehal::detail::place<Root, 54, 1>>& pc_event1{None{}...};
   /// PC_Event2: offset 0x32028, 32 bits, reset 0. An instruction address that raises an event
-  static constexpr const Register_pc_event<tilehal::detail::place<Self, 54, 2>>& pc_event2{};
+  static constexpr const Register_pc_event<tilehal::detail::place<Root, 54, 2>>& pc_event2{None{}...};
   /// PC_Event3: offset 0x3202c, 32 bits, reset 0. An instruction address that raises an event
-  static constexpr const Register_pc_event<tilehal::detail::place<Self, 54, 3>>& pc_event3{};
+  static constexpr const Register_pc_event<tilehal::detail::place<Root, 54, 3>>& pc_event3{None{}...};
   /// Error_Halt_Control: offset 0x32030, 32 bits, reset 0.
-  static constexpr const Register_error_halt_control<tilehal::detail::place<Self, 55>>& error_halt_control{};
+  static constexpr const Register_error_halt_control<tilehal::detail::place<Root, 55>>& error_halt_control{None{}...};
   /// Error_Halt_Event: offset 0x32034, 32 bits, reset 0. The event that halts the core as an error
-  static constexpr const Register_error_halt_event<tilehal::detail::place<Self, 56>>& error_halt_event{};
+  static constexpr const Register_error_halt_event<tilehal::detail::place<Root, 56>>& error_halt_event{None{}...};
   /// Core_Processor_Bus: offset 0x32038, 32 bits, reset 0.
-  static constexpr const Register_core_processor_bus<tilehal::detail::place<Self, 57>>& core_processor_bus{};
+  static constexpr const Register_core_processor_bus<tilehal::detail::place<Root, 57>>& core_processor_bus{None{}...};
   /// ECC_Control: offset 0x32100, 32 bits, reset 0.
-  static constexpr const Register_ecc_control<tilehal::detail::place<Self, 58>>& ecc_control{};
+  static constexpr const Register_ecc_control<tilehal::detail::place<Root, 58>>& ecc_control{None{}...};
   /// ECC_Scrubbing_Event: offset 0x32110, 32 bits, reset 0.
-  static constexpr const Register_ecc_scrubbing_event<tilehal::detail::place<Self, 59>>& ecc_scrubbing_event{};
+  static constexpr const Register_ecc_scrubbing_event<tilehal::detail::place<Root, 59>>& ecc_scrubbing_event{None{}...};
   /// ECC_Failing_Address: offset 0x32120, 32 bits, reset 0.
-  static constexpr const Register_ecc_failing_address<tilehal::detail::place<Self, 60>>& ecc_failing_address{};
+  static constexpr const Register_ecc_failing_address<tilehal::detail::place<Root, 60>>& ecc_failing_address{None{}...};
   /// Timer_Control: offset 0x34000, 32 bits, reset 0. Zeroes the timer, now or on an event
-  static constexpr const Register_timer_control<tilehal::detail::place<Self, 61>>& timer_control{};
+  static constexpr const Register_timer_control<tilehal::detail::place<Root, 61>>& timer_control{None{}...};
   /// Event_Generate: offset 0x34008, 32 bits, reset 0. Raises an event
-  static constexpr const Register_event_generate<tilehal::detail::place<Self, 62>>& event_generate{};
+  static constexpr const Register_event_generate<tilehal::detail::place<Root, 62>>& event_generate{None{}...};
   /// Event_Broadcast{0..15}: offset 0x34010, stride 4, 32 bits, reset 0. The event that a
   /// broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 63, tilehal::any_element>>& event_broadcast{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 63, tilehal::any_element>>& event_broadcast{None{}...};
   /// Event_Broadcast0: offset 0x34010, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 63, 0>>& event_broadcast0{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 63, 0>>& event_broadcast0{None{}...};
   /// Event_Broadcast1: offset 0x34014, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 63, 1>>& event_broadcast1{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 63, 1>>& event_broadcast1{None{}...};
   /// Event_Broadcast2: offset 0x34018, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 63, 2>>& event_broadcast2{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 63, 2>>& event_broadcast2{None{}...};
   /// Event_Broadcast3: offset 0x3401c, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 63, 3>>& event_broadcast3{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 63, 3>>& event_broadcast3{None{}...};
   /// Event_Broadcast4: offset 0x34020, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 63, 4>>& event_broadcast4{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 63, 4>>& event_broadcast4{None{}...};
   /// Event_Broadcast5: offset 0x34024, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 63, 5>>& event_broadcast5{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 63, 5>>& event_broadcast5{None{}...};
   /// Event_Broadcast6: offset 0x34028, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 63, 6>>& event_broadcast6{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 63, 6>>& event_broadcast6{None{}...};
   /// Event_Broadcast7: offset 0x3402c, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 63, 7>>& event_broadcast7{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 63, 7>>& event_broadcast7{None{}...};
   /// Event_Broadcast8: offset 0x34030, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 63, 8>>& event_broadcast8{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 63, 8>>& event_broadcast8{None{}...};
   /// Event_Broadcast9: offset 0x34034, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 63, 9>>& event_broadcast9{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 63, 9>>& event_broadcast9{None{}...};
   /// Event_Broadcast10: offset 0x34038, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 63, 10>>& event_broadcast10{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 63, 10>>& event_broadcast10{None{}...};
   /// Event_Broadcast11: offset 0x3403c, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 63, 11>>& event_broadcast11{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 63, 11>>& event_broadcast11{None{}...};
   /// Event_Broadcast12: offset 0x34040, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 63, 12>>& event_broadcast12{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 63, 12>>& event_broadcast12{None{}...};
   /// Event_Broadcast13: offset 0x34044, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 63, 13>>& event_broadcast13{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 63, 13>>& event_broadcast13{None{}...};
   /// Event_Broadcast14: offset 0x34048, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 63, 14>>& event_broadcast14{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 63, 14>>& event_broadcast14{None{}...};
   /// Event_Broadcast15: offset 0x3404c, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 63, 15>>& event_broadcast15{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 63, 15>>& event_broadcast15{None{}...};
   /// Event_Broadcast_Block_{South,West,North,East}_Set: offset 0x34050, stride 0x10, 32 bits,
   /// reset 0. Blocks broadcast lines on one side
-  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Self, 64, tilehal::any_element>>& event_broadcast_block_set{};
+  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Root, 64, tilehal::any_element>>& event_broadcast_block_set{None{}...};
   /// Event_Broadcast_Block_South_Set: offset 0x34050, 32 bits, reset 0. Blocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Self, 64, 0>>& event_broadcast_block_south_set{};
+  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Root, 64, 0>>& event_broadcast_block_south_set{None{}...};
   /// Event_Broadcast_Block_West_Set: offset 0x34060, 32 bits, reset 0. Blocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Self, 64, 1>>& event_broadcast_block_west_set{};
+  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Root, 64, 1>>& event_broadcast_block_west_set{None{}...};
   /// Event_Broadcast_Block_North_Set: offset 0x34070, 32 bits, reset 0. Blocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Self, 64, 2>>& event_broadcast_block_north_set{};
+  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Root, 64, 2>>& event_broadcast_block_north_set{None{}...};
   /// Event_Broadcast_Block_East_Set: offset 0x34080, 32 bits, reset 0. Blocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Self, 64, 3>>& event_broadcast_block_east_set{};
+  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Root, 64, 3>>& event_broadcast_block_east_set{None{}...};
   /// Event_Broadcast_Block_{South,West,North,East}_Clr: offset 0x34054, stride 0x10, 32 bits,
   /// reset 0. Unblocks broadcast lines on one side
-  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Self, 65, tilehal::any_element>>& event_broadcast_block_clr{};
+  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Root, 65, tilehal::any_element>>& event_broadcast_block_clr{None{}...};
   /// Event_Broadcast_Block_South_Clr: offset 0x34054, 32 bits, reset 0. Unblocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Self, 65, 0>>& event_broadcast_block_south_clr{};
+  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Root, 65, 0>>& event_broadcast_block_south_clr{None{}...};
   /// Event_Broadcast_Block_West_Clr: offset 0x34064, 32 bits, reset 0. Unblocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Self, 65, 1>>& event_broadcast_block_west_clr{};
+  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Root, 65, 1>>& event_broadcast_block_west_clr{None{}...};
   /// Event_Broadcast_Block_North_Clr: offset 0x34074, 32 bits, reset 0. Unblocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Self, 65, 2>>& event_broadcast_block_north_clr{};
+  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Root, 65, 2>>& event_broadcast_block_north_clr{None{}...};
   /// Event_Broadcast_Block_East_Clr: offset 0x34084, 32 bits, reset 0. Unblocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Self, 65, 3>>& event_broadcast_block_east_clr{};
+  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Root, 65, 3>>& event_broadcast_block_east_clr{None{}...};
   /// Event_Broadcast_Block_{South,West,North,East}_Value: offset 0x34058, stride 0x10, 32 bits,
   /// reset 0. The broadcast lines that are blocked on one side
-  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Self, 66, tilehal::any_element>>& event_broadcast_block_value{};
+  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Root, 66, tilehal::any_element>>& event_broadcast_block_value{None{}...};
   /// Event_Broadcast_Block_South_Value: offset 0x34058, 32 bits, reset 0. The broadcast lines that
   /// are blocked on one side
-  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Self, 66, 0>>& event_broadcast_block_south_value{};
+  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Root, 66, 0>>& event_broadcast_block_south_value{None{}...};
   /// Event_Broadcast_Block_West_Value: offset 0x34068, 32 bits, reset 0. The broadcast lines that
   /// are blocked on one side
-  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Self, 66, 1>>& event_broadcast_block_west_value{};
+  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Root, 66, 1>>& event_broadcast_block_west_value{None{}...};
   /// Event_Broadcast_Block_North_Value: offset 0x34078, 32 bits, reset 0. The broadcast lines that
   /// are blocked on one side
-  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Self, 66, 2>>& event_broadcast_block_north_value{};
+  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Root, 66, 2>>& event_broadcast_block_north_value{None{}...};
   /// Event_Broadcast_Block_East_Value: offset 0x34088, 32 bits, reset 0. The broadcast lines that
   /// are blocked on one side
-  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Self, 66, 3>>& event_broadcast_block_east_value{};
+  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Root, 66, 3>>& event_broadcast_block_east_value{None{}...};
   /// Trace_Control0: offset 0x340d0, 32 bits, reset 0. Events that start and stop the trace
-  static constexpr const Register_trace_control0<tilehal::detail::place<Self, 67>>& trace_control0{};
+  static constexpr const Register_trace_control0<tilehal::detail::place<Root, 67>>& trace_control0{None{}...};
   /// Trace_Control1: offset 0x340d4, 32 bits, reset 0. The header of the trace's packets
-  static constexpr const Register_trace_control1<tilehal::detail::place<Self, 68>>& trace_control1{};
+  static constexpr const Register_trace_control1<tilehal::detail::place<Root, 68>>& trace_control1{None{}...};
   /// Trace_Status: offset 0x340d8, 32 bits, reset 0.
-  static constexpr const Register_trace_status<tilehal::detail::place<Self, 69>>& trace_status{};
+  static constexpr const Register_trace_status<tilehal::detail::place<Root, 69>>& trace_status{None{}...};
   /// Trace_Event0: offset 0x340e0, 32 bits, reset 0. Events that are traced
-  static constexpr const Register_trace_event0<tilehal::detail::place<Self, 70>>& trace_event0{};
+  static constexpr const Register_trace_event0<tilehal::detail::place<Root, 70>>& trace_event0{None{}...};
   /// Trace_Event1: offset 0x340e4, 32 bits, reset 0. Events that are traced
-  static constexpr const Register_trace_event1<tilehal::detail::place<Self, 71>>& trace_event1{};
+  static constexpr const Register_trace_event1<tilehal::detail::place<Root, 71>>& trace_event1{None{}...};
   /// Timer_Trig_Event_Low_Value: offset 0x340f0, 32 bits, reset 0xffffffff. Half of the time at
   /// which the timer raises its event
-  static constexpr const Register_timer_trig_event_low_value<tilehal::detail::place<Self, 72>>& timer_trig_event_low_value{};
+  static constexpr const Register_timer_trig_event_low_value<tilehal::detail::place<Root, 72>>& timer_trig_event_low_value{None{}...};
   /// Timer_Trig_Event_High_Value: offset 0x340f4, 32 bits, reset 0xffffffff. Half of the time at
   /// which the timer raises its event
-  static constexpr const Register_timer_trig_event_high_value<tilehal::detail::place<Self, 73>>& timer_trig_event_high_value{};
+  static constexpr const Register_timer_trig_event_high_value<tilehal::detail::place<Root, 73>>& timer_trig_event_high_value{None{}...};
   /// Timer_Low: offset 0x340f8, 32 bits, reset 0. Half of the 64-bit cycle timer
-  static constexpr const Register_timer_low<tilehal::detail::place<Self, 74>>& timer_low{};
+  static constexpr const Register_timer_low<tilehal::detail::place<Root, 74>>& timer_low{None{}...};
   /// Timer_High: offset 0x340fc, 32 bits, reset 0. Half of the 64-bit cycle timer
-  static constexpr const Register_timer_high<tilehal::detail::place<Self, 75>>& timer_high{};
+  static constexpr const Register_timer_high<tilehal::detail::place<Root, 75>>& timer_high{None{}...};
   /// Event_Status0: offset 0x34200, 32 bits, reset 2. A flag for each event that has happened
-  static constexpr const Register_event_status0<tilehal::detail::place<Self, 76>>& event_status0{};
+  static constexpr const Register_event_status0<tilehal::detail::place<Root, 76>>& event_status0{None{}...};
   /// Event_Status1: offset 0x34204, 32 bits, reset 0. A flag for each event that has happened
-  static constexpr const Register_event_status1<tilehal::detail::place<Self, 77>>& event_status1{};
+  static constexpr const Register_event_status1<tilehal::detail::place<Root, 77>>& event_status1{None{}...};
   /// Event_Status2: offset 0x34208, 32 bits, reset 0. A flag for each event that has happened
-  static constexpr const Register_event_status2<tilehal::detail::place<Self, 78>>& event_status2{};
+  static constexpr const Register_event_status2<tilehal::detail::place<Root, 78>>& event_status2{None{}...};
   /// Event_Status3: offset 0x3420c, 32 bits, reset 0. A flag for each event that has happened
-  static constexpr const Register_event_status3<tilehal::detail::place<Self, 79>>& event_status3{};
+  static constexpr const Register_event_status3<tilehal::detail::place<Root, 79>>& event_status3{None{}...};
   /// Combo_event_inputs: offset 0x34400, 32 bits, reset 0. Inputs of the combined events
-  static constexpr const Register_combo_event_inputs<tilehal::detail::place<Self, 80>>& combo_event_inputs{};
+  static constexpr const Register_combo_event_inputs<tilehal::detail::place<Root, 80>>& combo_event_inputs{None{}...};
   /// Combo_event_control: offset 0x34404, 32 bits, reset 0. How the inputs are combined
-  static constexpr const Register_combo_event_control<tilehal::detail::place<Self, 81>>& combo_event_control{};
+  static constexpr const Register_combo_event_control<tilehal::detail::place<Root, 81>>& combo_event_control{None{}...};
   /// Edge_Detection_event_control: offset 0x34408, 32 bits, reset 0. Events made from other
   /// events' edges
-  static constexpr const Register_edge_detection_event_control<tilehal::detail::place<Self, 82>>& edge_detection_event_control{};
+  static constexpr const Register_edge_detection_event_control<tilehal::detail::place<Root, 82>>& edge_detection_event_control{None{}...};
   /// Event_Group_0_Enable: offset 0x34500, 32 bits, reset 0xfff. The events that raise the group
   /// event
-  static constexpr const Register_event_group_0_enable<tilehal::detail::place<Self, 83>>& event_group_0_enable{};
+  static constexpr const Register_event_group_0_enable<tilehal::detail::place<Root, 83>>& event_group_0_enable{None{}...};
   /// Event_Group_PC_Enable: offset 0x34504, 32 bits, reset 0x3f. The events that raise the group
   /// event
-  static constexpr const Register_event_group_pc_enable<tilehal::detail::place<Self, 84>>& event_group_pc_enable{};
+  static constexpr const Register_event_group_pc_enable<tilehal::detail::place<Root, 84>>& event_group_pc_enable{None{}...};
   /// Event_Group_Core_Stall_Enable: offset 0x34508, 32 bits, reset 0x1ff. The events that raise
   /// the group event
-  static constexpr const Register_event_group_core_stall_enable<tilehal::detail::place<Self, 85>>& event_group_core_stall_enable{};
+  static constexpr const Register_event_group_core_stall_enable<tilehal::detail::place<Root, 85>>& event_group_core_stall_enable{None{}...};
   /// Event_Group_Core_Program_Flow_Enable: offset 0x3450c, 32 bits, reset 0x1fff. The events that
   /// raise the group event
-  static constexpr const Register_event_group_core_program_flow_enable<tilehal::detail::place<Self, 86>>& event_group_core_program_flow_enable{};
+  static constexpr const Register_event_group_core_program_flow_enable<tilehal::detail::place<Root, 86>>& event_group_core_program_flow_enable{None{}...};
   /// Event_Group_Errors0_Enable: offset 0x34510, 32 bits, reset 0x1ffffbf. The events that raise
   /// the group event
-  static constexpr const Register_event_group_errors0_enable<tilehal::detail::place<Self, 87>>& event_group_errors0_enable{};
+  static constexpr const Register_event_group_errors0_enable<tilehal::detail::place<Root, 87>>& event_group_errors0_enable{None{}...};
   /// Event_Group_Errors1_Enable: offset 0x34514, 32 bits, reset 0x1ffffbf. The events that raise
   /// the group event
-  static constexpr const Register_event_group_errors1_enable<tilehal::detail::place<Self, 88>>& event_group_errors1_enable{};
+  static constexpr const Register_event_group_errors1_enable<tilehal::detail::place<Root, 88>>& event_group_errors1_enable{None{}...};
   /// Event_Group_Stream_Switch_Enable: offset 0x34518, 32 bits, reset 0xffffffff. The events that
   /// raise the group event
-  static constexpr const Register_event_group_stream_switch_enable<tilehal::detail::place<Self, 89>>& event_group_stream_switch_enable{};
+  static constexpr const Register_event_group_stream_switch_enable<tilehal::detail::place<Root, 89>>& event_group_stream_switch_enable{None{}...};
   /// Event_Group_Broadcast_Enable: offset 0x3451c, 32 bits, reset 0xffff. The events that raise
   /// the group event
-  static constexpr const Register_event_group_broadcast_enable<tilehal::detail::place<Self, 90>>& event_group_broadcast_enable{};
+  static constexpr const Register_event_group_broadcast_enable<tilehal::detail::place<Root, 90>>& event_group_broadcast_enable{None{}...};
   /// Event_Group_User_Event_Enable: offset 0x34520, 32 bits, reset 0xf. The events that raise the
   /// group event
-  static constexpr const Register_event_group_user_event_enable<tilehal::detail::place<Self, 91>>& event_group_user_event_enable{};
+  static constexpr const Register_event_group_user_event_enable<tilehal::detail::place<Root, 91>>& event_group_user_event_enable{None{}...};
   /// CSSD_Trigger: offset 0x36040, 32 bits, reset 0.
-  static constexpr const Register_cssd_trigger<tilehal::detail::place<Self, 92>>& cssd_trigger{};
+  static constexpr const Register_cssd_trigger<tilehal::detail::place<Root, 92>>& cssd_trigger{None{}...};
   /// Spare_Reg: offset 0x36050, 32 bits, reset 0.
-  static constexpr const Register_spare_reg<tilehal::detail::place<Self, 93>>& spare_reg{};
+  static constexpr const Register_spare_reg<tilehal::detail::place<Root, 93>>& spare_reg{None{}...};
   /// Accumulator_Control: offset 0x36060, 32 bits, reset 0.
-  static constexpr const Register_accumulator_control<tilehal::detail::place<Self, 94>>& accumulator_control{};
+  static constexpr const Register_accumulator_control<tilehal::detail::place<Root, 94>>& accumulator_control{None{}...};
   /// Memory_Control: offset 0x36070, 32 bits, reset 0.
-  static constexpr const Register_memory_control<tilehal::detail::place<Self, 95>>& memory_control{};
+  static constexpr const Register_memory_control<tilehal::detail::place<Root, 95>>& memory_control{None{}...};
   /// Stream_Switch_Master_Config_{AIE_Core0,DMA0,DMA1,Tile_Ctrl,FIFO0,South0,South1,South2,South3,West0,West1,West2,West3,North0,North1,North2,North3,North4,North5,East0,East1,East2,East3}:
   /// offset 0x3f000, stride 4, 32 bits, reset 0. An output, indexed by port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 96, tilehal::any_element>>& stream_switch_master_config{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 96, tilehal::any_element>>& stream_switch_master_config{None{}...};
   /// Stream_Switch_Master_Config_AIE_Core0: offset 0x3f000, 32 bits, reset 0. An output, indexed
   /// by port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 96, 0>>& stream_switch_master_config_aie_core0{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 96, 0>>& stream_switch_master_config_aie_core0{None{}...};
   /// Stream_Switch_Master_Config_DMA0: offset 0x3f004, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 96, 1>>& stream_switch_master_config_dma0{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 96, 1>>& stream_switch_master_config_dma0{None{}...};
   /// Stream_Switch_Master_Config_DMA1: offset 0x3f008, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 96, 2>>& stream_switch_master_config_dma1{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 96, 2>>& stream_switch_master_config_dma1{None{}...};
   /// Stream_Switch_Master_Config_Tile_Ctrl: offset 0x3f00c, 32 bits, reset 0. An output, indexed
   /// by port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 96, 3>>& stream_switch_master_config_tile_ctrl{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 96, 3>>& stream_switch_master_config_tile_ctrl{None{}...};
   /// Stream_Switch_Master_Config_FIFO0: offset 0x3f010, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 96, 4>>& stream_switch_master_config_fifo0{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 96, 4>>& stream_switch_master_config_fifo0{None{}...};
   /// Stream_Switch_Master_Config_South0: offset 0x3f014, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 96, 5>>& stream_switch_master_config_south0{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 96, 5>>& stream_switch_master_config_south0{None{}...};
   /// Stream_Switch_Master_Config_South1: offset 0x3f018, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 96, 6>>& stream_switch_master_config_south1{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 96, 6>>& stream_switch_master_config_south1{None{}...};
   /// Stream_Switch_Master_Config_South2: offset 0x3f01c, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 96, 7>>& stream_switch_master_config_south2{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 96, 7>>& stream_switch_master_config_south2{None{}...};
   /// Stream_Switch_Master_Config_South3: offset 0x3f020, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 96, 8>>& stream_switch_master_config_south3{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 96, 8>>& stream_switch_master_config_south3{None{}...};
   /// Stream_Switch_Master_Config_West0: offset 0x3f024, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 96, 9>>& stream_switch_master_config_west0{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 96, 9>>& stream_switch_master_config_west0{None{}...};
   /// Stream_Switch_Master_Config_West1: offset 0x3f028, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 96, 10>>& stream_switch_master_config_west1{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 96, 10>>& stream_switch_master_config_west1{None{}...};
   /// Stream_Switch_Master_Config_West2: offset 0x3f02c, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 96, 11>>& stream_switch_master_config_west2{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 96, 11>>& stream_switch_master_config_west2{None{}...};
   /// Stream_Switch_Master_Config_West3: offset 0x3f030, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 96, 12>>& stream_switch_master_config_west3{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 96, 12>>& stream_switch_master_config_west3{None{}...};
   /// Stream_Switch_Master_Config_North0: offset 0x3f034, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 96, 13>>& stream_switch_master_config_north0{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 96, 13>>& stream_switch_master_config_north0{None{}...};
   /// Stream_Switch_Master_Config_North1: offset 0x3f038, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 96, 14>>& stream_switch_master_config_north1{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 96, 14>>& stream_switch_master_config_north1{None{}...};
   /// Stream_Switch_Master_Config_North2: offset 0x3f03c, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 96, 15>>& stream_switch_master_config_north2{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 96, 15>>& stream_switch_master_config_north2{None{}...};
   /// Stream_Switch_Master_Config_North3: offset 0x3f040, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 96, 16>>& stream_switch_master_config_north3{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 96, 16>>& stream_switch_master_config_north3{None{}...};
   /// Stream_Switch_Master_Config_North4: offset 0x3f044, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 96, 17>>& stream_switch_master_config_north4{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 96, 17>>& stream_switch_master_config_north4{None{}...};
   /// Stream_Switch_Master_Config_North5: offset 0x3f048, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 96, 18>>& stream_switch_master_config_north5{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 96, 18>>& stream_switch_master_config_north5{None{}...};
   /// Stream_Switch_Master_Config_East0: offset 0x3f04c, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 96, 19>>& stream_switch_master_config_east0{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 96, 19>>& stream_switch_master_config_east0{None{}...};
   /// Stream_Switch_Master_Config_East1: offset 0x3f050, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 96, 20>>& stream_switch_master_config_east1{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 96, 20>>& stream_switch_master_config_east1{None{}...};
   /// Stream_Switch_Master_Config_East2: offset 0x3f054, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 96, 21>>& stream_switch_master_config_east2{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 96, 21>>& stream_switch_master_config_east2{None{}...};
   /// Stream_Switch_Master_Config_East3: offset 0x3f058, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 96, 22>>& stream_switch_master_config_east3{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 96, 22>>& stream_switch_master_config_east3{None{}...};
   /// Stream_Switch_Slave_Config_{AIE_Core0,DMA_0,DMA_1,Tile_Ctrl,FIFO_0,South_0,South_1,South_2,South_3,South_4,South_5,West_0,West_1,West_2,West_3,North_0,North_1,North_2,North_3,East_0,East_1,East_2,East_3,AIE_Trace,Mem_Trace}:
   /// offset 0x3f100, stride 4, 32 bits, reset 0. An input, indexed by port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 97, tilehal::any_element>>& stream_switch_slave_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 97, tilehal::any_element>>& stream_switch_slave_config{None{}...};
   /// Stream_Switch_Slave_Config_AIE_Core0: offset 0x3f100, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 97, 0>>& stream_switch_slave_config_aie_core0{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 97, 0>>& stream_switch_slave_config_aie_core0{None{}...};
   /// Stream_Switch_Slave_Config_DMA_0: offset 0x3f104, 32 bits, reset 0. An input, indexed by port
   /// number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 97, 1>>& stream_switch_slave_config_dma_0{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 97, 1>>& stream_switch_slave_config_dma_0{None{}...};
   /// Stream_Switch_Slave_Config_DMA_1: offset 0x3f108, 32 bits, reset 0. An input, indexed by port
   /// number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 97, 2>>& stream_switch_slave_config_dma_1{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 97, 2>>& stream_switch_slave_config_dma_1{None{}...};
   /// Stream_Switch_Slave_Config_Tile_Ctrl: offset 0x3f10c, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 97, 3>>& stream_switch_slave_config_tile_ctrl{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 97, 3>>& stream_switch_slave_config_tile_ctrl{None{}...};
   /// Stream_Switch_Slave_Config_FIFO_0: offset 0x3f110, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 97, 4>>& stream_switch_slave_config_fifo_0{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 97, 4>>& stream_switch_slave_config_fifo_0{None{}...};
   /// Stream_Switch_Slave_Config_South_0: offset 0x3f114, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 97, 5>>& stream_switch_slave_config_south_0{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 97, 5>>& stream_switch_slave_config_south_0{None{}...};
   /// Stream_Switch_Slave_Config_South_1: offset 0x3f118, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 97, 6>>& stream_switch_slave_config_south_1{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 97, 6>>& stream_switch_slave_config_south_1{None{}...};
   /// Stream_Switch_Slave_Config_South_2: offset 0x3f11c, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 97, 7>>& stream_switch_slave_config_south_2{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 97, 7>>& stream_switch_slave_config_south_2{None{}...};
   /// Stream_Switch_Slave_Config_South_3: offset 0x3f120, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 97, 8>>& stream_switch_slave_config_south_3{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 97, 8>>& stream_switch_slave_config_south_3{None{}...};
   /// Stream_Switch_Slave_Config_South_4: offset 0x3f124, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 97, 9>>& stream_switch_slave_config_south_4{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 97, 9>>& stream_switch_slave_config_south_4{None{}...};
   /// Stream_Switch_Slave_Config_South_5: offset 0x3f128, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 97, 10>>& stream_switch_slave_config_south_5{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 97, 10>>& stream_switch_slave_config_south_5{None{}...};
   /// Stream_Switch_Slave_Config_West_0: offset 0x3f12c, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 97, 11>>& stream_switch_slave_config_west_0{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 97, 11>>& stream_switch_slave_config_west_0{None{}...};
   /// Stream_Switch_Slave_Config_West_1: offset 0x3f130, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 97, 12>>& stream_switch_slave_config_west_1{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 97, 12>>& stream_switch_slave_config_west_1{None{}...};
   /// Stream_Switch_Slave_Config_West_2: offset 0x3f134, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 97, 13>>& stream_switch_slave_config_west_2{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 97, 13>>& stream_switch_slave_config_west_2{None{}...};
   /// Stream_Switch_Slave_Config_West_3: offset 0x3f138, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 97, 14>>& stream_switch_slave_config_west_3{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 97, 14>>& stream_switch_slave_config_west_3{None{}...};
   /// Stream_Switch_Slave_Config_North_0: offset 0x3f13c, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 97, 15>>& stream_switch_slave_config_north_0{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 97, 15>>& stream_switch_slave_config_north_0{None{}...};
   /// Stream_Switch_Slave_Config_North_1: offset 0x3f140, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 97, 16>>& stream_switch_slave_config_north_1{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 97, 16>>& stream_switch_slave_config_north_1{None{}...};
   /// Stream_Switch_Slave_Config_North_2: offset 0x3f144, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 97, 17>>& stream_switch_slave_config_north_2{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 97, 17>>& stream_switch_slave_config_north_2{None{}...};
   /// Stream_Switch_Slave_Config_North_3: offset 0x3f148, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 97, 18>>& stream_switch_slave_config_north_3{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 97, 18>>& stream_switch_slave_config_north_3{None{}...};
   /// Stream_Switch_Slave_Config_East_0: offset 0x3f14c, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 97, 19>>& stream_switch_slave_config_east_0{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 97, 19>>& stream_switch_slave_config_east_0{None{}...};
   /// Stream_Switch_Slave_Config_East_1: offset 0x3f150, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 97, 20>>& stream_switch_slave_config_east_1{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 97, 20>>& stream_switch_slave_config_east_1{None{}...};
   /// Stream_Switch_Slave_Config_East_2: offset 0x3f154, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 97, 21>>& stream_switch_slave_config_east_2{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 97, 21>>& stream_switch_slave_config_east_2{None{}...};
   /// Stream_Switch_Slave_Config_East_3: offset 0x3f158, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 97, 22>>& stream_switch_slave_config_east_3{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 97, 22>>& stream_switch_slave_config_east_3{None{}...};
   /// Stream_Switch_Slave_Config_AIE_Trace: offset 0x3f15c, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 97, 23>>& stream_switch_slave_config_aie_trace{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 97, 23>>& stream_switch_slave_config_aie_trace{None{}...};
   /// Stream_Switch_Slave_Config_Mem_Trace: offset 0x3f160, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 97, 24>>& stream_switch_slave_config_mem_trace{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 97, 24>>& stream_switch_slave_config_mem_trace{None{}...};
   /// Stream_Switch_Slave_{AIE_Core0,DMA_0,DMA_1,Tile_Ctrl,FIFO_0,South_0,South_1,South_2,South_3,South_4,South_5,West_0,West_1,West_2,West_3,North_0,North_1,North_2,North_3,East_0,East_1,East_2,East_3,AIE_Trace,Mem_Trace}_Slot0:
   /// offset 0x3f200, stride 0x10, 32 bits, reset 0. A packet-routing rule of an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 98, tilehal::any_element>>& stream_switch_slave_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 98, tilehal::any_element>>& stream_switch_slave_slot0{None{}...};
   /// Stream_Switch_Slave_AIE_Core0_Slot0: offset 0x3f200, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 98, 0>>& stream_switch_slave_aie_core0_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 98, 0>>& stream_switch_slave_aie_core0_slot0{None{}...};
   /// Stream_Switch_Slave_DMA_0_Slot0: offset 0x3f210, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 98, 1>>& stream_switch_slave_dma_0_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 98, 1>>& stream_switch_slave_dma_0_slot0{None{}...};
   /// Stream_Switch_Slave_DMA_1_Slot0: offset 0x3f220, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 98, 2>>& stream_switch_slave_dma_1_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 98, 2>>& stream_switch_slave_dma_1_slot0{None{}...};
   /// Stream_Switch_Slave_Tile_Ctrl_Slot0: offset 0x3f230, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 98, 3>>& stream_switch_slave_tile_ctrl_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 98, 3>>& stream_switch_slave_tile_ctrl_slot0{None{}...};
   /// Stream_Switch_Slave_FIFO_0_Slot0: offset 0x3f240, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 98, 4>>& stream_switch_slave_fifo_0_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 98, 4>>& stream_switch_slave_fifo_0_slot0{None{}...};
   /// Stream_Switch_Slave_South_0_Slot0: offset 0x3f250, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 98, 5>>& stream_switch_slave_south_0_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 98, 5>>& stream_switch_slave_south_0_slot0{None{}...};
   /// Stream_Switch_Slave_South_1_Slot0: offset 0x3f260, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 98, 6>>& stream_switch_slave_south_1_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 98, 6>>& stream_switch_slave_south_1_slot0{None{}...};
   /// Stream_Switch_Slave_South_2_Slot0: offset 0x3f270, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 98, 7>>& stream_switch_slave_south_2_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 98, 7>>& stream_switch_slave_south_2_slot0{None{}...};
   /// Stream_Switch_Slave_South_3_Slot0: offset 0x3f280, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 98, 8>>& stream_switch_slave_south_3_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 98, 8>>& stream_switch_slave_south_3_slot0{None{}...};
   /// Stream_Switch_Slave_South_4_Slot0: offset 0x3f290, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 98, 9>>& stream_switch_slave_south_4_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 98, 9>>& stream_switch_slave_south_4_slot0{None{}...};
   /// Stream_Switch_Slave_South_5_Slot0: offset 0x3f2a0, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 98, 10>>& stream_switch_slave_south_5_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 98, 10>>& stream_switch_slave_south_5_slot0{None{}...};
   /// Stream_Switch_Slave_West_0_Slot0: offset 0x3f2b0, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 98, 11>>& stream_switch_slave_west_0_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 98, 11>>& stream_switch_slave_west_0_slot0{None{}...};
   /// Stream_Switch_Slave_West_1_Slot0: offset 0x3f2c0, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 98, 12>>& stream_switch_slave_west_1_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 98, 12>>& stream_switch_slave_west_1_slot0{None{}...};
   /// Stream_Switch_Slave_West_2_Slot0: offset 0x3f2d0, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 98, 13>>& stream_switch_slave_west_2_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 98, 13>>& stream_switch_slave_west_2_slot0{None{}...};
   /// Stream_Switch_Slave_West_3_Slot0: offset 0x3f2e0, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 98, 14>>& stream_switch_slave_west_3_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 98, 14>>& stream_switch_slave_west_3_slot0{None{}...};
   /// Stream_Switch_Slave_North_0_Slot0: offset 0x3f2f0, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 98, 15>>& stream_switch_slave_north_0_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 98, 15>>& stream_switch_slave_north_0_slot0{None{}...};
   /// Stream_Switch_Slave_North_1_Slot0: offset 0x3f300, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 98, 16>>& stream_switch_slave_north_1_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 98, 16>>& stream_switch_slave_north_1_slot0{None{}...};
   /// Stream_Switch_Slave_North_2_Slot0: offset 0x3f310, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 98, 17>>& stream_switch_slave_north_2_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 98, 17>>& stream_switch_slave_north_2_slot0{None{}...};
   /// Stream_Switch_Slave_North_3_Slot0: offset 0x3f320, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 98, 18>>& stream_switch_slave_north_3_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 98, 18>>& stream_switch_slave_north_3_slot0{None{}...};
   /// Stream_Switch_Slave_East_0_Slot0: offset 0x3f330, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 98, 19>>& stream_switch_slave_east_0_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 98, 19>>& stream_switch_slave_east_0_slot0{None{}...};
   /// Stream_Switch_Slave_East_1_Slot0: offset 0x3f340, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 98, 20>>& stream_switch_slave_east_1_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 98, 20>>& stream_switch_slave_east_1_slot0{None{}...};
   /// Stream_Switch_Slave_East_2_Slot0: offset 0x3f350, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 98, 21>>& stream_switch_slave_east_2_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 98, 21>>& stream_switch_slave_east_2_slot0{None{}...};
   /// Stream_Switch_Slave_East_3_Slot0: offset 0x3f360, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 98, 22>>& stream_switch_slave_east_3_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 98, 22>>& stream_switch_slave_east_3_slot0{None{}...};
   /// Stream_Switch_Slave_AIE_Trace_Slot0: offset 0x3f370, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 98, 23>>& stream_switch_slave_aie_trace_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 98, 23>>& stream_switch_slave_aie_trace_slot0{None{}...};
   /// Stream_Switch_Slave_Mem_Trace_Slot0: offset 0x3f380, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 98, 24>>& stream_switch_slave_mem_trace_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 98, 24>>& stream_switch_slave_mem_trace_slot0{None{}...};
   /// Stream_Switch_Slave_{AIE_Core0,DMA_0,DMA_1,Tile_Ctrl,FIFO_0,South_0,South_1,South_2,South_3,South_4,South_5,West_0,West_1,West_2,West_3,North_0,North_1,North_2,North_3,East_0,East_1,East_2,East_3,AIE_Trace,Mem_Trace}_Slot1:
   /// offset 0x3f204, stride 0x10, 32 bits, reset 0. A packet-routing rule of an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 99, tilehal::any_element>>& stream_switch_slave_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 99, tilehal::any_element>>& stream_switch_slave_slot1{None{}...};
   /// Stream_Switch_Slave_AIE_Core0_Slot1: offset 0x3f204, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 99, 0>>& stream_switch_slave_aie_core0_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 99, 0>>& stream_switch_slave_aie_core0_slot1{None{}...};
   /// Stream_Switch_Slave_DMA_0_Slot1: offset 0x3f214, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 99, 1>>& stream_switch_slave_dma_0_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 99, 1>>& stream_switch_slave_dma_0_slot1{None{}...};
   /// Stream_Switch_Slave_DMA_1_Slot1: offset 0x3f224, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 99, 2>>& stream_switch_slave_dma_1_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 99, 2>>& stream_switch_slave_dma_1_slot1{None{}...};
   /// Stream_Switch_Slave_Tile_Ctrl_Slot1: offset 0x3f234, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 99, 3>>& stream_switch_slave_tile_ctrl_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 99, 3>>& stream_switch_slave_tile_ctrl_slot1{None{}...};
   /// Stream_Switch_Slave_FIFO_0_Slot1: offset 0x3f244, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 99, 4>>& stream_switch_slave_fifo_0_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 99, 4>>& stream_switch_slave_fifo_0_slot1{None{}...};
   /// Stream_Switch_Slave_South_0_Slot1: offset 0x3f254, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 99, 5>>& stream_switch_slave_south_0_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 99, 5>>& stream_switch_slave_south_0_slot1{None{}...};
   /// Stream_Switch_Slave_South_1_Slot1: offset 0x3f264, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 99, 6>>& stream_switch_slave_south_1_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 99, 6>>& stream_switch_slave_south_1_slot1{None{}...};
   /// Stream_Switch_Slave_South_2_Slot1: offset 0x3f274, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 99, 7>>& stream_switch_slave_south_2_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 99, 7>>& stream_switch_slave_south_2_slot1{None{}...};
   /// Stream_Switch_Slave_South_3_Slot1: offset 0x3f284, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 99, 8>>& stream_switch_slave_south_3_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 99, 8>>& stream_switch_slave_south_3_slot1{None{}...};
   /// Stream_Switch_Slave_South_4_Slot1: offset 0x3f294, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 99, 9>>& stream_switch_slave_south_4_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 99, 9>>& stream_switch_slave_south_4_slot1{None{}...};
   /// Stream_Switch_Slave_South_5_Slot1: offset 0x3f2a4, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 99, 10>>& stream_switch_slave_south_5_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 99, 10>>& stream_switch_slave_south_5_slot1{None{}...};
   /// Stream_Switch_Slave_West_0_Slot1: offset 0x3f2b4, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 99, 11>>& stream_switch_slave_west_0_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 99, 11>>& stream_switch_slave_west_0_slot1{None{}...};
   /// Stream_Switch_Slave_West_1_Slot1: offset 0x3f2c4, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 99, 12>>& stream_switch_slave_west_1_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 99, 12>>& stream_switch_slave_west_1_slot1{None{}...};
   /// Stream_Switch_Slave_West_2_Slot1: offset 0x3f2d4, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 99, 13>>& stream_switch_slave_west_2_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 99, 13>>& stream_switch_slave_west_2_slot1{None{}...};
   /// Stream_Switch_Slave_West_3_Slot1: offset 0x3f2e4, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 99, 14>>& stream_switch_slave_west_3_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 99, 14>>& stream_switch_slave_west_3_slot1{None{}...};
   /// Stream_Switch_Slave_North_0_Slot1: offset 0x3f2f4, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 99, 15>>& stream_switch_slave_north_0_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 99, 15>>& stream_switch_slave_north_0_slot1{None{}...};
   /// Stream_Switch_Slave_North_1_Slot1: offset 0x3f304, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 99, 16>>& stream_switch_slave_north_1_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 99, 16>>& stream_switch_slave_north_1_slot1{None{}...};
   /// Stream_Switch_Slave_North_2_Slot1: offset 0x3f314, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 99, 17>>& stream_switch_slave_north_2_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 99, 17>>& stream_switch_slave_north_2_slot1{None{}...};
   /// Stream_Switch_Slave_North_3_Slot1: offset 0x3f324, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 99, 18>>& stream_switch_slave_north_3_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 99, 18>>& stream_switch_slave_north_3_slot1{None{}...};
   /// Stream_Switch_Slave_East_0_Slot1: offset 0x3f334, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 99, 19>>& stream_switch_slave_east_0_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 99, 19>>& stream_switch_slave_east_0_slot1{None{}...};
   /// Stream_Switch_Slave_East_1_Slot1: offset 0x3f344, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 99, 20>>& stream_switch_slave_east_1_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 99, 20>>& stream_switch_slave_east_1_slot1{None{}...};
   /// Stream_Switch_Slave_East_2_Slot1: offset 0x3f354, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 99, 21>>& stream_switch_slave_east_2_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 99, 21>>& stream_switch_slave_east_2_slot1{None{}...};
   /// Stream_Switch_Slave_East_3_Slot1: offset 0x3f364, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 99, 22>>& stream_switch_slave_east_3_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 99, 22>>& stream_switch_slave_east_3_slot1{None{}...};
   /// Stream_Switch_Slave_AIE_Trace_Slot1: offset 0x3f374, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 99, 23>>& stream_switch_slave_aie_trace_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 99, 23>>& stream_switch_slave_aie_trace_slot1{None{}...};
   /// Stream_Switch_Slave_Mem_Trace_Slot1: offset 0x3f384, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 99, 24>>& stream_switch_slave_mem_trace_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 99, 24>>& stream_switch_slave_mem_trace_slot1{None{}...};
   /// Stream_Switch_Slave_{AIE_Core0,DMA_0,DMA_1,Tile_Ctrl,FIFO_0,South_0,South_1,South_2,South_3,South_4,South_5,West_0,West_1,West_2,West_3,North_0,North_1,North_2,North_3,East_0,East_1,East_2,East_3,AIE_Trace,Mem_Trace}_Slot2:
   /// offset 0x3f208, stride 0x10, 32 bits, reset 0. A packet-routing rule of an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 100, tilehal::any_element>>& stream_switch_slave_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 100, tilehal::any_element>>& stream_switch_slave_slot2{None{}...};
   /// Stream_Switch_Slave_AIE_Core0_Slot2: offset 0x3f208, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 100, 0>>& stream_switch_slave_aie_core0_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 100, 0>>& stream_switch_slave_aie_core0_slot2{None{}...};
   /// Stream_Switch_Slave_DMA_0_Slot2: offset 0x3f218, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 100, 1>>& stream_switch_slave_dma_0_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 100, 1>>& stream_switch_slave_dma_0_slot2{None{}...};
   /// Stream_Switch_Slave_DMA_1_Slot2: offset 0x3f228, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 100, 2>>& stream_switch_slave_dma_1_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 100, 2>>& stream_switch_slave_dma_1_slot2{None{}...};
   /// Stream_Switch_Slave_Tile_Ctrl_Slot2: offset 0x3f238, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 100, 3>>& stream_switch_slave_tile_ctrl_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 100, 3>>& stream_switch_slave_tile_ctrl_slot2{None{}...};
   /// Stream_Switch_Slave_FIFO_0_Slot2: offset 0x3f248, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 100, 4>>& stream_switch_slave_fifo_0_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 100, 4>>& stream_switch_slave_fifo_0_slot2{None{}...};
   /// Stream_Switch_Slave_South_0_Slot2: offset 0x3f258, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 100, 5>>& stream_switch_slave_south_0_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 100, 5>>& stream_switch_slave_south_0_slot2{None{}...};
   /// Stream_Switch_Slave_South_1_Slot2: offset 0x3f268, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 100, 6>>& stream_switch_slave_south_1_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 100, 6>>& stream_switch_slave_south_1_slot2{None{}...};
   /// Stream_Switch_Slave_South_2_Slot2: offset 0x3f278, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 100, 7>>& stream_switch_slave_south_2_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 100, 7>>& stream_switch_slave_south_2_slot2{None{}...};
   /// Stream_Switch_Slave_South_3_Slot2: offset 0x3f288, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 100, 8>>& stream_switch_slave_south_3_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 100, 8>>& stream_switch_slave_south_3_slot2{None{}...};
   /// Stream_Switch_Slave_South_4_Slot2: offset 0x3f298, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 100, 9>>& stream_switch_slave_south_4_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 100, 9>>& stream_switch_slave_south_4_slot2{None{}...};
   /// Stream_Switch_Slave_South_5_Slot2: offset 0x3f2a8, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 100, 10>>& stream_switch_slave_south_5_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 100, 10>>& stream_switch_slave_south_5_slot2{None{}...};
   /// Stream_Switch_Slave_West_0_Slot2: offset 0x3f2b8, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 100, 11>>& stream_switch_slave_west_0_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 100, 11>>& stream_switch_slave_west_0_slot2{None{}...};
   /// Stream_Switch_Slave_West_1_Slot2: offset 0x3f2c8, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 100, 12>>& stream_switch_slave_west_1_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 100, 12>>& stream_switch_slave_west_1_slot2{None{}...};
   /// Stream_Switch_Slave_West_2_Slot2: offset 0x3f2d8, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 100, 13>>& stream_switch_slave_west_2_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 100, 13>>& stream_switch_slave_west_2_slot2{None{}...};
   /// Stream_Switch_Slave_West_3_Slot2: offset 0x3f2e8, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 100, 14>>& stream_switch_slave_west_3_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 100, 14>>& stream_switch_slave_west_3_slot2{None{}...};
   /// Stream_Switch_Slave_North_0_Slot2: offset 0x3f2f8, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 100, 15>>& stream_switch_slave_north_0_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 100, 15>>& stream_switch_slave_north_0_slot2{None{}...};
   /// Stream_Switch_Slave_North_1_Slot2: offset 0x3f308, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 100, 16>>& stream_switch_slave_north_1_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 100, 16>>& stream_switch_slave_north_1_slot2{None{}...};
   /// Stream_Switch_Slave_North_2_Slot2: offset 0x3f318, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 100, 17>>& stream_switch_slave_north_2_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 100, 17>>& stream_switch_slave_north_2_slot2{None{}...};
   /// Stream_Switch_Slave_North_3_Slot2: offset 0x3f328, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 100, 18>>& stream_switch_slave_north_3_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 100, 18>>& stream_switch_slave_north_3_slot2{None{}...};
   /// Stream_Switch_Slave_East_0_Slot2: offset 0x3f338, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 100, 19>>& stream_switch_slave_east_0_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 100, 19>>& stream_switch_slave_east_0_slot2{None{}...};
   /// Stream_Switch_Slave_East_1_Slot2: offset 0x3f348, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 100, 20>>& stream_switch_slave_east_1_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 100, 20>>& stream_switch_slave_east_1_slot2{None{}...};
   /// Stream_Switch_Slave_East_2_Slot2: offset 0x3f358, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 100, 21>>& stream_switch_slave_east_2_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 100, 21>>& stream_switch_slave_east_2_slot2{None{}...};
   /// Stream_Switch_Slave_East_3_Slot2: offset 0x3f368, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 100, 22>>& stream_switch_slave_east_3_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 100, 22>>& stream_switch_slave_east_3_slot2{None{}...};
   /// Stream_Switch_Slave_AIE_Trace_Slot2: offset 0x3f378, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 100, 23>>& stream_switch_slave_aie_trace_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 100, 23>>& stream_switch_slave_aie_trace_slot2{None{}...};
   /// Stream_Switch_Slave_Mem_Trace_Slot2: offset 0x3f388, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 100, 24>>& stream_switch_slave_mem_trace_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 100, 24>>& stream_switch_slave_mem_trace_slot2{None{}...};
   /// Stream_Switch_Slave_{AIE_Core0,DMA_0,DMA_1,Tile_Ctrl,FIFO_0,South_0,South_1,South_2,South_3,South_4,South_5,West_0,West_1,West_2,West_3,North_0,North_1,North_2,North_3,East_0,East_1,East_2,East_3,AIE_Trace,Mem_Trace}_Slot3:
   /// offset 0x3f20c, stride 0x10, 32 bits, reset 0. A packet-routing rule of an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 101, tilehal::any_element>>& stream_switch_slave_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 101, tilehal::any_element>>& stream_switch_slave_slot3{None{}...};
   /// Stream_Switch_Slave_AIE_Core0_Slot3: offset 0x3f20c, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 101, 0>>& stream_switch_slave_aie_core0_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 101, 0>>& stream_switch_slave_aie_core0_slot3{None{}...};
   /// Stream_Switch_Slave_DMA_0_Slot3: offset 0x3f21c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 101, 1>>& stream_switch_slave_dma_0_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 101, 1>>& stream_switch_slave_dma_0_slot3{None{}...};
   /// Stream_Switch_Slave_DMA_1_Slot3: offset 0x3f22c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 101, 2>>& stream_switch_slave_dma_1_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 101, 2>>& stream_switch_slave_dma_1_slot3{None{}...};
   /// Stream_Switch_Slave_Tile_Ctrl_Slot3: offset 0x3f23c, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 101, 3>>& stream_switch_slave_tile_ctrl_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 101, 3>>& stream_switch_slave_tile_ctrl_slot3{None{}...};
   /// Stream_Switch_Slave_FIFO_0_Slot3: offset 0x3f24c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 101, 4>>& stream_switch_slave_fifo_0_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 101, 4>>& stream_switch_slave_fifo_0_slot3{None{}...};
   /// Stream_Switch_Slave_South_0_Slot3: offset 0x3f25c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 101, 5>>& stream_switch_slave_south_0_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 101, 5>>& stream_switch_slave_south_0_slot3{None{}...};
   /// Stream_Switch_Slave_South_1_Slot3: offset 0x3f26c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 101, 6>>& stream_switch_slave_south_1_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 101, 6>>& stream_switch_slave_south_1_slot3{None{}...};
   /// Stream_Switch_Slave_South_2_Slot3: offset 0x3f27c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 101, 7>>& stream_switch_slave_south_2_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 101, 7>>& stream_switch_slave_south_2_slot3{None{}...};
   /// Stream_Switch_Slave_South_3_Slot3: offset 0x3f28c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 101, 8>>& stream_switch_slave_south_3_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 101, 8>>& stream_switch_slave_south_3_slot3{None{}...};
   /// Stream_Switch_Slave_South_4_Slot3: offset 0x3f29c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 101, 9>>& stream_switch_slave_south_4_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 101, 9>>& stream_switch_slave_south_4_slot3{None{}...};
   /// Stream_Switch_Slave_South_5_Slot3: offset 0x3f2ac, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 101, 10>>& stream_switch_slave_south_5_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 101, 10>>& stream_switch_slave_south_5_slot3{None{}...};
   /// Stream_Switch_Slave_West_0_Slot3: offset 0x3f2bc, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 101, 11>>& stream_switch_slave_west_0_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 101, 11>>& stream_switch_slave_west_0_slot3{None{}...};
   /// Stream_Switch_Slave_West_1_Slot3: offset 0x3f2cc, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 101, 12>>& stream_switch_slave_west_1_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 101, 12>>& stream_switch_slave_west_1_slot3{None{}...};
   /// Stream_Switch_Slave_West_2_Slot3: offset 0x3f2dc, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 101, 13>>& stream_switch_slave_west_2_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 101, 13>>& stream_switch_slave_west_2_slot3{None{}...};
   /// Stream_Switch_Slave_West_3_Slot3: offset 0x3f2ec, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 101, 14>>& stream_switch_slave_west_3_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 101, 14>>& stream_switch_slave_west_3_slot3{None{}...};
   /// Stream_Switch_Slave_North_0_Slot3: offset 0x3f2fc, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 101, 15>>& stream_switch_slave_north_0_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 101, 15>>& stream_switch_slave_north_0_slot3{None{}...};
   /// Stream_Switch_Slave_North_1_Slot3: offset 0x3f30c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 101, 16>>& stream_switch_slave_north_1_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 101, 16>>& stream_switch_slave_north_1_slot3{None{}...};
   /// Stream_Switch_Slave_North_2_Slot3: offset 0x3f31c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 101, 17>>& stream_switch_slave_north_2_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 101, 17>>& stream_switch_slave_north_2_slot3{None{}...};
   /// Stream_Switch_Slave_North_3_Slot3: offset 0x3f32c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 101, 18>>& stream_switch_slave_north_3_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 101, 18>>& stream_switch_slave_north_3_slot3{None{}...};
   /// Stream_Switch_Slave_East_0_Slot3: offset 0x3f33c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 101, 19>>& stream_switch_slave_east_0_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 101, 19>>& stream_switch_slave_east_0_slot3{None{}...};
   /// Stream_Switch_Slave_East_1_Slot3: offset 0x3f34c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 101, 20>>& stream_switch_slave_east_1_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 101, 20>>& stream_switch_slave_east_1_slot3{None{}...};
   /// Stream_Switch_Slave_East_2_Slot3: offset 0x3f35c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 101, 21>>& stream_switch_slave_east_2_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 101, 21>>& stream_switch_slave_east_2_slot3{None{}...};
   /// Stream_Switch_Slave_East_3_Slot3: offset 0x3f36c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 101, 22>>& stream_switch_slave_east_3_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 101, 22>>& stream_switch_slave_east_3_slot3{None{}...};
   /// Stream_Switch_Slave_AIE_Trace_Slot3: offset 0x3f37c, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 101, 23>>& stream_switch_slave_aie_trace_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 101, 23>>& stream_switch_slave_aie_trace_slot3{None{}...};
   /// Stream_Switch_Slave_Mem_Trace_Slot3: offset 0x3f38c, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 101, 24>>& stream_switch_slave_mem_trace_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 101, 24>>& stream_switch_slave_mem_trace_slot3{None{}...};
   /// Stream_Switch_Deterministic_Merge_arb{0..1}_slave0_1: offset 0x3f800, stride 0x10, 32 bits,
   /// reset 0.
-  static constexpr const Register_stream_switch_deterministic_merge_arb_slave0_1<tilehal::detail::place<Self, 102, tilehal::any_element>>& stream_switch_deterministic_merge_arb_slave0_1{};
+  static constexpr const Register_stream_switch_deterministic_merge_arb_slave0_1<tilehal::detail::place<Root, 102, tilehal::any_element>>& stream_switch_deterministic_merge_arb_slave0_1{None{}...};
   /// Stream_Switch_Deterministic_Merge_arb0_slave0_1: offset 0x3f800, 32 bits, reset 0.
-  static constexpr const Register_stream_switch_deterministic_merge_arb_slave0_1<tilehal::detail::place<Self, 102, 0>>& stream_switch_deterministic_merge_arb0_slave0_1{};
+  static constexpr const Register_stream_switch_deterministic_merge_arb_slave0_1<tilehal::detail::place<Root, 102, 0>>& stream_switch_deterministic_merge_arb0_slave0_1{None{}...};
   /// Stream_Switch_Deterministic_Merge_arb1_slave0_1: offset 0x3f810, 32 bits, reset 0.
-  static constexpr const Register_stream_switch_deterministic_merge_arb_slave0_1<tilehal::detail::place<Self, 102, 1>>& stream_switch_deterministic_merge_arb1_slave0_1{};
+  static constexpr const Register_stream_switch_deterministic_merge_arb_slave0_1<tilehal::detail::place<Root, 102, 1>>& stream_switch_deterministic_merge_arb1_slave0_1{None{}...};
   /// Stream_Switch_Deterministic_Merge_arb{0..1}_slave2_3: offset 0x3f804, stride 0x10, 32 bits,
   /// reset 0.
-  static constexpr const Register_stream_switch_deterministic_merge_arb_slave2_3<tilehal::detail::place<Self, 103, tilehal::any_element>>& stream_switch_deterministic_merge_arb_slave2_3{};
+  static constexpr const Register_stream_switch_deterministic_merge_arb_slave2_3<tilehal::detail::place<Root, 103, tilehal::any_element>>& stream_switch_deterministic_merge_arb_slave2_3{None{}...};
   /// Stream_Switch_Deterministic_Merge_arb0_slave2_3: offset 0x3f804, 32 bits, reset 0.
-  static constexpr const Register_stream_switch_deterministic_merge_arb_slave2_3<tilehal::detail::place<Self, 103, 0>>& stream_switch_deterministic_merge_arb0_slave2_3{};
+  static constexpr const Register_stream_switch_deterministic_merge_arb_slave2_3<tilehal::detail::place<Root, 103, 0>>& stream_switch_deterministic_merge_arb0_slave2_3{None{}...};
   /// Stream_Switch_Deterministic_Merge_arb1_slave2_3: offset 0x3f814, 32 bits, reset 0.
-  static constexpr const Register_stream_switch_deterministic_merge_arb_slave2_3<tilehal::detail::place<Self, 103, 1>>& stream_switch_deterministic_merge_arb1_slave2_3{};
+  static constexpr const Register_stream_switch_deterministic_merge_arb_slave2_3<tilehal::detail::place<Root, 103, 1>>& stream_switch_deterministic_merge_arb1_slave2_3{None{}...};
   /// Stream_Switch_Deterministic_Merge_arb{0..1}_ctrl: offset 0x3f808, stride 0x10, 32 bits, reset
   /// 0.
-  static constexpr const Register_stream_switch_deterministic_merge_arb_ctrl<tilehal::detail::place<Self, 104, tilehal::any_element>>& stream_switch_deterministic_merge_arb_ctrl{};
+  static constexpr const Register_stream_switch_deterministic_merge_arb_ctrl<tilehal::detail::place<Root, 104, tilehal::any_element>>& stream_switch_deterministic_merge_arb_ctrl{None{}...};
   /// Stream_Switch_Deterministic_Merge_arb0_ctrl: offset 0x3f808, 32 bits, reset 0.
-  static constexpr const Register_stream_switch_deterministic_merge_arb_ctrl<tilehal::detail::place<Self, 104, 0>>& stream_switch_deterministic_merge_arb0_ctrl{};
+  static constexpr const Register_stream_switch_deterministic_merge_arb_ctrl<tilehal::detail::place<Root, 104, 0>>& stream_switch_deterministic_merge_arb0_ctrl{None{}...};
   /// Stream_Switch_Deterministic_Merge_arb1_ctrl: offset 0x3f818, 32 bits, reset 0.
-  static constexpr const Register_stream_switch_deterministic_merge_arb_ctrl<tilehal::detail::place<Self, 104, 1>>& stream_switch_deterministic_merge_arb1_ctrl{};
+  static constexpr const Register_stream_switch_deterministic_merge_arb_ctrl<tilehal::detail::place<Root, 104, 1>>& stream_switch_deterministic_merge_arb1_ctrl{None{}...};
   /// Stream_Switch_Event_Port_Selection_0: offset 0x3ff00, 32 bits, reset 0. The ports that raise
   /// the port events
-  static constexpr const Register_stream_switch_event_port_selection_0<tilehal::detail::place<Self, 105>>& stream_switch_event_port_selection_0{};
+  static constexpr const Register_stream_switch_event_port_selection_0<tilehal::detail::place<Root, 105>>& stream_switch_event_port_selection_0{None{}...};
   /// Stream_Switch_Event_Port_Selection_1: offset 0x3ff04, 32 bits, reset 0. The ports that raise
   /// the port events
-  static constexpr const Register_stream_switch_event_port_selection_1<tilehal::detail::place<Self, 106>>& stream_switch_event_port_selection_1{};
+  static constexpr const Register_stream_switch_event_port_selection_1<tilehal::detail::place<Root, 106>>& stream_switch_event_port_selection_1{None{}...};
   /// Stream_Switch_Parity_Status: offset 0x3ff10, 32 bits, reset 0.
-  static constexpr const Register_stream_switch_parity_status<tilehal::detail::place<Self, 107>>& stream_switch_parity_status{};
+  static constexpr const Register_stream_switch_parity_status<tilehal::detail::place<Root, 107>>& stream_switch_parity_status{None{}...};
   /// Stream_Switch_Parity_Injection: offset 0x3ff20, 32 bits, reset 0.
-  static constexpr const Register_stream_switch_parity_injection<tilehal::detail::place<Self, 108>>& stream_switch_parity_injection{};
+  static constexpr const Register_stream_switch_parity_injection<tilehal::detail::place<Root, 108>>& stream_switch_parity_injection{None{}...};
   /// Tile_Control_Packet_Handler_Status: offset 0x3ff30, 32 bits, reset 0.
-  static constexpr const Register_tile_control_packet_handler_status<tilehal::detail::place<Self, 109>>& tile_control_packet_handler_status{};
+  static constexpr const Register_tile_control_packet_handler_status<tilehal::detail::place<Root, 109>>& tile_control_packet_handler_status{None{}...};
   /// Stream_Switch_Adaptive_Clock_Gate_Status: offset 0x3ff34, 32 bits, reset 0.
-  static constexpr const Register_stream_switch_adaptive_clock_gate_status<tilehal::detail::place<Self, 110>>& stream_switch_adaptive_clock_gate_status{};
+  static constexpr const Register_stream_switch_adaptive_clock_gate_status<tilehal::detail::place<Root, 110>>& stream_switch_adaptive_clock_gate_status{None{}...};
   /// Stream_Switch_Adaptive_Clock_Gate_Abort_Period: offset 0x3ff38, 32 bits, reset 7.
-  static constexpr const Register_stream_switch_adaptive_clock_gate_abort_period<tilehal::detail::place<Self, 111>>& stream_switch_adaptive_clock_gate_abort_period{};
+  static constexpr const Register_stream_switch_adaptive_clock_gate_abort_period<tilehal::detail::place<Root, 111>>& stream_switch_adaptive_clock_gate_abort_period{None{}...};
   /// Module_Clock_Control: offset 0x60000, 32 bits, reset 0x37.
-  static constexpr const Register_module_clock_control<tilehal::detail::place<Self, 112>>& module_clock_control{};
+  static constexpr const Register_module_clock_control<tilehal::detail::place<Root, 112>>& module_clock_control{None{}...};
   /// Module_Reset_Control: offset 0x60010, 32 bits, reset 0.
-  static constexpr const Register_module_reset_control<tilehal::detail::place<Self, 113>>& module_reset_control{};
+  static constexpr const Register_module_reset_control<tilehal::detail::place<Root, 113>>& module_reset_control{None{}...};
   /// Tile_Control: offset 0x60020, 32 bits, reset 0xf. Cuts the tile off from its neighbours
-  static constexpr const Register_tile_control<tilehal::detail::place<Self, 114>>& tile_control{};
+  static constexpr const Register_tile_control<tilehal::detail::place<Root, 114>>& tile_control{None{}...};
 };
-
-inline namespace TILEHAL_ABI {
-struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
-  using scope = Root;
-};
-}
 
 using Registers = Members<Root>;
 

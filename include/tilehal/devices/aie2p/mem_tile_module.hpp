@@ -720,6 +720,12 @@ template <class Rows> struct Tables {
   static constexpr typename Rows::layout layout{nodes, 99, fields, enumerators, 0, 0xfff24};
 };
 
+inline namespace TILEHAL_ABI {
+struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
+  using scope = Root;
+};
+}
+
 template <class Self> struct Register_performance_control0 : Register<Self> {
   /// Cnt{0..1}_Stop_Event: bits 15:8 and up, stride 16, rw (inferred).
   static constexpr const Field<Self, 0x100000000708, Detail::Shared_mem_tile_event, tilehal::any_element>& cnt_stop_event{};
@@ -2195,1740 +2201,1734 @@ template <class Self> struct Register_tile_control : Register<Self> {
   static constexpr const Field<Self, 0x30000>& isolate_from_south{};
 };
 
-template <class Self> struct Members : Layout<Self> {
+template <class Self, class... None> struct Members : Layout<Self> {
   /// DataMemory: offset 0, a window of 0x80000 bytes. Data memory
-  static constexpr const Window<tilehal::detail::place<Self, 0>>& datamemory{};
+  static constexpr const Window<tilehal::detail::place<Root, 0>>& datamemory{None{}...};
   /// Performance_Control0: offset 0x91000, 32 bits, reset 0. Events that start and stop the
   /// counters
-  static constexpr const Register_performance_control0<tilehal::detail::place<Self, 1>>& performance_control0{};
+  static constexpr const Register_performance_control0<tilehal::detail::place<Root, 1>>& performance_control0{None{}...};
   /// Performance_Control1: offset 0x91004, 32 bits, reset 0. Events that start and stop the
   /// counters
-  static constexpr const Register_performance_control1<tilehal::detail::place<Self, 2>>& performance_control1{};
+  static constexpr const Register_performance_control1<tilehal::detail::place<Root, 2>>& performance_control1{None{}...};
   /// Performance_Control2: offset 0x91008, 32 bits, reset 0. Events that zero the counters
-  static constexpr const Register_performance_control2<tilehal::detail::place<Self, 3>>& performance_control2{};
+  static constexpr const Register_performance_control2<tilehal::detail::place<Root, 3>>& performance_control2{None{}...};
   /// Performance_Counter0: offset 0x91020, 32 bits, reset 0. The count
-  static constexpr const Register_performance_counter0<tilehal::detail::place<Self, 4>>& performance_counter0{};
+  static constexpr const Register_performance_counter0<tilehal::detail::place<Root, 4>>& performance_counter0{None{}...};
   /// Performance_Counter1: offset 0x91024, 32 bits, reset 0. The count
-  static constexpr const Register_performance_counter1<tilehal::detail::place<Self, 5>>& performance_counter1{};
+  static constexpr const Register_performance_counter1<tilehal::detail::place<Root, 5>>& performance_counter1{None{}...};
   /// Performance_Counter2: offset 0x91028, 32 bits, reset 0. The count
-  static constexpr const Register_performance_counter2<tilehal::detail::place<Self, 6>>& performance_counter2{};
+  static constexpr const Register_performance_counter2<tilehal::detail::place<Root, 6>>& performance_counter2{None{}...};
   /// Performance_Counter3: offset 0x9102c, 32 bits, reset 0. The count
-  static constexpr const Register_performance_counter3<tilehal::detail::place<Self, 7>>& performance_counter3{};
+  static constexpr const Register_performance_counter3<tilehal::detail::place<Root, 7>>& performance_counter3{None{}...};
   /// Performance_Counter0_Event_Value: offset 0x91080, 32 bits, reset 0. The count at which the
   /// counter raises its event
-  static constexpr const Register_performance_counter0_event_value<tilehal::detail::place<Self, 8>>& performance_counter0_event_value{};
+  static constexpr const Register_performance_counter0_event_value<tilehal::detail::place<Root, 8>>& performance_counter0_event_value{None{}...};
   /// Performance_Counter1_Event_Value: offset 0x91084, 32 bits, reset 0. The count at which the
   /// counter raises its event
-  static constexpr const Register_performance_counter1_event_value<tilehal::detail::place<Self, 9>>& performance_counter1_event_value{};
+  static constexpr const Register_performance_counter1_event_value<tilehal::detail::place<Root, 9>>& performance_counter1_event_value{None{}...};
   /// Performance_Counter2_Event_Value: offset 0x91088, 32 bits, reset 0. The count at which the
   /// counter raises its event
-  static constexpr const Register_performance_counter2_event_value<tilehal::detail::place<Self, 10>>& performance_counter2_event_value{};
+  static constexpr const Register_performance_counter2_event_value<tilehal::detail::place<Root, 10>>& performance_counter2_event_value{None{}...};
   /// Performance_Counter3_Event_Value: offset 0x9108c, 32 bits, reset 0. The count at which the
   /// counter raises its event
-  static constexpr const Register_performance_counter3_event_value<tilehal::detail::place<Self, 11>>& performance_counter3_event_value{};
+  static constexpr const Register_performance_counter3_event_value<tilehal::detail::place<Root, 11>>& performance_counter3_event_value{None{}...};
   /// Checkbit_Error_Generation: offset 0x92000, 32 bits, reset 0.
-  static constexpr const Register_checkbit_error_generation<tilehal::detail::place<Self, 12>>& checkbit_error_generation{};
+  static constexpr const Register_checkbit_error_generation<tilehal::detail::place<Root, 12>>& checkbit_error_generation{None{}...};
   /// ECC_Scrubbing_Event: offset 0x92110, 32 bits, reset 0.
-  static constexpr const Register_ecc_scrubbing_event<tilehal::detail::place<Self, 13>>& ecc_scrubbing_event{};
+  static constexpr const Register_ecc_scrubbing_event<tilehal::detail::place<Root, 13>>& ecc_scrubbing_event{None{}...};
   /// ECC_Failing_Address: offset 0x92120, 32 bits, reset 0.
-  static constexpr const Register_ecc_failing_address<tilehal::detail::place<Self, 14>>& ecc_failing_address{};
+  static constexpr const Register_ecc_failing_address<tilehal::detail::place<Root, 14>>& ecc_failing_address{None{}...};
   /// Timer_Control: offset 0x94000, 32 bits, reset 0. Zeroes the timer, now or on an event
-  static constexpr const Register_timer_control<tilehal::detail::place<Self, 15>>& timer_control{};
+  static constexpr const Register_timer_control<tilehal::detail::place<Root, 15>>& timer_control{None{}...};
   /// Event_Generate: offset 0x94008, 32 bits, reset 0. Raises an event
-  static constexpr const Register_event_generate<tilehal::detail::place<Self, 16>>& event_generate{};
+  static constexpr const Register_event_generate<tilehal::detail::place<Root, 16>>& event_generate{None{}...};
   /// Event_Broadcast{0..15}: offset 0x94010, stride 4, 32 bits, reset 0. The event that a
   /// broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 17, tilehal::any_element>>& event_broadcast{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 17, tilehal::any_element>>& event_broadcast{None{}...};
   /// Event_Broadcast0: offset 0x94010, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 17, 0>>& event_broadcast0{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 17, 0>>& event_broadcast0{None{}...};
   /// Event_Broadcast1: offset 0x94014, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 17, 1>>& event_broadcast1{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 17, 1>>& event_broadcast1{None{}...};
   /// Event_Broadcast2: offset 0x94018, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 17, 2>>& event_broadcast2{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 17, 2>>& event_broadcast2{None{}...};
   /// Event_Broadcast3: offset 0x9401c, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 17, 3>>& event_broadcast3{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 17, 3>>& event_broadcast3{None{}...};
   /// Event_Broadcast4: offset 0x94020, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 17, 4>>& event_broadcast4{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 17, 4>>& event_broadcast4{None{}...};
   /// Event_Broadcast5: offset 0x94024, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 17, 5>>& event_broadcast5{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 17, 5>>& event_broadcast5{None{}...};
   /// Event_Broadcast6: offset 0x94028, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 17, 6>>& event_broadcast6{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 17, 6>>& event_broadcast6{None{}...};
   /// Event_Broadcast7: offset 0x9402c, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 17, 7>>& event_broadcast7{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 17, 7>>& event_broadcast7{None{}...};
   /// Event_Broadcast8: offset 0x94030, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 17, 8>>& event_broadcast8{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 17, 8>>& event_broadcast8{None{}...};
   /// Event_Broadcast9: offset 0x94034, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 17, 9>>& event_broadcast9{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 17, 9>>& event_broadcast9{None{}...};
   /// Event_Broadcast10: offset 0x94038, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 17, 10>>& event_broadcast10{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 17, 10>>& event_broadcast10{None{}...};
   /// Event_Broadcast11: offset 0x9403c, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 17, 11>>& event_broadcast11{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 17, 11>>& event_broadcast11{None{}...};
   /// Event_Broadcast12: offset 0x94040, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 17, 12>>& event_broadcast12{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 17, 12>>& event_broadcast12{None{}...};
   /// Event_Broadcast13: offset 0x94044, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 17, 13>>& event_broadcast13{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 17, 13>>& event_broadcast13{None{}...};
   /// Event_Broadcast14: offset 0x94048, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 17, 14>>& event_broadcast14{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 17, 14>>& event_broadcast14{None{}...};
   /// Event_Broadcast15: offset 0x9404c, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 17, 15>>& event_broadcast15{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 17, 15>>& event_broadcast15{None{}...};
   /// Event_Broadcast_A_Block_{South,West,North,East}_Set: offset 0x94050, stride 0x10, 32 bits,
   /// reset 0. Blocks broadcast lines on one side
-  static constexpr const Register_event_broadcast_a_block_set<tilehal::detail::place<Self, 18, tilehal::any_element>>& event_broadcast_a_block_set{};
+  static constexpr const Register_event_broadcast_a_block_set<tilehal::detail::place<Root, 18, tilehal::any_element>>& event_broadcast_a_block_set{None{}...};
   /// Event_Broadcast_A_Block_South_Set: offset 0x94050, 32 bits, reset 0. Blocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_a_block_set<tilehal::detail::place<Self, 18, 0>>& event_broadcast_a_block_south_set{};
+  static constexpr const Register_event_broadcast_a_block_set<tilehal::detail::place<Root, 18, 0>>& event_broadcast_a_block_south_set{None{}...};
   /// Event_Broadcast_A_Block_West_Set: offset 0x94060, 32 bits, reset 0. Blocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_a_block_set<tilehal::detail::place<Self, 18, 1>>& event_broadcast_a_block_west_set{};
+  static constexpr const Register_event_broadcast_a_block_set<tilehal::detail::place<Root, 18, 1>>& event_broadcast_a_block_west_set{None{}...};
   /// Event_Broadcast_A_Block_North_Set: offset 0x94070, 32 bits, reset 0. Blocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_a_block_set<tilehal::detail::place<Self, 18, 2>>& event_broadcast_a_block_north_set{};
+  static constexpr const Register_event_broadcast_a_block_set<tilehal::detail::place<Root, 18, 2>>& event_broadcast_a_block_north_set{None{}...};
   /// Event_Broadcast_A_Block_East_Set: offset 0x94080, 32 bits, reset 0. Blocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_a_block_set<tilehal::detail::place<Self, 18, 3>>& event_broadcast_a_block_east_set{};
+  static constexpr const Register_event_broadcast_a_block_set<tilehal::detail::place<Root, 18, 3>>& event_broadcast_a_block_east_set{None{}...};
   /// Event_Broadcast_A_Block_{South,West,North,East}_Clr: offset 0x94054, stride 0x10, 32 bits,
   /// reset 0. Unblocks broadcast lines on one side
-  static constexpr const Register_event_broadcast_a_block_clr<tilehal::detail::place<Self, 19, tilehal::any_element>>& event_broadcast_a_block_clr{};
+  static constexpr const Register_event_broadcast_a_block_clr<tilehal::detail::place<Root, 19, tilehal::any_element>>& event_broadcast_a_block_clr{None{}...};
   /// Event_Broadcast_A_Block_South_Clr: offset 0x94054, 32 bits, reset 0. Unblocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_a_block_clr<tilehal::detail::place<Self, 19, 0>>& event_broadcast_a_block_south_clr{};
+  static constexpr const Register_event_broadcast_a_block_clr<tilehal::detail::place<Root, 19, 0>>& event_broadcast_a_block_south_clr{None{}...};
   /// Event_Broadcast_A_Block_West_Clr: offset 0x94064, 32 bits, reset 0. Unblocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_a_block_clr<tilehal::detail::place<Self, 19, 1>>& event_broadcast_a_block_west_clr{};
+  static constexpr const Register_event_broadcast_a_block_clr<tilehal::detail::place<Root, 19, 1>>& event_broadcast_a_block_west_clr{None{}...};
   /// Event_Broadcast_A_Block_North_Clr: offset 0x94074, 32 bits, reset 0. Unblocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_a_block_clr<tilehal::detail::place<Self, 19, 2>>& event_broadcast_a_block_north_clr{};
+  static constexpr const Register_event_broadcast_a_block_clr<tilehal::detail::place<Root, 19, 2>>& event_broadcast_a_block_north_clr{None{}...};
   /// Event_Broadcast_A_Block_East_Clr: offset 0x94084, 32 bits, reset 0. Unblocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_a_block_clr<tilehal::detail::place<Self, 19, 3>>& event_broadcast_a_block_east_clr{};
+  static constexpr const Register_event_broadcast_a_block_clr<tilehal::detail::place<Root, 19, 3>>& event_broadcast_a_block_east_clr{None{}...};
   /// Event_Broadcast_A_Block_{South,West,North,East}_Value: offset 0x94058, stride 0x10, 32 bits,
   /// reset 0. The broadcast lines that are blocked on one side
-  static constexpr const Register_event_broadcast_a_block_value<tilehal::detail::place<Self, 20, tilehal::any_element>>& event_broadcast_a_block_value{};
+  static constexpr const Register_event_broadcast_a_block_value<tilehal::detail::place<Root, 20, tilehal::any_element>>& event_broadcast_a_block_value{None{}...};
   /// Event_Broadcast_A_Block_South_Value: offset 0x94058, 32 bits, reset 0. The broadcast lines
   /// that are blocked on one side
-  static constexpr const Register_event_broadcast_a_block_value<tilehal::detail::place<Self, 20, 0>>& event_broadcast_a_block_south_value{};
+  static constexpr const Register_event_broadcast_a_block_value<tilehal::detail::place<Root, 20, 0>>& event_broadcast_a_block_south_value{None{}...};
   /// Event_Broadcast_A_Block_West_Value: offset 0x94068, 32 bits, reset 0. The broadcast lines
   /// that are blocked on one side
-  static constexpr const Register_event_broadcast_a_block_value<tilehal::detail::place<Self, 20, 1>>& event_broadcast_a_block_west_value{};
+  static constexpr const Register_event_broadcast_a_block_value<tilehal::detail::place<Root, 20, 1>>& event_broadcast_a_block_west_value{None{}...};
   /// Event_Broadcast_A_Block_North_Value: offset 0x94078, 32 bits, reset 0. The broadcast lines
   /// that are blocked on one side
-  static constexpr const Register_event_broadcast_a_block_value<tilehal::detail::place<Self, 20, 2>>& event_broadcast_a_block_north_value{};
+  static constexpr const Register_event_broadcast_a_block_value<tilehal::detail::place<Root, 20, 2>>& event_broadcast_a_block_north_value{None{}...};
   /// Event_Broadcast_A_Block_East_Value: offset 0x94088, 32 bits, reset 0. The broadcast lines
   /// that are blocked on one side
-  static constexpr const Register_event_broadcast_a_block_value<tilehal::detail::place<Self, 20, 3>>& event_broadcast_a_block_east_value{};
+  static constexpr const Register_event_broadcast_a_block_value<tilehal::detail::place<Root, 20, 3>>& event_broadcast_a_block_east_value{None{}...};
   /// Event_Broadcast_B_Block_{South,West,North,East}_Set: offset 0x94090, stride 0x10, 32 bits,
   /// reset 0. Blocks broadcast lines on one side
-  static constexpr const Register_event_broadcast_b_block_set<tilehal::detail::place<Self, 21, tilehal::any_element>>& event_broadcast_b_block_set{};
+  static constexpr const Register_event_broadcast_b_block_set<tilehal::detail::place<Root, 21, tilehal::any_element>>& event_broadcast_b_block_set{None{}...};
   /// Event_Broadcast_B_Block_South_Set: offset 0x94090, 32 bits, reset 0. Blocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_b_block_set<tilehal::detail::place<Self, 21, 0>>& event_broadcast_b_block_south_set{};
+  static constexpr const Register_event_broadcast_b_block_set<tilehal::detail::place<Root, 21, 0>>& event_broadcast_b_block_south_set{None{}...};
   /// Event_Broadcast_B_Block_West_Set: offset 0x940a0, 32 bits, reset 0. Blocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_b_block_set<tilehal::detail::place<Self, 21, 1>>& event_broadcast_b_block_west_set{};
+  static constexpr const Register_event_broadcast_b_block_set<tilehal::detail::place<Root, 21, 1>>& event_broadcast_b_block_west_set{None{}...};
   /// Event_Broadcast_B_Block_North_Set: offset 0x940b0, 32 bits, reset 0. Blocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_b_block_set<tilehal::detail::place<Self, 21, 2>>& event_broadcast_b_block_north_set{};
+  static constexpr const Register_event_broadcast_b_block_set<tilehal::detail::place<Root, 21, 2>>& event_broadcast_b_block_north_set{None{}...};
   /// Event_Broadcast_B_Block_East_Set: offset 0x940c0, 32 bits, reset 0. Blocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_b_block_set<tilehal::detail::place<Self, 21, 3>>& event_broadcast_b_block_east_set{};
+  static constexpr const Register_event_broadcast_b_block_set<tilehal::detail::place<Root, 21, 3>>& event_broadcast_b_block_east_set{None{}...};
   /// Event_Broadcast_B_Block_{South,West,North,East}_Clr: offset 0x94094, stride 0x10, 32 bits,
   /// reset 0. Unblocks broadcast lines on one side
-  static constexpr const Register_event_broadcast_b_block_clr<tilehal::detail::place<Self, 22, tilehal::any_element>>& event_broadcast_b_block_clr{};
+  static constexpr const Register_event_broadcast_b_block_clr<tilehal::detail::place<Root, 22, tilehal::any_element>>& event_broadcast_b_block_clr{None{}...};
   /// Event_Broadcast_B_Block_South_Clr: offset 0x94094, 32 bits, reset 0. Unblocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_b_block_clr<tilehal::detail::place<Self, 22, 0>>& event_broadcast_b_block_south_clr{};
+  static constexpr const Register_event_broadcast_b_block_clr<tilehal::detail::place<Root, 22, 0>>& event_broadcast_b_block_south_clr{None{}...};
   /// Event_Broadcast_B_Block_West_Clr: offset 0x940a4, 32 bits, reset 0. Unblocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_b_block_clr<tilehal::detail::place<Self, 22, 1>>& event_broadcast_b_block_west_clr{};
+  static constexpr const Register_event_broadcast_b_block_clr<tilehal::detail::place<Root, 22, 1>>& event_broadcast_b_block_west_clr{None{}...};
   /// Event_Broadcast_B_Block_North_Clr: offset 0x940b4, 32 bits, reset 0. Unblocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_b_block_clr<tilehal::detail::place<Self, 22, 2>>& event_broadcast_b_block_north_clr{};
+  static constexpr const Register_event_broadcast_b_block_clr<tilehal::detail::place<Root, 22, 2>>& event_broadcast_b_block_north_clr{None{}...};
   /// Event_Broadcast_B_Block_East_Clr: offset 0x940c4, 32 bits, reset 0. Unblocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_b_block_clr<tilehal::detail::place<Self, 22, 3>>& event_broadcast_b_block_east_clr{};
+  static constexpr const Register_event_broadcast_b_block_clr<tilehal::detail::place<Root, 22, 3>>& event_broadcast_b_block_east_clr{None{}...};
   /// Event_Broadcast_B_Block_{South,West,North,East}_Value: offset 0x94098, stride 0x10, 32 bits,
   /// reset 0. The broadcast lines that are blocked on one side
-  static constexpr const Register_event_broadcast_b_block_value<tilehal::detail::place<Self, 23, tilehal::any_element>>& event_broadcast_b_block_value{};
+  static constexpr const Register_event_broadcast_b_block_value<tilehal::detail::place<Root, 23, tilehal::any_element>>& event_broadcast_b_block_value{None{}...};
   /// Event_Broadcast_B_Block_South_Value: offset 0x94098, 32 bits, reset 0. The broadcast lines
   /// that are blocked on one side
-  static constexpr const Register_event_broadcast_b_block_value<tilehal::detail::place<Self, 23, 0>>& event_broadcast_b_block_south_value{};
+  static constexpr const Register_event_broadcast_b_block_value<tilehal::detail::place<Root, 23, 0>>& event_broadcast_b_block_south_value{None{}...};
   /// Event_Broadcast_B_Block_West_Value: offset 0x940a8, 32 bits, reset 0. The broadcast lines
   /// that are blocked on one side
-  static constexpr const Register_event_broadcast_b_block_value<tilehal::detail::place<Self, 23, 1>>& event_broadcast_b_block_west_value{};
+  static constexpr const Register_event_broadcast_b_block_value<tilehal::detail::place<Root, 23, 1>>& event_broadcast_b_block_west_value{None{}...};
   /// Event_Broadcast_B_Block_North_Value: offset 0x940b8, 32 bits, reset 0. The broadcast lines
   /// that are blocked on one side
-  static constexpr const Register_event_broadcast_b_block_value<tilehal::detail::place<Self, 23, 2>>& event_broadcast_b_block_north_value{};
+  static constexpr const Register_event_broadcast_b_block_value<tilehal::detail::place<Root, 23, 2>>& event_broadcast_b_block_north_value{None{}...};
   /// Event_Broadcast_B_Block_East_Value: offset 0x940c8, 32 bits, reset 0. The broadcast lines
   /// that are blocked on one side
-  static constexpr const Register_event_broadcast_b_block_value<tilehal::detail::place<Self, 23, 3>>& event_broadcast_b_block_east_value{};
+  static constexpr const Register_event_broadcast_b_block_value<tilehal::detail::place<Root, 23, 3>>& event_broadcast_b_block_east_value{None{}...};
   /// Trace_Control0: offset 0x940d0, 32 bits, reset 0. Events that start and stop the trace
-  static constexpr const Register_trace_control0<tilehal::detail::place<Self, 24>>& trace_control0{};
+  static constexpr const Register_trace_control0<tilehal::detail::place<Root, 24>>& trace_control0{None{}...};
   /// Trace_Control1: offset 0x940d4, 32 bits, reset 0. The header of the trace's packets
-  static constexpr const Register_trace_control1<tilehal::detail::place<Self, 25>>& trace_control1{};
+  static constexpr const Register_trace_control1<tilehal::detail::place<Root, 25>>& trace_control1{None{}...};
   /// Trace_Status: offset 0x940d8, 32 bits, reset 0.
-  static constexpr const Register_trace_status<tilehal::detail::place<Self, 26>>& trace_status{};
+  static constexpr const Register_trace_status<tilehal::detail::place<Root, 26>>& trace_status{None{}...};
   /// Trace_Event0: offset 0x940e0, 32 bits, reset 0. Events that are traced
-  static constexpr const Register_trace_event0<tilehal::detail::place<Self, 27>>& trace_event0{};
+  static constexpr const Register_trace_event0<tilehal::detail::place<Root, 27>>& trace_event0{None{}...};
   /// Trace_Event1: offset 0x940e4, 32 bits, reset 0. Events that are traced
-  static constexpr const Register_trace_event1<tilehal::detail::place<Self, 28>>& trace_event1{};
+  static constexpr const Register_trace_event1<tilehal::detail::place<Root, 28>>& trace_event1{None{}...};
   /// Timer_Trig_Event_Low_Value: offset 0x940f0, 32 bits, reset 0xffffffff. Half of the time at
   /// which the timer raises its event
-  static constexpr const Register_timer_trig_event_low_value<tilehal::detail::place<Self, 29>>& timer_trig_event_low_value{};
+  static constexpr const Register_timer_trig_event_low_value<tilehal::detail::place<Root, 29>>& timer_trig_event_low_value{None{}...};
   /// Timer_Trig_Event_High_Value: offset 0x940f4, 32 bits, reset 0xffffffff. Half of the time at
   /// which the timer raises its event
-  static constexpr const Register_timer_trig_event_high_value<tilehal::detail::place<Self, 30>>& timer_trig_event_high_value{};
+  static constexpr const Register_timer_trig_event_high_value<tilehal::detail::place<Root, 30>>& timer_trig_event_high_value{None{}...};
   /// Timer_Low: offset 0x940f8, 32 bits, reset 0. Half of the 64-bit cycle timer
-  static constexpr const Register_timer_low<tilehal::detail::place<Self, 31>>& timer_low{};
+  static constexpr const Register_timer_low<tilehal::detail::place<Root, 31>>& timer_low{None{}...};
   /// Timer_High: offset 0x940fc, 32 bits, reset 0. Half of the 64-bit cycle timer
-  static constexpr const Register_timer_high<tilehal::detail::place<Self, 32>>& timer_high{};
+  static constexpr const Register_timer_high<tilehal::detail::place<Root, 32>>& timer_high{None{}...};
   /// WatchPoint{0..3}: offset 0x94100, stride 4, 32 bits, reset 0. A memory access that raises an
   /// event
-  static constexpr const Register_watchpoint<tilehal::detail::place<Self, 33, tilehal::any_element>>& watchpoint{};
+  static constexpr const Register_watchpoint<tilehal::detail::place<Root, 33, tilehal::any_element>>& watchpoint{None{}...};
   /// WatchPoint0: offset 0x94100, 32 bits, reset 0. A memory access that raises an event
-  static constexpr const Register_watchpoint<tilehal::detail::place<Self, 33, 0>>& watchpoint0{};
+  static constexpr const Register_watchpoint<tilehal::detail::place<Root, 33, 0>>& watchpoint0{None{}...};
   /// WatchPoint1: offset 0x94104, 32 bits, reset 0. A memory access that raises an event
-  static constexpr const Register_watchpoint<tilehal::detail::place<Self, 33, 1>>& watchpoint1{};
+  static constexpr const Register_watchpoint<tilehal::detail::place<Root, 33, 1>>& watchpoint1{None{}...};
   /// WatchPoint2: offset 0x94108, 32 bits, reset 0. A memory access that raises an event
-  static constexpr const Register_watchpoint<tilehal::detail::place<Self, 33, 2>>& watchpoint2{};
+  static constexpr const Register_watchpoint<tilehal::detail::place<Root, 33, 2>>& watchpoint2{None{}...};
   /// WatchPoint3: offset 0x9410c, 32 bits, reset 0. A memory access that raises an event
-  static constexpr const Register_watchpoint<tilehal::detail::place<Self, 33, 3>>& watchpoint3{};
+  static constexpr const Register_watchpoint<tilehal::detail::place<Root, 33, 3>>& watchpoint3{None{}...};
   /// Event_Status0: offset 0x94200, 32 bits, reset 2. A flag for each event that has happened
-  static constexpr const Register_event_status0<tilehal::detail::place<Self, 34>>& event_status0{};
+  static constexpr const Register_event_status0<tilehal::detail::place<Root, 34>>& event_status0{None{}...};
   /// Event_Status1: offset 0x94204, 32 bits, reset 0. A flag for each event that has happened
-  static constexpr const Register_event_status1<tilehal::detail::place<Self, 35>>& event_status1{};
+  static constexpr const Register_event_status1<tilehal::detail::place<Root, 35>>& event_status1{None{}...};
   /// Event_Status2: offset 0x94208, 32 bits, reset 0. A flag for each event that has happened
-  static constexpr const Register_event_status2<tilehal::detail::place<Self, 36>>& event_status2{};
+  static constexpr const Register_event_status2<tilehal::detail::place<Root, 36>>& event_status2{None{}...};
   /// Event_Status3: offset 0x9420c, 32 bits, reset 0. A flag for each event that has happened
-  static constexpr const Register_event_status3<tilehal::detail::place<Self, 37>>& event_status3{};
+  static constexpr const Register_event_status3<tilehal::detail::place<Root, 37>>& event_status3{None{}...};
   /// Event_Status4: offset 0x94210, 32 bits, reset 0. A flag for each event that has happened
-  static constexpr const Register_event_status4<tilehal::detail::place<Self, 38>>& event_status4{};
+  static constexpr const Register_event_status4<tilehal::detail::place<Root, 38>>& event_status4{None{}...};
   /// Event_Status5: offset 0x94214, 32 bits, reset 0. A flag for each event that has happened
-  static constexpr const Register_event_status5<tilehal::detail::place<Self, 39>>& event_status5{};
+  static constexpr const Register_event_status5<tilehal::detail::place<Root, 39>>& event_status5{None{}...};
   /// Combo_event_inputs: offset 0x94400, 32 bits, reset 0. Inputs of the combined events
-  static constexpr const Register_combo_event_inputs<tilehal::detail::place<Self, 40>>& combo_event_inputs{};
+  static constexpr const Register_combo_event_inputs<tilehal::detail::place<Root, 40>>& combo_event_inputs{None{}...};
   /// Combo_event_control: offset 0x94404, 32 bits, reset 0. How the inputs are combined
-  static constexpr const Register_combo_event_control<tilehal::detail::place<Self, 41>>& combo_event_control{};
+  static constexpr const Register_combo_event_control<tilehal::detail::place<Root, 41>>& combo_event_control{None{}...};
   /// Edge_Detection_event_control: offset 0x94408, 32 bits, reset 0. Events made from other
   /// events' edges
-  static constexpr const Register_edge_detection_event_control<tilehal::detail::place<Self, 42>>& edge_detection_event_control{};
+  static constexpr const Register_edge_detection_event_control<tilehal::detail::place<Root, 42>>& edge_detection_event_control{None{}...};
   /// Event_Group_0_Enable: offset 0x94500, 32 bits, reset 0xfff. The events that raise the group
   /// event
-  static constexpr const Register_event_group_0_enable<tilehal::detail::place<Self, 43>>& event_group_0_enable{};
+  static constexpr const Register_event_group_0_enable<tilehal::detail::place<Root, 43>>& event_group_0_enable{None{}...};
   /// Event_Group_Watchpoint_Enable: offset 0x94504, 32 bits, reset 0xf. The events that raise the
   /// group event
-  static constexpr const Register_event_group_watchpoint_enable<tilehal::detail::place<Self, 44>>& event_group_watchpoint_enable{};
+  static constexpr const Register_event_group_watchpoint_enable<tilehal::detail::place<Root, 44>>& event_group_watchpoint_enable{None{}...};
   /// Event_Group_DMA_Enable: offset 0x94508, 32 bits, reset 0xffffff. The events that raise the
   /// group event
-  static constexpr const Register_event_group_dma_enable<tilehal::detail::place<Self, 45>>& event_group_dma_enable{};
+  static constexpr const Register_event_group_dma_enable<tilehal::detail::place<Root, 45>>& event_group_dma_enable{None{}...};
   /// Event_Group_Lock_Enable: offset 0x9450c, 32 bits, reset 0xffffffff. The events that raise the
   /// group event
-  static constexpr const Register_event_group_lock_enable<tilehal::detail::place<Self, 46>>& event_group_lock_enable{};
+  static constexpr const Register_event_group_lock_enable<tilehal::detail::place<Root, 46>>& event_group_lock_enable{None{}...};
   /// Event_Group_Stream_Switch_Enable: offset 0x94510, 32 bits, reset 0xffffffff. The events that
   /// raise the group event
-  static constexpr const Register_event_group_stream_switch_enable<tilehal::detail::place<Self, 47>>& event_group_stream_switch_enable{};
+  static constexpr const Register_event_group_stream_switch_enable<tilehal::detail::place<Root, 47>>& event_group_stream_switch_enable{None{}...};
   /// Event_Group_Memory_Conflict_Enable: offset 0x94514, 32 bits, reset 0xff. The events that
   /// raise the group event
-  static constexpr const Register_event_group_memory_conflict_enable<tilehal::detail::place<Self, 48>>& event_group_memory_conflict_enable{};
+  static constexpr const Register_event_group_memory_conflict_enable<tilehal::detail::place<Root, 48>>& event_group_memory_conflict_enable{None{}...};
   /// Event_Group_Error_Enable: offset 0x94518, 32 bits, reset 0xfff. The events that raise the
   /// group event
-  static constexpr const Register_event_group_error_enable<tilehal::detail::place<Self, 49>>& event_group_error_enable{};
+  static constexpr const Register_event_group_error_enable<tilehal::detail::place<Root, 49>>& event_group_error_enable{None{}...};
   /// Event_Group_Broadcast_Enable: offset 0x9451c, 32 bits, reset 0xffff. The events that raise
   /// the group event
-  static constexpr const Register_event_group_broadcast_enable<tilehal::detail::place<Self, 50>>& event_group_broadcast_enable{};
+  static constexpr const Register_event_group_broadcast_enable<tilehal::detail::place<Root, 50>>& event_group_broadcast_enable{None{}...};
   /// Event_Group_User_Event_Enable: offset 0x94520, 32 bits, reset 3. The events that raise the
   /// group event
-  static constexpr const Register_event_group_user_event_enable<tilehal::detail::place<Self, 51>>& event_group_user_event_enable{};
+  static constexpr const Register_event_group_user_event_enable<tilehal::detail::place<Root, 51>>& event_group_user_event_enable{None{}...};
   /// Spare_Reg: offset 0x96000, 32 bits, reset 0.
-  static constexpr const Register_spare_reg<tilehal::detail::place<Self, 52>>& spare_reg{};
+  static constexpr const Register_spare_reg<tilehal::detail::place<Root, 52>>& spare_reg{None{}...};
   /// CSSD_Trigger: offset 0x96040, 32 bits, reset 0.
-  static constexpr const Register_cssd_trigger<tilehal::detail::place<Self, 53>>& cssd_trigger{};
+  static constexpr const Register_cssd_trigger<tilehal::detail::place<Root, 53>>& cssd_trigger{None{}...};
   /// Memory_Control: offset 0x96048, 32 bits, reset 2.
-  static constexpr const Register_memory_control<tilehal::detail::place<Self, 54>>& memory_control{};
+  static constexpr const Register_memory_control<tilehal::detail::place<Root, 54>>& memory_control{None{}...};
   /// DMA_BD{0..47}_0: offset 0xa0000, stride 0x20, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, tilehal::any_element>>& dma_bd_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, tilehal::any_element>>& dma_bd_0{None{}...};
   /// DMA_BD0_0: offset 0xa0000, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 0>>& dma_bd0_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 0>>& dma_bd0_0{None{}...};
   /// DMA_BD1_0: offset 0xa0020, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 1>>& dma_bd1_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 1>>& dma_bd1_0{None{}...};
   /// DMA_BD2_0: offset 0xa0040, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 2>>& dma_bd2_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 2>>& dma_bd2_0{None{}...};
   /// DMA_BD3_0: offset 0xa0060, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 3>>& dma_bd3_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 3>>& dma_bd3_0{None{}...};
   /// DMA_BD4_0: offset 0xa0080, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 4>>& dma_bd4_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 4>>& dma_bd4_0{None{}...};
   /// DMA_BD5_0: offset 0xa00a0, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 5>>& dma_bd5_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 5>>& dma_bd5_0{None{}...};
   /// DMA_BD6_0: offset 0xa00c0, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 6>>& dma_bd6_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 6>>& dma_bd6_0{None{}...};
   /// DMA_BD7_0: offset 0xa00e0, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 7>>& dma_bd7_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 7>>& dma_bd7_0{None{}...};
   /// DMA_BD8_0: offset 0xa0100, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 8>>& dma_bd8_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 8>>& dma_bd8_0{None{}...};
   /// DMA_BD9_0: offset 0xa0120, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 9>>& dma_bd9_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 9>>& dma_bd9_0{None{}...};
   /// DMA_BD10_0: offset 0xa0140, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 10>>& dma_bd10_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 10>>& dma_bd10_0{None{}...};
   /// DMA_BD11_0: offset 0xa0160, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 11>>& dma_bd11_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 11>>& dma_bd11_0{None{}...};
   /// DMA_BD12_0: offset 0xa0180, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 12>>& dma_bd12_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 12>>& dma_bd12_0{None{}...};
   /// DMA_BD13_0: offset 0xa01a0, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 13>>& dma_bd13_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 13>>& dma_bd13_0{None{}...};
   /// DMA_BD14_0: offset 0xa01c0, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 14>>& dma_bd14_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 14>>& dma_bd14_0{None{}...};
   /// DMA_BD15_0: offset 0xa01e0, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 15>>& dma_bd15_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 15>>& dma_bd15_0{None{}...};
   /// DMA_BD16_0: offset 0xa0200, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 16>>& dma_bd16_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 16>>& dma_bd16_0{None{}...};
   /// DMA_BD17_0: offset 0xa0220, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 17>>& dma_bd17_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 17>>& dma_bd17_0{None{}...};
   /// DMA_BD18_0: offset 0xa0240, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 18>>& dma_bd18_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 18>>& dma_bd18_0{None{}...};
   /// DMA_BD19_0: offset 0xa0260, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 19>>& dma_bd19_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 19>>& dma_bd19_0{None{}...};
   /// DMA_BD20_0: offset 0xa0280, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 20>>& dma_bd20_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 20>>& dma_bd20_0{None{}...};
   /// DMA_BD21_0: offset 0xa02a0, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 21>>& dma_bd21_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 21>>& dma_bd21_0{None{}...};
   /// DMA_BD22_0: offset 0xa02c0, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 22>>& dma_bd22_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 22>>& dma_bd22_0{None{}...};
   /// DMA_BD23_0: offset 0xa02e0, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 23>>& dma_bd23_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 23>>& dma_bd23_0{None{}...};
   /// DMA_BD24_0: offset 0xa0300, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 24>>& dma_bd24_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 24>>& dma_bd24_0{None{}...};
   /// DMA_BD25_0: offset 0xa0320, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 25>>& dma_bd25_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 25>>& dma_bd25_0{None{}...};
   /// DMA_BD26_0: offset 0xa0340, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 26>>& dma_bd26_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 26>>& dma_bd26_0{None{}...};
   /// DMA_BD27_0: offset 0xa0360, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 27>>& dma_bd27_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 27>>& dma_bd27_0{None{}...};
   /// DMA_BD28_0: offset 0xa0380, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 28>>& dma_bd28_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 28>>& dma_bd28_0{None{}...};
   /// DMA_BD29_0: offset 0xa03a0, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 29>>& dma_bd29_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 29>>& dma_bd29_0{None{}...};
   /// DMA_BD30_0: offset 0xa03c0, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 30>>& dma_bd30_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 30>>& dma_bd30_0{None{}...};
   /// DMA_BD31_0: offset 0xa03e0, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 31>>& dma_bd31_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 31>>& dma_bd31_0{None{}...};
   /// DMA_BD32_0: offset 0xa0400, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 32>>& dma_bd32_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 32>>& dma_bd32_0{None{}...};
   /// DMA_BD33_0: offset 0xa0420, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 33>>& dma_bd33_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 33>>& dma_bd33_0{None{}...};
   /// DMA_BD34_0: offset 0xa0440, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 34>>& dma_bd34_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 34>>& dma_bd34_0{None{}...};
   /// DMA_BD35_0: offset 0xa0460, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 35>>& dma_bd35_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 35>>& dma_bd35_0{None{}...};
   /// DMA_BD36_0: offset 0xa0480, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 36>>& dma_bd36_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 36>>& dma_bd36_0{None{}...};
   /// DMA_BD37_0: offset 0xa04a0, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 37>>& dma_bd37_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 37>>& dma_bd37_0{None{}...};
   /// DMA_BD38_0: offset 0xa04c0, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 38>>& dma_bd38_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 38>>& dma_bd38_0{None{}...};
   /// DMA_BD39_0: offset 0xa04e0, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 39>>& dma_bd39_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 39>>& dma_bd39_0{None{}...};
   /// DMA_BD40_0: offset 0xa0500, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 40>>& dma_bd40_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 40>>& dma_bd40_0{None{}...};
   /// DMA_BD41_0: offset 0xa0520, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 41>>& dma_bd41_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 41>>& dma_bd41_0{None{}...};
   /// DMA_BD42_0: offset 0xa0540, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 42>>& dma_bd42_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 42>>& dma_bd42_0{None{}...};
   /// DMA_BD43_0: offset 0xa0560, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 43>>& dma_bd43_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 43>>& dma_bd43_0{None{}...};
   /// DMA_BD44_0: offset 0xa0580, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 44>>& dma_bd44_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 44>>& dma_bd44_0{None{}...};
   /// DMA_BD45_0: offset 0xa05a0, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 45>>& dma_bd45_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 45>>& dma_bd45_0{None{}...};
   /// DMA_BD46_0: offset 0xa05c0, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 46>>& dma_bd46_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 46>>& dma_bd46_0{None{}...};
   /// DMA_BD47_0: offset 0xa05e0, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 55, 47>>& dma_bd47_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 55, 47>>& dma_bd47_0{None{}...};
   /// DMA_BD{0..47}_1: offset 0xa0004, stride 0x20, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, tilehal::any_element>>& dma_bd_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, tilehal::any_element>>& dma_bd_1{None{}...};
   /// DMA_BD0_1: offset 0xa0004, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 0>>& dma_bd0_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 0>>& dma_bd0_1{None{}...};
   /// DMA_BD1_1: offset 0xa0024, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 1>>& dma_bd1_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 1>>& dma_bd1_1{None{}...};
   /// DMA_BD2_1: offset 0xa0044, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 2>>& dma_bd2_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 2>>& dma_bd2_1{None{}...};
   /// DMA_BD3_1: offset 0xa0064, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 3>>& dma_bd3_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 3>>& dma_bd3_1{None{}...};
   /// DMA_BD4_1: offset 0xa0084, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 4>>& dma_bd4_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 4>>& dma_bd4_1{None{}...};
   /// DMA_BD5_1: offset 0xa00a4, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 5>>& dma_bd5_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 5>>& dma_bd5_1{None{}...};
   /// DMA_BD6_1: offset 0xa00c4, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 6>>& dma_bd6_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 6>>& dma_bd6_1{None{}...};
   /// DMA_BD7_1: offset 0xa00e4, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 7>>& dma_bd7_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 7>>& dma_bd7_1{None{}...};
   /// DMA_BD8_1: offset 0xa0104, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 8>>& dma_bd8_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 8>>& dma_bd8_1{None{}...};
   /// DMA_BD9_1: offset 0xa0124, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 9>>& dma_bd9_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 9>>& dma_bd9_1{None{}...};
   /// DMA_BD10_1: offset 0xa0144, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 10>>& dma_bd10_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 10>>& dma_bd10_1{None{}...};
   /// DMA_BD11_1: offset 0xa0164, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 11>>& dma_bd11_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 11>>& dma_bd11_1{None{}...};
   /// DMA_BD12_1: offset 0xa0184, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 12>>& dma_bd12_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 12>>& dma_bd12_1{None{}...};
   /// DMA_BD13_1: offset 0xa01a4, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 13>>& dma_bd13_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 13>>& dma_bd13_1{None{}...};
   /// DMA_BD14_1: offset 0xa01c4, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 14>>& dma_bd14_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 14>>& dma_bd14_1{None{}...};
   /// DMA_BD15_1: offset 0xa01e4, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 15>>& dma_bd15_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 15>>& dma_bd15_1{None{}...};
   /// DMA_BD16_1: offset 0xa0204, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 16>>& dma_bd16_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 16>>& dma_bd16_1{None{}...};
   /// DMA_BD17_1: offset 0xa0224, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 17>>& dma_bd17_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 17>>& dma_bd17_1{None{}...};
   /// DMA_BD18_1: offset 0xa0244, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 18>>& dma_bd18_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 18>>& dma_bd18_1{None{}...};
   /// DMA_BD19_1: offset 0xa0264, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 19>>& dma_bd19_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 19>>& dma_bd19_1{None{}...};
   /// DMA_BD20_1: offset 0xa0284, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 20>>& dma_bd20_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 20>>& dma_bd20_1{None{}...};
   /// DMA_BD21_1: offset 0xa02a4, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 21>>& dma_bd21_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 21>>& dma_bd21_1{None{}...};
   /// DMA_BD22_1: offset 0xa02c4, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 22>>& dma_bd22_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 22>>& dma_bd22_1{None{}...};
   /// DMA_BD23_1: offset 0xa02e4, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 23>>& dma_bd23_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 23>>& dma_bd23_1{None{}...};
   /// DMA_BD24_1: offset 0xa0304, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 24>>& dma_bd24_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 24>>& dma_bd24_1{None{}...};
   /// DMA_BD25_1: offset 0xa0324, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 25>>& dma_bd25_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 25>>& dma_bd25_1{None{}...};
   /// DMA_BD26_1: offset 0xa0344, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 26>>& dma_bd26_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 26>>& dma_bd26_1{None{}...};
   /// DMA_BD27_1: offset 0xa0364, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 27>>& dma_bd27_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 27>>& dma_bd27_1{None{}...};
   /// DMA_BD28_1: offset 0xa0384, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 28>>& dma_bd28_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 28>>& dma_bd28_1{None{}...};
   /// DMA_BD29_1: offset 0xa03a4, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 29>>& dma_bd29_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 29>>& dma_bd29_1{None{}...};
   /// DMA_BD30_1: offset 0xa03c4, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 30>>& dma_bd30_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 30>>& dma_bd30_1{None{}...};
   /// DMA_BD31_1: offset 0xa03e4, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 31>>& dma_bd31_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 31>>& dma_bd31_1{None{}...};
   /// DMA_BD32_1: offset 0xa0404, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 32>>& dma_bd32_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 32>>& dma_bd32_1{None{}...};
   /// DMA_BD33_1: offset 0xa0424, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 33>>& dma_bd33_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 33>>& dma_bd33_1{None{}...};
   /// DMA_BD34_1: offset 0xa0444, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 34>>& dma_bd34_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 34>>& dma_bd34_1{None{}...};
   /// DMA_BD35_1: offset 0xa0464, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 35>>& dma_bd35_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 35>>& dma_bd35_1{None{}...};
   /// DMA_BD36_1: offset 0xa0484, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 36>>& dma_bd36_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 36>>& dma_bd36_1{None{}...};
   /// DMA_BD37_1: offset 0xa04a4, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 37>>& dma_bd37_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 37>>& dma_bd37_1{None{}...};
   /// DMA_BD38_1: offset 0xa04c4, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 38>>& dma_bd38_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 38>>& dma_bd38_1{None{}...};
   /// DMA_BD39_1: offset 0xa04e4, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 39>>& dma_bd39_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 39>>& dma_bd39_1{None{}...};
   /// DMA_BD40_1: offset 0xa0504, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 40>>& dma_bd40_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 40>>& dma_bd40_1{None{}...};
   /// DMA_BD41_1: offset 0xa0524, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 41>>& dma_bd41_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 41>>& dma_bd41_1{None{}...};
   /// DMA_BD42_1: offset 0xa0544, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 42>>& dma_bd42_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 42>>& dma_bd42_1{None{}...};
   /// DMA_BD43_1: offset 0xa0564, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 43>>& dma_bd43_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 43>>& dma_bd43_1{None{}...};
   /// DMA_BD44_1: offset 0xa0584, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 44>>& dma_bd44_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 44>>& dma_bd44_1{None{}...};
   /// DMA_BD45_1: offset 0xa05a4, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 45>>& dma_bd45_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 45>>& dma_bd45_1{None{}...};
   /// DMA_BD46_1: offset 0xa05c4, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 46>>& dma_bd46_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 46>>& dma_bd46_1{None{}...};
   /// DMA_BD47_1: offset 0xa05e4, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 56, 47>>& dma_bd47_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 56, 47>>& dma_bd47_1{None{}...};
   /// DMA_BD{0..47}_2: offset 0xa0008, stride 0x20, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, tilehal::any_element>>& dma_bd_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, tilehal::any_element>>& dma_bd_2{None{}...};
   /// DMA_BD0_2: offset 0xa0008, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 0>>& dma_bd0_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 0>>& dma_bd0_2{None{}...};
   /// DMA_BD1_2: offset 0xa0028, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 1>>& dma_bd1_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 1>>& dma_bd1_2{None{}...};
   /// DMA_BD2_2: offset 0xa0048, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 2>>& dma_bd2_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 2>>& dma_bd2_2{None{}...};
   /// DMA_BD3_2: offset 0xa0068, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 3>>& dma_bd3_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 3>>& dma_bd3_2{None{}...};
   /// DMA_BD4_2: offset 0xa0088, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 4>>& dma_bd4_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 4>>& dma_bd4_2{None{}...};
   /// DMA_BD5_2: offset 0xa00a8, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 5>>& dma_bd5_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 5>>& dma_bd5_2{None{}...};
   /// DMA_BD6_2: offset 0xa00c8, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 6>>& dma_bd6_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 6>>& dma_bd6_2{None{}...};
   /// DMA_BD7_2: offset 0xa00e8, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 7>>& dma_bd7_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 7>>& dma_bd7_2{None{}...};
   /// DMA_BD8_2: offset 0xa0108, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 8>>& dma_bd8_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 8>>& dma_bd8_2{None{}...};
   /// DMA_BD9_2: offset 0xa0128, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 9>>& dma_bd9_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 9>>& dma_bd9_2{None{}...};
   /// DMA_BD10_2: offset 0xa0148, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 10>>& dma_bd10_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 10>>& dma_bd10_2{None{}...};
   /// DMA_BD11_2: offset 0xa0168, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 11>>& dma_bd11_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 11>>& dma_bd11_2{None{}...};
   /// DMA_BD12_2: offset 0xa0188, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 12>>& dma_bd12_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 12>>& dma_bd12_2{None{}...};
   /// DMA_BD13_2: offset 0xa01a8, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 13>>& dma_bd13_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 13>>& dma_bd13_2{None{}...};
   /// DMA_BD14_2: offset 0xa01c8, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 14>>& dma_bd14_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 14>>& dma_bd14_2{None{}...};
   /// DMA_BD15_2: offset 0xa01e8, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 15>>& dma_bd15_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 15>>& dma_bd15_2{None{}...};
   /// DMA_BD16_2: offset 0xa0208, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 16>>& dma_bd16_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 16>>& dma_bd16_2{None{}...};
   /// DMA_BD17_2: offset 0xa0228, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 17>>& dma_bd17_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 17>>& dma_bd17_2{None{}...};
   /// DMA_BD18_2: offset 0xa0248, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 18>>& dma_bd18_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 18>>& dma_bd18_2{None{}...};
   /// DMA_BD19_2: offset 0xa0268, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 19>>& dma_bd19_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 19>>& dma_bd19_2{None{}...};
   /// DMA_BD20_2: offset 0xa0288, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 20>>& dma_bd20_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 20>>& dma_bd20_2{None{}...};
   /// DMA_BD21_2: offset 0xa02a8, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 21>>& dma_bd21_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 21>>& dma_bd21_2{None{}...};
   /// DMA_BD22_2: offset 0xa02c8, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 22>>& dma_bd22_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 22>>& dma_bd22_2{None{}...};
   /// DMA_BD23_2: offset 0xa02e8, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 23>>& dma_bd23_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 23>>& dma_bd23_2{None{}...};
   /// DMA_BD24_2: offset 0xa0308, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 24>>& dma_bd24_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 24>>& dma_bd24_2{None{}...};
   /// DMA_BD25_2: offset 0xa0328, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 25>>& dma_bd25_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 25>>& dma_bd25_2{None{}...};
   /// DMA_BD26_2: offset 0xa0348, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 26>>& dma_bd26_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 26>>& dma_bd26_2{None{}...};
   /// DMA_BD27_2: offset 0xa0368, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 27>>& dma_bd27_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 27>>& dma_bd27_2{None{}...};
   /// DMA_BD28_2: offset 0xa0388, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 28>>& dma_bd28_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 28>>& dma_bd28_2{None{}...};
   /// DMA_BD29_2: offset 0xa03a8, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 29>>& dma_bd29_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 29>>& dma_bd29_2{None{}...};
   /// DMA_BD30_2: offset 0xa03c8, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 30>>& dma_bd30_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 30>>& dma_bd30_2{None{}...};
   /// DMA_BD31_2: offset 0xa03e8, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 31>>& dma_bd31_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 31>>& dma_bd31_2{None{}...};
   /// DMA_BD32_2: offset 0xa0408, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 32>>& dma_bd32_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 32>>& dma_bd32_2{None{}...};
   /// DMA_BD33_2: offset 0xa0428, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 33>>& dma_bd33_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 33>>& dma_bd33_2{None{}...};
   /// DMA_BD34_2: offset 0xa0448, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 34>>& dma_bd34_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 34>>& dma_bd34_2{None{}...};
   /// DMA_BD35_2: offset 0xa0468, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 35>>& dma_bd35_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 35>>& dma_bd35_2{None{}...};
   /// DMA_BD36_2: offset 0xa0488, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 36>>& dma_bd36_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 36>>& dma_bd36_2{None{}...};
   /// DMA_BD37_2: offset 0xa04a8, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 37>>& dma_bd37_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 37>>& dma_bd37_2{None{}...};
   /// DMA_BD38_2: offset 0xa04c8, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 38>>& dma_bd38_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 38>>& dma_bd38_2{None{}...};
   /// DMA_BD39_2: offset 0xa04e8, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 39>>& dma_bd39_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 39>>& dma_bd39_2{None{}...};
   /// DMA_BD40_2: offset 0xa0508, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 40>>& dma_bd40_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 40>>& dma_bd40_2{None{}...};
   /// DMA_BD41_2: offset 0xa0528, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 41>>& dma_bd41_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 41>>& dma_bd41_2{None{}...};
   /// DMA_BD42_2: offset 0xa0548, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 42>>& dma_bd42_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 42>>& dma_bd42_2{None{}...};
   /// DMA_BD43_2: offset 0xa0568, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 43>>& dma_bd43_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 43>>& dma_bd43_2{None{}...};
   /// DMA_BD44_2: offset 0xa0588, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 44>>& dma_bd44_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 44>>& dma_bd44_2{None{}...};
   /// DMA_BD45_2: offset 0xa05a8, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 45>>& dma_bd45_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 45>>& dma_bd45_2{None{}...};
   /// DMA_BD46_2: offset 0xa05c8, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 46>>& dma_bd46_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 46>>& dma_bd46_2{None{}...};
   /// DMA_BD47_2: offset 0xa05e8, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 57, 47>>& dma_bd47_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 57, 47>>& dma_bd47_2{None{}...};
   /// DMA_BD{0..47}_3: offset 0xa000c, stride 0x20, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, tilehal::any_element>>& dma_bd_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, tilehal::any_element>>& dma_bd_3{None{}...};
   /// DMA_BD0_3: offset 0xa000c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 0>>& dma_bd0_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 0>>& dma_bd0_3{None{}...};
   /// DMA_BD1_3: offset 0xa002c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 1>>& dma_bd1_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 1>>& dma_bd1_3{None{}...};
   /// DMA_BD2_3: offset 0xa004c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 2>>& dma_bd2_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 2>>& dma_bd2_3{None{}...};
   /// DMA_BD3_3: offset 0xa006c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 3>>& dma_bd3_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 3>>& dma_bd3_3{None{}...};
   /// DMA_BD4_3: offset 0xa008c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 4>>& dma_bd4_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 4>>& dma_bd4_3{None{}...};
   /// DMA_BD5_3: offset 0xa00ac, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 5>>& dma_bd5_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 5>>& dma_bd5_3{None{}...};
   /// DMA_BD6_3: offset 0xa00cc, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 6>>& dma_bd6_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 6>>& dma_bd6_3{None{}...};
   /// DMA_BD7_3: offset 0xa00ec, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 7>>& dma_bd7_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 7>>& dma_bd7_3{None{}...};
   /// DMA_BD8_3: offset 0xa010c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 8>>& dma_bd8_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 8>>& dma_bd8_3{None{}...};
   /// DMA_BD9_3: offset 0xa012c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 9>>& dma_bd9_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 9>>& dma_bd9_3{None{}...};
   /// DMA_BD10_3: offset 0xa014c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 10>>& dma_bd10_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 10>>& dma_bd10_3{None{}...};
   /// DMA_BD11_3: offset 0xa016c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 11>>& dma_bd11_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 11>>& dma_bd11_3{None{}...};
   /// DMA_BD12_3: offset 0xa018c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 12>>& dma_bd12_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 12>>& dma_bd12_3{None{}...};
   /// DMA_BD13_3: offset 0xa01ac, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 13>>& dma_bd13_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 13>>& dma_bd13_3{None{}...};
   /// DMA_BD14_3: offset 0xa01cc, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 14>>& dma_bd14_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 14>>& dma_bd14_3{None{}...};
   /// DMA_BD15_3: offset 0xa01ec, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 15>>& dma_bd15_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 15>>& dma_bd15_3{None{}...};
   /// DMA_BD16_3: offset 0xa020c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 16>>& dma_bd16_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 16>>& dma_bd16_3{None{}...};
   /// DMA_BD17_3: offset 0xa022c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 17>>& dma_bd17_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 17>>& dma_bd17_3{None{}...};
   /// DMA_BD18_3: offset 0xa024c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 18>>& dma_bd18_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 18>>& dma_bd18_3{None{}...};
   /// DMA_BD19_3: offset 0xa026c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 19>>& dma_bd19_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 19>>& dma_bd19_3{None{}...};
   /// DMA_BD20_3: offset 0xa028c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 20>>& dma_bd20_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 20>>& dma_bd20_3{None{}...};
   /// DMA_BD21_3: offset 0xa02ac, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 21>>& dma_bd21_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 21>>& dma_bd21_3{None{}...};
   /// DMA_BD22_3: offset 0xa02cc, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 22>>& dma_bd22_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 22>>& dma_bd22_3{None{}...};
   /// DMA_BD23_3: offset 0xa02ec, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 23>>& dma_bd23_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 23>>& dma_bd23_3{None{}...};
   /// DMA_BD24_3: offset 0xa030c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 24>>& dma_bd24_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 24>>& dma_bd24_3{None{}...};
   /// DMA_BD25_3: offset 0xa032c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 25>>& dma_bd25_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 25>>& dma_bd25_3{None{}...};
   /// DMA_BD26_3: offset 0xa034c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 26>>& dma_bd26_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 26>>& dma_bd26_3{None{}...};
   /// DMA_BD27_3: offset 0xa036c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 27>>& dma_bd27_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 27>>& dma_bd27_3{None{}...};
   /// DMA_BD28_3: offset 0xa038c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 28>>& dma_bd28_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 28>>& dma_bd28_3{None{}...};
   /// DMA_BD29_3: offset 0xa03ac, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 29>>& dma_bd29_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 29>>& dma_bd29_3{None{}...};
   /// DMA_BD30_3: offset 0xa03cc, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 30>>& dma_bd30_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 30>>& dma_bd30_3{None{}...};
   /// DMA_BD31_3: offset 0xa03ec, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 31>>& dma_bd31_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 31>>& dma_bd31_3{None{}...};
   /// DMA_BD32_3: offset 0xa040c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 32>>& dma_bd32_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 32>>& dma_bd32_3{None{}...};
   /// DMA_BD33_3: offset 0xa042c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 33>>& dma_bd33_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 33>>& dma_bd33_3{None{}...};
   /// DMA_BD34_3: offset 0xa044c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 34>>& dma_bd34_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 34>>& dma_bd34_3{None{}...};
   /// DMA_BD35_3: offset 0xa046c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 35>>& dma_bd35_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 35>>& dma_bd35_3{None{}...};
   /// DMA_BD36_3: offset 0xa048c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 36>>& dma_bd36_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 36>>& dma_bd36_3{None{}...};
   /// DMA_BD37_3: offset 0xa04ac, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 37>>& dma_bd37_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 37>>& dma_bd37_3{None{}...};
   /// DMA_BD38_3: offset 0xa04cc, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 38>>& dma_bd38_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 38>>& dma_bd38_3{None{}...};
   /// DMA_BD39_3: offset 0xa04ec, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 39>>& dma_bd39_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 39>>& dma_bd39_3{None{}...};
   /// DMA_BD40_3: offset 0xa050c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 40>>& dma_bd40_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 40>>& dma_bd40_3{None{}...};
   /// DMA_BD41_3: offset 0xa052c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 41>>& dma_bd41_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 41>>& dma_bd41_3{None{}...};
   /// DMA_BD42_3: offset 0xa054c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 42>>& dma_bd42_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 42>>& dma_bd42_3{None{}...};
   /// DMA_BD43_3: offset 0xa056c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 43>>& dma_bd43_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 43>>& dma_bd43_3{None{}...};
   /// DMA_BD44_3: offset 0xa058c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 44>>& dma_bd44_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 44>>& dma_bd44_3{None{}...};
   /// DMA_BD45_3: offset 0xa05ac, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 45>>& dma_bd45_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 45>>& dma_bd45_3{None{}...};
   /// DMA_BD46_3: offset 0xa05cc, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 46>>& dma_bd46_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 46>>& dma_bd46_3{None{}...};
   /// DMA_BD47_3: offset 0xa05ec, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 58, 47>>& dma_bd47_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 58, 47>>& dma_bd47_3{None{}...};
   /// DMA_BD{0..47}_4: offset 0xa0010, stride 0x20, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, tilehal::any_element>>& dma_bd_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, tilehal::any_element>>& dma_bd_4{None{}...};
   /// DMA_BD0_4: offset 0xa0010, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 0>>& dma_bd0_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 0>>& dma_bd0_4{None{}...};
   /// DMA_BD1_4: offset 0xa0030, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 1>>& dma_bd1_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 1>>& dma_bd1_4{None{}...};
   /// DMA_BD2_4: offset 0xa0050, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 2>>& dma_bd2_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 2>>& dma_bd2_4{None{}...};
   /// DMA_BD3_4: offset 0xa0070, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 3>>& dma_bd3_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 3>>& dma_bd3_4{None{}...};
   /// DMA_BD4_4: offset 0xa0090, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 4>>& dma_bd4_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 4>>& dma_bd4_4{None{}...};
   /// DMA_BD5_4: offset 0xa00b0, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 5>>& dma_bd5_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 5>>& dma_bd5_4{None{}...};
   /// DMA_BD6_4: offset 0xa00d0, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 6>>& dma_bd6_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 6>>& dma_bd6_4{None{}...};
   /// DMA_BD7_4: offset 0xa00f0, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 7>>& dma_bd7_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 7>>& dma_bd7_4{None{}...};
   /// DMA_BD8_4: offset 0xa0110, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 8>>& dma_bd8_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 8>>& dma_bd8_4{None{}...};
   /// DMA_BD9_4: offset 0xa0130, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 9>>& dma_bd9_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 9>>& dma_bd9_4{None{}...};
   /// DMA_BD10_4: offset 0xa0150, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 10>>& dma_bd10_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 10>>& dma_bd10_4{None{}...};
   /// DMA_BD11_4: offset 0xa0170, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 11>>& dma_bd11_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 11>>& dma_bd11_4{None{}...};
   /// DMA_BD12_4: offset 0xa0190, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 12>>& dma_bd12_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 12>>& dma_bd12_4{None{}...};
   /// DMA_BD13_4: offset 0xa01b0, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 13>>& dma_bd13_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 13>>& dma_bd13_4{None{}...};
   /// DMA_BD14_4: offset 0xa01d0, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 14>>& dma_bd14_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 14>>& dma_bd14_4{None{}...};
   /// DMA_BD15_4: offset 0xa01f0, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 15>>& dma_bd15_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 15>>& dma_bd15_4{None{}...};
   /// DMA_BD16_4: offset 0xa0210, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 16>>& dma_bd16_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 16>>& dma_bd16_4{None{}...};
   /// DMA_BD17_4: offset 0xa0230, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 17>>& dma_bd17_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 17>>& dma_bd17_4{None{}...};
   /// DMA_BD18_4: offset 0xa0250, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 18>>& dma_bd18_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 18>>& dma_bd18_4{None{}...};
   /// DMA_BD19_4: offset 0xa0270, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 19>>& dma_bd19_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 19>>& dma_bd19_4{None{}...};
   /// DMA_BD20_4: offset 0xa0290, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 20>>& dma_bd20_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 20>>& dma_bd20_4{None{}...};
   /// DMA_BD21_4: offset 0xa02b0, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 21>>& dma_bd21_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 21>>& dma_bd21_4{None{}...};
   /// DMA_BD22_4: offset 0xa02d0, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 22>>& dma_bd22_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 22>>& dma_bd22_4{None{}...};
   /// DMA_BD23_4: offset 0xa02f0, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 23>>& dma_bd23_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 23>>& dma_bd23_4{None{}...};
   /// DMA_BD24_4: offset 0xa0310, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 24>>& dma_bd24_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 24>>& dma_bd24_4{None{}...};
   /// DMA_BD25_4: offset 0xa0330, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 25>>& dma_bd25_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 25>>& dma_bd25_4{None{}...};
   /// DMA_BD26_4: offset 0xa0350, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 26>>& dma_bd26_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 26>>& dma_bd26_4{None{}...};
   /// DMA_BD27_4: offset 0xa0370, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 27>>& dma_bd27_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 27>>& dma_bd27_4{None{}...};
   /// DMA_BD28_4: offset 0xa0390, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 28>>& dma_bd28_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 28>>& dma_bd28_4{None{}...};
   /// DMA_BD29_4: offset 0xa03b0, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 29>>& dma_bd29_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 29>>& dma_bd29_4{None{}...};
   /// DMA_BD30_4: offset 0xa03d0, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 30>>& dma_bd30_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 30>>& dma_bd30_4{None{}...};
   /// DMA_BD31_4: offset 0xa03f0, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 31>>& dma_bd31_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 31>>& dma_bd31_4{None{}...};
   /// DMA_BD32_4: offset 0xa0410, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 32>>& dma_bd32_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 32>>& dma_bd32_4{None{}...};
   /// DMA_BD33_4: offset 0xa0430, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 33>>& dma_bd33_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 33>>& dma_bd33_4{None{}...};
   /// DMA_BD34_4: offset 0xa0450, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 34>>& dma_bd34_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 34>>& dma_bd34_4{None{}...};
   /// DMA_BD35_4: offset 0xa0470, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 35>>& dma_bd35_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 35>>& dma_bd35_4{None{}...};
   /// DMA_BD36_4: offset 0xa0490, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 36>>& dma_bd36_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 36>>& dma_bd36_4{None{}...};
   /// DMA_BD37_4: offset 0xa04b0, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 37>>& dma_bd37_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 37>>& dma_bd37_4{None{}...};
   /// DMA_BD38_4: offset 0xa04d0, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 38>>& dma_bd38_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 38>>& dma_bd38_4{None{}...};
   /// DMA_BD39_4: offset 0xa04f0, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 39>>& dma_bd39_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 39>>& dma_bd39_4{None{}...};
   /// DMA_BD40_4: offset 0xa0510, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 40>>& dma_bd40_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 40>>& dma_bd40_4{None{}...};
   /// DMA_BD41_4: offset 0xa0530, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 41>>& dma_bd41_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 41>>& dma_bd41_4{None{}...};
   /// DMA_BD42_4: offset 0xa0550, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 42>>& dma_bd42_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 42>>& dma_bd42_4{None{}...};
   /// DMA_BD43_4: offset 0xa0570, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 43>>& dma_bd43_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 43>>& dma_bd43_4{None{}...};
   /// DMA_BD44_4: offset 0xa0590, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 44>>& dma_bd44_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 44>>& dma_bd44_4{None{}...};
   /// DMA_BD45_4: offset 0xa05b0, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 45>>& dma_bd45_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 45>>& dma_bd45_4{None{}...};
   /// DMA_BD46_4: offset 0xa05d0, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 46>>& dma_bd46_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 46>>& dma_bd46_4{None{}...};
   /// DMA_BD47_4: offset 0xa05f0, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 59, 47>>& dma_bd47_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 59, 47>>& dma_bd47_4{None{}...};
   /// DMA_BD{0..47}_5: offset 0xa0014, stride 0x20, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, tilehal::any_element>>& dma_bd_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, tilehal::any_element>>& dma_bd_5{None{}...};
   /// DMA_BD0_5: offset 0xa0014, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 0>>& dma_bd0_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 0>>& dma_bd0_5{None{}...};
   /// DMA_BD1_5: offset 0xa0034, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 1>>& dma_bd1_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 1>>& dma_bd1_5{None{}...};
   /// DMA_BD2_5: offset 0xa0054, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 2>>& dma_bd2_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 2>>& dma_bd2_5{None{}...};
   /// DMA_BD3_5: offset 0xa0074, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 3>>& dma_bd3_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 3>>& dma_bd3_5{None{}...};
   /// DMA_BD4_5: offset 0xa0094, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 4>>& dma_bd4_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 4>>& dma_bd4_5{None{}...};
   /// DMA_BD5_5: offset 0xa00b4, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 5>>& dma_bd5_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 5>>& dma_bd5_5{None{}...};
   /// DMA_BD6_5: offset 0xa00d4, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 6>>& dma_bd6_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 6>>& dma_bd6_5{None{}...};
   /// DMA_BD7_5: offset 0xa00f4, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 7>>& dma_bd7_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 7>>& dma_bd7_5{None{}...};
   /// DMA_BD8_5: offset 0xa0114, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 8>>& dma_bd8_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 8>>& dma_bd8_5{None{}...};
   /// DMA_BD9_5: offset 0xa0134, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 9>>& dma_bd9_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 9>>& dma_bd9_5{None{}...};
   /// DMA_BD10_5: offset 0xa0154, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 10>>& dma_bd10_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 10>>& dma_bd10_5{None{}...};
   /// DMA_BD11_5: offset 0xa0174, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 11>>& dma_bd11_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 11>>& dma_bd11_5{None{}...};
   /// DMA_BD12_5: offset 0xa0194, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 12>>& dma_bd12_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 12>>& dma_bd12_5{None{}...};
   /// DMA_BD13_5: offset 0xa01b4, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 13>>& dma_bd13_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 13>>& dma_bd13_5{None{}...};
   /// DMA_BD14_5: offset 0xa01d4, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 14>>& dma_bd14_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 14>>& dma_bd14_5{None{}...};
   /// DMA_BD15_5: offset 0xa01f4, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 15>>& dma_bd15_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 15>>& dma_bd15_5{None{}...};
   /// DMA_BD16_5: offset 0xa0214, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 16>>& dma_bd16_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 16>>& dma_bd16_5{None{}...};
   /// DMA_BD17_5: offset 0xa0234, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 17>>& dma_bd17_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 17>>& dma_bd17_5{None{}...};
   /// DMA_BD18_5: offset 0xa0254, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 18>>& dma_bd18_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 18>>& dma_bd18_5{None{}...};
   /// DMA_BD19_5: offset 0xa0274, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 19>>& dma_bd19_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 19>>& dma_bd19_5{None{}...};
   /// DMA_BD20_5: offset 0xa0294, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 20>>& dma_bd20_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 20>>& dma_bd20_5{None{}...};
   /// DMA_BD21_5: offset 0xa02b4, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 21>>& dma_bd21_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 21>>& dma_bd21_5{None{}...};
   /// DMA_BD22_5: offset 0xa02d4, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 22>>& dma_bd22_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 22>>& dma_bd22_5{None{}...};
   /// DMA_BD23_5: offset 0xa02f4, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 23>>& dma_bd23_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 23>>& dma_bd23_5{None{}...};
   /// DMA_BD24_5: offset 0xa0314, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 24>>& dma_bd24_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 24>>& dma_bd24_5{None{}...};
   /// DMA_BD25_5: offset 0xa0334, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 25>>& dma_bd25_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 25>>& dma_bd25_5{None{}...};
   /// DMA_BD26_5: offset 0xa0354, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 26>>& dma_bd26_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 26>>& dma_bd26_5{None{}...};
   /// DMA_BD27_5: offset 0xa0374, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 27>>& dma_bd27_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 27>>& dma_bd27_5{None{}...};
   /// DMA_BD28_5: offset 0xa0394, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 28>>& dma_bd28_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 28>>& dma_bd28_5{None{}...};
   /// DMA_BD29_5: offset 0xa03b4, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 29>>& dma_bd29_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 29>>& dma_bd29_5{None{}...};
   /// DMA_BD30_5: offset 0xa03d4, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 30>>& dma_bd30_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 30>>& dma_bd30_5{None{}...};
   /// DMA_BD31_5: offset 0xa03f4, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 31>>& dma_bd31_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 31>>& dma_bd31_5{None{}...};
   /// DMA_BD32_5: offset 0xa0414, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 32>>& dma_bd32_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 32>>& dma_bd32_5{None{}...};
   /// DMA_BD33_5: offset 0xa0434, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 33>>& dma_bd33_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 33>>& dma_bd33_5{None{}...};
   /// DMA_BD34_5: offset 0xa0454, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 34>>& dma_bd34_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 34>>& dma_bd34_5{None{}...};
   /// DMA_BD35_5: offset 0xa0474, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 35>>& dma_bd35_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 35>>& dma_bd35_5{None{}...};
   /// DMA_BD36_5: offset 0xa0494, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 36>>& dma_bd36_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 36>>& dma_bd36_5{None{}...};
   /// DMA_BD37_5: offset 0xa04b4, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 37>>& dma_bd37_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 37>>& dma_bd37_5{None{}...};
   /// DMA_BD38_5: offset 0xa04d4, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 38>>& dma_bd38_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 38>>& dma_bd38_5{None{}...};
   /// DMA_BD39_5: offset 0xa04f4, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 39>>& dma_bd39_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 39>>& dma_bd39_5{None{}...};
   /// DMA_BD40_5: offset 0xa0514, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 40>>& dma_bd40_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 40>>& dma_bd40_5{None{}...};
   /// DMA_BD41_5: offset 0xa0534, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 41>>& dma_bd41_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 41>>& dma_bd41_5{None{}...};
   /// DMA_BD42_5: offset 0xa0554, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 42>>& dma_bd42_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 42>>& dma_bd42_5{None{}...};
   /// DMA_BD43_5: offset 0xa0574, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 43>>& dma_bd43_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 43>>& dma_bd43_5{None{}...};
   /// DMA_BD44_5: offset 0xa0594, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 44>>& dma_bd44_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 44>>& dma_bd44_5{None{}...};
   /// DMA_BD45_5: offset 0xa05b4, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 45>>& dma_bd45_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 45>>& dma_bd45_5{None{}...};
   /// DMA_BD46_5: offset 0xa05d4, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 46>>& dma_bd46_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 46>>& dma_bd46_5{None{}...};
   /// DMA_BD47_5: offset 0xa05f4, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 60, 47>>& dma_bd47_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 60, 47>>& dma_bd47_5{None{}...};
   /// DMA_BD{0..47}_6: offset 0xa0018, stride 0x20, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, tilehal::any_element>>& dma_bd_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, tilehal::any_element>>& dma_bd_6{None{}...};
   /// DMA_BD0_6: offset 0xa0018, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 0>>& dma_bd0_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 0>>& dma_bd0_6{None{}...};
   /// DMA_BD1_6: offset 0xa0038, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 1>>& dma_bd1_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 1>>& dma_bd1_6{None{}...};
   /// DMA_BD2_6: offset 0xa0058, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 2>>& dma_bd2_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 2>>& dma_bd2_6{None{}...};
   /// DMA_BD3_6: offset 0xa0078, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 3>>& dma_bd3_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 3>>& dma_bd3_6{None{}...};
   /// DMA_BD4_6: offset 0xa0098, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 4>>& dma_bd4_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 4>>& dma_bd4_6{None{}...};
   /// DMA_BD5_6: offset 0xa00b8, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 5>>& dma_bd5_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 5>>& dma_bd5_6{None{}...};
   /// DMA_BD6_6: offset 0xa00d8, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 6>>& dma_bd6_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 6>>& dma_bd6_6{None{}...};
   /// DMA_BD7_6: offset 0xa00f8, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 7>>& dma_bd7_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 7>>& dma_bd7_6{None{}...};
   /// DMA_BD8_6: offset 0xa0118, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 8>>& dma_bd8_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 8>>& dma_bd8_6{None{}...};
   /// DMA_BD9_6: offset 0xa0138, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 9>>& dma_bd9_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 9>>& dma_bd9_6{None{}...};
   /// DMA_BD10_6: offset 0xa0158, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 10>>& dma_bd10_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 10>>& dma_bd10_6{None{}...};
   /// DMA_BD11_6: offset 0xa0178, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 11>>& dma_bd11_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 11>>& dma_bd11_6{None{}...};
   /// DMA_BD12_6: offset 0xa0198, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 12>>& dma_bd12_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 12>>& dma_bd12_6{None{}...};
   /// DMA_BD13_6: offset 0xa01b8, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 13>>& dma_bd13_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 13>>& dma_bd13_6{None{}...};
   /// DMA_BD14_6: offset 0xa01d8, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 14>>& dma_bd14_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 14>>& dma_bd14_6{None{}...};
   /// DMA_BD15_6: offset 0xa01f8, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 15>>& dma_bd15_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 15>>& dma_bd15_6{None{}...};
   /// DMA_BD16_6: offset 0xa0218, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 16>>& dma_bd16_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 16>>& dma_bd16_6{None{}...};
   /// DMA_BD17_6: offset 0xa0238, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 17>>& dma_bd17_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 17>>& dma_bd17_6{None{}...};
   /// DMA_BD18_6: offset 0xa0258, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 18>>& dma_bd18_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 18>>& dma_bd18_6{None{}...};
   /// DMA_BD19_6: offset 0xa0278, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 19>>& dma_bd19_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 19>>& dma_bd19_6{None{}...};
   /// DMA_BD20_6: offset 0xa0298, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 20>>& dma_bd20_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 20>>& dma_bd20_6{None{}...};
   /// DMA_BD21_6: offset 0xa02b8, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 21>>& dma_bd21_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 21>>& dma_bd21_6{None{}...};
   /// DMA_BD22_6: offset 0xa02d8, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 22>>& dma_bd22_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 22>>& dma_bd22_6{None{}...};
   /// DMA_BD23_6: offset 0xa02f8, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 23>>& dma_bd23_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 23>>& dma_bd23_6{None{}...};
   /// DMA_BD24_6: offset 0xa0318, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 24>>& dma_bd24_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 24>>& dma_bd24_6{None{}...};
   /// DMA_BD25_6: offset 0xa0338, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 25>>& dma_bd25_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 25>>& dma_bd25_6{None{}...};
   /// DMA_BD26_6: offset 0xa0358, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 26>>& dma_bd26_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 26>>& dma_bd26_6{None{}...};
   /// DMA_BD27_6: offset 0xa0378, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 27>>& dma_bd27_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 27>>& dma_bd27_6{None{}...};
   /// DMA_BD28_6: offset 0xa0398, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 28>>& dma_bd28_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 28>>& dma_bd28_6{None{}...};
   /// DMA_BD29_6: offset 0xa03b8, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 29>>& dma_bd29_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 29>>& dma_bd29_6{None{}...};
   /// DMA_BD30_6: offset 0xa03d8, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 30>>& dma_bd30_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 30>>& dma_bd30_6{None{}...};
   /// DMA_BD31_6: offset 0xa03f8, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 31>>& dma_bd31_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 31>>& dma_bd31_6{None{}...};
   /// DMA_BD32_6: offset 0xa0418, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 32>>& dma_bd32_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 32>>& dma_bd32_6{None{}...};
   /// DMA_BD33_6: offset 0xa0438, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 33>>& dma_bd33_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 33>>& dma_bd33_6{None{}...};
   /// DMA_BD34_6: offset 0xa0458, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 34>>& dma_bd34_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 34>>& dma_bd34_6{None{}...};
   /// DMA_BD35_6: offset 0xa0478, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 35>>& dma_bd35_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 35>>& dma_bd35_6{None{}...};
   /// DMA_BD36_6: offset 0xa0498, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 36>>& dma_bd36_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 36>>& dma_bd36_6{None{}...};
   /// DMA_BD37_6: offset 0xa04b8, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 37>>& dma_bd37_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 37>>& dma_bd37_6{None{}...};
   /// DMA_BD38_6: offset 0xa04d8, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 38>>& dma_bd38_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 38>>& dma_bd38_6{None{}...};
   /// DMA_BD39_6: offset 0xa04f8, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 39>>& dma_bd39_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 39>>& dma_bd39_6{None{}...};
   /// DMA_BD40_6: offset 0xa0518, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 40>>& dma_bd40_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 40>>& dma_bd40_6{None{}...};
   /// DMA_BD41_6: offset 0xa0538, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 41>>& dma_bd41_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 41>>& dma_bd41_6{None{}...};
   /// DMA_BD42_6: offset 0xa0558, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 42>>& dma_bd42_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 42>>& dma_bd42_6{None{}...};
   /// DMA_BD43_6: offset 0xa0578, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 43>>& dma_bd43_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 43>>& dma_bd43_6{None{}...};
   /// DMA_BD44_6: offset 0xa0598, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 44>>& dma_bd44_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 44>>& dma_bd44_6{None{}...};
   /// DMA_BD45_6: offset 0xa05b8, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 45>>& dma_bd45_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 45>>& dma_bd45_6{None{}...};
   /// DMA_BD46_6: offset 0xa05d8, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 46>>& dma_bd46_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 46>>& dma_bd46_6{None{}...};
   /// DMA_BD47_6: offset 0xa05f8, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 61, 47>>& dma_bd47_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 61, 47>>& dma_bd47_6{None{}...};
   /// DMA_BD{0..47}_7: offset 0xa001c, stride 0x20, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, tilehal::any_element>>& dma_bd_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, tilehal::any_element>>& dma_bd_7{None{}...};
   /// DMA_BD0_7: offset 0xa001c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 0>>& dma_bd0_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 0>>& dma_bd0_7{None{}...};
   /// DMA_BD1_7: offset 0xa003c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 1>>& dma_bd1_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 1>>& dma_bd1_7{None{}...};
   /// DMA_BD2_7: offset 0xa005c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 2>>& dma_bd2_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 2>>& dma_bd2_7{None{}...};
   /// DMA_BD3_7: offset 0xa007c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 3>>& dma_bd3_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 3>>& dma_bd3_7{None{}...};
   /// DMA_BD4_7: offset 0xa009c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 4>>& dma_bd4_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 4>>& dma_bd4_7{None{}...};
   /// DMA_BD5_7: offset 0xa00bc, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 5>>& dma_bd5_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 5>>& dma_bd5_7{None{}...};
   /// DMA_BD6_7: offset 0xa00dc, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 6>>& dma_bd6_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 6>>& dma_bd6_7{None{}...};
   /// DMA_BD7_7: offset 0xa00fc, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 7>>& dma_bd7_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 7>>& dma_bd7_7{None{}...};
   /// DMA_BD8_7: offset 0xa011c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 8>>& dma_bd8_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 8>>& dma_bd8_7{None{}...};
   /// DMA_BD9_7: offset 0xa013c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 9>>& dma_bd9_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 9>>& dma_bd9_7{None{}...};
   /// DMA_BD10_7: offset 0xa015c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 10>>& dma_bd10_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 10>>& dma_bd10_7{None{}...};
   /// DMA_BD11_7: offset 0xa017c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 11>>& dma_bd11_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 11>>& dma_bd11_7{None{}...};
   /// DMA_BD12_7: offset 0xa019c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 12>>& dma_bd12_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 12>>& dma_bd12_7{None{}...};
   /// DMA_BD13_7: offset 0xa01bc, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 13>>& dma_bd13_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 13>>& dma_bd13_7{None{}...};
   /// DMA_BD14_7: offset 0xa01dc, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 14>>& dma_bd14_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 14>>& dma_bd14_7{None{}...};
   /// DMA_BD15_7: offset 0xa01fc, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 15>>& dma_bd15_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 15>>& dma_bd15_7{None{}...};
   /// DMA_BD16_7: offset 0xa021c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 16>>& dma_bd16_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 16>>& dma_bd16_7{None{}...};
   /// DMA_BD17_7: offset 0xa023c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 17>>& dma_bd17_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 17>>& dma_bd17_7{None{}...};
   /// DMA_BD18_7: offset 0xa025c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 18>>& dma_bd18_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 18>>& dma_bd18_7{None{}...};
   /// DMA_BD19_7: offset 0xa027c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 19>>& dma_bd19_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 19>>& dma_bd19_7{None{}...};
   /// DMA_BD20_7: offset 0xa029c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 20>>& dma_bd20_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 20>>& dma_bd20_7{None{}...};
   /// DMA_BD21_7: offset 0xa02bc, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 21>>& dma_bd21_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 21>>& dma_bd21_7{None{}...};
   /// DMA_BD22_7: offset 0xa02dc, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 22>>& dma_bd22_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 22>>& dma_bd22_7{None{}...};
   /// DMA_BD23_7: offset 0xa02fc, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 23>>& dma_bd23_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 23>>& dma_bd23_7{None{}...};
   /// DMA_BD24_7: offset 0xa031c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 24>>& dma_bd24_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 24>>& dma_bd24_7{None{}...};
   /// DMA_BD25_7: offset 0xa033c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 25>>& dma_bd25_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 25>>& dma_bd25_7{None{}...};
   /// DMA_BD26_7: offset 0xa035c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 26>>& dma_bd26_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 26>>& dma_bd26_7{None{}...};
   /// DMA_BD27_7: offset 0xa037c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 27>>& dma_bd27_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 27>>& dma_bd27_7{None{}...};
   /// DMA_BD28_7: offset 0xa039c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 28>>& dma_bd28_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 28>>& dma_bd28_7{None{}...};
   /// DMA_BD29_7: offset 0xa03bc, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 29>>& dma_bd29_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 29>>& dma_bd29_7{None{}...};
   /// DMA_BD30_7: offset 0xa03dc, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 30>>& dma_bd30_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 30>>& dma_bd30_7{None{}...};
   /// DMA_BD31_7: offset 0xa03fc, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 31>>& dma_bd31_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 31>>& dma_bd31_7{None{}...};
   /// DMA_BD32_7: offset 0xa041c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 32>>& dma_bd32_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 32>>& dma_bd32_7{None{}...};
   /// DMA_BD33_7: offset 0xa043c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 33>>& dma_bd33_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 33>>& dma_bd33_7{None{}...};
   /// DMA_BD34_7: offset 0xa045c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 34>>& dma_bd34_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 34>>& dma_bd34_7{None{}...};
   /// DMA_BD35_7: offset 0xa047c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 35>>& dma_bd35_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 35>>& dma_bd35_7{None{}...};
   /// DMA_BD36_7: offset 0xa049c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 36>>& dma_bd36_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 36>>& dma_bd36_7{None{}...};
   /// DMA_BD37_7: offset 0xa04bc, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 37>>& dma_bd37_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 37>>& dma_bd37_7{None{}...};
   /// DMA_BD38_7: offset 0xa04dc, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 38>>& dma_bd38_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 38>>& dma_bd38_7{None{}...};
   /// DMA_BD39_7: offset 0xa04fc, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 39>>& dma_bd39_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 39>>& dma_bd39_7{None{}...};
   /// DMA_BD40_7: offset 0xa051c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 40>>& dma_bd40_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 40>>& dma_bd40_7{None{}...};
   /// DMA_BD41_7: offset 0xa053c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 41>>& dma_bd41_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 41>>& dma_bd41_7{None{}...};
   /// DMA_BD42_7: offset 0xa055c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 42>>& dma_bd42_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 42>>& dma_bd42_7{None{}...};
   /// DMA_BD43_7: offset 0xa057c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 43>>& dma_bd43_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 43>>& dma_bd43_7{None{}...};
   /// DMA_BD44_7: offset 0xa059c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 44>>& dma_bd44_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 44>>& dma_bd44_7{None{}...};
   /// DMA_BD45_7: offset 0xa05bc, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 45>>& dma_bd45_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 45>>& dma_bd45_7{None{}...};
   /// DMA_BD46_7: offset 0xa05dc, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 46>>& dma_bd46_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 46>>& dma_bd46_7{None{}...};
   /// DMA_BD47_7: offset 0xa05fc, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 62, 47>>& dma_bd47_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 62, 47>>& dma_bd47_7{None{}...};
   /// DMA_S2MM_{0..5}_Ctrl: offset 0xa0600, stride 8, 32 bits, reset 0. Controls a channel from
   /// stream to memory
-  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Self, 63, tilehal::any_element>>& dma_s2mm_ctrl{};
+  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Root, 63, tilehal::any_element>>& dma_s2mm_ctrl{None{}...};
   /// DMA_S2MM_0_Ctrl: offset 0xa0600, 32 bits, reset 0. Controls a channel from stream to memory
-  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Self, 63, 0>>& dma_s2mm_0_ctrl{};
+  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Root, 63, 0>>& dma_s2mm_0_ctrl{None{}...};
   /// DMA_S2MM_1_Ctrl: offset 0xa0608, 32 bits, reset 0. Controls a channel from stream to memory
-  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Self, 63, 1>>& dma_s2mm_1_ctrl{};
+  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Root, 63, 1>>& dma_s2mm_1_ctrl{None{}...};
   /// DMA_S2MM_2_Ctrl: offset 0xa0610, 32 bits, reset 0. Controls a channel from stream to memory
-  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Self, 63, 2>>& dma_s2mm_2_ctrl{};
+  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Root, 63, 2>>& dma_s2mm_2_ctrl{None{}...};
   /// DMA_S2MM_3_Ctrl: offset 0xa0618, 32 bits, reset 0. Controls a channel from stream to memory
-  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Self, 63, 3>>& dma_s2mm_3_ctrl{};
+  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Root, 63, 3>>& dma_s2mm_3_ctrl{None{}...};
   /// DMA_S2MM_4_Ctrl: offset 0xa0620, 32 bits, reset 0. Controls a channel from stream to memory
-  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Self, 63, 4>>& dma_s2mm_4_ctrl{};
+  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Root, 63, 4>>& dma_s2mm_4_ctrl{None{}...};
   /// DMA_S2MM_5_Ctrl: offset 0xa0628, 32 bits, reset 0. Controls a channel from stream to memory
-  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Self, 63, 5>>& dma_s2mm_5_ctrl{};
+  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Root, 63, 5>>& dma_s2mm_5_ctrl{None{}...};
   /// DMA_S2MM_{0..5}_Start_Queue: offset 0xa0604, stride 8, 32 bits, reset 0. Each write queues a
   /// chain of descriptors
-  static constexpr const Register_dma_s2mm_start_queue<tilehal::detail::place<Self, 64, tilehal::any_element>>& dma_s2mm_start_queue{};
+  static constexpr const Register_dma_s2mm_start_queue<tilehal::detail::place<Root, 64, tilehal::any_element>>& dma_s2mm_start_queue{None{}...};
   /// DMA_S2MM_0_Start_Queue: offset 0xa0604, 32 bits, reset 0. Each write queues a chain of
   /// descriptors
-  static constexpr const Register_dma_s2mm_start_queue<tilehal::detail::place<Self, 64, 0>>& dma_s2mm_0_start_queue{};
+  static constexpr const Register_dma_s2mm_start_queue<tilehal::detail::place<Root, 64, 0>>& dma_s2mm_0_start_queue{None{}...};
   /// DMA_S2MM_1_Start_Queue: offset 0xa060c, 32 bits, reset 0. Each write queues a chain of
   /// descriptors
-  static constexpr const Register_dma_s2mm_start_queue<tilehal::detail::place<Self, 64, 1>>& dma_s2mm_1_start_queue{};
+  static constexpr const Register_dma_s2mm_start_queue<tilehal::detail::place<Root, 64, 1>>& dma_s2mm_1_start_queue{None{}...};
   /// DMA_S2MM_2_Start_Queue: offset 0xa0614, 32 bits, reset 0. Each write queues a chain of
   /// descriptors
-  static constexpr const Register_dma_s2mm_start_queue<tilehal::detail::place<Self, 64, 2>>& dma_s2mm_2_start_queue{};
+  static constexpr const Register_dma_s2mm_start_queue<tilehal::detail::place<Root, 64, 2>>& dma_s2mm_2_start_queue{None{}...};
   /// DMA_S2MM_3_Start_Queue: offset 0xa061c, 32 bits, reset 0. Each write queues a chain of
   /// descriptors
-  static constexpr const Register_dma_s2mm_start_queue<tilehal::detail::place<Self, 64, 3>>& dma_s2mm_3_start_queue{};
+  static constexpr const Register_dma_s2mm_start_queue<tilehal::detail::place<Root, 64, 3>>& dma_s2mm_3_start_queue{None{}...};
   /// DMA_S2MM_4_Start_Queue: offset 0xa0624, 32 bits, reset 0. Each write queues a chain of
   /// descriptors
-  static constexpr const Register_dma_s2mm_start_queue<tilehal::detail::place<Self, 64, 4>>& dma_s2mm_4_start_queue{};
+  static constexpr const Register_dma_s2mm_start_queue<tilehal::detail::place<Root, 64, 4>>& dma_s2mm_4_start_queue{None{}...};
   /// DMA_S2MM_5_Start_Queue: offset 0xa062c, 32 bits, reset 0. Each write queues a chain of
   /// descriptors
-  static constexpr const Register_dma_s2mm_start_queue<tilehal::detail::place<Self, 64, 5>>& dma_s2mm_5_start_queue{};
+  static constexpr const Register_dma_s2mm_start_queue<tilehal::detail::place<Root, 64, 5>>& dma_s2mm_5_start_queue{None{}...};
   /// DMA_MM2S_{0..5}_Ctrl: offset 0xa0630, stride 8, 32 bits, reset 0. Controls a channel from
   /// memory to stream
-  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Self, 65, tilehal::any_element>>& dma_mm2s_ctrl{};
+  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Root, 65, tilehal::any_element>>& dma_mm2s_ctrl{None{}...};
   /// DMA_MM2S_0_Ctrl: offset 0xa0630, 32 bits, reset 0. Controls a channel from memory to stream
-  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Self, 65, 0>>& dma_mm2s_0_ctrl{};
+  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Root, 65, 0>>& dma_mm2s_0_ctrl{None{}...};
   /// DMA_MM2S_1_Ctrl: offset 0xa0638, 32 bits, reset 0. Controls a channel from memory to stream
-  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Self, 65, 1>>& dma_mm2s_1_ctrl{};
+  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Root, 65, 1>>& dma_mm2s_1_ctrl{None{}...};
   /// DMA_MM2S_2_Ctrl: offset 0xa0640, 32 bits, reset 0. Controls a channel from memory to stream
-  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Self, 65, 2>>& dma_mm2s_2_ctrl{};
+  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Root, 65, 2>>& dma_mm2s_2_ctrl{None{}...};
   /// DMA_MM2S_3_Ctrl: offset 0xa0648, 32 bits, reset 0. Controls a channel from memory to stream
-  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Self, 65, 3>>& dma_mm2s_3_ctrl{};
+  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Root, 65, 3>>& dma_mm2s_3_ctrl{None{}...};
   /// DMA_MM2S_4_Ctrl: offset 0xa0650, 32 bits, reset 0. Controls a channel from memory to stream
-  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Self, 65, 4>>& dma_mm2s_4_ctrl{};
+  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Root, 65, 4>>& dma_mm2s_4_ctrl{None{}...};
   /// DMA_MM2S_5_Ctrl: offset 0xa0658, 32 bits, reset 0. Controls a channel from memory to stream
-  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Self, 65, 5>>& dma_mm2s_5_ctrl{};
+  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Root, 65, 5>>& dma_mm2s_5_ctrl{None{}...};
   /// DMA_MM2S_{0..5}_Start_Queue: offset 0xa0634, stride 8, 32 bits, reset 0. Each write queues a
   /// chain of descriptors
-  static constexpr const Register_dma_mm2s_start_queue<tilehal::detail::place<Self, 66, tilehal::any_element>>& dma_mm2s_start_queue{};
+  static constexpr const Register_dma_mm2s_start_queue<tilehal::detail::place<Root, 66, tilehal::any_element>>& dma_mm2s_start_queue{None{}...};
   /// DMA_MM2S_0_Start_Queue: offset 0xa0634, 32 bits, reset 0. Each write queues a chain of
   /// descriptors
-  static constexpr const Register_dma_mm2s_start_queue<tilehal::detail::place<Self, 66, 0>>& dma_mm2s_0_start_queue{};
+  static constexpr const Register_dma_mm2s_start_queue<tilehal::detail::place<Root, 66, 0>>& dma_mm2s_0_start_queue{None{}...};
   /// DMA_MM2S_1_Start_Queue: offset 0xa063c, 32 bits, reset 0. Each write queues a chain of
   /// descriptors
-  static constexpr const Register_dma_mm2s_start_queue<tilehal::detail::place<Self, 66, 1>>& dma_mm2s_1_start_queue{};
+  static constexpr const Register_dma_mm2s_start_queue<tilehal::detail::place<Root, 66, 1>>& dma_mm2s_1_start_queue{None{}...};
   /// DMA_MM2S_2_Start_Queue: offset 0xa0644, 32 bits, reset 0. Each write queues a chain of
   /// descriptors
-  static constexpr const Register_dma_mm2s_start_queue<tilehal::detail::place<Self, 66, 2>>& dma_mm2s_2_start_queue{};
+  static constexpr const Register_dma_mm2s_start_queue<tilehal::detail::place<Root, 66, 2>>& dma_mm2s_2_start_queue{None{}...};
   /// DMA_MM2S_3_Start_Queue: offset 0xa064c, 32 bits, reset 0. Each write queues a chain of
   /// descriptors
-  static constexpr const Register_dma_mm2s_start_queue<tilehal::detail::place<Self, 66, 3>>& dma_mm2s_3_start_queue{};
+  static constexpr const Register_dma_mm2s_start_queue<tilehal::detail::place<Root, 66, 3>>& dma_mm2s_3_start_queue{None{}...};
   /// DMA_MM2S_4_Start_Queue: offset 0xa0654, 32 bits, reset 0. Each write queues a chain of
   /// descriptors
-  static constexpr const Register_dma_mm2s_start_queue<tilehal::detail::place<Self, 66, 4>>& dma_mm2s_4_start_queue{};
+  static constexpr const Register_dma_mm2s_start_queue<tilehal::detail::place<Root, 66, 4>>& dma_mm2s_4_start_queue{None{}...};
   /// DMA_MM2S_5_Start_Queue: offset 0xa065c, 32 bits, reset 0. Each write queues a chain of
   /// descriptors
-  static constexpr const Register_dma_mm2s_start_queue<tilehal::detail::place<Self, 66, 5>>& dma_mm2s_5_start_queue{};
+  static constexpr const Register_dma_mm2s_start_queue<tilehal::detail::place<Root, 66, 5>>& dma_mm2s_5_start_queue{None{}...};
   /// DMA_S2MM_Status_{0..5}: offset 0xa0660, stride 4, 32 bits, reset 0. State, stalls and queue
   /// depth
-  static constexpr const Register_dma_s2mm_status<tilehal::detail::place<Self, 67, tilehal::any_element>>& dma_s2mm_status{};
+  static constexpr const Register_dma_s2mm_status<tilehal::detail::place<Root, 67, tilehal::any_element>>& dma_s2mm_status{None{}...};
   /// DMA_S2MM_Status_0: offset 0xa0660, 32 bits, reset 0. State, stalls and queue depth
-  static constexpr const Register_dma_s2mm_status<tilehal::detail::place<Self, 67, 0>>& dma_s2mm_status_0{};
+  static constexpr const Register_dma_s2mm_status<tilehal::detail::place<Root, 67, 0>>& dma_s2mm_status_0{None{}...};
   /// DMA_S2MM_Status_1: offset 0xa0664, 32 bits, reset 0. State, stalls and queue depth
-  static constexpr const Register_dma_s2mm_status<tilehal::detail::place<Self, 67, 1>>& dma_s2mm_status_1{};
+  static constexpr const Register_dma_s2mm_status<tilehal::detail::place<Root, 67, 1>>& dma_s2mm_status_1{None{}...};
   /// DMA_S2MM_Status_2: offset 0xa0668, 32 bits, reset 0. State, stalls and queue depth
-  static constexpr const Register_dma_s2mm_status<tilehal::detail::place<Self, 67, 2>>& dma_s2mm_status_2{};
+  static constexpr const Register_dma_s2mm_status<tilehal::detail::place<Root, 67, 2>>& dma_s2mm_status_2{None{}...};
   /// DMA_S2MM_Status_3: offset 0xa066c, 32 bits, reset 0. State, stalls and queue depth
-  static constexpr const Register_dma_s2mm_status<tilehal::detail::place<Self, 67, 3>>& dma_s2mm_status_3{};
+  static constexpr const Register_dma_s2mm_status<tilehal::detail::place<Root, 67, 3>>& dma_s2mm_status_3{None{}...};
   /// DMA_S2MM_Status_4: offset 0xa0670, 32 bits, reset 0. State, stalls and queue depth
-  static constexpr const Register_dma_s2mm_status<tilehal::detail::place<Self, 67, 4>>& dma_s2mm_status_4{};
+  static constexpr const Register_dma_s2mm_status<tilehal::detail::place<Root, 67, 4>>& dma_s2mm_status_4{None{}...};
   /// DMA_S2MM_Status_5: offset 0xa0674, 32 bits, reset 0. State, stalls and queue depth
-  static constexpr const Register_dma_s2mm_status<tilehal::detail::place<Self, 67, 5>>& dma_s2mm_status_5{};
+  static constexpr const Register_dma_s2mm_status<tilehal::detail::place<Root, 67, 5>>& dma_s2mm_status_5{None{}...};
   /// DMA_MM2S_Status_{0..5}: offset 0xa0680, stride 4, 32 bits, reset 0. State, stalls and queue
   /// depth
-  static constexpr const Register_dma_mm2s_status<tilehal::detail::place<Self, 68, tilehal::any_element>>& dma_mm2s_status{};
+  static constexpr const Register_dma_mm2s_status<tilehal::detail::place<Root, 68, tilehal::any_element>>& dma_mm2s_status{None{}...};
   /// DMA_MM2S_Status_0: offset 0xa0680, 32 bits, reset 0. State, stalls and queue depth
-  static constexpr const Register_dma_mm2s_status<tilehal::detail::place<Self, 68, 0>>& dma_mm2s_status_0{};
+  static constexpr const Register_dma_mm2s_status<tilehal::detail::place<Root, 68, 0>>& dma_mm2s_status_0{None{}...};
   /// DMA_MM2S_Status_1: offset 0xa0684, 32 bits, reset 0. State, stalls and queue depth
-  static constexpr const Register_dma_mm2s_status<tilehal::detail::place<Self, 68, 1>>& dma_mm2s_status_1{};
+  static constexpr const Register_dma_mm2s_status<tilehal::detail::place<Root, 68, 1>>& dma_mm2s_status_1{None{}...};
   /// DMA_MM2S_Status_2: offset 0xa0688, 32 bits, reset 0. State, stalls and queue depth
-  static constexpr const Register_dma_mm2s_status<tilehal::detail::place<Self, 68, 2>>& dma_mm2s_status_2{};
+  static constexpr const Register_dma_mm2s_status<tilehal::detail::place<Root, 68, 2>>& dma_mm2s_status_2{None{}...};
   /// DMA_MM2S_Status_3: offset 0xa068c, 32 bits, reset 0. State, stalls and queue depth
-  static constexpr const Register_dma_mm2s_status<tilehal::detail::place<Self, 68, 3>>& dma_mm2s_status_3{};
+  static constexpr const Register_dma_mm2s_status<tilehal::detail::place<Root, 68, 3>>& dma_mm2s_status_3{None{}...};
   /// DMA_MM2S_Status_4: offset 0xa0690, 32 bits, reset 0. State, stalls and queue depth
-  static constexpr const Register_dma_mm2s_status<tilehal::detail::place<Self, 68, 4>>& dma_mm2s_status_4{};
+  static constexpr const Register_dma_mm2s_status<tilehal::detail::place<Root, 68, 4>>& dma_mm2s_status_4{None{}...};
   /// DMA_MM2S_Status_5: offset 0xa0694, 32 bits, reset 0. State, stalls and queue depth
-  static constexpr const Register_dma_mm2s_status<tilehal::detail::place<Self, 68, 5>>& dma_mm2s_status_5{};
+  static constexpr const Register_dma_mm2s_status<tilehal::detail::place<Root, 68, 5>>& dma_mm2s_status_5{None{}...};
   /// DMA_Event_Channel_Selection: offset 0xa06a0, 32 bits, reset 0.
-  static constexpr const Register_dma_event_channel_selection<tilehal::detail::place<Self, 69>>& dma_event_channel_selection{};
+  static constexpr const Register_dma_event_channel_selection<tilehal::detail::place<Root, 69>>& dma_event_channel_selection{None{}...};
   /// DMA_S2MM_Current_Write_Count_{0..5}: offset 0xa06b0, stride 4, 32 bits, reset 0.
-  static constexpr const Register_dma_s2mm_current_write_count<tilehal::detail::place<Self, 70, tilehal::any_element>>& dma_s2mm_current_write_count{};
+  static constexpr const Register_dma_s2mm_current_write_count<tilehal::detail::place<Root, 70, tilehal::any_element>>& dma_s2mm_current_write_count{None{}...};
   /// DMA_S2MM_Current_Write_Count_0: offset 0xa06b0, 32 bits, reset 0.
-  static constexpr const Register_dma_s2mm_current_write_count<tilehal::detail::place<Self, 70, 0>>& dma_s2mm_current_write_count_0{};
+  static constexpr const Register_dma_s2mm_current_write_count<tilehal::detail::place<Root, 70, 0>>& dma_s2mm_current_write_count_0{None{}...};
   /// DMA_S2MM_Current_Write_Count_1: offset 0xa06b4, 32 bits, reset 0.
-  static constexpr const Register_dma_s2mm_current_write_count<tilehal::detail::place<Self, 70, 1>>& dma_s2mm_current_write_count_1{};
+  static constexpr const Register_dma_s2mm_current_write_count<tilehal::detail::place<Root, 70, 1>>& dma_s2mm_current_write_count_1{None{}...};
   /// DMA_S2MM_Current_Write_Count_2: offset 0xa06b8, 32 bits, reset 0.
-  static constexpr const Register_dma_s2mm_current_write_count<tilehal::detail::place<Self, 70, 2>>& dma_s2mm_current_write_count_2{};
+  static constexpr const Register_dma_s2mm_current_write_count<tilehal::detail::place<Root, 70, 2>>& dma_s2mm_current_write_count_2{None{}...};
   /// DMA_S2MM_Current_Write_Count_3: offset 0xa06bc, 32 bits, reset 0.
-  static constexpr const Register_dma_s2mm_current_write_count<tilehal::detail::place<Self, 70, 3>>& dma_s2mm_current_write_count_3{};
+  static constexpr const Register_dma_s2mm_current_write_count<tilehal::detail::place<Root, 70, 3>>& dma_s2mm_current_write_count_3{None{}...};
   /// DMA_S2MM_Current_Write_Count_4: offset 0xa06c0, 32 bits, reset 0.
-  static constexpr const Register_dma_s2mm_current_write_count<tilehal::detail::place<Self, 70, 4>>& dma_s2mm_current_write_count_4{};
+  static constexpr const Register_dma_s2mm_current_write_count<tilehal::detail::place<Root, 70, 4>>& dma_s2mm_current_write_count_4{None{}...};
   /// DMA_S2MM_Current_Write_Count_5: offset 0xa06c4, 32 bits, reset 0.
-  static constexpr const Register_dma_s2mm_current_write_count<tilehal::detail::place<Self, 70, 5>>& dma_s2mm_current_write_count_5{};
+  static constexpr const Register_dma_s2mm_current_write_count<tilehal::detail::place<Root, 70, 5>>& dma_s2mm_current_write_count_5{None{}...};
   /// DMA_S2MM_FoT_Count_FIFO_Pop_{0..5}: offset 0xa06c8, stride 4, 32 bits, reset 0. Each read
   /// takes one finished transfer from the FIFO
-  static constexpr const Register_dma_s2mm_fot_count_fifo_pop<tilehal::detail::place<Self, 71, tilehal::any_element>>& dma_s2mm_fot_count_fifo_pop{};
+  static constexpr const Register_dma_s2mm_fot_count_fifo_pop<tilehal::detail::place<Root, 71, tilehal::any_element>>& dma_s2mm_fot_count_fifo_pop{None{}...};
   /// DMA_S2MM_FoT_Count_FIFO_Pop_0: offset 0xa06c8, 32 bits, reset 0. Each read takes one finished
   /// transfer from the FIFO
-  static constexpr const Register_dma_s2mm_fot_count_fifo_pop<tilehal::detail::place<Self, 71, 0>>& dma_s2mm_fot_count_fifo_pop_0{};
+  static constexpr const Register_dma_s2mm_fot_count_fifo_pop<tilehal::detail::place<Root, 71, 0>>& dma_s2mm_fot_count_fifo_pop_0{None{}...};
   /// DMA_S2MM_FoT_Count_FIFO_Pop_1: offset 0xa06cc, 32 bits, reset 0. Each read takes one finished
   /// transfer from the FIFO
-  static constexpr const Register_dma_s2mm_fot_count_fifo_pop<tilehal::detail::place<Self, 71, 1>>& dma_s2mm_fot_count_fifo_pop_1{};
+  static constexpr const Register_dma_s2mm_fot_count_fifo_pop<tilehal::detail::place<Root, 71, 1>>& dma_s2mm_fot_count_fifo_pop_1{None{}...};
   /// DMA_S2MM_FoT_Count_FIFO_Pop_2: offset 0xa06d0, 32 bits, reset 0. Each read takes one finished
   /// transfer from the FIFO
-  static constexpr const Register_dma_s2mm_fot_count_fifo_pop<tilehal::detail::place<Self, 71, 2>>& dma_s2mm_fot_count_fifo_pop_2{};
+  static constexpr const Register_dma_s2mm_fot_count_fifo_pop<tilehal::detail::place<Root, 71, 2>>& dma_s2mm_fot_count_fifo_pop_2{None{}...};
   /// DMA_S2MM_FoT_Count_FIFO_Pop_3: offset 0xa06d4, 32 bits, reset 0. Each read takes one finished
   /// transfer from the FIFO
-  static constexpr const Register_dma_s2mm_fot_count_fifo_pop<tilehal::detail::place<Self, 71, 3>>& dma_s2mm_fot_count_fifo_pop_3{};
+  static constexpr const Register_dma_s2mm_fot_count_fifo_pop<tilehal::detail::place<Root, 71, 3>>& dma_s2mm_fot_count_fifo_pop_3{None{}...};
   /// DMA_S2MM_FoT_Count_FIFO_Pop_4: offset 0xa06d8, 32 bits, reset 0. Each read takes one finished
   /// transfer from the FIFO
-  static constexpr const Register_dma_s2mm_fot_count_fifo_pop<tilehal::detail::place<Self, 71, 4>>& dma_s2mm_fot_count_fifo_pop_4{};
+  static constexpr const Register_dma_s2mm_fot_count_fifo_pop<tilehal::detail::place<Root, 71, 4>>& dma_s2mm_fot_count_fifo_pop_4{None{}...};
   /// DMA_S2MM_FoT_Count_FIFO_Pop_5: offset 0xa06dc, 32 bits, reset 0. Each read takes one finished
   /// transfer from the FIFO
-  static constexpr const Register_dma_s2mm_fot_count_fifo_pop<tilehal::detail::place<Self, 71, 5>>& dma_s2mm_fot_count_fifo_pop_5{};
+  static constexpr const Register_dma_s2mm_fot_count_fifo_pop<tilehal::detail::place<Root, 71, 5>>& dma_s2mm_fot_count_fifo_pop_5{None{}...};
   /// DMA_MM2S_{0..5}_Constant_PAD_Value: offset 0xa06e0, stride 4, 32 bits, reset 0.
-  static constexpr const Register_dma_mm2s_constant_pad_value<tilehal::detail::place<Self, 72, tilehal::any_element>>& dma_mm2s_constant_pad_value{};
+  static constexpr const Register_dma_mm2s_constant_pad_value<tilehal::detail::place<Root, 72, tilehal::any_element>>& dma_mm2s_constant_pad_value{None{}...};
   /// DMA_MM2S_0_Constant_PAD_Value: offset 0xa06e0, 32 bits, reset 0.
-  static constexpr const Register_dma_mm2s_constant_pad_value<tilehal::detail::place<Self, 72, 0>>& dma_mm2s_0_constant_pad_value{};
+  static constexpr const Register_dma_mm2s_constant_pad_value<tilehal::detail::place<Root, 72, 0>>& dma_mm2s_0_constant_pad_value{None{}...};
   /// DMA_MM2S_1_Constant_PAD_Value: offset 0xa06e4, 32 bits, reset 0.
-  static constexpr const Register_dma_mm2s_constant_pad_value<tilehal::detail::place<Self, 72, 1>>& dma_mm2s_1_constant_pad_value{};
+  static constexpr const Register_dma_mm2s_constant_pad_value<tilehal::detail::place<Root, 72, 1>>& dma_mm2s_1_constant_pad_value{None{}...};
   /// DMA_MM2S_2_Constant_PAD_Value: offset 0xa06e8, 32 bits, reset 0.
-  static constexpr const Register_dma_mm2s_constant_pad_value<tilehal::detail::place<Self, 72, 2>>& dma_mm2s_2_constant_pad_value{};
+  static constexpr const Register_dma_mm2s_constant_pad_value<tilehal::detail::place<Root, 72, 2>>& dma_mm2s_2_constant_pad_value{None{}...};
   /// DMA_MM2S_3_Constant_PAD_Value: offset 0xa06ec, 32 bits, reset 0.
-  static constexpr const Register_dma_mm2s_constant_pad_value<tilehal::detail::place<Self, 72, 3>>& dma_mm2s_3_constant_pad_value{};
+  static constexpr const Register_dma_mm2s_constant_pad_value<tilehal::detail::place<Root, 72, 3>>& dma_mm2s_3_constant_pad_value{None{}...};
   /// DMA_MM2S_4_Constant_PAD_Value: offset 0xa06f0, 32 bits, reset 0.
-  static constexpr const Register_dma_mm2s_constant_pad_value<tilehal::detail::place<Self, 72, 4>>& dma_mm2s_4_constant_pad_value{};
+  static constexpr const Register_dma_mm2s_constant_pad_value<tilehal::detail::place<Root, 72, 4>>& dma_mm2s_4_constant_pad_value{None{}...};
   /// DMA_MM2S_5_Constant_PAD_Value: offset 0xa06f4, 32 bits, reset 0.
-  static constexpr const Register_dma_mm2s_constant_pad_value<tilehal::detail::place<Self, 72, 5>>& dma_mm2s_5_constant_pad_value{};
+  static constexpr const Register_dma_mm2s_constant_pad_value<tilehal::detail::place<Root, 72, 5>>& dma_mm2s_5_constant_pad_value{None{}...};
   /// Stream_Switch_Master_Config_{DMA0,DMA1,DMA2,DMA3,DMA4,DMA5,Tile_Ctrl,South0,South1,South2,South3,North0,North1,North2,North3,North4,North5}:
   /// offset 0xb0000, stride 4, 32 bits, reset 0. An output, indexed by port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 73, tilehal::any_element>>& stream_switch_master_config{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 73, tilehal::any_element>>& stream_switch_master_config{None{}...};
   /// Stream_Switch_Master_Config_DMA0: offset 0xb0000, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 73, 0>>& stream_switch_master_config_dma0{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 73, 0>>& stream_switch_master_config_dma0{None{}...};
   /// Stream_Switch_Master_Config_DMA1: offset 0xb0004, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 73, 1>>& stream_switch_master_config_dma1{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 73, 1>>& stream_switch_master_config_dma1{None{}...};
   /// Stream_Switch_Master_Config_DMA2: offset 0xb0008, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 73, 2>>& stream_switch_master_config_dma2{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 73, 2>>& stream_switch_master_config_dma2{None{}...};
   /// Stream_Switch_Master_Config_DMA3: offset 0xb000c, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 73, 3>>& stream_switch_master_config_dma3{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 73, 3>>& stream_switch_master_config_dma3{None{}...};
   /// Stream_Switch_Master_Config_DMA4: offset 0xb0010, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 73, 4>>& stream_switch_master_config_dma4{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 73, 4>>& stream_switch_master_config_dma4{None{}...};
   /// Stream_Switch_Master_Config_DMA5: offset 0xb0014, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 73, 5>>& stream_switch_master_config_dma5{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 73, 5>>& stream_switch_master_config_dma5{None{}...};
   /// Stream_Switch_Master_Config_Tile_Ctrl: offset 0xb0018, 32 bits, reset 0. An output, indexed
   /// by port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 73, 6>>& stream_switch_master_config_tile_ctrl{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 73, 6>>& stream_switch_master_config_tile_ctrl{None{}...};
   /// Stream_Switch_Master_Config_South0: offset 0xb001c, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 73, 7>>& stream_switch_master_config_south0{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 73, 7>>& stream_switch_master_config_south0{None{}...};
   /// Stream_Switch_Master_Config_South1: offset 0xb0020, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 73, 8>>& stream_switch_master_config_south1{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 73, 8>>& stream_switch_master_config_south1{None{}...};
   /// Stream_Switch_Master_Config_South2: offset 0xb0024, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 73, 9>>& stream_switch_master_config_south2{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 73, 9>>& stream_switch_master_config_south2{None{}...};
   /// Stream_Switch_Master_Config_South3: offset 0xb0028, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 73, 10>>& stream_switch_master_config_south3{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 73, 10>>& stream_switch_master_config_south3{None{}...};
   /// Stream_Switch_Master_Config_North0: offset 0xb002c, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 73, 11>>& stream_switch_master_config_north0{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 73, 11>>& stream_switch_master_config_north0{None{}...};
   /// Stream_Switch_Master_Config_North1: offset 0xb0030, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 73, 12>>& stream_switch_master_config_north1{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 73, 12>>& stream_switch_master_config_north1{None{}...};
   /// Stream_Switch_Master_Config_North2: offset 0xb0034, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 73, 13>>& stream_switch_master_config_north2{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 73, 13>>& stream_switch_master_config_north2{None{}...};
   /// Stream_Switch_Master_Config_North3: offset 0xb0038, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 73, 14>>& stream_switch_master_config_north3{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 73, 14>>& stream_switch_master_config_north3{None{}...};
   /// Stream_Switch_Master_Config_North4: offset 0xb003c, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 73, 15>>& stream_switch_master_config_north4{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 73, 15>>& stream_switch_master_config_north4{None{}...};
   /// Stream_Switch_Master_Config_North5: offset 0xb0040, 32 bits, reset 0. An output, indexed by
   /// port number
-  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Self, 73, 16>>& stream_switch_master_config_north5{};
+  static constexpr const Register_stream_switch_master_config<tilehal::detail::place<Root, 73, 16>>& stream_switch_master_config_north5{None{}...};
   /// Stream_Switch_Slave_Config_{DMA_0,DMA_1,DMA_2,DMA_3,DMA_4,DMA_5,Tile_Ctrl,South_0,South_1,South_2,South_3,South_4,South_5,North_0,North_1,North_2,North_3,Trace}:
   /// offset 0xb0100, stride 4, 32 bits, reset 0. An input, indexed by port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 74, tilehal::any_element>>& stream_switch_slave_config{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 74, tilehal::any_element>>& stream_switch_slave_config{None{}...};
   /// Stream_Switch_Slave_Config_DMA_0: offset 0xb0100, 32 bits, reset 0. An input, indexed by port
   /// number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 74, 0>>& stream_switch_slave_config_dma_0{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 74, 0>>& stream_switch_slave_config_dma_0{None{}...};
   /// Stream_Switch_Slave_Config_DMA_1: offset 0xb0104, 32 bits, reset 0. An input, indexed by port
   /// number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 74, 1>>& stream_switch_slave_config_dma_1{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 74, 1>>& stream_switch_slave_config_dma_1{None{}...};
   /// Stream_Switch_Slave_Config_DMA_2: offset 0xb0108, 32 bits, reset 0. An input, indexed by port
   /// number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 74, 2>>& stream_switch_slave_config_dma_2{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 74, 2>>& stream_switch_slave_config_dma_2{None{}...};
   /// Stream_Switch_Slave_Config_DMA_3: offset 0xb010c, 32 bits, reset 0. An input, indexed by port
   /// number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 74, 3>>& stream_switch_slave_config_dma_3{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 74, 3>>& stream_switch_slave_config_dma_3{None{}...};
   /// Stream_Switch_Slave_Config_DMA_4: offset 0xb0110, 32 bits, reset 0. An input, indexed by port
   /// number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 74, 4>>& stream_switch_slave_config_dma_4{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 74, 4>>& stream_switch_slave_config_dma_4{None{}...};
   /// Stream_Switch_Slave_Config_DMA_5: offset 0xb0114, 32 bits, reset 0. An input, indexed by port
   /// number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 74, 5>>& stream_switch_slave_config_dma_5{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 74, 5>>& stream_switch_slave_config_dma_5{None{}...};
   /// Stream_Switch_Slave_Config_Tile_Ctrl: offset 0xb0118, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 74, 6>>& stream_switch_slave_config_tile_ctrl{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 74, 6>>& stream_switch_slave_config_tile_ctrl{None{}...};
   /// Stream_Switch_Slave_Config_South_0: offset 0xb011c, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 74, 7>>& stream_switch_slave_config_south_0{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 74, 7>>& stream_switch_slave_config_south_0{None{}...};
   /// Stream_Switch_Slave_Config_South_1: offset 0xb0120, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 74, 8>>& stream_switch_slave_config_south_1{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 74, 8>>& stream_switch_slave_config_south_1{None{}...};
   /// Stream_Switch_Slave_Config_South_2: offset 0xb0124, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 74, 9>>& stream_switch_slave_config_south_2{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 74, 9>>& stream_switch_slave_config_south_2{None{}...};
   /// Stream_Switch_Slave_Config_South_3: offset 0xb0128, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 74, 10>>& stream_switch_slave_config_south_3{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 74, 10>>& stream_switch_slave_config_south_3{None{}...};
   /// Stream_Switch_Slave_Config_South_4: offset 0xb012c, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 74, 11>>& stream_switch_slave_config_south_4{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 74, 11>>& stream_switch_slave_config_south_4{None{}...};
   /// Stream_Switch_Slave_Config_South_5: offset 0xb0130, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 74, 12>>& stream_switch_slave_config_south_5{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 74, 12>>& stream_switch_slave_config_south_5{None{}...};
   /// Stream_Switch_Slave_Config_North_0: offset 0xb0134, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 74, 13>>& stream_switch_slave_config_north_0{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 74, 13>>& stream_switch_slave_config_north_0{None{}...};
   /// Stream_Switch_Slave_Config_North_1: offset 0xb0138, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 74, 14>>& stream_switch_slave_config_north_1{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 74, 14>>& stream_switch_slave_config_north_1{None{}...};
   /// Stream_Switch_Slave_Config_North_2: offset 0xb013c, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 74, 15>>& stream_switch_slave_config_north_2{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 74, 15>>& stream_switch_slave_config_north_2{None{}...};
   /// Stream_Switch_Slave_Config_North_3: offset 0xb0140, 32 bits, reset 0. An input, indexed by
   /// port number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 74, 16>>& stream_switch_slave_config_north_3{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 74, 16>>& stream_switch_slave_config_north_3{None{}...};
   /// Stream_Switch_Slave_Config_Trace: offset 0xb0144, 32 bits, reset 0. An input, indexed by port
   /// number
-  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Self, 74, 17>>& stream_switch_slave_config_trace{};
+  static constexpr const Register_stream_switch_slave_config<tilehal::detail::place<Root, 74, 17>>& stream_switch_slave_config_trace{None{}...};
   /// Stream_Switch_Slave_{DMA_0,DMA_1,DMA_2,DMA_3,DMA_4,DMA_5,Tile_Ctrl,South_0,South_1,South_2,South_3,South_4,South_5,North_0,North_1,North_2,North_3,Trace}_Slot0:
   /// offset 0xb0200, stride 0x10, 32 bits, reset 0. A packet-routing rule of an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 75, tilehal::any_element>>& stream_switch_slave_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 75, tilehal::any_element>>& stream_switch_slave_slot0{None{}...};
   /// Stream_Switch_Slave_DMA_0_Slot0: offset 0xb0200, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 75, 0>>& stream_switch_slave_dma_0_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 75, 0>>& stream_switch_slave_dma_0_slot0{None{}...};
   /// Stream_Switch_Slave_DMA_1_Slot0: offset 0xb0210, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 75, 1>>& stream_switch_slave_dma_1_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 75, 1>>& stream_switch_slave_dma_1_slot0{None{}...};
   /// Stream_Switch_Slave_DMA_2_Slot0: offset 0xb0220, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 75, 2>>& stream_switch_slave_dma_2_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 75, 2>>& stream_switch_slave_dma_2_slot0{None{}...};
   /// Stream_Switch_Slave_DMA_3_Slot0: offset 0xb0230, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 75, 3>>& stream_switch_slave_dma_3_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 75, 3>>& stream_switch_slave_dma_3_slot0{None{}...};
   /// Stream_Switch_Slave_DMA_4_Slot0: offset 0xb0240, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 75, 4>>& stream_switch_slave_dma_4_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 75, 4>>& stream_switch_slave_dma_4_slot0{None{}...};
   /// Stream_Switch_Slave_DMA_5_Slot0: offset 0xb0250, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 75, 5>>& stream_switch_slave_dma_5_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 75, 5>>& stream_switch_slave_dma_5_slot0{None{}...};
   /// Stream_Switch_Slave_Tile_Ctrl_Slot0: offset 0xb0260, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 75, 6>>& stream_switch_slave_tile_ctrl_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 75, 6>>& stream_switch_slave_tile_ctrl_slot0{None{}...};
   /// Stream_Switch_Slave_South_0_Slot0: offset 0xb0270, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 75, 7>>& stream_switch_slave_south_0_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 75, 7>>& stream_switch_slave_south_0_slot0{None{}...};
   /// Stream_Switch_Slave_South_1_Slot0: offset 0xb0280, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 75, 8>>& stream_switch_slave_south_1_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 75, 8>>& stream_switch_slave_south_1_slot0{None{}...};
   /// Stream_Switch_Slave_South_2_Slot0: offset 0xb0290, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 75, 9>>& stream_switch_slave_south_2_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 75, 9>>& stream_switch_slave_south_2_slot0{None{}...};
   /// Stream_Switch_Slave_South_3_Slot0: offset 0xb02a0, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 75, 10>>& stream_switch_slave_south_3_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 75, 10>>& stream_switch_slave_south_3_slot0{None{}...};
   /// Stream_Switch_Slave_South_4_Slot0: offset 0xb02b0, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 75, 11>>& stream_switch_slave_south_4_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 75, 11>>& stream_switch_slave_south_4_slot0{None{}...};
   /// Stream_Switch_Slave_South_5_Slot0: offset 0xb02c0, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 75, 12>>& stream_switch_slave_south_5_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 75, 12>>& stream_switch_slave_south_5_slot0{None{}...};
   /// Stream_Switch_Slave_North_0_Slot0: offset 0xb02d0, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 75, 13>>& stream_switch_slave_north_0_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 75, 13>>& stream_switch_slave_north_0_slot0{None{}...};
   /// Stream_Switch_Slave_North_1_Slot0: offset 0xb02e0, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 75, 14>>& stream_switch_slave_north_1_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 75, 14>>& stream_switch_slave_north_1_slot0{None{}...};
   /// Stream_Switch_Slave_North_2_Slot0: offset 0xb02f0, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 75, 15>>& stream_switch_slave_north_2_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 75, 15>>& stream_switch_slave_north_2_slot0{None{}...};
   /// Stream_Switch_Slave_North_3_Slot0: offset 0xb0300, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 75, 16>>& stream_switch_slave_north_3_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 75, 16>>& stream_switch_slave_north_3_slot0{None{}...};
   /// Stream_Switch_Slave_Trace_Slot0: offset 0xb0310, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Self, 75, 17>>& stream_switch_slave_trace_slot0{};
+  static constexpr const Register_stream_switch_slave_slot0<tilehal::detail::place<Root, 75, 17>>& stream_switch_slave_trace_slot0{None{}...};
   /// Stream_Switch_Slave_{DMA_0,DMA_1,DMA_2,DMA_3,DMA_4,DMA_5,Tile_Ctrl,South_0,South_1,South_2,South_3,South_4,South_5,North_0,North_1,North_2,North_3,Trace}_Slot1:
   /// offset 0xb0204, stride 0x10, 32 bits, reset 0. A packet-routing rule of an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 76, tilehal::any_element>>& stream_switch_slave_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 76, tilehal::any_element>>& stream_switch_slave_slot1{None{}...};
   /// Stream_Switch_Slave_DMA_0_Slot1: offset 0xb0204, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 76, 0>>& stream_switch_slave_dma_0_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 76, 0>>& stream_switch_slave_dma_0_slot1{None{}...};
   /// Stream_Switch_Slave_DMA_1_Slot1: offset 0xb0214, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 76, 1>>& stream_switch_slave_dma_1_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 76, 1>>& stream_switch_slave_dma_1_slot1{None{}...};
   /// Stream_Switch_Slave_DMA_2_Slot1: offset 0xb0224, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 76, 2>>& stream_switch_slave_dma_2_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 76, 2>>& stream_switch_slave_dma_2_slot1{None{}...};
   /// Stream_Switch_Slave_DMA_3_Slot1: offset 0xb0234, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 76, 3>>& stream_switch_slave_dma_3_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 76, 3>>& stream_switch_slave_dma_3_slot1{None{}...};
   /// Stream_Switch_Slave_DMA_4_Slot1: offset 0xb0244, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 76, 4>>& stream_switch_slave_dma_4_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 76, 4>>& stream_switch_slave_dma_4_slot1{None{}...};
   /// Stream_Switch_Slave_DMA_5_Slot1: offset 0xb0254, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 76, 5>>& stream_switch_slave_dma_5_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 76, 5>>& stream_switch_slave_dma_5_slot1{None{}...};
   /// Stream_Switch_Slave_Tile_Ctrl_Slot1: offset 0xb0264, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 76, 6>>& stream_switch_slave_tile_ctrl_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 76, 6>>& stream_switch_slave_tile_ctrl_slot1{None{}...};
   /// Stream_Switch_Slave_South_0_Slot1: offset 0xb0274, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 76, 7>>& stream_switch_slave_south_0_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 76, 7>>& stream_switch_slave_south_0_slot1{None{}...};
   /// Stream_Switch_Slave_South_1_Slot1: offset 0xb0284, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 76, 8>>& stream_switch_slave_south_1_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 76, 8>>& stream_switch_slave_south_1_slot1{None{}...};
   /// Stream_Switch_Slave_South_2_Slot1: offset 0xb0294, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 76, 9>>& stream_switch_slave_south_2_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 76, 9>>& stream_switch_slave_south_2_slot1{None{}...};
   /// Stream_Switch_Slave_South_3_Slot1: offset 0xb02a4, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 76, 10>>& stream_switch_slave_south_3_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 76, 10>>& stream_switch_slave_south_3_slot1{None{}...};
   /// Stream_Switch_Slave_South_4_Slot1: offset 0xb02b4, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 76, 11>>& stream_switch_slave_south_4_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 76, 11>>& stream_switch_slave_south_4_slot1{None{}...};
   /// Stream_Switch_Slave_South_5_Slot1: offset 0xb02c4, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 76, 12>>& stream_switch_slave_south_5_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 76, 12>>& stream_switch_slave_south_5_slot1{None{}...};
   /// Stream_Switch_Slave_North_0_Slot1: offset 0xb02d4, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 76, 13>>& stream_switch_slave_north_0_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 76, 13>>& stream_switch_slave_north_0_slot1{None{}...};
   /// Stream_Switch_Slave_North_1_Slot1: offset 0xb02e4, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 76, 14>>& stream_switch_slave_north_1_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 76, 14>>& stream_switch_slave_north_1_slot1{None{}...};
   /// Stream_Switch_Slave_North_2_Slot1: offset 0xb02f4, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 76, 15>>& stream_switch_slave_north_2_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 76, 15>>& stream_switch_slave_north_2_slot1{None{}...};
   /// Stream_Switch_Slave_North_3_Slot1: offset 0xb0304, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 76, 16>>& stream_switch_slave_north_3_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 76, 16>>& stream_switch_slave_north_3_slot1{None{}...};
   /// Stream_Switch_Slave_Trace_Slot1: offset 0xb0314, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Self, 76, 17>>& stream_switch_slave_trace_slot1{};
+  static constexpr const Register_stream_switch_slave_slot1<tilehal::detail::place<Root, 76, 17>>& stream_switch_slave_trace_slot1{None{}...};
   /// Stream_Switch_Slave_{DMA_0,DMA_1,DMA_2,DMA_3,DMA_4,DMA_5,Tile_Ctrl,South_0,South_1,South_2,South_3,South_4,South_5,North_0,North_1,North_2,North_3,Trace}_Slot2:
   /// offset 0xb0208, stride 0x10, 32 bits, reset 0. A packet-routing rule of an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 77, tilehal::any_element>>& stream_switch_slave_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 77, tilehal::any_element>>& stream_switch_slave_slot2{None{}...};
   /// Stream_Switch_Slave_DMA_0_Slot2: offset 0xb0208, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 77, 0>>& stream_switch_slave_dma_0_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 77, 0>>& stream_switch_slave_dma_0_slot2{None{}...};
   /// Stream_Switch_Slave_DMA_1_Slot2: offset 0xb0218, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 77, 1>>& stream_switch_slave_dma_1_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 77, 1>>& stream_switch_slave_dma_1_slot2{None{}...};
   /// Stream_Switch_Slave_DMA_2_Slot2: offset 0xb0228, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 77, 2>>& stream_switch_slave_dma_2_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 77, 2>>& stream_switch_slave_dma_2_slot2{None{}...};
   /// Stream_Switch_Slave_DMA_3_Slot2: offset 0xb0238, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 77, 3>>& stream_switch_slave_dma_3_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 77, 3>>& stream_switch_slave_dma_3_slot2{None{}...};
   /// Stream_Switch_Slave_DMA_4_Slot2: offset 0xb0248, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 77, 4>>& stream_switch_slave_dma_4_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 77, 4>>& stream_switch_slave_dma_4_slot2{None{}...};
   /// Stream_Switch_Slave_DMA_5_Slot2: offset 0xb0258, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 77, 5>>& stream_switch_slave_dma_5_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 77, 5>>& stream_switch_slave_dma_5_slot2{None{}...};
   /// Stream_Switch_Slave_Tile_Ctrl_Slot2: offset 0xb0268, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 77, 6>>& stream_switch_slave_tile_ctrl_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 77, 6>>& stream_switch_slave_tile_ctrl_slot2{None{}...};
   /// Stream_Switch_Slave_South_0_Slot2: offset 0xb0278, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 77, 7>>& stream_switch_slave_south_0_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 77, 7>>& stream_switch_slave_south_0_slot2{None{}...};
   /// Stream_Switch_Slave_South_1_Slot2: offset 0xb0288, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 77, 8>>& stream_switch_slave_south_1_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 77, 8>>& stream_switch_slave_south_1_slot2{None{}...};
   /// Stream_Switch_Slave_South_2_Slot2: offset 0xb0298, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 77, 9>>& stream_switch_slave_south_2_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 77, 9>>& stream_switch_slave_south_2_slot2{None{}...};
   /// Stream_Switch_Slave_South_3_Slot2: offset 0xb02a8, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 77, 10>>& stream_switch_slave_south_3_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 77, 10>>& stream_switch_slave_south_3_slot2{None{}...};
   /// Stream_Switch_Slave_South_4_Slot2: offset 0xb02b8, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 77, 11>>& stream_switch_slave_south_4_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 77, 11>>& stream_switch_slave_south_4_slot2{None{}...};
   /// Stream_Switch_Slave_South_5_Slot2: offset 0xb02c8, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 77, 12>>& stream_switch_slave_south_5_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 77, 12>>& stream_switch_slave_south_5_slot2{None{}...};
   /// Stream_Switch_Slave_North_0_Slot2: offset 0xb02d8, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 77, 13>>& stream_switch_slave_north_0_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 77, 13>>& stream_switch_slave_north_0_slot2{None{}...};
   /// Stream_Switch_Slave_North_1_Slot2: offset 0xb02e8, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 77, 14>>& stream_switch_slave_north_1_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 77, 14>>& stream_switch_slave_north_1_slot2{None{}...};
   /// Stream_Switch_Slave_North_2_Slot2: offset 0xb02f8, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 77, 15>>& stream_switch_slave_north_2_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 77, 15>>& stream_switch_slave_north_2_slot2{None{}...};
   /// Stream_Switch_Slave_North_3_Slot2: offset 0xb0308, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 77, 16>>& stream_switch_slave_north_3_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 77, 16>>& stream_switch_slave_north_3_slot2{None{}...};
   /// Stream_Switch_Slave_Trace_Slot2: offset 0xb0318, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Self, 77, 17>>& stream_switch_slave_trace_slot2{};
+  static constexpr const Register_stream_switch_slave_slot2<tilehal::detail::place<Root, 77, 17>>& stream_switch_slave_trace_slot2{None{}...};
   /// Stream_Switch_Slave_{DMA_0,DMA_1,DMA_2,DMA_3,DMA_4,DMA_5,Tile_Ctrl,South_0,South_1,South_2,South_3,South_4,South_5,North_0,North_1,North_2,North_3,Trace}_Slot3:
   /// offset 0xb020c, stride 0x10, 32 bits, reset 0. A packet-routing rule of an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 78, tilehal::any_element>>& stream_switch_slave_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 78, tilehal::any_element>>& stream_switch_slave_slot3{None{}...};
   /// Stream_Switch_Slave_DMA_0_Slot3: offset 0xb020c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 78, 0>>& stream_switch_slave_dma_0_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 78, 0>>& stream_switch_slave_dma_0_slot3{None{}...};
   /// Stream_Switch_Slave_DMA_1_Slot3: offset 0xb021c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 78, 1>>& stream_switch_slave_dma_1_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 78, 1>>& stream_switch_slave_dma_1_slot3{None{}...};
   /// Stream_Switch_Slave_DMA_2_Slot3: offset 0xb022c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 78, 2>>& stream_switch_slave_dma_2_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 78, 2>>& stream_switch_slave_dma_2_slot3{None{}...};
   /// Stream_Switch_Slave_DMA_3_Slot3: offset 0xb023c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 78, 3>>& stream_switch_slave_dma_3_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 78, 3>>& stream_switch_slave_dma_3_slot3{None{}...};
   /// Stream_Switch_Slave_DMA_4_Slot3: offset 0xb024c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 78, 4>>& stream_switch_slave_dma_4_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 78, 4>>& stream_switch_slave_dma_4_slot3{None{}...};
   /// Stream_Switch_Slave_DMA_5_Slot3: offset 0xb025c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 78, 5>>& stream_switch_slave_dma_5_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 78, 5>>& stream_switch_slave_dma_5_slot3{None{}...};
   /// Stream_Switch_Slave_Tile_Ctrl_Slot3: offset 0xb026c, 32 bits, reset 0. A packet-routing rule
   /// of an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 78, 6>>& stream_switch_slave_tile_ctrl_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 78, 6>>& stream_switch_slave_tile_ctrl_slot3{None{}...};
   /// Stream_Switch_Slave_South_0_Slot3: offset 0xb027c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 78, 7>>& stream_switch_slave_south_0_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 78, 7>>& stream_switch_slave_south_0_slot3{None{}...};
   /// Stream_Switch_Slave_South_1_Slot3: offset 0xb028c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 78, 8>>& stream_switch_slave_south_1_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 78, 8>>& stream_switch_slave_south_1_slot3{None{}...};
   /// Stream_Switch_Slave_South_2_Slot3: offset 0xb029c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 78, 9>>& stream_switch_slave_south_2_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 78, 9>>& stream_switch_slave_south_2_slot3{None{}...};
   /// Stream_Switch_Slave_South_3_Slot3: offset 0xb02ac, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 78, 10>>& stream_switch_slave_south_3_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 78, 10>>& stream_switch_slave_south_3_slot3{None{}...};
   /// Stream_Switch_Slave_South_4_Slot3: offset 0xb02bc, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 78, 11>>& stream_switch_slave_south_4_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 78, 11>>& stream_switch_slave_south_4_slot3{None{}...};
   /// Stream_Switch_Slave_South_5_Slot3: offset 0xb02cc, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 78, 12>>& stream_switch_slave_south_5_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 78, 12>>& stream_switch_slave_south_5_slot3{None{}...};
   /// Stream_Switch_Slave_North_0_Slot3: offset 0xb02dc, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 78, 13>>& stream_switch_slave_north_0_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 78, 13>>& stream_switch_slave_north_0_slot3{None{}...};
   /// Stream_Switch_Slave_North_1_Slot3: offset 0xb02ec, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 78, 14>>& stream_switch_slave_north_1_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 78, 14>>& stream_switch_slave_north_1_slot3{None{}...};
   /// Stream_Switch_Slave_North_2_Slot3: offset 0xb02fc, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 78, 15>>& stream_switch_slave_north_2_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 78, 15>>& stream_switch_slave_north_2_slot3{None{}...};
   /// Stream_Switch_Slave_North_3_Slot3: offset 0xb030c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 78, 16>>& stream_switch_slave_north_3_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 78, 16>>& stream_switch_slave_north_3_slot3{None{}...};
   /// Stream_Switch_Slave_Trace_Slot3: offset 0xb031c, 32 bits, reset 0. A packet-routing rule of
   /// an input
-  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Self, 78, 17>>& stream_switch_slave_trace_slot3{};
+  static constexpr const Register_stream_switch_slave_slot3<tilehal::detail::place<Root, 78, 17>>& stream_switch_slave_trace_slot3{None{}...};
   /// Stream_Switch_Deterministic_Merge_arb{0..1}_slave0_1: offset 0xb0800, stride 0x10, 32 bits,
   /// reset 0.
-  static constexpr const Register_stream_switch_deterministic_merge_arb_slave0_1<tilehal::detail::place<Self, 79, tilehal::any_element>>& stream_switch_deterministic_merge_arb_slave0_1{};
+  static constexpr const Register_stream_switch_deterministic_merge_arb_slave0_1<tilehal::detail::place<Root, 79, tilehal::any_element>>& stream_switch_deterministic_merge_arb_slave0_1{None{}...};
   /// Stream_Switch_Deterministic_Merge_arb0_slave0_1: offset 0xb0800, 32 bits, reset 0.
-  static constexpr const Register_stream_switch_deterministic_merge_arb_slave0_1<tilehal::detail::place<Self, 79, 0>>& stream_switch_deterministic_merge_arb0_slave0_1{};
+  static constexpr const Register_stream_switch_deterministic_merge_arb_slave0_1<tilehal::detail::place<Root, 79, 0>>& stream_switch_deterministic_merge_arb0_slave0_1{None{}...};
   /// Stream_Switch_Deterministic_Merge_arb1_slave0_1: offset 0xb0810, 32 bits, reset 0.
-  static constexpr const Register_stream_switch_deterministic_merge_arb_slave0_1<tilehal::detail::place<Self, 79, 1>>& stream_switch_deterministic_merge_arb1_slave0_1{};
+  static constexpr const Register_stream_switch_deterministic_merge_arb_slave0_1<tilehal::detail::place<Root, 79, 1>>& stream_switch_deterministic_merge_arb1_slave0_1{None{}...};
   /// Stream_Switch_Deterministic_Merge_arb{0..1}_slave2_3: offset 0xb0804, stride 0x10, 32 bits,
   /// reset 0.
-  static constexpr const Register_stream_switch_deterministic_merge_arb_slave2_3<tilehal::detail::place<Self, 80, tilehal::any_element>>& stream_switch_deterministic_merge_arb_slave2_3{};
+  static constexpr const Register_stream_switch_deterministic_merge_arb_slave2_3<tilehal::detail::place<Root, 80, tilehal::any_element>>& stream_switch_deterministic_merge_arb_slave2_3{None{}...};
   /// Stream_Switch_Deterministic_Merge_arb0_slave2_3: offset 0xb0804, 32 bits, reset 0.
-  static constexpr const Register_stream_switch_deterministic_merge_arb_slave2_3<tilehal::detail::place<Self, 80, 0>>& stream_switch_deterministic_merge_arb0_slave2_3{};
+  static constexpr const Register_stream_switch_deterministic_merge_arb_slave2_3<tilehal::detail::place<Root, 80, 0>>& stream_switch_deterministic_merge_arb0_slave2_3{None{}...};
   /// Stream_Switch_Deterministic_Merge_arb1_slave2_3: offset 0xb0814, 32 bits, reset 0.
-  static constexpr const Register_stream_switch_deterministic_merge_arb_slave2_3<tilehal::detail::place<Self, 80, 1>>& stream_switch_deterministic_merge_arb1_slave2_3{};
+  static constexpr const Register_stream_switch_deterministic_merge_arb_slave2_3<tilehal::detail::place<Root, 80, 1>>& stream_switch_deterministic_merge_arb1_slave2_3{None{}...};
   /// Stream_Switch_Deterministic_Merge_arb{0..1}_ctrl: offset 0xb0808, stride 0x10, 32 bits, reset
   /// 0.
-  static constexpr const Register_stream_switch_deterministic_merge_arb_ctrl<tilehal::detail::place<Self, 81, tilehal::any_element>>& stream_switch_deterministic_merge_arb_ctrl{};
+  static constexpr const Register_stream_switch_deterministic_merge_arb_ctrl<tilehal::detail::place<Root, 81, tilehal::any_element>>& stream_switch_deterministic_merge_arb_ctrl{None{}...};
   /// Stream_Switch_Deterministic_Merge_arb0_ctrl: offset 0xb0808, 32 bits, reset 0.
-  static constexpr const Register_stream_switch_deterministic_merge_arb_ctrl<tilehal::detail::place<Self, 81, 0>>& stream_switch_deterministic_merge_arb0_ctrl{};
+  static constexpr const Register_stream_switch_deterministic_merge_arb_ctrl<tilehal::detail::place<Root, 81, 0>>& stream_switch_deterministic_merge_arb0_ctrl{None{}...};
   /// Stream_Switch_Deterministic_Merge_arb1_ctrl: offset 0xb0818, 32 bits, reset 0.
-  static constexpr const Register_stream_switch_deterministic_merge_arb_ctrl<tilehal::detail::place<Self, 81, 1>>& stream_switch_deterministic_merge_arb1_ctrl{};
+  static constexpr const Register_stream_switch_deterministic_merge_arb_ctrl<tilehal::detail::place<Root, 81, 1>>& stream_switch_deterministic_merge_arb1_ctrl{None{}...};
   /// Stream_Switch_Event_Port_Selection_0: offset 0xb0f00, 32 bits, reset 0. The ports that raise
   /// the port events
-  static constexpr const Register_stream_switch_event_port_selection_0<tilehal::detail::place<Self, 82>>& stream_switch_event_port_selection_0{};
+  static constexpr const Register_stream_switch_event_port_selection_0<tilehal::detail::place<Root, 82>>& stream_switch_event_port_selection_0{None{}...};
   /// Stream_Switch_Event_Port_Selection_1: offset 0xb0f04, 32 bits, reset 0. The ports that raise
   /// the port events
-  static constexpr const Register_stream_switch_event_port_selection_1<tilehal::detail::place<Self, 83>>& stream_switch_event_port_selection_1{};
+  static constexpr const Register_stream_switch_event_port_selection_1<tilehal::detail::place<Root, 83>>& stream_switch_event_port_selection_1{None{}...};
   /// Stream_Switch_Parity_Status: offset 0xb0f10, 32 bits, reset 0.
-  static constexpr const Register_stream_switch_parity_status<tilehal::detail::place<Self, 84>>& stream_switch_parity_status{};
+  static constexpr const Register_stream_switch_parity_status<tilehal::detail::place<Root, 84>>& stream_switch_parity_status{None{}...};
   /// Stream_Switch_Parity_Injection: offset 0xb0f20, 32 bits, reset 0.
-  static constexpr const Register_stream_switch_parity_injection<tilehal::detail::place<Self, 85>>& stream_switch_parity_injection{};
+  static constexpr const Register_stream_switch_parity_injection<tilehal::detail::place<Root, 85>>& stream_switch_parity_injection{None{}...};
   /// Tile_Control_Packet_Handler_Status: offset 0xb0f30, 32 bits, reset 0.
-  static constexpr const Register_tile_control_packet_handler_status<tilehal::detail::place<Self, 86>>& tile_control_packet_handler_status{};
+  static constexpr const Register_tile_control_packet_handler_status<tilehal::detail::place<Root, 86>>& tile_control_packet_handler_status{None{}...};
   /// Stream_Switch_Adaptive_Clock_Gate_Status: offset 0xb0f34, 32 bits, reset 0.
-  static constexpr const Register_stream_switch_adaptive_clock_gate_status<tilehal::detail::place<Self, 87>>& stream_switch_adaptive_clock_gate_status{};
+  static constexpr const Register_stream_switch_adaptive_clock_gate_status<tilehal::detail::place<Root, 87>>& stream_switch_adaptive_clock_gate_status{None{}...};
   /// Stream_Switch_Adaptive_Clock_Gate_Abort_Period: offset 0xb0f38, 32 bits, reset 7.
-  static constexpr const Register_stream_switch_adaptive_clock_gate_abort_period<tilehal::detail::place<Self, 88>>& stream_switch_adaptive_clock_gate_abort_period{};
+  static constexpr const Register_stream_switch_adaptive_clock_gate_abort_period<tilehal::detail::place<Root, 88>>& stream_switch_adaptive_clock_gate_abort_period{None{}...};
   /// Lock{0..63}_value: offset 0xc0000, stride 0x10, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, tilehal::any_element>>& lock_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, tilehal::any_element>>& lock_value{None{}...};
   /// Lock0_value: offset 0xc0000, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 0>>& lock0_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 0>>& lock0_value{None{}...};
   /// Lock1_value: offset 0xc0010, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 1>>& lock1_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 1>>& lock1_value{None{}...};
   /// Lock2_value: offset 0xc0020, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 2>>& lock2_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 2>>& lock2_value{None{}...};
   /// Lock3_value: offset 0xc0030, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 3>>& lock3_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 3>>& lock3_value{None{}...};
   /// Lock4_value: offset 0xc0040, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 4>>& lock4_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 4>>& lock4_value{None{}...};
   /// Lock5_value: offset 0xc0050, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 5>>& lock5_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 5>>& lock5_value{None{}...};
   /// Lock6_value: offset 0xc0060, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 6>>& lock6_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 6>>& lock6_value{None{}...};
   /// Lock7_value: offset 0xc0070, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 7>>& lock7_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 7>>& lock7_value{None{}...};
   /// Lock8_value: offset 0xc0080, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 8>>& lock8_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 8>>& lock8_value{None{}...};
   /// Lock9_value: offset 0xc0090, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 9>>& lock9_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 9>>& lock9_value{None{}...};
   /// Lock10_value: offset 0xc00a0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 10>>& lock10_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 10>>& lock10_value{None{}...};
   /// Lock11_value: offset 0xc00b0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 11>>& lock11_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 11>>& lock11_value{None{}...};
   /// Lock12_value: offset 0xc00c0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 12>>& lock12_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 12>>& lock12_value{None{}...};
   /// Lock13_value: offset 0xc00d0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 13>>& lock13_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 13>>& lock13_value{None{}...};
   /// Lock14_value: offset 0xc00e0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 14>>& lock14_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 14>>& lock14_value{None{}...};
   /// Lock15_value: offset 0xc00f0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 15>>& lock15_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 15>>& lock15_value{None{}...};
   /// Lock16_value: offset 0xc0100, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 16>>& lock16_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 16>>& lock16_value{None{}...};
   /// Lock17_value: offset 0xc0110, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 17>>& lock17_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 17>>& lock17_value{None{}...};
   /// Lock18_value: offset 0xc0120, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 18>>& lock18_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 18>>& lock18_value{None{}...};
   /// Lock19_value: offset 0xc0130, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 19>>& lock19_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 19>>& lock19_value{None{}...};
   /// Lock20_value: offset 0xc0140, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 20>>& lock20_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 20>>& lock20_value{None{}...};
   /// Lock21_value: offset 0xc0150, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 21>>& lock21_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 21>>& lock21_value{None{}...};
   /// Lock22_value: offset 0xc0160, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 22>>& lock22_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 22>>& lock22_value{None{}...};
   /// Lock23_value: offset 0xc0170, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 23>>& lock23_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 23>>& lock23_value{None{}...};
   /// Lock24_value: offset 0xc0180, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 24>>& lock24_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 24>>& lock24_value{None{}...};
   /// Lock25_value: offset 0xc0190, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 25>>& lock25_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 25>>& lock25_value{None{}...};
   /// Lock26_value: offset 0xc01a0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 26>>& lock26_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 26>>& lock26_value{None{}...};
   /// Lock27_value: offset 0xc01b0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 27>>& lock27_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 27>>& lock27_value{None{}...};
   /// Lock28_value: offset 0xc01c0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 28>>& lock28_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 28>>& lock28_value{None{}...};
   /// Lock29_value: offset 0xc01d0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 29>>& lock29_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 29>>& lock29_value{None{}...};
   /// Lock30_value: offset 0xc01e0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 30>>& lock30_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 30>>& lock30_value{None{}...};
   /// Lock31_value: offset 0xc01f0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 31>>& lock31_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 31>>& lock31_value{None{}...};
   /// Lock32_value: offset 0xc0200, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 32>>& lock32_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 32>>& lock32_value{None{}...};
   /// Lock33_value: offset 0xc0210, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 33>>& lock33_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 33>>& lock33_value{None{}...};
   /// Lock34_value: offset 0xc0220, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 34>>& lock34_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 34>>& lock34_value{None{}...};
   /// Lock35_value: offset 0xc0230, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 35>>& lock35_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 35>>& lock35_value{None{}...};
   /// Lock36_value: offset 0xc0240, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 36>>& lock36_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 36>>& lock36_value{None{}...};
   /// Lock37_value: offset 0xc0250, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 37>>& lock37_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 37>>& lock37_value{None{}...};
   /// Lock38_value: offset 0xc0260, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 38>>& lock38_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 38>>& lock38_value{None{}...};
   /// Lock39_value: offset 0xc0270, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 39>>& lock39_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 39>>& lock39_value{None{}...};
   /// Lock40_value: offset 0xc0280, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 40>>& lock40_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 40>>& lock40_value{None{}...};
   /// Lock41_value: offset 0xc0290, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 41>>& lock41_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 41>>& lock41_value{None{}...};
   /// Lock42_value: offset 0xc02a0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 42>>& lock42_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 42>>& lock42_value{None{}...};
   /// Lock43_value: offset 0xc02b0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 43>>& lock43_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 43>>& lock43_value{None{}...};
   /// Lock44_value: offset 0xc02c0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 44>>& lock44_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 44>>& lock44_value{None{}...};
   /// Lock45_value: offset 0xc02d0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 45>>& lock45_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 45>>& lock45_value{None{}...};
   /// Lock46_value: offset 0xc02e0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 46>>& lock46_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 46>>& lock46_value{None{}...};
   /// Lock47_value: offset 0xc02f0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 47>>& lock47_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 47>>& lock47_value{None{}...};
   /// Lock48_value: offset 0xc0300, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 48>>& lock48_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 48>>& lock48_value{None{}...};
   /// Lock49_value: offset 0xc0310, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 49>>& lock49_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 49>>& lock49_value{None{}...};
   /// Lock50_value: offset 0xc0320, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 50>>& lock50_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 50>>& lock50_value{None{}...};
   /// Lock51_value: offset 0xc0330, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 51>>& lock51_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 51>>& lock51_value{None{}...};
   /// Lock52_value: offset 0xc0340, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 52>>& lock52_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 52>>& lock52_value{None{}...};
   /// Lock53_value: offset 0xc0350, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 53>>& lock53_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 53>>& lock53_value{None{}...};
   /// Lock54_value: offset 0xc0360, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 54>>& lock54_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 54>>& lock54_value{None{}...};
   /// Lock55_value: offset 0xc0370, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 55>>& lock55_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 55>>& lock55_value{None{}...};
   /// Lock56_value: offset 0xc0380, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 56>>& lock56_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 56>>& lock56_value{None{}...};
   /// Lock57_value: offset 0xc0390, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 57>>& lock57_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 57>>& lock57_value{None{}...};
   /// Lock58_value: offset 0xc03a0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 58>>& lock58_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 58>>& lock58_value{None{}...};
   /// Lock59_value: offset 0xc03b0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 59>>& lock59_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 59>>& lock59_value{None{}...};
   /// Lock60_value: offset 0xc03c0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 60>>& lock60_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 60>>& lock60_value{None{}...};
   /// Lock61_value: offset 0xc03d0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 61>>& lock61_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 61>>& lock61_value{None{}...};
   /// Lock62_value: offset 0xc03e0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 62>>& lock62_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 62>>& lock62_value{None{}...};
   /// Lock63_value: offset 0xc03f0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 89, 63>>& lock63_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 89, 63>>& lock63_value{None{}...};
   /// Locks_Event_Selection_{0..7}: offset 0xc0400, stride 4, 32 bits, reset 0x3f.
-  static constexpr const Register_locks_event_selection<tilehal::detail::place<Self, 90, tilehal::any_element>>& locks_event_selection{};
+  static constexpr const Register_locks_event_selection<tilehal::detail::place<Root, 90, tilehal::any_element>>& locks_event_selection{None{}...};
   /// Locks_Event_Selection_0: offset 0xc0400, 32 bits, reset 0x3f.
-  static constexpr const Register_locks_event_selection<tilehal::detail::place<Self, 90, 0>>& locks_event_selection_0{};
+  static constexpr const Register_locks_event_selection<tilehal::detail::place<Root, 90, 0>>& locks_event_selection_0{None{}...};
   /// Locks_Event_Selection_1: offset 0xc0404, 32 bits, reset 0x3f.
-  static constexpr const Register_locks_event_selection<tilehal::detail::place<Self, 90, 1>>& locks_event_selection_1{};
+  static constexpr const Register_locks_event_selection<tilehal::detail::place<Root, 90, 1>>& locks_event_selection_1{None{}...};
   /// Locks_Event_Selection_2: offset 0xc0408, 32 bits, reset 0x3f.
-  static constexpr const Register_locks_event_selection<tilehal::detail::place<Self, 90, 2>>& locks_event_selection_2{};
+  static constexpr const Register_locks_event_selection<tilehal::detail::place<Root, 90, 2>>& locks_event_selection_2{None{}...};
   /// Locks_Event_Selection_3: offset 0xc040c, 32 bits, reset 0x3f.
-  static constexpr const Register_locks_event_selection<tilehal::detail::place<Self, 90, 3>>& locks_event_selection_3{};
+  static constexpr const Register_locks_event_selection<tilehal::detail::place<Root, 90, 3>>& locks_event_selection_3{None{}...};
   /// Locks_Event_Selection_4: offset 0xc0410, 32 bits, reset 0x3f.
-  static constexpr const Register_locks_event_selection<tilehal::detail::place<Self, 90, 4>>& locks_event_selection_4{};
+  static constexpr const Register_locks_event_selection<tilehal::detail::place<Root, 90, 4>>& locks_event_selection_4{None{}...};
   /// Locks_Event_Selection_5: offset 0xc0414, 32 bits, reset 0x3f.
-  static constexpr const Register_locks_event_selection<tilehal::detail::place<Self, 90, 5>>& locks_event_selection_5{};
+  static constexpr const Register_locks_event_selection<tilehal::detail::place<Root, 90, 5>>& locks_event_selection_5{None{}...};
   /// Locks_Event_Selection_6: offset 0xc0418, 32 bits, reset 0x3f.
-  static constexpr const Register_locks_event_selection<tilehal::detail::place<Self, 90, 6>>& locks_event_selection_6{};
+  static constexpr const Register_locks_event_selection<tilehal::detail::place<Root, 90, 6>>& locks_event_selection_6{None{}...};
   /// Locks_Event_Selection_7: offset 0xc041c, 32 bits, reset 0x3f.
-  static constexpr const Register_locks_event_selection<tilehal::detail::place<Self, 90, 7>>& locks_event_selection_7{};
+  static constexpr const Register_locks_event_selection<tilehal::detail::place<Root, 90, 7>>& locks_event_selection_7{None{}...};
   /// Locks_Overflow_0: offset 0xc0420, 32 bits, reset 0.
-  static constexpr const Register_locks_overflow_0<tilehal::detail::place<Self, 91>>& locks_overflow_0{};
+  static constexpr const Register_locks_overflow_0<tilehal::detail::place<Root, 91>>& locks_overflow_0{None{}...};
   /// Locks_Overflow_1: offset 0xc0424, 32 bits, reset 0.
-  static constexpr const Register_locks_overflow_1<tilehal::detail::place<Self, 92>>& locks_overflow_1{};
+  static constexpr const Register_locks_overflow_1<tilehal::detail::place<Root, 92>>& locks_overflow_1{None{}...};
   /// Locks_Underflow_0: offset 0xc0428, 32 bits, reset 0.
-  static constexpr const Register_locks_underflow_0<tilehal::detail::place<Self, 93>>& locks_underflow_0{};
+  static constexpr const Register_locks_underflow_0<tilehal::detail::place<Root, 93>>& locks_underflow_0{None{}...};
   /// Locks_Underflow_1: offset 0xc042c, 32 bits, reset 0.
-  static constexpr const Register_locks_underflow_1<tilehal::detail::place<Self, 94>>& locks_underflow_1{};
+  static constexpr const Register_locks_underflow_1<tilehal::detail::place<Root, 94>>& locks_underflow_1{None{}...};
   /// Lock_Request: offset 0xd0000, a window of 0x10000 bytes. A read at (lock << 10) + (acquire <<
   /// 9) + (value << 2) is a request
-  static constexpr const Window<tilehal::detail::place<Self, 95>>& lock_request{};
+  static constexpr const Window<tilehal::detail::place<Root, 95>>& lock_request{None{}...};
   /// Module_Clock_Control: offset 0xfff00, 32 bits, reset 0x33.
-  static constexpr const Register_module_clock_control<tilehal::detail::place<Self, 96>>& module_clock_control{};
+  static constexpr const Register_module_clock_control<tilehal::detail::place<Root, 96>>& module_clock_control{None{}...};
   /// Module_Reset_Control: offset 0xfff10, 32 bits, reset 0.
-  static constexpr const Register_module_reset_control<tilehal::detail::place<Self, 97>>& module_reset_control{};
+  static constexpr const Register_module_reset_control<tilehal::detail::place<Root, 97>>& module_reset_control{None{}...};
   /// Tile_Control: offset 0xfff20, 32 bits, reset 0xf. Cuts the tile off from its neighbours
-  static constexpr const Register_tile_control<tilehal::detail::place<Self, 98>>& tile_control{};
+  static constexpr const Register_tile_control<tilehal::detail::place<Root, 98>>& tile_control{None{}...};
 };
-
-inline namespace TILEHAL_ABI {
-struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
-  using scope = Root;
-};
-}
 
 using Registers = Members<Root>;
 

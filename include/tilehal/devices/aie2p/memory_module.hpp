@@ -496,6 +496,12 @@ template <class Rows> struct Tables {
   static constexpr typename Rows::layout layout{nodes, 63, fields, enumerators, 0, 0x44000};
 };
 
+inline namespace TILEHAL_ABI {
+struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
+  using scope = Root;
+};
+}
+
 template <class Self> struct Register_performance_control0 : Register<Self> {
   /// Cnt{0..1}_Stop_Event: bits 14:8 and up, stride 16, rw (inferred).
   static constexpr const Field<Self, 0x100000000608, Detail::Shared_memory_event, tilehal::any_element>& cnt_stop_event{};
@@ -1333,517 +1339,511 @@ template <class Self> struct Register_locks_underflow : Register<Self> {
   static constexpr const Field<Self, 0x107000000000, tilehal::detail::No_names, 15>& lock_underflow_15{};
 };
 
-template <class Self> struct Members : Layout<Self> {
+template <class Self, class... None> struct Members : Layout<Self> {
   /// DataMemory: offset 0, a window of 0x10000 bytes. Data memory
-  static constexpr const Window<tilehal::detail::place<Self, 0>>& datamemory{};
+  static constexpr const Window<tilehal::detail::place<Root, 0>>& datamemory{None{}...};
   /// Performance_Control0: offset 0x11000, 32 bits, reset 0. Events that start and stop the
   /// counters
-  static constexpr const Register_performance_control0<tilehal::detail::place<Self, 1>>& performance_control0{};
+  static constexpr const Register_performance_control0<tilehal::detail::place<Root, 1>>& performance_control0{None{}...};
   /// Performance_Control1: offset 0x11008, 32 bits, reset 0. Events that zero the counters
-  static constexpr const Register_performance_control1<tilehal::detail::place<Self, 2>>& performance_control1{};
+  static constexpr const Register_performance_control1<tilehal::detail::place<Root, 2>>& performance_control1{None{}...};
   /// Performance_Counter0: offset 0x11020, 32 bits, reset 0. The count
-  static constexpr const Register_performance_counter0<tilehal::detail::place<Self, 3>>& performance_counter0{};
+  static constexpr const Register_performance_counter0<tilehal::detail::place<Root, 3>>& performance_counter0{None{}...};
   /// Performance_Counter1: offset 0x11024, 32 bits, reset 0. The count
-  static constexpr const Register_performance_counter1<tilehal::detail::place<Self, 4>>& performance_counter1{};
+  static constexpr const Register_performance_counter1<tilehal::detail::place<Root, 4>>& performance_counter1{None{}...};
   /// Performance_Counter0_Event_Value: offset 0x11080, 32 bits, reset 0. The count at which the
   /// counter raises its event
-  static constexpr const Register_performance_counter0_event_value<tilehal::detail::place<Self, 5>>& performance_counter0_event_value{};
+  static constexpr const Register_performance_counter0_event_value<tilehal::detail::place<Root, 5>>& performance_counter0_event_value{None{}...};
   /// Performance_Counter1_Event_Value: offset 0x11084, 32 bits, reset 0. The count at which the
   /// counter raises its event
-  static constexpr const Register_performance_counter1_event_value<tilehal::detail::place<Self, 6>>& performance_counter1_event_value{};
+  static constexpr const Register_performance_counter1_event_value<tilehal::detail::place<Root, 6>>& performance_counter1_event_value{None{}...};
   /// Checkbit_Error_Generation: offset 0x12000, 32 bits, reset 0.
-  static constexpr const Register_checkbit_error_generation<tilehal::detail::place<Self, 7>>& checkbit_error_generation{};
+  static constexpr const Register_checkbit_error_generation<tilehal::detail::place<Root, 7>>& checkbit_error_generation{None{}...};
   /// ECC_Scrubbing_Event: offset 0x12110, 32 bits, reset 0.
-  static constexpr const Register_ecc_scrubbing_event<tilehal::detail::place<Self, 8>>& ecc_scrubbing_event{};
+  static constexpr const Register_ecc_scrubbing_event<tilehal::detail::place<Root, 8>>& ecc_scrubbing_event{None{}...};
   /// ECC_Failing_Address: offset 0x12120, 32 bits, reset 0.
-  static constexpr const Register_ecc_failing_address<tilehal::detail::place<Self, 9>>& ecc_failing_address{};
+  static constexpr const Register_ecc_failing_address<tilehal::detail::place<Root, 9>>& ecc_failing_address{None{}...};
   /// Parity_Failing_Address: offset 0x12124, 32 bits, reset 0.
-  static constexpr const Register_parity_failing_address<tilehal::detail::place<Self, 10>>& parity_failing_address{};
+  static constexpr const Register_parity_failing_address<tilehal::detail::place<Root, 10>>& parity_failing_address{None{}...};
   /// Timer_Control: offset 0x14000, 32 bits, reset 0. Zeroes the timer, now or on an event
-  static constexpr const Register_timer_control<tilehal::detail::place<Self, 11>>& timer_control{};
+  static constexpr const Register_timer_control<tilehal::detail::place<Root, 11>>& timer_control{None{}...};
   /// Event_Generate: offset 0x14008, 32 bits, reset 0. Raises an event
-  static constexpr const Register_event_generate<tilehal::detail::place<Self, 12>>& event_generate{};
+  static constexpr const Register_event_generate<tilehal::detail::place<Root, 12>>& event_generate{None{}...};
   /// Event_Broadcast{0..15}: offset 0x14010, stride 4, 32 bits, reset 0. The event that a
   /// broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 13, tilehal::any_element>>& event_broadcast{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 13, tilehal::any_element>>& event_broadcast{None{}...};
   /// Event_Broadcast0: offset 0x14010, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 13, 0>>& event_broadcast0{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 13, 0>>& event_broadcast0{None{}...};
   /// Event_Broadcast1: offset 0x14014, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 13, 1>>& event_broadcast1{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 13, 1>>& event_broadcast1{None{}...};
   /// Event_Broadcast2: offset 0x14018, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 13, 2>>& event_broadcast2{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 13, 2>>& event_broadcast2{None{}...};
   /// Event_Broadcast3: offset 0x1401c, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 13, 3>>& event_broadcast3{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 13, 3>>& event_broadcast3{None{}...};
   /// Event_Broadcast4: offset 0x14020, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 13, 4>>& event_broadcast4{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 13, 4>>& event_broadcast4{None{}...};
   /// Event_Broadcast5: offset 0x14024, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 13, 5>>& event_broadcast5{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 13, 5>>& event_broadcast5{None{}...};
   /// Event_Broadcast6: offset 0x14028, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 13, 6>>& event_broadcast6{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 13, 6>>& event_broadcast6{None{}...};
   /// Event_Broadcast7: offset 0x1402c, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 13, 7>>& event_broadcast7{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 13, 7>>& event_broadcast7{None{}...};
   /// Event_Broadcast8: offset 0x14030, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 13, 8>>& event_broadcast8{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 13, 8>>& event_broadcast8{None{}...};
   /// Event_Broadcast9: offset 0x14034, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 13, 9>>& event_broadcast9{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 13, 9>>& event_broadcast9{None{}...};
   /// Event_Broadcast10: offset 0x14038, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 13, 10>>& event_broadcast10{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 13, 10>>& event_broadcast10{None{}...};
   /// Event_Broadcast11: offset 0x1403c, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 13, 11>>& event_broadcast11{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 13, 11>>& event_broadcast11{None{}...};
   /// Event_Broadcast12: offset 0x14040, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 13, 12>>& event_broadcast12{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 13, 12>>& event_broadcast12{None{}...};
   /// Event_Broadcast13: offset 0x14044, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 13, 13>>& event_broadcast13{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 13, 13>>& event_broadcast13{None{}...};
   /// Event_Broadcast14: offset 0x14048, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 13, 14>>& event_broadcast14{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 13, 14>>& event_broadcast14{None{}...};
   /// Event_Broadcast15: offset 0x1404c, 32 bits, reset 0. The event that a broadcast line carries
-  static constexpr const Register_event_broadcast<tilehal::detail::place<Self, 13, 15>>& event_broadcast15{};
+  static constexpr const Register_event_broadcast<tilehal::detail::place<Root, 13, 15>>& event_broadcast15{None{}...};
   /// Event_Broadcast_Block_{South,West,North,East}_Set: offset 0x14050, stride 0x10, 32 bits,
   /// reset 0. Blocks broadcast lines on one side
-  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Self, 14, tilehal::any_element>>& event_broadcast_block_set{};
+  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Root, 14, tilehal::any_element>>& event_broadcast_block_set{None{}...};
   /// Event_Broadcast_Block_South_Set: offset 0x14050, 32 bits, reset 0. Blocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Self, 14, 0>>& event_broadcast_block_south_set{};
+  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Root, 14, 0>>& event_broadcast_block_south_set{None{}...};
   /// Event_Broadcast_Block_West_Set: offset 0x14060, 32 bits, reset 0. Blocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Self, 14, 1>>& event_broadcast_block_west_set{};
+  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Root, 14, 1>>& event_broadcast_block_west_set{None{}...};
   /// Event_Broadcast_Block_North_Set: offset 0x14070, 32 bits, reset 0. Blocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Self, 14, 2>>& event_broadcast_block_north_set{};
+  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Root, 14, 2>>& event_broadcast_block_north_set{None{}...};
   /// Event_Broadcast_Block_East_Set: offset 0x14080, 32 bits, reset 0. Blocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Self, 14, 3>>& event_broadcast_block_east_set{};
+  static constexpr const Register_event_broadcast_block_set<tilehal::detail::place<Root, 14, 3>>& event_broadcast_block_east_set{None{}...};
   /// Event_Broadcast_Block_{South,West,North,East}_Clr: offset 0x14054, stride 0x10, 32 bits,
   /// reset 0. Unblocks broadcast lines on one side
-  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Self, 15, tilehal::any_element>>& event_broadcast_block_clr{};
+  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Root, 15, tilehal::any_element>>& event_broadcast_block_clr{None{}...};
   /// Event_Broadcast_Block_South_Clr: offset 0x14054, 32 bits, reset 0. Unblocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Self, 15, 0>>& event_broadcast_block_south_clr{};
+  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Root, 15, 0>>& event_broadcast_block_south_clr{None{}...};
   /// Event_Broadcast_Block_West_Clr: offset 0x14064, 32 bits, reset 0. Unblocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Self, 15, 1>>& event_broadcast_block_west_clr{};
+  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Root, 15, 1>>& event_broadcast_block_west_clr{None{}...};
   /// Event_Broadcast_Block_North_Clr: offset 0x14074, 32 bits, reset 0. Unblocks broadcast lines
   /// on one side
-  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Self, 15, 2>>& event_broadcast_block_north_clr{};
+  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Root, 15, 2>>& event_broadcast_block_north_clr{None{}...};
   /// Event_Broadcast_Block_East_Clr: offset 0x14084, 32 bits, reset 0. Unblocks broadcast lines on
   /// one side
-  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Self, 15, 3>>& event_broadcast_block_east_clr{};
+  static constexpr const Register_event_broadcast_block_clr<tilehal::detail::place<Root, 15, 3>>& event_broadcast_block_east_clr{None{}...};
   /// Event_Broadcast_Block_{South,West,North,East}_Value: offset 0x14058, stride 0x10, 32 bits,
   /// reset 0. The broadcast lines that are blocked on one side
-  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Self, 16, tilehal::any_element>>& event_broadcast_block_value{};
+  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Root, 16, tilehal::any_element>>& event_broadcast_block_value{None{}...};
   /// Event_Broadcast_Block_South_Value: offset 0x14058, 32 bits, reset 0. The broadcast lines that
   /// are blocked on one side
-  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Self, 16, 0>>& event_broadcast_block_south_value{};
+  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Root, 16, 0>>& event_broadcast_block_south_value{None{}...};
   /// Event_Broadcast_Block_West_Value: offset 0x14068, 32 bits, reset 0. The broadcast lines that
   /// are blocked on one side
-  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Self, 16, 1>>& event_broadcast_block_west_value{};
+  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Root, 16, 1>>& event_broadcast_block_west_value{None{}...};
   /// Event_Broadcast_Block_North_Value: offset 0x14078, 32 bits, reset 0. The broadcast lines that
   /// are blocked on one side
-  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Self, 16, 2>>& event_broadcast_block_north_value{};
+  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Root, 16, 2>>& event_broadcast_block_north_value{None{}...};
   /// Event_Broadcast_Block_East_Value: offset 0x14088, 32 bits, reset 0. The broadcast lines that
   /// are blocked on one side
-  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Self, 16, 3>>& event_broadcast_block_east_value{};
+  static constexpr const Register_event_broadcast_block_value<tilehal::detail::place<Root, 16, 3>>& event_broadcast_block_east_value{None{}...};
   /// Trace_Control0: offset 0x140d0, 32 bits, reset 0. Events that start and stop the trace
-  static constexpr const Register_trace_control0<tilehal::detail::place<Self, 17>>& trace_control0{};
+  static constexpr const Register_trace_control0<tilehal::detail::place<Root, 17>>& trace_control0{None{}...};
   /// Trace_Control1: offset 0x140d4, 32 bits, reset 0. The header of the trace's packets
-  static constexpr const Register_trace_control1<tilehal::detail::place<Self, 18>>& trace_control1{};
+  static constexpr const Register_trace_control1<tilehal::detail::place<Root, 18>>& trace_control1{None{}...};
   /// Trace_Status: offset 0x140d8, 32 bits, reset 0.
-  static constexpr const Register_trace_status<tilehal::detail::place<Self, 19>>& trace_status{};
+  static constexpr const Register_trace_status<tilehal::detail::place<Root, 19>>& trace_status{None{}...};
   /// Trace_Event0: offset 0x140e0, 32 bits, reset 0. Events that are traced
-  static constexpr const Register_trace_event0<tilehal::detail::place<Self, 20>>& trace_event0{};
+  static constexpr const Register_trace_event0<tilehal::detail::place<Root, 20>>& trace_event0{None{}...};
   /// Trace_Event1: offset 0x140e4, 32 bits, reset 0. Events that are traced
-  static constexpr const Register_trace_event1<tilehal::detail::place<Self, 21>>& trace_event1{};
+  static constexpr const Register_trace_event1<tilehal::detail::place<Root, 21>>& trace_event1{None{}...};
   /// Timer_Trig_Event_Low_Value: offset 0x140f0, 32 bits, reset 0xffffffff. Half of the time at
   /// which the timer raises its event
-  static constexpr const Register_timer_trig_event_low_value<tilehal::detail::place<Self, 22>>& timer_trig_event_low_value{};
+  static constexpr const Register_timer_trig_event_low_value<tilehal::detail::place<Root, 22>>& timer_trig_event_low_value{None{}...};
   /// Timer_Trig_Event_High_Value: offset 0x140f4, 32 bits, reset 0xffffffff. Half of the time at
   /// which the timer raises its event
-  static constexpr const Register_timer_trig_event_high_value<tilehal::detail::place<Self, 23>>& timer_trig_event_high_value{};
+  static constexpr const Register_timer_trig_event_high_value<tilehal::detail::place<Root, 23>>& timer_trig_event_high_value{None{}...};
   /// Timer_Low: offset 0x140f8, 32 bits, reset 0. Half of the 64-bit cycle timer
-  static constexpr const Register_timer_low<tilehal::detail::place<Self, 24>>& timer_low{};
+  static constexpr const Register_timer_low<tilehal::detail::place<Root, 24>>& timer_low{None{}...};
   /// Timer_High: offset 0x140fc, 32 bits, reset 0. Half of the 64-bit cycle timer
-  static constexpr const Register_timer_high<tilehal::detail::place<Self, 25>>& timer_high{};
+  static constexpr const Register_timer_high<tilehal::detail::place<Root, 25>>& timer_high{None{}...};
   /// WatchPoint{0..1}: offset 0x14100, stride 4, 32 bits, reset 0. A memory access that raises an
   /// event
-  static constexpr const Register_watchpoint<tilehal::detail::place<Self, 26, tilehal::any_element>>& watchpoint{};
+  static constexpr const Register_watchpoint<tilehal::detail::place<Root, 26, tilehal::any_element>>& watchpoint{None{}...};
   /// WatchPoint0: offset 0x14100, 32 bits, reset 0. A memory access that raises an event
-  static constexpr const Register_watchpoint<tilehal::detail::place<Self, 26, 0>>& watchpoint0{};
+  static constexpr const Register_watchpoint<tilehal::detail::place<Root, 26, 0>>& watchpoint0{None{}...};
   /// WatchPoint1: offset 0x14104, 32 bits, reset 0. A memory access that raises an event
-  static constexpr const Register_watchpoint<tilehal::detail::place<Self, 26, 1>>& watchpoint1{};
+  static constexpr const Register_watchpoint<tilehal::detail::place<Root, 26, 1>>& watchpoint1{None{}...};
   /// Event_Status0: offset 0x14200, 32 bits, reset 2. A flag for each event that has happened
-  static constexpr const Register_event_status0<tilehal::detail::place<Self, 27>>& event_status0{};
+  static constexpr const Register_event_status0<tilehal::detail::place<Root, 27>>& event_status0{None{}...};
   /// Event_Status1: offset 0x14204, 32 bits, reset 0. A flag for each event that has happened
-  static constexpr const Register_event_status1<tilehal::detail::place<Self, 28>>& event_status1{};
+  static constexpr const Register_event_status1<tilehal::detail::place<Root, 28>>& event_status1{None{}...};
   /// Event_Status2: offset 0x14208, 32 bits, reset 0. A flag for each event that has happened
-  static constexpr const Register_event_status2<tilehal::detail::place<Self, 29>>& event_status2{};
+  static constexpr const Register_event_status2<tilehal::detail::place<Root, 29>>& event_status2{None{}...};
   /// Event_Status3: offset 0x1420c, 32 bits, reset 0. A flag for each event that has happened
-  static constexpr const Register_event_status3<tilehal::detail::place<Self, 30>>& event_status3{};
+  static constexpr const Register_event_status3<tilehal::detail::place<Root, 30>>& event_status3{None{}...};
   /// Combo_event_inputs: offset 0x14400, 32 bits, reset 0. Inputs of the combined events
-  static constexpr const Register_combo_event_inputs<tilehal::detail::place<Self, 31>>& combo_event_inputs{};
+  static constexpr const Register_combo_event_inputs<tilehal::detail::place<Root, 31>>& combo_event_inputs{None{}...};
   /// Combo_event_control: offset 0x14404, 32 bits, reset 0. How the inputs are combined
-  static constexpr const Register_combo_event_control<tilehal::detail::place<Self, 32>>& combo_event_control{};
+  static constexpr const Register_combo_event_control<tilehal::detail::place<Root, 32>>& combo_event_control{None{}...};
   /// Edge_Detection_event_control: offset 0x14408, 32 bits, reset 0. Events made from other
   /// events' edges
-  static constexpr const Register_edge_detection_event_control<tilehal::detail::place<Self, 33>>& edge_detection_event_control{};
+  static constexpr const Register_edge_detection_event_control<tilehal::detail::place<Root, 33>>& edge_detection_event_control{None{}...};
   /// Event_Group_0_Enable: offset 0x14500, 32 bits, reset 0x3ff. The events that raise the group
   /// event
-  static constexpr const Register_event_group_0_enable<tilehal::detail::place<Self, 34>>& event_group_0_enable{};
+  static constexpr const Register_event_group_0_enable<tilehal::detail::place<Root, 34>>& event_group_0_enable{None{}...};
   /// Event_Group_Watchpoint_Enable: offset 0x14504, 32 bits, reset 3. The events that raise the
   /// group event
-  static constexpr const Register_event_group_watchpoint_enable<tilehal::detail::place<Self, 35>>& event_group_watchpoint_enable{};
+  static constexpr const Register_event_group_watchpoint_enable<tilehal::detail::place<Root, 35>>& event_group_watchpoint_enable{None{}...};
   /// Event_Group_DMA_Enable: offset 0x14508, 32 bits, reset 0xffffff. The events that raise the
   /// group event
-  static constexpr const Register_event_group_dma_enable<tilehal::detail::place<Self, 36>>& event_group_dma_enable{};
+  static constexpr const Register_event_group_dma_enable<tilehal::detail::place<Root, 36>>& event_group_dma_enable{None{}...};
   /// Event_Group_Lock_Enable: offset 0x1450c, 32 bits, reset 0xffffffff. The events that raise the
   /// group event
-  static constexpr const Register_event_group_lock_enable<tilehal::detail::place<Self, 37>>& event_group_lock_enable{};
+  static constexpr const Register_event_group_lock_enable<tilehal::detail::place<Root, 37>>& event_group_lock_enable{None{}...};
   /// Event_Group_Memory_Conflict_Enable: offset 0x14510, 32 bits, reset 0xff. The events that
   /// raise the group event
-  static constexpr const Register_event_group_memory_conflict_enable<tilehal::detail::place<Self, 38>>& event_group_memory_conflict_enable{};
+  static constexpr const Register_event_group_memory_conflict_enable<tilehal::detail::place<Root, 38>>& event_group_memory_conflict_enable{None{}...};
   /// Event_Group_Error_Enable: offset 0x14514, 32 bits, reset 0xffff. The events that raise the
   /// group event
-  static constexpr const Register_event_group_error_enable<tilehal::detail::place<Self, 39>>& event_group_error_enable{};
+  static constexpr const Register_event_group_error_enable<tilehal::detail::place<Root, 39>>& event_group_error_enable{None{}...};
   /// Event_Group_Broadcast_Enable: offset 0x14518, 32 bits, reset 0xffff. The events that raise
   /// the group event
-  static constexpr const Register_event_group_broadcast_enable<tilehal::detail::place<Self, 40>>& event_group_broadcast_enable{};
+  static constexpr const Register_event_group_broadcast_enable<tilehal::detail::place<Root, 40>>& event_group_broadcast_enable{None{}...};
   /// Event_Group_User_Event_Enable: offset 0x1451c, 32 bits, reset 0xf. The events that raise the
   /// group event
-  static constexpr const Register_event_group_user_event_enable<tilehal::detail::place<Self, 41>>& event_group_user_event_enable{};
+  static constexpr const Register_event_group_user_event_enable<tilehal::detail::place<Root, 41>>& event_group_user_event_enable{None{}...};
   /// Spare_Reg: offset 0x16000, 32 bits, reset 0.
-  static constexpr const Register_spare_reg<tilehal::detail::place<Self, 42>>& spare_reg{};
+  static constexpr const Register_spare_reg<tilehal::detail::place<Root, 42>>& spare_reg{None{}...};
   /// Memory_Control: offset 0x16010, 32 bits, reset 0.
-  static constexpr const Register_memory_control<tilehal::detail::place<Self, 43>>& memory_control{};
+  static constexpr const Register_memory_control<tilehal::detail::place<Root, 43>>& memory_control{None{}...};
   /// DMA_BD{0..15}_0: offset 0x1d000, stride 0x20, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 44, tilehal::any_element>>& dma_bd_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 44, tilehal::any_element>>& dma_bd_0{None{}...};
   /// DMA_BD0_0: offset 0x1d000, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 44, 0>>& dma_bd0_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 44, 0>>& dma_bd0_0{None{}...};
   /// DMA_BD1_0: offset 0x1d020, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 44, 1>>& dma_bd1_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 44, 1>>& dma_bd1_0{None{}...};
   /// DMA_BD2_0: offset 0x1d040, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 44, 2>>& dma_bd2_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 44, 2>>& dma_bd2_0{None{}...};
   /// DMA_BD3_0: offset 0x1d060, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 44, 3>>& dma_bd3_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 44, 3>>& dma_bd3_0{None{}...};
   /// DMA_BD4_0: offset 0x1d080, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 44, 4>>& dma_bd4_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 44, 4>>& dma_bd4_0{None{}...};
   /// DMA_BD5_0: offset 0x1d0a0, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 44, 5>>& dma_bd5_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 44, 5>>& dma_bd5_0{None{}...};
   /// DMA_BD6_0: offset 0x1d0c0, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 44, 6>>& dma_bd6_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 44, 6>>& dma_bd6_0{None{}...};
   /// DMA_BD7_0: offset 0x1d0e0, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 44, 7>>& dma_bd7_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 44, 7>>& dma_bd7_0{None{}...};
   /// DMA_BD8_0: offset 0x1d100, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 44, 8>>& dma_bd8_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 44, 8>>& dma_bd8_0{None{}...};
   /// DMA_BD9_0: offset 0x1d120, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 44, 9>>& dma_bd9_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 44, 9>>& dma_bd9_0{None{}...};
   /// DMA_BD10_0: offset 0x1d140, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 44, 10>>& dma_bd10_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 44, 10>>& dma_bd10_0{None{}...};
   /// DMA_BD11_0: offset 0x1d160, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 44, 11>>& dma_bd11_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 44, 11>>& dma_bd11_0{None{}...};
   /// DMA_BD12_0: offset 0x1d180, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 44, 12>>& dma_bd12_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 44, 12>>& dma_bd12_0{None{}...};
   /// DMA_BD13_0: offset 0x1d1a0, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 44, 13>>& dma_bd13_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 44, 13>>& dma_bd13_0{None{}...};
   /// DMA_BD14_0: offset 0x1d1c0, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 44, 14>>& dma_bd14_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 44, 14>>& dma_bd14_0{None{}...};
   /// DMA_BD15_0: offset 0x1d1e0, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 44, 15>>& dma_bd15_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 44, 15>>& dma_bd15_0{None{}...};
   /// DMA_BD{0..15}_1: offset 0x1d004, stride 0x20, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 45, tilehal::any_element>>& dma_bd_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 45, tilehal::any_element>>& dma_bd_1{None{}...};
   /// DMA_BD0_1: offset 0x1d004, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 45, 0>>& dma_bd0_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 45, 0>>& dma_bd0_1{None{}...};
   /// DMA_BD1_1: offset 0x1d024, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 45, 1>>& dma_bd1_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 45, 1>>& dma_bd1_1{None{}...};
   /// DMA_BD2_1: offset 0x1d044, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 45, 2>>& dma_bd2_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 45, 2>>& dma_bd2_1{None{}...};
   /// DMA_BD3_1: offset 0x1d064, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 45, 3>>& dma_bd3_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 45, 3>>& dma_bd3_1{None{}...};
   /// DMA_BD4_1: offset 0x1d084, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 45, 4>>& dma_bd4_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 45, 4>>& dma_bd4_1{None{}...};
   /// DMA_BD5_1: offset 0x1d0a4, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 45, 5>>& dma_bd5_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 45, 5>>& dma_bd5_1{None{}...};
   /// DMA_BD6_1: offset 0x1d0c4, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 45, 6>>& dma_bd6_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 45, 6>>& dma_bd6_1{None{}...};
   /// DMA_BD7_1: offset 0x1d0e4, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 45, 7>>& dma_bd7_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 45, 7>>& dma_bd7_1{None{}...};
   /// DMA_BD8_1: offset 0x1d104, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 45, 8>>& dma_bd8_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 45, 8>>& dma_bd8_1{None{}...};
   /// DMA_BD9_1: offset 0x1d124, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 45, 9>>& dma_bd9_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 45, 9>>& dma_bd9_1{None{}...};
   /// DMA_BD10_1: offset 0x1d144, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 45, 10>>& dma_bd10_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 45, 10>>& dma_bd10_1{None{}...};
   /// DMA_BD11_1: offset 0x1d164, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 45, 11>>& dma_bd11_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 45, 11>>& dma_bd11_1{None{}...};
   /// DMA_BD12_1: offset 0x1d184, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 45, 12>>& dma_bd12_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 45, 12>>& dma_bd12_1{None{}...};
   /// DMA_BD13_1: offset 0x1d1a4, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 45, 13>>& dma_bd13_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 45, 13>>& dma_bd13_1{None{}...};
   /// DMA_BD14_1: offset 0x1d1c4, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 45, 14>>& dma_bd14_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 45, 14>>& dma_bd14_1{None{}...};
   /// DMA_BD15_1: offset 0x1d1e4, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 45, 15>>& dma_bd15_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 45, 15>>& dma_bd15_1{None{}...};
   /// DMA_BD{0..15}_2: offset 0x1d008, stride 0x20, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 46, tilehal::any_element>>& dma_bd_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 46, tilehal::any_element>>& dma_bd_2{None{}...};
   /// DMA_BD0_2: offset 0x1d008, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 46, 0>>& dma_bd0_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 46, 0>>& dma_bd0_2{None{}...};
   /// DMA_BD1_2: offset 0x1d028, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 46, 1>>& dma_bd1_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 46, 1>>& dma_bd1_2{None{}...};
   /// DMA_BD2_2: offset 0x1d048, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 46, 2>>& dma_bd2_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 46, 2>>& dma_bd2_2{None{}...};
   /// DMA_BD3_2: offset 0x1d068, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 46, 3>>& dma_bd3_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 46, 3>>& dma_bd3_2{None{}...};
   /// DMA_BD4_2: offset 0x1d088, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 46, 4>>& dma_bd4_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 46, 4>>& dma_bd4_2{None{}...};
   /// DMA_BD5_2: offset 0x1d0a8, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 46, 5>>& dma_bd5_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 46, 5>>& dma_bd5_2{None{}...};
   /// DMA_BD6_2: offset 0x1d0c8, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 46, 6>>& dma_bd6_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 46, 6>>& dma_bd6_2{None{}...};
   /// DMA_BD7_2: offset 0x1d0e8, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 46, 7>>& dma_bd7_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 46, 7>>& dma_bd7_2{None{}...};
   /// DMA_BD8_2: offset 0x1d108, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 46, 8>>& dma_bd8_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 46, 8>>& dma_bd8_2{None{}...};
   /// DMA_BD9_2: offset 0x1d128, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 46, 9>>& dma_bd9_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 46, 9>>& dma_bd9_2{None{}...};
   /// DMA_BD10_2: offset 0x1d148, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 46, 10>>& dma_bd10_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 46, 10>>& dma_bd10_2{None{}...};
   /// DMA_BD11_2: offset 0x1d168, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 46, 11>>& dma_bd11_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 46, 11>>& dma_bd11_2{None{}...};
   /// DMA_BD12_2: offset 0x1d188, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 46, 12>>& dma_bd12_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 46, 12>>& dma_bd12_2{None{}...};
   /// DMA_BD13_2: offset 0x1d1a8, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 46, 13>>& dma_bd13_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 46, 13>>& dma_bd13_2{None{}...};
   /// DMA_BD14_2: offset 0x1d1c8, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 46, 14>>& dma_bd14_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 46, 14>>& dma_bd14_2{None{}...};
   /// DMA_BD15_2: offset 0x1d1e8, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 46, 15>>& dma_bd15_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 46, 15>>& dma_bd15_2{None{}...};
   /// DMA_BD{0..15}_3: offset 0x1d00c, stride 0x20, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 47, tilehal::any_element>>& dma_bd_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 47, tilehal::any_element>>& dma_bd_3{None{}...};
   /// DMA_BD0_3: offset 0x1d00c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 47, 0>>& dma_bd0_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 47, 0>>& dma_bd0_3{None{}...};
   /// DMA_BD1_3: offset 0x1d02c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 47, 1>>& dma_bd1_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 47, 1>>& dma_bd1_3{None{}...};
   /// DMA_BD2_3: offset 0x1d04c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 47, 2>>& dma_bd2_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 47, 2>>& dma_bd2_3{None{}...};
   /// DMA_BD3_3: offset 0x1d06c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 47, 3>>& dma_bd3_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 47, 3>>& dma_bd3_3{None{}...};
   /// DMA_BD4_3: offset 0x1d08c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 47, 4>>& dma_bd4_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 47, 4>>& dma_bd4_3{None{}...};
   /// DMA_BD5_3: offset 0x1d0ac, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 47, 5>>& dma_bd5_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 47, 5>>& dma_bd5_3{None{}...};
   /// DMA_BD6_3: offset 0x1d0cc, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 47, 6>>& dma_bd6_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 47, 6>>& dma_bd6_3{None{}...};
   /// DMA_BD7_3: offset 0x1d0ec, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 47, 7>>& dma_bd7_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 47, 7>>& dma_bd7_3{None{}...};
   /// DMA_BD8_3: offset 0x1d10c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 47, 8>>& dma_bd8_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 47, 8>>& dma_bd8_3{None{}...};
   /// DMA_BD9_3: offset 0x1d12c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 47, 9>>& dma_bd9_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 47, 9>>& dma_bd9_3{None{}...};
   /// DMA_BD10_3: offset 0x1d14c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 47, 10>>& dma_bd10_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 47, 10>>& dma_bd10_3{None{}...};
   /// DMA_BD11_3: offset 0x1d16c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 47, 11>>& dma_bd11_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 47, 11>>& dma_bd11_3{None{}...};
   /// DMA_BD12_3: offset 0x1d18c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 47, 12>>& dma_bd12_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 47, 12>>& dma_bd12_3{None{}...};
   /// DMA_BD13_3: offset 0x1d1ac, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 47, 13>>& dma_bd13_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 47, 13>>& dma_bd13_3{None{}...};
   /// DMA_BD14_3: offset 0x1d1cc, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 47, 14>>& dma_bd14_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 47, 14>>& dma_bd14_3{None{}...};
   /// DMA_BD15_3: offset 0x1d1ec, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 47, 15>>& dma_bd15_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 47, 15>>& dma_bd15_3{None{}...};
   /// DMA_BD{0..15}_4: offset 0x1d010, stride 0x20, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 48, tilehal::any_element>>& dma_bd_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 48, tilehal::any_element>>& dma_bd_4{None{}...};
   /// DMA_BD0_4: offset 0x1d010, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 48, 0>>& dma_bd0_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 48, 0>>& dma_bd0_4{None{}...};
   /// DMA_BD1_4: offset 0x1d030, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 48, 1>>& dma_bd1_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 48, 1>>& dma_bd1_4{None{}...};
   /// DMA_BD2_4: offset 0x1d050, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 48, 2>>& dma_bd2_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 48, 2>>& dma_bd2_4{None{}...};
   /// DMA_BD3_4: offset 0x1d070, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 48, 3>>& dma_bd3_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 48, 3>>& dma_bd3_4{None{}...};
   /// DMA_BD4_4: offset 0x1d090, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 48, 4>>& dma_bd4_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 48, 4>>& dma_bd4_4{None{}...};
   /// DMA_BD5_4: offset 0x1d0b0, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 48, 5>>& dma_bd5_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 48, 5>>& dma_bd5_4{None{}...};
   /// DMA_BD6_4: offset 0x1d0d0, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 48, 6>>& dma_bd6_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 48, 6>>& dma_bd6_4{None{}...};
   /// DMA_BD7_4: offset 0x1d0f0, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 48, 7>>& dma_bd7_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 48, 7>>& dma_bd7_4{None{}...};
   /// DMA_BD8_4: offset 0x1d110, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 48, 8>>& dma_bd8_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 48, 8>>& dma_bd8_4{None{}...};
   /// DMA_BD9_4: offset 0x1d130, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 48, 9>>& dma_bd9_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 48, 9>>& dma_bd9_4{None{}...};
   /// DMA_BD10_4: offset 0x1d150, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 48, 10>>& dma_bd10_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 48, 10>>& dma_bd10_4{None{}...};
   /// DMA_BD11_4: offset 0x1d170, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 48, 11>>& dma_bd11_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 48, 11>>& dma_bd11_4{None{}...};
   /// DMA_BD12_4: offset 0x1d190, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 48, 12>>& dma_bd12_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 48, 12>>& dma_bd12_4{None{}...};
   /// DMA_BD13_4: offset 0x1d1b0, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 48, 13>>& dma_bd13_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 48, 13>>& dma_bd13_4{None{}...};
   /// DMA_BD14_4: offset 0x1d1d0, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 48, 14>>& dma_bd14_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 48, 14>>& dma_bd14_4{None{}...};
   /// DMA_BD15_4: offset 0x1d1f0, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 48, 15>>& dma_bd15_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 48, 15>>& dma_bd15_4{None{}...};
   /// DMA_BD{0..15}_5: offset 0x1d014, stride 0x20, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 49, tilehal::any_element>>& dma_bd_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 49, tilehal::any_element>>& dma_bd_5{None{}...};
   /// DMA_BD0_5: offset 0x1d014, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 49, 0>>& dma_bd0_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 49, 0>>& dma_bd0_5{None{}...};
   /// DMA_BD1_5: offset 0x1d034, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 49, 1>>& dma_bd1_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 49, 1>>& dma_bd1_5{None{}...};
   /// DMA_BD2_5: offset 0x1d054, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 49, 2>>& dma_bd2_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 49, 2>>& dma_bd2_5{None{}...};
   /// DMA_BD3_5: offset 0x1d074, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 49, 3>>& dma_bd3_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 49, 3>>& dma_bd3_5{None{}...};
   /// DMA_BD4_5: offset 0x1d094, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 49, 4>>& dma_bd4_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 49, 4>>& dma_bd4_5{None{}...};
   /// DMA_BD5_5: offset 0x1d0b4, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 49, 5>>& dma_bd5_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 49, 5>>& dma_bd5_5{None{}...};
   /// DMA_BD6_5: offset 0x1d0d4, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 49, 6>>& dma_bd6_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 49, 6>>& dma_bd6_5{None{}...};
   /// DMA_BD7_5: offset 0x1d0f4, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 49, 7>>& dma_bd7_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 49, 7>>& dma_bd7_5{None{}...};
   /// DMA_BD8_5: offset 0x1d114, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 49, 8>>& dma_bd8_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 49, 8>>& dma_bd8_5{None{}...};
   /// DMA_BD9_5: offset 0x1d134, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 49, 9>>& dma_bd9_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 49, 9>>& dma_bd9_5{None{}...};
   /// DMA_BD10_5: offset 0x1d154, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 49, 10>>& dma_bd10_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 49, 10>>& dma_bd10_5{None{}...};
   /// DMA_BD11_5: offset 0x1d174, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 49, 11>>& dma_bd11_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 49, 11>>& dma_bd11_5{None{}...};
   /// DMA_BD12_5: offset 0x1d194, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 49, 12>>& dma_bd12_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 49, 12>>& dma_bd12_5{None{}...};
   /// DMA_BD13_5: offset 0x1d1b4, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 49, 13>>& dma_bd13_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 49, 13>>& dma_bd13_5{None{}...};
   /// DMA_BD14_5: offset 0x1d1d4, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 49, 14>>& dma_bd14_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 49, 14>>& dma_bd14_5{None{}...};
   /// DMA_BD15_5: offset 0x1d1f4, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 49, 15>>& dma_bd15_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 49, 15>>& dma_bd15_5{None{}...};
   /// DMA_S2MM_{0..1}_Ctrl: offset 0x1de00, stride 8, 32 bits, reset 0. Controls a channel from
   /// stream to memory
-  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Self, 50, tilehal::any_element>>& dma_s2mm_ctrl{};
+  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Root, 50, tilehal::any_element>>& dma_s2mm_ctrl{None{}...};
   /// DMA_S2MM_0_Ctrl: offset 0x1de00, 32 bits, reset 0. Controls a channel from stream to memory
-  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Self, 50, 0>>& dma_s2mm_0_ctrl{};
+  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Root, 50, 0>>& dma_s2mm_0_ctrl{None{}...};
   /// DMA_S2MM_1_Ctrl: offset 0x1de08, 32 bits, reset 0. Controls a channel from stream to memory
-  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Self, 50, 1>>& dma_s2mm_1_ctrl{};
+  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Root, 50, 1>>& dma_s2mm_1_ctrl{None{}...};
   /// DMA_S2MM_{0..1}_Start_Queue: offset 0x1de04, stride 8, 32 bits, reset 0. Each write queues a
   /// chain of descriptors
-  static constexpr const Register_dma_s2mm_start_queue<tilehal::detail::place<Self, 51, tilehal::any_element>>& dma_s2mm_start_queue{};
+  static constexpr const Register_dma_s2mm_start_queue<tilehal::detail::place<Root, 51, tilehal::any_element>>& dma_s2mm_start_queue{None{}...};
   /// DMA_S2MM_0_Start_Queue: offset 0x1de04, 32 bits, reset 0. Each write queues a chain of
   /// descriptors
-  static constexpr const Register_dma_s2mm_start_queue<tilehal::detail::place<Self, 51, 0>>& dma_s2mm_0_start_queue{};
+  static constexpr const Register_dma_s2mm_start_queue<tilehal::detail::place<Root, 51, 0>>& dma_s2mm_0_start_queue{None{}...};
   /// DMA_S2MM_1_Start_Queue: offset 0x1de0c, 32 bits, reset 0. Each write queues a chain of
   /// descriptors
-  static constexpr const Register_dma_s2mm_start_queue<tilehal::detail::place<Self, 51, 1>>& dma_s2mm_1_start_queue{};
+  static constexpr const Register_dma_s2mm_start_queue<tilehal::detail::place<Root, 51, 1>>& dma_s2mm_1_start_queue{None{}...};
   /// DMA_MM2S_{0..1}_Ctrl: offset 0x1de10, stride 8, 32 bits, reset 0. Controls a channel from
   /// memory to stream
-  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Self, 52, tilehal::any_element>>& dma_mm2s_ctrl{};
+  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Root, 52, tilehal::any_element>>& dma_mm2s_ctrl{None{}...};
   /// DMA_MM2S_0_Ctrl: offset 0x1de10, 32 bits, reset 0. Controls a channel from memory to stream
-  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Self, 52, 0>>& dma_mm2s_0_ctrl{};
+  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Root, 52, 0>>& dma_mm2s_0_ctrl{None{}...};
   /// DMA_MM2S_1_Ctrl: offset 0x1de18, 32 bits, reset 0. Controls a channel from memory to stream
-  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Self, 52, 1>>& dma_mm2s_1_ctrl{};
+  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Root, 52, 1>>& dma_mm2s_1_ctrl{None{}...};
   /// DMA_MM2S_{0..1}_Start_Queue: offset 0x1de14, stride 8, 32 bits, reset 0. Each write queues a
   /// chain of descriptors
-  static constexpr const Register_dma_mm2s_start_queue<tilehal::detail::place<Self, 53, tilehal::any_element>>& dma_mm2s_start_queue{};
+  static constexpr const Register_dma_mm2s_start_queue<tilehal::detail::place<Root, 53, tilehal::any_element>>& dma_mm2s_start_queue{None{}...};
   /// DMA_MM2S_0_Start_Queue: offset 0x1de14, 32 bits, reset 0. Each write queues a chain of
   /// descriptors
-  static constexpr const Register_dma_mm2s_start_queue<tilehal::detail::place<Self, 53, 0>>& dma_mm2s_0_start_queue{};
+  static constexpr const Register_dma_mm2s_start_queue<tilehal::detail::place<Root, 53, 0>>& dma_mm2s_0_start_queue{None{}...};
   /// DMA_MM2S_1_Start_Queue: offset 0x1de1c, 32 bits, reset 0. Each write queues a chain of
   /// descriptors
-  static constexpr const Register_dma_mm2s_start_queue<tilehal::detail::place<Self, 53, 1>>& dma_mm2s_1_start_queue{};
+  static constexpr const Register_dma_mm2s_start_queue<tilehal::detail::place<Root, 53, 1>>& dma_mm2s_1_start_queue{None{}...};
   /// DMA_S2MM_Status_{0..1}: offset 0x1df00, stride 4, 32 bits, reset 0. State, stalls and queue
   /// depth
-  static constexpr const Register_dma_s2mm_status<tilehal::detail::place<Self, 54, tilehal::any_element>>& dma_s2mm_status{};
+  static constexpr const Register_dma_s2mm_status<tilehal::detail::place<Root, 54, tilehal::any_element>>& dma_s2mm_status{None{}...};
   /// DMA_S2MM_Status_0: offset 0x1df00, 32 bits, reset 0. State, stalls and queue depth
-  static constexpr const Register_dma_s2mm_status<tilehal::detail::place<Self, 54, 0>>& dma_s2mm_status_0{};
+  static constexpr const Register_dma_s2mm_status<tilehal::detail::place<Root, 54, 0>>& dma_s2mm_status_0{None{}...};
   /// DMA_S2MM_Status_1: offset 0x1df04, 32 bits, reset 0. State, stalls and queue depth
-  static constexpr const Register_dma_s2mm_status<tilehal::detail::place<Self, 54, 1>>& dma_s2mm_status_1{};
+  static constexpr const Register_dma_s2mm_status<tilehal::detail::place<Root, 54, 1>>& dma_s2mm_status_1{None{}...};
   /// DMA_MM2S_Status_{0..1}: offset 0x1df10, stride 4, 32 bits, reset 0. State, stalls and queue
   /// depth
-  static constexpr const Register_dma_mm2s_status<tilehal::detail::place<Self, 55, tilehal::any_element>>& dma_mm2s_status{};
+  static constexpr const Register_dma_mm2s_status<tilehal::detail::place<Root, 55, tilehal::any_element>>& dma_mm2s_status{None{}...};
   /// DMA_MM2S_Status_0: offset 0x1df10, 32 bits, reset 0. State, stalls and queue depth
-  static constexpr const Register_dma_mm2s_status<tilehal::detail::place<Self, 55, 0>>& dma_mm2s_status_0{};
+  static constexpr const Register_dma_mm2s_status<tilehal::detail::place<Root, 55, 0>>& dma_mm2s_status_0{None{}...};
   /// DMA_MM2S_Status_1: offset 0x1df14, 32 bits, reset 0. State, stalls and queue depth
-  static constexpr const Register_dma_mm2s_status<tilehal::detail::place<Self, 55, 1>>& dma_mm2s_status_1{};
+  static constexpr const Register_dma_mm2s_status<tilehal::detail::place<Root, 55, 1>>& dma_mm2s_status_1{None{}...};
   /// DMA_S2MM_Current_Write_Count_{0..1}: offset 0x1df18, stride 4, 32 bits, reset 0.
-  static constexpr const Register_dma_s2mm_current_write_count<tilehal::detail::place<Self, 56, tilehal::any_element>>& dma_s2mm_current_write_count{};
+  static constexpr const Register_dma_s2mm_current_write_count<tilehal::detail::place<Root, 56, tilehal::any_element>>& dma_s2mm_current_write_count{None{}...};
   /// DMA_S2MM_Current_Write_Count_0: offset 0x1df18, 32 bits, reset 0.
-  static constexpr const Register_dma_s2mm_current_write_count<tilehal::detail::place<Self, 56, 0>>& dma_s2mm_current_write_count_0{};
+  static constexpr const Register_dma_s2mm_current_write_count<tilehal::detail::place<Root, 56, 0>>& dma_s2mm_current_write_count_0{None{}...};
   /// DMA_S2MM_Current_Write_Count_1: offset 0x1df1c, 32 bits, reset 0.
-  static constexpr const Register_dma_s2mm_current_write_count<tilehal::detail::place<Self, 56, 1>>& dma_s2mm_current_write_count_1{};
+  static constexpr const Register_dma_s2mm_current_write_count<tilehal::detail::place<Root, 56, 1>>& dma_s2mm_current_write_count_1{None{}...};
   /// DMA_S2MM_FoT_Count_FIFO_Pop_{0..1}: offset 0x1df20, stride 4, 32 bits, reset 0. Each read
   /// takes one finished transfer from the FIFO
-  static constexpr const Register_dma_s2mm_fot_count_fifo_pop<tilehal::detail::place<Self, 57, tilehal::any_element>>& dma_s2mm_fot_count_fifo_pop{};
+  static constexpr const Register_dma_s2mm_fot_count_fifo_pop<tilehal::detail::place<Root, 57, tilehal::any_element>>& dma_s2mm_fot_count_fifo_pop{None{}...};
   /// DMA_S2MM_FoT_Count_FIFO_Pop_0: offset 0x1df20, 32 bits, reset 0. Each read takes one finished
   /// transfer from the FIFO
-  static constexpr const Register_dma_s2mm_fot_count_fifo_pop<tilehal::detail::place<Self, 57, 0>>& dma_s2mm_fot_count_fifo_pop_0{};
+  static constexpr const Register_dma_s2mm_fot_count_fifo_pop<tilehal::detail::place<Root, 57, 0>>& dma_s2mm_fot_count_fifo_pop_0{None{}...};
   /// DMA_S2MM_FoT_Count_FIFO_Pop_1: offset 0x1df24, 32 bits, reset 0. Each read takes one finished
   /// transfer from the FIFO
-  static constexpr const Register_dma_s2mm_fot_count_fifo_pop<tilehal::detail::place<Self, 57, 1>>& dma_s2mm_fot_count_fifo_pop_1{};
+  static constexpr const Register_dma_s2mm_fot_count_fifo_pop<tilehal::detail::place<Root, 57, 1>>& dma_s2mm_fot_count_fifo_pop_1{None{}...};
   /// Lock{0..15}_value: offset 0x1f000, stride 0x10, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 58, tilehal::any_element>>& lock_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 58, tilehal::any_element>>& lock_value{None{}...};
   /// Lock0_value: offset 0x1f000, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 58, 0>>& lock0_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 58, 0>>& lock0_value{None{}...};
   /// Lock1_value: offset 0x1f010, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 58, 1>>& lock1_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 58, 1>>& lock1_value{None{}...};
   /// Lock2_value: offset 0x1f020, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 58, 2>>& lock2_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 58, 2>>& lock2_value{None{}...};
   /// Lock3_value: offset 0x1f030, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 58, 3>>& lock3_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 58, 3>>& lock3_value{None{}...};
   /// Lock4_value: offset 0x1f040, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 58, 4>>& lock4_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 58, 4>>& lock4_value{None{}...};
   /// Lock5_value: offset 0x1f050, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 58, 5>>& lock5_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 58, 5>>& lock5_value{None{}...};
   /// Lock6_value: offset 0x1f060, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 58, 6>>& lock6_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 58, 6>>& lock6_value{None{}...};
   /// Lock7_value: offset 0x1f070, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 58, 7>>& lock7_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 58, 7>>& lock7_value{None{}...};
   /// Lock8_value: offset 0x1f080, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 58, 8>>& lock8_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 58, 8>>& lock8_value{None{}...};
   /// Lock9_value: offset 0x1f090, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 58, 9>>& lock9_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 58, 9>>& lock9_value{None{}...};
   /// Lock10_value: offset 0x1f0a0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 58, 10>>& lock10_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 58, 10>>& lock10_value{None{}...};
   /// Lock11_value: offset 0x1f0b0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 58, 11>>& lock11_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 58, 11>>& lock11_value{None{}...};
   /// Lock12_value: offset 0x1f0c0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 58, 12>>& lock12_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 58, 12>>& lock12_value{None{}...};
   /// Lock13_value: offset 0x1f0d0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 58, 13>>& lock13_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 58, 13>>& lock13_value{None{}...};
   /// Lock14_value: offset 0x1f0e0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 58, 14>>& lock14_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 58, 14>>& lock14_value{None{}...};
   /// Lock15_value: offset 0x1f0f0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 58, 15>>& lock15_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 58, 15>>& lock15_value{None{}...};
   /// Locks_Event_Selection_{0..7}: offset 0x1f100, stride 4, 32 bits, reset 0x3f.
-  static constexpr const Register_locks_event_selection<tilehal::detail::place<Self, 59, tilehal::any_element>>& locks_event_selection{};
+  static constexpr const Register_locks_event_selection<tilehal::detail::place<Root, 59, tilehal::any_element>>& locks_event_selection{None{}...};
   /// Locks_Event_Selection_0: offset 0x1f100, 32 bits, reset 0x3f.
-  static constexpr const Register_locks_event_selection<tilehal::detail::place<Self, 59, 0>>& locks_event_selection_0{};
+  static constexpr const Register_locks_event_selection<tilehal::detail::place<Root, 59, 0>>& locks_event_selection_0{None{}...};
   /// Locks_Event_Selection_1: offset 0x1f104, 32 bits, reset 0x3f.
-  static constexpr const Register_locks_event_selection<tilehal::detail::place<Self, 59, 1>>& locks_event_selection_1{};
+  static constexpr const Register_locks_event_selection<tilehal::detail::place<Root, 59, 1>>& locks_event_selection_1{None{}...};
   /// Locks_Event_Selection_2: offset 0x1f108, 32 bits, reset 0x3f.
-  static constexpr const Register_locks_event_selection<tilehal::detail::place<Self, 59, 2>>& locks_event_selection_2{};
+  static constexpr const Register_locks_event_selection<tilehal::detail::place<Root, 59, 2>>& locks_event_selection_2{None{}...};
   /// Locks_Event_Selection_3: offset 0x1f10c, 32 bits, reset 0x3f.
-  static constexpr const Register_locks_event_selection<tilehal::detail::place<Self, 59, 3>>& locks_event_selection_3{};
+  static constexpr const Register_locks_event_selection<tilehal::detail::place<Root, 59, 3>>& locks_event_selection_3{None{}...};
   /// Locks_Event_Selection_4: offset 0x1f110, 32 bits, reset 0x3f.
-  static constexpr const Register_locks_event_selection<tilehal::detail::place<Self, 59, 4>>& locks_event_selection_4{};
+  static constexpr const Register_locks_event_selection<tilehal::detail::place<Root, 59, 4>>& locks_event_selection_4{None{}...};
   /// Locks_Event_Selection_5: offset 0x1f114, 32 bits, reset 0x3f.
-  static constexpr const Register_locks_event_selection<tilehal::detail::place<Self, 59, 5>>& locks_event_selection_5{};
+  static constexpr const Register_locks_event_selection<tilehal::detail::place<Root, 59, 5>>& locks_event_selection_5{None{}...};
   /// Locks_Event_Selection_6: offset 0x1f118, 32 bits, reset 0x3f.
-  static constexpr const Register_locks_event_selection<tilehal::detail::place<Self, 59, 6>>& locks_event_selection_6{};
+  static constexpr const Register_locks_event_selection<tilehal::detail::place<Root, 59, 6>>& locks_event_selection_6{None{}...};
   /// Locks_Event_Selection_7: offset 0x1f11c, 32 bits, reset 0x3f.
-  static constexpr const Register_locks_event_selection<tilehal::detail::place<Self, 59, 7>>& locks_event_selection_7{};
+  static constexpr const Register_locks_event_selection<tilehal::detail::place<Root, 59, 7>>& locks_event_selection_7{None{}...};
   /// Locks_Overflow: offset 0x1f120, 32 bits, reset 0.
-  static constexpr const Register_locks_overflow<tilehal::detail::place<Self, 60>>& locks_overflow{};
+  static constexpr const Register_locks_overflow<tilehal::detail::place<Root, 60>>& locks_overflow{None{}...};
   /// Locks_Underflow: offset 0x1f128, 32 bits, reset 0.
-  static constexpr const Register_locks_underflow<tilehal::detail::place<Self, 61>>& locks_underflow{};
+  static constexpr const Register_locks_underflow<tilehal::detail::place<Root, 61>>& locks_underflow{None{}...};
   /// Lock_Request: offset 0x40000, a window of 0x4000 bytes. A read at (lock << 10) + (acquire <<
   /// 9) + (value << 2) is a request
-  static constexpr const Window<tilehal::detail::place<Self, 62>>& lock_request{};
+  static constexpr const Window<tilehal::detail::place<Root, 62>>& lock_request{None{}...};
 };
-
-inline namespace TILEHAL_ABI {
-struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
-  using scope = Root;
-};
-}
 
 using Registers = Members<Root>;
 

@@ -39,6 +39,12 @@ template <class Rows> struct Tables {
   static constexpr typename Rows::layout layout{nodes, 2, fields, nullptr, 0xc, 0x204};
 };
 
+inline namespace TILEHAL_ABI {
+struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
+  using scope = Root;
+};
+}
+
 template <class Self> struct Register_pcsr_lock : Register<Self> {
   /// Key: bits 31:0, rw (unknown), reset 0. 0xF9E8D7C6 unlocks them, and 0 locks them
   static constexpr const Field<Self, 0x1f00>& key{"0xF9E8D7C6 unlocks them, and 0 locks them"};
@@ -53,18 +59,12 @@ template <class Self> struct Register_protected_reg_control : Register<Self> {
   static constexpr const Field<Self, 0x20000>& enable{};
 };
 
-template <class Self> struct Members : Layout<Self> {
+template <class Self, class... None> struct Members : Layout<Self> {
   /// PCSR_Lock: offset 0xc, 32 bits, reset 0. Guards the interface's other registers
-  static constexpr const Register_pcsr_lock<tilehal::detail::place<Self, 0>>& pcsr_lock{};
+  static constexpr const Register_pcsr_lock<tilehal::detail::place<Root, 0>>& pcsr_lock{None{}...};
   /// Protected_Reg_Control: offset 0x200, 32 bits, reset 0. Opens the array's protected registers
-  static constexpr const Register_protected_reg_control<tilehal::detail::place<Self, 1>>& protected_reg_control{};
+  static constexpr const Register_protected_reg_control<tilehal::detail::place<Root, 1>>& protected_reg_control{None{}...};
 };
-
-inline namespace TILEHAL_ABI {
-struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
-  using scope = Root;
-};
-}
 
 using Registers = Members<Root>;
 

@@ -212,6 +212,12 @@ template <class Rows> struct Tables {
   static constexpr typename Rows::layout layout{nodes, 31, fields, enumerators, 0x14000, 0x44000};
 };
 
+inline namespace TILEHAL_ABI {
+struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
+  using scope = Root;
+};
+}
+
 template <class Self> struct Register_lock_value : Register<Self> {
   /// Lock_value: bits 5:0, rw, reset 0.
   static constexpr const Field<Self, 0x500>& lock_value{};
@@ -567,430 +573,424 @@ template <class Self> struct Register_demux_config : Register<Self> {
   static constexpr const Field<Self, 0x100000000104, Detail::Shared_south_link, 3>& south5{};
 };
 
-template <class Self> struct Members : Layout<Self> {
+template <class Self, class... None> struct Members : Layout<Self> {
   /// Lock{0..15}_value: offset 0x14000, stride 0x10, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 0, tilehal::any_element>>& lock_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 0, tilehal::any_element>>& lock_value{None{}...};
   /// Lock0_value: offset 0x14000, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 0, 0>>& lock0_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 0, 0>>& lock0_value{None{}...};
   /// Lock1_value: offset 0x14010, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 0, 1>>& lock1_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 0, 1>>& lock1_value{None{}...};
   /// Lock2_value: offset 0x14020, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 0, 2>>& lock2_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 0, 2>>& lock2_value{None{}...};
   /// Lock3_value: offset 0x14030, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 0, 3>>& lock3_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 0, 3>>& lock3_value{None{}...};
   /// Lock4_value: offset 0x14040, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 0, 4>>& lock4_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 0, 4>>& lock4_value{None{}...};
   /// Lock5_value: offset 0x14050, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 0, 5>>& lock5_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 0, 5>>& lock5_value{None{}...};
   /// Lock6_value: offset 0x14060, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 0, 6>>& lock6_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 0, 6>>& lock6_value{None{}...};
   /// Lock7_value: offset 0x14070, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 0, 7>>& lock7_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 0, 7>>& lock7_value{None{}...};
   /// Lock8_value: offset 0x14080, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 0, 8>>& lock8_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 0, 8>>& lock8_value{None{}...};
   /// Lock9_value: offset 0x14090, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 0, 9>>& lock9_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 0, 9>>& lock9_value{None{}...};
   /// Lock10_value: offset 0x140a0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 0, 10>>& lock10_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 0, 10>>& lock10_value{None{}...};
   /// Lock11_value: offset 0x140b0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 0, 11>>& lock11_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 0, 11>>& lock11_value{None{}...};
   /// Lock12_value: offset 0x140c0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 0, 12>>& lock12_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 0, 12>>& lock12_value{None{}...};
   /// Lock13_value: offset 0x140d0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 0, 13>>& lock13_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 0, 13>>& lock13_value{None{}...};
   /// Lock14_value: offset 0x140e0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 0, 14>>& lock14_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 0, 14>>& lock14_value{None{}...};
   /// Lock15_value: offset 0x140f0, 32 bits, reset 0. A semaphore's count
-  static constexpr const Register_lock_value<tilehal::detail::place<Self, 0, 15>>& lock15_value{};
+  static constexpr const Register_lock_value<tilehal::detail::place<Root, 0, 15>>& lock15_value{None{}...};
   /// Locks_Event_Selection_{0..5}: offset 0x14100, stride 4, 32 bits, reset 0x3f.
-  static constexpr const Register_locks_event_selection<tilehal::detail::place<Self, 1, tilehal::any_element>>& locks_event_selection{};
+  static constexpr const Register_locks_event_selection<tilehal::detail::place<Root, 1, tilehal::any_element>>& locks_event_selection{None{}...};
   /// Locks_Event_Selection_0: offset 0x14100, 32 bits, reset 0x3f.
-  static constexpr const Register_locks_event_selection<tilehal::detail::place<Self, 1, 0>>& locks_event_selection_0{};
+  static constexpr const Register_locks_event_selection<tilehal::detail::place<Root, 1, 0>>& locks_event_selection_0{None{}...};
   /// Locks_Event_Selection_1: offset 0x14104, 32 bits, reset 0x3f.
-  static constexpr const Register_locks_event_selection<tilehal::detail::place<Self, 1, 1>>& locks_event_selection_1{};
+  static constexpr const Register_locks_event_selection<tilehal::detail::place<Root, 1, 1>>& locks_event_selection_1{None{}...};
   /// Locks_Event_Selection_2: offset 0x14108, 32 bits, reset 0x3f.
-  static constexpr const Register_locks_event_selection<tilehal::detail::place<Self, 1, 2>>& locks_event_selection_2{};
+  static constexpr const Register_locks_event_selection<tilehal::detail::place<Root, 1, 2>>& locks_event_selection_2{None{}...};
   /// Locks_Event_Selection_3: offset 0x1410c, 32 bits, reset 0x3f.
-  static constexpr const Register_locks_event_selection<tilehal::detail::place<Self, 1, 3>>& locks_event_selection_3{};
+  static constexpr const Register_locks_event_selection<tilehal::detail::place<Root, 1, 3>>& locks_event_selection_3{None{}...};
   /// Locks_Event_Selection_4: offset 0x14110, 32 bits, reset 0x3f.
-  static constexpr const Register_locks_event_selection<tilehal::detail::place<Self, 1, 4>>& locks_event_selection_4{};
+  static constexpr const Register_locks_event_selection<tilehal::detail::place<Root, 1, 4>>& locks_event_selection_4{None{}...};
   /// Locks_Event_Selection_5: offset 0x14114, 32 bits, reset 0x3f.
-  static constexpr const Register_locks_event_selection<tilehal::detail::place<Self, 1, 5>>& locks_event_selection_5{};
+  static constexpr const Register_locks_event_selection<tilehal::detail::place<Root, 1, 5>>& locks_event_selection_5{None{}...};
   /// Locks_Overflow: offset 0x14120, 32 bits, reset 0.
-  static constexpr const Register_locks_overflow<tilehal::detail::place<Self, 2>>& locks_overflow{};
+  static constexpr const Register_locks_overflow<tilehal::detail::place<Root, 2>>& locks_overflow{None{}...};
   /// Locks_Underflow: offset 0x14128, 32 bits, reset 0.
-  static constexpr const Register_locks_underflow<tilehal::detail::place<Self, 3>>& locks_underflow{};
+  static constexpr const Register_locks_underflow<tilehal::detail::place<Root, 3>>& locks_underflow{None{}...};
   /// Interrupt_controller_2nd_level_mask: offset 0x15000, 32 bits, reset 0.
-  static constexpr const Register_interrupt_controller_2nd_level_mask<tilehal::detail::place<Self, 4>>& interrupt_controller_2nd_level_mask{};
+  static constexpr const Register_interrupt_controller_2nd_level_mask<tilehal::detail::place<Root, 4>>& interrupt_controller_2nd_level_mask{None{}...};
   /// Interrupt_controller_2nd_level_enable: offset 0x15004, 32 bits, reset 0.
-  static constexpr const Register_interrupt_controller_2nd_level_enable<tilehal::detail::place<Self, 5>>& interrupt_controller_2nd_level_enable{};
+  static constexpr const Register_interrupt_controller_2nd_level_enable<tilehal::detail::place<Root, 5>>& interrupt_controller_2nd_level_enable{None{}...};
   /// Interrupt_controller_2nd_level_disable: offset 0x15008, 32 bits, reset 0.
-  static constexpr const Register_interrupt_controller_2nd_level_disable<tilehal::detail::place<Self, 6>>& interrupt_controller_2nd_level_disable{};
+  static constexpr const Register_interrupt_controller_2nd_level_disable<tilehal::detail::place<Root, 6>>& interrupt_controller_2nd_level_disable{None{}...};
   /// Interrupt_controller_2nd_level_status: offset 0x1500c, 32 bits, reset 0.
-  static constexpr const Register_interrupt_controller_2nd_level_status<tilehal::detail::place<Self, 7>>& interrupt_controller_2nd_level_status{};
+  static constexpr const Register_interrupt_controller_2nd_level_status<tilehal::detail::place<Root, 7>>& interrupt_controller_2nd_level_status{None{}...};
   /// Interrupt_controller_2nd_level_interrupt: offset 0x15010, 32 bits, reset 0.
-  static constexpr const Register_interrupt_controller_2nd_level_interrupt<tilehal::detail::place<Self, 8>>& interrupt_controller_2nd_level_interrupt{};
+  static constexpr const Register_interrupt_controller_2nd_level_interrupt<tilehal::detail::place<Root, 8>>& interrupt_controller_2nd_level_interrupt{None{}...};
   /// Spare_Reg: offset 0x16000, 32 bits, reset 0.
-  static constexpr const Register_spare_reg<tilehal::detail::place<Self, 9>>& spare_reg{};
+  static constexpr const Register_spare_reg<tilehal::detail::place<Root, 9>>& spare_reg{None{}...};
   /// DMA_BD{0..15}_0: offset 0x1d000, stride 0x20, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 10, tilehal::any_element>>& dma_bd_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 10, tilehal::any_element>>& dma_bd_0{None{}...};
   /// DMA_BD0_0: offset 0x1d000, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 10, 0>>& dma_bd0_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 10, 0>>& dma_bd0_0{None{}...};
   /// DMA_BD1_0: offset 0x1d020, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 10, 1>>& dma_bd1_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 10, 1>>& dma_bd1_0{None{}...};
   /// DMA_BD2_0: offset 0x1d040, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 10, 2>>& dma_bd2_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 10, 2>>& dma_bd2_0{None{}...};
   /// DMA_BD3_0: offset 0x1d060, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 10, 3>>& dma_bd3_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 10, 3>>& dma_bd3_0{None{}...};
   /// DMA_BD4_0: offset 0x1d080, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 10, 4>>& dma_bd4_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 10, 4>>& dma_bd4_0{None{}...};
   /// DMA_BD5_0: offset 0x1d0a0, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 10, 5>>& dma_bd5_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 10, 5>>& dma_bd5_0{None{}...};
   /// DMA_BD6_0: offset 0x1d0c0, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 10, 6>>& dma_bd6_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 10, 6>>& dma_bd6_0{None{}...};
   /// DMA_BD7_0: offset 0x1d0e0, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 10, 7>>& dma_bd7_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 10, 7>>& dma_bd7_0{None{}...};
   /// DMA_BD8_0: offset 0x1d100, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 10, 8>>& dma_bd8_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 10, 8>>& dma_bd8_0{None{}...};
   /// DMA_BD9_0: offset 0x1d120, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 10, 9>>& dma_bd9_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 10, 9>>& dma_bd9_0{None{}...};
   /// DMA_BD10_0: offset 0x1d140, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 10, 10>>& dma_bd10_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 10, 10>>& dma_bd10_0{None{}...};
   /// DMA_BD11_0: offset 0x1d160, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 10, 11>>& dma_bd11_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 10, 11>>& dma_bd11_0{None{}...};
   /// DMA_BD12_0: offset 0x1d180, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 10, 12>>& dma_bd12_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 10, 12>>& dma_bd12_0{None{}...};
   /// DMA_BD13_0: offset 0x1d1a0, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 10, 13>>& dma_bd13_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 10, 13>>& dma_bd13_0{None{}...};
   /// DMA_BD14_0: offset 0x1d1c0, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 10, 14>>& dma_bd14_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 10, 14>>& dma_bd14_0{None{}...};
   /// DMA_BD15_0: offset 0x1d1e0, 32 bits, reset 0. Word 0 of a descriptor
-  static constexpr const Register_dma_bd_0<tilehal::detail::place<Self, 10, 15>>& dma_bd15_0{};
+  static constexpr const Register_dma_bd_0<tilehal::detail::place<Root, 10, 15>>& dma_bd15_0{None{}...};
   /// DMA_BD{0..15}_1: offset 0x1d004, stride 0x20, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 11, tilehal::any_element>>& dma_bd_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 11, tilehal::any_element>>& dma_bd_1{None{}...};
   /// DMA_BD0_1: offset 0x1d004, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 11, 0>>& dma_bd0_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 11, 0>>& dma_bd0_1{None{}...};
   /// DMA_BD1_1: offset 0x1d024, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 11, 1>>& dma_bd1_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 11, 1>>& dma_bd1_1{None{}...};
   /// DMA_BD2_1: offset 0x1d044, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 11, 2>>& dma_bd2_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 11, 2>>& dma_bd2_1{None{}...};
   /// DMA_BD3_1: offset 0x1d064, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 11, 3>>& dma_bd3_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 11, 3>>& dma_bd3_1{None{}...};
   /// DMA_BD4_1: offset 0x1d084, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 11, 4>>& dma_bd4_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 11, 4>>& dma_bd4_1{None{}...};
   /// DMA_BD5_1: offset 0x1d0a4, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 11, 5>>& dma_bd5_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 11, 5>>& dma_bd5_1{None{}...};
   /// DMA_BD6_1: offset 0x1d0c4, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 11, 6>>& dma_bd6_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 11, 6>>& dma_bd6_1{None{}...};
   /// DMA_BD7_1: offset 0x1d0e4, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 11, 7>>& dma_bd7_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 11, 7>>& dma_bd7_1{None{}...};
   /// DMA_BD8_1: offset 0x1d104, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 11, 8>>& dma_bd8_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 11, 8>>& dma_bd8_1{None{}...};
   /// DMA_BD9_1: offset 0x1d124, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 11, 9>>& dma_bd9_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 11, 9>>& dma_bd9_1{None{}...};
   /// DMA_BD10_1: offset 0x1d144, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 11, 10>>& dma_bd10_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 11, 10>>& dma_bd10_1{None{}...};
   /// DMA_BD11_1: offset 0x1d164, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 11, 11>>& dma_bd11_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 11, 11>>& dma_bd11_1{None{}...};
   /// DMA_BD12_1: offset 0x1d184, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 11, 12>>& dma_bd12_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 11, 12>>& dma_bd12_1{None{}...};
   /// DMA_BD13_1: offset 0x1d1a4, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 11, 13>>& dma_bd13_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 11, 13>>& dma_bd13_1{None{}...};
   /// DMA_BD14_1: offset 0x1d1c4, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 11, 14>>& dma_bd14_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 11, 14>>& dma_bd14_1{None{}...};
   /// DMA_BD15_1: offset 0x1d1e4, 32 bits, reset 0. Word 1 of a descriptor
-  static constexpr const Register_dma_bd_1<tilehal::detail::place<Self, 11, 15>>& dma_bd15_1{};
+  static constexpr const Register_dma_bd_1<tilehal::detail::place<Root, 11, 15>>& dma_bd15_1{None{}...};
   /// DMA_BD{0..15}_2: offset 0x1d008, stride 0x20, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 12, tilehal::any_element>>& dma_bd_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 12, tilehal::any_element>>& dma_bd_2{None{}...};
   /// DMA_BD0_2: offset 0x1d008, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 12, 0>>& dma_bd0_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 12, 0>>& dma_bd0_2{None{}...};
   /// DMA_BD1_2: offset 0x1d028, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 12, 1>>& dma_bd1_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 12, 1>>& dma_bd1_2{None{}...};
   /// DMA_BD2_2: offset 0x1d048, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 12, 2>>& dma_bd2_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 12, 2>>& dma_bd2_2{None{}...};
   /// DMA_BD3_2: offset 0x1d068, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 12, 3>>& dma_bd3_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 12, 3>>& dma_bd3_2{None{}...};
   /// DMA_BD4_2: offset 0x1d088, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 12, 4>>& dma_bd4_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 12, 4>>& dma_bd4_2{None{}...};
   /// DMA_BD5_2: offset 0x1d0a8, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 12, 5>>& dma_bd5_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 12, 5>>& dma_bd5_2{None{}...};
   /// DMA_BD6_2: offset 0x1d0c8, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 12, 6>>& dma_bd6_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 12, 6>>& dma_bd6_2{None{}...};
   /// DMA_BD7_2: offset 0x1d0e8, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 12, 7>>& dma_bd7_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 12, 7>>& dma_bd7_2{None{}...};
   /// DMA_BD8_2: offset 0x1d108, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 12, 8>>& dma_bd8_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 12, 8>>& dma_bd8_2{None{}...};
   /// DMA_BD9_2: offset 0x1d128, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 12, 9>>& dma_bd9_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 12, 9>>& dma_bd9_2{None{}...};
   /// DMA_BD10_2: offset 0x1d148, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 12, 10>>& dma_bd10_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 12, 10>>& dma_bd10_2{None{}...};
   /// DMA_BD11_2: offset 0x1d168, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 12, 11>>& dma_bd11_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 12, 11>>& dma_bd11_2{None{}...};
   /// DMA_BD12_2: offset 0x1d188, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 12, 12>>& dma_bd12_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 12, 12>>& dma_bd12_2{None{}...};
   /// DMA_BD13_2: offset 0x1d1a8, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 12, 13>>& dma_bd13_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 12, 13>>& dma_bd13_2{None{}...};
   /// DMA_BD14_2: offset 0x1d1c8, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 12, 14>>& dma_bd14_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 12, 14>>& dma_bd14_2{None{}...};
   /// DMA_BD15_2: offset 0x1d1e8, 32 bits, reset 0. Word 2 of a descriptor
-  static constexpr const Register_dma_bd_2<tilehal::detail::place<Self, 12, 15>>& dma_bd15_2{};
+  static constexpr const Register_dma_bd_2<tilehal::detail::place<Root, 12, 15>>& dma_bd15_2{None{}...};
   /// DMA_BD{0..15}_3: offset 0x1d00c, stride 0x20, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 13, tilehal::any_element>>& dma_bd_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 13, tilehal::any_element>>& dma_bd_3{None{}...};
   /// DMA_BD0_3: offset 0x1d00c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 13, 0>>& dma_bd0_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 13, 0>>& dma_bd0_3{None{}...};
   /// DMA_BD1_3: offset 0x1d02c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 13, 1>>& dma_bd1_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 13, 1>>& dma_bd1_3{None{}...};
   /// DMA_BD2_3: offset 0x1d04c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 13, 2>>& dma_bd2_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 13, 2>>& dma_bd2_3{None{}...};
   /// DMA_BD3_3: offset 0x1d06c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 13, 3>>& dma_bd3_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 13, 3>>& dma_bd3_3{None{}...};
   /// DMA_BD4_3: offset 0x1d08c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 13, 4>>& dma_bd4_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 13, 4>>& dma_bd4_3{None{}...};
   /// DMA_BD5_3: offset 0x1d0ac, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 13, 5>>& dma_bd5_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 13, 5>>& dma_bd5_3{None{}...};
   /// DMA_BD6_3: offset 0x1d0cc, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 13, 6>>& dma_bd6_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 13, 6>>& dma_bd6_3{None{}...};
   /// DMA_BD7_3: offset 0x1d0ec, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 13, 7>>& dma_bd7_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 13, 7>>& dma_bd7_3{None{}...};
   /// DMA_BD8_3: offset 0x1d10c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 13, 8>>& dma_bd8_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 13, 8>>& dma_bd8_3{None{}...};
   /// DMA_BD9_3: offset 0x1d12c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 13, 9>>& dma_bd9_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 13, 9>>& dma_bd9_3{None{}...};
   /// DMA_BD10_3: offset 0x1d14c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 13, 10>>& dma_bd10_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 13, 10>>& dma_bd10_3{None{}...};
   /// DMA_BD11_3: offset 0x1d16c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 13, 11>>& dma_bd11_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 13, 11>>& dma_bd11_3{None{}...};
   /// DMA_BD12_3: offset 0x1d18c, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 13, 12>>& dma_bd12_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 13, 12>>& dma_bd12_3{None{}...};
   /// DMA_BD13_3: offset 0x1d1ac, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 13, 13>>& dma_bd13_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 13, 13>>& dma_bd13_3{None{}...};
   /// DMA_BD14_3: offset 0x1d1cc, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 13, 14>>& dma_bd14_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 13, 14>>& dma_bd14_3{None{}...};
   /// DMA_BD15_3: offset 0x1d1ec, 32 bits, reset 0. Word 3 of a descriptor
-  static constexpr const Register_dma_bd_3<tilehal::detail::place<Self, 13, 15>>& dma_bd15_3{};
+  static constexpr const Register_dma_bd_3<tilehal::detail::place<Root, 13, 15>>& dma_bd15_3{None{}...};
   /// DMA_BD{0..15}_4: offset 0x1d010, stride 0x20, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 14, tilehal::any_element>>& dma_bd_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 14, tilehal::any_element>>& dma_bd_4{None{}...};
   /// DMA_BD0_4: offset 0x1d010, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 14, 0>>& dma_bd0_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 14, 0>>& dma_bd0_4{None{}...};
   /// DMA_BD1_4: offset 0x1d030, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 14, 1>>& dma_bd1_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 14, 1>>& dma_bd1_4{None{}...};
   /// DMA_BD2_4: offset 0x1d050, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 14, 2>>& dma_bd2_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 14, 2>>& dma_bd2_4{None{}...};
   /// DMA_BD3_4: offset 0x1d070, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 14, 3>>& dma_bd3_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 14, 3>>& dma_bd3_4{None{}...};
   /// DMA_BD4_4: offset 0x1d090, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 14, 4>>& dma_bd4_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 14, 4>>& dma_bd4_4{None{}...};
   /// DMA_BD5_4: offset 0x1d0b0, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 14, 5>>& dma_bd5_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 14, 5>>& dma_bd5_4{None{}...};
   /// DMA_BD6_4: offset 0x1d0d0, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 14, 6>>& dma_bd6_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 14, 6>>& dma_bd6_4{None{}...};
   /// DMA_BD7_4: offset 0x1d0f0, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 14, 7>>& dma_bd7_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 14, 7>>& dma_bd7_4{None{}...};
   /// DMA_BD8_4: offset 0x1d110, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 14, 8>>& dma_bd8_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 14, 8>>& dma_bd8_4{None{}...};
   /// DMA_BD9_4: offset 0x1d130, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 14, 9>>& dma_bd9_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 14, 9>>& dma_bd9_4{None{}...};
   /// DMA_BD10_4: offset 0x1d150, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 14, 10>>& dma_bd10_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 14, 10>>& dma_bd10_4{None{}...};
   /// DMA_BD11_4: offset 0x1d170, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 14, 11>>& dma_bd11_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 14, 11>>& dma_bd11_4{None{}...};
   /// DMA_BD12_4: offset 0x1d190, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 14, 12>>& dma_bd12_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 14, 12>>& dma_bd12_4{None{}...};
   /// DMA_BD13_4: offset 0x1d1b0, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 14, 13>>& dma_bd13_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 14, 13>>& dma_bd13_4{None{}...};
   /// DMA_BD14_4: offset 0x1d1d0, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 14, 14>>& dma_bd14_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 14, 14>>& dma_bd14_4{None{}...};
   /// DMA_BD15_4: offset 0x1d1f0, 32 bits, reset 0. Word 4 of a descriptor
-  static constexpr const Register_dma_bd_4<tilehal::detail::place<Self, 14, 15>>& dma_bd15_4{};
+  static constexpr const Register_dma_bd_4<tilehal::detail::place<Root, 14, 15>>& dma_bd15_4{None{}...};
   /// DMA_BD{0..15}_5: offset 0x1d014, stride 0x20, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 15, tilehal::any_element>>& dma_bd_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 15, tilehal::any_element>>& dma_bd_5{None{}...};
   /// DMA_BD0_5: offset 0x1d014, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 15, 0>>& dma_bd0_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 15, 0>>& dma_bd0_5{None{}...};
   /// DMA_BD1_5: offset 0x1d034, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 15, 1>>& dma_bd1_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 15, 1>>& dma_bd1_5{None{}...};
   /// DMA_BD2_5: offset 0x1d054, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 15, 2>>& dma_bd2_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 15, 2>>& dma_bd2_5{None{}...};
   /// DMA_BD3_5: offset 0x1d074, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 15, 3>>& dma_bd3_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 15, 3>>& dma_bd3_5{None{}...};
   /// DMA_BD4_5: offset 0x1d094, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 15, 4>>& dma_bd4_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 15, 4>>& dma_bd4_5{None{}...};
   /// DMA_BD5_5: offset 0x1d0b4, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 15, 5>>& dma_bd5_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 15, 5>>& dma_bd5_5{None{}...};
   /// DMA_BD6_5: offset 0x1d0d4, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 15, 6>>& dma_bd6_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 15, 6>>& dma_bd6_5{None{}...};
   /// DMA_BD7_5: offset 0x1d0f4, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 15, 7>>& dma_bd7_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 15, 7>>& dma_bd7_5{None{}...};
   /// DMA_BD8_5: offset 0x1d114, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 15, 8>>& dma_bd8_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 15, 8>>& dma_bd8_5{None{}...};
   /// DMA_BD9_5: offset 0x1d134, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 15, 9>>& dma_bd9_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 15, 9>>& dma_bd9_5{None{}...};
   /// DMA_BD10_5: offset 0x1d154, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 15, 10>>& dma_bd10_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 15, 10>>& dma_bd10_5{None{}...};
   /// DMA_BD11_5: offset 0x1d174, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 15, 11>>& dma_bd11_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 15, 11>>& dma_bd11_5{None{}...};
   /// DMA_BD12_5: offset 0x1d194, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 15, 12>>& dma_bd12_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 15, 12>>& dma_bd12_5{None{}...};
   /// DMA_BD13_5: offset 0x1d1b4, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 15, 13>>& dma_bd13_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 15, 13>>& dma_bd13_5{None{}...};
   /// DMA_BD14_5: offset 0x1d1d4, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 15, 14>>& dma_bd14_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 15, 14>>& dma_bd14_5{None{}...};
   /// DMA_BD15_5: offset 0x1d1f4, 32 bits, reset 0. Word 5 of a descriptor
-  static constexpr const Register_dma_bd_5<tilehal::detail::place<Self, 15, 15>>& dma_bd15_5{};
+  static constexpr const Register_dma_bd_5<tilehal::detail::place<Root, 15, 15>>& dma_bd15_5{None{}...};
   /// DMA_BD{0..15}_6: offset 0x1d018, stride 0x20, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 16, tilehal::any_element>>& dma_bd_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 16, tilehal::any_element>>& dma_bd_6{None{}...};
   /// DMA_BD0_6: offset 0x1d018, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 16, 0>>& dma_bd0_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 16, 0>>& dma_bd0_6{None{}...};
   /// DMA_BD1_6: offset 0x1d038, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 16, 1>>& dma_bd1_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 16, 1>>& dma_bd1_6{None{}...};
   /// DMA_BD2_6: offset 0x1d058, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 16, 2>>& dma_bd2_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 16, 2>>& dma_bd2_6{None{}...};
   /// DMA_BD3_6: offset 0x1d078, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 16, 3>>& dma_bd3_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 16, 3>>& dma_bd3_6{None{}...};
   /// DMA_BD4_6: offset 0x1d098, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 16, 4>>& dma_bd4_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 16, 4>>& dma_bd4_6{None{}...};
   /// DMA_BD5_6: offset 0x1d0b8, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 16, 5>>& dma_bd5_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 16, 5>>& dma_bd5_6{None{}...};
   /// DMA_BD6_6: offset 0x1d0d8, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 16, 6>>& dma_bd6_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 16, 6>>& dma_bd6_6{None{}...};
   /// DMA_BD7_6: offset 0x1d0f8, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 16, 7>>& dma_bd7_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 16, 7>>& dma_bd7_6{None{}...};
   /// DMA_BD8_6: offset 0x1d118, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 16, 8>>& dma_bd8_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 16, 8>>& dma_bd8_6{None{}...};
   /// DMA_BD9_6: offset 0x1d138, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 16, 9>>& dma_bd9_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 16, 9>>& dma_bd9_6{None{}...};
   /// DMA_BD10_6: offset 0x1d158, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 16, 10>>& dma_bd10_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 16, 10>>& dma_bd10_6{None{}...};
   /// DMA_BD11_6: offset 0x1d178, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 16, 11>>& dma_bd11_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 16, 11>>& dma_bd11_6{None{}...};
   /// DMA_BD12_6: offset 0x1d198, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 16, 12>>& dma_bd12_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 16, 12>>& dma_bd12_6{None{}...};
   /// DMA_BD13_6: offset 0x1d1b8, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 16, 13>>& dma_bd13_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 16, 13>>& dma_bd13_6{None{}...};
   /// DMA_BD14_6: offset 0x1d1d8, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 16, 14>>& dma_bd14_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 16, 14>>& dma_bd14_6{None{}...};
   /// DMA_BD15_6: offset 0x1d1f8, 32 bits, reset 0. Word 6 of a descriptor
-  static constexpr const Register_dma_bd_6<tilehal::detail::place<Self, 16, 15>>& dma_bd15_6{};
+  static constexpr const Register_dma_bd_6<tilehal::detail::place<Root, 16, 15>>& dma_bd15_6{None{}...};
   /// DMA_BD{0..15}_7: offset 0x1d01c, stride 0x20, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 17, tilehal::any_element>>& dma_bd_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 17, tilehal::any_element>>& dma_bd_7{None{}...};
   /// DMA_BD0_7: offset 0x1d01c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 17, 0>>& dma_bd0_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 17, 0>>& dma_bd0_7{None{}...};
   /// DMA_BD1_7: offset 0x1d03c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 17, 1>>& dma_bd1_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 17, 1>>& dma_bd1_7{None{}...};
   /// DMA_BD2_7: offset 0x1d05c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 17, 2>>& dma_bd2_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 17, 2>>& dma_bd2_7{None{}...};
   /// DMA_BD3_7: offset 0x1d07c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 17, 3>>& dma_bd3_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 17, 3>>& dma_bd3_7{None{}...};
   /// DMA_BD4_7: offset 0x1d09c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 17, 4>>& dma_bd4_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 17, 4>>& dma_bd4_7{None{}...};
   /// DMA_BD5_7: offset 0x1d0bc, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 17, 5>>& dma_bd5_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 17, 5>>& dma_bd5_7{None{}...};
   /// DMA_BD6_7: offset 0x1d0dc, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 17, 6>>& dma_bd6_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 17, 6>>& dma_bd6_7{None{}...};
   /// DMA_BD7_7: offset 0x1d0fc, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 17, 7>>& dma_bd7_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 17, 7>>& dma_bd7_7{None{}...};
   /// DMA_BD8_7: offset 0x1d11c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 17, 8>>& dma_bd8_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 17, 8>>& dma_bd8_7{None{}...};
   /// DMA_BD9_7: offset 0x1d13c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 17, 9>>& dma_bd9_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 17, 9>>& dma_bd9_7{None{}...};
   /// DMA_BD10_7: offset 0x1d15c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 17, 10>>& dma_bd10_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 17, 10>>& dma_bd10_7{None{}...};
   /// DMA_BD11_7: offset 0x1d17c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 17, 11>>& dma_bd11_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 17, 11>>& dma_bd11_7{None{}...};
   /// DMA_BD12_7: offset 0x1d19c, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 17, 12>>& dma_bd12_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 17, 12>>& dma_bd12_7{None{}...};
   /// DMA_BD13_7: offset 0x1d1bc, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 17, 13>>& dma_bd13_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 17, 13>>& dma_bd13_7{None{}...};
   /// DMA_BD14_7: offset 0x1d1dc, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 17, 14>>& dma_bd14_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 17, 14>>& dma_bd14_7{None{}...};
   /// DMA_BD15_7: offset 0x1d1fc, 32 bits, reset 0. Word 7 of a descriptor
-  static constexpr const Register_dma_bd_7<tilehal::detail::place<Self, 17, 15>>& dma_bd15_7{};
+  static constexpr const Register_dma_bd_7<tilehal::detail::place<Root, 17, 15>>& dma_bd15_7{None{}...};
   /// DMA_S2MM_{0..1}_Ctrl: offset 0x1d200, stride 8, 32 bits, reset 0. Controls a channel from
   /// stream to memory
-  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Self, 18, tilehal::any_element>>& dma_s2mm_ctrl{};
+  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Root, 18, tilehal::any_element>>& dma_s2mm_ctrl{None{}...};
   /// DMA_S2MM_0_Ctrl: offset 0x1d200, 32 bits, reset 0. Controls a channel from stream to memory
-  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Self, 18, 0>>& dma_s2mm_0_ctrl{};
+  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Root, 18, 0>>& dma_s2mm_0_ctrl{None{}...};
   /// DMA_S2MM_1_Ctrl: offset 0x1d208, 32 bits, reset 0. Controls a channel from stream to memory
-  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Self, 18, 1>>& dma_s2mm_1_ctrl{};
+  static constexpr const Register_dma_s2mm_ctrl<tilehal::detail::place<Root, 18, 1>>& dma_s2mm_1_ctrl{None{}...};
   /// DMA_S2MM_{0..1}_Task_Queue: offset 0x1d204, stride 8, 32 bits, reset 0. Each write queues a
   /// chain of descriptors
-  static constexpr const Register_dma_s2mm_task_queue<tilehal::detail::place<Self, 19, tilehal::any_element>>& dma_s2mm_task_queue{};
+  static constexpr const Register_dma_s2mm_task_queue<tilehal::detail::place<Root, 19, tilehal::any_element>>& dma_s2mm_task_queue{None{}...};
   /// DMA_S2MM_0_Task_Queue: offset 0x1d204, 32 bits, reset 0. Each write queues a chain of
   /// descriptors
-  static constexpr const Register_dma_s2mm_task_queue<tilehal::detail::place<Self, 19, 0>>& dma_s2mm_0_task_queue{};
+  static constexpr const Register_dma_s2mm_task_queue<tilehal::detail::place<Root, 19, 0>>& dma_s2mm_0_task_queue{None{}...};
   /// DMA_S2MM_1_Task_Queue: offset 0x1d20c, 32 bits, reset 0. Each write queues a chain of
   /// descriptors
-  static constexpr const Register_dma_s2mm_task_queue<tilehal::detail::place<Self, 19, 1>>& dma_s2mm_1_task_queue{};
+  static constexpr const Register_dma_s2mm_task_queue<tilehal::detail::place<Root, 19, 1>>& dma_s2mm_1_task_queue{None{}...};
   /// DMA_MM2S_{0..1}_Ctrl: offset 0x1d210, stride 8, 32 bits, reset 0. Controls a channel from
   /// memory to stream
-  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Self, 20, tilehal::any_element>>& dma_mm2s_ctrl{};
+  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Root, 20, tilehal::any_element>>& dma_mm2s_ctrl{None{}...};
   /// DMA_MM2S_0_Ctrl: offset 0x1d210, 32 bits, reset 0. Controls a channel from memory to stream
-  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Self, 20, 0>>& dma_mm2s_0_ctrl{};
+  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Root, 20, 0>>& dma_mm2s_0_ctrl{None{}...};
   /// DMA_MM2S_1_Ctrl: offset 0x1d218, 32 bits, reset 0. Controls a channel from memory to stream
-  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Self, 20, 1>>& dma_mm2s_1_ctrl{};
+  static constexpr const Register_dma_mm2s_ctrl<tilehal::detail::place<Root, 20, 1>>& dma_mm2s_1_ctrl{None{}...};
   /// DMA_MM2S_{0..1}_Task_Queue: offset 0x1d214, stride 8, 32 bits, reset 0. Each write queues a
   /// chain of descriptors
-  static constexpr const Register_dma_mm2s_task_queue<tilehal::detail::place<Self, 21, tilehal::any_element>>& dma_mm2s_task_queue{};
+  static constexpr const Register_dma_mm2s_task_queue<tilehal::detail::place<Root, 21, tilehal::any_element>>& dma_mm2s_task_queue{None{}...};
   /// DMA_MM2S_0_Task_Queue: offset 0x1d214, 32 bits, reset 0. Each write queues a chain of
   /// descriptors
-  static constexpr const Register_dma_mm2s_task_queue<tilehal::detail::place<Self, 21, 0>>& dma_mm2s_0_task_queue{};
+  static constexpr const Register_dma_mm2s_task_queue<tilehal::detail::place<Root, 21, 0>>& dma_mm2s_0_task_queue{None{}...};
   /// DMA_MM2S_1_Task_Queue: offset 0x1d21c, 32 bits, reset 0. Each write queues a chain of
   /// descriptors
-  static constexpr const Register_dma_mm2s_task_queue<tilehal::detail::place<Self, 21, 1>>& dma_mm2s_1_task_queue{};
+  static constexpr const Register_dma_mm2s_task_queue<tilehal::detail::place<Root, 21, 1>>& dma_mm2s_1_task_queue{None{}...};
   /// DMA_S2MM_Status_{0..1}: offset 0x1d220, stride 4, 32 bits, reset 0. State, stalls and queue
   /// depth
-  static constexpr const Register_dma_s2mm_status<tilehal::detail::place<Self, 22, tilehal::any_element>>& dma_s2mm_status{};
+  static constexpr const Register_dma_s2mm_status<tilehal::detail::place<Root, 22, tilehal::any_element>>& dma_s2mm_status{None{}...};
   /// DMA_S2MM_Status_0: offset 0x1d220, 32 bits, reset 0. State, stalls and queue depth
-  static constexpr const Register_dma_s2mm_status<tilehal::detail::place<Self, 22, 0>>& dma_s2mm_status_0{};
+  static constexpr const Register_dma_s2mm_status<tilehal::detail::place<Root, 22, 0>>& dma_s2mm_status_0{None{}...};
   /// DMA_S2MM_Status_1: offset 0x1d224, 32 bits, reset 0. State, stalls and queue depth
-  static constexpr const Register_dma_s2mm_status<tilehal::detail::place<Self, 22, 1>>& dma_s2mm_status_1{};
+  static constexpr const Register_dma_s2mm_status<tilehal::detail::place<Root, 22, 1>>& dma_s2mm_status_1{None{}...};
   /// DMA_MM2S_Status_{0..1}: offset 0x1d228, stride 4, 32 bits, reset 0. State, stalls and queue
   /// depth
-  static constexpr const Register_dma_mm2s_status<tilehal::detail::place<Self, 23, tilehal::any_element>>& dma_mm2s_status{};
+  static constexpr const Register_dma_mm2s_status<tilehal::detail::place<Root, 23, tilehal::any_element>>& dma_mm2s_status{None{}...};
   /// DMA_MM2S_Status_0: offset 0x1d228, 32 bits, reset 0. State, stalls and queue depth
-  static constexpr const Register_dma_mm2s_status<tilehal::detail::place<Self, 23, 0>>& dma_mm2s_status_0{};
+  static constexpr const Register_dma_mm2s_status<tilehal::detail::place<Root, 23, 0>>& dma_mm2s_status_0{None{}...};
   /// DMA_MM2S_Status_1: offset 0x1d22c, 32 bits, reset 0. State, stalls and queue depth
-  static constexpr const Register_dma_mm2s_status<tilehal::detail::place<Self, 23, 1>>& dma_mm2s_status_1{};
+  static constexpr const Register_dma_mm2s_status<tilehal::detail::place<Root, 23, 1>>& dma_mm2s_status_1{None{}...};
   /// DMA_S2MM_Current_Write_Count_{0..1}: offset 0x1d230, stride 4, 32 bits, reset 0.
-  static constexpr const Register_dma_s2mm_current_write_count<tilehal::detail::place<Self, 24, tilehal::any_element>>& dma_s2mm_current_write_count{};
+  static constexpr const Register_dma_s2mm_current_write_count<tilehal::detail::place<Root, 24, tilehal::any_element>>& dma_s2mm_current_write_count{None{}...};
   /// DMA_S2MM_Current_Write_Count_0: offset 0x1d230, 32 bits, reset 0.
-  static constexpr const Register_dma_s2mm_current_write_count<tilehal::detail::place<Self, 24, 0>>& dma_s2mm_current_write_count_0{};
+  static constexpr const Register_dma_s2mm_current_write_count<tilehal::detail::place<Root, 24, 0>>& dma_s2mm_current_write_count_0{None{}...};
   /// DMA_S2MM_Current_Write_Count_1: offset 0x1d234, 32 bits, reset 0.
-  static constexpr const Register_dma_s2mm_current_write_count<tilehal::detail::place<Self, 24, 1>>& dma_s2mm_current_write_count_1{};
+  static constexpr const Register_dma_s2mm_current_write_count<tilehal::detail::place<Root, 24, 1>>& dma_s2mm_current_write_count_1{None{}...};
   /// DMA_S2MM_FoT_Count_FIFO_Pop_{0..1}: offset 0x1d238, stride 4, 32 bits, reset 0. Each read
   /// takes one finished transfer from the FIFO
-  static constexpr const Register_dma_s2mm_fot_count_fifo_pop<tilehal::detail::place<Self, 25, tilehal::any_element>>& dma_s2mm_fot_count_fifo_pop{};
+  static constexpr const Register_dma_s2mm_fot_count_fifo_pop<tilehal::detail::place<Root, 25, tilehal::any_element>>& dma_s2mm_fot_count_fifo_pop{None{}...};
   /// DMA_S2MM_FoT_Count_FIFO_Pop_0: offset 0x1d238, 32 bits, reset 0. Each read takes one finished
   /// transfer from the FIFO
-  static constexpr const Register_dma_s2mm_fot_count_fifo_pop<tilehal::detail::place<Self, 25, 0>>& dma_s2mm_fot_count_fifo_pop_0{};
+  static constexpr const Register_dma_s2mm_fot_count_fifo_pop<tilehal::detail::place<Root, 25, 0>>& dma_s2mm_fot_count_fifo_pop_0{None{}...};
   /// DMA_S2MM_FoT_Count_FIFO_Pop_1: offset 0x1d23c, 32 bits, reset 0. Each read takes one finished
   /// transfer from the FIFO
-  static constexpr const Register_dma_s2mm_fot_count_fifo_pop<tilehal::detail::place<Self, 25, 1>>& dma_s2mm_fot_count_fifo_pop_1{};
+  static constexpr const Register_dma_s2mm_fot_count_fifo_pop<tilehal::detail::place<Root, 25, 1>>& dma_s2mm_fot_count_fifo_pop_1{None{}...};
   /// NoC_Interface_AIE_to_NoC_South{2..5}: offset 0x1e008, stride 4, 32 bits, reset 0.
-  static constexpr const Register_noc_interface_aie_to_noc_south<tilehal::detail::place<Self, 26, tilehal::any_element>>& noc_interface_aie_to_noc_south{};
+  static constexpr const Register_noc_interface_aie_to_noc_south<tilehal::detail::place<Root, 26, tilehal::any_element>>& noc_interface_aie_to_noc_south{None{}...};
   /// NoC_Interface_AIE_to_NoC_South2: offset 0x1e008, 32 bits, reset 0.
-  static constexpr const Register_noc_interface_aie_to_noc_south<tilehal::detail::place<Self, 26, 0>>& noc_interface_aie_to_noc_south2{};
+  static constexpr const Register_noc_interface_aie_to_noc_south<tilehal::detail::place<Root, 26, 0>>& noc_interface_aie_to_noc_south2{None{}...};
   /// NoC_Interface_AIE_to_NoC_South3: offset 0x1e00c, 32 bits, reset 0.
-  static constexpr const Register_noc_interface_aie_to_noc_south<tilehal::detail::place<Self, 26, 1>>& noc_interface_aie_to_noc_south3{};
+  static constexpr const Register_noc_interface_aie_to_noc_south<tilehal::detail::place<Root, 26, 1>>& noc_interface_aie_to_noc_south3{None{}...};
   /// NoC_Interface_AIE_to_NoC_South4: offset 0x1e010, 32 bits, reset 0.
-  static constexpr const Register_noc_interface_aie_to_noc_south<tilehal::detail::place<Self, 26, 2>>& noc_interface_aie_to_noc_south4{};
+  static constexpr const Register_noc_interface_aie_to_noc_south<tilehal::detail::place<Root, 26, 2>>& noc_interface_aie_to_noc_south4{None{}...};
   /// NoC_Interface_AIE_to_NoC_South5: offset 0x1e014, 32 bits, reset 0.
-  static constexpr const Register_noc_interface_aie_to_noc_south<tilehal::detail::place<Self, 26, 3>>& noc_interface_aie_to_noc_south5{};
+  static constexpr const Register_noc_interface_aie_to_noc_south<tilehal::detail::place<Root, 26, 3>>& noc_interface_aie_to_noc_south5{None{}...};
   /// AIE_AXIMM_Config: offset 0x1e020, 32 bits, reset 0.
-  static constexpr const Register_aie_aximm_config<tilehal::detail::place<Self, 27>>& aie_aximm_config{};
+  static constexpr const Register_aie_aximm_config<tilehal::detail::place<Root, 27>>& aie_aximm_config{None{}...};
   /// Mux_Config: offset 0x1f000, 32 bits, reset 0. What feeds the inputs from the south
-  static constexpr const Register_mux_config<tilehal::detail::place<Self, 28>>& mux_config{};
+  static constexpr const Register_mux_config<tilehal::detail::place<Root, 28>>& mux_config{None{}...};
   /// Demux_Config: offset 0x1f004, 32 bits, reset 0. What the outputs to the south feed
-  static constexpr const Register_demux_config<tilehal::detail::place<Self, 29>>& demux_config{};
+  static constexpr const Register_demux_config<tilehal::detail::place<Root, 29>>& demux_config{None{}...};
   /// Lock_Request: offset 0x40000, a window of 0x4000 bytes. A read at (lock << 10) + (acquire <<
   /// 9) + (value << 2) is a request
-  static constexpr const Window<tilehal::detail::place<Self, 30>>& lock_request{};
+  static constexpr const Window<tilehal::detail::place<Root, 30>>& lock_request{None{}...};
 };
-
-inline namespace TILEHAL_ABI {
-struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
-  using scope = Root;
-};
-}
 
 using Registers = Members<Root>;
 

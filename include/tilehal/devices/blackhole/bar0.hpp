@@ -56,6 +56,12 @@ template <class Rows> struct Tables {
   static constexpr typename Rows::layout layout{nodes, 5, fields, enumerators, 0, 0x1fc00978};
 };
 
+inline namespace TILEHAL_ABI {
+struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
+  using scope = Root;
+};
+}
+
 template <class Self> struct Register_tlb_low : Register<Self> {
   /// Page: bits 31:0, rw, reset 0. Bits 52:21 of the address
   static constexpr const Field<Self, 0x1f00>& page{"Bits 52:21 of the address"};
@@ -88,1028 +94,1022 @@ template <class Self> struct Cluster_tlb : Cluster<Self> {
   static constexpr const Register_tlb_high<tilehal::detail::place<Self, 4>>& high{};
 };
 
-template <class Self> struct Members : Layout<Self> {
+template <class Self, class... None> struct Members : Layout<Self> {
   /// Window_2M{0..201}: offset 0, stride 0x200000, a window of 0x200000 bytes. The last belongs to
   /// the kernel driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, tilehal::any_element>>& window_2m{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, tilehal::any_element>>& window_2m{None{}...};
   /// Window_2M0: offset 0, a window of 0x200000 bytes. The last belongs to the kernel driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 0>>& window_2m0{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 0>>& window_2m0{None{}...};
   /// Window_2M1: offset 0x200000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 1>>& window_2m1{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 1>>& window_2m1{None{}...};
   /// Window_2M2: offset 0x400000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 2>>& window_2m2{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 2>>& window_2m2{None{}...};
   /// Window_2M3: offset 0x600000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 3>>& window_2m3{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 3>>& window_2m3{None{}...};
   /// Window_2M4: offset 0x800000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 4>>& window_2m4{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 4>>& window_2m4{None{}...};
   /// Window_2M5: offset 0xa00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 5>>& window_2m5{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 5>>& window_2m5{None{}...};
   /// Window_2M6: offset 0xc00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 6>>& window_2m6{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 6>>& window_2m6{None{}...};
   /// Window_2M7: offset 0xe00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 7>>& window_2m7{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 7>>& window_2m7{None{}...};
   /// Window_2M8: offset 0x1000000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 8>>& window_2m8{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 8>>& window_2m8{None{}...};
   /// Window_2M9: offset 0x1200000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 9>>& window_2m9{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 9>>& window_2m9{None{}...};
   /// Window_2M10: offset 0x1400000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 10>>& window_2m10{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 10>>& window_2m10{None{}...};
   /// Window_2M11: offset 0x1600000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 11>>& window_2m11{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 11>>& window_2m11{None{}...};
   /// Window_2M12: offset 0x1800000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 12>>& window_2m12{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 12>>& window_2m12{None{}...};
   /// Window_2M13: offset 0x1a00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 13>>& window_2m13{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 13>>& window_2m13{None{}...};
   /// Window_2M14: offset 0x1c00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 14>>& window_2m14{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 14>>& window_2m14{None{}...};
   /// Window_2M15: offset 0x1e00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 15>>& window_2m15{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 15>>& window_2m15{None{}...};
   /// Window_2M16: offset 0x2000000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 16>>& window_2m16{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 16>>& window_2m16{None{}...};
   /// Window_2M17: offset 0x2200000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 17>>& window_2m17{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 17>>& window_2m17{None{}...};
   /// Window_2M18: offset 0x2400000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 18>>& window_2m18{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 18>>& window_2m18{None{}...};
   /// Window_2M19: offset 0x2600000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 19>>& window_2m19{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 19>>& window_2m19{None{}...};
   /// Window_2M20: offset 0x2800000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 20>>& window_2m20{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 20>>& window_2m20{None{}...};
   /// Window_2M21: offset 0x2a00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 21>>& window_2m21{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 21>>& window_2m21{None{}...};
   /// Window_2M22: offset 0x2c00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 22>>& window_2m22{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 22>>& window_2m22{None{}...};
   /// Window_2M23: offset 0x2e00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 23>>& window_2m23{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 23>>& window_2m23{None{}...};
   /// Window_2M24: offset 0x3000000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 24>>& window_2m24{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 24>>& window_2m24{None{}...};
   /// Window_2M25: offset 0x3200000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 25>>& window_2m25{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 25>>& window_2m25{None{}...};
   /// Window_2M26: offset 0x3400000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 26>>& window_2m26{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 26>>& window_2m26{None{}...};
   /// Window_2M27: offset 0x3600000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 27>>& window_2m27{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 27>>& window_2m27{None{}...};
   /// Window_2M28: offset 0x3800000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 28>>& window_2m28{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 28>>& window_2m28{None{}...};
   /// Window_2M29: offset 0x3a00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 29>>& window_2m29{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 29>>& window_2m29{None{}...};
   /// Window_2M30: offset 0x3c00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 30>>& window_2m30{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 30>>& window_2m30{None{}...};
   /// Window_2M31: offset 0x3e00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 31>>& window_2m31{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 31>>& window_2m31{None{}...};
   /// Window_2M32: offset 0x4000000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 32>>& window_2m32{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 32>>& window_2m32{None{}...};
   /// Window_2M33: offset 0x4200000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 33>>& window_2m33{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 33>>& window_2m33{None{}...};
   /// Window_2M34: offset 0x4400000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 34>>& window_2m34{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 34>>& window_2m34{None{}...};
   /// Window_2M35: offset 0x4600000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 35>>& window_2m35{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 35>>& window_2m35{None{}...};
   /// Window_2M36: offset 0x4800000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 36>>& window_2m36{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 36>>& window_2m36{None{}...};
   /// Window_2M37: offset 0x4a00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 37>>& window_2m37{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 37>>& window_2m37{None{}...};
   /// Window_2M38: offset 0x4c00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 38>>& window_2m38{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 38>>& window_2m38{None{}...};
   /// Window_2M39: offset 0x4e00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 39>>& window_2m39{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 39>>& window_2m39{None{}...};
   /// Window_2M40: offset 0x5000000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 40>>& window_2m40{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 40>>& window_2m40{None{}...};
   /// Window_2M41: offset 0x5200000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 41>>& window_2m41{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 41>>& window_2m41{None{}...};
   /// Window_2M42: offset 0x5400000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 42>>& window_2m42{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 42>>& window_2m42{None{}...};
   /// Window_2M43: offset 0x5600000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 43>>& window_2m43{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 43>>& window_2m43{None{}...};
   /// Window_2M44: offset 0x5800000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 44>>& window_2m44{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 44>>& window_2m44{None{}...};
   /// Window_2M45: offset 0x5a00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 45>>& window_2m45{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 45>>& window_2m45{None{}...};
   /// Window_2M46: offset 0x5c00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 46>>& window_2m46{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 46>>& window_2m46{None{}...};
   /// Window_2M47: offset 0x5e00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 47>>& window_2m47{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 47>>& window_2m47{None{}...};
   /// Window_2M48: offset 0x6000000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 48>>& window_2m48{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 48>>& window_2m48{None{}...};
   /// Window_2M49: offset 0x6200000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 49>>& window_2m49{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 49>>& window_2m49{None{}...};
   /// Window_2M50: offset 0x6400000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 50>>& window_2m50{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 50>>& window_2m50{None{}...};
   /// Window_2M51: offset 0x6600000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 51>>& window_2m51{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 51>>& window_2m51{None{}...};
   /// Window_2M52: offset 0x6800000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 52>>& window_2m52{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 52>>& window_2m52{None{}...};
   /// Window_2M53: offset 0x6a00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 53>>& window_2m53{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 53>>& window_2m53{None{}...};
   /// Window_2M54: offset 0x6c00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 54>>& window_2m54{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 54>>& window_2m54{None{}...};
   /// Window_2M55: offset 0x6e00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 55>>& window_2m55{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 55>>& window_2m55{None{}...};
   /// Window_2M56: offset 0x7000000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 56>>& window_2m56{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 56>>& window_2m56{None{}...};
   /// Window_2M57: offset 0x7200000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 57>>& window_2m57{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 57>>& window_2m57{None{}...};
   /// Window_2M58: offset 0x7400000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 58>>& window_2m58{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 58>>& window_2m58{None{}...};
   /// Window_2M59: offset 0x7600000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 59>>& window_2m59{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 59>>& window_2m59{None{}...};
   /// Window_2M60: offset 0x7800000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 60>>& window_2m60{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 60>>& window_2m60{None{}...};
   /// Window_2M61: offset 0x7a00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 61>>& window_2m61{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 61>>& window_2m61{None{}...};
   /// Window_2M62: offset 0x7c00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 62>>& window_2m62{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 62>>& window_2m62{None{}...};
   /// Window_2M63: offset 0x7e00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 63>>& window_2m63{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 63>>& window_2m63{None{}...};
   /// Window_2M64: offset 0x8000000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 64>>& window_2m64{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 64>>& window_2m64{None{}...};
   /// Window_2M65: offset 0x8200000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 65>>& window_2m65{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 65>>& window_2m65{None{}...};
   /// Window_2M66: offset 0x8400000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 66>>& window_2m66{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 66>>& window_2m66{None{}...};
   /// Window_2M67: offset 0x8600000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 67>>& window_2m67{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 67>>& window_2m67{None{}...};
   /// Window_2M68: offset 0x8800000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 68>>& window_2m68{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 68>>& window_2m68{None{}...};
   /// Window_2M69: offset 0x8a00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 69>>& window_2m69{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 69>>& window_2m69{None{}...};
   /// Window_2M70: offset 0x8c00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 70>>& window_2m70{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 70>>& window_2m70{None{}...};
   /// Window_2M71: offset 0x8e00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 71>>& window_2m71{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 71>>& window_2m71{None{}...};
   /// Window_2M72: offset 0x9000000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 72>>& window_2m72{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 72>>& window_2m72{None{}...};
   /// Window_2M73: offset 0x9200000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 73>>& window_2m73{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 73>>& window_2m73{None{}...};
   /// Window_2M74: offset 0x9400000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 74>>& window_2m74{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 74>>& window_2m74{None{}...};
   /// Window_2M75: offset 0x9600000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 75>>& window_2m75{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 75>>& window_2m75{None{}...};
   /// Window_2M76: offset 0x9800000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 76>>& window_2m76{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 76>>& window_2m76{None{}...};
   /// Window_2M77: offset 0x9a00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 77>>& window_2m77{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 77>>& window_2m77{None{}...};
   /// Window_2M78: offset 0x9c00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 78>>& window_2m78{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 78>>& window_2m78{None{}...};
   /// Window_2M79: offset 0x9e00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 79>>& window_2m79{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 79>>& window_2m79{None{}...};
   /// Window_2M80: offset 0xa000000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 80>>& window_2m80{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 80>>& window_2m80{None{}...};
   /// Window_2M81: offset 0xa200000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 81>>& window_2m81{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 81>>& window_2m81{None{}...};
   /// Window_2M82: offset 0xa400000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 82>>& window_2m82{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 82>>& window_2m82{None{}...};
   /// Window_2M83: offset 0xa600000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 83>>& window_2m83{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 83>>& window_2m83{None{}...};
   /// Window_2M84: offset 0xa800000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 84>>& window_2m84{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 84>>& window_2m84{None{}...};
   /// Window_2M85: offset 0xaa00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 85>>& window_2m85{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 85>>& window_2m85{None{}...};
   /// Window_2M86: offset 0xac00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 86>>& window_2m86{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 86>>& window_2m86{None{}...};
   /// Window_2M87: offset 0xae00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 87>>& window_2m87{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 87>>& window_2m87{None{}...};
   /// Window_2M88: offset 0xb000000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 88>>& window_2m88{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 88>>& window_2m88{None{}...};
   /// Window_2M89: offset 0xb200000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 89>>& window_2m89{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 89>>& window_2m89{None{}...};
   /// Window_2M90: offset 0xb400000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 90>>& window_2m90{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 90>>& window_2m90{None{}...};
   /// Window_2M91: offset 0xb600000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 91>>& window_2m91{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 91>>& window_2m91{None{}...};
   /// Window_2M92: offset 0xb800000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 92>>& window_2m92{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 92>>& window_2m92{None{}...};
   /// Window_2M93: offset 0xba00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 93>>& window_2m93{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 93>>& window_2m93{None{}...};
   /// Window_2M94: offset 0xbc00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 94>>& window_2m94{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 94>>& window_2m94{None{}...};
   /// Window_2M95: offset 0xbe00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 95>>& window_2m95{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 95>>& window_2m95{None{}...};
   /// Window_2M96: offset 0xc000000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 96>>& window_2m96{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 96>>& window_2m96{None{}...};
   /// Window_2M97: offset 0xc200000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 97>>& window_2m97{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 97>>& window_2m97{None{}...};
   /// Window_2M98: offset 0xc400000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 98>>& window_2m98{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 98>>& window_2m98{None{}...};
   /// Window_2M99: offset 0xc600000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 99>>& window_2m99{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 99>>& window_2m99{None{}...};
   /// Window_2M100: offset 0xc800000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 100>>& window_2m100{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 100>>& window_2m100{None{}...};
   /// Window_2M101: offset 0xca00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 101>>& window_2m101{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 101>>& window_2m101{None{}...};
   /// Window_2M102: offset 0xcc00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 102>>& window_2m102{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 102>>& window_2m102{None{}...};
   /// Window_2M103: offset 0xce00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 103>>& window_2m103{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 103>>& window_2m103{None{}...};
   /// Window_2M104: offset 0xd000000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 104>>& window_2m104{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 104>>& window_2m104{None{}...};
   /// Window_2M105: offset 0xd200000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 105>>& window_2m105{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 105>>& window_2m105{None{}...};
   /// Window_2M106: offset 0xd400000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 106>>& window_2m106{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 106>>& window_2m106{None{}...};
   /// Window_2M107: offset 0xd600000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 107>>& window_2m107{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 107>>& window_2m107{None{}...};
   /// Window_2M108: offset 0xd800000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 108>>& window_2m108{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 108>>& window_2m108{None{}...};
   /// Window_2M109: offset 0xda00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 109>>& window_2m109{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 109>>& window_2m109{None{}...};
   /// Window_2M110: offset 0xdc00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 110>>& window_2m110{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 110>>& window_2m110{None{}...};
   /// Window_2M111: offset 0xde00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 111>>& window_2m111{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 111>>& window_2m111{None{}...};
   /// Window_2M112: offset 0xe000000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 112>>& window_2m112{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 112>>& window_2m112{None{}...};
   /// Window_2M113: offset 0xe200000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 113>>& window_2m113{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 113>>& window_2m113{None{}...};
   /// Window_2M114: offset 0xe400000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 114>>& window_2m114{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 114>>& window_2m114{None{}...};
   /// Window_2M115: offset 0xe600000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 115>>& window_2m115{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 115>>& window_2m115{None{}...};
   /// Window_2M116: offset 0xe800000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 116>>& window_2m116{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 116>>& window_2m116{None{}...};
   /// Window_2M117: offset 0xea00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 117>>& window_2m117{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 117>>& window_2m117{None{}...};
   /// Window_2M118: offset 0xec00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 118>>& window_2m118{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 118>>& window_2m118{None{}...};
   /// Window_2M119: offset 0xee00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 119>>& window_2m119{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 119>>& window_2m119{None{}...};
   /// Window_2M120: offset 0xf000000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 120>>& window_2m120{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 120>>& window_2m120{None{}...};
   /// Window_2M121: offset 0xf200000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 121>>& window_2m121{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 121>>& window_2m121{None{}...};
   /// Window_2M122: offset 0xf400000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 122>>& window_2m122{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 122>>& window_2m122{None{}...};
   /// Window_2M123: offset 0xf600000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 123>>& window_2m123{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 123>>& window_2m123{None{}...};
   /// Window_2M124: offset 0xf800000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 124>>& window_2m124{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 124>>& window_2m124{None{}...};
   /// Window_2M125: offset 0xfa00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 125>>& window_2m125{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 125>>& window_2m125{None{}...};
   /// Window_2M126: offset 0xfc00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 126>>& window_2m126{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 126>>& window_2m126{None{}...};
   /// Window_2M127: offset 0xfe00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 127>>& window_2m127{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 127>>& window_2m127{None{}...};
   /// Window_2M128: offset 0x10000000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 128>>& window_2m128{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 128>>& window_2m128{None{}...};
   /// Window_2M129: offset 0x10200000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 129>>& window_2m129{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 129>>& window_2m129{None{}...};
   /// Window_2M130: offset 0x10400000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 130>>& window_2m130{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 130>>& window_2m130{None{}...};
   /// Window_2M131: offset 0x10600000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 131>>& window_2m131{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 131>>& window_2m131{None{}...};
   /// Window_2M132: offset 0x10800000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 132>>& window_2m132{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 132>>& window_2m132{None{}...};
   /// Window_2M133: offset 0x10a00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 133>>& window_2m133{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 133>>& window_2m133{None{}...};
   /// Window_2M134: offset 0x10c00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 134>>& window_2m134{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 134>>& window_2m134{None{}...};
   /// Window_2M135: offset 0x10e00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 135>>& window_2m135{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 135>>& window_2m135{None{}...};
   /// Window_2M136: offset 0x11000000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 136>>& window_2m136{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 136>>& window_2m136{None{}...};
   /// Window_2M137: offset 0x11200000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 137>>& window_2m137{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 137>>& window_2m137{None{}...};
   /// Window_2M138: offset 0x11400000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 138>>& window_2m138{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 138>>& window_2m138{None{}...};
   /// Window_2M139: offset 0x11600000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 139>>& window_2m139{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 139>>& window_2m139{None{}...};
   /// Window_2M140: offset 0x11800000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 140>>& window_2m140{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 140>>& window_2m140{None{}...};
   /// Window_2M141: offset 0x11a00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 141>>& window_2m141{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 141>>& window_2m141{None{}...};
   /// Window_2M142: offset 0x11c00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 142>>& window_2m142{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 142>>& window_2m142{None{}...};
   /// Window_2M143: offset 0x11e00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 143>>& window_2m143{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 143>>& window_2m143{None{}...};
   /// Window_2M144: offset 0x12000000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 144>>& window_2m144{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 144>>& window_2m144{None{}...};
   /// Window_2M145: offset 0x12200000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 145>>& window_2m145{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 145>>& window_2m145{None{}...};
   /// Window_2M146: offset 0x12400000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 146>>& window_2m146{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 146>>& window_2m146{None{}...};
   /// Window_2M147: offset 0x12600000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 147>>& window_2m147{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 147>>& window_2m147{None{}...};
   /// Window_2M148: offset 0x12800000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 148>>& window_2m148{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 148>>& window_2m148{None{}...};
   /// Window_2M149: offset 0x12a00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 149>>& window_2m149{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 149>>& window_2m149{None{}...};
   /// Window_2M150: offset 0x12c00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 150>>& window_2m150{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 150>>& window_2m150{None{}...};
   /// Window_2M151: offset 0x12e00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 151>>& window_2m151{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 151>>& window_2m151{None{}...};
   /// Window_2M152: offset 0x13000000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 152>>& window_2m152{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 152>>& window_2m152{None{}...};
   /// Window_2M153: offset 0x13200000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 153>>& window_2m153{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 153>>& window_2m153{None{}...};
   /// Window_2M154: offset 0x13400000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 154>>& window_2m154{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 154>>& window_2m154{None{}...};
   /// Window_2M155: offset 0x13600000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 155>>& window_2m155{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 155>>& window_2m155{None{}...};
   /// Window_2M156: offset 0x13800000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 156>>& window_2m156{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 156>>& window_2m156{None{}...};
   /// Window_2M157: offset 0x13a00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 157>>& window_2m157{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 157>>& window_2m157{None{}...};
   /// Window_2M158: offset 0x13c00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 158>>& window_2m158{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 158>>& window_2m158{None{}...};
   /// Window_2M159: offset 0x13e00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 159>>& window_2m159{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 159>>& window_2m159{None{}...};
   /// Window_2M160: offset 0x14000000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 160>>& window_2m160{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 160>>& window_2m160{None{}...};
   /// Window_2M161: offset 0x14200000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 161>>& window_2m161{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 161>>& window_2m161{None{}...};
   /// Window_2M162: offset 0x14400000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 162>>& window_2m162{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 162>>& window_2m162{None{}...};
   /// Window_2M163: offset 0x14600000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 163>>& window_2m163{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 163>>& window_2m163{None{}...};
   /// Window_2M164: offset 0x14800000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 164>>& window_2m164{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 164>>& window_2m164{None{}...};
   /// Window_2M165: offset 0x14a00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 165>>& window_2m165{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 165>>& window_2m165{None{}...};
   /// Window_2M166: offset 0x14c00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 166>>& window_2m166{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 166>>& window_2m166{None{}...};
   /// Window_2M167: offset 0x14e00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 167>>& window_2m167{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 167>>& window_2m167{None{}...};
   /// Window_2M168: offset 0x15000000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 168>>& window_2m168{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 168>>& window_2m168{None{}...};
   /// Window_2M169: offset 0x15200000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 169>>& window_2m169{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 169>>& window_2m169{None{}...};
   /// Window_2M170: offset 0x15400000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 170>>& window_2m170{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 170>>& window_2m170{None{}...};
   /// Window_2M171: offset 0x15600000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 171>>& window_2m171{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 171>>& window_2m171{None{}...};
   /// Window_2M172: offset 0x15800000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 172>>& window_2m172{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 172>>& window_2m172{None{}...};
   /// Window_2M173: offset 0x15a00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 173>>& window_2m173{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 173>>& window_2m173{None{}...};
   /// Window_2M174: offset 0x15c00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 174>>& window_2m174{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 174>>& window_2m174{None{}...};
   /// Window_2M175: offset 0x15e00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 175>>& window_2m175{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 175>>& window_2m175{None{}...};
   /// Window_2M176: offset 0x16000000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 176>>& window_2m176{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 176>>& window_2m176{None{}...};
   /// Window_2M177: offset 0x16200000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 177>>& window_2m177{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 177>>& window_2m177{None{}...};
   /// Window_2M178: offset 0x16400000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 178>>& window_2m178{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 178>>& window_2m178{None{}...};
   /// Window_2M179: offset 0x16600000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 179>>& window_2m179{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 179>>& window_2m179{None{}...};
   /// Window_2M180: offset 0x16800000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 180>>& window_2m180{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 180>>& window_2m180{None{}...};
   /// Window_2M181: offset 0x16a00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 181>>& window_2m181{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 181>>& window_2m181{None{}...};
   /// Window_2M182: offset 0x16c00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 182>>& window_2m182{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 182>>& window_2m182{None{}...};
   /// Window_2M183: offset 0x16e00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 183>>& window_2m183{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 183>>& window_2m183{None{}...};
   /// Window_2M184: offset 0x17000000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 184>>& window_2m184{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 184>>& window_2m184{None{}...};
   /// Window_2M185: offset 0x17200000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 185>>& window_2m185{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 185>>& window_2m185{None{}...};
   /// Window_2M186: offset 0x17400000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 186>>& window_2m186{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 186>>& window_2m186{None{}...};
   /// Window_2M187: offset 0x17600000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 187>>& window_2m187{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 187>>& window_2m187{None{}...};
   /// Window_2M188: offset 0x17800000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 188>>& window_2m188{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 188>>& window_2m188{None{}...};
   /// Window_2M189: offset 0x17a00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 189>>& window_2m189{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 189>>& window_2m189{None{}...};
   /// Window_2M190: offset 0x17c00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 190>>& window_2m190{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 190>>& window_2m190{None{}...};
   /// Window_2M191: offset 0x17e00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 191>>& window_2m191{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 191>>& window_2m191{None{}...};
   /// Window_2M192: offset 0x18000000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 192>>& window_2m192{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 192>>& window_2m192{None{}...};
   /// Window_2M193: offset 0x18200000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 193>>& window_2m193{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 193>>& window_2m193{None{}...};
   /// Window_2M194: offset 0x18400000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 194>>& window_2m194{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 194>>& window_2m194{None{}...};
   /// Window_2M195: offset 0x18600000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 195>>& window_2m195{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 195>>& window_2m195{None{}...};
   /// Window_2M196: offset 0x18800000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 196>>& window_2m196{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 196>>& window_2m196{None{}...};
   /// Window_2M197: offset 0x18a00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 197>>& window_2m197{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 197>>& window_2m197{None{}...};
   /// Window_2M198: offset 0x18c00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 198>>& window_2m198{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 198>>& window_2m198{None{}...};
   /// Window_2M199: offset 0x18e00000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 199>>& window_2m199{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 199>>& window_2m199{None{}...};
   /// Window_2M200: offset 0x19000000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 200>>& window_2m200{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 200>>& window_2m200{None{}...};
   /// Window_2M201: offset 0x19200000, a window of 0x200000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 0, 201>>& window_2m201{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 201>>& window_2m201{None{}...};
   /// TLB{0..201}: offset 0x1fc00000, stride 0xc.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, tilehal::any_element>>& tlb{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, tilehal::any_element>>& tlb{None{}...};
   /// TLB0: offset 0x1fc00000.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 0>>& tlb0{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 0>>& tlb0{None{}...};
   /// TLB1: offset 0x1fc0000c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 1>>& tlb1{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 1>>& tlb1{None{}...};
   /// TLB2: offset 0x1fc00018.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 2>>& tlb2{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 2>>& tlb2{None{}...};
   /// TLB3: offset 0x1fc00024.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 3>>& tlb3{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 3>>& tlb3{None{}...};
   /// TLB4: offset 0x1fc00030.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 4>>& tlb4{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 4>>& tlb4{None{}...};
   /// TLB5: offset 0x1fc0003c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 5>>& tlb5{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 5>>& tlb5{None{}...};
   /// TLB6: offset 0x1fc00048.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 6>>& tlb6{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 6>>& tlb6{None{}...};
   /// TLB7: offset 0x1fc00054.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 7>>& tlb7{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 7>>& tlb7{None{}...};
   /// TLB8: offset 0x1fc00060.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 8>>& tlb8{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 8>>& tlb8{None{}...};
   /// TLB9: offset 0x1fc0006c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 9>>& tlb9{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 9>>& tlb9{None{}...};
   /// TLB10: offset 0x1fc00078.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 10>>& tlb10{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 10>>& tlb10{None{}...};
   /// TLB11: offset 0x1fc00084.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 11>>& tlb11{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 11>>& tlb11{None{}...};
   /// TLB12: offset 0x1fc00090.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 12>>& tlb12{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 12>>& tlb12{None{}...};
   /// TLB13: offset 0x1fc0009c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 13>>& tlb13{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 13>>& tlb13{None{}...};
   /// TLB14: offset 0x1fc000a8.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 14>>& tlb14{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 14>>& tlb14{None{}...};
   /// TLB15: offset 0x1fc000b4.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 15>>& tlb15{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 15>>& tlb15{None{}...};
   /// TLB16: offset 0x1fc000c0.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 16>>& tlb16{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 16>>& tlb16{None{}...};
   /// TLB17: offset 0x1fc000cc.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 17>>& tlb17{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 17>>& tlb17{None{}...};
   /// TLB18: offset 0x1fc000d8.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 18>>& tlb18{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 18>>& tlb18{None{}...};
   /// TLB19: offset 0x1fc000e4.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 19>>& tlb19{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 19>>& tlb19{None{}...};
   /// TLB20: offset 0x1fc000f0.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 20>>& tlb20{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 20>>& tlb20{None{}...};
   /// TLB21: offset 0x1fc000fc.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 21>>& tlb21{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 21>>& tlb21{None{}...};
   /// TLB22: offset 0x1fc00108.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 22>>& tlb22{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 22>>& tlb22{None{}...};
   /// TLB23: offset 0x1fc00114.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 23>>& tlb23{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 23>>& tlb23{None{}...};
   /// TLB24: offset 0x1fc00120.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 24>>& tlb24{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 24>>& tlb24{None{}...};
   /// TLB25: offset 0x1fc0012c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 25>>& tlb25{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 25>>& tlb25{None{}...};
   /// TLB26: offset 0x1fc00138.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 26>>& tlb26{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 26>>& tlb26{None{}...};
   /// TLB27: offset 0x1fc00144.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 27>>& tlb27{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 27>>& tlb27{None{}...};
   /// TLB28: offset 0x1fc00150.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 28>>& tlb28{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 28>>& tlb28{None{}...};
   /// TLB29: offset 0x1fc0015c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 29>>& tlb29{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 29>>& tlb29{None{}...};
   /// TLB30: offset 0x1fc00168.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 30>>& tlb30{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 30>>& tlb30{None{}...};
   /// TLB31: offset 0x1fc00174.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 31>>& tlb31{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 31>>& tlb31{None{}...};
   /// TLB32: offset 0x1fc00180.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 32>>& tlb32{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 32>>& tlb32{None{}...};
   /// TLB33: offset 0x1fc0018c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 33>>& tlb33{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 33>>& tlb33{None{}...};
   /// TLB34: offset 0x1fc00198.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 34>>& tlb34{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 34>>& tlb34{None{}...};
   /// TLB35: offset 0x1fc001a4.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 35>>& tlb35{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 35>>& tlb35{None{}...};
   /// TLB36: offset 0x1fc001b0.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 36>>& tlb36{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 36>>& tlb36{None{}...};
   /// TLB37: offset 0x1fc001bc.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 37>>& tlb37{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 37>>& tlb37{None{}...};
   /// TLB38: offset 0x1fc001c8.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 38>>& tlb38{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 38>>& tlb38{None{}...};
   /// TLB39: offset 0x1fc001d4.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 39>>& tlb39{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 39>>& tlb39{None{}...};
   /// TLB40: offset 0x1fc001e0.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 40>>& tlb40{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 40>>& tlb40{None{}...};
   /// TLB41: offset 0x1fc001ec.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 41>>& tlb41{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 41>>& tlb41{None{}...};
   /// TLB42: offset 0x1fc001f8.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 42>>& tlb42{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 42>>& tlb42{None{}...};
   /// TLB43: offset 0x1fc00204.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 43>>& tlb43{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 43>>& tlb43{None{}...};
   /// TLB44: offset 0x1fc00210.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 44>>& tlb44{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 44>>& tlb44{None{}...};
   /// TLB45: offset 0x1fc0021c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 45>>& tlb45{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 45>>& tlb45{None{}...};
   /// TLB46: offset 0x1fc00228.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 46>>& tlb46{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 46>>& tlb46{None{}...};
   /// TLB47: offset 0x1fc00234.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 47>>& tlb47{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 47>>& tlb47{None{}...};
   /// TLB48: offset 0x1fc00240.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 48>>& tlb48{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 48>>& tlb48{None{}...};
   /// TLB49: offset 0x1fc0024c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 49>>& tlb49{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 49>>& tlb49{None{}...};
   /// TLB50: offset 0x1fc00258.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 50>>& tlb50{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 50>>& tlb50{None{}...};
   /// TLB51: offset 0x1fc00264.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 51>>& tlb51{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 51>>& tlb51{None{}...};
   /// TLB52: offset 0x1fc00270.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 52>>& tlb52{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 52>>& tlb52{None{}...};
   /// TLB53: offset 0x1fc0027c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 53>>& tlb53{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 53>>& tlb53{None{}...};
   /// TLB54: offset 0x1fc00288.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 54>>& tlb54{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 54>>& tlb54{None{}...};
   /// TLB55: offset 0x1fc00294.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 55>>& tlb55{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 55>>& tlb55{None{}...};
   /// TLB56: offset 0x1fc002a0.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 56>>& tlb56{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 56>>& tlb56{None{}...};
   /// TLB57: offset 0x1fc002ac.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 57>>& tlb57{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 57>>& tlb57{None{}...};
   /// TLB58: offset 0x1fc002b8.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 58>>& tlb58{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 58>>& tlb58{None{}...};
   /// TLB59: offset 0x1fc002c4.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 59>>& tlb59{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 59>>& tlb59{None{}...};
   /// TLB60: offset 0x1fc002d0.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 60>>& tlb60{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 60>>& tlb60{None{}...};
   /// TLB61: offset 0x1fc002dc.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 61>>& tlb61{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 61>>& tlb61{None{}...};
   /// TLB62: offset 0x1fc002e8.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 62>>& tlb62{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 62>>& tlb62{None{}...};
   /// TLB63: offset 0x1fc002f4.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 63>>& tlb63{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 63>>& tlb63{None{}...};
   /// TLB64: offset 0x1fc00300.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 64>>& tlb64{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 64>>& tlb64{None{}...};
   /// TLB65: offset 0x1fc0030c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 65>>& tlb65{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 65>>& tlb65{None{}...};
   /// TLB66: offset 0x1fc00318.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 66>>& tlb66{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 66>>& tlb66{None{}...};
   /// TLB67: offset 0x1fc00324.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 67>>& tlb67{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 67>>& tlb67{None{}...};
   /// TLB68: offset 0x1fc00330.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 68>>& tlb68{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 68>>& tlb68{None{}...};
   /// TLB69: offset 0x1fc0033c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 69>>& tlb69{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 69>>& tlb69{None{}...};
   /// TLB70: offset 0x1fc00348.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 70>>& tlb70{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 70>>& tlb70{None{}...};
   /// TLB71: offset 0x1fc00354.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 71>>& tlb71{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 71>>& tlb71{None{}...};
   /// TLB72: offset 0x1fc00360.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 72>>& tlb72{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 72>>& tlb72{None{}...};
   /// TLB73: offset 0x1fc0036c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 73>>& tlb73{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 73>>& tlb73{None{}...};
   /// TLB74: offset 0x1fc00378.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 74>>& tlb74{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 74>>& tlb74{None{}...};
   /// TLB75: offset 0x1fc00384.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 75>>& tlb75{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 75>>& tlb75{None{}...};
   /// TLB76: offset 0x1fc00390.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 76>>& tlb76{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 76>>& tlb76{None{}...};
   /// TLB77: offset 0x1fc0039c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 77>>& tlb77{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 77>>& tlb77{None{}...};
   /// TLB78: offset 0x1fc003a8.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 78>>& tlb78{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 78>>& tlb78{None{}...};
   /// TLB79: offset 0x1fc003b4.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 79>>& tlb79{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 79>>& tlb79{None{}...};
   /// TLB80: offset 0x1fc003c0.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 80>>& tlb80{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 80>>& tlb80{None{}...};
   /// TLB81: offset 0x1fc003cc.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 81>>& tlb81{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 81>>& tlb81{None{}...};
   /// TLB82: offset 0x1fc003d8.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 82>>& tlb82{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 82>>& tlb82{None{}...};
   /// TLB83: offset 0x1fc003e4.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 83>>& tlb83{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 83>>& tlb83{None{}...};
   /// TLB84: offset 0x1fc003f0.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 84>>& tlb84{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 84>>& tlb84{None{}...};
   /// TLB85: offset 0x1fc003fc.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 85>>& tlb85{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 85>>& tlb85{None{}...};
   /// TLB86: offset 0x1fc00408.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 86>>& tlb86{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 86>>& tlb86{None{}...};
   /// TLB87: offset 0x1fc00414.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 87>>& tlb87{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 87>>& tlb87{None{}...};
   /// TLB88: offset 0x1fc00420.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 88>>& tlb88{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 88>>& tlb88{None{}...};
   /// TLB89: offset 0x1fc0042c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 89>>& tlb89{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 89>>& tlb89{None{}...};
   /// TLB90: offset 0x1fc00438.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 90>>& tlb90{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 90>>& tlb90{None{}...};
   /// TLB91: offset 0x1fc00444.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 91>>& tlb91{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 91>>& tlb91{None{}...};
   /// TLB92: offset 0x1fc00450.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 92>>& tlb92{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 92>>& tlb92{None{}...};
   /// TLB93: offset 0x1fc0045c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 93>>& tlb93{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 93>>& tlb93{None{}...};
   /// TLB94: offset 0x1fc00468.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 94>>& tlb94{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 94>>& tlb94{None{}...};
   /// TLB95: offset 0x1fc00474.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 95>>& tlb95{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 95>>& tlb95{None{}...};
   /// TLB96: offset 0x1fc00480.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 96>>& tlb96{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 96>>& tlb96{None{}...};
   /// TLB97: offset 0x1fc0048c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 97>>& tlb97{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 97>>& tlb97{None{}...};
   /// TLB98: offset 0x1fc00498.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 98>>& tlb98{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 98>>& tlb98{None{}...};
   /// TLB99: offset 0x1fc004a4.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 99>>& tlb99{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 99>>& tlb99{None{}...};
   /// TLB100: offset 0x1fc004b0.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 100>>& tlb100{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 100>>& tlb100{None{}...};
   /// TLB101: offset 0x1fc004bc.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 101>>& tlb101{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 101>>& tlb101{None{}...};
   /// TLB102: offset 0x1fc004c8.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 102>>& tlb102{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 102>>& tlb102{None{}...};
   /// TLB103: offset 0x1fc004d4.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 103>>& tlb103{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 103>>& tlb103{None{}...};
   /// TLB104: offset 0x1fc004e0.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 104>>& tlb104{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 104>>& tlb104{None{}...};
   /// TLB105: offset 0x1fc004ec.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 105>>& tlb105{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 105>>& tlb105{None{}...};
   /// TLB106: offset 0x1fc004f8.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 106>>& tlb106{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 106>>& tlb106{None{}...};
   /// TLB107: offset 0x1fc00504.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 107>>& tlb107{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 107>>& tlb107{None{}...};
   /// TLB108: offset 0x1fc00510.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 108>>& tlb108{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 108>>& tlb108{None{}...};
   /// TLB109: offset 0x1fc0051c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 109>>& tlb109{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 109>>& tlb109{None{}...};
   /// TLB110: offset 0x1fc00528.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 110>>& tlb110{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 110>>& tlb110{None{}...};
   /// TLB111: offset 0x1fc00534.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 111>>& tlb111{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 111>>& tlb111{None{}...};
   /// TLB112: offset 0x1fc00540.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 112>>& tlb112{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 112>>& tlb112{None{}...};
   /// TLB113: offset 0x1fc0054c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 113>>& tlb113{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 113>>& tlb113{None{}...};
   /// TLB114: offset 0x1fc00558.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 114>>& tlb114{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 114>>& tlb114{None{}...};
   /// TLB115: offset 0x1fc00564.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 115>>& tlb115{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 115>>& tlb115{None{}...};
   /// TLB116: offset 0x1fc00570.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 116>>& tlb116{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 116>>& tlb116{None{}...};
   /// TLB117: offset 0x1fc0057c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 117>>& tlb117{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 117>>& tlb117{None{}...};
   /// TLB118: offset 0x1fc00588.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 118>>& tlb118{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 118>>& tlb118{None{}...};
   /// TLB119: offset 0x1fc00594.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 119>>& tlb119{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 119>>& tlb119{None{}...};
   /// TLB120: offset 0x1fc005a0.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 120>>& tlb120{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 120>>& tlb120{None{}...};
   /// TLB121: offset 0x1fc005ac.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 121>>& tlb121{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 121>>& tlb121{None{}...};
   /// TLB122: offset 0x1fc005b8.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 122>>& tlb122{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 122>>& tlb122{None{}...};
   /// TLB123: offset 0x1fc005c4.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 123>>& tlb123{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 123>>& tlb123{None{}...};
   /// TLB124: offset 0x1fc005d0.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 124>>& tlb124{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 124>>& tlb124{None{}...};
   /// TLB125: offset 0x1fc005dc.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 125>>& tlb125{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 125>>& tlb125{None{}...};
   /// TLB126: offset 0x1fc005e8.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 126>>& tlb126{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 126>>& tlb126{None{}...};
   /// TLB127: offset 0x1fc005f4.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 127>>& tlb127{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 127>>& tlb127{None{}...};
   /// TLB128: offset 0x1fc00600.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 128>>& tlb128{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 128>>& tlb128{None{}...};
   /// TLB129: offset 0x1fc0060c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 129>>& tlb129{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 129>>& tlb129{None{}...};
   /// TLB130: offset 0x1fc00618.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 130>>& tlb130{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 130>>& tlb130{None{}...};
   /// TLB131: offset 0x1fc00624.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 131>>& tlb131{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 131>>& tlb131{None{}...};
   /// TLB132: offset 0x1fc00630.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 132>>& tlb132{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 132>>& tlb132{None{}...};
   /// TLB133: offset 0x1fc0063c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 133>>& tlb133{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 133>>& tlb133{None{}...};
   /// TLB134: offset 0x1fc00648.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 134>>& tlb134{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 134>>& tlb134{None{}...};
   /// TLB135: offset 0x1fc00654.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 135>>& tlb135{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 135>>& tlb135{None{}...};
   /// TLB136: offset 0x1fc00660.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 136>>& tlb136{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 136>>& tlb136{None{}...};
   /// TLB137: offset 0x1fc0066c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 137>>& tlb137{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 137>>& tlb137{None{}...};
   /// TLB138: offset 0x1fc00678.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 138>>& tlb138{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 138>>& tlb138{None{}...};
   /// TLB139: offset 0x1fc00684.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 139>>& tlb139{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 139>>& tlb139{None{}...};
   /// TLB140: offset 0x1fc00690.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 140>>& tlb140{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 140>>& tlb140{None{}...};
   /// TLB141: offset 0x1fc0069c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 141>>& tlb141{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 141>>& tlb141{None{}...};
   /// TLB142: offset 0x1fc006a8.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 142>>& tlb142{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 142>>& tlb142{None{}...};
   /// TLB143: offset 0x1fc006b4.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 143>>& tlb143{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 143>>& tlb143{None{}...};
   /// TLB144: offset 0x1fc006c0.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 144>>& tlb144{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 144>>& tlb144{None{}...};
   /// TLB145: offset 0x1fc006cc.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 145>>& tlb145{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 145>>& tlb145{None{}...};
   /// TLB146: offset 0x1fc006d8.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 146>>& tlb146{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 146>>& tlb146{None{}...};
   /// TLB147: offset 0x1fc006e4.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 147>>& tlb147{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 147>>& tlb147{None{}...};
   /// TLB148: offset 0x1fc006f0.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 148>>& tlb148{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 148>>& tlb148{None{}...};
   /// TLB149: offset 0x1fc006fc.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 149>>& tlb149{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 149>>& tlb149{None{}...};
   /// TLB150: offset 0x1fc00708.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 150>>& tlb150{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 150>>& tlb150{None{}...};
   /// TLB151: offset 0x1fc00714.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 151>>& tlb151{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 151>>& tlb151{None{}...};
   /// TLB152: offset 0x1fc00720.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 152>>& tlb152{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 152>>& tlb152{None{}...};
   /// TLB153: offset 0x1fc0072c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 153>>& tlb153{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 153>>& tlb153{None{}...};
   /// TLB154: offset 0x1fc00738.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 154>>& tlb154{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 154>>& tlb154{None{}...};
   /// TLB155: offset 0x1fc00744.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 155>>& tlb155{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 155>>& tlb155{None{}...};
   /// TLB156: offset 0x1fc00750.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 156>>& tlb156{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 156>>& tlb156{None{}...};
   /// TLB157: offset 0x1fc0075c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 157>>& tlb157{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 157>>& tlb157{None{}...};
   /// TLB158: offset 0x1fc00768.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 158>>& tlb158{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 158>>& tlb158{None{}...};
   /// TLB159: offset 0x1fc00774.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 159>>& tlb159{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 159>>& tlb159{None{}...};
   /// TLB160: offset 0x1fc00780.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 160>>& tlb160{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 160>>& tlb160{None{}...};
   /// TLB161: offset 0x1fc0078c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 161>>& tlb161{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 161>>& tlb161{None{}...};
   /// TLB162: offset 0x1fc00798.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 162>>& tlb162{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 162>>& tlb162{None{}...};
   /// TLB163: offset 0x1fc007a4.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 163>>& tlb163{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 163>>& tlb163{None{}...};
   /// TLB164: offset 0x1fc007b0.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 164>>& tlb164{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 164>>& tlb164{None{}...};
   /// TLB165: offset 0x1fc007bc.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 165>>& tlb165{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 165>>& tlb165{None{}...};
   /// TLB166: offset 0x1fc007c8.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 166>>& tlb166{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 166>>& tlb166{None{}...};
   /// TLB167: offset 0x1fc007d4.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 167>>& tlb167{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 167>>& tlb167{None{}...};
   /// TLB168: offset 0x1fc007e0.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 168>>& tlb168{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 168>>& tlb168{None{}...};
   /// TLB169: offset 0x1fc007ec.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 169>>& tlb169{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 169>>& tlb169{None{}...};
   /// TLB170: offset 0x1fc007f8.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 170>>& tlb170{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 170>>& tlb170{None{}...};
   /// TLB171: offset 0x1fc00804.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 171>>& tlb171{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 171>>& tlb171{None{}...};
   /// TLB172: offset 0x1fc00810.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 172>>& tlb172{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 172>>& tlb172{None{}...};
   /// TLB173: offset 0x1fc0081c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 173>>& tlb173{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 173>>& tlb173{None{}...};
   /// TLB174: offset 0x1fc00828.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 174>>& tlb174{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 174>>& tlb174{None{}...};
   /// TLB175: offset 0x1fc00834.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 175>>& tlb175{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 175>>& tlb175{None{}...};
   /// TLB176: offset 0x1fc00840.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 176>>& tlb176{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 176>>& tlb176{None{}...};
   /// TLB177: offset 0x1fc0084c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 177>>& tlb177{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 177>>& tlb177{None{}...};
   /// TLB178: offset 0x1fc00858.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 178>>& tlb178{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 178>>& tlb178{None{}...};
   /// TLB179: offset 0x1fc00864.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 179>>& tlb179{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 179>>& tlb179{None{}...};
   /// TLB180: offset 0x1fc00870.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 180>>& tlb180{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 180>>& tlb180{None{}...};
   /// TLB181: offset 0x1fc0087c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 181>>& tlb181{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 181>>& tlb181{None{}...};
   /// TLB182: offset 0x1fc00888.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 182>>& tlb182{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 182>>& tlb182{None{}...};
   /// TLB183: offset 0x1fc00894.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 183>>& tlb183{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 183>>& tlb183{None{}...};
   /// TLB184: offset 0x1fc008a0.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 184>>& tlb184{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 184>>& tlb184{None{}...};
   /// TLB185: offset 0x1fc008ac.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 185>>& tlb185{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 185>>& tlb185{None{}...};
   /// TLB186: offset 0x1fc008b8.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 186>>& tlb186{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 186>>& tlb186{None{}...};
   /// TLB187: offset 0x1fc008c4.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 187>>& tlb187{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 187>>& tlb187{None{}...};
   /// TLB188: offset 0x1fc008d0.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 188>>& tlb188{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 188>>& tlb188{None{}...};
   /// TLB189: offset 0x1fc008dc.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 189>>& tlb189{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 189>>& tlb189{None{}...};
   /// TLB190: offset 0x1fc008e8.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 190>>& tlb190{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 190>>& tlb190{None{}...};
   /// TLB191: offset 0x1fc008f4.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 191>>& tlb191{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 191>>& tlb191{None{}...};
   /// TLB192: offset 0x1fc00900.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 192>>& tlb192{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 192>>& tlb192{None{}...};
   /// TLB193: offset 0x1fc0090c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 193>>& tlb193{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 193>>& tlb193{None{}...};
   /// TLB194: offset 0x1fc00918.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 194>>& tlb194{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 194>>& tlb194{None{}...};
   /// TLB195: offset 0x1fc00924.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 195>>& tlb195{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 195>>& tlb195{None{}...};
   /// TLB196: offset 0x1fc00930.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 196>>& tlb196{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 196>>& tlb196{None{}...};
   /// TLB197: offset 0x1fc0093c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 197>>& tlb197{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 197>>& tlb197{None{}...};
   /// TLB198: offset 0x1fc00948.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 198>>& tlb198{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 198>>& tlb198{None{}...};
   /// TLB199: offset 0x1fc00954.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 199>>& tlb199{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 199>>& tlb199{None{}...};
   /// TLB200: offset 0x1fc00960.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 200>>& tlb200{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 200>>& tlb200{None{}...};
   /// TLB201: offset 0x1fc0096c.
-  static constexpr const Cluster_tlb<tilehal::detail::place<Self, 1, 201>>& tlb201{};
+  static constexpr const Cluster_tlb<tilehal::detail::place<Root, 1, 201>>& tlb201{None{}...};
 };
-
-inline namespace TILEHAL_ABI {
-struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
-  using scope = Root;
-};
-}
 
 using Registers = Members<Root>;
 

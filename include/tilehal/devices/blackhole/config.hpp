@@ -157,6 +157,12 @@ template <class Rows> struct Tables {
   static constexpr typename Rows::layout layout{nodes, 28, fields, enumerators, 0, 0x374};
 };
 
+inline namespace TILEHAL_ABI {
+struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
+  using scope = Root;
+};
+}
+
 template <class Self> struct Register_alu_formats : Register<Self> {
   /// Int8_Math: bit 31, rw, reset 0. Treat SrcA and SrcB as 8-bit integers
   static constexpr const Field<Self, 0x1f>& int8_math{"Treat SrcA and SrcB as 8-bit integers"};
@@ -317,122 +323,116 @@ template <class Self> struct Register_pack_dst_offset : Register<Self> {
   static constexpr const Field<Self, 0xb00>& rows{"Added to the row of Dst that the packer reads"};
 };
 
-template <class Self> struct Members : Layout<Self> {
+template <class Self, class... None> struct Members : Layout<Self> {
   /// ALU_Overrides: offset 0, 32 bits, rw, reset 0. Formats that replace those of ALU_Formats; 0
   /// for none (ALU_FORMAT_SPEC_REG)
-  static constexpr const Field<tilehal::detail::place<Self, 0>, 0x1f00>& alu_overrides{};
+  static constexpr const Field<tilehal::detail::place<Root, 0>, 0x1f00>& alu_overrides{None{}...};
   /// ALU_Formats: offset 4, 32 bits, reset 0. Formats in the matrix unit (ALU_FORMAT_SPEC,
   /// ALU_ACC_CTRL)
-  static constexpr const Register_alu_formats<tilehal::detail::place<Self, 1>>& alu_formats{};
+  static constexpr const Register_alu_formats<tilehal::detail::place<Root, 1>>& alu_formats{None{}...};
   /// ALU_Zero_Flag: offset 8, 32 bits, reset 0. (ALU_ACC_CTRL_Zero_Flag_disabled_src)
-  static constexpr const Register_alu_zero_flag<tilehal::detail::place<Self, 2>>& alu_zero_flag{};
+  static constexpr const Register_alu_zero_flag<tilehal::detail::place<Root, 2>>& alu_zero_flag{None{}...};
   /// Pack_XY_Strides: offset 0x30, 32 bits, reset 0. Bytes of Dst for a step of a counter
   /// (PCK0_ADDR_CTRL_XY_REG_0)
-  static constexpr const Register_pack_xy_strides<tilehal::detail::place<Self, 3>>& pack_xy_strides{};
+  static constexpr const Register_pack_xy_strides<tilehal::detail::place<Root, 3>>& pack_xy_strides{None{}...};
   /// Pack_ZW_Strides: offset 0x34, 32 bits, reset 0. Bytes of Dst for a step of a counter
   /// (PCK0_ADDR_CTRL_ZW_REG_0)
-  static constexpr const Register_pack_zw_strides<tilehal::detail::place<Self, 4>>& pack_zw_strides{};
+  static constexpr const Register_pack_zw_strides<tilehal::detail::place<Root, 4>>& pack_zw_strides{None{}...};
   /// Pack_Output_Base: offset 0x44, 32 bits, rw, reset 0. Bytes added to the output address
   /// (PCK0_ADDR_BASE_REG_1)
-  static constexpr const Field<tilehal::detail::place<Self, 5>, 0x1f00>& pack_output_base{};
+  static constexpr const Field<tilehal::detail::place<Root, 5>, 0x1f00>& pack_output_base{None{}...};
   /// Pack_Read: offset 0x48, 32 bits, reset 0. How the packer reads Dst (PCK_DEST_RD_CTRL)
-  static constexpr const Register_pack_read<tilehal::detail::place<Self, 6>>& pack_read{};
+  static constexpr const Register_pack_read<tilehal::detail::place<Root, 6>>& pack_read{None{}...};
   /// Pack_Row_Masks: offset 0x50, 32 bits, rw, reset 0. Which edge mask each row gets; 0 gives all
   /// of them Pack_Edge (TILE_ROW_SET_MAPPING_0)
-  static constexpr const Field<tilehal::detail::place<Self, 7>, 0x1f00>& pack_row_masks{};
+  static constexpr const Field<tilehal::detail::place<Root, 7>, 0x1f00>& pack_row_masks{None{}...};
   /// Pack_Edge: offset 0x60, 32 bits, reset 0. (PCK_EDGE_OFFSET_SEC0)
-  static constexpr const Register_pack_edge<tilehal::detail::place<Self, 8>>& pack_edge{};
+  static constexpr const Register_pack_edge<tilehal::detail::place<Root, 8>>& pack_edge{None{}...};
   /// Pack_Counters: offset 0x70, 32 bits, reset 0. (PACK_COUNTERS_SEC0)
-  static constexpr const Register_pack_counters<tilehal::detail::place<Self, 9>>& pack_counters{};
+  static constexpr const Register_pack_counters<tilehal::detail::place<Root, 9>>& pack_counters{None{}...};
   /// Unpack_Add_Counters: offset 0xc8, 32 bits, reset 0. (UNP0_ADD_DEST_ADDR_CNTR)
-  static constexpr const Register_unpack_add_counters<tilehal::detail::place<Self, 10>>& unpack_add_counters{};
+  static constexpr const Register_unpack_add_counters<tilehal::detail::place<Root, 10>>& unpack_add_counters{None{}...};
   /// Unpack0_XY_Strides: offset 0xe0, 32 bits, reset 0. Output bytes for a step of a counter
   /// (UNP0_ADDR_CTRL_XY_REG_1)
-  static constexpr const Register_unpack0_xy_strides<tilehal::detail::place<Self, 11>>& unpack0_xy_strides{};
+  static constexpr const Register_unpack0_xy_strides<tilehal::detail::place<Root, 11>>& unpack0_xy_strides{None{}...};
   /// Unpack{0..1}_ZW_Strides: offset 0xe4, stride 8, 32 bits, reset 0. Output bytes for a step of
   /// a counter (UNP_ADDR_CTRL_ZW_REG_1)
-  static constexpr const Register_unpack_zw_strides<tilehal::detail::place<Self, 12, tilehal::any_element>>& unpack_zw_strides{};
+  static constexpr const Register_unpack_zw_strides<tilehal::detail::place<Root, 12, tilehal::any_element>>& unpack_zw_strides{None{}...};
   /// Unpack0_ZW_Strides: offset 0xe4, 32 bits, reset 0. Output bytes for a step of a counter
   /// (UNP_ADDR_CTRL_ZW_REG_1)
-  static constexpr const Register_unpack_zw_strides<tilehal::detail::place<Self, 12, 0>>& unpack0_zw_strides{};
+  static constexpr const Register_unpack_zw_strides<tilehal::detail::place<Root, 12, 0>>& unpack0_zw_strides{None{}...};
   /// Unpack1_ZW_Strides: offset 0xec, 32 bits, reset 0. Output bytes for a step of a counter
   /// (UNP_ADDR_CTRL_ZW_REG_1)
-  static constexpr const Register_unpack_zw_strides<tilehal::detail::place<Self, 12, 1>>& unpack1_zw_strides{};
+  static constexpr const Register_unpack_zw_strides<tilehal::detail::place<Root, 12, 1>>& unpack1_zw_strides{None{}...};
   /// Unpack{0..1}_Input: offset 0x100, stride 0xc0, 32 bits, reset 0. The tile descriptor's first
   /// word (THCON_SEC_REG0)
-  static constexpr const Register_unpack_input<tilehal::detail::place<Self, 13, tilehal::any_element>>& unpack_input{};
+  static constexpr const Register_unpack_input<tilehal::detail::place<Root, 13, tilehal::any_element>>& unpack_input{None{}...};
   /// Unpack0_Input: offset 0x100, 32 bits, reset 0. The tile descriptor's first word
   /// (THCON_SEC_REG0)
-  static constexpr const Register_unpack_input<tilehal::detail::place<Self, 13, 0>>& unpack0_input{};
+  static constexpr const Register_unpack_input<tilehal::detail::place<Root, 13, 0>>& unpack0_input{None{}...};
   /// Unpack1_Input: offset 0x1c0, 32 bits, reset 0. The tile descriptor's first word
   /// (THCON_SEC_REG0)
-  static constexpr const Register_unpack_input<tilehal::detail::place<Self, 13, 1>>& unpack1_input{};
+  static constexpr const Register_unpack_input<tilehal::detail::place<Root, 13, 1>>& unpack1_input{None{}...};
   /// Unpack{0..1}_Sizes: offset 0x104, stride 0xc0, 32 bits, reset 0. The tile descriptor's second
   /// word (THCON_SEC_REG0)
-  static constexpr const Register_unpack_sizes<tilehal::detail::place<Self, 14, tilehal::any_element>>& unpack_sizes{};
+  static constexpr const Register_unpack_sizes<tilehal::detail::place<Root, 14, tilehal::any_element>>& unpack_sizes{None{}...};
   /// Unpack0_Sizes: offset 0x104, 32 bits, reset 0. The tile descriptor's second word
   /// (THCON_SEC_REG0)
-  static constexpr const Register_unpack_sizes<tilehal::detail::place<Self, 14, 0>>& unpack0_sizes{};
+  static constexpr const Register_unpack_sizes<tilehal::detail::place<Root, 14, 0>>& unpack0_sizes{None{}...};
   /// Unpack1_Sizes: offset 0x1c4, 32 bits, reset 0. The tile descriptor's second word
   /// (THCON_SEC_REG0)
-  static constexpr const Register_unpack_sizes<tilehal::detail::place<Self, 14, 1>>& unpack1_sizes{};
+  static constexpr const Register_unpack_sizes<tilehal::detail::place<Root, 14, 1>>& unpack1_sizes{None{}...};
   /// Pack_Sections: offset 0x110, 32 bits, reset 0. (THCON_SEC0_REG1_Exp_section_size)
-  static constexpr const Register_pack_sections<tilehal::detail::place<Self, 15>>& pack_sections{};
+  static constexpr const Register_pack_sections<tilehal::detail::place<Root, 15>>& pack_sections{None{}...};
   /// Pack_Address: offset 0x114, 32 bits, reset 0. (THCON_SEC0_REG1_L1_Dest_addr)
-  static constexpr const Register_pack_address<tilehal::detail::place<Self, 16>>& pack_address{};
+  static constexpr const Register_pack_address<tilehal::detail::place<Root, 16>>& pack_address{None{}...};
   /// Pack_Formats: offset 0x118, 32 bits, reset 0. (THCON_SEC0_REG1)
-  static constexpr const Register_pack_formats<tilehal::detail::place<Self, 17>>& pack_formats{};
+  static constexpr const Register_pack_formats<tilehal::detail::place<Root, 17>>& pack_formats{None{}...};
   /// Extras{0..1}: offset 0x11c, stride 0xc0, 32 bits, rw, reset 0. Downsampling, accumulation in
   /// L1, and the other kind of Lf8; 0 for none (THCON_SEC_REG1)
-  static constexpr const Field<tilehal::detail::place<Self, 18, tilehal::any_element>, 0x1f00>& extras{};
+  static constexpr const Field<tilehal::detail::place<Root, 18, tilehal::any_element>, 0x1f00>& extras{None{}...};
   /// Extras0: offset 0x11c, 32 bits, rw, reset 0. Downsampling, accumulation in L1, and the other
   /// kind of Lf8; 0 for none (THCON_SEC_REG1)
-  static constexpr const Field<tilehal::detail::place<Self, 18, 0>, 0x1f00>& extras0{};
+  static constexpr const Field<tilehal::detail::place<Root, 18, 0>, 0x1f00>& extras0{None{}...};
   /// Extras1: offset 0x1dc, 32 bits, rw, reset 0. Downsampling, accumulation in L1, and the other
   /// kind of Lf8; 0 for none (THCON_SEC_REG1)
-  static constexpr const Field<tilehal::detail::place<Self, 18, 1>, 0x1f00>& extras1{};
+  static constexpr const Field<tilehal::detail::place<Root, 18, 1>, 0x1f00>& extras1{None{}...};
   /// Unpack{0..1}_Mode: offset 0x120, stride 0xc0, 32 bits, reset 0. (THCON_SEC_REG2)
-  static constexpr const Register_unpack_mode<tilehal::detail::place<Self, 19, tilehal::any_element>>& unpack_mode{};
+  static constexpr const Register_unpack_mode<tilehal::detail::place<Root, 19, tilehal::any_element>>& unpack_mode{None{}...};
   /// Unpack0_Mode: offset 0x120, 32 bits, reset 0. (THCON_SEC_REG2)
-  static constexpr const Register_unpack_mode<tilehal::detail::place<Self, 19, 0>>& unpack0_mode{};
+  static constexpr const Register_unpack_mode<tilehal::detail::place<Root, 19, 0>>& unpack0_mode{None{}...};
   /// Unpack1_Mode: offset 0x1e0, 32 bits, reset 0. (THCON_SEC_REG2)
-  static constexpr const Register_unpack_mode<tilehal::detail::place<Self, 19, 1>>& unpack1_mode{};
+  static constexpr const Register_unpack_mode<tilehal::detail::place<Root, 19, 1>>& unpack1_mode{None{}...};
   /// Unpack{0..1}_Context: offset 0x124, stride 0xc0, 32 bits, reset 0. Switches for context 0
   /// (THCON_SEC_REG2)
-  static constexpr const Register_unpack_context<tilehal::detail::place<Self, 20, tilehal::any_element>>& unpack_context{};
+  static constexpr const Register_unpack_context<tilehal::detail::place<Root, 20, tilehal::any_element>>& unpack_context{None{}...};
   /// Unpack0_Context: offset 0x124, 32 bits, reset 0. Switches for context 0 (THCON_SEC_REG2)
-  static constexpr const Register_unpack_context<tilehal::detail::place<Self, 20, 0>>& unpack0_context{};
+  static constexpr const Register_unpack_context<tilehal::detail::place<Root, 20, 0>>& unpack0_context{None{}...};
   /// Unpack1_Context: offset 0x1e4, 32 bits, reset 0. Switches for context 0 (THCON_SEC_REG2)
-  static constexpr const Register_unpack_context<tilehal::detail::place<Self, 20, 1>>& unpack1_context{};
+  static constexpr const Register_unpack_context<tilehal::detail::place<Root, 20, 1>>& unpack1_context{None{}...};
   /// Unpack{0..1}_Address: offset 0x130, stride 0xc0, 32 bits, reset 0.
   /// (THCON_SEC_REG3_Base_address)
-  static constexpr const Register_unpack_address<tilehal::detail::place<Self, 21, tilehal::any_element>>& unpack_address{};
+  static constexpr const Register_unpack_address<tilehal::detail::place<Root, 21, tilehal::any_element>>& unpack_address{None{}...};
   /// Unpack0_Address: offset 0x130, 32 bits, reset 0. (THCON_SEC_REG3_Base_address)
-  static constexpr const Register_unpack_address<tilehal::detail::place<Self, 21, 0>>& unpack0_address{};
+  static constexpr const Register_unpack_address<tilehal::detail::place<Root, 21, 0>>& unpack0_address{None{}...};
   /// Unpack1_Address: offset 0x1f0, 32 bits, reset 0. (THCON_SEC_REG3_Base_address)
-  static constexpr const Register_unpack_address<tilehal::detail::place<Self, 21, 1>>& unpack1_address{};
+  static constexpr const Register_unpack_address<tilehal::detail::place<Root, 21, 1>>& unpack1_address{None{}...};
   /// Unpack_Output: offset 0x150, 32 bits, reset 0. (THCON_SEC0_REG5_Dest_cntx0_address)
-  static constexpr const Register_unpack_output<tilehal::detail::place<Self, 22>>& unpack_output{};
+  static constexpr const Register_unpack_output<tilehal::detail::place<Root, 22>>& unpack_output{None{}...};
   /// Unpack_X_Size: offset 0x158, 32 bits, reset 0. (THCON_SEC0_REG5_Tile_x_dim_cntx0)
-  static constexpr const Register_unpack_x_size<tilehal::detail::place<Self, 23>>& unpack_x_size{};
+  static constexpr const Register_unpack_x_size<tilehal::detail::place<Root, 23>>& unpack_x_size{None{}...};
   /// Unpack_Offset: offset 0x170, 32 bits, rw, reset 0. Lines added to unpacker 0's input address
   /// (THCON_SEC0_REG7_Offset_address)
-  static constexpr const Field<tilehal::detail::place<Self, 24>, 0x1f00>& unpack_offset{};
+  static constexpr const Field<tilehal::detail::place<Root, 24>, 0x1f00>& unpack_offset{None{}...};
   /// Pack_Dst_Offset: offset 0x2d0, 32 bits, reset 0. (DEST_TARGET_REG_CFG_PACK_SEC0)
-  static constexpr const Register_pack_dst_offset<tilehal::detail::place<Self, 25>>& pack_dst_offset{};
+  static constexpr const Register_pack_dst_offset<tilehal::detail::place<Root, 25>>& pack_dst_offset{None{}...};
   /// Scratch: offset 0x344, 32 bits, rw, reset 0. What CFGSHIFTMASK adds, for thread 0
   /// (SCRATCH_SEC0_val)
-  static constexpr const Field<tilehal::detail::place<Self, 26>, 0x1f00>& scratch{};
+  static constexpr const Field<tilehal::detail::place<Root, 26>, 0x1f00>& scratch{None{}...};
   /// Dst_Access: offset 0x370, 32 bits, rw, reset 0. Other orders of Dst's rows; 0 for the plain
   /// one (DEST_ACCESS_CFG)
-  static constexpr const Field<tilehal::detail::place<Self, 27>, 0x1f00>& dst_access{};
+  static constexpr const Field<tilehal::detail::place<Root, 27>, 0x1f00>& dst_access{None{}...};
 };
-
-inline namespace TILEHAL_ABI {
-struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
-  using scope = Root;
-};
-}
 
 using Registers = Members<Root>;
 

@@ -50,6 +50,12 @@ template <class Rows> struct Tables {
   static constexpr typename Rows::layout layout{nodes, 5, fields, nullptr, 0, 0xffb12244};
 };
 
+inline namespace TILEHAL_ABI {
+struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
+  using scope = Root;
+};
+}
+
 template <class Self> struct Register_soft_reset : Register<Self> {
   /// NC: bit 18, rw, reset 1. Starts at 0x12000
   static constexpr const Field<Self, 0x12>& nc{"Starts at 0x12000"};
@@ -68,28 +74,22 @@ template <class Self> struct Register_start_override : Register<Self> {
   static constexpr const Field<Self, 0>& t0{};
 };
 
-template <class Self> struct Members : Layout<Self> {
+template <class Self, class... None> struct Members : Layout<Self> {
   /// L1: offset 0, a window of 0x180000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0>>& l1{};
+  static constexpr const Window<tilehal::detail::place<Root, 0>>& l1{None{}...};
   /// Soft_Reset: offset 0xffb121b0, 32 bits, reset 0x47800. A set bit holds a core
   /// (RISCV_DEBUG_REG_SOFT_RESET_0)
-  static constexpr const Register_soft_reset<tilehal::detail::place<Self, 1>>& soft_reset{};
+  static constexpr const Register_soft_reset<tilehal::detail::place<Root, 1>>& soft_reset{None{}...};
   /// T0_Start: offset 0xffb12228, 32 bits, rw, reset 0. Where T0 starts if Start_Override says so
   /// (RISCV_DEBUG_REG_TRISC0_RESET_PC)
-  static constexpr const Field<tilehal::detail::place<Self, 2>, 0x1f00>& t0_start{};
+  static constexpr const Field<tilehal::detail::place<Root, 2>, 0x1f00>& t0_start{None{}...};
   /// Start_Override: offset 0xffb12234, 32 bits, reset 0. A soft reset keeps it
   /// (RISCV_DEBUG_REG_TRISC_RESET_PC_OVERRIDE)
-  static constexpr const Register_start_override<tilehal::detail::place<Self, 3>>& start_override{};
+  static constexpr const Register_start_override<tilehal::detail::place<Root, 3>>& start_override{None{}...};
   /// Dst_Clock_Gating: offset 0xffb12240, 32 bits, rw, reset 0. 0 turns it off
   /// (RISCV_DEBUG_REG_DEST_CG_CTRL)
-  static constexpr const Field<tilehal::detail::place<Self, 4>, 0x1f00>& dst_clock_gating{};
+  static constexpr const Field<tilehal::detail::place<Root, 4>, 0x1f00>& dst_clock_gating{None{}...};
 };
-
-inline namespace TILEHAL_ABI {
-struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
-  using scope = Root;
-};
-}
 
 using Registers = Members<Root>;
 

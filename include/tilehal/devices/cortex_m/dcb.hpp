@@ -46,6 +46,12 @@ template <class Rows> struct Tables {
   static constexpr typename Rows::layout layout{nodes, 1, fields, nullptr, 0xc, 0x10};
 };
 
+inline namespace TILEHAL_ABI {
+struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
+  using scope = Root;
+};
+}
+
 template <class Self> struct Register_demcr : Register<Self> {
   /// VC_CORERESET: bit 0, rw, reset 0.
   static constexpr const Field<Self, 0>& vc_corereset{};
@@ -75,16 +81,10 @@ template <class Self> struct Register_demcr : Register<Self> {
   static constexpr const Field<Self, 0xc0018>& trcena{"Enables the DWT and the other trace units"};
 };
 
-template <class Self> struct Members : Layout<Self> {
+template <class Self, class... None> struct Members : Layout<Self> {
   /// DEMCR: offset 0xc, 32 bits, reset 0. Debug exception and monitor control
-  static constexpr const Register_demcr<tilehal::detail::place<Self, 0>>& demcr{};
+  static constexpr const Register_demcr<tilehal::detail::place<Root, 0>>& demcr{None{}...};
 };
-
-inline namespace TILEHAL_ABI {
-struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
-  using scope = Root;
-};
-}
 
 using Registers = Members<Root>;
 

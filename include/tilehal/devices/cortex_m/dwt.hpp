@@ -79,6 +79,12 @@ template <class Rows> struct Tables {
   static constexpr typename Rows::layout layout{nodes, 10, fields, nullptr, 0, 0xfb8};
 };
 
+inline namespace TILEHAL_ABI {
+struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
+  using scope = Root;
+};
+}
+
 template <class Self> struct Register_ctrl : Register<Self> {
   /// CYCCNTENA: bit 0, rw, reset 0. CYCCNT counts, if TRCENA in DCB's DEMCR is set too
   static constexpr const Field<Self, 0>& cyccntena{"CYCCNT counts, if TRCENA in DCB's DEMCR is set too"};
@@ -150,34 +156,28 @@ template <class Self> struct Register_lsr : Register<Self> {
   static constexpr const Field<Self, 0x10010001>& access{"The unit is locked, and ignores writes"};
 };
 
-template <class Self> struct Members : Layout<Self> {
+template <class Self, class... None> struct Members : Layout<Self> {
   /// CTRL: offset 0, 32 bits, reset 0.
-  static constexpr const Register_ctrl<tilehal::detail::place<Self, 0>>& ctrl{};
+  static constexpr const Register_ctrl<tilehal::detail::place<Root, 0>>& ctrl{None{}...};
   /// CYCCNT: offset 4, 32 bits, rw, reset 0. Counts the processor's cycles, and wraps around
-  static constexpr const Field<tilehal::detail::place<Self, 1>, 0x1f00>& cyccnt{};
+  static constexpr const Field<tilehal::detail::place<Root, 1>, 0x1f00>& cyccnt{None{}...};
   /// CPICNT: offset 8, 32 bits, reset 0.
-  static constexpr const Register_cpicnt<tilehal::detail::place<Self, 2>>& cpicnt{};
+  static constexpr const Register_cpicnt<tilehal::detail::place<Root, 2>>& cpicnt{None{}...};
   /// EXCCNT: offset 0xc, 32 bits, reset 0.
-  static constexpr const Register_exccnt<tilehal::detail::place<Self, 3>>& exccnt{};
+  static constexpr const Register_exccnt<tilehal::detail::place<Root, 3>>& exccnt{None{}...};
   /// SLEEPCNT: offset 0x10, 32 bits, reset 0.
-  static constexpr const Register_sleepcnt<tilehal::detail::place<Self, 4>>& sleepcnt{};
+  static constexpr const Register_sleepcnt<tilehal::detail::place<Root, 4>>& sleepcnt{None{}...};
   /// LSUCNT: offset 0x14, 32 bits, reset 0.
-  static constexpr const Register_lsucnt<tilehal::detail::place<Self, 5>>& lsucnt{};
+  static constexpr const Register_lsucnt<tilehal::detail::place<Root, 5>>& lsucnt{None{}...};
   /// FOLDCNT: offset 0x18, 32 bits, reset 0.
-  static constexpr const Register_foldcnt<tilehal::detail::place<Self, 6>>& foldcnt{};
+  static constexpr const Register_foldcnt<tilehal::detail::place<Root, 6>>& foldcnt{None{}...};
   /// PCSR: offset 0x1c, 32 bits, ro, reset 0. A sample of the program counter
-  static constexpr const Field<tilehal::detail::place<Self, 7>, 0x10001f00>& pcsr{};
+  static constexpr const Field<tilehal::detail::place<Root, 7>, 0x10001f00>& pcsr{None{}...};
   /// LAR: offset 0xfb0, 32 bits, wo, reset 0. M7: 0xC5ACCE55 unlocks this unit
-  static constexpr const Field<tilehal::detail::place<Self, 8>, 0x8500001f00>& lar{};
+  static constexpr const Field<tilehal::detail::place<Root, 8>, 0x8500001f00>& lar{None{}...};
   /// LSR: offset 0xfb4, 32 bits, reset 0. M7: the state of the lock
-  static constexpr const Register_lsr<tilehal::detail::place<Self, 9>>& lsr{};
+  static constexpr const Register_lsr<tilehal::detail::place<Root, 9>>& lsr{None{}...};
 };
-
-inline namespace TILEHAL_ABI {
-struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
-  using scope = Root;
-};
-}
 
 using Registers = Members<Root>;
 

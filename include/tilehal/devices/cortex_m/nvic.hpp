@@ -60,6 +60,12 @@ template <class Rows> struct Tables {
   static constexpr typename Rows::layout layout{nodes, 7, fields, nullptr, 0, 0xe04};
 };
 
+inline namespace TILEHAL_ABI {
+struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
+  using scope = Root;
+};
+}
+
 template <class Self> struct Register_iser : Register<Self> {
   /// SETENA{0..31}: bit 0 and up, stride 1, w1s, 496 in all the registers.
   static constexpr const Field<Self, 0x2000107000000000, tilehal::detail::No_names, tilehal::any_element>& setena{};
@@ -428,456 +434,450 @@ template <class Self> struct Register_stir : Register<Self> {
   static constexpr const Field<Self, 0x8500000800>& intid{};
 };
 
-template <class Self> struct Members : Layout<Self> {
+template <class Self, class... None> struct Members : Layout<Self> {
   /// ISER[{0..15}]: offset 0, stride 4, 32 bits, reset 0. Enables interrupts, and shows which are
   /// enabled
-  static constexpr const Register_iser<tilehal::detail::place<Self, 0, tilehal::any_element>>& iser{};
+  static constexpr const Register_iser<tilehal::detail::place<Root, 0, tilehal::any_element>>& iser{None{}...};
   /// ISER[0]: offset 0, 32 bits, reset 0. Enables interrupts, and shows which are enabled
-  static constexpr const Register_iser<tilehal::detail::place<Self, 0, 0>>& iser0{};
+  static constexpr const Register_iser<tilehal::detail::place<Root, 0, 0>>& iser0{None{}...};
   /// ISER[1]: offset 4, 32 bits, reset 0. Enables interrupts, and shows which are enabled
-  static constexpr const Register_iser<tilehal::detail::place<Self, 0, 1>>& iser1{};
+  static constexpr const Register_iser<tilehal::detail::place<Root, 0, 1>>& iser1{None{}...};
   /// ISER[2]: offset 8, 32 bits, reset 0. Enables interrupts, and shows which are enabled
-  static constexpr const Register_iser<tilehal::detail::place<Self, 0, 2>>& iser2{};
+  static constexpr const Register_iser<tilehal::detail::place<Root, 0, 2>>& iser2{None{}...};
   /// ISER[3]: offset 0xc, 32 bits, reset 0. Enables interrupts, and shows which are enabled
-  static constexpr const Register_iser<tilehal::detail::place<Self, 0, 3>>& iser3{};
+  static constexpr const Register_iser<tilehal::detail::place<Root, 0, 3>>& iser3{None{}...};
   /// ISER[4]: offset 0x10, 32 bits, reset 0. Enables interrupts, and shows which are enabled
-  static constexpr const Register_iser<tilehal::detail::place<Self, 0, 4>>& iser4{};
+  static constexpr const Register_iser<tilehal::detail::place<Root, 0, 4>>& iser4{None{}...};
   /// ISER[5]: offset 0x14, 32 bits, reset 0. Enables interrupts, and shows which are enabled
-  static constexpr const Register_iser<tilehal::detail::place<Self, 0, 5>>& iser5{};
+  static constexpr const Register_iser<tilehal::detail::place<Root, 0, 5>>& iser5{None{}...};
   /// ISER[6]: offset 0x18, 32 bits, reset 0. Enables interrupts, and shows which are enabled
-  static constexpr const Register_iser<tilehal::detail::place<Self, 0, 6>>& iser6{};
+  static constexpr const Register_iser<tilehal::detail::place<Root, 0, 6>>& iser6{None{}...};
   /// ISER[7]: offset 0x1c, 32 bits, reset 0. Enables interrupts, and shows which are enabled
-  static constexpr const Register_iser<tilehal::detail::place<Self, 0, 7>>& iser7{};
+  static constexpr const Register_iser<tilehal::detail::place<Root, 0, 7>>& iser7{None{}...};
   /// ISER[8]: offset 0x20, 32 bits, reset 0. Enables interrupts, and shows which are enabled
-  static constexpr const Register_iser<tilehal::detail::place<Self, 0, 8>>& iser8{};
+  static constexpr const Register_iser<tilehal::detail::place<Root, 0, 8>>& iser8{None{}...};
   /// ISER[9]: offset 0x24, 32 bits, reset 0. Enables interrupts, and shows which are enabled
-  static constexpr const Register_iser<tilehal::detail::place<Self, 0, 9>>& iser9{};
+  static constexpr const Register_iser<tilehal::detail::place<Root, 0, 9>>& iser9{None{}...};
   /// ISER[10]: offset 0x28, 32 bits, reset 0. Enables interrupts, and shows which are enabled
-  static constexpr const Register_iser<tilehal::detail::place<Self, 0, 10>>& iser10{};
+  static constexpr const Register_iser<tilehal::detail::place<Root, 0, 10>>& iser10{None{}...};
   /// ISER[11]: offset 0x2c, 32 bits, reset 0. Enables interrupts, and shows which are enabled
-  static constexpr const Register_iser<tilehal::detail::place<Self, 0, 11>>& iser11{};
+  static constexpr const Register_iser<tilehal::detail::place<Root, 0, 11>>& iser11{None{}...};
   /// ISER[12]: offset 0x30, 32 bits, reset 0. Enables interrupts, and shows which are enabled
-  static constexpr const Register_iser<tilehal::detail::place<Self, 0, 12>>& iser12{};
+  static constexpr const Register_iser<tilehal::detail::place<Root, 0, 12>>& iser12{None{}...};
   /// ISER[13]: offset 0x34, 32 bits, reset 0. Enables interrupts, and shows which are enabled
-  static constexpr const Register_iser<tilehal::detail::place<Self, 0, 13>>& iser13{};
+  static constexpr const Register_iser<tilehal::detail::place<Root, 0, 13>>& iser13{None{}...};
   /// ISER[14]: offset 0x38, 32 bits, reset 0. Enables interrupts, and shows which are enabled
-  static constexpr const Register_iser<tilehal::detail::place<Self, 0, 14>>& iser14{};
+  static constexpr const Register_iser<tilehal::detail::place<Root, 0, 14>>& iser14{None{}...};
   /// ISER[15]: offset 0x3c, 32 bits, reset 0. Enables interrupts, and shows which are enabled
-  static constexpr const Register_iser<tilehal::detail::place<Self, 0, 15>>& iser15{};
+  static constexpr const Register_iser<tilehal::detail::place<Root, 0, 15>>& iser15{None{}...};
   /// ICER[{0..15}]: offset 0x80, stride 4, 32 bits, clears ISER, reset 0. Disables interrupts
-  static constexpr const Register_icer<tilehal::detail::place<Self, 1, tilehal::any_element>>& icer{};
+  static constexpr const Register_icer<tilehal::detail::place<Root, 1, tilehal::any_element>>& icer{None{}...};
   /// ICER[0]: offset 0x80, 32 bits, clears ISER, reset 0. Disables interrupts
-  static constexpr const Register_icer<tilehal::detail::place<Self, 1, 0>>& icer0{};
+  static constexpr const Register_icer<tilehal::detail::place<Root, 1, 0>>& icer0{None{}...};
   /// ICER[1]: offset 0x84, 32 bits, clears ISER, reset 0. Disables interrupts
-  static constexpr const Register_icer<tilehal::detail::place<Self, 1, 1>>& icer1{};
+  static constexpr const Register_icer<tilehal::detail::place<Root, 1, 1>>& icer1{None{}...};
   /// ICER[2]: offset 0x88, 32 bits, clears ISER, reset 0. Disables interrupts
-  static constexpr const Register_icer<tilehal::detail::place<Self, 1, 2>>& icer2{};
+  static constexpr const Register_icer<tilehal::detail::place<Root, 1, 2>>& icer2{None{}...};
   /// ICER[3]: offset 0x8c, 32 bits, clears ISER, reset 0. Disables interrupts
-  static constexpr const Register_icer<tilehal::detail::place<Self, 1, 3>>& icer3{};
+  static constexpr const Register_icer<tilehal::detail::place<Root, 1, 3>>& icer3{None{}...};
   /// ICER[4]: offset 0x90, 32 bits, clears ISER, reset 0. Disables interrupts
-  static constexpr const Register_icer<tilehal::detail::place<Self, 1, 4>>& icer4{};
+  static constexpr const Register_icer<tilehal::detail::place<Root, 1, 4>>& icer4{None{}...};
   /// ICER[5]: offset 0x94, 32 bits, clears ISER, reset 0. Disables interrupts
-  static constexpr const Register_icer<tilehal::detail::place<Self, 1, 5>>& icer5{};
+  static constexpr const Register_icer<tilehal::detail::place<Root, 1, 5>>& icer5{None{}...};
   /// ICER[6]: offset 0x98, 32 bits, clears ISER, reset 0. Disables interrupts
-  static constexpr const Register_icer<tilehal::detail::place<Self, 1, 6>>& icer6{};
+  static constexpr const Register_icer<tilehal::detail::place<Root, 1, 6>>& icer6{None{}...};
   /// ICER[7]: offset 0x9c, 32 bits, clears ISER, reset 0. Disables interrupts
-  static constexpr const Register_icer<tilehal::detail::place<Self, 1, 7>>& icer7{};
+  static constexpr const Register_icer<tilehal::detail::place<Root, 1, 7>>& icer7{None{}...};
   /// ICER[8]: offset 0xa0, 32 bits, clears ISER, reset 0. Disables interrupts
-  static constexpr const Register_icer<tilehal::detail::place<Self, 1, 8>>& icer8{};
+  static constexpr const Register_icer<tilehal::detail::place<Root, 1, 8>>& icer8{None{}...};
   /// ICER[9]: offset 0xa4, 32 bits, clears ISER, reset 0. Disables interrupts
-  static constexpr const Register_icer<tilehal::detail::place<Self, 1, 9>>& icer9{};
+  static constexpr const Register_icer<tilehal::detail::place<Root, 1, 9>>& icer9{None{}...};
   /// ICER[10]: offset 0xa8, 32 bits, clears ISER, reset 0. Disables interrupts
-  static constexpr const Register_icer<tilehal::detail::place<Self, 1, 10>>& icer10{};
+  static constexpr const Register_icer<tilehal::detail::place<Root, 1, 10>>& icer10{None{}...};
   /// ICER[11]: offset 0xac, 32 bits, clears ISER, reset 0. Disables interrupts
-  static constexpr const Register_icer<tilehal::detail::place<Self, 1, 11>>& icer11{};
+  static constexpr const Register_icer<tilehal::detail::place<Root, 1, 11>>& icer11{None{}...};
   /// ICER[12]: offset 0xb0, 32 bits, clears ISER, reset 0. Disables interrupts
-  static constexpr const Register_icer<tilehal::detail::place<Self, 1, 12>>& icer12{};
+  static constexpr const Register_icer<tilehal::detail::place<Root, 1, 12>>& icer12{None{}...};
   /// ICER[13]: offset 0xb4, 32 bits, clears ISER, reset 0. Disables interrupts
-  static constexpr const Register_icer<tilehal::detail::place<Self, 1, 13>>& icer13{};
+  static constexpr const Register_icer<tilehal::detail::place<Root, 1, 13>>& icer13{None{}...};
   /// ICER[14]: offset 0xb8, 32 bits, clears ISER, reset 0. Disables interrupts
-  static constexpr const Register_icer<tilehal::detail::place<Self, 1, 14>>& icer14{};
+  static constexpr const Register_icer<tilehal::detail::place<Root, 1, 14>>& icer14{None{}...};
   /// ICER[15]: offset 0xbc, 32 bits, clears ISER, reset 0. Disables interrupts
-  static constexpr const Register_icer<tilehal::detail::place<Self, 1, 15>>& icer15{};
+  static constexpr const Register_icer<tilehal::detail::place<Root, 1, 15>>& icer15{None{}...};
   /// ISPR[{0..15}]: offset 0x100, stride 4, 32 bits, reset 0. Makes interrupts pending, and shows
   /// which are
-  static constexpr const Register_ispr<tilehal::detail::place<Self, 2, tilehal::any_element>>& ispr{};
+  static constexpr const Register_ispr<tilehal::detail::place<Root, 2, tilehal::any_element>>& ispr{None{}...};
   /// ISPR[0]: offset 0x100, 32 bits, reset 0. Makes interrupts pending, and shows which are
-  static constexpr const Register_ispr<tilehal::detail::place<Self, 2, 0>>& ispr0{};
+  static constexpr const Register_ispr<tilehal::detail::place<Root, 2, 0>>& ispr0{None{}...};
   /// ISPR[1]: offset 0x104, 32 bits, reset 0. Makes interrupts pending, and shows which are
-  static constexpr const Register_ispr<tilehal::detail::place<Self, 2, 1>>& ispr1{};
+  static constexpr const Register_ispr<tilehal::detail::place<Root, 2, 1>>& ispr1{None{}...};
   /// ISPR[2]: offset 0x108, 32 bits, reset 0. Makes interrupts pending, and shows which are
-  static constexpr const Register_ispr<tilehal::detail::place<Self, 2, 2>>& ispr2{};
+  static constexpr const Register_ispr<tilehal::detail::place<Root, 2, 2>>& ispr2{None{}...};
   /// ISPR[3]: offset 0x10c, 32 bits, reset 0. Makes interrupts pending, and shows which are
-  static constexpr const Register_ispr<tilehal::detail::place<Self, 2, 3>>& ispr3{};
+  static constexpr const Register_ispr<tilehal::detail::place<Root, 2, 3>>& ispr3{None{}...};
   /// ISPR[4]: offset 0x110, 32 bits, reset 0. Makes interrupts pending, and shows which are
-  static constexpr const Register_ispr<tilehal::detail::place<Self, 2, 4>>& ispr4{};
+  static constexpr const Register_ispr<tilehal::detail::place<Root, 2, 4>>& ispr4{None{}...};
   /// ISPR[5]: offset 0x114, 32 bits, reset 0. Makes interrupts pending, and shows which are
-  static constexpr const Register_ispr<tilehal::detail::place<Self, 2, 5>>& ispr5{};
+  static constexpr const Register_ispr<tilehal::detail::place<Root, 2, 5>>& ispr5{None{}...};
   /// ISPR[6]: offset 0x118, 32 bits, reset 0. Makes interrupts pending, and shows which are
-  static constexpr const Register_ispr<tilehal::detail::place<Self, 2, 6>>& ispr6{};
+  static constexpr const Register_ispr<tilehal::detail::place<Root, 2, 6>>& ispr6{None{}...};
   /// ISPR[7]: offset 0x11c, 32 bits, reset 0. Makes interrupts pending, and shows which are
-  static constexpr const Register_ispr<tilehal::detail::place<Self, 2, 7>>& ispr7{};
+  static constexpr const Register_ispr<tilehal::detail::place<Root, 2, 7>>& ispr7{None{}...};
   /// ISPR[8]: offset 0x120, 32 bits, reset 0. Makes interrupts pending, and shows which are
-  static constexpr const Register_ispr<tilehal::detail::place<Self, 2, 8>>& ispr8{};
+  static constexpr const Register_ispr<tilehal::detail::place<Root, 2, 8>>& ispr8{None{}...};
   /// ISPR[9]: offset 0x124, 32 bits, reset 0. Makes interrupts pending, and shows which are
-  static constexpr const Register_ispr<tilehal::detail::place<Self, 2, 9>>& ispr9{};
+  static constexpr const Register_ispr<tilehal::detail::place<Root, 2, 9>>& ispr9{None{}...};
   /// ISPR[10]: offset 0x128, 32 bits, reset 0. Makes interrupts pending, and shows which are
-  static constexpr const Register_ispr<tilehal::detail::place<Self, 2, 10>>& ispr10{};
+  static constexpr const Register_ispr<tilehal::detail::place<Root, 2, 10>>& ispr10{None{}...};
   /// ISPR[11]: offset 0x12c, 32 bits, reset 0. Makes interrupts pending, and shows which are
-  static constexpr const Register_ispr<tilehal::detail::place<Self, 2, 11>>& ispr11{};
+  static constexpr const Register_ispr<tilehal::detail::place<Root, 2, 11>>& ispr11{None{}...};
   /// ISPR[12]: offset 0x130, 32 bits, reset 0. Makes interrupts pending, and shows which are
-  static constexpr const Register_ispr<tilehal::detail::place<Self, 2, 12>>& ispr12{};
+  static constexpr const Register_ispr<tilehal::detail::place<Root, 2, 12>>& ispr12{None{}...};
   /// ISPR[13]: offset 0x134, 32 bits, reset 0. Makes interrupts pending, and shows which are
-  static constexpr const Register_ispr<tilehal::detail::place<Self, 2, 13>>& ispr13{};
+  static constexpr const Register_ispr<tilehal::detail::place<Root, 2, 13>>& ispr13{None{}...};
   /// ISPR[14]: offset 0x138, 32 bits, reset 0. Makes interrupts pending, and shows which are
-  static constexpr const Register_ispr<tilehal::detail::place<Self, 2, 14>>& ispr14{};
+  static constexpr const Register_ispr<tilehal::detail::place<Root, 2, 14>>& ispr14{None{}...};
   /// ISPR[15]: offset 0x13c, 32 bits, reset 0. Makes interrupts pending, and shows which are
-  static constexpr const Register_ispr<tilehal::detail::place<Self, 2, 15>>& ispr15{};
+  static constexpr const Register_ispr<tilehal::detail::place<Root, 2, 15>>& ispr15{None{}...};
   /// ICPR[{0..15}]: offset 0x180, stride 4, 32 bits, clears ISPR, reset 0. Withdraws pending
   /// interrupts
-  static constexpr const Register_icpr<tilehal::detail::place<Self, 3, tilehal::any_element>>& icpr{};
+  static constexpr const Register_icpr<tilehal::detail::place<Root, 3, tilehal::any_element>>& icpr{None{}...};
   /// ICPR[0]: offset 0x180, 32 bits, clears ISPR, reset 0. Withdraws pending interrupts
-  static constexpr const Register_icpr<tilehal::detail::place<Self, 3, 0>>& icpr0{};
+  static constexpr const Register_icpr<tilehal::detail::place<Root, 3, 0>>& icpr0{None{}...};
   /// ICPR[1]: offset 0x184, 32 bits, clears ISPR, reset 0. Withdraws pending interrupts
-  static constexpr const Register_icpr<tilehal::detail::place<Self, 3, 1>>& icpr1{};
+  static constexpr const Register_icpr<tilehal::detail::place<Root, 3, 1>>& icpr1{None{}...};
   /// ICPR[2]: offset 0x188, 32 bits, clears ISPR, reset 0. Withdraws pending interrupts
-  static constexpr const Register_icpr<tilehal::detail::place<Self, 3, 2>>& icpr2{};
+  static constexpr const Register_icpr<tilehal::detail::place<Root, 3, 2>>& icpr2{None{}...};
   /// ICPR[3]: offset 0x18c, 32 bits, clears ISPR, reset 0. Withdraws pending interrupts
-  static constexpr const Register_icpr<tilehal::detail::place<Self, 3, 3>>& icpr3{};
+  static constexpr const Register_icpr<tilehal::detail::place<Root, 3, 3>>& icpr3{None{}...};
   /// ICPR[4]: offset 0x190, 32 bits, clears ISPR, reset 0. Withdraws pending interrupts
-  static constexpr const Register_icpr<tilehal::detail::place<Self, 3, 4>>& icpr4{};
+  static constexpr const Register_icpr<tilehal::detail::place<Root, 3, 4>>& icpr4{None{}...};
   /// ICPR[5]: offset 0x194, 32 bits, clears ISPR, reset 0. Withdraws pending interrupts
-  static constexpr const Register_icpr<tilehal::detail::place<Self, 3, 5>>& icpr5{};
+  static constexpr const Register_icpr<tilehal::detail::place<Root, 3, 5>>& icpr5{None{}...};
   /// ICPR[6]: offset 0x198, 32 bits, clears ISPR, reset 0. Withdraws pending interrupts
-  static constexpr const Register_icpr<tilehal::detail::place<Self, 3, 6>>& icpr6{};
+  static constexpr const Register_icpr<tilehal::detail::place<Root, 3, 6>>& icpr6{None{}...};
   /// ICPR[7]: offset 0x19c, 32 bits, clears ISPR, reset 0. Withdraws pending interrupts
-  static constexpr const Register_icpr<tilehal::detail::place<Self, 3, 7>>& icpr7{};
+  static constexpr const Register_icpr<tilehal::detail::place<Root, 3, 7>>& icpr7{None{}...};
   /// ICPR[8]: offset 0x1a0, 32 bits, clears ISPR, reset 0. Withdraws pending interrupts
-  static constexpr const Register_icpr<tilehal::detail::place<Self, 3, 8>>& icpr8{};
+  static constexpr const Register_icpr<tilehal::detail::place<Root, 3, 8>>& icpr8{None{}...};
   /// ICPR[9]: offset 0x1a4, 32 bits, clears ISPR, reset 0. Withdraws pending interrupts
-  static constexpr const Register_icpr<tilehal::detail::place<Self, 3, 9>>& icpr9{};
+  static constexpr const Register_icpr<tilehal::detail::place<Root, 3, 9>>& icpr9{None{}...};
   /// ICPR[10]: offset 0x1a8, 32 bits, clears ISPR, reset 0. Withdraws pending interrupts
-  static constexpr const Register_icpr<tilehal::detail::place<Self, 3, 10>>& icpr10{};
+  static constexpr const Register_icpr<tilehal::detail::place<Root, 3, 10>>& icpr10{None{}...};
   /// ICPR[11]: offset 0x1ac, 32 bits, clears ISPR, reset 0. Withdraws pending interrupts
-  static constexpr const Register_icpr<tilehal::detail::place<Self, 3, 11>>& icpr11{};
+  static constexpr const Register_icpr<tilehal::detail::place<Root, 3, 11>>& icpr11{None{}...};
   /// ICPR[12]: offset 0x1b0, 32 bits, clears ISPR, reset 0. Withdraws pending interrupts
-  static constexpr const Register_icpr<tilehal::detail::place<Self, 3, 12>>& icpr12{};
+  static constexpr const Register_icpr<tilehal::detail::place<Root, 3, 12>>& icpr12{None{}...};
   /// ICPR[13]: offset 0x1b4, 32 bits, clears ISPR, reset 0. Withdraws pending interrupts
-  static constexpr const Register_icpr<tilehal::detail::place<Self, 3, 13>>& icpr13{};
+  static constexpr const Register_icpr<tilehal::detail::place<Root, 3, 13>>& icpr13{None{}...};
   /// ICPR[14]: offset 0x1b8, 32 bits, clears ISPR, reset 0. Withdraws pending interrupts
-  static constexpr const Register_icpr<tilehal::detail::place<Self, 3, 14>>& icpr14{};
+  static constexpr const Register_icpr<tilehal::detail::place<Root, 3, 14>>& icpr14{None{}...};
   /// ICPR[15]: offset 0x1bc, 32 bits, clears ISPR, reset 0. Withdraws pending interrupts
-  static constexpr const Register_icpr<tilehal::detail::place<Self, 3, 15>>& icpr15{};
+  static constexpr const Register_icpr<tilehal::detail::place<Root, 3, 15>>& icpr15{None{}...};
   /// IABR[{0..15}]: offset 0x200, stride 4, 32 bits, reset 0. M3 up, and M23: the interrupts whose
   /// handlers are running
-  static constexpr const Register_iabr<tilehal::detail::place<Self, 4, tilehal::any_element>>& iabr{};
+  static constexpr const Register_iabr<tilehal::detail::place<Root, 4, tilehal::any_element>>& iabr{None{}...};
   /// IABR[0]: offset 0x200, 32 bits, reset 0. M3 up, and M23: the interrupts whose handlers are
   /// running
-  static constexpr const Register_iabr<tilehal::detail::place<Self, 4, 0>>& iabr0{};
+  static constexpr const Register_iabr<tilehal::detail::place<Root, 4, 0>>& iabr0{None{}...};
   /// IABR[1]: offset 0x204, 32 bits, reset 0. M3 up, and M23: the interrupts whose handlers are
   /// running
-  static constexpr const Register_iabr<tilehal::detail::place<Self, 4, 1>>& iabr1{};
+  static constexpr const Register_iabr<tilehal::detail::place<Root, 4, 1>>& iabr1{None{}...};
   /// IABR[2]: offset 0x208, 32 bits, reset 0. M3 up, and M23: the interrupts whose handlers are
   /// running
-  static constexpr const Register_iabr<tilehal::detail::place<Self, 4, 2>>& iabr2{};
+  static constexpr const Register_iabr<tilehal::detail::place<Root, 4, 2>>& iabr2{None{}...};
   /// IABR[3]: offset 0x20c, 32 bits, reset 0. M3 up, and M23: the interrupts whose handlers are
   /// running
-  static constexpr const Register_iabr<tilehal::detail::place<Self, 4, 3>>& iabr3{};
+  static constexpr const Register_iabr<tilehal::detail::place<Root, 4, 3>>& iabr3{None{}...};
   /// IABR[4]: offset 0x210, 32 bits, reset 0. M3 up, and M23: the interrupts whose handlers are
   /// running
-  static constexpr const Register_iabr<tilehal::detail::place<Self, 4, 4>>& iabr4{};
+  static constexpr const Register_iabr<tilehal::detail::place<Root, 4, 4>>& iabr4{None{}...};
   /// IABR[5]: offset 0x214, 32 bits, reset 0. M3 up, and M23: the interrupts whose handlers are
   /// running
-  static constexpr const Register_iabr<tilehal::detail::place<Self, 4, 5>>& iabr5{};
+  static constexpr const Register_iabr<tilehal::detail::place<Root, 4, 5>>& iabr5{None{}...};
   /// IABR[6]: offset 0x218, 32 bits, reset 0. M3 up, and M23: the interrupts whose handlers are
   /// running
-  static constexpr const Register_iabr<tilehal::detail::place<Self, 4, 6>>& iabr6{};
+  static constexpr const Register_iabr<tilehal::detail::place<Root, 4, 6>>& iabr6{None{}...};
   /// IABR[7]: offset 0x21c, 32 bits, reset 0. M3 up, and M23: the interrupts whose handlers are
   /// running
-  static constexpr const Register_iabr<tilehal::detail::place<Self, 4, 7>>& iabr7{};
+  static constexpr const Register_iabr<tilehal::detail::place<Root, 4, 7>>& iabr7{None{}...};
   /// IABR[8]: offset 0x220, 32 bits, reset 0. M3 up, and M23: the interrupts whose handlers are
   /// running
-  static constexpr const Register_iabr<tilehal::detail::place<Self, 4, 8>>& iabr8{};
+  static constexpr const Register_iabr<tilehal::detail::place<Root, 4, 8>>& iabr8{None{}...};
   /// IABR[9]: offset 0x224, 32 bits, reset 0. M3 up, and M23: the interrupts whose handlers are
   /// running
-  static constexpr const Register_iabr<tilehal::detail::place<Self, 4, 9>>& iabr9{};
+  static constexpr const Register_iabr<tilehal::detail::place<Root, 4, 9>>& iabr9{None{}...};
   /// IABR[10]: offset 0x228, 32 bits, reset 0. M3 up, and M23: the interrupts whose handlers are
   /// running
-  static constexpr const Register_iabr<tilehal::detail::place<Self, 4, 10>>& iabr10{};
+  static constexpr const Register_iabr<tilehal::detail::place<Root, 4, 10>>& iabr10{None{}...};
   /// IABR[11]: offset 0x22c, 32 bits, reset 0. M3 up, and M23: the interrupts whose handlers are
   /// running
-  static constexpr const Register_iabr<tilehal::detail::place<Self, 4, 11>>& iabr11{};
+  static constexpr const Register_iabr<tilehal::detail::place<Root, 4, 11>>& iabr11{None{}...};
   /// IABR[12]: offset 0x230, 32 bits, reset 0. M3 up, and M23: the interrupts whose handlers are
   /// running
-  static constexpr const Register_iabr<tilehal::detail::place<Self, 4, 12>>& iabr12{};
+  static constexpr const Register_iabr<tilehal::detail::place<Root, 4, 12>>& iabr12{None{}...};
   /// IABR[13]: offset 0x234, 32 bits, reset 0. M3 up, and M23: the interrupts whose handlers are
   /// running
-  static constexpr const Register_iabr<tilehal::detail::place<Self, 4, 13>>& iabr13{};
+  static constexpr const Register_iabr<tilehal::detail::place<Root, 4, 13>>& iabr13{None{}...};
   /// IABR[14]: offset 0x238, 32 bits, reset 0. M3 up, and M23: the interrupts whose handlers are
   /// running
-  static constexpr const Register_iabr<tilehal::detail::place<Self, 4, 14>>& iabr14{};
+  static constexpr const Register_iabr<tilehal::detail::place<Root, 4, 14>>& iabr14{None{}...};
   /// IABR[15]: offset 0x23c, 32 bits, reset 0. M3 up, and M23: the interrupts whose handlers are
   /// running
-  static constexpr const Register_iabr<tilehal::detail::place<Self, 4, 15>>& iabr15{};
+  static constexpr const Register_iabr<tilehal::detail::place<Root, 4, 15>>& iabr15{None{}...};
   /// IPR[{0..123}]: offset 0x300, stride 4, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, tilehal::any_element>>& ipr{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, tilehal::any_element>>& ipr{None{}...};
   /// IPR[0]: offset 0x300, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 0>>& ipr0{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 0>>& ipr0{None{}...};
   /// IPR[1]: offset 0x304, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 1>>& ipr1{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 1>>& ipr1{None{}...};
   /// IPR[2]: offset 0x308, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 2>>& ipr2{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 2>>& ipr2{None{}...};
   /// IPR[3]: offset 0x30c, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 3>>& ipr3{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 3>>& ipr3{None{}...};
   /// IPR[4]: offset 0x310, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 4>>& ipr4{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 4>>& ipr4{None{}...};
   /// IPR[5]: offset 0x314, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 5>>& ipr5{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 5>>& ipr5{None{}...};
   /// IPR[6]: offset 0x318, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 6>>& ipr6{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 6>>& ipr6{None{}...};
   /// IPR[7]: offset 0x31c, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 7>>& ipr7{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 7>>& ipr7{None{}...};
   /// IPR[8]: offset 0x320, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 8>>& ipr8{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 8>>& ipr8{None{}...};
   /// IPR[9]: offset 0x324, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 9>>& ipr9{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 9>>& ipr9{None{}...};
   /// IPR[10]: offset 0x328, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 10>>& ipr10{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 10>>& ipr10{None{}...};
   /// IPR[11]: offset 0x32c, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 11>>& ipr11{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 11>>& ipr11{None{}...};
   /// IPR[12]: offset 0x330, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 12>>& ipr12{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 12>>& ipr12{None{}...};
   /// IPR[13]: offset 0x334, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 13>>& ipr13{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 13>>& ipr13{None{}...};
   /// IPR[14]: offset 0x338, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 14>>& ipr14{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 14>>& ipr14{None{}...};
   /// IPR[15]: offset 0x33c, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 15>>& ipr15{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 15>>& ipr15{None{}...};
   /// IPR[16]: offset 0x340, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 16>>& ipr16{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 16>>& ipr16{None{}...};
   /// IPR[17]: offset 0x344, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 17>>& ipr17{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 17>>& ipr17{None{}...};
   /// IPR[18]: offset 0x348, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 18>>& ipr18{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 18>>& ipr18{None{}...};
   /// IPR[19]: offset 0x34c, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 19>>& ipr19{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 19>>& ipr19{None{}...};
   /// IPR[20]: offset 0x350, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 20>>& ipr20{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 20>>& ipr20{None{}...};
   /// IPR[21]: offset 0x354, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 21>>& ipr21{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 21>>& ipr21{None{}...};
   /// IPR[22]: offset 0x358, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 22>>& ipr22{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 22>>& ipr22{None{}...};
   /// IPR[23]: offset 0x35c, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 23>>& ipr23{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 23>>& ipr23{None{}...};
   /// IPR[24]: offset 0x360, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 24>>& ipr24{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 24>>& ipr24{None{}...};
   /// IPR[25]: offset 0x364, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 25>>& ipr25{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 25>>& ipr25{None{}...};
   /// IPR[26]: offset 0x368, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 26>>& ipr26{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 26>>& ipr26{None{}...};
   /// IPR[27]: offset 0x36c, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 27>>& ipr27{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 27>>& ipr27{None{}...};
   /// IPR[28]: offset 0x370, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 28>>& ipr28{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 28>>& ipr28{None{}...};
   /// IPR[29]: offset 0x374, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 29>>& ipr29{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 29>>& ipr29{None{}...};
   /// IPR[30]: offset 0x378, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 30>>& ipr30{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 30>>& ipr30{None{}...};
   /// IPR[31]: offset 0x37c, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 31>>& ipr31{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 31>>& ipr31{None{}...};
   /// IPR[32]: offset 0x380, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 32>>& ipr32{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 32>>& ipr32{None{}...};
   /// IPR[33]: offset 0x384, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 33>>& ipr33{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 33>>& ipr33{None{}...};
   /// IPR[34]: offset 0x388, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 34>>& ipr34{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 34>>& ipr34{None{}...};
   /// IPR[35]: offset 0x38c, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 35>>& ipr35{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 35>>& ipr35{None{}...};
   /// IPR[36]: offset 0x390, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 36>>& ipr36{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 36>>& ipr36{None{}...};
   /// IPR[37]: offset 0x394, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 37>>& ipr37{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 37>>& ipr37{None{}...};
   /// IPR[38]: offset 0x398, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 38>>& ipr38{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 38>>& ipr38{None{}...};
   /// IPR[39]: offset 0x39c, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 39>>& ipr39{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 39>>& ipr39{None{}...};
   /// IPR[40]: offset 0x3a0, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 40>>& ipr40{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 40>>& ipr40{None{}...};
   /// IPR[41]: offset 0x3a4, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 41>>& ipr41{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 41>>& ipr41{None{}...};
   /// IPR[42]: offset 0x3a8, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 42>>& ipr42{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 42>>& ipr42{None{}...};
   /// IPR[43]: offset 0x3ac, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 43>>& ipr43{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 43>>& ipr43{None{}...};
   /// IPR[44]: offset 0x3b0, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 44>>& ipr44{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 44>>& ipr44{None{}...};
   /// IPR[45]: offset 0x3b4, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 45>>& ipr45{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 45>>& ipr45{None{}...};
   /// IPR[46]: offset 0x3b8, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 46>>& ipr46{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 46>>& ipr46{None{}...};
   /// IPR[47]: offset 0x3bc, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 47>>& ipr47{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 47>>& ipr47{None{}...};
   /// IPR[48]: offset 0x3c0, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 48>>& ipr48{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 48>>& ipr48{None{}...};
   /// IPR[49]: offset 0x3c4, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 49>>& ipr49{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 49>>& ipr49{None{}...};
   /// IPR[50]: offset 0x3c8, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 50>>& ipr50{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 50>>& ipr50{None{}...};
   /// IPR[51]: offset 0x3cc, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 51>>& ipr51{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 51>>& ipr51{None{}...};
   /// IPR[52]: offset 0x3d0, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 52>>& ipr52{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 52>>& ipr52{None{}...};
   /// IPR[53]: offset 0x3d4, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 53>>& ipr53{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 53>>& ipr53{None{}...};
   /// IPR[54]: offset 0x3d8, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 54>>& ipr54{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 54>>& ipr54{None{}...};
   /// IPR[55]: offset 0x3dc, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 55>>& ipr55{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 55>>& ipr55{None{}...};
   /// IPR[56]: offset 0x3e0, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 56>>& ipr56{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 56>>& ipr56{None{}...};
   /// IPR[57]: offset 0x3e4, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 57>>& ipr57{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 57>>& ipr57{None{}...};
   /// IPR[58]: offset 0x3e8, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 58>>& ipr58{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 58>>& ipr58{None{}...};
   /// IPR[59]: offset 0x3ec, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 59>>& ipr59{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 59>>& ipr59{None{}...};
   /// IPR[60]: offset 0x3f0, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 60>>& ipr60{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 60>>& ipr60{None{}...};
   /// IPR[61]: offset 0x3f4, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 61>>& ipr61{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 61>>& ipr61{None{}...};
   /// IPR[62]: offset 0x3f8, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 62>>& ipr62{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 62>>& ipr62{None{}...};
   /// IPR[63]: offset 0x3fc, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 63>>& ipr63{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 63>>& ipr63{None{}...};
   /// IPR[64]: offset 0x400, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 64>>& ipr64{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 64>>& ipr64{None{}...};
   /// IPR[65]: offset 0x404, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 65>>& ipr65{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 65>>& ipr65{None{}...};
   /// IPR[66]: offset 0x408, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 66>>& ipr66{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 66>>& ipr66{None{}...};
   /// IPR[67]: offset 0x40c, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 67>>& ipr67{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 67>>& ipr67{None{}...};
   /// IPR[68]: offset 0x410, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 68>>& ipr68{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 68>>& ipr68{None{}...};
   /// IPR[69]: offset 0x414, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 69>>& ipr69{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 69>>& ipr69{None{}...};
   /// IPR[70]: offset 0x418, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 70>>& ipr70{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 70>>& ipr70{None{}...};
   /// IPR[71]: offset 0x41c, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 71>>& ipr71{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 71>>& ipr71{None{}...};
   /// IPR[72]: offset 0x420, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 72>>& ipr72{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 72>>& ipr72{None{}...};
   /// IPR[73]: offset 0x424, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 73>>& ipr73{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 73>>& ipr73{None{}...};
   /// IPR[74]: offset 0x428, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 74>>& ipr74{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 74>>& ipr74{None{}...};
   /// IPR[75]: offset 0x42c, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 75>>& ipr75{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 75>>& ipr75{None{}...};
   /// IPR[76]: offset 0x430, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 76>>& ipr76{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 76>>& ipr76{None{}...};
   /// IPR[77]: offset 0x434, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 77>>& ipr77{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 77>>& ipr77{None{}...};
   /// IPR[78]: offset 0x438, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 78>>& ipr78{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 78>>& ipr78{None{}...};
   /// IPR[79]: offset 0x43c, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 79>>& ipr79{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 79>>& ipr79{None{}...};
   /// IPR[80]: offset 0x440, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 80>>& ipr80{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 80>>& ipr80{None{}...};
   /// IPR[81]: offset 0x444, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 81>>& ipr81{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 81>>& ipr81{None{}...};
   /// IPR[82]: offset 0x448, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 82>>& ipr82{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 82>>& ipr82{None{}...};
   /// IPR[83]: offset 0x44c, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 83>>& ipr83{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 83>>& ipr83{None{}...};
   /// IPR[84]: offset 0x450, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 84>>& ipr84{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 84>>& ipr84{None{}...};
   /// IPR[85]: offset 0x454, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 85>>& ipr85{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 85>>& ipr85{None{}...};
   /// IPR[86]: offset 0x458, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 86>>& ipr86{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 86>>& ipr86{None{}...};
   /// IPR[87]: offset 0x45c, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 87>>& ipr87{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 87>>& ipr87{None{}...};
   /// IPR[88]: offset 0x460, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 88>>& ipr88{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 88>>& ipr88{None{}...};
   /// IPR[89]: offset 0x464, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 89>>& ipr89{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 89>>& ipr89{None{}...};
   /// IPR[90]: offset 0x468, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 90>>& ipr90{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 90>>& ipr90{None{}...};
   /// IPR[91]: offset 0x46c, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 91>>& ipr91{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 91>>& ipr91{None{}...};
   /// IPR[92]: offset 0x470, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 92>>& ipr92{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 92>>& ipr92{None{}...};
   /// IPR[93]: offset 0x474, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 93>>& ipr93{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 93>>& ipr93{None{}...};
   /// IPR[94]: offset 0x478, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 94>>& ipr94{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 94>>& ipr94{None{}...};
   /// IPR[95]: offset 0x47c, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 95>>& ipr95{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 95>>& ipr95{None{}...};
   /// IPR[96]: offset 0x480, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 96>>& ipr96{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 96>>& ipr96{None{}...};
   /// IPR[97]: offset 0x484, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 97>>& ipr97{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 97>>& ipr97{None{}...};
   /// IPR[98]: offset 0x488, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 98>>& ipr98{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 98>>& ipr98{None{}...};
   /// IPR[99]: offset 0x48c, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 99>>& ipr99{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 99>>& ipr99{None{}...};
   /// IPR[100]: offset 0x490, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 100>>& ipr100{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 100>>& ipr100{None{}...};
   /// IPR[101]: offset 0x494, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 101>>& ipr101{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 101>>& ipr101{None{}...};
   /// IPR[102]: offset 0x498, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 102>>& ipr102{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 102>>& ipr102{None{}...};
   /// IPR[103]: offset 0x49c, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 103>>& ipr103{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 103>>& ipr103{None{}...};
   /// IPR[104]: offset 0x4a0, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 104>>& ipr104{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 104>>& ipr104{None{}...};
   /// IPR[105]: offset 0x4a4, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 105>>& ipr105{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 105>>& ipr105{None{}...};
   /// IPR[106]: offset 0x4a8, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 106>>& ipr106{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 106>>& ipr106{None{}...};
   /// IPR[107]: offset 0x4ac, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 107>>& ipr107{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 107>>& ipr107{None{}...};
   /// IPR[108]: offset 0x4b0, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 108>>& ipr108{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 108>>& ipr108{None{}...};
   /// IPR[109]: offset 0x4b4, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 109>>& ipr109{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 109>>& ipr109{None{}...};
   /// IPR[110]: offset 0x4b8, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 110>>& ipr110{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 110>>& ipr110{None{}...};
   /// IPR[111]: offset 0x4bc, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 111>>& ipr111{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 111>>& ipr111{None{}...};
   /// IPR[112]: offset 0x4c0, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 112>>& ipr112{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 112>>& ipr112{None{}...};
   /// IPR[113]: offset 0x4c4, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 113>>& ipr113{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 113>>& ipr113{None{}...};
   /// IPR[114]: offset 0x4c8, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 114>>& ipr114{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 114>>& ipr114{None{}...};
   /// IPR[115]: offset 0x4cc, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 115>>& ipr115{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 115>>& ipr115{None{}...};
   /// IPR[116]: offset 0x4d0, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 116>>& ipr116{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 116>>& ipr116{None{}...};
   /// IPR[117]: offset 0x4d4, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 117>>& ipr117{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 117>>& ipr117{None{}...};
   /// IPR[118]: offset 0x4d8, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 118>>& ipr118{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 118>>& ipr118{None{}...};
   /// IPR[119]: offset 0x4dc, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 119>>& ipr119{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 119>>& ipr119{None{}...};
   /// IPR[120]: offset 0x4e0, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 120>>& ipr120{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 120>>& ipr120{None{}...};
   /// IPR[121]: offset 0x4e4, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 121>>& ipr121{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 121>>& ipr121{None{}...};
   /// IPR[122]: offset 0x4e8, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 122>>& ipr122{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 122>>& ipr122{None{}...};
   /// IPR[123]: offset 0x4ec, 32 bits, reset 0. The priorities of four interrupts
-  static constexpr const Register_ipr<tilehal::detail::place<Self, 5, 123>>& ipr123{};
+  static constexpr const Register_ipr<tilehal::detail::place<Root, 5, 123>>& ipr123{None{}...};
   /// STIR: offset 0xe00, 32 bits, reset 0. M3 up: makes an interrupt pending
-  static constexpr const Register_stir<tilehal::detail::place<Self, 6>>& stir{};
+  static constexpr const Register_stir<tilehal::detail::place<Root, 6>>& stir{None{}...};
 };
-
-inline namespace TILEHAL_ABI {
-struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
-  using scope = Root;
-};
-}
 
 using Registers = Members<Root>;
 

@@ -149,6 +149,12 @@ template <class Rows> struct Tables {
   static constexpr typename Rows::layout layout{nodes, 15, fields, nullptr, 0, 0x8c};
 };
 
+inline namespace TILEHAL_ABI {
+struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
+  using scope = Root;
+};
+}
+
 template <class Self> struct Register_cpuid : Register<Self> {
   /// REVISION: bits 3:0, ro, reset 0.
   static constexpr const Field<Self, 0x10000300>& revision{};
@@ -361,53 +367,47 @@ template <class Self> struct Register_cpacr : Register<Self> {
   static constexpr const Field<Self, 0x10116>& cp11{};
 };
 
-template <class Self> struct Members : Layout<Self> {
+template <class Self, class... None> struct Members : Layout<Self> {
   /// CPUID: offset 0, 32 bits, reset 0.
-  static constexpr const Register_cpuid<tilehal::detail::place<Self, 0>>& cpuid{};
+  static constexpr const Register_cpuid<tilehal::detail::place<Root, 0>>& cpuid{None{}...};
   /// ICSR: offset 4, 32 bits, reset 0. Interrupt control and state
-  static constexpr const Register_icsr<tilehal::detail::place<Self, 1>>& icsr{};
+  static constexpr const Register_icsr<tilehal::detail::place<Root, 1>>& icsr{None{}...};
   /// VTOR: offset 8, 32 bits, reset 0. Where the vector table lies. A Cortex-M0 lacks it
-  static constexpr const Register_vtor<tilehal::detail::place<Self, 2>>& vtor{};
+  static constexpr const Register_vtor<tilehal::detail::place<Root, 2>>& vtor{None{}...};
   /// AIRCR: offset 0xc, 32 bits, reset 0xfa050000. Application interrupt and reset control
-  static constexpr const Register_aircr<tilehal::detail::place<Self, 3>>& aircr{};
+  static constexpr const Register_aircr<tilehal::detail::place<Root, 3>>& aircr{None{}...};
   /// SCR: offset 0x10, 32 bits, reset 0. System control
-  static constexpr const Register_scr<tilehal::detail::place<Self, 4>>& scr{};
+  static constexpr const Register_scr<tilehal::detail::place<Root, 4>>& scr{None{}...};
   /// CCR: offset 0x14, 32 bits, reset 0 but unknown in 0x70208. Configuration and control. It is
   /// read-only on an M0 or M0+
-  static constexpr const Register_ccr<tilehal::detail::place<Self, 5>>& ccr{};
+  static constexpr const Register_ccr<tilehal::detail::place<Root, 5>>& ccr{None{}...};
   /// SHPR{1..3}: offset 0x18, stride 4, 32 bits, reset 0. The priorities of exceptions 4 to 15.
   /// SHPR1 is M3 up
-  static constexpr const Register_shpr<tilehal::detail::place<Self, 6, tilehal::any_element>>& shpr{};
+  static constexpr const Register_shpr<tilehal::detail::place<Root, 6, tilehal::any_element>>& shpr{None{}...};
   /// SHPR1: offset 0x18, 32 bits, reset 0. The priorities of exceptions 4 to 15. SHPR1 is M3 up
-  static constexpr const Register_shpr<tilehal::detail::place<Self, 6, 0>>& shpr1{};
+  static constexpr const Register_shpr<tilehal::detail::place<Root, 6, 0>>& shpr1{None{}...};
   /// SHPR2: offset 0x1c, 32 bits, reset 0. The priorities of exceptions 4 to 15. SHPR1 is M3 up
-  static constexpr const Register_shpr<tilehal::detail::place<Self, 6, 1>>& shpr2{};
+  static constexpr const Register_shpr<tilehal::detail::place<Root, 6, 1>>& shpr2{None{}...};
   /// SHPR3: offset 0x20, 32 bits, reset 0. The priorities of exceptions 4 to 15. SHPR1 is M3 up
-  static constexpr const Register_shpr<tilehal::detail::place<Self, 6, 2>>& shpr3{};
+  static constexpr const Register_shpr<tilehal::detail::place<Root, 6, 2>>& shpr3{None{}...};
   /// SHCSR: offset 0x24, 32 bits, reset 0. M3 up: system handler control and state
-  static constexpr const Register_shcsr<tilehal::detail::place<Self, 7>>& shcsr{};
+  static constexpr const Register_shcsr<tilehal::detail::place<Root, 7>>& shcsr{None{}...};
   /// CFSR: offset 0x28, 32 bits, reset 0. M3 up: the causes of memory, bus and usage faults
-  static constexpr const Register_cfsr<tilehal::detail::place<Self, 8>>& cfsr{};
+  static constexpr const Register_cfsr<tilehal::detail::place<Root, 8>>& cfsr{None{}...};
   /// HFSR: offset 0x2c, 32 bits, reset 0. M3 up: the causes of a HardFault
-  static constexpr const Register_hfsr<tilehal::detail::place<Self, 9>>& hfsr{};
+  static constexpr const Register_hfsr<tilehal::detail::place<Root, 9>>& hfsr{None{}...};
   /// DFSR: offset 0x30, 32 bits, reset 0. M3 up: the causes of a debug event
-  static constexpr const Register_dfsr<tilehal::detail::place<Self, 10>>& dfsr{};
+  static constexpr const Register_dfsr<tilehal::detail::place<Root, 10>>& dfsr{None{}...};
   /// MMFAR: offset 0x34, 32 bits, rw, reset 0. M3 up: the address of a memory fault
-  static constexpr const Field<tilehal::detail::place<Self, 11>, 0x1f00>& mmfar{};
+  static constexpr const Field<tilehal::detail::place<Root, 11>, 0x1f00>& mmfar{None{}...};
   /// BFAR: offset 0x38, 32 bits, rw, reset 0. M3 up: the address of a bus fault
-  static constexpr const Field<tilehal::detail::place<Self, 12>, 0x1f00>& bfar{};
+  static constexpr const Field<tilehal::detail::place<Root, 12>, 0x1f00>& bfar{None{}...};
   /// AFSR: offset 0x3c, 32 bits, w1c, reset 0. M3 up: faults that the chip defines
-  static constexpr const Field<tilehal::detail::place<Self, 13>, 0x7000001f00>& afsr{};
+  static constexpr const Field<tilehal::detail::place<Root, 13>, 0x7000001f00>& afsr{None{}...};
   /// CPACR: offset 0x88, 32 bits, reset 0. M4 up: access to coprocessors. 3 in both fields enables
   /// the FPU
-  static constexpr const Register_cpacr<tilehal::detail::place<Self, 14>>& cpacr{};
+  static constexpr const Register_cpacr<tilehal::detail::place<Root, 14>>& cpacr{None{}...};
 };
-
-inline namespace TILEHAL_ABI {
-struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
-  using scope = Root;
-};
-}
 
 using Registers = Members<Root>;
 

@@ -48,6 +48,12 @@ template <class Rows> struct Tables {
   static constexpr typename Rows::layout layout{nodes, 4, fields, nullptr, 0, 0x10};
 };
 
+inline namespace TILEHAL_ABI {
+struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
+  using scope = Root;
+};
+}
+
 template <class Self> struct Register_ctrl : Register<Self> {
   /// ENABLE: bit 0, rw, reset 0.
   static constexpr const Field<Self, 0x600000000>& enable{};
@@ -81,22 +87,16 @@ template <class Self> struct Register_calib : Register<Self> {
   static constexpr const Field<Self, 0x1002001f>& noref{"The chip has no reference clock"};
 };
 
-template <class Self> struct Members : Layout<Self> {
+template <class Self, class... None> struct Members : Layout<Self> {
   /// CTRL: offset 0, 32 bits, reset 0 but unknown in 4.
-  static constexpr const Register_ctrl<tilehal::detail::place<Self, 0>>& ctrl{};
+  static constexpr const Register_ctrl<tilehal::detail::place<Root, 0>>& ctrl{None{}...};
   /// LOAD: offset 4, 32 bits, reset 0 but unknown in 0xffffff.
-  static constexpr const Register_load<tilehal::detail::place<Self, 1>>& load{};
+  static constexpr const Register_load<tilehal::detail::place<Root, 1>>& load{None{}...};
   /// VAL: offset 8, 32 bits, reset 0 but unknown in 0xffffff.
-  static constexpr const Register_val<tilehal::detail::place<Self, 2>>& val{};
+  static constexpr const Register_val<tilehal::detail::place<Root, 2>>& val{None{}...};
   /// CALIB: offset 0xc, 32 bits, reset 0.
-  static constexpr const Register_calib<tilehal::detail::place<Self, 3>>& calib{};
+  static constexpr const Register_calib<tilehal::detail::place<Root, 3>>& calib{None{}...};
 };
-
-inline namespace TILEHAL_ABI {
-struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
-  using scope = Root;
-};
-}
 
 using Registers = Members<Root>;
 

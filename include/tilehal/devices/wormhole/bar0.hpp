@@ -92,6 +92,12 @@ template <class Rows> struct Tables {
   static constexpr typename Rows::layout layout{nodes, 9, fields, enumerators, 0, 0x1ff30104};
 };
 
+inline namespace TILEHAL_ABI {
+struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
+  using scope = Root;
+};
+}
+
 template <class Self> struct Register_tlb_1m : Register<Self> {
   /// Static_VC: bit 45, rw, reset 0.
   static constexpr const Field<Self, 0x2d>& static_vc{};
@@ -175,799 +181,793 @@ template <class Self> struct Register_arc_control : Register<Self> {
   static constexpr const Field<Self, 0x10>& interrupt{"Tells the management core of a message"};
 };
 
-template <class Self> struct Members : Layout<Self> {
+template <class Self, class... None> struct Members : Layout<Self> {
   /// Window_1M{0..155}: offset 0, stride 0x100000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, tilehal::any_element>>& window_1m{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, tilehal::any_element>>& window_1m{None{}...};
   /// Window_1M0: offset 0, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 0>>& window_1m0{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 0>>& window_1m0{None{}...};
   /// Window_1M1: offset 0x100000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 1>>& window_1m1{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 1>>& window_1m1{None{}...};
   /// Window_1M2: offset 0x200000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 2>>& window_1m2{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 2>>& window_1m2{None{}...};
   /// Window_1M3: offset 0x300000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 3>>& window_1m3{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 3>>& window_1m3{None{}...};
   /// Window_1M4: offset 0x400000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 4>>& window_1m4{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 4>>& window_1m4{None{}...};
   /// Window_1M5: offset 0x500000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 5>>& window_1m5{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 5>>& window_1m5{None{}...};
   /// Window_1M6: offset 0x600000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 6>>& window_1m6{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 6>>& window_1m6{None{}...};
   /// Window_1M7: offset 0x700000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 7>>& window_1m7{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 7>>& window_1m7{None{}...};
   /// Window_1M8: offset 0x800000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 8>>& window_1m8{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 8>>& window_1m8{None{}...};
   /// Window_1M9: offset 0x900000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 9>>& window_1m9{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 9>>& window_1m9{None{}...};
   /// Window_1M10: offset 0xa00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 10>>& window_1m10{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 10>>& window_1m10{None{}...};
   /// Window_1M11: offset 0xb00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 11>>& window_1m11{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 11>>& window_1m11{None{}...};
   /// Window_1M12: offset 0xc00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 12>>& window_1m12{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 12>>& window_1m12{None{}...};
   /// Window_1M13: offset 0xd00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 13>>& window_1m13{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 13>>& window_1m13{None{}...};
   /// Window_1M14: offset 0xe00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 14>>& window_1m14{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 14>>& window_1m14{None{}...};
   /// Window_1M15: offset 0xf00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 15>>& window_1m15{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 15>>& window_1m15{None{}...};
   /// Window_1M16: offset 0x1000000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 16>>& window_1m16{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 16>>& window_1m16{None{}...};
   /// Window_1M17: offset 0x1100000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 17>>& window_1m17{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 17>>& window_1m17{None{}...};
   /// Window_1M18: offset 0x1200000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 18>>& window_1m18{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 18>>& window_1m18{None{}...};
   /// Window_1M19: offset 0x1300000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 19>>& window_1m19{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 19>>& window_1m19{None{}...};
   /// Window_1M20: offset 0x1400000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 20>>& window_1m20{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 20>>& window_1m20{None{}...};
   /// Window_1M21: offset 0x1500000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 21>>& window_1m21{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 21>>& window_1m21{None{}...};
   /// Window_1M22: offset 0x1600000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 22>>& window_1m22{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 22>>& window_1m22{None{}...};
   /// Window_1M23: offset 0x1700000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 23>>& window_1m23{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 23>>& window_1m23{None{}...};
   /// Window_1M24: offset 0x1800000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 24>>& window_1m24{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 24>>& window_1m24{None{}...};
   /// Window_1M25: offset 0x1900000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 25>>& window_1m25{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 25>>& window_1m25{None{}...};
   /// Window_1M26: offset 0x1a00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 26>>& window_1m26{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 26>>& window_1m26{None{}...};
   /// Window_1M27: offset 0x1b00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 27>>& window_1m27{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 27>>& window_1m27{None{}...};
   /// Window_1M28: offset 0x1c00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 28>>& window_1m28{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 28>>& window_1m28{None{}...};
   /// Window_1M29: offset 0x1d00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 29>>& window_1m29{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 29>>& window_1m29{None{}...};
   /// Window_1M30: offset 0x1e00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 30>>& window_1m30{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 30>>& window_1m30{None{}...};
   /// Window_1M31: offset 0x1f00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 31>>& window_1m31{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 31>>& window_1m31{None{}...};
   /// Window_1M32: offset 0x2000000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 32>>& window_1m32{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 32>>& window_1m32{None{}...};
   /// Window_1M33: offset 0x2100000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 33>>& window_1m33{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 33>>& window_1m33{None{}...};
   /// Window_1M34: offset 0x2200000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 34>>& window_1m34{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 34>>& window_1m34{None{}...};
   /// Window_1M35: offset 0x2300000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 35>>& window_1m35{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 35>>& window_1m35{None{}...};
   /// Window_1M36: offset 0x2400000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 36>>& window_1m36{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 36>>& window_1m36{None{}...};
   /// Window_1M37: offset 0x2500000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 37>>& window_1m37{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 37>>& window_1m37{None{}...};
   /// Window_1M38: offset 0x2600000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 38>>& window_1m38{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 38>>& window_1m38{None{}...};
   /// Window_1M39: offset 0x2700000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 39>>& window_1m39{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 39>>& window_1m39{None{}...};
   /// Window_1M40: offset 0x2800000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 40>>& window_1m40{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 40>>& window_1m40{None{}...};
   /// Window_1M41: offset 0x2900000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 41>>& window_1m41{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 41>>& window_1m41{None{}...};
   /// Window_1M42: offset 0x2a00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 42>>& window_1m42{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 42>>& window_1m42{None{}...};
   /// Window_1M43: offset 0x2b00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 43>>& window_1m43{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 43>>& window_1m43{None{}...};
   /// Window_1M44: offset 0x2c00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 44>>& window_1m44{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 44>>& window_1m44{None{}...};
   /// Window_1M45: offset 0x2d00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 45>>& window_1m45{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 45>>& window_1m45{None{}...};
   /// Window_1M46: offset 0x2e00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 46>>& window_1m46{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 46>>& window_1m46{None{}...};
   /// Window_1M47: offset 0x2f00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 47>>& window_1m47{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 47>>& window_1m47{None{}...};
   /// Window_1M48: offset 0x3000000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 48>>& window_1m48{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 48>>& window_1m48{None{}...};
   /// Window_1M49: offset 0x3100000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 49>>& window_1m49{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 49>>& window_1m49{None{}...};
   /// Window_1M50: offset 0x3200000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 50>>& window_1m50{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 50>>& window_1m50{None{}...};
   /// Window_1M51: offset 0x3300000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 51>>& window_1m51{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 51>>& window_1m51{None{}...};
   /// Window_1M52: offset 0x3400000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 52>>& window_1m52{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 52>>& window_1m52{None{}...};
   /// Window_1M53: offset 0x3500000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 53>>& window_1m53{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 53>>& window_1m53{None{}...};
   /// Window_1M54: offset 0x3600000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 54>>& window_1m54{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 54>>& window_1m54{None{}...};
   /// Window_1M55: offset 0x3700000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 55>>& window_1m55{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 55>>& window_1m55{None{}...};
   /// Window_1M56: offset 0x3800000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 56>>& window_1m56{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 56>>& window_1m56{None{}...};
   /// Window_1M57: offset 0x3900000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 57>>& window_1m57{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 57>>& window_1m57{None{}...};
   /// Window_1M58: offset 0x3a00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 58>>& window_1m58{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 58>>& window_1m58{None{}...};
   /// Window_1M59: offset 0x3b00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 59>>& window_1m59{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 59>>& window_1m59{None{}...};
   /// Window_1M60: offset 0x3c00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 60>>& window_1m60{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 60>>& window_1m60{None{}...};
   /// Window_1M61: offset 0x3d00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 61>>& window_1m61{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 61>>& window_1m61{None{}...};
   /// Window_1M62: offset 0x3e00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 62>>& window_1m62{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 62>>& window_1m62{None{}...};
   /// Window_1M63: offset 0x3f00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 63>>& window_1m63{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 63>>& window_1m63{None{}...};
   /// Window_1M64: offset 0x4000000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 64>>& window_1m64{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 64>>& window_1m64{None{}...};
   /// Window_1M65: offset 0x4100000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 65>>& window_1m65{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 65>>& window_1m65{None{}...};
   /// Window_1M66: offset 0x4200000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 66>>& window_1m66{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 66>>& window_1m66{None{}...};
   /// Window_1M67: offset 0x4300000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 67>>& window_1m67{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 67>>& window_1m67{None{}...};
   /// Window_1M68: offset 0x4400000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 68>>& window_1m68{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 68>>& window_1m68{None{}...};
   /// Window_1M69: offset 0x4500000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 69>>& window_1m69{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 69>>& window_1m69{None{}...};
   /// Window_1M70: offset 0x4600000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 70>>& window_1m70{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 70>>& window_1m70{None{}...};
   /// Window_1M71: offset 0x4700000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 71>>& window_1m71{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 71>>& window_1m71{None{}...};
   /// Window_1M72: offset 0x4800000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 72>>& window_1m72{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 72>>& window_1m72{None{}...};
   /// Window_1M73: offset 0x4900000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 73>>& window_1m73{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 73>>& window_1m73{None{}...};
   /// Window_1M74: offset 0x4a00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 74>>& window_1m74{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 74>>& window_1m74{None{}...};
   /// Window_1M75: offset 0x4b00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 75>>& window_1m75{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 75>>& window_1m75{None{}...};
   /// Window_1M76: offset 0x4c00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 76>>& window_1m76{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 76>>& window_1m76{None{}...};
   /// Window_1M77: offset 0x4d00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 77>>& window_1m77{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 77>>& window_1m77{None{}...};
   /// Window_1M78: offset 0x4e00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 78>>& window_1m78{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 78>>& window_1m78{None{}...};
   /// Window_1M79: offset 0x4f00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 79>>& window_1m79{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 79>>& window_1m79{None{}...};
   /// Window_1M80: offset 0x5000000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 80>>& window_1m80{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 80>>& window_1m80{None{}...};
   /// Window_1M81: offset 0x5100000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 81>>& window_1m81{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 81>>& window_1m81{None{}...};
   /// Window_1M82: offset 0x5200000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 82>>& window_1m82{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 82>>& window_1m82{None{}...};
   /// Window_1M83: offset 0x5300000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 83>>& window_1m83{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 83>>& window_1m83{None{}...};
   /// Window_1M84: offset 0x5400000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 84>>& window_1m84{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 84>>& window_1m84{None{}...};
   /// Window_1M85: offset 0x5500000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 85>>& window_1m85{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 85>>& window_1m85{None{}...};
   /// Window_1M86: offset 0x5600000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 86>>& window_1m86{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 86>>& window_1m86{None{}...};
   /// Window_1M87: offset 0x5700000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 87>>& window_1m87{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 87>>& window_1m87{None{}...};
   /// Window_1M88: offset 0x5800000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 88>>& window_1m88{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 88>>& window_1m88{None{}...};
   /// Window_1M89: offset 0x5900000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 89>>& window_1m89{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 89>>& window_1m89{None{}...};
   /// Window_1M90: offset 0x5a00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 90>>& window_1m90{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 90>>& window_1m90{None{}...};
   /// Window_1M91: offset 0x5b00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 91>>& window_1m91{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 91>>& window_1m91{None{}...};
   /// Window_1M92: offset 0x5c00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 92>>& window_1m92{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 92>>& window_1m92{None{}...};
   /// Window_1M93: offset 0x5d00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 93>>& window_1m93{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 93>>& window_1m93{None{}...};
   /// Window_1M94: offset 0x5e00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 94>>& window_1m94{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 94>>& window_1m94{None{}...};
   /// Window_1M95: offset 0x5f00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 95>>& window_1m95{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 95>>& window_1m95{None{}...};
   /// Window_1M96: offset 0x6000000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 96>>& window_1m96{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 96>>& window_1m96{None{}...};
   /// Window_1M97: offset 0x6100000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 97>>& window_1m97{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 97>>& window_1m97{None{}...};
   /// Window_1M98: offset 0x6200000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 98>>& window_1m98{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 98>>& window_1m98{None{}...};
   /// Window_1M99: offset 0x6300000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 99>>& window_1m99{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 99>>& window_1m99{None{}...};
   /// Window_1M100: offset 0x6400000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 100>>& window_1m100{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 100>>& window_1m100{None{}...};
   /// Window_1M101: offset 0x6500000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 101>>& window_1m101{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 101>>& window_1m101{None{}...};
   /// Window_1M102: offset 0x6600000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 102>>& window_1m102{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 102>>& window_1m102{None{}...};
   /// Window_1M103: offset 0x6700000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 103>>& window_1m103{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 103>>& window_1m103{None{}...};
   /// Window_1M104: offset 0x6800000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 104>>& window_1m104{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 104>>& window_1m104{None{}...};
   /// Window_1M105: offset 0x6900000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 105>>& window_1m105{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 105>>& window_1m105{None{}...};
   /// Window_1M106: offset 0x6a00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 106>>& window_1m106{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 106>>& window_1m106{None{}...};
   /// Window_1M107: offset 0x6b00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 107>>& window_1m107{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 107>>& window_1m107{None{}...};
   /// Window_1M108: offset 0x6c00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 108>>& window_1m108{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 108>>& window_1m108{None{}...};
   /// Window_1M109: offset 0x6d00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 109>>& window_1m109{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 109>>& window_1m109{None{}...};
   /// Window_1M110: offset 0x6e00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 110>>& window_1m110{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 110>>& window_1m110{None{}...};
   /// Window_1M111: offset 0x6f00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 111>>& window_1m111{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 111>>& window_1m111{None{}...};
   /// Window_1M112: offset 0x7000000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 112>>& window_1m112{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 112>>& window_1m112{None{}...};
   /// Window_1M113: offset 0x7100000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 113>>& window_1m113{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 113>>& window_1m113{None{}...};
   /// Window_1M114: offset 0x7200000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 114>>& window_1m114{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 114>>& window_1m114{None{}...};
   /// Window_1M115: offset 0x7300000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 115>>& window_1m115{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 115>>& window_1m115{None{}...};
   /// Window_1M116: offset 0x7400000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 116>>& window_1m116{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 116>>& window_1m116{None{}...};
   /// Window_1M117: offset 0x7500000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 117>>& window_1m117{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 117>>& window_1m117{None{}...};
   /// Window_1M118: offset 0x7600000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 118>>& window_1m118{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 118>>& window_1m118{None{}...};
   /// Window_1M119: offset 0x7700000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 119>>& window_1m119{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 119>>& window_1m119{None{}...};
   /// Window_1M120: offset 0x7800000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 120>>& window_1m120{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 120>>& window_1m120{None{}...};
   /// Window_1M121: offset 0x7900000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 121>>& window_1m121{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 121>>& window_1m121{None{}...};
   /// Window_1M122: offset 0x7a00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 122>>& window_1m122{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 122>>& window_1m122{None{}...};
   /// Window_1M123: offset 0x7b00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 123>>& window_1m123{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 123>>& window_1m123{None{}...};
   /// Window_1M124: offset 0x7c00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 124>>& window_1m124{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 124>>& window_1m124{None{}...};
   /// Window_1M125: offset 0x7d00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 125>>& window_1m125{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 125>>& window_1m125{None{}...};
   /// Window_1M126: offset 0x7e00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 126>>& window_1m126{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 126>>& window_1m126{None{}...};
   /// Window_1M127: offset 0x7f00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 127>>& window_1m127{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 127>>& window_1m127{None{}...};
   /// Window_1M128: offset 0x8000000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 128>>& window_1m128{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 128>>& window_1m128{None{}...};
   /// Window_1M129: offset 0x8100000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 129>>& window_1m129{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 129>>& window_1m129{None{}...};
   /// Window_1M130: offset 0x8200000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 130>>& window_1m130{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 130>>& window_1m130{None{}...};
   /// Window_1M131: offset 0x8300000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 131>>& window_1m131{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 131>>& window_1m131{None{}...};
   /// Window_1M132: offset 0x8400000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 132>>& window_1m132{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 132>>& window_1m132{None{}...};
   /// Window_1M133: offset 0x8500000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 133>>& window_1m133{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 133>>& window_1m133{None{}...};
   /// Window_1M134: offset 0x8600000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 134>>& window_1m134{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 134>>& window_1m134{None{}...};
   /// Window_1M135: offset 0x8700000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 135>>& window_1m135{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 135>>& window_1m135{None{}...};
   /// Window_1M136: offset 0x8800000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 136>>& window_1m136{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 136>>& window_1m136{None{}...};
   /// Window_1M137: offset 0x8900000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 137>>& window_1m137{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 137>>& window_1m137{None{}...};
   /// Window_1M138: offset 0x8a00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 138>>& window_1m138{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 138>>& window_1m138{None{}...};
   /// Window_1M139: offset 0x8b00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 139>>& window_1m139{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 139>>& window_1m139{None{}...};
   /// Window_1M140: offset 0x8c00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 140>>& window_1m140{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 140>>& window_1m140{None{}...};
   /// Window_1M141: offset 0x8d00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 141>>& window_1m141{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 141>>& window_1m141{None{}...};
   /// Window_1M142: offset 0x8e00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 142>>& window_1m142{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 142>>& window_1m142{None{}...};
   /// Window_1M143: offset 0x8f00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 143>>& window_1m143{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 143>>& window_1m143{None{}...};
   /// Window_1M144: offset 0x9000000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 144>>& window_1m144{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 144>>& window_1m144{None{}...};
   /// Window_1M145: offset 0x9100000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 145>>& window_1m145{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 145>>& window_1m145{None{}...};
   /// Window_1M146: offset 0x9200000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 146>>& window_1m146{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 146>>& window_1m146{None{}...};
   /// Window_1M147: offset 0x9300000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 147>>& window_1m147{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 147>>& window_1m147{None{}...};
   /// Window_1M148: offset 0x9400000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 148>>& window_1m148{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 148>>& window_1m148{None{}...};
   /// Window_1M149: offset 0x9500000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 149>>& window_1m149{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 149>>& window_1m149{None{}...};
   /// Window_1M150: offset 0x9600000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 150>>& window_1m150{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 150>>& window_1m150{None{}...};
   /// Window_1M151: offset 0x9700000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 151>>& window_1m151{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 151>>& window_1m151{None{}...};
   /// Window_1M152: offset 0x9800000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 152>>& window_1m152{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 152>>& window_1m152{None{}...};
   /// Window_1M153: offset 0x9900000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 153>>& window_1m153{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 153>>& window_1m153{None{}...};
   /// Window_1M154: offset 0x9a00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 154>>& window_1m154{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 154>>& window_1m154{None{}...};
   /// Window_1M155: offset 0x9b00000, a window of 0x100000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0, 155>>& window_1m155{};
+  static constexpr const Window<tilehal::detail::place<Root, 0, 155>>& window_1m155{None{}...};
   /// Window_2M{156..165}: offset 0x9c00000, stride 0x200000, a window of 0x200000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 1, tilehal::any_element>>& window_2m{};
+  static constexpr const Window<tilehal::detail::place<Root, 1, tilehal::any_element>>& window_2m{None{}...};
   /// Window_2M156: offset 0x9c00000, a window of 0x200000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 1, 0>>& window_2m156{};
+  static constexpr const Window<tilehal::detail::place<Root, 1, 0>>& window_2m156{None{}...};
   /// Window_2M157: offset 0x9e00000, a window of 0x200000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 1, 1>>& window_2m157{};
+  static constexpr const Window<tilehal::detail::place<Root, 1, 1>>& window_2m157{None{}...};
   /// Window_2M158: offset 0xa000000, a window of 0x200000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 1, 2>>& window_2m158{};
+  static constexpr const Window<tilehal::detail::place<Root, 1, 2>>& window_2m158{None{}...};
   /// Window_2M159: offset 0xa200000, a window of 0x200000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 1, 3>>& window_2m159{};
+  static constexpr const Window<tilehal::detail::place<Root, 1, 3>>& window_2m159{None{}...};
   /// Window_2M160: offset 0xa400000, a window of 0x200000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 1, 4>>& window_2m160{};
+  static constexpr const Window<tilehal::detail::place<Root, 1, 4>>& window_2m160{None{}...};
   /// Window_2M161: offset 0xa600000, a window of 0x200000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 1, 5>>& window_2m161{};
+  static constexpr const Window<tilehal::detail::place<Root, 1, 5>>& window_2m161{None{}...};
   /// Window_2M162: offset 0xa800000, a window of 0x200000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 1, 6>>& window_2m162{};
+  static constexpr const Window<tilehal::detail::place<Root, 1, 6>>& window_2m162{None{}...};
   /// Window_2M163: offset 0xaa00000, a window of 0x200000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 1, 7>>& window_2m163{};
+  static constexpr const Window<tilehal::detail::place<Root, 1, 7>>& window_2m163{None{}...};
   /// Window_2M164: offset 0xac00000, a window of 0x200000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 1, 8>>& window_2m164{};
+  static constexpr const Window<tilehal::detail::place<Root, 1, 8>>& window_2m164{None{}...};
   /// Window_2M165: offset 0xae00000, a window of 0x200000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 1, 9>>& window_2m165{};
+  static constexpr const Window<tilehal::detail::place<Root, 1, 9>>& window_2m165{None{}...};
   /// Window_16M{166..185}: offset 0xb000000, stride 0x1000000, a window of 0x1000000 bytes. The
   /// last belongs to the kernel driver
-  static constexpr const Window<tilehal::detail::place<Self, 2, tilehal::any_element>>& window_16m{};
+  static constexpr const Window<tilehal::detail::place<Root, 2, tilehal::any_element>>& window_16m{None{}...};
   /// Window_16M166: offset 0xb000000, a window of 0x1000000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 2, 0>>& window_16m166{};
+  static constexpr const Window<tilehal::detail::place<Root, 2, 0>>& window_16m166{None{}...};
   /// Window_16M167: offset 0xc000000, a window of 0x1000000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 2, 1>>& window_16m167{};
+  static constexpr const Window<tilehal::detail::place<Root, 2, 1>>& window_16m167{None{}...};
   /// Window_16M168: offset 0xd000000, a window of 0x1000000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 2, 2>>& window_16m168{};
+  static constexpr const Window<tilehal::detail::place<Root, 2, 2>>& window_16m168{None{}...};
   /// Window_16M169: offset 0xe000000, a window of 0x1000000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 2, 3>>& window_16m169{};
+  static constexpr const Window<tilehal::detail::place<Root, 2, 3>>& window_16m169{None{}...};
   /// Window_16M170: offset 0xf000000, a window of 0x1000000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 2, 4>>& window_16m170{};
+  static constexpr const Window<tilehal::detail::place<Root, 2, 4>>& window_16m170{None{}...};
   /// Window_16M171: offset 0x10000000, a window of 0x1000000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 2, 5>>& window_16m171{};
+  static constexpr const Window<tilehal::detail::place<Root, 2, 5>>& window_16m171{None{}...};
   /// Window_16M172: offset 0x11000000, a window of 0x1000000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 2, 6>>& window_16m172{};
+  static constexpr const Window<tilehal::detail::place<Root, 2, 6>>& window_16m172{None{}...};
   /// Window_16M173: offset 0x12000000, a window of 0x1000000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 2, 7>>& window_16m173{};
+  static constexpr const Window<tilehal::detail::place<Root, 2, 7>>& window_16m173{None{}...};
   /// Window_16M174: offset 0x13000000, a window of 0x1000000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 2, 8>>& window_16m174{};
+  static constexpr const Window<tilehal::detail::place<Root, 2, 8>>& window_16m174{None{}...};
   /// Window_16M175: offset 0x14000000, a window of 0x1000000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 2, 9>>& window_16m175{};
+  static constexpr const Window<tilehal::detail::place<Root, 2, 9>>& window_16m175{None{}...};
   /// Window_16M176: offset 0x15000000, a window of 0x1000000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 2, 10>>& window_16m176{};
+  static constexpr const Window<tilehal::detail::place<Root, 2, 10>>& window_16m176{None{}...};
   /// Window_16M177: offset 0x16000000, a window of 0x1000000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 2, 11>>& window_16m177{};
+  static constexpr const Window<tilehal::detail::place<Root, 2, 11>>& window_16m177{None{}...};
   /// Window_16M178: offset 0x17000000, a window of 0x1000000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 2, 12>>& window_16m178{};
+  static constexpr const Window<tilehal::detail::place<Root, 2, 12>>& window_16m178{None{}...};
   /// Window_16M179: offset 0x18000000, a window of 0x1000000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 2, 13>>& window_16m179{};
+  static constexpr const Window<tilehal::detail::place<Root, 2, 13>>& window_16m179{None{}...};
   /// Window_16M180: offset 0x19000000, a window of 0x1000000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 2, 14>>& window_16m180{};
+  static constexpr const Window<tilehal::detail::place<Root, 2, 14>>& window_16m180{None{}...};
   /// Window_16M181: offset 0x1a000000, a window of 0x1000000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 2, 15>>& window_16m181{};
+  static constexpr const Window<tilehal::detail::place<Root, 2, 15>>& window_16m181{None{}...};
   /// Window_16M182: offset 0x1b000000, a window of 0x1000000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 2, 16>>& window_16m182{};
+  static constexpr const Window<tilehal::detail::place<Root, 2, 16>>& window_16m182{None{}...};
   /// Window_16M183: offset 0x1c000000, a window of 0x1000000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 2, 17>>& window_16m183{};
+  static constexpr const Window<tilehal::detail::place<Root, 2, 17>>& window_16m183{None{}...};
   /// Window_16M184: offset 0x1d000000, a window of 0x1000000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 2, 18>>& window_16m184{};
+  static constexpr const Window<tilehal::detail::place<Root, 2, 18>>& window_16m184{None{}...};
   /// Window_16M185: offset 0x1e000000, a window of 0x1000000 bytes. The last belongs to the kernel
   /// driver
-  static constexpr const Window<tilehal::detail::place<Self, 2, 19>>& window_16m185{};
+  static constexpr const Window<tilehal::detail::place<Root, 2, 19>>& window_16m185{None{}...};
   /// TLB_1M{0..155}: offset 0x1fc00000, stride 8, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, tilehal::any_element>>& tlb_1m{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, tilehal::any_element>>& tlb_1m{None{}...};
   /// TLB_1M0: offset 0x1fc00000, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 0>>& tlb_1m0{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 0>>& tlb_1m0{None{}...};
   /// TLB_1M1: offset 0x1fc00008, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 1>>& tlb_1m1{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 1>>& tlb_1m1{None{}...};
   /// TLB_1M2: offset 0x1fc00010, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 2>>& tlb_1m2{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 2>>& tlb_1m2{None{}...};
   /// TLB_1M3: offset 0x1fc00018, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 3>>& tlb_1m3{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 3>>& tlb_1m3{None{}...};
   /// TLB_1M4: offset 0x1fc00020, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 4>>& tlb_1m4{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 4>>& tlb_1m4{None{}...};
   /// TLB_1M5: offset 0x1fc00028, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 5>>& tlb_1m5{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 5>>& tlb_1m5{None{}...};
   /// TLB_1M6: offset 0x1fc00030, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 6>>& tlb_1m6{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 6>>& tlb_1m6{None{}...};
   /// TLB_1M7: offset 0x1fc00038, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 7>>& tlb_1m7{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 7>>& tlb_1m7{None{}...};
   /// TLB_1M8: offset 0x1fc00040, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 8>>& tlb_1m8{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 8>>& tlb_1m8{None{}...};
   /// TLB_1M9: offset 0x1fc00048, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 9>>& tlb_1m9{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 9>>& tlb_1m9{None{}...};
   /// TLB_1M10: offset 0x1fc00050, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 10>>& tlb_1m10{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 10>>& tlb_1m10{None{}...};
   /// TLB_1M11: offset 0x1fc00058, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 11>>& tlb_1m11{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 11>>& tlb_1m11{None{}...};
   /// TLB_1M12: offset 0x1fc00060, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 12>>& tlb_1m12{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 12>>& tlb_1m12{None{}...};
   /// TLB_1M13: offset 0x1fc00068, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 13>>& tlb_1m13{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 13>>& tlb_1m13{None{}...};
   /// TLB_1M14: offset 0x1fc00070, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 14>>& tlb_1m14{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 14>>& tlb_1m14{None{}...};
   /// TLB_1M15: offset 0x1fc00078, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 15>>& tlb_1m15{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 15>>& tlb_1m15{None{}...};
   /// TLB_1M16: offset 0x1fc00080, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 16>>& tlb_1m16{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 16>>& tlb_1m16{None{}...};
   /// TLB_1M17: offset 0x1fc00088, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 17>>& tlb_1m17{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 17>>& tlb_1m17{None{}...};
   /// TLB_1M18: offset 0x1fc00090, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 18>>& tlb_1m18{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 18>>& tlb_1m18{None{}...};
   /// TLB_1M19: offset 0x1fc00098, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 19>>& tlb_1m19{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 19>>& tlb_1m19{None{}...};
   /// TLB_1M20: offset 0x1fc000a0, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 20>>& tlb_1m20{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 20>>& tlb_1m20{None{}...};
   /// TLB_1M21: offset 0x1fc000a8, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 21>>& tlb_1m21{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 21>>& tlb_1m21{None{}...};
   /// TLB_1M22: offset 0x1fc000b0, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 22>>& tlb_1m22{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 22>>& tlb_1m22{None{}...};
   /// TLB_1M23: offset 0x1fc000b8, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 23>>& tlb_1m23{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 23>>& tlb_1m23{None{}...};
   /// TLB_1M24: offset 0x1fc000c0, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 24>>& tlb_1m24{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 24>>& tlb_1m24{None{}...};
   /// TLB_1M25: offset 0x1fc000c8, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 25>>& tlb_1m25{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 25>>& tlb_1m25{None{}...};
   /// TLB_1M26: offset 0x1fc000d0, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 26>>& tlb_1m26{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 26>>& tlb_1m26{None{}...};
   /// TLB_1M27: offset 0x1fc000d8, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 27>>& tlb_1m27{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 27>>& tlb_1m27{None{}...};
   /// TLB_1M28: offset 0x1fc000e0, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 28>>& tlb_1m28{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 28>>& tlb_1m28{None{}...};
   /// TLB_1M29: offset 0x1fc000e8, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 29>>& tlb_1m29{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 29>>& tlb_1m29{None{}...};
   /// TLB_1M30: offset 0x1fc000f0, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 30>>& tlb_1m30{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 30>>& tlb_1m30{None{}...};
   /// TLB_1M31: offset 0x1fc000f8, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 31>>& tlb_1m31{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 31>>& tlb_1m31{None{}...};
   /// TLB_1M32: offset 0x1fc00100, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 32>>& tlb_1m32{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 32>>& tlb_1m32{None{}...};
   /// TLB_1M33: offset 0x1fc00108, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 33>>& tlb_1m33{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 33>>& tlb_1m33{None{}...};
   /// TLB_1M34: offset 0x1fc00110, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 34>>& tlb_1m34{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 34>>& tlb_1m34{None{}...};
   /// TLB_1M35: offset 0x1fc00118, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 35>>& tlb_1m35{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 35>>& tlb_1m35{None{}...};
   /// TLB_1M36: offset 0x1fc00120, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 36>>& tlb_1m36{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 36>>& tlb_1m36{None{}...};
   /// TLB_1M37: offset 0x1fc00128, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 37>>& tlb_1m37{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 37>>& tlb_1m37{None{}...};
   /// TLB_1M38: offset 0x1fc00130, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 38>>& tlb_1m38{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 38>>& tlb_1m38{None{}...};
   /// TLB_1M39: offset 0x1fc00138, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 39>>& tlb_1m39{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 39>>& tlb_1m39{None{}...};
   /// TLB_1M40: offset 0x1fc00140, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 40>>& tlb_1m40{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 40>>& tlb_1m40{None{}...};
   /// TLB_1M41: offset 0x1fc00148, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 41>>& tlb_1m41{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 41>>& tlb_1m41{None{}...};
   /// TLB_1M42: offset 0x1fc00150, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 42>>& tlb_1m42{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 42>>& tlb_1m42{None{}...};
   /// TLB_1M43: offset 0x1fc00158, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 43>>& tlb_1m43{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 43>>& tlb_1m43{None{}...};
   /// TLB_1M44: offset 0x1fc00160, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 44>>& tlb_1m44{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 44>>& tlb_1m44{None{}...};
   /// TLB_1M45: offset 0x1fc00168, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 45>>& tlb_1m45{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 45>>& tlb_1m45{None{}...};
   /// TLB_1M46: offset 0x1fc00170, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 46>>& tlb_1m46{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 46>>& tlb_1m46{None{}...};
   /// TLB_1M47: offset 0x1fc00178, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 47>>& tlb_1m47{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 47>>& tlb_1m47{None{}...};
   /// TLB_1M48: offset 0x1fc00180, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 48>>& tlb_1m48{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 48>>& tlb_1m48{None{}...};
   /// TLB_1M49: offset 0x1fc00188, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 49>>& tlb_1m49{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 49>>& tlb_1m49{None{}...};
   /// TLB_1M50: offset 0x1fc00190, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 50>>& tlb_1m50{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 50>>& tlb_1m50{None{}...};
   /// TLB_1M51: offset 0x1fc00198, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 51>>& tlb_1m51{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 51>>& tlb_1m51{None{}...};
   /// TLB_1M52: offset 0x1fc001a0, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 52>>& tlb_1m52{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 52>>& tlb_1m52{None{}...};
   /// TLB_1M53: offset 0x1fc001a8, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 53>>& tlb_1m53{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 53>>& tlb_1m53{None{}...};
   /// TLB_1M54: offset 0x1fc001b0, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 54>>& tlb_1m54{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 54>>& tlb_1m54{None{}...};
   /// TLB_1M55: offset 0x1fc001b8, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 55>>& tlb_1m55{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 55>>& tlb_1m55{None{}...};
   /// TLB_1M56: offset 0x1fc001c0, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 56>>& tlb_1m56{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 56>>& tlb_1m56{None{}...};
   /// TLB_1M57: offset 0x1fc001c8, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 57>>& tlb_1m57{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 57>>& tlb_1m57{None{}...};
   /// TLB_1M58: offset 0x1fc001d0, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 58>>& tlb_1m58{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 58>>& tlb_1m58{None{}...};
   /// TLB_1M59: offset 0x1fc001d8, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 59>>& tlb_1m59{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 59>>& tlb_1m59{None{}...};
   /// TLB_1M60: offset 0x1fc001e0, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 60>>& tlb_1m60{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 60>>& tlb_1m60{None{}...};
   /// TLB_1M61: offset 0x1fc001e8, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 61>>& tlb_1m61{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 61>>& tlb_1m61{None{}...};
   /// TLB_1M62: offset 0x1fc001f0, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 62>>& tlb_1m62{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 62>>& tlb_1m62{None{}...};
   /// TLB_1M63: offset 0x1fc001f8, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 63>>& tlb_1m63{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 63>>& tlb_1m63{None{}...};
   /// TLB_1M64: offset 0x1fc00200, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 64>>& tlb_1m64{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 64>>& tlb_1m64{None{}...};
   /// TLB_1M65: offset 0x1fc00208, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 65>>& tlb_1m65{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 65>>& tlb_1m65{None{}...};
   /// TLB_1M66: offset 0x1fc00210, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 66>>& tlb_1m66{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 66>>& tlb_1m66{None{}...};
   /// TLB_1M67: offset 0x1fc00218, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 67>>& tlb_1m67{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 67>>& tlb_1m67{None{}...};
   /// TLB_1M68: offset 0x1fc00220, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 68>>& tlb_1m68{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 68>>& tlb_1m68{None{}...};
   /// TLB_1M69: offset 0x1fc00228, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 69>>& tlb_1m69{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 69>>& tlb_1m69{None{}...};
   /// TLB_1M70: offset 0x1fc00230, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 70>>& tlb_1m70{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 70>>& tlb_1m70{None{}...};
   /// TLB_1M71: offset 0x1fc00238, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 71>>& tlb_1m71{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 71>>& tlb_1m71{None{}...};
   /// TLB_1M72: offset 0x1fc00240, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 72>>& tlb_1m72{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 72>>& tlb_1m72{None{}...};
   /// TLB_1M73: offset 0x1fc00248, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 73>>& tlb_1m73{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 73>>& tlb_1m73{None{}...};
   /// TLB_1M74: offset 0x1fc00250, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 74>>& tlb_1m74{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 74>>& tlb_1m74{None{}...};
   /// TLB_1M75: offset 0x1fc00258, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 75>>& tlb_1m75{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 75>>& tlb_1m75{None{}...};
   /// TLB_1M76: offset 0x1fc00260, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 76>>& tlb_1m76{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 76>>& tlb_1m76{None{}...};
   /// TLB_1M77: offset 0x1fc00268, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 77>>& tlb_1m77{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 77>>& tlb_1m77{None{}...};
   /// TLB_1M78: offset 0x1fc00270, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 78>>& tlb_1m78{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 78>>& tlb_1m78{None{}...};
   /// TLB_1M79: offset 0x1fc00278, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 79>>& tlb_1m79{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 79>>& tlb_1m79{None{}...};
   /// TLB_1M80: offset 0x1fc00280, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 80>>& tlb_1m80{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 80>>& tlb_1m80{None{}...};
   /// TLB_1M81: offset 0x1fc00288, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 81>>& tlb_1m81{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 81>>& tlb_1m81{None{}...};
   /// TLB_1M82: offset 0x1fc00290, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 82>>& tlb_1m82{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 82>>& tlb_1m82{None{}...};
   /// TLB_1M83: offset 0x1fc00298, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 83>>& tlb_1m83{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 83>>& tlb_1m83{None{}...};
   /// TLB_1M84: offset 0x1fc002a0, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 84>>& tlb_1m84{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 84>>& tlb_1m84{None{}...};
   /// TLB_1M85: offset 0x1fc002a8, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 85>>& tlb_1m85{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 85>>& tlb_1m85{None{}...};
   /// TLB_1M86: offset 0x1fc002b0, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 86>>& tlb_1m86{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 86>>& tlb_1m86{None{}...};
   /// TLB_1M87: offset 0x1fc002b8, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 87>>& tlb_1m87{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 87>>& tlb_1m87{None{}...};
   /// TLB_1M88: offset 0x1fc002c0, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 88>>& tlb_1m88{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 88>>& tlb_1m88{None{}...};
   /// TLB_1M89: offset 0x1fc002c8, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 89>>& tlb_1m89{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 89>>& tlb_1m89{None{}...};
   /// TLB_1M90: offset 0x1fc002d0, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 90>>& tlb_1m90{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 90>>& tlb_1m90{None{}...};
   /// TLB_1M91: offset 0x1fc002d8, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 91>>& tlb_1m91{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 91>>& tlb_1m91{None{}...};
   /// TLB_1M92: offset 0x1fc002e0, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 92>>& tlb_1m92{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 92>>& tlb_1m92{None{}...};
   /// TLB_1M93: offset 0x1fc002e8, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 93>>& tlb_1m93{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 93>>& tlb_1m93{None{}...};
   /// TLB_1M94: offset 0x1fc002f0, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 94>>& tlb_1m94{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 94>>& tlb_1m94{None{}...};
   /// TLB_1M95: offset 0x1fc002f8, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 95>>& tlb_1m95{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 95>>& tlb_1m95{None{}...};
   /// TLB_1M96: offset 0x1fc00300, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 96>>& tlb_1m96{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 96>>& tlb_1m96{None{}...};
   /// TLB_1M97: offset 0x1fc00308, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 97>>& tlb_1m97{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 97>>& tlb_1m97{None{}...};
   /// TLB_1M98: offset 0x1fc00310, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 98>>& tlb_1m98{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 98>>& tlb_1m98{None{}...};
   /// TLB_1M99: offset 0x1fc00318, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 99>>& tlb_1m99{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 99>>& tlb_1m99{None{}...};
   /// TLB_1M100: offset 0x1fc00320, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 100>>& tlb_1m100{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 100>>& tlb_1m100{None{}...};
   /// TLB_1M101: offset 0x1fc00328, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 101>>& tlb_1m101{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 101>>& tlb_1m101{None{}...};
   /// TLB_1M102: offset 0x1fc00330, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 102>>& tlb_1m102{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 102>>& tlb_1m102{None{}...};
   /// TLB_1M103: offset 0x1fc00338, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 103>>& tlb_1m103{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 103>>& tlb_1m103{None{}...};
   /// TLB_1M104: offset 0x1fc00340, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 104>>& tlb_1m104{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 104>>& tlb_1m104{None{}...};
   /// TLB_1M105: offset 0x1fc00348, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 105>>& tlb_1m105{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 105>>& tlb_1m105{None{}...};
   /// TLB_1M106: offset 0x1fc00350, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 106>>& tlb_1m106{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 106>>& tlb_1m106{None{}...};
   /// TLB_1M107: offset 0x1fc00358, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 107>>& tlb_1m107{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 107>>& tlb_1m107{None{}...};
   /// TLB_1M108: offset 0x1fc00360, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 108>>& tlb_1m108{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 108>>& tlb_1m108{None{}...};
   /// TLB_1M109: offset 0x1fc00368, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 109>>& tlb_1m109{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 109>>& tlb_1m109{None{}...};
   /// TLB_1M110: offset 0x1fc00370, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 110>>& tlb_1m110{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 110>>& tlb_1m110{None{}...};
   /// TLB_1M111: offset 0x1fc00378, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 111>>& tlb_1m111{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 111>>& tlb_1m111{None{}...};
   /// TLB_1M112: offset 0x1fc00380, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 112>>& tlb_1m112{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 112>>& tlb_1m112{None{}...};
   /// TLB_1M113: offset 0x1fc00388, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 113>>& tlb_1m113{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 113>>& tlb_1m113{None{}...};
   /// TLB_1M114: offset 0x1fc00390, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 114>>& tlb_1m114{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 114>>& tlb_1m114{None{}...};
   /// TLB_1M115: offset 0x1fc00398, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 115>>& tlb_1m115{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 115>>& tlb_1m115{None{}...};
   /// TLB_1M116: offset 0x1fc003a0, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 116>>& tlb_1m116{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 116>>& tlb_1m116{None{}...};
   /// TLB_1M117: offset 0x1fc003a8, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 117>>& tlb_1m117{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 117>>& tlb_1m117{None{}...};
   /// TLB_1M118: offset 0x1fc003b0, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 118>>& tlb_1m118{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 118>>& tlb_1m118{None{}...};
   /// TLB_1M119: offset 0x1fc003b8, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 119>>& tlb_1m119{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 119>>& tlb_1m119{None{}...};
   /// TLB_1M120: offset 0x1fc003c0, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 120>>& tlb_1m120{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 120>>& tlb_1m120{None{}...};
   /// TLB_1M121: offset 0x1fc003c8, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 121>>& tlb_1m121{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 121>>& tlb_1m121{None{}...};
   /// TLB_1M122: offset 0x1fc003d0, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 122>>& tlb_1m122{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 122>>& tlb_1m122{None{}...};
   /// TLB_1M123: offset 0x1fc003d8, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 123>>& tlb_1m123{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 123>>& tlb_1m123{None{}...};
   /// TLB_1M124: offset 0x1fc003e0, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 124>>& tlb_1m124{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 124>>& tlb_1m124{None{}...};
   /// TLB_1M125: offset 0x1fc003e8, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 125>>& tlb_1m125{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 125>>& tlb_1m125{None{}...};
   /// TLB_1M126: offset 0x1fc003f0, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 126>>& tlb_1m126{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 126>>& tlb_1m126{None{}...};
   /// TLB_1M127: offset 0x1fc003f8, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 127>>& tlb_1m127{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 127>>& tlb_1m127{None{}...};
   /// TLB_1M128: offset 0x1fc00400, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 128>>& tlb_1m128{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 128>>& tlb_1m128{None{}...};
   /// TLB_1M129: offset 0x1fc00408, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 129>>& tlb_1m129{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 129>>& tlb_1m129{None{}...};
   /// TLB_1M130: offset 0x1fc00410, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 130>>& tlb_1m130{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 130>>& tlb_1m130{None{}...};
   /// TLB_1M131: offset 0x1fc00418, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 131>>& tlb_1m131{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 131>>& tlb_1m131{None{}...};
   /// TLB_1M132: offset 0x1fc00420, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 132>>& tlb_1m132{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 132>>& tlb_1m132{None{}...};
   /// TLB_1M133: offset 0x1fc00428, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 133>>& tlb_1m133{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 133>>& tlb_1m133{None{}...};
   /// TLB_1M134: offset 0x1fc00430, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 134>>& tlb_1m134{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 134>>& tlb_1m134{None{}...};
   /// TLB_1M135: offset 0x1fc00438, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 135>>& tlb_1m135{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 135>>& tlb_1m135{None{}...};
   /// TLB_1M136: offset 0x1fc00440, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 136>>& tlb_1m136{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 136>>& tlb_1m136{None{}...};
   /// TLB_1M137: offset 0x1fc00448, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 137>>& tlb_1m137{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 137>>& tlb_1m137{None{}...};
   /// TLB_1M138: offset 0x1fc00450, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 138>>& tlb_1m138{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 138>>& tlb_1m138{None{}...};
   /// TLB_1M139: offset 0x1fc00458, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 139>>& tlb_1m139{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 139>>& tlb_1m139{None{}...};
   /// TLB_1M140: offset 0x1fc00460, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 140>>& tlb_1m140{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 140>>& tlb_1m140{None{}...};
   /// TLB_1M141: offset 0x1fc00468, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 141>>& tlb_1m141{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 141>>& tlb_1m141{None{}...};
   /// TLB_1M142: offset 0x1fc00470, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 142>>& tlb_1m142{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 142>>& tlb_1m142{None{}...};
   /// TLB_1M143: offset 0x1fc00478, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 143>>& tlb_1m143{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 143>>& tlb_1m143{None{}...};
   /// TLB_1M144: offset 0x1fc00480, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 144>>& tlb_1m144{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 144>>& tlb_1m144{None{}...};
   /// TLB_1M145: offset 0x1fc00488, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 145>>& tlb_1m145{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 145>>& tlb_1m145{None{}...};
   /// TLB_1M146: offset 0x1fc00490, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 146>>& tlb_1m146{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 146>>& tlb_1m146{None{}...};
   /// TLB_1M147: offset 0x1fc00498, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 147>>& tlb_1m147{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 147>>& tlb_1m147{None{}...};
   /// TLB_1M148: offset 0x1fc004a0, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 148>>& tlb_1m148{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 148>>& tlb_1m148{None{}...};
   /// TLB_1M149: offset 0x1fc004a8, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 149>>& tlb_1m149{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 149>>& tlb_1m149{None{}...};
   /// TLB_1M150: offset 0x1fc004b0, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 150>>& tlb_1m150{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 150>>& tlb_1m150{None{}...};
   /// TLB_1M151: offset 0x1fc004b8, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 151>>& tlb_1m151{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 151>>& tlb_1m151{None{}...};
   /// TLB_1M152: offset 0x1fc004c0, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 152>>& tlb_1m152{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 152>>& tlb_1m152{None{}...};
   /// TLB_1M153: offset 0x1fc004c8, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 153>>& tlb_1m153{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 153>>& tlb_1m153{None{}...};
   /// TLB_1M154: offset 0x1fc004d0, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 154>>& tlb_1m154{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 154>>& tlb_1m154{None{}...};
   /// TLB_1M155: offset 0x1fc004d8, 64 bits, reset 0.
-  static constexpr const Register_tlb_1m<tilehal::detail::place<Self, 3, 155>>& tlb_1m155{};
+  static constexpr const Register_tlb_1m<tilehal::detail::place<Root, 3, 155>>& tlb_1m155{None{}...};
   /// TLB_2M{156..165}: offset 0x1fc004e0, stride 8, 64 bits, reset 0.
-  static constexpr const Register_tlb_2m<tilehal::detail::place<Self, 4, tilehal::any_element>>& tlb_2m{};
+  static constexpr const Register_tlb_2m<tilehal::detail::place<Root, 4, tilehal::any_element>>& tlb_2m{None{}...};
   /// TLB_2M156: offset 0x1fc004e0, 64 bits, reset 0.
-  static constexpr const Register_tlb_2m<tilehal::detail::place<Self, 4, 0>>& tlb_2m156{};
+  static constexpr const Register_tlb_2m<tilehal::detail::place<Root, 4, 0>>& tlb_2m156{None{}...};
   /// TLB_2M157: offset 0x1fc004e8, 64 bits, reset 0.
-  static constexpr const Register_tlb_2m<tilehal::detail::place<Self, 4, 1>>& tlb_2m157{};
+  static constexpr const Register_tlb_2m<tilehal::detail::place<Root, 4, 1>>& tlb_2m157{None{}...};
   /// TLB_2M158: offset 0x1fc004f0, 64 bits, reset 0.
-  static constexpr const Register_tlb_2m<tilehal::detail::place<Self, 4, 2>>& tlb_2m158{};
+  static constexpr const Register_tlb_2m<tilehal::detail::place<Root, 4, 2>>& tlb_2m158{None{}...};
   /// TLB_2M159: offset 0x1fc004f8, 64 bits, reset 0.
-  static constexpr const Register_tlb_2m<tilehal::detail::place<Self, 4, 3>>& tlb_2m159{};
+  static constexpr const Register_tlb_2m<tilehal::detail::place<Root, 4, 3>>& tlb_2m159{None{}...};
   /// TLB_2M160: offset 0x1fc00500, 64 bits, reset 0.
-  static constexpr const Register_tlb_2m<tilehal::detail::place<Self, 4, 4>>& tlb_2m160{};
+  static constexpr const Register_tlb_2m<tilehal::detail::place<Root, 4, 4>>& tlb_2m160{None{}...};
   /// TLB_2M161: offset 0x1fc00508, 64 bits, reset 0.
-  static constexpr const Register_tlb_2m<tilehal::detail::place<Self, 4, 5>>& tlb_2m161{};
+  static constexpr const Register_tlb_2m<tilehal::detail::place<Root, 4, 5>>& tlb_2m161{None{}...};
   /// TLB_2M162: offset 0x1fc00510, 64 bits, reset 0.
-  static constexpr const Register_tlb_2m<tilehal::detail::place<Self, 4, 6>>& tlb_2m162{};
+  static constexpr const Register_tlb_2m<tilehal::detail::place<Root, 4, 6>>& tlb_2m162{None{}...};
   /// TLB_2M163: offset 0x1fc00518, 64 bits, reset 0.
-  static constexpr const Register_tlb_2m<tilehal::detail::place<Self, 4, 7>>& tlb_2m163{};
+  static constexpr const Register_tlb_2m<tilehal::detail::place<Root, 4, 7>>& tlb_2m163{None{}...};
   /// TLB_2M164: offset 0x1fc00520, 64 bits, reset 0.
-  static constexpr const Register_tlb_2m<tilehal::detail::place<Self, 4, 8>>& tlb_2m164{};
+  static constexpr const Register_tlb_2m<tilehal::detail::place<Root, 4, 8>>& tlb_2m164{None{}...};
   /// TLB_2M165: offset 0x1fc00528, 64 bits, reset 0.
-  static constexpr const Register_tlb_2m<tilehal::detail::place<Self, 4, 9>>& tlb_2m165{};
+  static constexpr const Register_tlb_2m<tilehal::detail::place<Root, 4, 9>>& tlb_2m165{None{}...};
   /// TLB_16M{166..185}: offset 0x1fc00530, stride 8, 64 bits, reset 0.
-  static constexpr const Register_tlb_16m<tilehal::detail::place<Self, 5, tilehal::any_element>>& tlb_16m{};
+  static constexpr const Register_tlb_16m<tilehal::detail::place<Root, 5, tilehal::any_element>>& tlb_16m{None{}...};
   /// TLB_16M166: offset 0x1fc00530, 64 bits, reset 0.
-  static constexpr const Register_tlb_16m<tilehal::detail::place<Self, 5, 0>>& tlb_16m166{};
+  static constexpr const Register_tlb_16m<tilehal::detail::place<Root, 5, 0>>& tlb_16m166{None{}...};
   /// TLB_16M167: offset 0x1fc00538, 64 bits, reset 0.
-  static constexpr const Register_tlb_16m<tilehal::detail::place<Self, 5, 1>>& tlb_16m167{};
+  static constexpr const Register_tlb_16m<tilehal::detail::place<Root, 5, 1>>& tlb_16m167{None{}...};
   /// TLB_16M168: offset 0x1fc00540, 64 bits, reset 0.
-  static constexpr const Register_tlb_16m<tilehal::detail::place<Self, 5, 2>>& tlb_16m168{};
+  static constexpr const Register_tlb_16m<tilehal::detail::place<Root, 5, 2>>& tlb_16m168{None{}...};
   /// TLB_16M169: offset 0x1fc00548, 64 bits, reset 0.
-  static constexpr const Register_tlb_16m<tilehal::detail::place<Self, 5, 3>>& tlb_16m169{};
+  static constexpr const Register_tlb_16m<tilehal::detail::place<Root, 5, 3>>& tlb_16m169{None{}...};
   /// TLB_16M170: offset 0x1fc00550, 64 bits, reset 0.
-  static constexpr const Register_tlb_16m<tilehal::detail::place<Self, 5, 4>>& tlb_16m170{};
+  static constexpr const Register_tlb_16m<tilehal::detail::place<Root, 5, 4>>& tlb_16m170{None{}...};
   /// TLB_16M171: offset 0x1fc00558, 64 bits, reset 0.
-  static constexpr const Register_tlb_16m<tilehal::detail::place<Self, 5, 5>>& tlb_16m171{};
+  static constexpr const Register_tlb_16m<tilehal::detail::place<Root, 5, 5>>& tlb_16m171{None{}...};
   /// TLB_16M172: offset 0x1fc00560, 64 bits, reset 0.
-  static constexpr const Register_tlb_16m<tilehal::detail::place<Self, 5, 6>>& tlb_16m172{};
+  static constexpr const Register_tlb_16m<tilehal::detail::place<Root, 5, 6>>& tlb_16m172{None{}...};
   /// TLB_16M173: offset 0x1fc00568, 64 bits, reset 0.
-  static constexpr const Register_tlb_16m<tilehal::detail::place<Self, 5, 7>>& tlb_16m173{};
+  static constexpr const Register_tlb_16m<tilehal::detail::place<Root, 5, 7>>& tlb_16m173{None{}...};
   /// TLB_16M174: offset 0x1fc00570, 64 bits, reset 0.
-  static constexpr const Register_tlb_16m<tilehal::detail::place<Self, 5, 8>>& tlb_16m174{};
+  static constexpr const Register_tlb_16m<tilehal::detail::place<Root, 5, 8>>& tlb_16m174{None{}...};
   /// TLB_16M175: offset 0x1fc00578, 64 bits, reset 0.
-  static constexpr const Register_tlb_16m<tilehal::detail::place<Self, 5, 9>>& tlb_16m175{};
+  static constexpr const Register_tlb_16m<tilehal::detail::place<Root, 5, 9>>& tlb_16m175{None{}...};
   /// TLB_16M176: offset 0x1fc00580, 64 bits, reset 0.
-  static constexpr const Register_tlb_16m<tilehal::detail::place<Self, 5, 10>>& tlb_16m176{};
+  static constexpr const Register_tlb_16m<tilehal::detail::place<Root, 5, 10>>& tlb_16m176{None{}...};
   /// TLB_16M177: offset 0x1fc00588, 64 bits, reset 0.
-  static constexpr const Register_tlb_16m<tilehal::detail::place<Self, 5, 11>>& tlb_16m177{};
+  static constexpr const Register_tlb_16m<tilehal::detail::place<Root, 5, 11>>& tlb_16m177{None{}...};
   /// TLB_16M178: offset 0x1fc00590, 64 bits, reset 0.
-  static constexpr const Register_tlb_16m<tilehal::detail::place<Self, 5, 12>>& tlb_16m178{};
+  static constexpr const Register_tlb_16m<tilehal::detail::place<Root, 5, 12>>& tlb_16m178{None{}...};
   /// TLB_16M179: offset 0x1fc00598, 64 bits, reset 0.
-  static constexpr const Register_tlb_16m<tilehal::detail::place<Self, 5, 13>>& tlb_16m179{};
+  static constexpr const Register_tlb_16m<tilehal::detail::place<Root, 5, 13>>& tlb_16m179{None{}...};
   /// TLB_16M180: offset 0x1fc005a0, 64 bits, reset 0.
-  static constexpr const Register_tlb_16m<tilehal::detail::place<Self, 5, 14>>& tlb_16m180{};
+  static constexpr const Register_tlb_16m<tilehal::detail::place<Root, 5, 14>>& tlb_16m180{None{}...};
   /// TLB_16M181: offset 0x1fc005a8, 64 bits, reset 0.
-  static constexpr const Register_tlb_16m<tilehal::detail::place<Self, 5, 15>>& tlb_16m181{};
+  static constexpr const Register_tlb_16m<tilehal::detail::place<Root, 5, 15>>& tlb_16m181{None{}...};
   /// TLB_16M182: offset 0x1fc005b0, 64 bits, reset 0.
-  static constexpr const Register_tlb_16m<tilehal::detail::place<Self, 5, 16>>& tlb_16m182{};
+  static constexpr const Register_tlb_16m<tilehal::detail::place<Root, 5, 16>>& tlb_16m182{None{}...};
   /// TLB_16M183: offset 0x1fc005b8, 64 bits, reset 0.
-  static constexpr const Register_tlb_16m<tilehal::detail::place<Self, 5, 17>>& tlb_16m183{};
+  static constexpr const Register_tlb_16m<tilehal::detail::place<Root, 5, 17>>& tlb_16m183{None{}...};
   /// TLB_16M184: offset 0x1fc005c0, 64 bits, reset 0.
-  static constexpr const Register_tlb_16m<tilehal::detail::place<Self, 5, 18>>& tlb_16m184{};
+  static constexpr const Register_tlb_16m<tilehal::detail::place<Root, 5, 18>>& tlb_16m184{None{}...};
   /// TLB_16M185: offset 0x1fc005c8, 64 bits, reset 0.
-  static constexpr const Register_tlb_16m<tilehal::detail::place<Self, 5, 19>>& tlb_16m185{};
+  static constexpr const Register_tlb_16m<tilehal::detail::place<Root, 5, 19>>& tlb_16m185{None{}...};
   /// ARC_Argument: offset 0x1ff3006c, 32 bits, rw, reset 0. The argument of a message to the
   /// management core (ARC_RESET.SCRATCH[3])
-  static constexpr const Field<tilehal::detail::place<Self, 6>, 0x1f00>& arc_argument{};
+  static constexpr const Field<tilehal::detail::place<Root, 6>, 0x1f00>& arc_argument{None{}...};
   /// ARC_Message: offset 0x1ff30074, 32 bits, reset 0. The message; its low byte alone once it has
   /// been served (ARC_RESET.SCRATCH[5])
-  static constexpr const Register_arc_message<tilehal::detail::place<Self, 7>>& arc_message{};
+  static constexpr const Register_arc_message<tilehal::detail::place<Root, 7>>& arc_message{None{}...};
   /// ARC_Control: offset 0x1ff30100, 32 bits, reset 0. (ARC_RESET.ARC_MISC_CNTL)
-  static constexpr const Register_arc_control<tilehal::detail::place<Self, 8>>& arc_control{};
+  static constexpr const Register_arc_control<tilehal::detail::place<Root, 8>>& arc_control{None{}...};
 };
-
-inline namespace TILEHAL_ABI {
-struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
-  using scope = Root;
-};
-}
 
 using Registers = Members<Root>;
 

@@ -160,6 +160,12 @@ template <class Rows> struct Tables {
   static constexpr typename Rows::layout layout{nodes, 30, fields, enumerators, 0, 0x288};
 };
 
+inline namespace TILEHAL_ABI {
+struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
+  using scope = Root;
+};
+}
+
 template <class Self> struct Register_alu_formats : Register<Self> {
   /// Int8_Math: bit 31, rw, reset 0. Treat SrcA and SrcB as 8-bit integers
   static constexpr const Field<Self, 0x1f>& int8_math{"Treat SrcA and SrcB as 8-bit integers"};
@@ -367,135 +373,129 @@ template <class Self> struct Register_start_override : Register<Self> {
   static constexpr const Field<Self, 0>& t0{};
 };
 
-template <class Self> struct Members : Layout<Self> {
+template <class Self, class... None> struct Members : Layout<Self> {
   /// ALU_Overrides: offset 0, 32 bits, rw, reset 0. Formats that replace those of ALU_Formats; 0
   /// for none (ALU_FORMAT_SPEC_REG)
-  static constexpr const Field<tilehal::detail::place<Self, 0>, 0x1f00>& alu_overrides{};
+  static constexpr const Field<tilehal::detail::place<Root, 0>, 0x1f00>& alu_overrides{None{}...};
   /// ALU_Formats: offset 4, 32 bits, reset 0. Formats in the matrix unit (ALU_FORMAT_SPEC,
   /// ALU_ACC_CTRL)
-  static constexpr const Register_alu_formats<tilehal::detail::place<Self, 1>>& alu_formats{};
+  static constexpr const Register_alu_formats<tilehal::detail::place<Root, 1>>& alu_formats{None{}...};
   /// ALU_Zero_Flag: offset 8, 32 bits, reset 0. (ALU_ACC_CTRL_Zero_Flag_disabled_src)
-  static constexpr const Register_alu_zero_flag<tilehal::detail::place<Self, 2>>& alu_zero_flag{};
+  static constexpr const Register_alu_zero_flag<tilehal::detail::place<Root, 2>>& alu_zero_flag{None{}...};
   /// Pack_XY_Strides: offset 0x20, 32 bits, reset 0. Bytes of Dst for a step of a counter
   /// (PCK0_ADDR_CTRL_XY_REG_0)
-  static constexpr const Register_pack_xy_strides<tilehal::detail::place<Self, 3>>& pack_xy_strides{};
+  static constexpr const Register_pack_xy_strides<tilehal::detail::place<Root, 3>>& pack_xy_strides{None{}...};
   /// Pack_ZW_Strides: offset 0x24, 32 bits, reset 0. Bytes of Dst for a step of a counter
   /// (PCK0_ADDR_CTRL_ZW_REG_0)
-  static constexpr const Register_pack_zw_strides<tilehal::detail::place<Self, 4>>& pack_zw_strides{};
+  static constexpr const Register_pack_zw_strides<tilehal::detail::place<Root, 4>>& pack_zw_strides{None{}...};
   /// Pack_Read: offset 0x38, 32 bits, reset 0. How the packers read Dst (PCK_DEST_RD_CTRL)
-  static constexpr const Register_pack_read<tilehal::detail::place<Self, 5>>& pack_read{};
+  static constexpr const Register_pack_read<tilehal::detail::place<Root, 5>>& pack_read{None{}...};
   /// Pack_Row_Masks: offset 0x40, 32 bits, rw, reset 0. Which edge mask each row gets; 0 gives all
   /// of them Pack_Edge (TILE_ROW_SET_MAPPING_0)
-  static constexpr const Field<tilehal::detail::place<Self, 6>, 0x1f00>& pack_row_masks{};
+  static constexpr const Field<tilehal::detail::place<Root, 6>, 0x1f00>& pack_row_masks{None{}...};
   /// Pack_Edge: offset 0x50, 32 bits, reset 0. (PCK_EDGE_OFFSET_SEC0)
-  static constexpr const Register_pack_edge<tilehal::detail::place<Self, 7>>& pack_edge{};
+  static constexpr const Register_pack_edge<tilehal::detail::place<Root, 7>>& pack_edge{None{}...};
   /// Pack{0..3}_Counters: offset 0x60, stride 4, 32 bits, reset 0. (PACK_COUNTERS_SEC)
-  static constexpr const Register_pack_counters<tilehal::detail::place<Self, 8, tilehal::any_element>>& pack_counters{};
+  static constexpr const Register_pack_counters<tilehal::detail::place<Root, 8, tilehal::any_element>>& pack_counters{None{}...};
   /// Pack0_Counters: offset 0x60, 32 bits, reset 0. (PACK_COUNTERS_SEC)
-  static constexpr const Register_pack_counters<tilehal::detail::place<Self, 8, 0>>& pack0_counters{};
+  static constexpr const Register_pack_counters<tilehal::detail::place<Root, 8, 0>>& pack0_counters{None{}...};
   /// Pack1_Counters: offset 0x64, 32 bits, reset 0. (PACK_COUNTERS_SEC)
-  static constexpr const Register_pack_counters<tilehal::detail::place<Self, 8, 1>>& pack1_counters{};
+  static constexpr const Register_pack_counters<tilehal::detail::place<Root, 8, 1>>& pack1_counters{None{}...};
   /// Pack2_Counters: offset 0x68, 32 bits, reset 0. (PACK_COUNTERS_SEC)
-  static constexpr const Register_pack_counters<tilehal::detail::place<Self, 8, 2>>& pack2_counters{};
+  static constexpr const Register_pack_counters<tilehal::detail::place<Root, 8, 2>>& pack2_counters{None{}...};
   /// Pack3_Counters: offset 0x6c, 32 bits, reset 0. (PACK_COUNTERS_SEC)
-  static constexpr const Register_pack_counters<tilehal::detail::place<Self, 8, 3>>& pack3_counters{};
+  static constexpr const Register_pack_counters<tilehal::detail::place<Root, 8, 3>>& pack3_counters{None{}...};
   /// Unpack_Add_Counters: offset 0xa4, 32 bits, reset 0. (UNP0_ADD_DEST_ADDR_CNTR)
-  static constexpr const Register_unpack_add_counters<tilehal::detail::place<Self, 9>>& unpack_add_counters{};
+  static constexpr const Register_unpack_add_counters<tilehal::detail::place<Root, 9>>& unpack_add_counters{None{}...};
   /// Unpack{0..1}_ZW_Strides: offset 0xb4, stride 8, 32 bits, reset 0. Output bytes for a step of
   /// a counter (UNP_ADDR_CTRL_ZW_REG_1)
-  static constexpr const Register_unpack_zw_strides<tilehal::detail::place<Self, 10, tilehal::any_element>>& unpack_zw_strides{};
+  static constexpr const Register_unpack_zw_strides<tilehal::detail::place<Root, 10, tilehal::any_element>>& unpack_zw_strides{None{}...};
   /// Unpack0_ZW_Strides: offset 0xb4, 32 bits, reset 0. Output bytes for a step of a counter
   /// (UNP_ADDR_CTRL_ZW_REG_1)
-  static constexpr const Register_unpack_zw_strides<tilehal::detail::place<Self, 10, 0>>& unpack0_zw_strides{};
+  static constexpr const Register_unpack_zw_strides<tilehal::detail::place<Root, 10, 0>>& unpack0_zw_strides{None{}...};
   /// Unpack1_ZW_Strides: offset 0xbc, 32 bits, reset 0. Output bytes for a step of a counter
   /// (UNP_ADDR_CTRL_ZW_REG_1)
-  static constexpr const Register_unpack_zw_strides<tilehal::detail::place<Self, 10, 1>>& unpack1_zw_strides{};
+  static constexpr const Register_unpack_zw_strides<tilehal::detail::place<Root, 10, 1>>& unpack1_zw_strides{None{}...};
   /// Unpack{0..1}_Input: offset 0xd0, stride 0xa0, 32 bits, reset 0. The tile descriptor's first
   /// word (THCON_SEC_REG0)
-  static constexpr const Register_unpack_input<tilehal::detail::place<Self, 11, tilehal::any_element>>& unpack_input{};
+  static constexpr const Register_unpack_input<tilehal::detail::place<Root, 11, tilehal::any_element>>& unpack_input{None{}...};
   /// Unpack0_Input: offset 0xd0, 32 bits, reset 0. The tile descriptor's first word
   /// (THCON_SEC_REG0)
-  static constexpr const Register_unpack_input<tilehal::detail::place<Self, 11, 0>>& unpack0_input{};
+  static constexpr const Register_unpack_input<tilehal::detail::place<Root, 11, 0>>& unpack0_input{None{}...};
   /// Unpack1_Input: offset 0x170, 32 bits, reset 0. The tile descriptor's first word
   /// (THCON_SEC_REG0)
-  static constexpr const Register_unpack_input<tilehal::detail::place<Self, 11, 1>>& unpack1_input{};
+  static constexpr const Register_unpack_input<tilehal::detail::place<Root, 11, 1>>& unpack1_input{None{}...};
   /// Unpack{0..1}_Sizes: offset 0xd4, stride 0xa0, 32 bits, reset 0. The tile descriptor's second
   /// word (THCON_SEC_REG0)
-  static constexpr const Register_unpack_sizes<tilehal::detail::place<Self, 12, tilehal::any_element>>& unpack_sizes{};
+  static constexpr const Register_unpack_sizes<tilehal::detail::place<Root, 12, tilehal::any_element>>& unpack_sizes{None{}...};
   /// Unpack0_Sizes: offset 0xd4, 32 bits, reset 0. The tile descriptor's second word
   /// (THCON_SEC_REG0)
-  static constexpr const Register_unpack_sizes<tilehal::detail::place<Self, 12, 0>>& unpack0_sizes{};
+  static constexpr const Register_unpack_sizes<tilehal::detail::place<Root, 12, 0>>& unpack0_sizes{None{}...};
   /// Unpack1_Sizes: offset 0x174, 32 bits, reset 0. The tile descriptor's second word
   /// (THCON_SEC_REG0)
-  static constexpr const Register_unpack_sizes<tilehal::detail::place<Self, 12, 1>>& unpack1_sizes{};
+  static constexpr const Register_unpack_sizes<tilehal::detail::place<Root, 12, 1>>& unpack1_sizes{None{}...};
   /// Pack_Sections: offset 0xe0, 32 bits, reset 0. (THCON_SEC0_REG1_Exp_section_size)
-  static constexpr const Register_pack_sections<tilehal::detail::place<Self, 13>>& pack_sections{};
+  static constexpr const Register_pack_sections<tilehal::detail::place<Root, 13>>& pack_sections{None{}...};
   /// Pack_Address: offset 0xe4, 32 bits, reset 0. (THCON_SEC0_REG1_L1_Dest_addr)
-  static constexpr const Register_pack_address<tilehal::detail::place<Self, 14>>& pack_address{};
+  static constexpr const Register_pack_address<tilehal::detail::place<Root, 14>>& pack_address{None{}...};
   /// Packer_Pair{0..1}: offset 0xe8, stride 0xa0.
-  static constexpr const Cluster_packer_pair<tilehal::detail::place<Self, 15, tilehal::any_element>>& packer_pair{};
+  static constexpr const Cluster_packer_pair<tilehal::detail::place<Root, 15, tilehal::any_element>>& packer_pair{None{}...};
   /// Packer_Pair0: offset 0xe8.
-  static constexpr const Cluster_packer_pair<tilehal::detail::place<Self, 15, 0>>& packer_pair0{};
+  static constexpr const Cluster_packer_pair<tilehal::detail::place<Root, 15, 0>>& packer_pair0{None{}...};
   /// Packer_Pair1: offset 0x188.
-  static constexpr const Cluster_packer_pair<tilehal::detail::place<Self, 15, 1>>& packer_pair1{};
+  static constexpr const Cluster_packer_pair<tilehal::detail::place<Root, 15, 1>>& packer_pair1{None{}...};
   /// Output_Pair{0..1}: offset 0xe0, stride 0xa0. The other words of packers 0 and 1, and of 2 and
   /// 3
-  static constexpr const Cluster_output_pair<tilehal::detail::place<Self, 17, tilehal::any_element>>& output_pair{};
+  static constexpr const Cluster_output_pair<tilehal::detail::place<Root, 17, tilehal::any_element>>& output_pair{None{}...};
   /// Output_Pair0: offset 0xe0. The other words of packers 0 and 1, and of 2 and 3
-  static constexpr const Cluster_output_pair<tilehal::detail::place<Self, 17, 0>>& output_pair0{};
+  static constexpr const Cluster_output_pair<tilehal::detail::place<Root, 17, 0>>& output_pair0{None{}...};
   /// Output_Pair1: offset 0x180. The other words of packers 0 and 1, and of 2 and 3
-  static constexpr const Cluster_output_pair<tilehal::detail::place<Self, 17, 1>>& output_pair1{};
+  static constexpr const Cluster_output_pair<tilehal::detail::place<Root, 17, 1>>& output_pair1{None{}...};
   /// Unpack{0..1}_Mode: offset 0xf0, stride 0xa0, 32 bits, reset 0. (THCON_SEC_REG2)
-  static constexpr const Register_unpack_mode<tilehal::detail::place<Self, 21, tilehal::any_element>>& unpack_mode{};
+  static constexpr const Register_unpack_mode<tilehal::detail::place<Root, 21, tilehal::any_element>>& unpack_mode{None{}...};
   /// Unpack0_Mode: offset 0xf0, 32 bits, reset 0. (THCON_SEC_REG2)
-  static constexpr const Register_unpack_mode<tilehal::detail::place<Self, 21, 0>>& unpack0_mode{};
+  static constexpr const Register_unpack_mode<tilehal::detail::place<Root, 21, 0>>& unpack0_mode{None{}...};
   /// Unpack1_Mode: offset 0x190, 32 bits, reset 0. (THCON_SEC_REG2)
-  static constexpr const Register_unpack_mode<tilehal::detail::place<Self, 21, 1>>& unpack1_mode{};
+  static constexpr const Register_unpack_mode<tilehal::detail::place<Root, 21, 1>>& unpack1_mode{None{}...};
   /// Unpack{0..1}_Context: offset 0xf4, stride 0xa0, 32 bits, reset 0. Switches for context 0
   /// (THCON_SEC_REG2)
-  static constexpr const Register_unpack_context<tilehal::detail::place<Self, 22, tilehal::any_element>>& unpack_context{};
+  static constexpr const Register_unpack_context<tilehal::detail::place<Root, 22, tilehal::any_element>>& unpack_context{None{}...};
   /// Unpack0_Context: offset 0xf4, 32 bits, reset 0. Switches for context 0 (THCON_SEC_REG2)
-  static constexpr const Register_unpack_context<tilehal::detail::place<Self, 22, 0>>& unpack0_context{};
+  static constexpr const Register_unpack_context<tilehal::detail::place<Root, 22, 0>>& unpack0_context{None{}...};
   /// Unpack1_Context: offset 0x194, 32 bits, reset 0. Switches for context 0 (THCON_SEC_REG2)
-  static constexpr const Register_unpack_context<tilehal::detail::place<Self, 22, 1>>& unpack1_context{};
+  static constexpr const Register_unpack_context<tilehal::detail::place<Root, 22, 1>>& unpack1_context{None{}...};
   /// Unpack{0..1}_Address: offset 0x100, stride 0xa0, 32 bits, reset 0.
   /// (THCON_SEC_REG3_Base_address)
-  static constexpr const Register_unpack_address<tilehal::detail::place<Self, 23, tilehal::any_element>>& unpack_address{};
+  static constexpr const Register_unpack_address<tilehal::detail::place<Root, 23, tilehal::any_element>>& unpack_address{None{}...};
   /// Unpack0_Address: offset 0x100, 32 bits, reset 0. (THCON_SEC_REG3_Base_address)
-  static constexpr const Register_unpack_address<tilehal::detail::place<Self, 23, 0>>& unpack0_address{};
+  static constexpr const Register_unpack_address<tilehal::detail::place<Root, 23, 0>>& unpack0_address{None{}...};
   /// Unpack1_Address: offset 0x1a0, 32 bits, reset 0. (THCON_SEC_REG3_Base_address)
-  static constexpr const Register_unpack_address<tilehal::detail::place<Self, 23, 1>>& unpack1_address{};
+  static constexpr const Register_unpack_address<tilehal::detail::place<Root, 23, 1>>& unpack1_address{None{}...};
   /// Unpack_Output: offset 0x120, 32 bits, reset 0. (THCON_SEC0_REG5_Dest_cntx0_address)
-  static constexpr const Register_unpack_output<tilehal::detail::place<Self, 24>>& unpack_output{};
+  static constexpr const Register_unpack_output<tilehal::detail::place<Root, 24>>& unpack_output{None{}...};
   /// Unpack_X_Size: offset 0x128, 32 bits, reset 0. (THCON_SEC0_REG5_Tile_x_dim_cntx0)
-  static constexpr const Register_unpack_x_size<tilehal::detail::place<Self, 25>>& unpack_x_size{};
+  static constexpr const Register_unpack_x_size<tilehal::detail::place<Root, 25>>& unpack_x_size{None{}...};
   /// Unpack_Offset: offset 0x140, 32 bits, rw, reset 0. Lines added to unpacker 0's input address
   /// (THCON_SEC0_REG7_Offset_address)
-  static constexpr const Field<tilehal::detail::place<Self, 26>, 0x1f00>& unpack_offset{};
+  static constexpr const Field<tilehal::detail::place<Root, 26>, 0x1f00>& unpack_offset{None{}...};
   /// Pack_Dst_Offset{0..3}: offset 0x260, stride 4, 32 bits, reset 0.
   /// (DEST_TARGET_REG_CFG_PACK_SEC)
-  static constexpr const Register_pack_dst_offset<tilehal::detail::place<Self, 27, tilehal::any_element>>& pack_dst_offset{};
+  static constexpr const Register_pack_dst_offset<tilehal::detail::place<Root, 27, tilehal::any_element>>& pack_dst_offset{None{}...};
   /// Pack_Dst_Offset0: offset 0x260, 32 bits, reset 0. (DEST_TARGET_REG_CFG_PACK_SEC)
-  static constexpr const Register_pack_dst_offset<tilehal::detail::place<Self, 27, 0>>& pack_dst_offset0{};
+  static constexpr const Register_pack_dst_offset<tilehal::detail::place<Root, 27, 0>>& pack_dst_offset0{None{}...};
   /// Pack_Dst_Offset1: offset 0x264, 32 bits, reset 0. (DEST_TARGET_REG_CFG_PACK_SEC)
-  static constexpr const Register_pack_dst_offset<tilehal::detail::place<Self, 27, 1>>& pack_dst_offset1{};
+  static constexpr const Register_pack_dst_offset<tilehal::detail::place<Root, 27, 1>>& pack_dst_offset1{None{}...};
   /// Pack_Dst_Offset2: offset 0x268, 32 bits, reset 0. (DEST_TARGET_REG_CFG_PACK_SEC)
-  static constexpr const Register_pack_dst_offset<tilehal::detail::place<Self, 27, 2>>& pack_dst_offset2{};
+  static constexpr const Register_pack_dst_offset<tilehal::detail::place<Root, 27, 2>>& pack_dst_offset2{None{}...};
   /// Pack_Dst_Offset3: offset 0x26c, 32 bits, reset 0. (DEST_TARGET_REG_CFG_PACK_SEC)
-  static constexpr const Register_pack_dst_offset<tilehal::detail::place<Self, 27, 3>>& pack_dst_offset3{};
+  static constexpr const Register_pack_dst_offset<tilehal::detail::place<Root, 27, 3>>& pack_dst_offset3{None{}...};
   /// T0_Start: offset 0x278, 32 bits, rw, reset 0. Where T0 starts if Start_Override says so
   /// (TRISC_RESET_PC_SEC0_PC)
-  static constexpr const Field<tilehal::detail::place<Self, 28>, 0x1f00>& t0_start{};
+  static constexpr const Field<tilehal::detail::place<Root, 28>, 0x1f00>& t0_start{None{}...};
   /// Start_Override: offset 0x284, 32 bits, reset 0. A soft reset keeps it
   /// (TRISC_RESET_PC_OVERRIDE)
-  static constexpr const Register_start_override<tilehal::detail::place<Self, 29>>& start_override{};
+  static constexpr const Register_start_override<tilehal::detail::place<Root, 29>>& start_override{None{}...};
 };
-
-inline namespace TILEHAL_ABI {
-struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
-  using scope = Root;
-};
-}
 
 using Registers = Members<Root>;
 

@@ -34,16 +34,16 @@ template <class Rows> struct Tables {
   static constexpr typename Rows::layout layout{nodes, 1, fields, nullptr, 0, 0x16e000};
 };
 
-template <class Self> struct Members : Layout<Self> {
-  /// Memory: offset 0, a window of 0x16e000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0>>& memory{};
-};
-
 inline namespace TILEHAL_ABI {
 struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
   using scope = Root;
 };
 }
+
+template <class Self, class... None> struct Members : Layout<Self> {
+  /// Memory: offset 0, a window of 0x16e000 bytes.
+  static constexpr const Window<tilehal::detail::place<Root, 0>>& memory{None{}...};
+};
 
 using Registers = Members<Root>;
 

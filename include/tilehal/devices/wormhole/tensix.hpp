@@ -41,6 +41,12 @@ template <class Rows> struct Tables {
   static constexpr typename Rows::layout layout{nodes, 2, fields, nullptr, 0, 0xffb121b4};
 };
 
+inline namespace TILEHAL_ABI {
+struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
+  using scope = Root;
+};
+}
+
 template <class Self> struct Register_soft_reset : Register<Self> {
   /// NC: bit 18, rw, reset 1. Starts at 0x12000
   static constexpr const Field<Self, 0x12>& nc{"Starts at 0x12000"};
@@ -54,19 +60,13 @@ template <class Self> struct Register_soft_reset : Register<Self> {
   static constexpr const Field<Self, 0x4000b>& b{"Starts at 0"};
 };
 
-template <class Self> struct Members : Layout<Self> {
+template <class Self, class... None> struct Members : Layout<Self> {
   /// L1: offset 0, a window of 0x16e000 bytes.
-  static constexpr const Window<tilehal::detail::place<Self, 0>>& l1{};
+  static constexpr const Window<tilehal::detail::place<Root, 0>>& l1{None{}...};
   /// Soft_Reset: offset 0xffb121b0, 32 bits, reset 0x47800. A set bit holds a core
   /// (RISCV_DEBUG_REG_SOFT_RESET_0)
-  static constexpr const Register_soft_reset<tilehal::detail::place<Self, 1>>& soft_reset{};
+  static constexpr const Register_soft_reset<tilehal::detail::place<Root, 1>>& soft_reset{None{}...};
 };
-
-inline namespace TILEHAL_ABI {
-struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
-  using scope = Root;
-};
-}
 
 using Registers = Members<Root>;
 

@@ -264,6 +264,12 @@ template <class Rows> struct Tables {
   static constexpr typename Rows::layout layout{nodes, 34, fields, enumerators, 4, 0x300008};
 };
 
+inline namespace TILEHAL_ABI {
+struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
+  using scope = Root;
+};
+}
+
 template <class Self> struct Register_mop_flags : Register<Self> {
   /// Has_A123: bit 1, wo, reset 0. MOP_A1 to MOP_A3 follow MOP_A0
   static constexpr const Field<Self, 0x8500000001>& has_a123{"MOP_A1 to MOP_A3 follow MOP_A0"};
@@ -680,110 +686,104 @@ template <class Self> struct Register_setc16_addr_mod_pack : Register<Self> {
   static constexpr const Field<Self, 0x8500040300>& y_step{};
 };
 
-template <class Self> struct Members : Layout<Self> {
+template <class Self, class... None> struct Members : Layout<Self> {
   /// MOP_Flags: offset 4, 32 bits, reset 0. Which words one round of a MOP has (MopCfg[1])
-  static constexpr const Register_mop_flags<tilehal::detail::place<Self, 0>>& mop_flags{};
+  static constexpr const Register_mop_flags<tilehal::detail::place<Root, 0>>& mop_flags{None{}...};
   /// MOP_A{0..3}: offset 0xc, stride 4, 32 bits, wo, reset 0. The instructions of one round
   /// (MopCfg[3] to MopCfg[6])
-  static constexpr const Field<tilehal::detail::place<Self, 1, tilehal::any_element>, 0x8500001f00>& mop_a{};
+  static constexpr const Field<tilehal::detail::place<Root, 1, tilehal::any_element>, 0x8500001f00>& mop_a{None{}...};
   /// MOP_A0: offset 0xc, 32 bits, wo, reset 0. The instructions of one round (MopCfg[3] to
   /// MopCfg[6])
-  static constexpr const Field<tilehal::detail::place<Self, 1, 0>, 0x8500001f00>& mop_a0{};
+  static constexpr const Field<tilehal::detail::place<Root, 1, 0>, 0x8500001f00>& mop_a0{None{}...};
   /// MOP_A1: offset 0x10, 32 bits, wo, reset 0. The instructions of one round (MopCfg[3] to
   /// MopCfg[6])
-  static constexpr const Field<tilehal::detail::place<Self, 1, 1>, 0x8500001f00>& mop_a1{};
+  static constexpr const Field<tilehal::detail::place<Root, 1, 1>, 0x8500001f00>& mop_a1{None{}...};
   /// MOP_A2: offset 0x14, 32 bits, wo, reset 0. The instructions of one round (MopCfg[3] to
   /// MopCfg[6])
-  static constexpr const Field<tilehal::detail::place<Self, 1, 2>, 0x8500001f00>& mop_a2{};
+  static constexpr const Field<tilehal::detail::place<Root, 1, 2>, 0x8500001f00>& mop_a2{None{}...};
   /// MOP_A3: offset 0x18, 32 bits, wo, reset 0. The instructions of one round (MopCfg[3] to
   /// MopCfg[6])
-  static constexpr const Field<tilehal::detail::place<Self, 1, 3>, 0x8500001f00>& mop_a3{};
+  static constexpr const Field<tilehal::detail::place<Root, 1, 3>, 0x8500001f00>& mop_a3{None{}...};
   /// Push: offset 0x2c0000, 32 bits, wo, reset 0. Pushes any instruction
-  static constexpr const Field<tilehal::detail::place<Self, 2>, 0x8500001f00>& push{};
+  static constexpr const Field<tilehal::detail::place<Root, 2>, 0x8500001f00>& push{None{}...};
   /// MOP: offset 0x2c0000, 32 bits, reset 0x1000000. Repeats the instructions in MOP_A
-  static constexpr const Register_mop<tilehal::detail::place<Self, 3>>& mop{};
+  static constexpr const Register_mop<tilehal::detail::place<Root, 3>>& mop{None{}...};
   /// NOP: offset 0x2c0000, 32 bits, reset 0x2000000. Lets one cycle pass
-  static constexpr const Register_nop<tilehal::detail::place<Self, 4>>& nop{};
+  static constexpr const Register_nop<tilehal::detail::place<Root, 4>>& nop{None{}...};
   /// REPLAY: offset 0x2c0000, 32 bits, reset 0x4000000. Runs instructions from a buffer of 32, or
   /// records the next ones there
-  static constexpr const Register_replay<tilehal::detail::place<Self, 5>>& replay{};
+  static constexpr const Register_replay<tilehal::detail::place<Root, 5>>& replay{None{}...};
   /// ZEROACC: offset 0x2c0000, 32 bits, reset 0x10000000. Marks rows of Dst as empty
-  static constexpr const Register_zeroacc<tilehal::detail::place<Self, 6>>& zeroacc{};
+  static constexpr const Register_zeroacc<tilehal::detail::place<Root, 6>>& zeroacc{None{}...};
   /// MOVA2D: offset 0x2c0000, 32 bits, reset 0x12000000. Copies rows of SrcA to Dst
-  static constexpr const Register_mova2d<tilehal::detail::place<Self, 7>>& mova2d{};
+  static constexpr const Register_mova2d<tilehal::detail::place<Root, 7>>& mova2d{None{}...};
   /// MOVB2D: offset 0x2c0000, 32 bits, reset 0x13000000. Copies rows of SrcB to Dst
-  static constexpr const Register_movb2d<tilehal::detail::place<Self, 8>>& movb2d{};
+  static constexpr const Register_movb2d<tilehal::detail::place<Root, 8>>& movb2d{None{}...};
   /// MOVD2B: offset 0x2c0000, 32 bits, reset 0xa000000. Copies rows of Dst to SrcB, without
   /// waiting for the bank
-  static constexpr const Register_movd2b<tilehal::detail::place<Self, 9>>& movd2b{};
+  static constexpr const Register_movd2b<tilehal::detail::place<Root, 9>>& movd2b{None{}...};
   /// MOVB2A: offset 0x2c0000, 32 bits, reset 0xb000000. Copies rows of SrcB to SrcA, without
   /// waiting for SrcA's bank
-  static constexpr const Register_movb2a<tilehal::detail::place<Self, 10>>& movb2a{};
+  static constexpr const Register_movb2a<tilehal::detail::place<Root, 10>>& movb2a{None{}...};
   /// TRNSPSRCB: offset 0x2c0000, 32 bits, reset 0x16000000. Transposes rows 16 to 31 of SrcB
-  static constexpr const Register_trnspsrcb<tilehal::detail::place<Self, 11>>& trnspsrcb{};
+  static constexpr const Register_trnspsrcb<tilehal::detail::place<Root, 11>>& trnspsrcb{None{}...};
   /// ELWADD: offset 0x2c0000, 32 bits, reset 0x28000000. Adds eight rows of SrcA and SrcB into Dst
-  static constexpr const Register_elwadd<tilehal::detail::place<Self, 12>>& elwadd{};
+  static constexpr const Register_elwadd<tilehal::detail::place<Root, 12>>& elwadd{None{}...};
   /// GMPOOL: offset 0x2c0000, 32 bits, reset 0x33080000. Takes the maximum of each column of a
   /// face
-  static constexpr const Register_gmpool<tilehal::detail::place<Self, 13>>& gmpool{};
+  static constexpr const Register_gmpool<tilehal::detail::place<Root, 13>>& gmpool{None{}...};
   /// GAPOOL: offset 0x2c0000, 32 bits, reset 0x34080000. Adds a face's scaled columns to Dst, in
   /// one multiply phase
-  static constexpr const Register_gapool<tilehal::detail::place<Self, 14>>& gapool{};
+  static constexpr const Register_gapool<tilehal::detail::place<Root, 14>>& gapool{None{}...};
   /// SETRWC: offset 0x2c0000, 32 bits, reset 0x37000000. Zeroes the matrix unit's counters
-  static constexpr const Register_setrwc<tilehal::detail::place<Self, 15>>& setrwc{};
+  static constexpr const Register_setrwc<tilehal::detail::place<Root, 15>>& setrwc{None{}...};
   /// INCRWC: offset 0x2c0000, 32 bits, reset 0x38000000. Steps the matrix unit's row counters
-  static constexpr const Register_incrwc<tilehal::detail::place<Self, 16>>& incrwc{};
+  static constexpr const Register_incrwc<tilehal::detail::place<Root, 16>>& incrwc{None{}...};
   /// PACR: offset 0x2c0000, 32 bits, reset 0x41000000. Packs datums of Dst into L1
-  static constexpr const Register_pacr<tilehal::detail::place<Self, 17>>& pacr{};
+  static constexpr const Register_pacr<tilehal::detail::place<Root, 17>>& pacr{None{}...};
   /// UNPACR: offset 0x2c0000, 32 bits, reset 0x42000081. Unpacks datums from L1, in context 0 and
   /// with thread 0's counters
-  static constexpr const Register_unpacr<tilehal::detail::place<Self, 18>>& unpacr{};
+  static constexpr const Register_unpacr<tilehal::detail::place<Root, 18>>& unpacr{None{}...};
   /// UNPACR_NOP: offset 0x2c0000, 32 bits, reset 0x43000001. Fills a bank, or hands it over
-  static constexpr const Register_unpacr_nop<tilehal::detail::place<Self, 19>>& unpacr_nop{};
+  static constexpr const Register_unpacr_nop<tilehal::detail::place<Root, 19>>& unpacr_nop{None{}...};
   /// SETDMAREG: offset 0x2c0000, 32 bits, reset 0x45000000. Sets half of one of the thread's 64
   /// scalar registers
-  static constexpr const Register_setdmareg<tilehal::detail::place<Self, 20>>& setdmareg{};
+  static constexpr const Register_setdmareg<tilehal::detail::place<Root, 20>>& setdmareg{None{}...};
   /// REG2FLOP: offset 0x2c0000, 32 bits, reset 0x48400000. Copies a scalar register to a
   /// configuration word
-  static constexpr const Register_reg2flop<tilehal::detail::place<Self, 21>>& reg2flop{};
+  static constexpr const Register_reg2flop<tilehal::detail::place<Root, 21>>& reg2flop{None{}...};
   /// SETADC: offset 0x2c0000, 32 bits, reset 0x50000000. Sets one input counter
-  static constexpr const Register_setadc<tilehal::detail::place<Self, 22>>& setadc{};
+  static constexpr const Register_setadc<tilehal::detail::place<Root, 22>>& setadc{None{}...};
   /// SETADCXY: offset 0x2c0000, 32 bits, reset 0x51000000. Zeroes X and Y counters
-  static constexpr const Register_setadcxy<tilehal::detail::place<Self, 23>>& setadcxy{};
+  static constexpr const Register_setadcxy<tilehal::detail::place<Root, 23>>& setadcxy{None{}...};
   /// SETADCZW: offset 0x2c0000, 32 bits, reset 0x54000000. Zeroes Z and W counters
-  static constexpr const Register_setadczw<tilehal::detail::place<Self, 24>>& setadczw{};
+  static constexpr const Register_setadczw<tilehal::detail::place<Root, 24>>& setadczw{None{}...};
   /// ADDDMAREG: offset 0x2c0000, 32 bits, reset 0x58000000. Adds two scalar registers
-  static constexpr const Register_adddmareg<tilehal::detail::place<Self, 25>>& adddmareg{};
+  static constexpr const Register_adddmareg<tilehal::detail::place<Root, 25>>& adddmareg{None{}...};
   /// SETADCXX: offset 0x2c0000, 32 bits, reset 0x5e000000. Sets how many datums an unpack or a
   /// pack moves
-  static constexpr const Register_setadcxx<tilehal::detail::place<Self, 26>>& setadcxx{};
+  static constexpr const Register_setadcxx<tilehal::detail::place<Root, 26>>& setadcxx{None{}...};
   /// STALLWAIT: offset 0x2c0000, 32 bits, reset 0xa2000000. Holds later instructions until all the
   /// conditions are met
-  static constexpr const Register_stallwait<tilehal::detail::place<Self, 27>>& stallwait{};
+  static constexpr const Register_stallwait<tilehal::detail::place<Root, 27>>& stallwait{None{}...};
   /// SETC16: offset 0x2c0000, 32 bits, reset 0xb2000000. Sets a thread register
-  static constexpr const Register_setc16<tilehal::detail::place<Self, 28>>& setc16{};
+  static constexpr const Register_setc16<tilehal::detail::place<Root, 28>>& setc16{None{}...};
   /// SETC16_SRCA_SET: offset 0x2c0000, 32 bits, reset 0xb2030000. Sets how unpacker 0 addresses
   /// SrcA
-  static constexpr const Register_setc16_srca_set<tilehal::detail::place<Self, 29>>& setc16_srca_set{};
+  static constexpr const Register_setc16_srca_set<tilehal::detail::place<Root, 29>>& setc16_srca_set{None{}...};
   /// SETC16_ADDR_MOD_SRC: offset 0x2c0000, 32 bits, reset 0xb2070000. Sets what an address mode of
   /// the matrix unit does to its rows of SrcA and SrcB
-  static constexpr const Register_setc16_addr_mod_src<tilehal::detail::place<Self, 30>>& setc16_addr_mod_src{};
+  static constexpr const Register_setc16_addr_mod_src<tilehal::detail::place<Root, 30>>& setc16_addr_mod_src{None{}...};
   /// SETC16_ADDR_MOD_DST: offset 0x2c0000, 32 bits, reset 0xb2170000. Sets what an address mode of
   /// the matrix unit does
-  static constexpr const Register_setc16_addr_mod_dst<tilehal::detail::place<Self, 31>>& setc16_addr_mod_dst{};
+  static constexpr const Register_setc16_addr_mod_dst<tilehal::detail::place<Root, 31>>& setc16_addr_mod_dst{None{}...};
   /// SETC16_ADDR_MOD_PACK: offset 0x2c0000, 32 bits, reset 0xb21f0000. Sets what an address mode
   /// of the packers does to their input counters
-  static constexpr const Register_setc16_addr_mod_pack<tilehal::detail::place<Self, 32>>& setc16_addr_mod_pack{};
+  static constexpr const Register_setc16_addr_mod_pack<tilehal::detail::place<Root, 32>>& setc16_addr_mod_pack{None{}...};
   /// Done: offset 0x300004, 32 bits, rw rexternal, reset 0. After a store, a load returns once the
   /// thread is idle (CoprocessorDoneCheck)
-  static constexpr const Field<tilehal::detail::place<Self, 33>, 0x1f00>& done{};
+  static constexpr const Field<tilehal::detail::place<Root, 33>, 0x1f00>& done{None{}...};
 };
-
-inline namespace TILEHAL_ABI {
-struct Root : tilehal::detail::root<Tables<tilehal::detail::table_rows>> {
-  using scope = Root;
-};
-}
 
 using Registers = Members<Root>;
 
