@@ -17,8 +17,8 @@ std::vector<std::string> suggest_families(const tilehal::description::device& ch
 /// neighbours that look like the halves of one number.
 std::vector<std::string> suggest_folds(const tilehal::description::device& chip);
 
-/// The same, but a long list loses the folds of fields that do not look like a row of pins or
-/// channels. A comment at its end counts them.
+/// The likely `fold` and `join` lines. A long list loses the folds of fields that do not look like
+/// a row of pins or channels, and a comment at its end counts them.
 std::vector<std::string> suggest_main_folds(const tilehal::description::device& chip);
 
 }

@@ -9,7 +9,7 @@
 namespace codegen::ipxact {
 
 struct dependency {
-  /// The same calculation in SystemVerilog. It does not parse if the XPath has no such counterpart.
+  /// The XPath's calculation in SystemVerilog. It does not parse if there is no such counterpart.
   std::string expression;
   /// The IDs that the XPath names. In `expression`, each is called "id" and its position here.
   std::vector<std::string_view> ids;

@@ -7,7 +7,7 @@ namespace codegen::svd {
 /// Makes `reg`, or its only field, signed if its `<dataType>` is. Its fields have been read.
 void read_data_type(part_reader& reader, member& reg);
 
-/// The same for a field. SVD gives a field no `<dataType>`, but its meaning there is clear.
+/// Makes a field signed if its `<dataType>` is. SVD gives a field none, but its meaning is clear.
 void read_data_type(part_reader& reader, field& target);
 
 }

@@ -9,7 +9,8 @@ namespace codegen {
 /// text), `parse_file` (syntax), `binder` (definitions), `elaborate` (instances) and `make_device`.
 tilehal::description::reading read_systemrdl(const read_request& request);
 
-/// The same, with included files supplied by `open` in place of the file system.
+/// Reads SystemRDL files as one design, with included files supplied by `open` in place of the file
+/// system.
 tilehal::description::reading read_systemrdl_from(std::span<const source_text> files,
                                                   const input_options& options,
                                                   const systemrdl::file_opener& open);

@@ -15,6 +15,7 @@ namespace tilehal::inline TILEHAL_ABI::aie {
 struct npu2 : ml_array<decltype(::aie2p::core_module), decltype(::aie2p::memory_module),
                        decltype(::aie2p::pl_module), decltype(::aie2p::noc_module),
                        decltype(::aie2p::mem_tile_module)> {
+  /// The kind of array that this device is.
   static constexpr device_generation generation = device_generation::aie2p;
 
   std::uint64_t base; ///< the address of tile (0, 0), which the platform gives

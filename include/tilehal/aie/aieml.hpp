@@ -47,18 +47,21 @@ inline constexpr axis ve2302_noc_columns{.first = 2, .last = 11, .gaps = 0b00'11
 struct ve2802 : ml_array<decltype(::aieml::core_module), decltype(::aieml::memory_module),
                          decltype(::aieml::pl_module), decltype(::aieml::noc_module),
                          decltype(::aieml::mem_tile_module)> {
+  /// The kind of array that this device is.
   static constexpr device_generation generation = device_generation::aie_ml;
 };
 
 /// The Versal VE2302: 17 columns, with mem tiles in row 1, and compute tiles in 2 and 3.
 struct ve2302
     : detail::small_ml_array<axis{0, 16}, detail::ve2302_noc_columns, axis{2, 3}, false>::type {
+  /// The kind of array that this device is.
   static constexpr device_generation generation = device_generation::aie_ml;
 };
 
 /// The NPU of Phoenix and Hawk Point: physical columns 0 to 4, with mem tiles in row 1, and compute
 /// tiles in 2 to 5. Column 0 has no NoC module.
 struct npu1 : detail::small_ml_array<axis{0, 4}, axis{1, 4}, axis{2, 5}, true>::type {
+  /// The kind of array that this device is.
   static constexpr device_generation generation = device_generation::phoenix;
 
   std::uint64_t base; ///< the address of tile (0, 0), which the platform gives
@@ -66,7 +69,8 @@ struct npu1 : detail::small_ml_array<axis{0, 4}, axis{1, 4}, axis{2, 5}, true>::
   constexpr explicit npu1(std::uint64_t address) : base{address} {}
 };
 
-/// Inferred: mlir-aie gives this NPU four columns, each of which has a shim with DMA.
+/// The first column that `npu1` gives to a partition. This is inferred: mlir-aie gives this NPU
+/// four columns, each of which has a shim with DMA.
 template <> inline constexpr std::uint32_t first_partition_column<npu1> = 1;
 
 }

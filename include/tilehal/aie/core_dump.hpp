@@ -41,6 +41,7 @@ public:
   /// The generation whose registers the dump has: `aie1`, `aie_ml` or `aie2p`.
   [[nodiscard]] constexpr device_generation generation() const { return generation_; }
 
+  /// How many bytes the dump has.
   [[nodiscard]] constexpr std::uint64_t size_bytes() const { return size_; }
 
   /// Where the file has `address`. It fails for a tile that the dump does not hold.

@@ -65,7 +65,9 @@ template <backend Bus, device Device, wait_bound Bound = attempts> class tilize_
   static constexpr std::uint32_t default_looks = 1'000'000;
 
 public:
+  /// The kind of tile that the engine runs on.
   using tile_type = typename method::template tile<Bus>;
+  /// The position of a tile that the engine can run on.
   using position = typename method::position;
 
   /// Touches no register. `each_wait` bounds every wait for a transfer. With a `deadline`, each
@@ -100,13 +102,15 @@ public:
   /// All of the tile's own data memory.
   static constexpr ckernel::memory_limits memory() { return {0, tile_type::memory_bytes, 4}; }
 
-  /// A DMA converts nothing. The input and the output must both fit in the memory.
+  /// The most tiles in one block, whose input and output must both fit in the memory. It is 0
+  /// unless the formats are one format of 16 or 32 bits, since a DMA converts nothing.
   static constexpr std::uint32_t max_block(ckernel::format_pair formats) {
     const std::uint32_t bits = datum_bits(formats.input);
     const bool copies = formats.input == formats.output && (bits == 16 || bits == 32);
     return copies ? tile_type::memory_bytes / (2 * tile_bytes(formats.input)) : 0;
   }
 
+  /// Resets DMA channel 0 in each direction, and loops one back to the other.
   void begin_tilize(ckernel::format_pair /*formats*/, std::uint32_t /*block*/) {
     finish();
     tile().mm2s(0).reset();
@@ -117,6 +121,7 @@ public:
     connected_ = true;
   }
 
+  /// Turns the job's rows into tiles, and returns once they are in memory. Fails on a timeout.
   void tilize(const ckernel::tilize_job& job) {
     const std::uint32_t datum = datum_bytes(job.formats.input);
     run<detail::rearranging::tilize>({.tiles_wide = job.block,
@@ -126,15 +131,17 @@ public:
                                       .tiles = job.destination});
   }
 
-  /// Untilizing has the limits and the set-up of tilizing, and `end_tilize` ends it too.
+  /// The most tiles in one block that `untilize` takes; 0 if it cannot move these formats.
   static constexpr std::uint32_t max_untilize_block(ckernel::format_pair formats) {
     return max_block(formats);
   }
 
+  /// Prepares the DMA and the switch for `untilize`. `end_tilize` undoes it.
   void begin_untilize(ckernel::format_pair formats, std::uint32_t block) {
     begin_tilize(formats, block);
   }
 
+  /// Turns the job's tiles into rows, and returns once they are in memory. Fails on a timeout.
   void untilize(const ckernel::untilize_job& job) {
     run<detail::rearranging::untilize>({.tiles_wide = job.block,
                                         .datum_bytes = datum_bytes(job.formats.input),
@@ -143,6 +150,7 @@ public:
                                         .tiles = job.source});
   }
 
+  /// Undoes `begin_tilize` or `begin_untilize`.
   void end_tilize(ckernel::format_pair /*next*/) {
     finish();
     if (!connected_)

@@ -22,19 +22,24 @@ template <std::size_t Capacity> class transaction {
   using action = operation::action;
 
 public:
+  /// Always fails, since a read cannot be recorded.
   template <std::same_as<std::uint32_t> T> T read(std::uint64_t /*address*/) {
     fail("transaction", "a read cannot be recorded, nor a wait whose bound is not attempts");
   }
 
+  /// Records a store of `value` at `address`.
   template <std::same_as<std::uint32_t> T> constexpr void write(std::uint64_t address, T value) {
     add({address, value, UINT32_MAX, 0, action::write});
   }
 
+  /// Records a change of the bits in `mask` to those of `value`.
   template <std::same_as<std::uint32_t> T>
   constexpr void write_masked(std::uint64_t address, T mask, T value) {
     add({address, value, mask, 0, action::write_masked});
   }
 
+  /// Records a wait, of at most `looks` reads, for the bits in `mask` to equal `value`. Returns
+  /// true.
   template <std::same_as<std::uint32_t> T>
   constexpr bool poll_masked(std::uint64_t address, T mask, T value, std::uint64_t looks) {
     const number<0, UINT32_MAX, "attempts"> bound = checked(looks);
@@ -42,21 +47,30 @@ public:
     return true;
   }
 
+  /// Records a barrier.
   constexpr void(barrier)() { add({}); }
 
-  /// The firmware's operations; see `firmware_bus`. Tiles and channels call these.
+  /// Records that the firmware is to store, at `address`, the address of the kernel's buffer
+  /// `argument` plus `offset`. `noc_tile::patch_address` calls it.
   constexpr void patch_address(std::uint64_t address, std::uint32_t argument,
                                std::uint64_t offset) {
     add(operation::patch_of(address, argument, offset));
   }
+
+  /// Records that the firmware is to wait for a channel's token, and returns true.
+  /// `channel::wait_token` calls it.
   constexpr bool wait_token(std::uint64_t tile, bool mm2s, std::uint32_t channel) {
     add(operation::token_of(tile, mm2s, channel));
     return true;
   }
 
-  /// The operations, in order.
+  /// The first operation. A transaction is a range of them, in the order recorded.
   [[nodiscard]] constexpr const operation* begin() const { return operations_.data(); }
+
+  /// The end of the operations.
   [[nodiscard]] constexpr const operation* end() const { return begin() + size_; }
+
+  /// How many operations have been recorded.
   [[nodiscard]] constexpr std::size_t size() const { return size_; }
 
   /// Does the operations on `bus`, which may be another transaction. It stops at a wait that
@@ -79,15 +93,17 @@ public:
     return {true};
   }
 
-  /// The same operations, with tile `from` of `chip` moved to `to` and every other tile by as much.
-  /// It fails if one would land off the array, or on a tile that lacks the register's module, or if
-  /// a mem tile could not run a chain that is queued there.
+  /// A copy of the transaction, with tile `from` of `chip` moved to `to` and every other tile by as
+  /// much. It fails if one would land off the array, or on a tile that lacks the register's module,
+  /// or if a mem tile could not run a chain that is queued there.
   template <device Device>
   [[nodiscard]] constexpr transaction moved(const Device& chip, coord from, coord to) const {
     return moved(chip, from, chip, to);
   }
 
-  /// The same, onto a device of the same type at another base.
+  /// A copy of the transaction, with tile `from` of `source` moved to tile `to` of `target`, which
+  /// may lie at another base, and every other tile by as much. It fails if one would land where its
+  /// operations cannot run.
   template <device Device>
   [[nodiscard]] constexpr transaction moved(const Device& source, coord from, const Device& target,
                                             coord to) const {

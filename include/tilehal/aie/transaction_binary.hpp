@@ -65,8 +65,13 @@ public:
   /// Where its header lies in the file: 0, unless an ELF wraps it.
   [[nodiscard]] constexpr std::size_t offset() const { return offset_; }
 
+  /// The binary's header.
   [[nodiscard]] constexpr const transaction_header& header() const { return header_; }
+
+  /// The first record.
   [[nodiscard]] constexpr iterator begin() const { return {*this, offset_ + detail::header_bytes}; }
+
+  /// The end of the records.
   [[nodiscard]] constexpr iterator end() const { return {*this, bytes_.size()}; }
 
   /// How many operations it has.

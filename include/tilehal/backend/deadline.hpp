@@ -10,6 +10,7 @@ namespace tilehal::inline TILEHAL_ABI {
 /// A bound for `poll` in time instead of attempts: `h.poll(tilehal::deadline{10ms}, ...)`.
 class deadline {
 public:
+  /// The clock that a deadline is measured on.
   using clock = std::chrono::steady_clock;
 
   /// Ends `time_allowed` from now. If that is too long for the clock to represent, it never ends.

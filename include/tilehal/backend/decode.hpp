@@ -11,6 +11,13 @@ namespace tilehal::inline TILEHAL_ABI {
 
 namespace detail {
 
+/// A function that finds an enumerator: `enumerator_of`, or an indexed look-up with the same
+/// answers.
+template <class Find>
+concept enumerator_finder =
+    std::is_invocable_r_v<const enumerator_spec*, const Find&, const layout_spec&,
+                          const field_spec&, std::uint64_t, enum_usage>;
+
 /// Turns a value of `field` into the bits that lie in the register, or back. They differ only for
 /// an `msb0` field.
 constexpr register_bits in_stored_order(const field_spec& field, const register_bits& value) {
@@ -21,9 +28,9 @@ constexpr register_bits in_stored_order(const field_spec& field, const register_
 
 /// One field, or one element of an array of fields, with its part of a register's value.
 struct decoded_field {
-  const field_spec* spec;
-  std::string name; ///< empty if this stands for a whole register that has no fields
-  unsigned lsb;
+  const field_spec* spec; ///< the field's table entry
+  std::string name;       ///< empty if this stands for a whole register that has no fields
+  unsigned lsb;           ///< the position of its lowest bit in the register
   register_bits value;    ///< for an `msb0` field, with its bits turned the right way round
   const char* enumerator; ///< null if none names the value
 
@@ -50,16 +57,9 @@ struct decoded_field {
   }
 };
 
-/// A function that finds an enumerator: `enumerator_of`, or an indexed look-up with the same
-/// answers.
-template <class Find>
-concept enumerator_finder =
-    std::is_invocable_r_v<const enumerator_spec*, const Find&, const layout_spec&,
-                          const field_spec&, std::uint64_t, enum_usage>;
-
 /// Splits `value` into every field of a register, in the description's order. `writing` says
 /// whether the value was written or read, since some enumerators apply in only one direction.
-template <enumerator_finder Find = decltype(&enumerator_of)>
+template <detail::enumerator_finder Find = decltype(&enumerator_of)>
 std::vector<decoded_field> decode_fields(const register_site& site, const register_bits& value,
                                          bool writing, const Find& find = &enumerator_of) {
   const layout_spec& layout = site.module->layout;
@@ -92,7 +92,7 @@ struct bus_word {
 
 /// The fields of `site` that lie wholly within `word`, which is one of its words. A window has
 /// none.
-template <enumerator_finder Find = decltype(&enumerator_of)>
+template <detail::enumerator_finder Find = decltype(&enumerator_of)>
 std::vector<decoded_field> fields_in_word(const register_site& site, const bus_word& word,
                                           const Find& find = &enumerator_of) {
   if (site.node->window != 0)
@@ -145,7 +145,7 @@ struct decoded_word {
   std::vector<decoded_field> fields; ///< those in the word that are worth showing
   unsigned bits = 0; ///< the word's width; 0 if it was not known, and no word starts at the address
 
-  /// "uart0.CONFIG HWFC=1 PARITY=7 (Included)"
+  /// The name and the fields as one line: "uart0.CONFIG HWFC=1 PARITY=7 (Included)".
   [[nodiscard]] std::string text() const {
     std::string line = name;
     for (const decoded_field& each : fields)
@@ -176,7 +176,7 @@ inline unsigned likely_width(const address_map& map, const tilehal::bus_word& wo
 }
 
 /// Decodes `word`. Returns nothing if `map` has no register at its address.
-template <enumerator_finder Find = decltype(&enumerator_of)>
+template <detail::enumerator_finder Find = decltype(&enumerator_of)>
 std::optional<decoded_word> decode_word(const address_map& map, bus_word word,
                                         const Find& find = &enumerator_of) {
   word.bits = word.bits != 0 ? word.bits : detail::likely_width(map, word);

@@ -74,19 +74,25 @@ struct direct : detail::exact_access {
 #endif
   }
 
-  // On a 32-bit target, these four take a 64-bit address, and fail if no pointer reaches it.
+  /// Loads the word at a 64-bit `address` on a 32-bit target. Fails if no pointer reaches it.
   template <class T, detail::beyond_pointers Address>
   TILEHAL_INLINE static T read(Address address) {
     return read<T>(detail::reachable<T>(address));
   }
+
+  /// Stores `value` at a 64-bit `address` on a 32-bit target. Fails if no pointer reaches it.
   template <class T, detail::beyond_pointers Address>
   TILEHAL_INLINE static void write(Address address, T value) {
     write<T>(detail::reachable<T>(address), value);
   }
+
+  /// Loads `count` words from a 64-bit `address` up. Fails unless pointers reach them all.
   template <class T, detail::beyond_pointers Address>
   TILEHAL_INLINE static void read_block(Address address, T* words, std::size_t count) {
     read_block<T>(detail::reachable<T>(address, count), words, count);
   }
+
+  /// Stores `count` words from a 64-bit `address` up. Fails unless pointers reach them all.
   template <class T, detail::beyond_pointers Address>
   TILEHAL_INLINE static void write_block(Address address, const T* words, std::size_t count) {
     write_block<T>(detail::reachable<T>(address, count), words, count);

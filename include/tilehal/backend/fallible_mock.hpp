@@ -15,12 +15,14 @@ template <std::semiregular Error> class fallible_mock : public mock {
 public:
   using mock::mock;
 
+  /// Reads a word as the description says, or gives the error that `fail_access` planned.
   template <std::unsigned_integral T> bus_result<T, Error> read(std::uint64_t address) {
     if (take_planned_failure())
       return bus_error{error_};
     return mock::read<T>(address);
   }
 
+  /// Writes a word as the description says, or gives the error that `fail_access` planned.
   template <std::unsigned_integral T>
   bus_result<void, Error> write(std::uint64_t address, T value) {
     if (take_planned_failure())

@@ -14,7 +14,7 @@ namespace tilehal::inline TILEHAL_ABI {
 
 namespace detail {
 
-/// Like `direct`, but a write does not compile.
+/// Reaches memory by pointers, and refuses at compile time to write it.
 struct read_only_memory : direct {
   template <class T, class... Rest> static void write(const Rest&...) {
     static_assert(sizeof(T) == 0, "tilehal: this mapping is read-only; use tilehal::mapped");
@@ -71,26 +71,26 @@ public:
     return window_.pointer + static_cast<std::uintptr_t>(first - window_.range.first);
   }
 
-  /// One load.
+  /// Loads the word at `address`. Fails if it is not mapped, or is misaligned.
   template <std::unsigned_integral T> [[nodiscard]] T read(std::uint64_t address) const {
     return direct::read<T>(words_at<T>(address, 1));
   }
 
-  /// One store.
+  /// Stores `value` at `address`. Fails if it is not mapped, or is misaligned.
   template <std::unsigned_integral T>
     requires Writable
   void write(std::uint64_t address, T value) {
     direct::write<T>(words_at<T>(address, 1), value);
   }
 
-  /// A load for each word, once the whole block has been checked.
+  /// Loads `count` words from `address` up, with one access each, once it has checked them all.
   template <std::unsigned_integral T>
   void read_block(std::uint64_t address, T* words, std::size_t count) const {
     if (count != 0)
       direct::read_block<T>(words_at<T>(address, count), words, count);
   }
 
-  /// A store for each word, once the whole block has been checked.
+  /// Stores `count` words from `address` up, with one access each, once it has checked them all.
   template <std::unsigned_integral T>
     requires Writable
   void write_block(std::uint64_t address, const T* words, std::size_t count) {
@@ -98,7 +98,7 @@ public:
       direct::write_block<T>(words_at<T>(address, count), words, count);
   }
 
-  /// Completes every earlier access before any later one begins, as `direct` does.
+  /// Completes every earlier access, to RAM or to a device, before any later one begins.
   static void(barrier)() { (direct::barrier)(); }
 
 private:

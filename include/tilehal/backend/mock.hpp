@@ -31,7 +31,7 @@ public:
     requires(sizeof...(Sources) > 0)
   explicit mock(const Sources&... module_sources) : file_{address_map{module_sources...}} {}
 
-  /// A read on the bus.
+  /// Reads a word as a driver would, with the read's effects, hooks and models.
   template <std::unsigned_integral T> T read(std::uint64_t address) {
     const detail::mock_word word = file_.at(address, 8 * sizeof(T), mode_, "read");
     if (observed_ || word.shape->special)
@@ -40,7 +40,7 @@ public:
     return static_cast<T>(word.read());
   }
 
-  /// A write on the bus.
+  /// Writes a word as a driver would, with the write's effects, hooks and models.
   template <std::unsigned_integral T> void write(std::uint64_t address, T value) {
     const detail::mock_word word = file_.at(address, 8 * sizeof(T), mode_, "write");
     if (observed_ || word.shape->special)

@@ -42,6 +42,7 @@ public:
   trace(Bus& traced_bus, const observer& event_observer)
       : bus_{&traced_bus}, report_{event_observer} {}
 
+  /// Reads from the traced bus, and then reports the read.
   template <class T>
     requires readable_bus<Bus, T>
   auto read(std::uint64_t address) {
@@ -59,6 +60,7 @@ public:
     }
   }
 
+  /// Reports a write, and then makes it on the traced bus.
   template <class T>
     requires writable_bus<Bus, T>
   auto write(std::uint64_t address, T value) {
@@ -81,6 +83,7 @@ public:
       bus_->use_mode(mode);
   }
 
+  /// Reports a barrier, and then calls that of the traced bus.
   void(barrier)()
     requires requires(Bus& bus) { (bus.barrier)(); }
   {
@@ -88,6 +91,7 @@ public:
     (bus_->barrier)();
   }
 
+  /// Reads a block from the traced bus, and then reports a read of each word.
   template <class T>
   void read_block(std::uint64_t address, T* words, std::size_t count)
     requires requires(Bus& bus) { bus.read_block(address, words, count); }
@@ -97,6 +101,7 @@ public:
       note(bus_action::read, address + i * sizeof(T), words[i]);
   }
 
+  /// Reports a write of each word, and then writes the block to the traced bus.
   template <class T>
   void write_block(std::uint64_t address, const T* words, std::size_t count)
     requires requires(Bus& bus) { bus.write_block(address, words, count); }
@@ -106,6 +111,7 @@ public:
     bus_->write_block(address, words, count);
   }
 
+  /// Reports a change of the bits in `mask`, and then has the traced bus make it.
   template <class T>
   void write_masked(std::uint64_t address, T mask, T value)
     requires requires(Bus& bus) { bus.template write_masked<T>(address, mask, value); }
@@ -114,6 +120,7 @@ public:
     bus_->template write_masked<T>(address, mask, value);
   }
 
+  /// Reports a wait as one event, and then has the traced bus wait. Returns whether the bits came.
   template <class T>
   [[nodiscard]] bool poll_masked(std::uint64_t address, T mask, T value, std::uint64_t attempts)
     requires requires(Bus& bus) { bus.template poll_masked<T>(address, mask, value, attempts); }
@@ -122,7 +129,8 @@ public:
     return bus_->template poll_masked<T>(address, mask, value, attempts);
   }
 
-  /// It makes no access, so it is not reported.
+  /// The address at which the traced bus's devices see a buffer. This is no access, so it is not
+  /// reported.
   std::uint64_t bus_address(const volatile void* pointer, std::size_t bytes)
     requires requires(Bus& bus) { bus.bus_address(pointer, bytes); }
   {

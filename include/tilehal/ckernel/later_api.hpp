@@ -132,8 +132,8 @@ void pack_untilize_dest(std::uint32_t ocb, std::uint32_t block_rt_dim, std::uint
       tile_dst_ct_offset + tile_dst_rt_offset);
 }
 
-/// As `pack_untilize_dst`, with the faces of `ocb`. The two offsets add up to the first tile of
-/// Dst.
+/// Writes `block_rt_dim` x `block_ct_dim` tiles of Dst to the back of `ocb` as rows, with the faces
+/// of `ocb`. The two offsets add up to the first tile of Dst.
 template <std::uint32_t block_ct_dim = 8, std::uint32_t full_ct_dim = block_ct_dim,
           bool diagonal = false, bool narrow_row = false,
           std::uint32_t row_num_datums = tilehal::tile_width, std::uint32_t tile_dst_ct_offset = 0,
@@ -229,8 +229,8 @@ inline void unpack_tilizeA_B_uninit(std::uint32_t icb, call_site where = {}) {
   detail::init_input("unpack_tilizeA_B_uninit: icb", icb, detail::unpacking::plain);
 }
 
-/// As `tilize_init`, for Float16_b or Float32 input. Float32 is cut to Tf32, as the vendor's is. An
-/// engine has one way to tilize, so this is no faster.
+/// Prepares for `fast_tilize_block`, with Float16_b or Float32 input. Float32 is cut to Tf32, as
+/// the vendor's is. An engine has one way to tilize, so this is no faster than `tilize_init`.
 inline void fast_tilize_init(std::uint32_t icb, std::uint32_t full_dim, std::uint32_t ocb,
                              std::uint32_t /*call_line*/ = 0, call_site where = {}) {
   const detail::watched_call call{"fast_tilize_init", where};
@@ -279,20 +279,22 @@ inline void fast_tilize_uninit(std::uint32_t icb, std::uint32_t ocb, std::uint32
 // The vendor's inits reorder the rows of Blackhole's Dst, and these forms skip that. The engine
 // never reorders them, so each is the same as its plain form.
 
-/// `fast_tilize_init`, which on Blackhole leaves the order of Dst's rows alone.
+/// Prepares for `fast_tilize_block`. On a Blackhole card it leaves the order of Dst's rows alone.
 inline void fast_tilize_init_skip_remap(std::uint32_t icb, std::uint32_t full_dim,
                                         std::uint32_t ocb, std::uint32_t /*call_line*/ = 0,
                                         call_site where = {}) {
   fast_tilize_init(icb, full_dim, ocb, 0, where);
 }
 
-/// `fast_tilize_init_with_dt`, which on Blackhole leaves the order of Dst's rows alone.
+/// Switches both operands to the format of `icb`, and prepares for `fast_tilize_block`. On a
+/// Blackhole card it leaves the order of Dst's rows alone.
 inline void fast_tilize_init_with_dt_skip_remap(std::uint32_t icb, std::uint32_t full_dim,
                                                 std::uint32_t ocb, call_site where = {}) {
   fast_tilize_init_with_dt(icb, full_dim, ocb, where);
 }
 
-/// `pack_untilize_init`, which on Blackhole leaves the order of Dst's rows alone.
+/// Prepares for `pack_untilize_block`, and switches the packer to the format of `ocb`. On a
+/// Blackhole card it leaves the order of Dst's rows alone.
 template <std::uint32_t block_ct_dim = 8, std::uint32_t full_ct_dim = block_ct_dim>
 void pack_untilize_init_skip_remap(std::uint32_t icb, std::uint32_t ocb,
                                    std::uint32_t /*call_line*/ = 0, call_site where = {}) {

@@ -141,7 +141,8 @@ void pack_untilize_dst(std::uint32_t ocb, std::uint32_t block_rt_dim = 1,
                          num_faces, tile_dst_offset, datums});
 }
 
-/// The name that tt-metal gave `pack_untilize_dst_init_short` soon after 0.59.
+/// Prepares for `pack_untilize_dest`, and switches the packer to the format of `ocb`. This is the
+/// name that tt-metal gave `pack_untilize_dst_init_short` soon after 0.59.
 template <std::uint32_t block_ct_dim = 8, std::uint32_t full_ct_dim = block_ct_dim>
 void pack_untilize_dest_init(std::uint32_t ocb, std::uint32_t face_r_dim = 16,
                              std::uint32_t num_faces = 4, call_site where = {}) {
@@ -153,8 +154,9 @@ void pack_untilize_dest_init(std::uint32_t ocb, std::uint32_t face_r_dim = 16,
   detail::begin_untilize(ocb, face_r_dim, num_faces);
 }
 
-/// The name that tt-metal gave `pack_untilize_dst` soon after 0.59. In later releases its fourth
-/// argument has another meaning: see later_api.hpp.
+/// Writes tiles of Dst to the back of `ocb` as plain rows. This is the name that tt-metal gave
+/// `pack_untilize_dst` soon after 0.59. In later releases its fourth argument has another meaning:
+/// see later_api.hpp.
 template <std::uint32_t block_ct_dim = 8, std::uint32_t full_ct_dim = block_ct_dim>
 void pack_untilize_dest(std::uint32_t ocb, std::uint32_t block_rt_dim = 1,
                         std::uint32_t block_c_index = 0, std::uint32_t face_r_dim = 16,

@@ -124,7 +124,7 @@ public:
   }
   constexpr std::string_view keep(std::string_view value) { return keep(text{value}); }
 
-  /// As `keep`, for a reader's input. In the compiler the input is a literal and needs no copy.
+  /// A lasting copy of a reader's input. In the compiler the input is a literal and needs no copy.
   constexpr std::string_view keep_source(std::string_view source) {
     return std::is_constant_evaluated() ? source : keep(source);
   }

@@ -30,6 +30,7 @@ template <class Bus, tensix_chip auto Chip, format_path... OnlyPath>
   requires(sizeof...(OnlyPath) <= 1)
 class engine {
 public:
+  /// The engine's chip: `wormhole_b0` or `blackhole_a0`.
   using chip_type = std::remove_const_t<decltype(Chip)>;
 
   /// Borrows `t0_bus`, which has the addresses that T0 sees. It touches no register.
@@ -49,7 +50,8 @@ public:
     return {line_bytes, chip_type::l1_bytes, line_bytes};
   }
 
-  /// The row pitch sets the limit: it has 12 bits.
+  /// The most tiles in one block to tilize; 0 if the engine cannot convert these formats. The row
+  /// pitch sets the limit, since it has 12 bits.
   [[nodiscard]] constexpr std::uint32_t max_block(ckernel::format_pair formats) const {
     constexpr std::uint32_t max_pitch = ((1 << 12) - 1) * line_bytes;
     const format_path* found = find(formats);
@@ -57,18 +59,21 @@ public:
     return has_rows ? max_pitch / row_pitch(found->input, 1) : 0;
   }
 
+  /// Prepares to tilize blocks of up to `block` tiles, whatever ran before.
   void begin_tilize(ckernel::format_pair formats, std::uint32_t block) {
     select(formats);
     begin_rows(block);
   }
 
-  /// An engine with only one path keeps to that path, and cuts nothing.
+  /// Prepares to tilize blocks of up to `block` tiles, with Float32 input cut to Tf32. An engine
+  /// with only one path keeps to that path, and cuts nothing.
   void begin_tf32_tilize(ckernel::format_pair formats, std::uint32_t block) {
     select(formats);
     path_ = through_src_a(path_);
     begin_rows(block);
   }
 
+  /// Turns the job's rows into tiles, and returns once they are in L1.
   TILEHAL_INLINE void tilize(const ckernel::tilize_job& job) {
     const std::uint32_t input_step = row_pitch(path().input, 1);
     const std::uint32_t output_lines = detail::tile_lines(path().output);
@@ -91,30 +96,36 @@ public:
       detail::end_unpacking_to_dst(core_, path(), geometry());
   }
 
+  /// Ends tilizing or untilizing, and prepares for plain tile copies with the formats `next`.
   void end_tilize(ckernel::format_pair next) { begin_copy(next); }
 
+  /// How many tiles Dst holds in a plain copy; 0 if the engine cannot convert these formats.
   [[nodiscard]] constexpr std::uint32_t dst_tiles(ckernel::format_pair formats) const {
     return tiles_of(find(formats));
   }
 
+  /// How many tiles Dst holds in a reduction; 0 if the engine cannot use these formats.
   [[nodiscard]] constexpr std::uint32_t reduce_tiles(ckernel::format_pair formats,
                                                      data_format scaler) const {
     const bool usable = scaler == formats.input && find(formats) != nullptr;
     return usable ? tiles_of(find_reduce_path(formats, options_)) : 0;
   }
 
+  /// Prepares for plain tile copies, whatever ran before. Dst stays as it is.
   void begin_copy(ckernel::format_pair formats) {
     select(formats);
     begin(0);
   }
 
+  /// Whether `begin_transpose` takes these formats.
   [[nodiscard]] constexpr bool can_transpose(ckernel::format_pair formats,
                                              ckernel::transposition /*how*/) const {
     return find(formats) != nullptr;
   }
 
-  /// The unpacker transposes faces on their way to SrcA, so Float32 is sent that way, unless the
-  /// engine has only one path. What is unpacked to Dst is transposed there.
+  /// Prepares for tile copies that transpose. The unpacker transposes faces on their way to SrcA,
+  /// so Float32 is sent that way, unless the engine has only one path. What is unpacked to Dst is
+  /// transposed there.
   void begin_transpose(ckernel::format_pair formats, ckernel::transposition how) {
     select(formats);
     if (how == ckernel::transposition::whole)
@@ -122,6 +133,7 @@ public:
     begin(0, how);
   }
 
+  /// Prepares to tilize rows and reduce their columns, whatever ran before. Dst stays as it is.
   void begin_reduce(const ckernel::reduce_setup& setup) {
     format_path reduce = *find_reduce_path(setup.formats, options_);
     reduce.input = reduce.unpacked = setup.formats.input;
@@ -138,18 +150,21 @@ public:
     path_ = reduce;
   }
 
+  /// Empties Dst.
   void clear_dst() {
     constexpr auto extent = chip_type::op.zeroacc.extent;
     core_.thread.write(extent = extent.all);
     core_.drain(); // an unpack to Dst would not wait for the matrix unit
   }
 
+  /// Copies the tile at `source` in L1 into tile number `tile` of Dst.
   void copy_tile(std::uint32_t source, std::uint32_t tile) {
     load_tile(source, tile);
     if (!path().has(format_path::to_dst))
       core_.drain();
   }
 
+  /// Unpacks one face of a reduction. Its math must be pushed before the next `unpack`.
   void unpack(const ckernel::unpack_job& job) {
     detail::read_from(core_, job.source);
     if (job.face == 0) {
@@ -173,6 +188,7 @@ public:
     core_.drain();
   }
 
+  /// Reduces the columns of the face that was just unpacked into tile number `tile` of Dst.
   void reduce_face(ckernel::PoolType type, std::uint32_t tile, std::uint32_t face) {
     const auto row = masked(tile * dst_tile_rows + face % 2 * face_height);
     if (type == ckernel::PoolType::MAX) {
@@ -188,12 +204,14 @@ public:
                        sum.release_srca = true, sum.release_srcb = true);
   }
 
+  /// Packs tile number `tile` of Dst to `destination` in L1.
   void pack_tile(std::uint32_t tile, std::uint32_t destination) {
     detail::pack_whole_tile(core_, tile * dst_tile_rows, destination / line_bytes);
     core_.drain();
   }
 
-  /// Refuses rows that the chip would follow with zeros. Those of whole tiles never are.
+  /// Packs tiles of Dst to L1 as rows. It refuses rows that the chip would follow with zeros, which
+  /// those of whole tiles never are.
   void pack_rows(const ckernel::pack_rows_job& job) {
     if constexpr (chip_type::pads_packed_runs)
       require(job.tiles * job.datums * (is_one_run(job) ? job.rows : 1) %
@@ -205,10 +223,12 @@ public:
     write_rows(job);
   }
 
+  /// The most tiles in one block to untilize; 0 if the engine cannot convert these formats.
   [[nodiscard]] constexpr std::uint32_t max_untilize_block(ckernel::format_pair formats) const {
     return is_block_float(formats.output) ? 0 : dst_tiles(formats);
   }
 
+  /// Turns the job's tiles into rows, and returns once they are in L1. It overwrites Dst.
   void untilize(const ckernel::untilize_job& job) {
     const std::uint32_t last = job.block - 1;
     const std::uint32_t step = tile_bytes(job.formats.input);
@@ -219,6 +239,7 @@ public:
         {0, job.block, tile_width, face_height, tile_height, job.destination, job.row_pitch});
   }
 
+  /// The four bytes at `address` in L1.
   [[nodiscard]] std::uint32_t read_word(std::uint32_t address) const {
     if constexpr (chip_type::caches_l1)
       (l1_.barrier)();

@@ -26,6 +26,7 @@ struct kernel_options {
 
 /// The formats that data takes on its way from L1 to L1, and the switches that it needs.
 struct format_path {
+  /// A switch that a path needs, as one bit of `flags`.
   enum flag : std::uint8_t {
     to_dst = 1,              ///< the unpacker writes Dst, past SrcA and the matrix unit
     wide_dst = 2,            ///< Dst holds 32-bit datums
@@ -42,6 +43,7 @@ struct format_path {
   data_format output;
   std::uint8_t flags;
 
+  /// Whether the path needs the switch `which`.
   [[nodiscard]] constexpr bool has(flag which) const { return (flags & which) != 0; }
 };
 
@@ -100,16 +102,16 @@ constexpr const format_path* find_path(ckernel::format_pair formats, kernel_opti
   return nullptr;
 }
 
-/// The same as a constant, for an engine that has only this path. It does not compile if there is
-/// none.
+/// The path from `input` to `output`, as a constant for an engine that has only this path. It does
+/// not compile if there is none.
 consteval format_path path_for(data_format input, data_format output, kernel_options options = {}) {
   const format_path* path = find_path({input, output}, options);
   require(path != nullptr, "path_for", "the engine cannot convert these formats");
   return *path;
 }
 
-/// The same path with Float32 sent through SrcA, which cuts it to Tf32. Dst and the packer see no
-/// difference. Any other path is returned as it is.
+/// Changes `path` so that Float32 goes through SrcA, which cuts it to Tf32. Dst and the packer see
+/// no difference. Any other path is returned as it is.
 constexpr format_path through_src_a(format_path path) {
   if (path.input == data_format::Float32 && path.has(format_path::to_dst)) {
     path.unpacked = data_format::Tf32;

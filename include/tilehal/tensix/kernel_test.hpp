@@ -138,8 +138,9 @@ public:
     return datums;
   }
 
-  /// The matrix, `columns` wide, that those pages are the tiles of. Its height is whole tiles. For
-  /// a format with shared exponents, `T` chooses between Float32 and Float16_b by its size.
+  /// The matrix, `columns` wide, whose tiles the last run pushed to output `cb`. Its height is
+  /// whole tiles. For a format with shared exponents, `T` chooses between Float32 and Float16_b by
+  /// its size.
   template <class T>
   [[nodiscard]] std::vector<T> result_from_tiles(std::uint32_t cb, std::size_t columns) const {
     const buffer& tiles = output_of(cb);

@@ -38,31 +38,35 @@ public:
   noc(const noc&) = delete;
   noc& operator=(const noc&) = delete;
 
+  /// Loads the word at a NoC address.
   template <class T>
     requires(sizeof(T) == 4)
   T read(std::uint64_t address) {
     return reach(address, 1).read(checked(address % window_bytes));
   }
 
+  /// Stores `value` at a NoC address.
   template <class T>
     requires(sizeof(T) == 4)
   void write(std::uint64_t address, T value) {
     reach(address, 1).write(checked(address % window_bytes), value);
   }
 
-  /// A block must lie within one window, as all of L1 does.
+  /// Loads `count` words from `address` up. They must lie within one window, as all of L1 does.
   template <class T>
     requires(sizeof(T) == 4)
   void read_block(std::uint64_t address, T* words, std::size_t count) {
     reach(address, count).read_block(checked(address % window_bytes), words, count);
   }
 
+  /// Stores `count` words from `address` up. They must lie within one window, as all of L1 does.
   template <class T>
     requires(sizeof(T) == 4)
   void write_block(std::uint64_t address, const T* words, std::size_t count) {
     reach(address, count).write_block(checked(address % window_bytes), words, count);
   }
 
+  /// Calls the barrier of the bus that holds the BAR, if it has one.
   void(barrier)() { (bar_.barrier)(); }
 
 private:

@@ -22,9 +22,12 @@ inline constexpr std::uint32_t dst_tile_rows = 64;
 ///
 /// Stores to `config` and pushes travel separately, so either can overtake the other.
 template <class Bus, tensix_chip Chip> struct port {
+  /// The port's chip: `wormhole_b0` or `blackhole_a0`.
   using chip_type = Chip;
 
+  /// A handle on the configuration words.
   [[no_unique_address]] decltype(open(std::declval<Bus&>(), Chip::cfg)) config;
+  /// A handle on the instructions. Writing one of its registers pushes that instruction.
   [[no_unique_address]] decltype(open(std::declval<Bus&>(), Chip::op)) thread;
 
   /// Borrows `t0_bus`, which has the addresses that core T0 sees.

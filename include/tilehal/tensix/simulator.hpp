@@ -59,6 +59,7 @@ public:
     return value;
   }
 
+  /// Stores `value` at `address`, with the chip standing still.
   template <std::unsigned_integral T> void write(std::uint64_t address, T value) {
     write_(physical(address, sizeof value), &value, sizeof value);
   }

@@ -21,11 +21,16 @@ concept device = any_module<decltype(T::core_module)> && any_module<decltype(T::
 template <class T>
 concept ml_device = device<T> && any_module<decltype(T::mem_tile_module)>;
 
-/// Where a device has each kind of tile. As `tile_of`, it takes `{.column = 3, .row = 2}`,
-/// `checked(coord)`, or one of `tiles(module)`.
+/// The position of a compute tile: `{.column = 3, .row = 2}`, `checked(coord)`, or one of
+/// `tiles(module)`.
 template <device Device> using compute_position = tile_of<decltype(Device::core_module)>;
+/// The position of a mem tile: `{.column = 3, .row = 1}`, `checked(coord)`, or one of
+/// `tiles(module)`.
 template <ml_device Device> using mem_position = tile_of<decltype(Device::mem_tile_module)>;
+/// The position of a shim: `{.column = 3, .row = 0}`, `checked(coord)`, or one of `tiles(module)`.
 template <device Device> using shim_position = tile_of<decltype(Device::pl_module)>;
+/// The position of a shim that has a NoC module: `{.column = 2, .row = 0}`, `checked(coord)`, or
+/// one of `tiles(module)`.
 template <device Device> using noc_position = tile_of<decltype(Device::noc_module)>;
 
 /// One of a device's modules at the device's address, for `open` and `address`.

@@ -22,7 +22,7 @@ enum class device_generation : std::uint8_t {
   return kind == phoenix ? aie_ml : kind == strix_a0 || kind == strix_b0 ? aie2p : kind;
 }
 
-/// A name for people, or null for a number that is none of the above.
+/// The name of a generation, for people. It is null for a number that is no `device_generation`.
 [[nodiscard]] constexpr const char* generation_name(device_generation kind) {
   switch (kind) {
     case device_generation::aie1: return "AIE1";

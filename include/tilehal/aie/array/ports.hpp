@@ -19,20 +19,30 @@ struct port {
 
 /// A port that the compiler knows. The objects in `ports` have this type.
 template <port_kind Kind, unsigned Number> struct fixed_port {
+  /// This port as a run-time value.
   static constexpr port value{Kind, Number};
 };
 
 /// The ports, as in `connect(ports::dma<0>, ports::north<5>)`.
 namespace ports {
+/// The switch's port `N` to and from the tile's core.
 template <unsigned N> inline constexpr fixed_port<port_kind::core, N> core{};
+/// The switch's port `N` to and from DMA: an input from MM2S `N`, or an output to S2MM `N`.
 template <unsigned N> inline constexpr fixed_port<port_kind::dma, N> dma{};
+/// The switch's port `N` for control packets.
 template <unsigned N> inline constexpr fixed_port<port_kind::control, N> control{};
+/// The switch's port `N` to and from its own FIFO.
 template <unsigned N> inline constexpr fixed_port<port_kind::fifo, N> fifo{};
+/// The switch's port `N` to and from the south.
 template <unsigned N> inline constexpr fixed_port<port_kind::south, N> south{};
+/// The switch's port `N` to and from the west.
 template <unsigned N> inline constexpr fixed_port<port_kind::west, N> west{};
+/// The switch's port `N` to and from the north.
 template <unsigned N> inline constexpr fixed_port<port_kind::north, N> north{};
+/// The switch's port `N` to and from the east.
 template <unsigned N> inline constexpr fixed_port<port_kind::east, N> east{};
-/// In a compute tile, 0 is the core module's trace and 1 the memory module's.
+/// The switch's input `N` from a trace unit. In a compute tile, 0 is the core module's and 1 the
+/// memory module's.
 template <unsigned N> inline constexpr fixed_port<port_kind::trace, N> trace{};
 }
 

@@ -52,10 +52,15 @@ class bytes {
   using range = number<Minimum, Maximum, Name>;
 
 public:
+  /// The fewest bytes that it takes.
   static constexpr std::int64_t minimum = Minimum;
+  /// The most bytes that it takes.
   static constexpr std::uint64_t maximum = Maximum;
+  /// The size in bytes of which every value is a multiple.
   static constexpr unsigned unit = Unit;
+  /// The integer type that holds a number of bytes.
   using value_type = typename range::value_type;
+  /// A number of whole units.
   using unit_count = number<Minimum / Unit, Maximum / Unit, Name>;
 
   template <integer T>
@@ -68,13 +73,15 @@ public:
     requires std::is_constructible_v<range, checked_value<T>>
   TILEHAL_INLINE constexpr bytes(checked_value<T> given) : units_{whole_units(given)} {}
 
-  /// `masked` rounds down to a whole unit.
+  /// Takes `masked(x)`, and rounds it down to a whole unit.
   template <integer T>
   TILEHAL_INLINE constexpr bytes(masked_value<T> given)
       : units_{masked(static_cast<value_type>(given.value) / Unit)} {}
 
-  /// The size in units of `Unit` bytes, and in bytes.
+  /// The size in units of `Unit` bytes.
   [[nodiscard]] TILEHAL_INLINE constexpr unit_count units() const { return units_; }
+
+  /// The size in bytes.
   [[nodiscard]] TILEHAL_INLINE constexpr value_type value() const {
     return value_type{units_.value()} * Unit;
   }
@@ -102,8 +109,11 @@ template <class Quantity, class Absent = none_t>
   requires std::is_empty_v<Absent>
 class maybe {
 public:
+  /// The least value that it takes.
   static constexpr std::int64_t minimum = Quantity::minimum;
+  /// The greatest value that it takes.
   static constexpr std::uint64_t maximum = Quantity::maximum;
+  /// The type that it holds when it is not empty.
   using quantity = Quantity;
 
   TILEHAL_INLINE constexpr maybe(Absent = {}) : value_{masked(minimum)}, present_{false} {}
@@ -120,6 +130,7 @@ public:
     requires(std::is_class_v<T> && !std::is_same_v<T, maybe> && std::is_convertible_v<T, Quantity>)
   TILEHAL_INLINE constexpr maybe(T given) : value_(given) {}
 
+  /// Whether it holds a quantity.
   [[nodiscard]] TILEHAL_INLINE constexpr bool has_value() const { return present_; }
 
   /// The quantity, or its minimum if this is empty.

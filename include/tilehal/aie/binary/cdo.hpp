@@ -171,7 +171,10 @@ public:
     data_ = all.part(header_bytes + size, all.size() - header_bytes - size, 0, "");
   }
 
+  /// The first command.
   [[nodiscard]] constexpr iterator begin() const { return {*this, 0}; }
+
+  /// The end of the commands.
   [[nodiscard]] constexpr iterator end() const { return {*this, commands_.size()}; }
 
   /// Where its header lies in the file.

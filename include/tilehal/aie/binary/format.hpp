@@ -129,7 +129,7 @@ constexpr void require_at_byte(bool condition, std::size_t offset, Parts... part
 
 }
 
-/// A name for people, such as "block write", or null for an unknown opcode.
+/// The name of an opcode, for people, such as "block write". It is null for an unknown opcode.
 [[nodiscard]] constexpr const char* opcode_name(opcode code) {
   for (const detail::opcode_row& row : detail::opcode_rows)
     if (row.code == code)

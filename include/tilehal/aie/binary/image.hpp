@@ -14,9 +14,16 @@ namespace tilehal::inline TILEHAL_ABI::aie {
 /// The bytes of an exported file, in room for `Capacity` of them. It converts to a `std::span`.
 template <std::size_t Capacity> class binary_image {
 public:
+  /// The file's first byte.
   [[nodiscard]] constexpr const std::byte* data() const { return bytes_.data(); }
+
+  /// How many bytes the file has.
   [[nodiscard]] constexpr std::size_t size() const { return size_; }
+
+  /// The file's first byte, for a loop over them all.
   [[nodiscard]] constexpr const std::byte* begin() const { return data(); }
+
+  /// The end of the file's bytes.
   [[nodiscard]] constexpr const std::byte* end() const { return data() + size_; }
 
   /// Adds a little-endian word at the end.

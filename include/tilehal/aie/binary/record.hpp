@@ -18,8 +18,8 @@ struct awaited_tokens {
 
 /// One operation of a transaction binary or a CDO. A member that its opcode does not have is 0.
 struct binary_record {
-  std::size_t offset = 0; ///< of its first byte in the file
-  std::size_t size_bytes = 0;
+  std::size_t offset = 0;     ///< of its first byte in the file
+  std::size_t size_bytes = 0; ///< the bytes that it takes in the file
   opcode code = opcode::no_op;
   std::uint32_t number = 0;          ///< of the opcode or the command, in the file's own format
   std::uint64_t address = 0;         ///< of the register; for `load_pdi`, of the image
@@ -34,8 +34,10 @@ struct binary_record {
   std::span<const std::byte>
       payload{}; ///< of `block_write`, of opcodes 0x82 to 0x84, and of `other`
 
-  /// The payload, as words.
+  /// How many words the payload has.
   [[nodiscard]] constexpr std::size_t words() const { return payload.size() / 4; }
+
+  /// Word `index` of the payload. Fails if there is no such word.
   [[nodiscard]] constexpr std::uint32_t word(std::size_t index) const {
     require(index < words(), "binary_record", "its payload has no such word");
     return detail::word_in(payload, index);

@@ -13,6 +13,7 @@
 
 namespace tilehal::inline TILEHAL_ABI::aie {
 
+/// The choices that `export_cdo` takes.
 struct cdo_options {
   /// How long each poll may take. A CDO cannot count `attempts`.
   number<0, UINT32_MAX, "poll_timeout_ms"> poll_timeout_ms = 1000;

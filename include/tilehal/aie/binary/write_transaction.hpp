@@ -15,6 +15,7 @@ namespace tilehal::inline TILEHAL_ABI::aie {
 /// The form of a binary, and the columns of the device that make the partition it will run in.
 template <device Device> struct export_options {
   transaction_version version = transaction_version::v0_1;
+  /// The device's column that becomes column 0.
   column_of<Device> first_column = first_partition_column<Device>;
   maybe<number<1, column_of<Device>::maximum + 1, "columns">> columns{}; ///< all the rest, if none
   loader loaded_by = loader::unstated; ///< must be stated if argument 5 or above is patched

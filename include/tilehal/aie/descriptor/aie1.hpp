@@ -27,22 +27,23 @@ struct lock_use {
 ///
 /// The default `x` and `y` give a linear transfer.
 struct aie1_descriptor {
+  /// How many bytes of memory the descriptor can address.
   static constexpr std::uint32_t memory_bytes = 0x8000;
 
   /// The inner loop.
   struct x_loop {
-    number<1, 256, "x.increment"> increment = 1;
-    number<1, 256, "x.wrap"> wrap = 256;
-    number<0, 8191, "x.offset"> offset = 1;
+    number<1, 256, "x.increment"> increment = 1; ///< words of the stream in each step
+    number<1, 256, "x.wrap"> wrap = 256;         ///< steps before it starts again
+    number<0, 8191, "x.offset"> offset = 1;      ///< words of memory in each step
 
     friend constexpr bool operator==(const x_loop&, const x_loop&) = default;
   };
 
   /// The outer loop.
   struct y_loop {
-    number<1, 256, "y.increment"> increment = 256;
-    number<1, 256, "y.wrap"> wrap = 256;
-    number<0, 8191, "y.offset"> offset = 256;
+    number<1, 256, "y.increment"> increment = 256; ///< words of the stream in each step
+    number<1, 256, "y.wrap"> wrap = 256;           ///< steps before it starts again
+    number<0, 8191, "y.offset"> offset = 256;      ///< words of memory in each step
 
     friend constexpr bool operator==(const y_loop&, const y_loop&) = default;
   };
@@ -64,16 +65,16 @@ struct aie1_descriptor {
     friend constexpr bool operator==(const interleaving&, const interleaving&) = default;
   };
 
-  bytes<0, memory_bytes - 4, "address"> address = 0;
-  bytes<4, memory_bytes, "length"> length;
+  bytes<0, memory_bytes - 4, "address"> address = 0; ///< bytes into the tile's memory
+  bytes<4, memory_bytes, "length"> length;           ///< in bytes
   x_loop x{};
   y_loop y{};
   lock_use lock{};
-  second_buffer b{};
+  second_buffer b{}; ///< the second buffer, in A/B mode
   interleaving interleave{};
   ::aie1::Enums::fifo_mode fifo = ::aie1::Enums::fifo_mode::off;
   packet_header packet{};
-  maybe<number<0, 15, "next">> next{};
+  maybe<number<0, 15, "next">> next{}; ///< the descriptor that follows, if any
   bool valid = true;
 
   friend constexpr bool operator==(const aie1_descriptor&, const aie1_descriptor&) = default;
@@ -85,13 +86,14 @@ struct aie1_descriptor {
                                  length.units());
   }
 
-  // The rest serves `encode`, `decode` and `for_each_address`.
-
+  /// The loops that `for_each_address` walks.
   [[nodiscard]] TILEHAL_AIE_FOLD constexpr detail::loop_pair pattern() const {
     return {{x.increment, x.wrap, x.offset}, {y.increment, y.wrap, y.offset}};
   }
 
+  /// The registers that `encode` and `decode` work from.
   static constexpr layout_of<decltype(::aie1::aie_memory_module)> map{};
+  /// The registers of one descriptor, in the order of its words.
   using registers = decltype(detail::register_list{
       map.dma_bd_addr_a, map.dma_bd_addr_b, map.dma_bd_2d_x, map.dma_bd_2d_y, map.dma_bd_packet,
       map.dma_bd_interleaved_state, map.dma_bd_control});
@@ -130,12 +132,12 @@ struct aie1_descriptor {
 
 /// A descriptor of an AIE1 shim: a run of host memory.
 struct aie1_shim_descriptor {
-  bytes<0, host_memory_bytes - 16, "address", 16> address = 0;
-  bytes<0, std::uint64_t{4} * UINT32_MAX, "length"> length;
+  bytes<0, host_memory_bytes - 16, "address", 16> address = 0; ///< in host memory
+  bytes<0, std::uint64_t{4} * UINT32_MAX, "length"> length;    ///< in bytes
   lock_use lock{};
   axi_attributes<::aie1::Enums::burst_length> axi{};
   packet_header packet{};
-  maybe<number<0, 15, "next">> next{};
+  maybe<number<0, 15, "next">> next{}; ///< the descriptor that follows, if any
   bool valid = true;
 
   friend constexpr bool operator==(const aie1_shim_descriptor&,
@@ -146,11 +148,12 @@ struct aie1_shim_descriptor {
     return address + length <= host_memory_bytes;
   }
 
-  // The rest serves `encode`, `decode` and `for_each_address`.
-
+  /// The loops that `for_each_address` walks.
   [[nodiscard]] static constexpr detail::loop_nest pattern() { return {}; }
 
+  /// The registers that `encode` and `decode` work from.
   static constexpr layout_of<decltype(::aie1::aie_noc_module)> map{};
+  /// The registers of one descriptor, in the order of its words.
   using registers =
       decltype(detail::register_list{map.dma_bd_addr_low, map.dma_bd_buffer_length,
                                      map.dma_bd_control, map.dma_bd_axi_config, map.dma_bd_packet});

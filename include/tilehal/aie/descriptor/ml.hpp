@@ -11,11 +11,12 @@ namespace tilehal::inline TILEHAL_ABI::aie {
 
 /// A descriptor of a compute tile, with three dimensions.
 template <class Layout> struct ml_descriptor {
+  /// How many bytes a compute tile's memory has.
   static constexpr std::uint32_t memory_bytes = 0x1'0000;
 
-  bytes<0, memory_bytes - 4, "address"> address = 0;
-  bytes<0, memory_bytes - 4, "length"> length;
-  dimension<8192, 255> d0{};
+  bytes<0, memory_bytes - 4, "address"> address = 0; ///< bytes into the tile's memory
+  bytes<0, memory_bytes - 4, "length"> length;       ///< in bytes
+  dimension<8192, 255> d0{};                         ///< the innermost loop
   dimension<8192, 255> d1{};
   outer_dimension<8192> d2{};
   iterating<8192> iteration{};
@@ -25,7 +26,7 @@ template <class Layout> struct ml_descriptor {
   number<0, 63, "out_of_order_id"> out_of_order_id = 0; ///< goes in the packet header
   bool compress = false;
   bool suppress_tlast = false;
-  maybe<number<0, 15, "next">> next{};
+  maybe<number<0, 15, "next">> next{}; ///< the descriptor that follows, if any
   bool valid = true;
 
   friend constexpr bool operator==(const ml_descriptor&, const ml_descriptor&) = default;
@@ -35,11 +36,14 @@ template <class Layout> struct ml_descriptor {
     return detail::stays_below(*this, memory_bytes);
   }
 
+  /// The loops that `for_each_address` walks.
   [[nodiscard]] TILEHAL_AIE_FOLD constexpr auto pattern() const {
     return detail::three_loops(*this);
   }
 
+  /// The registers that `encode` and `decode` work from.
   static constexpr Layout map{};
+  /// The registers of one descriptor, in the order of its words.
   using registers = decltype(detail::register_list{map.dma_bd_0, map.dma_bd_1, map.dma_bd_2,
                                                    map.dma_bd_3, map.dma_bd_4, map.dma_bd_5});
 
@@ -63,13 +67,15 @@ template <class Layout> struct ml_descriptor {
 /// A descriptor of a mem tile, with four dimensions and padding. It sees three memories and three
 /// sets of locks: the west neighbour's, its own, and the east neighbour's.
 template <class Layout> struct ml_mem_descriptor {
+  /// How many bytes one mem tile's memory has.
   static constexpr std::uint32_t memory_bytes = 0x8'0000;
   static constexpr std::uint32_t own_memory = memory_bytes; ///< the address of the tile's byte 0
   static constexpr std::uint32_t own_locks = 64;            ///< the id of the tile's lock 0
 
+  /// In bytes. The tile's own memory starts at `own_memory`.
   bytes<0, 4 * memory_bytes - 4, "address"> address = own_memory;
-  bytes<0, memory_bytes - 4, "length"> length;
-  dimension<0x2'0000, 1023> d0{};
+  bytes<0, memory_bytes - 4, "length"> length; ///< in bytes
+  dimension<0x2'0000, 1023> d0{};              ///< the innermost loop
   dimension<0x2'0000, 1023> d1{};
   dimension<0x2'0000, 1023> d2{};
   outer_dimension<0x2'0000> d3{};
@@ -81,7 +87,7 @@ template <class Layout> struct ml_mem_descriptor {
   number<0, 63, "out_of_order_id"> out_of_order_id = 0; ///< goes in the packet header
   bool compress = false;
   bool suppress_tlast = false;
-  maybe<number<0, 47, "next">> next{};
+  maybe<number<0, 47, "next">> next{}; ///< the descriptor that follows, if any
   bool valid = true;
 
   friend constexpr bool operator==(const ml_mem_descriptor&, const ml_mem_descriptor&) = default;
@@ -92,6 +98,7 @@ template <class Layout> struct ml_mem_descriptor {
     return memory < 3 && detail::stays_below(*this, (memory + 1) * memory_bytes);
   }
 
+  /// The loops that `for_each_address` walks.
   [[nodiscard]] TILEHAL_AIE_FOLD constexpr detail::loop_nest pattern() const {
     return {{{d0.step, d0.wrap, padding.d0.before, padding.d0.after},
              {d1.step, d1.wrap, padding.d1.before, padding.d1.after},
@@ -99,7 +106,9 @@ template <class Layout> struct ml_mem_descriptor {
              {d3.step}}};
   }
 
+  /// The registers that `encode` and `decode` work from.
   static constexpr Layout map{};
+  /// The registers of one descriptor, in the order of its words.
   using registers =
       decltype(detail::register_list{map.dma_bd_0, map.dma_bd_1, map.dma_bd_2, map.dma_bd_3,
                                      map.dma_bd_4, map.dma_bd_5, map.dma_bd_6, map.dma_bd_7});
@@ -147,9 +156,9 @@ private:
 
 /// A descriptor of a shim, with a host address and three dimensions.
 template <class Layout, class Burst> struct ml_shim_descriptor {
-  bytes<0, host_memory_bytes - 4, "address"> address = 0;
-  bytes<0, std::uint64_t{4} * UINT32_MAX, "length"> length;
-  dimension<0x10'0000, 1023> d0{};
+  bytes<0, host_memory_bytes - 4, "address"> address = 0;   ///< in host memory
+  bytes<0, std::uint64_t{4} * UINT32_MAX, "length"> length; ///< in bytes
+  dimension<0x10'0000, 1023> d0{};                          ///< the innermost loop
   dimension<0x10'0000, 1023> d1{};
   outer_dimension<0x10'0000> d2{};
   iterating<0x10'0000> iteration{};
@@ -160,7 +169,7 @@ template <class Layout, class Burst> struct ml_shim_descriptor {
   packet_header packet{};
   number<0, 63, "out_of_order_id"> out_of_order_id = 0; ///< goes in the packet header
   bool suppress_tlast = false;
-  maybe<number<0, 15, "next">> next{};
+  maybe<number<0, 15, "next">> next{}; ///< the descriptor that follows, if any
   bool valid = true;
 
   friend constexpr bool operator==(const ml_shim_descriptor&, const ml_shim_descriptor&) = default;
@@ -170,11 +179,14 @@ template <class Layout, class Burst> struct ml_shim_descriptor {
     return detail::stays_below(*this, host_memory_bytes);
   }
 
+  /// The loops that `for_each_address` walks.
   [[nodiscard]] TILEHAL_AIE_FOLD constexpr auto pattern() const {
     return detail::three_loops(*this);
   }
 
+  /// The registers that `encode` and `decode` work from.
   static constexpr Layout map{};
+  /// The registers of one descriptor, in the order of its words.
   using registers =
       decltype(detail::register_list{map.dma_bd_0, map.dma_bd_1, map.dma_bd_2, map.dma_bd_3,
                                      map.dma_bd_4, map.dma_bd_5, map.dma_bd_6, map.dma_bd_7});

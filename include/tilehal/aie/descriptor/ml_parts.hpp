@@ -12,7 +12,7 @@ namespace tilehal::inline TILEHAL_ABI::aie {
 /// A loop that takes `wrap` steps, and then lets the next dimension take one. With a `wrap` of 0
 /// it goes on to the end of the transfer.
 template <std::uint64_t MaxStep, std::uint64_t MaxWrap> struct dimension {
-  number<1, MaxStep, "step"> step = 1;
+  number<1, MaxStep, "step"> step = 1; ///< in words
   number<0, MaxWrap, "wrap"> wrap = 0;
 
   friend constexpr bool operator==(const dimension&, const dimension&) = default;
@@ -20,7 +20,7 @@ template <std::uint64_t MaxStep, std::uint64_t MaxWrap> struct dimension {
 
 /// The last loop, which only the descriptor's length ends.
 template <std::uint64_t MaxStep> struct outer_dimension {
-  number<1, MaxStep, "step"> step = 1;
+  number<1, MaxStep, "step"> step = 1; ///< in words
 
   friend constexpr bool operator==(const outer_dimension&, const outer_dimension&) = default;
 };
@@ -28,7 +28,7 @@ template <std::uint64_t MaxStep> struct outer_dimension {
 /// Moves the address by `step` each time that the descriptor runs, and back after `wrap` runs.
 /// `current` is the run to start from.
 template <std::uint64_t MaxStep> struct iterating {
-  number<1, MaxStep, "iteration.step"> step = 1;
+  number<1, MaxStep, "iteration.step"> step = 1; ///< in words
   number<1, 64, "iteration.wrap"> wrap = 1;
   number<0, 63, "iteration.current"> current = 0;
 

@@ -98,24 +98,28 @@ public:
       enable();
   }
 
-  /// Lets an AIE1 channel run, and stops it. Later generations run whatever is queued.
+  /// Lets an AIE1 channel run. Later generations run whatever is queued.
   constexpr void enable() const
     requires is_aie1
   {
     own(control).modify(control.enable = true);
   }
+
+  /// Stops an AIE1 channel.
   constexpr void disable() const
     requires is_aie1
   {
     own(control).modify(control.enable = false);
   }
 
-  /// Holds the channel in reset, and lets it go. A shim's channels have no reset.
+  /// Holds the channel in reset. A shim's channels have no reset.
   constexpr void hold_reset() const
     requires(!is_shim)
   {
     own(control).modify(control.reset = true);
   }
+
+  /// Lets the channel out of reset. A shim's channels have no reset.
   constexpr void release_reset() const
     requires(!is_shim)
   {

@@ -14,8 +14,10 @@ template <backend Bus, class Layout> class core_control {
 public:
   constexpr explicit core_control(handle<Bus, Layout> own_registers) : registers_{own_registers} {}
 
-  /// Holds the core in reset, and lets it go.
+  /// Holds the core in reset.
   constexpr void hold_reset() const { registers_.modify(map.core_control.reset = true); }
+
+  /// Lets the core out of reset.
   constexpr void release_reset() const { registers_.modify(map.core_control.reset = false); }
 
   /// Resets the core: `hold_reset`, then `release_reset`.

@@ -53,8 +53,11 @@ public:
   /// How many counters the module has.
   static constexpr unsigned count = requires { map.performance_counter3; } ? 4 : 2;
 
+  /// The number of one of the module's counters.
   using id = number<0, count - 1, "counter">;
+  /// The enum of the module's events.
   using event = event_of<Layout>;
+  /// A count of 32 bits.
   using count_value = number<0, UINT32_MAX, "count">;
 
   TILEHAL_AIE_FOLD constexpr counter(handle<Bus, Layout> own_registers, id own_id)

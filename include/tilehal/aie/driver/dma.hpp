@@ -15,11 +15,14 @@ template <backend Bus, buffer_descriptor Descriptor> class dma_unit {
   using lock_id = typename lock_of<Bus, layout>::id;
 
 public:
+  /// The type of the tile's buffer descriptors.
   using descriptor = Descriptor;
 
-  /// How many descriptors, channels in each direction, and locks the tile has.
+  /// How many descriptors the tile has.
   static constexpr std::uint32_t descriptors = descriptor_id<layout>::maximum + 1;
+  /// How many channels the tile has in each direction.
   static constexpr std::uint32_t channels = channel_id<layout>::maximum + 1;
+  /// How many locks the tile has.
   static constexpr std::uint32_t locks = lock_id::maximum + 1;
 
   TILEHAL_AIE_FOLD constexpr explicit dma_unit(handle<Bus, layout> own_module,

@@ -21,8 +21,8 @@ concept firmware_bus = requires(Bus& bus, std::uint64_t address, std::uint32_t n
 
 /// A place in a buffer that the host passes to the kernel when it starts it.
 struct kernel_argument {
-  number<0, 255, "argument"> argument;
-  bytes<0, (std::uint64_t{1} << 48) - 4, "offset"> offset = 0;
+  number<0, 255, "argument"> argument; ///< which of the kernel's buffers, from 0
+  bytes<0, (std::uint64_t{1} << 48) - 4, "offset"> offset = 0; ///< bytes into that buffer
 };
 
 namespace detail {

@@ -14,6 +14,7 @@ template <backend Bus, class Layout> class binary_lock {
   static constexpr Layout map{};
 
 public:
+  /// The number of one of the tile's locks.
   using id = number<0, detail::count_of(map.lock_acquire_nv) - 1, "lock">;
 
   constexpr binary_lock(handle<Bus, Layout> own_registers, id own_id)
@@ -58,6 +59,7 @@ template <backend Bus, class Layout> class semaphore {
   static constexpr Layout map{};
 
 public:
+  /// The number of one of the tile's locks.
   using id = number<0, detail::count_of(map.lock_value) - 1, "lock">;
 
   constexpr semaphore(handle<Bus, Layout> own_registers, id own_id)

@@ -14,9 +14,12 @@ template <backend Bus, class Layout> class data_memory {
   static constexpr auto window = detail::map<Layout>.datamemory;
 
 public:
+  /// How many bytes the memory has.
   static constexpr auto size_bytes = static_cast<std::uint32_t>(spec_of(window).window);
 
+  /// The address of any byte in the memory.
   using byte_address = number<0, size_bytes - 1, "address">;
+  /// The address, in bytes, of an aligned word in the memory.
   using word_address = bytes<0, size_bytes - 4, "address">;
 
   constexpr explicit data_memory(handle<Bus, Layout> own_registers) : registers_{own_registers} {}

@@ -26,6 +26,7 @@ class compute_tile
   using memory_counters = aie::counter<Bus, memory_layout>;
 
 public:
+  /// How many bytes of data memory the tile has.
   static constexpr std::uint32_t memory_bytes = data_memory<Bus, memory_layout>::size_bytes;
 
   TILEHAL_AIE_FOLD constexpr compute_tile(
@@ -37,16 +38,18 @@ public:
         compute_tile::switch_unit{
             open(borrowed_bus, placed(of_device, of_device.core_module), at_position)} {}
 
-  /// Plain handles on its two modules, for the registers that no operation covers.
+  /// A plain handle on the core module, for the registers that no operation covers.
   [[nodiscard]] constexpr auto core_registers() const { return this->switch_module(); }
+
+  /// A plain handle on the memory module, for the registers that no operation covers.
   [[nodiscard]] constexpr auto memory_registers() const { return this->dma_module(); }
 
-  /// Its core.
+  /// The controls of the tile's core.
   [[nodiscard]] constexpr auto core() const {
     return core_control<Bus, core_layout>{core_registers()};
   }
 
-  /// Its data memory.
+  /// The tile's data memory.
   [[nodiscard]] constexpr auto memory() const {
     return data_memory<Bus, memory_layout>{memory_registers()};
   }
@@ -63,10 +66,12 @@ public:
     return {this->dma_module(), id};
   }
 
-  /// Makes an event occur, in the module that it belongs to.
+  /// Makes an event occur in the core module.
   constexpr void raise(typename Device::core_event event) const {
     core_registers().write(Device::core_module.event_generate.event = event);
   }
+
+  /// Makes an event occur in the memory module.
   constexpr void raise(typename Device::memory_event event) const {
     memory_registers().write(Device::memory_module.event_generate.event = event);
   }
@@ -81,10 +86,11 @@ public:
   TILEHAL_AIE_FOLD constexpr explicit coreless_tile(handle<Bus, Layout> own_module)
       : coreless_tile::switch_unit{own_module} {}
 
-  /// A plain handle on that module, for the registers that no operation covers.
+  /// A plain handle on a mem tile's module or a shim's PL module, for the registers that no
+  /// operation covers.
   [[nodiscard]] constexpr auto registers() const { return this->switch_module(); }
 
-  /// One of its counters: four in a mem tile, and two in a shim.
+  /// One of the tile's counters. A mem tile has four, and a shim two.
   [[nodiscard]] TILEHAL_AIE_FOLD constexpr counters counter(typename counters::id id) const {
     return {this->switch_module(), id};
   }
@@ -103,6 +109,7 @@ class mem_tile
   using layout = layout_of<decltype(Device::mem_tile_module)>;
 
 public:
+  /// How many bytes of data memory the tile has.
   static constexpr std::uint32_t memory_bytes = data_memory<Bus, layout>::size_bytes;
 
   TILEHAL_AIE_FOLD constexpr mem_tile(Bus& borrowed_bus, const Device& of_device,
@@ -113,8 +120,9 @@ public:
         mem_tile::coreless_tile{this->dma_module()},
         neighbours_{detail::neighbours_in(at_position.column, column_of<Device>::maximum + 1)} {}
 
-  /// As on any tile. It also refuses a `next` in the other half of the descriptors, and a
-  /// neighbour's memory or lock beyond the edge of the array.
+  /// Stores every word of a descriptor, or fails with none stored. Besides what `encode` refuses,
+  /// it refuses a `next` in the other half of the descriptors, and a neighbour's memory or lock
+  /// beyond the edge of the array.
   TILEHAL_AIE_FOLD constexpr void write_descriptor(descriptor_id<layout> id,
                                                    const typename Device::mem_descriptor& value,
                                                    memory_check check = memory_check::on) const {

@@ -45,7 +45,7 @@ public:
   explicit array(const shape& of, const options& chosen = {})
       : shape_{of}, options_{chosen}, tiles_{of, chosen.clocks_on} {}
 
-  /// The mock calls these for each access. An address outside the array is ignored.
+  /// Applies a store; the mock calls it. An address outside the array and its NPI is ignored.
   void on_write(std::uint64_t address, std::uint64_t value, unsigned bits) override {
     if (const std::optional<place> at = locate(address, bits)) {
       store(*at, static_cast<std::uint32_t>(value));
@@ -55,6 +55,7 @@ public:
     }
   }
 
+  /// Answers a load; the mock calls it. An address outside the array is ignored.
   std::optional<std::uint64_t> on_read(std::uint64_t address, unsigned bits) override {
     const std::optional<place> at = locate(address, bits);
     if (!at)

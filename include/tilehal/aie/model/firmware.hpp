@@ -31,14 +31,18 @@ public:
       model_->map_host(address_of_argument(n), argument_buffers[n]);
   }
 
+  /// Loads the word at `address` from the array.
   template <std::same_as<std::uint32_t> T> T read(std::uint64_t address) {
     return bus_->template read<T>(address);
   }
 
+  /// Stores `value` at `address` in the array.
   template <std::same_as<std::uint32_t> T> void write(std::uint64_t address, T value) {
     bus_->template write<T>(address, value);
   }
 
+  /// Lets the array run until the bits in `mask` equal `value`. If it returns false, `why_stuck`
+  /// says why.
   template <std::same_as<std::uint32_t> T>
   bool poll_masked(std::uint64_t address, T mask, T value, std::uint64_t /*looks*/) {
     return wait([&] { return (read<T>(address) & mask) == value; },

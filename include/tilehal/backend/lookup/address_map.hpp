@@ -36,7 +36,8 @@ inline bool has_name_part(std::string_view name, std::string_view part) {
 /// the map, and it must outlive the sites that it gives.
 class address_map {
 public:
-  /// Fails if a module needs a run-time base and the arguments include no `base_address`.
+  /// A map of any mix of devices, modules and tables. Fails if a module needs a run-time base and
+  /// the arguments include no `base_address`.
   template <module_source... Sources>
   address_map(const Sources&... module_sources)
       : modules_{detail::absolute_modules(module_sources...)}, search_{modules_} {}

@@ -23,7 +23,7 @@ struct address_range {
     return first <= other.last && other.first <= last;
   }
 
-  /// "0x1000..0x1fff"
+  /// The range in hexadecimal: "0x1000..0x1fff".
   [[nodiscard]] std::string text() const { return to_hex(first) + ".." + to_hex(last); }
 
   /// The smallest range that holds both.

@@ -39,7 +39,7 @@ constexpr std::uint64_t alias_offset(const layout_spec& layout, alias_kind alias
   return 0;
 }
 
-/// "uart0", or "memory[3,2]" for a module on a grid.
+/// The name of a module on one tile: "memory[3,2]", or just "uart0" if it has no grid.
 inline std::string tile_name(const module_spec& module, coord tile) {
   if (!module.where.tiled)
     return module.name;

@@ -18,23 +18,23 @@ struct dev_mem {};
 
 /// A memory BAR of a PCI function, through its `resourceN` file.
 struct pci_bar {
-  std::string device; ///< "0000:00:04.0", "00:04.0", or the path of its folder in sysfs
-  unsigned bar = 0;
-  std::uint64_t origin = 0;
+  std::string device;       ///< "0000:00:04.0", "00:04.0", or the path of its folder in sysfs
+  unsigned bar = 0;         ///< the number of the BAR
+  std::uint64_t origin = 0; ///< the address that the BAR's first byte has
 };
 
 /// One memory map of a UIO device.
 struct uio_map {
-  std::string device; ///< "/dev/uio0", or a link to it
-  unsigned map = 0;
-  std::uint64_t origin = 0;
-  std::string sysfs = "/sys/class/uio";
+  std::string device;                   ///< "/dev/uio0", or a link to it
+  unsigned map = 0;                     ///< the number of the map
+  std::uint64_t origin = 0;             ///< the address that the map's first byte has
+  std::string sysfs = "/sys/class/uio"; ///< where the kernel describes UIO devices
 };
 
 /// A file that exists already, or a driver's device file that maps by offset.
 struct plain_file {
   std::string path;
-  std::uint64_t origin = 0;
+  std::uint64_t origin = 0; ///< the address that the file's first byte has
 };
 
 namespace detail {

@@ -63,14 +63,14 @@ struct circular_buffer {
                      "the buffer holds less than the call reads; cb_wait_front comes first");
   }
 
-  /// As `run_at`, for bytes that must have been pushed.
+  /// The address of `bytes` bytes that start `skip` after the front. They must have been pushed.
   [[nodiscard]] std::uint32_t input_at(const char* subject, std::uint32_t skip,
                                        std::uint32_t bytes) const {
     require_waiting(subject, skip + bytes);
     return run_at(subject, skip, bytes);
   }
 
-  /// The same, for free bytes that start `skip` after the last pushed page.
+  /// The address of `bytes` free bytes that start `skip` after the last pushed page.
   [[nodiscard]] std::uint32_t output_at(const char* subject, std::uint32_t skip,
                                         std::uint32_t bytes) const {
     tilehal::require(skip + bytes <= room(), subject,

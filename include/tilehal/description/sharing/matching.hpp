@@ -63,7 +63,7 @@ template <std::derived_from<item> Part> constexpr name_lookup lookup_of(const ve
   return name_lookup{std::move(keys)};
 }
 
-/// The same part in each instance.
+/// One part, as each instance has it.
 template <class Part> struct counterparts {
   vector<const Part*> parts;
   text name; ///< without the instances' labels: CH0_TOP and CH1_TOP give "CH_TOP"

@@ -15,7 +15,7 @@ namespace tilehal::inline TILEHAL_ABI::tensix::detail {
 /// It also overloads `chip_of(tile)` for handles on its tiles.
 template <class Chip> struct host_side;
 
-/// As `handle`, in a form from which a call can deduce `Bus`.
+/// The type that `handle` names, in a form from which a call can deduce `Bus`.
 template <class Bus, class Module>
 using handle_on = basic_handle<Bus, typename tilehal::detail::place_of<Module>::scope>;
 

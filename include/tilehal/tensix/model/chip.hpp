@@ -58,6 +58,7 @@ struct chip {
   bool has_known_transfer_rates; ///< of unpackers and packers; if not, they take no time
 };
 
+/// The model's facts of Wormhole B0.
 inline constexpr chip wormhole_b0{
     .l1_bytes = 1464 * 1024,
     .word = {.alu_formats = 1,
@@ -102,6 +103,7 @@ inline constexpr chip wormhole_b0{
     .pads_lf8_maximum = false,
     .has_known_transfer_rates = true};
 
+/// The model's facts of Blackhole A0.
 inline constexpr chip blackhole_a0{
     .l1_bytes = 1536 * 1024,
     .word = {.alu_formats = 1,

@@ -42,6 +42,7 @@ public:
     return {stores_, thread_.instructions(), state_.order.when_idle().cycle};
   }
 
+  /// Applies a store by core T0; the mock calls it.
   void on_write(std::uint64_t address, std::uint64_t value, unsigned bits) override {
     state_.report.begin("store to", address);
     const auto word = static_cast<std::uint32_t>(value);
@@ -64,6 +65,7 @@ public:
     }
   }
 
+  /// Answers a load by core T0; the mock calls it.
   std::optional<std::uint64_t> on_read(std::uint64_t address, unsigned bits) override {
     state_.report.begin("load from", address);
     if (is_in_l1(address, bits)) {
@@ -120,7 +122,7 @@ private:
   static constexpr std::uint64_t drain_address = 0xFFE8'0004;
   static constexpr std::uint64_t configuration_address = 0xFFEF'0000;
 
-  /// Also refuses a misaligned access, and a narrow one outside L1.
+  /// Whether an access is to L1. It refuses a misaligned access, and a narrow one outside L1.
   [[nodiscard]] bool is_in_l1(std::uint64_t address, unsigned bits) const {
     const bool in_l1 = address < state_.l1.size();
     const bool sized = bits == 32 || (in_l1 && (bits == 8 || bits == 16));

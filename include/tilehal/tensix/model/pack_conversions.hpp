@@ -62,7 +62,7 @@ struct pack_conversion {
     return bits(datum, 31, 31) << 7 | (halves == 255 ? 127 : (halves + 1) / 2);
   }
 
-  /// That byte as a Bfp4_b nibble.
+  /// Cuts a Bfp8_b byte down to a Bfp4_b nibble.
   static std::uint32_t block_nibble(std::uint32_t byte) {
     return bits(byte, 6, 4) == 0 ? 0 : byte >> 4;
   }

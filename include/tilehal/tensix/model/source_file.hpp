@@ -67,7 +67,7 @@ public:
     return banks_[matrix_bank_].datums;
   }
 
-  /// The same bank, for a move into it, which does not wait.
+  /// The matrix unit's bank, for a move into it, which does not wait.
   std::uint32_t* bank_without_waiting() {
     if (!matrix_may_read() || !order_.known_to(matrix).covers(hand_over().latest(unpacker_)))
       report_.stop("bank race: %s is written before it is known to have been handed over", name_);
