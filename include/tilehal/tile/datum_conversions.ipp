@@ -5,17 +5,20 @@
 //
 //   word              std::uint32_t, or a vector of them; a datum is in a word's low bits
 //   signed_word       the same with a sign, which AVX2 compares faster
+//   datums_16, _8     a word again, or vectors with elements of 16 and 8 bits
 //   TILEHAL_LANEWISE  what to put before each function
 //   float_bits(word)  the Float32 bits of a small whole number
 //   conversion        a variable template that makes a row of the table
 //
+// If it defines TILEHAL_HAS_FLOAT16, it supplies `ieee_to_float16` and `ieee_from_float16` itself.
 // Vectors cannot branch, so the functions choose with `?:` and never with `if`.
 
 inline constexpr std::uint32_t float16_bias_change = 127 - 15;
 
+template <class Datums> TILEHAL_LANEWISE Datums lesser(Datums a, Datums b) { return a < b ? a : b; }
+
 TILEHAL_LANEWISE word at_most(word value, std::uint32_t limit) {
-  const word limits = word{} + limit;
-  return value < limits ? value : limits;
+  return lesser(value, word{} + limit);
 }
 
 TILEHAL_LANEWISE word unchanged(word datum) { return datum; }
@@ -23,19 +26,23 @@ TILEHAL_LANEWISE word unchanged(word datum) { return datum; }
 // Wormhole's rules, as recorded on Tenstorrent's simulator. To "flush" is to turn minus zero and
 // denormals into plus zero. To "normalize" is to flush, and also to turn NaN into infinity.
 
-TILEHAL_LANEWISE word flush_float16_b(word datum) { return (datum & 0x7F80U) == 0U ? 0U : datum; }
-
-/// Wormhole's Float16 has no NaN or infinity: exponent 31 is an ordinary exponent.
-TILEHAL_LANEWISE word flush_float16(word datum) { return (datum & 0x7C00U) == 0U ? 0U : datum; }
-
-/// Wormhole reads an Int8 as a sign and a magnitude, so 0x80 is minus zero.
-TILEHAL_LANEWISE word flush_int8(word datum) { return datum == 0x80U ? 0U : datum; }
-
-TILEHAL_LANEWISE word nan_to_infinity(word datum) {
-  return (datum & 0x8000U) | at_most(datum & 0x7FFFU, 0x7F80);
+template <class Datums> TILEHAL_LANEWISE Datums flush_float16_b(Datums datum) {
+  return (datum & 0x7F80U) == 0U ? 0U : datum;
 }
 
-TILEHAL_LANEWISE word normalize_float16_b(word datum) {
+/// Wormhole's Float16 has no NaN or infinity: exponent 31 is an ordinary exponent.
+template <class Datums> TILEHAL_LANEWISE Datums flush_float16(Datums datum) {
+  return (datum & 0x7C00U) == 0U ? 0U : datum;
+}
+
+/// Wormhole reads an Int8 as a sign and a magnitude, so 0x80 is minus zero.
+TILEHAL_LANEWISE datums_8 flush_int8(datums_8 datum) { return datum == 0x80U ? 0U : datum; }
+
+template <class Datums> TILEHAL_LANEWISE Datums nan_to_infinity(Datums datum) {
+  return (datum & 0x8000U) | lesser(datum & 0x7FFFU, Datums{} + 0x7F80U);
+}
+
+template <class Datums> TILEHAL_LANEWISE Datums normalize_float16_b(Datums datum) {
   return flush_float16_b(nan_to_infinity(datum));
 }
 
@@ -65,7 +72,10 @@ TILEHAL_LANEWISE word widen_float16(word datum) {
   return (datum & 0x7C00U) == 0U ? 0U : (datum & 0x8000U) << 16 | magnitude;
 }
 
-TILEHAL_LANEWISE word float16_to_float16_b(word datum) { return widen_float16(datum) >> 16; }
+TILEHAL_LANEWISE datums_16 float16_to_float16_b(datums_16 datum) {
+  const datums_16 magnitude = ((datum & 0x7FFFU) >> 3) + (float16_bias_change << 7);
+  return (datum & 0x7C00U) == 0U ? 0U : (datum & 0x8000U) | magnitude;
+}
 
 TILEHAL_LANEWISE word widen_lf8(word datum) { return flush_float16(datum << 8); }
 
@@ -97,6 +107,7 @@ TILEHAL_LANEWISE word ieee_to_float16_b(word datum) {
 
 TILEHAL_LANEWISE word ieee_from_float16_b(word datum) { return datum << 16; }
 
+#if !defined(TILEHAL_HAS_FLOAT16)
 TILEHAL_LANEWISE word ieee_to_float16(word datum) {
   const word magnitude = datum & 0x7FFF'FFFFU;
   // A result that is denormal keeps only its hidden bit of the exponent, and is shifted further.
@@ -116,6 +127,7 @@ TILEHAL_LANEWISE word ieee_from_float16(word datum) {
   const word special = magnitude == 0x7C00U ? 0x7F80'0000U : normal | 0x7FC0'0000U;
   return (datum & 0x8000U) << 16 | (magnitude >> 10 == 31U ? special : finite);
 }
+#endif
 
 TILEHAL_LANEWISE word ieee_float16_to_float16_b(word datum) {
   return ieee_to_float16_b(ieee_from_float16(datum));
@@ -139,14 +151,14 @@ inline constexpr conversion_row<Entry> conversion_rows[] = {
     conversion<Entry, Float32, Bfp8_b, device, upper_half>,
     conversion<Entry, Float32, Bfp8_b, twice, float32_to_six_bits>,
     conversion<Entry, Float32, Bfp8_b, tt_metal, unchanged>,
-    conversion<Entry, Float16_b, Float16_b, device, normalize_float16_b>,
+    conversion<Entry, Float16_b, Float16_b, device, normalize_float16_b<datums_16>>,
     conversion<Entry, Float16_b, Float32, device, widen_float16_b>,
     conversion<Entry, Float16_b, Float32, ieee, ieee_from_float16_b>,
     conversion<Entry, Float16_b, Float16, ieee, ieee_float16_b_to_float16>,
-    conversion<Entry, Float16_b, Bfp8_b, device, normalize_float16_b>,
+    conversion<Entry, Float16_b, Bfp8_b, device, normalize_float16_b<datums_16>>,
     conversion<Entry, Float16_b, Bfp8_b, twice, float16_b_to_six_bits>,
     conversion<Entry, Float16_b, Bfp8_b, tt_metal, ieee_from_float16_b>,
-    conversion<Entry, Float16, Float16, device, flush_float16>,
+    conversion<Entry, Float16, Float16, device, flush_float16<datums_16>>,
     conversion<Entry, Float16, Float32, device, widen_float16>,
     conversion<Entry, Float16, Float32, ieee, ieee_from_float16>,
     conversion<Entry, Float16, Float16_b, device, float16_to_float16_b>,
@@ -157,7 +169,7 @@ inline constexpr conversion_row<Entry> conversion_rows[] = {
     conversion<Entry, UInt16, UInt16, device, unchanged>,
     conversion<Entry, UInt8, UInt8, device, unchanged>,
     conversion<Entry, Int8, Int8, device, flush_int8>,
-    conversion<Entry, Bfp8_b, Float16_b, device, normalize_float16_b>,
+    conversion<Entry, Bfp8_b, Float16_b, device, normalize_float16_b<datums_16>>,
     conversion<Entry, Bfp8_b, Float16_b, tt_metal, unchanged>,
     conversion<Entry, Bfp8_b, Float32, device, widen_float16_b>,
     conversion<Entry, Bfp8_b, Float32, tt_metal, ieee_from_float16_b>,

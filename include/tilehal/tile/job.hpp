@@ -42,24 +42,25 @@ struct tile_job {
   std::size_t exponents_size = shape.tile.exponent_bytes(tile_format);
   std::size_t face_row_size = face_width * datum_bits(tile_format) / 8; ///< in a tile
   std::size_t tile_columns = shape.tile_columns();
+  std::size_t matrix_tile_rows = (shape.rows - 1) / shape.tile.height + 1; ///< of one matrix
+
+  /// One row of tiles, counted through the whole batch.
+  [[nodiscard]] region tile_row(std::size_t index) const {
+    const std::size_t row = index % matrix_tile_rows * shape.tile.height;
+    return {matrix + (index / matrix_tile_rows * shape.rows + row) * pitch,
+            tiles + index * tile_columns * tile_size, smaller(shape.rows - row, shape.tile.height),
+            shape.columns};
+  }
 
   /// Calls `visit` with the region of each row of tiles from `first` up to `end`.
   void for_each_tile_row(std::size_t first, std::size_t end, auto visit) const {
-    const std::size_t height = shape.tile.height;
-    const std::size_t per_matrix = shape.tile_rows() / shape.batch;
-    const std::size_t matrix_pitch = shape.rows * pitch;
-    std::size_t matrix_index = first / per_matrix;
-    std::size_t row = first % per_matrix * height;
-    for (std::size_t tile_row = first; tile_row < end; ++tile_row) {
-      visit(region{matrix + matrix_index * matrix_pitch + row * pitch,
-                   tiles + tile_row * tile_columns * tile_size, smaller(shape.rows - row, height),
-                   shape.columns});
-      row += height;
-      if (row >= shape.rows) {
-        row = 0;
-        ++matrix_index;
-      }
-    }
+    for (; first < end; ++first)
+      visit(tile_row(first));
+  }
+
+  /// Whether the datums keep their bits, and only change their places.
+  [[nodiscard]] bool only_moves() const {
+    return convert == scalar::unchanged && exponents_size == 0;
   }
 
   /// The part of a row of tiles that one tile holds.

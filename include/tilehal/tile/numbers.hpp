@@ -71,6 +71,8 @@ namespace scalar {
 
 using word = std::uint32_t;
 using signed_word = std::int32_t;
+using datums_16 = word;
+using datums_8 = word;
 
 constexpr word float_bits(word number) { return std::bit_cast<word>(static_cast<float>(number)); }
 

@@ -93,7 +93,7 @@ inline std::uint32_t load_from_face_row(const tile_job& job, const std::uint8_t*
 }
 
 inline void plain_tilize(const tile_job& job, const region& tile) {
-  const bool only_moves = job.convert == scalar::unchanged && job.exponents_size == 0;
+  const bool only_moves = job.only_moves();
   std::memset(tile.tiles, 0, job.exponents_size);
   for_each_face_row(
       job, tile, [&](std::size_t index, std::size_t offset, std::size_t step, std::size_t count) {
@@ -112,7 +112,7 @@ inline void plain_tilize(const tile_job& job, const region& tile) {
 }
 
 inline void plain_untilize(const tile_job& job, const region& tile) {
-  const bool only_moves = job.convert == scalar::unchanged && job.exponents_size == 0;
+  const bool only_moves = job.only_moves();
   for_each_face_row(
       job, tile, [&](std::size_t index, std::size_t offset, std::size_t step, std::size_t count) {
         if (only_moves && count == face_width && step == job.matrix_datum) {

@@ -26,7 +26,7 @@ inline bool is_available(vector_path path) {
 #if defined(__x86_64__)
   __builtin_cpu_init();
   if (path == vector_path::avx2)
-    return __builtin_cpu_supports("avx2");
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("f16c");
   if (path == vector_path::avx512)
     return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw");
 #elif defined(__aarch64__) && defined(__ARM_NEON)

@@ -10,6 +10,7 @@
 
 #define TILEHAL_TARGET [[gnu::target("avx2")]]
 #define TILEHAL_LANEWISE TILEHAL_TARGET TILEHAL_KERNEL_STEP
+#define TILEHAL_HAS_FLOAT16
 
 // The kernels for AVX2. neon.hpp documents the operations that they are built from.
 namespace tilehal::inline TILEHAL_ABI::detail::avx2 {
@@ -25,20 +26,34 @@ TILEHAL_LANEWISE bytes repeat(lane value) {
   return bytes(__builtin_shufflevector(pair(value), pair(value), 0, 1, 0, 1));
 }
 
-/// GCC would join the rows with `vperm2i128`, which is slower than an insert from memory.
+/// GCC would join the lanes with `vperm2i128`, which is slower than an insert from memory.
+TILEHAL_LANEWISE bytes join_lanes(lane first, const std::uint8_t* second) {
+  bytes both;
+  asm("vinserti128 {$1, %2, %t1, %0|%0, %t1, %2, 1}"
+      : "=x"(both)
+      : "x"(first), "m"(*reinterpret_cast<const unaligned_lane*>(second)));
+  return both;
+}
+
 template <std::size_t Size>
 TILEHAL_LANEWISE bytes load_rows(const quad& from, std::size_t row, std::size_t offset = 0) {
   const lane first = load_lane<Size>(from[row] + offset);
-  bytes both;
   if constexpr (Size == sizeof(lane))
-    asm("vinserti128 {$1, %2, %t1, %0|%0, %t1, %2, 1}"
-        : "=x"(both)
-        : "x"(first), "m"(*reinterpret_cast<const unaligned_lane*>(from[row + 1] + offset)));
-  else
-    asm("vinserti128 {$1, %2, %t1, %0|%0, %t1, %2, 1}"
-        : "=x"(both)
-        : "x"(first), "x"(load_lane<Size>(from[row + 1] + offset)));
+    return join_lanes(first, from[row + 1] + offset);
+  bytes both;
+  asm("vinserti128 {$1, %2, %t1, %0|%0, %t1, %2, 1}"
+      : "=x"(both)
+      : "x"(first), "x"(load_lane<Size>(from[row + 1] + offset)));
   return both;
+}
+
+/// Narrows each word to 16 bits.
+TILEHAL_LANEWISE lane narrowed(word datums) {
+  lane narrow;
+  asm("vpackusdw {%2, %1, %0|%0, %1, %2}"
+      : "=x"(narrow)
+      : "x"(lane_of(datums, 0)), "x"(lane_of(datums, 1)));
+  return narrow;
 }
 
 #include <tilehal/tile/vector/x86.ipp>
@@ -74,15 +89,16 @@ TILEHAL_LANEWISE halves narrowed_to_halves(const word (&row)[2], std::size_t /*i
   return halves(__builtin_shufflevector(packed, packed, 0, 2, 1, 3));
 }
 
-TILEHAL_LANEWISE lane narrowed_to_bytes(const word (&row)[2]) {
-  const halves packed = narrowed_to_halves(row, 0);
-  return pack_halves_unsigned(lane_of(packed, 0), lane_of(packed, 1));
+TILEHAL_LANEWISE bytes load_lanes(const std::uint8_t* first, std::size_t distance) {
+  return join_lanes(load<lane>(first), first + distance);
 }
 
 #include <tilehal/tile/vector/kernels.ipp>
+#include <tilehal/tile/vector/transpose.ipp>
 
 }
 
+#undef TILEHAL_HAS_FLOAT16
 #undef TILEHAL_LANEWISE
 #undef TILEHAL_TARGET
 

@@ -10,8 +10,10 @@
 
 #define TILEHAL_TARGET [[gnu::target("avx512f,avx512bw")]]
 #define TILEHAL_LANEWISE TILEHAL_TARGET TILEHAL_KERNEL_STEP
+#define TILEHAL_HAS_FLOAT16
 
-// The kernels for AVX-512 F and BW. neon.hpp documents the operations that they are built from.
+// The kernels for AVX-512 F and BW, which leave the simpler conversions to those for AVX2. neon.hpp
+// documents the operations that they are built from.
 namespace tilehal::inline TILEHAL_ABI::detail::avx512 {
 
 inline constexpr std::size_t vector_size = 64;
@@ -34,6 +36,13 @@ TILEHAL_LANEWISE bytes load_rows(const quad& from, std::size_t /*row*/) {
       : "x"(load_lane<Size>(from[0])), "x"(load_lane<Size>(from[1])), "x"(load_lane<Size>(from[2])),
         "x"(load_lane<Size>(from[3])));
   return all;
+}
+
+using sixteen_halves [[gnu::vector_size(32)]] = std::uint16_t;
+
+/// Narrows each word to 16 bits.
+TILEHAL_LANEWISE sixteen_halves narrowed(word datums) {
+  return __builtin_convertvector(datums, sixteen_halves);
 }
 
 #include <tilehal/tile/vector/x86.ipp>
@@ -105,23 +114,15 @@ TILEHAL_LANEWISE auto first_halves(bytes value) {
 
 TILEHAL_LANEWISE bytes unless_zero(bytes value, bytes test) { return test == 0 ? 0 : value; }
 
-using sixteen_halves [[gnu::vector_size(32)]] = std::uint16_t;
-
 TILEHAL_LANEWISE sixteen_halves narrowed_to_halves(const word (&row)[1], std::size_t /*index*/) {
-  return __builtin_convertvector(row[0], sixteen_halves);
-}
-
-/// GCC would narrow these one by one.
-TILEHAL_LANEWISE lane narrowed_to_bytes(const word (&row)[1]) {
-  lane narrow;
-  asm("vpmovdb {%1, %0|%0, %1}" : "=x"(narrow) : "x"(row[0]));
-  return narrow;
+  return narrowed(row[0]);
 }
 
 #include <tilehal/tile/vector/kernels.ipp>
 
 }
 
+#undef TILEHAL_HAS_FLOAT16
 #undef TILEHAL_LANEWISE
 #undef TILEHAL_TARGET
 

@@ -17,7 +17,7 @@ TILEHAL_LANEWISE void store_rows(const bytes (&parts)[Parts], const quad& to, st
 }
 
 /// Decodes the face rows from `row` on. `Out` is the bytes of a matrix datum.
-template <std::size_t Out, std::size_t Bits, bool TtMetal>
+template <std::size_t Out, std::size_t Bits>
 TILEHAL_LANEWISE void decode_rows(const kernel_state& state, std::size_t row) {
   // `shift` counts the magnitude's leading zeros, and is 255 for a magnitude of zero. `fraction`
   // is what follows the leading one, moved to the top of its byte.
@@ -46,11 +46,11 @@ TILEHAL_LANEWISE void decode_rows(const kernel_state& state, std::size_t row) {
   // Only the first byte is wanted. The datums follow the exponents, so the rest are in the tile.
   const bytes shared = look_up_bytes(load_rows<16>(state.exponents, row), bytes{});
   bytes exponent = subtract_saturating(shared, shift);
-  if constexpr (!TtMetal)
+  if (!state.coding.tt_metal)
     exponent |= only_sign;
   const bytes is_zero = bytes(exponent == 0);
   fraction &= ~is_zero;
-  if constexpr (!TtMetal) {
+  if (!state.coding.tt_metal) {
     negative &= ~is_zero;
     fraction &= ~bytes(exponent == 0xFF); // NaN becomes infinity
   }
@@ -68,12 +68,12 @@ TILEHAL_LANEWISE void decode_rows(const kernel_state& state, std::size_t row) {
                state.to, row, state.streaming);
 }
 
-template <std::size_t Out, std::size_t Bits, bool TtMetal>
+template <std::size_t Out, std::size_t Bits>
 TILEHAL_LANEWISE void decode_run(kernel_state& state, std::size_t quads) {
   for (; quads != 0; --quads, state.from.advance(), state.to.advance(), state.exponents.advance()) {
     state.ahead.fetch<Bits * face_width / 8 * 4>();
 #pragma GCC unroll 4
     for (std::size_t row = 0; row < 4; row += rows_per_vector)
-      decode_rows<Out, Bits, TtMetal>(state, row);
+      decode_rows<Out, Bits>(state, row);
   }
 }

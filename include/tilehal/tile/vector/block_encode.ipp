@@ -10,8 +10,8 @@ TILEHAL_LANEWISE bytes pack_nibbles(bytes nibbles) {
 }
 
 /// The rounding that `number_rule::twice` does first. `low` has the mantissa in its low 7 bits.
-template <std::size_t In> TILEHAL_LANEWISE void round_mantissa_first(bytes& exponent, bytes& low) {
-  if constexpr (In == 2)
+TILEHAL_LANEWISE void round_mantissa_first(bytes& exponent, bytes& low, block_coding coding) {
+  if (!coding.float32)
     low &= ~bytes(exponent == 0);
   low = ((low & ~bytes(exponent == 0xFF) & 0x7F) + 1) & 0xFE;
   exponent -= top_bit_mask(low);
@@ -26,27 +26,34 @@ struct split_rows {
   bytes floor;    ///< each row's shared exponent less 8, in all of its lane
 };
 
-/// `In` is the bytes of a matrix datum.
-template <std::size_t In, bool TtMetal>
+/// Takes apart the face rows from `row` on.
 TILEHAL_LANEWISE void split(split_rows& parts, const quad& from, std::size_t row,
-                            bool round_twice) {
+                            block_coding coding) {
   // plane[n] holds byte n of every datum. The top two are a Float16_b.
-  bytes plane[In];
-  load_planes(plane, from, row);
-  const bytes high = plane[In - 1];
-  bytes low = plane[In - 2];
-  bytes exponent = high + high - top_bit_mask(low);
-  if (!TtMetal && round_twice)
-    round_mantissa_first<In>(exponent, low);
-  else if (!TtMetal && In == 2)
-    low &= ~bytes(exponent == 0xFF); // NaN becomes infinity
-  parts.exponent = exponent;
-  parts.mantissa = low | 0x80;
-  parts.high = high;
-  if constexpr (TtMetal && In == 4) {
+  bytes low, high;
+  if (coding.float32) {
+    bytes plane[4];
+    load_planes(plane, from, row);
     parts.rest[0] = plane[0];
     parts.rest[1] = plane[1];
+    low = plane[2];
+    high = plane[3];
+  } else {
+    bytes plane[2];
+    load_planes(plane, from, row);
+    low = plane[0];
+    high = plane[1];
   }
+  bytes exponent = high + high - top_bit_mask(low);
+  if (!coding.tt_metal) {
+    if (coding.round_twice)
+      round_mantissa_first(exponent, low, coding);
+    else if (!coding.float32)
+      low &= ~bytes(exponent == 0xFF); // NaN becomes infinity
+  }
+  parts.exponent = exponent;
+  parts.mantissa = low | splat<0x80>();
+  parts.high = high;
 }
 
 /// Halves the candidates for each row's maximum, and merges two vectors of them into one.
@@ -92,7 +99,7 @@ TILEHAL_LANEWISE void store_exponents(quad_sequence& to, lane exponents, std::si
     return;
   }
   for (std::size_t i = 0; i < quads; ++i, to.next())
-#pragma GCC unroll 1
+#pragma GCC unroll 4
     for (std::size_t row = 0; row < 4; ++row)
       *to[row] = exponents[4 * i + row];
 }
@@ -126,34 +133,36 @@ TILEHAL_LANEWISE lane share_exponents(split_rows* face) {
   return in_order;
 }
 
+/// `keep_top_bits` rounds ties up. Taking one from the mantissa first sends an exact tie down, and
+/// changes no other result. This does so where the result's last bit is even.
+template <std::size_t Bits>
+TILEHAL_LANEWISE bytes with_ties_to_even(const split_rows& parts, bytes rank, block_coding coding) {
+  constexpr lane last_bit =
+      Bits == 8 ? lane{0, 0, 128, 64, 32, 16, 8, 4, 2} : lane{0, 0, 0, 0, 0, 0, 128, 64, 32};
+  bytes rounds_up = parts.mantissa & look_up_bytes(repeat(last_bit), rank);
+  if (coding.float32) {
+    constexpr lane kept_bits{0, 0x80, 0xC0, 0xE0, 0xF0, 0xF8, 0xFC, 0xFE, 0xFF};
+    rounds_up |= parts.rest[1] | (parts.rest[0] & look_up_bytes(repeat(kept_bits), rank));
+  }
+  return parts.mantissa + bytes(rounds_up == 0);
+}
+
 /// Returns the rows' datums of `Bits` bits, packed from the start of each lane.
-template <std::size_t In, std::size_t Bits, bool TtMetal>
-TILEHAL_LANEWISE bytes encode_rows(const split_rows& parts) {
+template <std::size_t Bits>
+TILEHAL_LANEWISE bytes encode_rows(const split_rows& parts, block_coding coding) {
   // A datum with the shared exponent has rank 8. One of rank 0 is too small to count.
   const bytes rank = subtract_saturating(parts.exponent, parts.floor);
-  bytes magnitude;
-  if constexpr (TtMetal) {
-    // `keep_top_bits` rounds ties up. Taking one from the mantissa first sends an exact tie down,
-    // and changes no other result. That is done where the result's last bit is even.
-    constexpr lane last_bit =
-        Bits == 8 ? lane{0, 0, 128, 64, 32, 16, 8, 4, 2} : lane{0, 0, 0, 0, 0, 0, 128, 64, 32};
-    bytes rounds_up = parts.mantissa & look_up_bytes(repeat(last_bit), rank);
-    if constexpr (In == 4) {
-      constexpr lane kept_bits{0, 0x80, 0xC0, 0xE0, 0xF0, 0xF8, 0xFC, 0xFE, 0xFF};
-      rounds_up |= parts.rest[1] | (parts.rest[0] & look_up_bytes(repeat(kept_bits), rank));
-    }
-    magnitude = keep_top_bits<Bits - 1>(parts.mantissa + bytes(rounds_up == 0), rank);
-    if constexpr (Bits == 4)
-      magnitude = minimum(magnitude, bytes{} + 7);
+  if constexpr (Bits == 8) {
+    const bytes magnitude = keep_top_bits<7>(
+        coding.tt_metal ? with_ties_to_even<8>(parts, rank, coding) : parts.mantissa, rank);
+    return magnitude | unless_zero(parts.high & splat<0x80>(), magnitude);
   } else {
-    magnitude = keep_top_bits<7>(parts.mantissa, rank);
-    if constexpr (Bits == 4)
-      magnitude = shifted_right_by_4(magnitude);
+    const bytes magnitude =
+        coding.tt_metal
+            ? minimum(keep_top_bits<3>(with_ties_to_even<4>(parts, rank, coding), rank), splat<7>())
+            : shifted_right_by_4(keep_top_bits<7>(parts.mantissa, rank));
+    return pack_nibbles(magnitude | unless_zero(top_bit_mask(parts.high) & splat<8>(), magnitude));
   }
-  if constexpr (Bits == 8)
-    return magnitude | unless_zero(parts.high & 0x80, magnitude);
-  else
-    return pack_nibbles(magnitude | unless_zero(top_bit_mask(parts.high) & 8, magnitude));
 }
 
 /// Stores the result of `encode_rows` as the face rows from `row` on.
@@ -173,27 +182,48 @@ TILEHAL_LANEWISE void store_encoded(bytes datums, const quad& to, std::size_t ro
   }
 }
 
+/// Prefetches half of the input that a quad has.
+TILEHAL_LANEWISE void fetch_half_quad(prefetcher& ahead, block_coding coding) {
+  if (coding.float32)
+    ahead.fetch<128>();
+  else
+    ahead.fetch<64>();
+}
+
+/// The last pass of `run_encode`, which encodes and stores the rows of some quads.
+template <std::size_t Bits>
+TILEHAL_LANEWISE void encode_quads(const split_rows* parts, std::size_t quads, quad_sequence& to,
+                                   prefetcher& ahead, bool streaming, block_coding coding) {
+  for (; quads != 0; --quads, to.next()) {
+    fetch_half_quad(ahead, coding);
+    if (!streaming)
+      to.fetch(1024); // a store through the cache reads its line first
+#pragma GCC unroll 4
+    for (std::size_t row = 0; row < 4; row += rows_per_vector)
+      store_encoded<Bits>(encode_rows<Bits>(*parts++, coding), to, row, streaming);
+  }
+}
+
 /// Encodes up to 64 rows at a time, in three passes. Each pass has short chains of dependent
 /// instructions, so the processor can work on several vectors at once. The first and last passes
 /// share the prefetching, so that memory is never idle. As 64 rows are a whole tile, its exponents
 /// are stored before its datums, which is the order of their addresses.
-template <std::size_t In, std::size_t Bits, bool TtMetal>
-TILEHAL_TARGET void run_encode(const kernel_call& call) {
+TILEHAL_TARGET inline void run_encode(const kernel_call& call) {
   constexpr std::size_t most_quads = 16;
   quad_sequence from{call.from, call.from_strides, call.quads};
   quad_sequence to{call.to, call.to_strides, call.quads};
   quad_sequence exponents{call.exponents, call.exponent_strides, call.quads};
   prefetcher ahead{call.prefetch};
   const bool streaming = call.streaming;
-  const bool round_twice = call.round_twice;
+  const block_coding coding = call.coding;
   for (std::size_t left = call.quads * call.runs, quads = 0; left != 0; left -= quads) {
     quads = smaller(left, most_quads);
     split_rows parts[most_quads * vectors_per_quad];
     for (std::size_t i = 0; i < quads; ++i, from.next()) {
-      ahead.fetch<In * face_width * 2>();
+      fetch_half_quad(ahead, coding);
 #pragma GCC unroll 4
       for (std::size_t j = 0; j < vectors_per_quad; ++j)
-        split<In, TtMetal>(parts[i * vectors_per_quad + j], from, j * rows_per_vector, round_twice);
+        split(parts[i * vectors_per_quad + j], from, j * rows_per_vector, coding);
     }
 
     for (std::size_t i = quads * vectors_per_quad; i % vectors_per_face != 0; ++i)
@@ -202,14 +232,9 @@ TILEHAL_TARGET void run_encode(const kernel_call& call) {
       store_exponents(exponents, share_exponents(parts + i * vectors_per_quad),
                       smaller(quads - i, 4), streaming);
 
-    for (std::size_t i = 0; i < quads; ++i, to.next()) {
-      ahead.fetch<In * face_width * 2>();
-      if (!streaming)
-        to.fetch(1024); // a store through the cache reads its line first
-#pragma GCC unroll 4
-      for (std::size_t j = 0; j < vectors_per_quad; ++j)
-        store_encoded<Bits>(encode_rows<In, Bits, TtMetal>(parts[i * vectors_per_quad + j]), to,
-                            j * rows_per_vector, streaming);
-    }
+    if (coding.nibbles)
+      encode_quads<4>(parts, quads, to, ahead, streaming, coding);
+    else
+      encode_quads<8>(parts, quads, to, ahead, streaming, coding);
   }
 }

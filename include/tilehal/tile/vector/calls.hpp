@@ -25,7 +25,10 @@ kernel_call call_between(const tile_job& job, const strides& matrix, const strid
           .to_strides = tilizing ? datums : matrix,
           .exponent_strides = job.exponents_size != 0 ? exponents : strides{},
           .quads = quads,
-          .round_twice = job.rule == number_rule::twice};
+          .coding = {.float32 = job.matrix_datum == 4,
+                     .nibbles = job.tile_format == data_format::Bfp4_b,
+                     .tt_metal = job.rule == number_rule::tt_metal,
+                     .round_twice = job.rule == number_rule::twice}};
 }
 
 /// Points a call at the matrix, and at face row `index` of a tile.
@@ -61,6 +64,33 @@ template <direction Way> kernel_call face_by_face_call(const tile_job& job, std:
   matrix.next_runs = tiles * tile_row_size;
   datums.next_runs = exponents.next_runs = tiles * job.tile_size;
   return call_between<Way>(job, matrix, datums, exponents, tile.face_height() / 4);
+}
+
+/// One run of face rows that follow one another on both sides, whose length is still to be set.
+template <direction Way> kernel_call dense_call(const tile_job& job) {
+  kernel_call call = call_between<Way>(job, strides::even(face_width * job.matrix_datum, 0),
+                                       strides::even(job.face_row_size, 0), strides::even(1, 0), 0);
+  call.runs = 1;
+  return call;
+}
+
+/// For tiles of 1 or 2 rows. Each run goes down one column of faces, through many rows of tiles.
+template <direction Way> kernel_call column_by_column_call(const tile_job& job, std::size_t quads) {
+  const tile_shape& tile = job.shape.tile;
+  const auto in_tiles = [&](std::size_t row_size) {
+    strides pattern = strides::even(job.tile_columns * job.tile_size / tile.height, job.tile_size);
+    if (tile.height == 2)
+      pattern.second = row_size;
+    if (tile.faces_across() == 2) {
+      pattern.run_starts[1] = tile.height * row_size;
+      pattern.run_starts[2] = job.tile_size;
+      pattern.run_starts[3] = job.tile_size + tile.height * row_size;
+      pattern.next_runs = 2 * job.tile_size;
+    }
+    return pattern;
+  };
+  return call_between<Way>(job, strides::even(job.pitch, face_width * job.matrix_datum),
+                           in_tiles(job.face_row_size), in_tiles(1), quads);
 }
 
 /// Each run is one row of the matrix, whose quads cover two wide tiles or four narrow ones.

@@ -27,6 +27,15 @@ struct strides {
   }
 };
 
+/// The choices among conversions to and from blocks. The kernels test them as they run, which costs
+/// a predicted branch. A kernel for each combination would take several times as long to compile.
+struct block_coding {
+  bool float32;     ///< the matrix's datums are Float32, and not Float16_b
+  bool nibbles;     ///< the tiles' are Bfp4_b, and not Bfp8_b
+  bool tt_metal;    ///< `number_rule::tt_metal`
+  bool round_twice; ///< `number_rule::twice`
+};
+
 /// What one call of a kernel converts. Only block formats use the exponents, of which a face row
 /// has one.
 struct kernel_call {
@@ -38,8 +47,8 @@ struct kernel_call {
   std::uint8_t* exponents = nullptr;
   std::size_t quads = 0; ///< in each run
   std::size_t runs = 0;
-  bool streaming = false;   ///< bypass the cache; every output row must then be aligned to 16 bytes
-  bool round_twice = false; ///< `number_rule::twice`
+  bool streaming = false; ///< bypass the cache; every output row must then be aligned to 16 bytes
+  block_coding coding = {};
 
   /// Input that a later call will read, or 0. The kernel prefetches as many bytes from here as it
   /// converts. It is a number because it may lie past the end of the buffer.
@@ -140,9 +149,19 @@ struct kernel_state {
   quad exponents;
   prefetcher ahead;
   bool streaming;
+  block_coding coding;
 };
 
 using kernel = void (*)(const kernel_call&);
+
+/// Rows of bytes that are `pitch` apart.
+struct byte_rows {
+  std::uint8_t* first;
+  std::size_t pitch;
+};
+
+/// Transposes one whole face.
+using face_transposer = void (*)(byte_rows from, byte_rows to);
 
 /// The 16 bytes that every instruction set can hold in a register. A wider vector has 2 or 4 lanes.
 using lane [[gnu::vector_size(16)]] = std::uint8_t;

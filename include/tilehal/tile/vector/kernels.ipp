@@ -10,7 +10,8 @@ template <auto ConvertRun> TILEHAL_TARGET void run_kernel(const kernel_call& cal
                      {call.to, call.to_strides},
                      {call.exponents, call.exponent_strides},
                      {call.prefetch},
-                     call.streaming};
+                     call.streaming,
+                     call.coding};
   for (std::size_t run = 0; run < call.runs; ++run) {
     state.from.start_run(run);
     state.to.start_run(run);
@@ -49,8 +50,19 @@ template <std::size_t Bytes> void run_copy(const kernel_call& call) {
   (call.streaming ? run_kernel<copy_run<Bytes, true>> : run_kernel<copy_run<Bytes, false>>)(call);
 }
 
-/// Applies one of the functions in datum_conversions.ipp to a face row.
-template <word (*Convert)(word), std::size_t In, std::size_t Out>
+/// Converts a face row by one of the functions in datum_conversions.ipp that do not take words.
+template <auto Convert, std::size_t In, std::size_t Out>
+  requires(!std::is_same_v<decltype(Convert), word (*)(word)>)
+TILEHAL_LANEWISE void convert_row(const std::uint8_t* from, std::uint8_t* to, bool streaming) {
+  using datums = std::conditional_t<In == 1, datums_8, datums_16>;
+#pragma GCC unroll 2
+  for (std::size_t at = 0; at < face_width * In; at += sizeof(datums))
+    store(to + at, Convert(load<datums>(from + at)), streaming);
+}
+
+/// Converts a face row by one of those that take words.
+template <auto Convert, std::size_t In, std::size_t Out>
+  requires std::is_same_v<decltype(Convert), word (*)(word)>
 TILEHAL_LANEWISE void convert_row(const std::uint8_t* from, std::uint8_t* to, bool streaming) {
   constexpr std::size_t per_vector = sizeof(word) / sizeof(std::uint32_t);
   constexpr std::size_t vectors = face_width / per_vector;
@@ -58,9 +70,7 @@ TILEHAL_LANEWISE void convert_row(const std::uint8_t* from, std::uint8_t* to, bo
 #pragma GCC unroll 4
   for (std::size_t i = 0; i < vectors; ++i)
     datums[i] = Convert(load_widened<In>(from + i * per_vector * In));
-  if constexpr (Out == 1) {
-    store(to, narrowed_to_bytes(datums), streaming);
-  } else if constexpr (Out == 2) {
+  if constexpr (Out == 2) {
 #pragma GCC unroll 2
     for (std::size_t i = 0; i < (vectors + 1) / 2; ++i)
       store(to + i * sizeof(word), narrowed_to_halves(datums, i), streaming);
@@ -71,7 +81,7 @@ TILEHAL_LANEWISE void convert_row(const std::uint8_t* from, std::uint8_t* to, bo
   }
 }
 
-template <word (*Convert)(word), std::size_t In, std::size_t Out>
+template <auto Convert, std::size_t In, std::size_t Out>
 TILEHAL_LANEWISE void convert_run(kernel_state& state, std::size_t quads) {
   for (; quads != 0; --quads, state.from.advance(), state.to.advance()) {
     state.ahead.fetch<In * face_width * 4>();
@@ -90,7 +100,9 @@ TILEHAL_LANEWISE void convert_run(kernel_state& state, std::size_t quads) {
 // holds 1, 2 or 4 rows that never mix. block_float.hpp says what they must compute.
 inline constexpr std::size_t rows_per_vector = sizeof(bytes) / sizeof(lane);
 
-TILEHAL_LANEWISE bytes shifted_right_by_4(bytes value) { return bytes(halves(value) >> 4) & 0x0F; }
+TILEHAL_LANEWISE bytes shifted_right_by_4(bytes value) {
+  return bytes(halves(value) >> 4) & splat<0x0F>();
+}
 
 #include <tilehal/tile/vector/block_decode.ipp>
 #include <tilehal/tile/vector/block_encode.ipp>
@@ -103,10 +115,13 @@ TILEHAL_LANEWISE word float_bits(word number) {
 TILEHAL_LANEWISE word unchanged(word datum); // in datum_conversions.ipp
 
 /// The kernel for a row of the table of conversions. It is null for a block format, whose kernel
-/// `find_kernel` picks.
-template <data_format From, data_format To, word (*Convert)(word)> consteval kernel datum_kernel() {
+/// `find_kernel` picks. It is also null where vectors of 64 bytes would gain too little on those of
+/// 32 to be worth their time to compile: only rounding between two 16-bit formats gains much.
+template <data_format From, data_format To, number_rule Rule, auto Convert>
+consteval kernel datum_kernel() {
   constexpr std::size_t in = datum_bytes(From);
-  if constexpr (is_block_float(From) || is_block_float(To))
+  constexpr bool rounds_halves = Rule == number_rule::ieee && in == 2 && datum_bytes(To) == 2;
+  if constexpr (is_block_float(From) || is_block_float(To) || (vector_size == 64 && !rounds_halves))
     return nullptr;
   else if constexpr (std::is_same_v<constant<Convert>, constant<unchanged>>)
     return run_copy<in>;
@@ -114,33 +129,23 @@ template <data_format From, data_format To, word (*Convert)(word)> consteval ker
     return run_kernel<convert_run<Convert, in, datum_bytes(To)>>;
 }
 
-template <class Entry, data_format From, data_format To, number_rule Rule, word (*Convert)(word)>
+template <class Entry, data_format From, data_format To, number_rule Rule, auto Convert>
 inline constexpr conversion_row<Entry> conversion{From, To, Rule,
-                                                  datum_kernel<From, To, Convert>()};
+                                                  datum_kernel<From, To, Rule, Convert>()};
 
 #include <tilehal/tile/datum_conversions.ipp>
 
-template <direction Way, std::size_t Bytes, std::size_t Bits, bool TtMetal>
-consteval kernel block_kernel() {
-  if constexpr (Way == direction::to_tiles)
-    return run_encode<Bytes, Bits, TtMetal>;
-  else
-    return run_kernel<decode_run<Bytes, Bits, TtMetal>>;
-}
-
-/// Returns the kernel for a conversion that `find_conversion` has. `Kernel` is a parameter only so
+/// Returns the kernel for a conversion that `find_conversion` has, or null; see `datum_kernel`.
+/// `Kernel` is a parameter only so
 /// that a source which never calls this does not compile the kernels.
 template <direction Way, class Kernel = kernel>
 Kernel find_kernel(data_format from, data_format to, number_rule rule) {
-  const data_format matrix = Way == direction::to_tiles ? from : to;
-  const data_format tiles = Way == direction::to_tiles ? to : from;
-  if (!is_block_float(tiles))
+  if (!is_block_float(from) && !is_block_float(to))
     return look_up<Kernel>(from, to, rule);
-  static constexpr kernel kernels[2][2][2] = {
-      {{block_kernel<Way, 2, 4, false>(), block_kernel<Way, 2, 4, true>()},
-       {block_kernel<Way, 2, 8, false>(), block_kernel<Way, 2, 8, true>()}},
-      {{block_kernel<Way, 4, 4, false>(), block_kernel<Way, 4, 4, true>()},
-       {block_kernel<Way, 4, 8, false>(), block_kernel<Way, 4, 8, true>()}}};
-  return kernels[matrix == data_format::Float32][tiles == data_format::Bfp8_b]
-                [rule == number_rule::tt_metal];
+  if constexpr (Way == direction::to_tiles)
+    return run_encode;
+  else if (from == data_format::Bfp8_b)
+    return to == data_format::Float32 ? run_kernel<decode_run<4, 8>> : run_kernel<decode_run<2, 8>>;
+  else
+    return to == data_format::Float32 ? run_kernel<decode_run<4, 4>> : run_kernel<decode_run<2, 4>>;
 }

@@ -59,10 +59,13 @@ TILEHAL_LANEWISE halves narrowed_to_halves(const word (&row)[4], std::size_t ind
   return vuzp1q_u16(halves(row[2 * index]), halves(row[2 * index + 1]));
 }
 
-/// Narrows a face row's datums to 8 bits.
-TILEHAL_LANEWISE lane narrowed_to_bytes(const word (&row)[4]) {
-  return vuzp1q_u8(bytes(narrowed_to_halves(row, 0)), bytes(narrowed_to_halves(row, 1)));
+/// Loads each lane from `distance` bytes past the one before. Only `transpose.ipp` needs this.
+TILEHAL_LANEWISE bytes load_lanes(const std::uint8_t* first, std::size_t /*distance*/) {
+  return load<lane>(first);
 }
+
+/// Has `Value` in every byte.
+template <std::uint8_t Value> TILEHAL_LANEWISE bytes splat() { return bytes{} + Value; }
 
 /// Joins the first 8 bytes of each lane.
 TILEHAL_LANEWISE auto first_halves(bytes value) { return vget_low_u8(value); }
@@ -77,12 +80,16 @@ TILEHAL_LANEWISE bytes look_up_bytes(bytes table, bytes index) {
 
 /// Alternates elements of `Size` bytes from the first halves of `a` and `b`.
 template <std::size_t Size> TILEHAL_LANEWISE bytes interleave_low(bytes a, bytes b) {
-  return Size == 1 ? bytes(vzip1q_u8(a, b)) : bytes(vzip1q_u16(halves(a), halves(b)));
+  return Size == 1   ? bytes(vzip1q_u8(a, b))
+         : Size == 2 ? bytes(vzip1q_u16(halves(a), halves(b)))
+                     : bytes(vzip1q_u32(word(a), word(b)));
 }
 
 /// Alternates elements of `Size` bytes from the second halves of `a` and `b`.
 template <std::size_t Size> TILEHAL_LANEWISE bytes interleave_high(bytes a, bytes b) {
-  return Size == 1 ? bytes(vzip2q_u8(a, b)) : bytes(vzip2q_u16(halves(a), halves(b)));
+  return Size == 1   ? bytes(vzip2q_u8(a, b))
+         : Size == 2 ? bytes(vzip2q_u16(halves(a), halves(b)))
+                     : bytes(vzip2q_u32(word(a), word(b)));
 }
 
 /// Returns `a - b`, or zero where that would be negative.
@@ -109,6 +116,7 @@ TILEHAL_LANEWISE bytes unless_zero(bytes value, bytes test) {
 }
 
 #include <tilehal/tile/vector/kernels.ipp>
+#include <tilehal/tile/vector/transpose.ipp>
 
 }
 

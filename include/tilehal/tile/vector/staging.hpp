@@ -2,7 +2,6 @@
 
 #include <tilehal/core/config.hpp>
 #include <tilehal/tile/job.hpp>
-#include <tilehal/tile/plain.hpp>
 #include <tilehal/tile/vector/calls.hpp>
 #include <tilehal/tile/vector/face_copy.hpp>
 #include <tilehal/tile/vector/kernel.hpp>
@@ -21,13 +20,14 @@ inline constexpr std::size_t largest_tile = tile_bytes(data_format::Float32);
 /// but in the matrix's format.
 template <direction Way> class staged_tiles {
 public:
-  staged_tiles(const tile_job& job, kernel convert) : job_(job), convert_(convert) {}
+  staged_tiles(const tile_job& job, kernel convert, face_transposer transpose)
+      : job_(job), convert_(convert), transpose_(transpose) {}
 
   /// Tilizes one tile, and returns the result, which lasts until the next call.
   std::uint8_t* tilize(const region& tile, std::uintptr_t prefetch) {
     // The padding, and the faces that hold nothing else, last until a tile of another size comes.
     if (tile.rows != rows_ || tile.columns != columns_) {
-      fill_with_padding();
+      start_from_padding();
       select_faces(job_.shape.tile.height, job_.shape.tile.width);
       aim<Way>(call_, job_, datums_, converted_);
       convert_(call_);
@@ -58,11 +58,9 @@ public:
 private:
   [[nodiscard]] std::size_t row_size() const { return face_width * job_.matrix_datum; }
 
-  void fill_with_padding() {
-    for (std::size_t at = 0; at < row_size(); at += job_.matrix_datum)
-      store_datum(datums_ + at, job_.matrix_datum, job_.padding);
+  void start_from_padding() {
     const std::size_t rows = job_.shape.tile.face_rows();
-    copy_rows({datums_, 0}, {datums_ + row_size(), row_size()}, rows - 1, row_size());
+    fill_with_padding(job_, datums_, rows);
     // Rows of zeros complete the quad of a very small tile, and give the zeros after its exponents.
     std::memset(datums_ + rows * row_size(), 0, (4 - smaller(rows, 4)) * row_size());
     std::memset(converted_, 0, job_.exponents_size);
@@ -104,14 +102,15 @@ private:
           copy_rows(tilizing ? matrix : face, tilizing ? face : matrix, rows,
                     columns * job_.matrix_datum);
         else if (tilizing)
-          transpose_face(matrix, face, rows, columns, job_.matrix_datum);
+          transpose_face(transpose_, matrix, face, rows, columns, job_.matrix_datum);
         else
-          transpose_face(face, matrix, columns, rows, job_.matrix_datum);
+          transpose_face(transpose_, face, matrix, columns, rows, job_.matrix_datum);
       }
   }
 
   const tile_job& job_;
   kernel convert_;
+  face_transposer transpose_;
   kernel_call call_{};
   std::size_t rows_ = 0;
   std::size_t columns_ = 0;

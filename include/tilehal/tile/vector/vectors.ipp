@@ -9,6 +9,10 @@ using word [[gnu::vector_size(vector_size)]] = std::uint32_t;
 using signed_word [[gnu::vector_size(vector_size)]] = std::int32_t;
 using doubleword [[gnu::vector_size(vector_size)]] = std::uint64_t;
 
+// The vectors for conversions that need no wider elements. Neither is longer than a face row.
+using datums_8 = lane;
+using datums_16[[gnu::vector_size(vector_size < 32 ? vector_size : 32)]] = std::uint16_t;
+
 template <class Vector> TILEHAL_LANEWISE Vector load(const std::uint8_t* from) {
   Vector value;
   __builtin_memcpy(&value, from, sizeof value);

@@ -2,11 +2,10 @@
 
 #include <tilehal/core/config.hpp>
 #include <tilehal/tile/job.hpp>
-#include <tilehal/tile/vector/avx2.hpp>
-#include <tilehal/tile/vector/avx512.hpp>
 #include <tilehal/tile/vector/calls.hpp>
+#include <tilehal/tile/vector/choice.hpp>
 #include <tilehal/tile/vector/kernel.hpp>
-#include <tilehal/tile/vector/neon.hpp>
+#include <tilehal/tile/vector/short_tiles.hpp>
 #include <tilehal/tile/vector/staging.hpp>
 #include <tilehal/tile/vector_path.hpp>
 
@@ -25,20 +24,6 @@ inline constexpr std::size_t panel_columns = 1024;
 /// The columns that four face rows cover when they lie side by side.
 inline constexpr std::size_t quad_columns = std::size_t{4} * face_width;
 
-/// Returns the kernel for a conversion on a vector path that this processor has.
-template <direction Way>
-kernel kernel_for([[maybe_unused]] vector_path path, [[maybe_unused]] data_format from,
-                  [[maybe_unused]] data_format to, [[maybe_unused]] number_rule rule) {
-#if defined(__x86_64__)
-  return path == vector_path::avx512 ? avx512::find_kernel<Way>(from, to, rule)
-                                     : avx2::find_kernel<Way>(from, to, rule);
-#elif defined(__aarch64__) && defined(__ARM_NEON)
-  return neon::find_kernel<Way>(from, to, rule);
-#else
-  return nullptr;
-#endif
-}
-
 /// Converts rows of tiles with a kernel. It writes the output in address order where it can, so
 /// that streaming stores fill whole cache lines: tilize goes face by face, and untilize row by row.
 template <direction Way> class vector_walk {
@@ -50,10 +35,14 @@ public:
         large_(job.shape.matrix_bytes() + job.shape.tiled_bytes() >= large_matrix_bytes),
         streaming_(can_stream() && (policy == store_policy::streaming ||
                                     (policy == store_policy::by_size && large_))),
-        staged_(job, convert_), right_edge_(job, convert_) {}
+        staged_(job, convert_, transpose_), right_edge_(job, convert_, transpose_) {}
 
   void convert(std::size_t first, std::size_t end) {
-    job_.for_each_tile_row(first, end, [this](const region& row) { convert_tile_row(row); });
+    if (tile_.height < 4)
+      convert_short_tiles(first, end);
+    else
+      for (; first < end; ++first)
+        convert_tile_row(job_.tile_row(first));
 #if defined(__x86_64__)
     // Without a fence, another thread could see later stores before the streaming ones.
     if (streaming_)
@@ -72,18 +61,30 @@ private:
     return (reinterpret_cast<std::uintptr_t>(job_.matrix) | job_.pitch) % 16 == 0;
   }
 
+  [[gnu::noinline]] void convert_short_tiles(std::size_t first, std::size_t end) {
+    short_tile_bands<Way> bands{job_, convert_};
+    while (first < end)
+      if (const std::size_t done = bands.convert_from(first, end))
+        first += done;
+      else
+        convert_tile_row(job_.tile_row(first++));
+  }
+
   void convert_tile_row(const region& row) {
-    const bool full_height = row.rows == tile_.height;
-    const bool faces_are_quads = tile_.height >= 4;
+    const bool faces_are_whole = row.rows == tile_.height && tile_.height >= 4;
     std::size_t done = 0;
-    if (!tile_.transpose_within_face) {
-      if (!tilizing || (full_height && !faces_are_quads))
+    if (tile_.transpose_within_face) {
+      if constexpr (tilizing)
+        done = faces_are_whole ? tilize_transposed(row) : 0;
+      else
+        done = untilize_transposed(row);
+    } else {
+      if constexpr (tilizing)
+        done = faces_are_whole ? convert_crowded_rows(row) : 0;
+      else
         done = convert_row_by_row(row);
-      if (full_height && faces_are_quads) {
-        if constexpr (tilizing)
-          done = convert_crowded_rows(row);
+      if (faces_are_whole)
         done = convert_face_by_face(row, done);
-      }
     }
     for (; done < job_.tile_columns; ++done) {
       const region tile = job_.tile_of(row, done);
@@ -130,7 +131,8 @@ private:
   /// Converts tiles `first` up to `end` of a row. The first one's datums are at `matrix`.
   void convert_faces(kernel_call& call, std::uint8_t* matrix, const region& row, std::size_t first,
                      std::size_t end) {
-    clear_exponents(row, first, end);
+    if (tilizing)
+      clear_exponents(job_, row.tiles + first * job_.tile_size, end - first);
     // One call can prefetch only consecutive bytes.
     const std::size_t step = tilizing && large_ && !prefetches_in_order() ? 1 : end - first;
     call.runs = step * tile_.faces();
@@ -143,10 +145,9 @@ private:
     }
   }
 
-  /// Converts as many tiles as make whole quads side by side, and returns how many that is.
+  /// Untilizes as many tiles as make whole quads side by side, and returns how many that is.
   std::size_t convert_row_by_row(const region& row) {
     const std::size_t end = row.columns / quad_columns * quad_columns;
-    clear_exponents(row, 0, whole_tiles_in(end));
     by_row_.streaming = streaming_;
     for (std::size_t column = 0; column < end; column += panel_columns) {
       const region panel = job_.tile_of(row, whole_tiles_in(column));
@@ -157,13 +158,81 @@ private:
         aim<Way>(by_row_, job_, panel.matrix + top * job_.pitch, panel.tiles,
                  tile_.index(top, 0) / face_width);
         by_row_.runs = smaller(row.rows - top, face_height);
-        if (!tilizing && large_)
-          by_row_.prefetch = reinterpret_cast<std::uintptr_t>(panel.tiles) + panel_size +
-                             (top == 0 ? 0 : panel_size / 2);
+        by_row_.prefetch = tiles_after(panel, panel_size, top);
         convert_(by_row_);
       }
     }
     return whole_tiles_in(end);
+  }
+
+  /// Tilizes the whole tiles of a row, and returns how many there are. Each is transposed into a
+  /// buffer, from which the kernel converts it.
+  std::size_t tilize_transposed(const region& row) {
+    alignas(64) std::uint8_t faces[largest_tile];
+    const std::size_t row_size = face_width * job_.matrix_datum;
+    const std::size_t end = whole_tiles_in(row.columns);
+    dense_.quads = tile_.face_rows() / 4;
+    dense_.streaming = streaming_;
+    for (std::size_t index = 0; index < end; ++index) {
+      const region tile = job_.tile_of(row, index);
+      for (std::uint32_t top = 0; top < tile_.height; top += face_height)
+        for (std::uint32_t left = 0; left < tile_.width; left += face_width)
+          transpose_({tile.matrix + top * job_.pitch + left * job_.matrix_datum, job_.pitch},
+                     {faces + tile_.index(top, left) * job_.matrix_datum, row_size});
+      aim<Way>(dense_, job_, faces, tile.tiles);
+      dense_.prefetch = input_after(row, index);
+      convert_(dense_);
+    }
+    return end;
+  }
+
+  /// Untilizes as many tiles as make whole quads side by side, and returns how many that is. Faces
+  /// are transposed into a buffer of 16 long rows, so that the matrix is written row by row.
+  [[gnu::noinline]] std::size_t untilize_transposed(const region& row) {
+    constexpr std::size_t size = 1024;
+    constexpr std::size_t pitch = size + 64;
+    alignas(64) std::uint8_t rows[face_height * pitch];
+    alignas(64) std::uint8_t face[face_datums * sizeof(float)];
+    const std::size_t row_size = face_width * job_.matrix_datum;
+    const kernel copy = copy_kernel(job_.shape.matrix_format);
+    kernel_call scatter =
+        copy_call(strides::even(row_size, pitch), strides::even(row_size, job_.pitch), 0, 0);
+    scatter.from = rows;
+    scatter.streaming = streaming_;
+    dense_.quads = face_height / 4;
+    const std::size_t end = row.columns / quad_columns * quad_columns;
+    for (std::size_t column = 0, columns = 0; column < end; column += columns) {
+      columns = smaller(end - column, size / job_.matrix_datum);
+      const region panel = job_.tile_of(row, whole_tiles_in(column));
+      const std::size_t panel_size = whole_tiles_in(columns) * job_.tile_size;
+      for (std::uint32_t top = 0; top < row.rows; top += face_height) {
+        for (std::uint32_t left = 0; left < columns; left += face_width) {
+          aim<Way>(dense_, job_, face, panel.tiles + whole_tiles_in(left) * job_.tile_size,
+                   tile_.index(top, left & (tile_.width - 1)) / face_width);
+          // A store through the cache reads its line first.
+          if (large_ && !streaming_ && left * job_.matrix_datum % 64 == 0)
+            for (std::size_t down = top; down < smaller(row.rows, top + face_height); ++down)
+              __builtin_prefetch(panel.matrix + down * job_.pitch + left * job_.matrix_datum);
+          if (!job_.only_moves())
+            convert_(dense_);
+          transpose_({job_.only_moves() ? dense_.from : face, row_size},
+                     {rows + left * job_.matrix_datum, pitch});
+        }
+        scatter.to = panel.matrix + top * job_.pitch;
+        scatter.quads = columns / quad_columns;
+        scatter.runs = smaller(row.rows - top, face_height);
+        scatter.prefetch = tiles_after(panel, panel_size, top);
+        copy(scatter);
+      }
+    }
+    return whole_tiles_in(end);
+  }
+
+  /// What to prefetch while the faces from row `top` of a panel of `size` bytes are untilized.
+  [[nodiscard]] std::uintptr_t tiles_after(const region& panel, std::size_t size,
+                                           std::uint32_t top) const {
+    return large_ ? reinterpret_cast<std::uintptr_t>(panel.tiles) + size + (top == 0 ? 0 : size / 2)
+                  : 0;
   }
 
   /// Whether a row of tiles is small and dense enough to be prefetched whole, in address order.
@@ -186,13 +255,6 @@ private:
                 ? reinterpret_cast<std::uintptr_t>(row.matrix) + next_panel * job_.matrix_datum
                 : next_tile_row) +
            share / panel_columns * job_.pitch + share % panel_columns * job_.matrix_datum;
-  }
-
-  /// A small tile has fewer exponents than there is room for, and the rest must be zero.
-  void clear_exponents(const region& row, std::size_t first, std::size_t end) const {
-    if (tilizing && job_.exponents_size > tile_.face_rows())
-      for (std::size_t index = first; index < end; ++index)
-        std::memset(row.tiles + index * job_.tile_size, 0, 16);
   }
 
   [[nodiscard]] std::size_t whole_tiles_in(std::size_t columns) const {
@@ -218,11 +280,13 @@ private:
   const tile_shape tile_;
   const vector_path path_;
   const kernel convert_;
+  const face_transposer transpose_ = transposer_for<Way>(job_.matrix_datum);
   const bool large_;
   const bool streaming_;
   const kernel copy_bytes_ = tilizing && streaming_ ? copy_kernel(data_format::UInt8) : nullptr;
   kernel_call by_face_ = face_by_face_call<Way>(job_, job_.pitch);
-  kernel_call by_row_ = row_by_row_call<Way>(job_);
+  kernel_call by_row_ = tilizing ? kernel_call{} : row_by_row_call<Way>(job_);
+  kernel_call dense_ = dense_call<Way>(job_);
   kernel_call stream_tile_ =
       copy_call(strides::even(16, 0), strides::even(16, 0), job_.tile_size / 64, 1);
   staged_tiles<Way> staged_;

@@ -13,7 +13,6 @@ TILEHAL_INSTRUCTION(subtract_saturating, "vpsubusb")
 TILEHAL_INSTRUCTION(average_halves, "vpavgw")
 TILEHAL_INSTRUCTION(multiply_rounding, "vpmulhrsw")
 TILEHAL_INSTRUCTION(pack_halves, "vpacksswb")
-TILEHAL_INSTRUCTION(pack_halves_unsigned, "vpackuswb")
 TILEHAL_INSTRUCTION(pack_words_unsigned, "vpackusdw")
 TILEHAL_INSTRUCTION(apply_sign, "vpsignb")
 TILEHAL_INSTRUCTION(low_1, "vpunpcklbw")
@@ -27,11 +26,19 @@ TILEHAL_INSTRUCTION(high_8, "vpunpckhqdq")
 #undef TILEHAL_INSTRUCTION
 
 template <std::size_t Size> TILEHAL_LANEWISE bytes interleave_low(bytes a, bytes b) {
-  return Size == 1 ? low_1(a, b) : low_2(a, b);
+  return Size == 1 ? low_1(a, b) : Size == 2 ? low_2(a, b) : low_4(a, b);
 }
 
 template <std::size_t Size> TILEHAL_LANEWISE bytes interleave_high(bytes a, bytes b) {
-  return Size == 1 ? high_1(a, b) : high_2(a, b);
+  return Size == 1 ? high_1(a, b) : Size == 2 ? high_2(a, b) : high_4(a, b);
+}
+
+/// GCC 12 would build the constant in three instructions, each time that it ran out of registers.
+template <std::uint8_t Value> TILEHAL_LANEWISE bytes splat() {
+  static constexpr std::uint32_t four = Value * 0x0101'0101U;
+  bytes all;
+  asm("vpbroadcastd {%1, %0|%0, %1}" : "=x"(all) : "m"(four));
+  return all;
 }
 
 TILEHAL_LANEWISE void stream(std::uint8_t* to, lane value) {
@@ -66,4 +73,20 @@ template <std::size_t Bits> TILEHAL_LANEWISE bytes keep_top_bits(bytes value, by
   const bytes high = look_up_bytes(repeat(high_bytes), rank);
   return pack_halves(multiply_rounding(low_1(value, bytes{}), low_1(low, high)),
                      multiply_rounding(high_1(value, bytes{}), high_1(low, high)));
+}
+
+// Every processor with AVX2 has F16C. Its conversions give the bits of those in
+// datum_conversions.ipp, whatever the rounding mode and the treatment of denormals.
+using float16s = bytes_of<vector_size / 2>::type;
+
+TILEHAL_LANEWISE word ieee_to_float16(word datums) {
+  float16s narrow;
+  asm("vcvtps2ph {$0, %1, %0|%0, %1, 0}" : "=x"(narrow) : "x"(datums));
+  asm("vpmovzxwd {%1, %0|%0, %1}" : "=x"(datums) : "x"(narrow));
+  return datums;
+}
+
+TILEHAL_LANEWISE word ieee_from_float16(word datums) {
+  asm("vcvtph2ps {%1, %0|%0, %1}" : "=x"(datums) : "x"(narrowed(datums)));
+  return datums;
 }

@@ -4,7 +4,7 @@ steps(async () => {
   const lines = [];
   for (const name of registers) {
     await open(`#/${name}`);
-    for (const value of ["0", "2", "a10013", "9e3779b9", "ffffffff"]) {
+    for (const value of ["0", "2", "a10013", "9e3771b9", "ffffffff"]) {
       type(one("#value"), value);
       const stored = one("#call-warning code")?.textContent ?? `0x${value}`;
       if (call()) lines.push(`check(chip::${name.split("/")[0].toLowerCase()}, ${stored}, [](auto handle) { ${call()} });`);
