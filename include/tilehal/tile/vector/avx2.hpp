@@ -11,6 +11,7 @@
 #define TILEHAL_TARGET [[gnu::target("avx2")]]
 #define TILEHAL_LANEWISE TILEHAL_TARGET TILEHAL_KERNEL_STEP
 #define TILEHAL_HAS_FLOAT16
+#define TILEHAL_REGISTER "x"
 
 // The kernels for AVX2. neon.hpp documents the operations that they are built from.
 namespace tilehal::inline TILEHAL_ABI::detail::avx2 {
@@ -82,7 +83,7 @@ TILEHAL_LANEWISE auto first_halves(bytes value) {
   return __builtin_shufflevector(doubleword(value), doubleword(value), 0, 2);
 }
 
-TILEHAL_LANEWISE bytes unless_zero(bytes value, bytes test) { return apply_sign(value, test); }
+TILEHAL_LANEWISE bytes sign_unless_zero(bytes sign, bytes test) { return apply_sign(sign, test); }
 
 TILEHAL_LANEWISE halves narrowed_to_halves(const word (&row)[2], std::size_t /*index*/) {
   const auto packed = doubleword(pack_words_unsigned(row[0], row[1]));
@@ -98,6 +99,7 @@ TILEHAL_LANEWISE bytes load_lanes(const std::uint8_t* first, std::size_t distanc
 
 }
 
+#undef TILEHAL_REGISTER
 #undef TILEHAL_HAS_FLOAT16
 #undef TILEHAL_LANEWISE
 #undef TILEHAL_TARGET

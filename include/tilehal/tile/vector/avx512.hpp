@@ -11,6 +11,7 @@
 #define TILEHAL_TARGET [[gnu::target("avx512f,avx512bw")]]
 #define TILEHAL_LANEWISE TILEHAL_TARGET TILEHAL_KERNEL_STEP
 #define TILEHAL_HAS_FLOAT16
+#define TILEHAL_REGISTER "v"
 
 // The kernels for AVX-512 F and BW, which leave the simpler conversions to those for AVX2. neon.hpp
 // documents the operations that they are built from.
@@ -112,7 +113,7 @@ TILEHAL_LANEWISE auto first_halves(bytes value) {
   return __builtin_shufflevector(doubleword(value), doubleword(value), 0, 2, 4, 6);
 }
 
-TILEHAL_LANEWISE bytes unless_zero(bytes value, bytes test) { return test == 0 ? 0 : value; }
+TILEHAL_LANEWISE bytes sign_unless_zero(bytes sign, bytes test) { return sign & (test + 0x7F); }
 
 TILEHAL_LANEWISE sixteen_halves narrowed_to_halves(const word (&row)[1], std::size_t /*index*/) {
   return narrowed(row[0]);
@@ -122,6 +123,7 @@ TILEHAL_LANEWISE sixteen_halves narrowed_to_halves(const word (&row)[1], std::si
 
 }
 
+#undef TILEHAL_REGISTER
 #undef TILEHAL_HAS_FLOAT16
 #undef TILEHAL_LANEWISE
 #undef TILEHAL_TARGET

@@ -152,16 +152,20 @@ template <std::size_t Bits>
 TILEHAL_LANEWISE bytes encode_rows(const split_rows& parts, block_coding coding) {
   // A datum with the shared exponent has rank 8. One of rank 0 is too small to count.
   const bytes rank = subtract_saturating(parts.exponent, parts.floor);
+  const bytes sign = parts.high & splat<0x80>();
   if constexpr (Bits == 8) {
     const bytes magnitude = keep_top_bits<7>(
         coding.tt_metal ? with_ties_to_even<8>(parts, rank, coding) : parts.mantissa, rank);
-    return magnitude | unless_zero(parts.high & splat<0x80>(), magnitude);
+    return magnitude | sign_unless_zero(sign, magnitude);
   } else {
-    const bytes magnitude =
-        coding.tt_metal
-            ? minimum(keep_top_bits<3>(with_ties_to_even<4>(parts, rank, coding), rank), splat<7>())
-            : shifted_right_by_4(keep_top_bits<7>(parts.mantissa, rank));
-    return pack_nibbles(magnitude | unless_zero(top_bit_mask(parts.high) & splat<8>(), magnitude));
+    const bytes magnitude = coding.tt_metal
+                                ? keep_top_bits<3>(with_ties_to_even<4>(parts, rank, coding), rank)
+                                : shifted_right_by_4(keep_top_bits<7>(parts.mantissa, rank));
+    // The first table clamps a magnitude to 7, and gives it a minus sign unless it is zero. The
+    // second takes that sign off again, but gives zero for the index of a negative datum.
+    const bytes negative = look_up_bytes(repeat(lane{0, 9, 10, 11, 12, 13, 14, 15, 15}), magnitude);
+    const bytes undo = look_up_bytes(repeat(lane{0, 8, 8, 8, 8, 8, 8, 8, 8}), magnitude | sign);
+    return pack_nibbles(negative ^ undo);
   }
 }
 

@@ -110,9 +110,9 @@ template <std::size_t Bits> TILEHAL_LANEWISE bytes keep_top_bits(bytes value, by
   return minimum(shifted, bytes{} + 127);
 }
 
-/// Returns `value`, or zero where `test` is zero. `test` is below 128.
-TILEHAL_LANEWISE bytes unless_zero(bytes value, bytes test) {
-  return value & bytes(vtstq_u8(test, test));
+/// Returns `sign`, which is 0 or 128, or zero where `test` is zero. `test` is below 128.
+TILEHAL_LANEWISE bytes sign_unless_zero(bytes sign, bytes test) {
+  return sign & bytes(vtstq_u8(test, test));
 }
 
 #include <tilehal/tile/vector/kernels.ipp>

@@ -1,11 +1,14 @@
 // The operations that AVX2 and AVX-512 spell alike; neon.hpp documents them. They are assembly and
 // not intrinsics because <immintrin.h> takes longer to compile than all the rest of tilize.hpp.
+// TILEHAL_REGISTER is the constraint for any vector register that such an instruction can name.
 
 // Defines `name(a, b)` as one instruction, in both of the assembler's dialects.
 #define TILEHAL_INSTRUCTION(name, mnemonic)                                                        \
   template <class Vector> TILEHAL_LANEWISE Vector name(Vector a, Vector b) {                       \
     Vector result;                                                                                 \
-    asm(mnemonic " {%2, %1, %0|%0, %1, %2}" : "=x"(result) : "x"(a), "x"(b));                      \
+    asm(mnemonic " {%2, %1, %0|%0, %1, %2}"                                                        \
+        : "=" TILEHAL_REGISTER(result)                                                             \
+        : TILEHAL_REGISTER(a), TILEHAL_REGISTER(b));                                               \
     return result;                                                                                 \
   }
 TILEHAL_INSTRUCTION(look_up_bytes, "vpshufb")
@@ -37,7 +40,7 @@ template <std::size_t Size> TILEHAL_LANEWISE bytes interleave_high(bytes a, byte
 template <std::uint8_t Value> TILEHAL_LANEWISE bytes splat() {
   static constexpr std::uint32_t four = Value * 0x0101'0101U;
   bytes all;
-  asm("vpbroadcastd {%1, %0|%0, %1}" : "=x"(all) : "m"(four));
+  asm("vpbroadcastd {%1, %0|%0, %1}" : "=" TILEHAL_REGISTER(all) : "m"(four));
   return all;
 }
 
