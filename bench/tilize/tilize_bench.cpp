@@ -1,7 +1,7 @@
 // Host tilize and untilize beside a memcpy of the matrix or the tiles, whichever is larger. A name
 // is GROUP/SHAPE/CONVERSION/PATH/OPERATION, and its baseline is GROUP/SHAPE/CONVERSION/memcpy. The
-// group "table" has the figures that `run` prints. The group "sweep" adds the other rules, the
-// plain code, other tile shapes, and sizes from one tile to far past the last cache.
+// groups that begin "table" have the figures that `run` prints. The group "sweep" adds the other
+// rules, the plain code, other tile shapes, and sizes from one tile to far past the last cache.
 
 #include <tilehal/tile/tilize.hpp>
 
@@ -90,10 +90,10 @@ constexpr tiling headline[] = {{0, 0, UInt8},
                                {0, 0, Float16_b, Bfp8_b, tt_metal},
                                {0, 0, Float16_b, Bfp4_b, tt_metal}};
 
-constexpr tiling others[] = {{0, 0, Float32, Float16, ieee},    {0, 0, Float32, Float16_b, device},
-                             {0, 0, Float32, Bfp8_b, device},   {0, 0, Float32, Bfp4_b, device},
-                             {0, 0, Float16_b, Bfp8_b, device}, {0, 0, Float16_b, Bfp4_b, device},
-                             {0, 0, Float16_b, Bfp8_b, twice}};
+constexpr tiling others[] = {{0, 0, Float32, Float16, ieee},     {0, 0, Float16_b, Float16, ieee},
+                             {0, 0, Float32, Float16_b, device}, {0, 0, Float32, Bfp8_b, device},
+                             {0, 0, Float32, Bfp4_b, device},    {0, 0, Float16_b, Bfp8_b, device},
+                             {0, 0, Float16_b, Bfp4_b, device},  {0, 0, Float16_b, Bfp8_b, twice}};
 
 const bool registered = [] {
   using size = std::initializer_list<std::size_t>;
@@ -103,13 +103,17 @@ const bool registered = [] {
     for (const size dimensions : {size{32, 32}, size{33, 47}, size{1024, 1024}, size{1000, 1001},
                                   size{1024, 10240}, size{3001, 4099}, size{8192, 4096}})
       add_paths("sweep", conversion.for_tensor(dimensions), true);
+    conversion.tile = {2, 32};
+    add_paths("table-2x32", conversion.for_tensor({100000, 33}));
     conversion.tile = {1, 32};
+    add_paths("table-1x32", conversion.for_tensor({100000, 48}));
     add_paths("sweep-1x32", conversion.for_tensor({10240, 1024}));
     conversion.tile = {32, 32, true, true};
-    add_paths("sweep-transposed", conversion.for_tensor({10240, 1024}));
+    add_paths("table-transposed", conversion.for_tensor({10240, 1024}));
   }
   for (const tiling& conversion : others)
-    add_paths("sweep", conversion.for_tensor({10240, 1024}));
+    for (const size dimensions : {size{10240, 1024}, size{256, 256}})
+      add_paths("sweep", conversion.for_tensor(dimensions));
   return true;
 }();
 

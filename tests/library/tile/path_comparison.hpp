@@ -147,6 +147,8 @@ private:
     }
     shape.tile.transpose_of_faces = next() % 4 == 0;
     shape.rows = wide ? shape.tile.height + 1 : 1 + next() % (2 * shape.tile.height + 2);
+    if (!wide && shape.tile.height < 4 && next() % 3 != 0)
+      shape.rows += next() % 140; // such tiles are converted in bands of up to 128 rows
     shape.columns = wide ? 1024 + 102 : 1 + next() % 170;
     shape.row_pitch = next() % 2 == 0 ? (shape.columns + 15) / 16 * 16 : shape.columns + next() % 3;
     if (wide && datum_bytes(shape.matrix_format) < 4 && next() % 2 == 0)
@@ -164,8 +166,10 @@ private:
                   back ? shape.tiled_bytes() : shape.matrix_bytes());
     tilehal::tilize_options options{.stores = next() % 3 == 0 ? tilehal::store_policy::cached
                                                               : tilehal::store_policy::streaming};
-    if (next() % 5 == 0)
-      options.tile_rows = {next() % shape.tile_rows(), 1};
+    if (next() % 5 == 0) {
+      const std::size_t first = next() % shape.tile_rows();
+      options.tile_rows = {first, 1 + next() % (shape.tile_rows() - first)};
+    }
     return agree(shape, back, from, to, options);
   }
 

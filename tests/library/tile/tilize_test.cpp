@@ -78,6 +78,16 @@ TEST_CASE("this machine's vector paths equal the plain code") {
   }
 }
 
+#if defined(__x86_64__)
+TEST_CASE("the processor's rounding mode and its treatment of denormals change no result") {
+  const unsigned before = __builtin_ia32_stmxcsr();
+  __builtin_ia32_ldmxcsr(before | 0xE040); // towards zero, with denormals read and written as zero
+  const bool same = comparison::against_plain{best_vector_path()}.all_patterns(1);
+  __builtin_ia32_ldmxcsr(before);
+  CHECK(same);
+}
+#endif
+
 TEST_CASE("each datum lands at its tiled index, with padding around, and comes back") {
   const tiling shape{
       .rows = 70, .columns = 45, .matrix_format = UInt16, .row_pitch = 50, .padding = 0xBEEF};

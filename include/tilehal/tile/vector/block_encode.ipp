@@ -45,7 +45,7 @@ TILEHAL_LANEWISE void split(split_rows& parts, const quad& from, std::size_t row
     high = plane[1];
   }
   bytes exponent = high + high - top_bit_mask(low);
-  if (!coding.tt_metal) {
+  if (!coding.tt_metal) [[unlikely]] {
     if (coding.round_twice)
       round_mantissa_first(exponent, low, coding);
     else if (!coding.float32)
@@ -154,8 +154,10 @@ TILEHAL_LANEWISE bytes encode_rows(const split_rows& parts, block_coding coding)
   const bytes rank = subtract_saturating(parts.exponent, parts.floor);
   const bytes sign = parts.high & splat<0x80>();
   if constexpr (Bits == 8) {
-    const bytes magnitude = keep_top_bits<7>(
-        coding.tt_metal ? with_ties_to_even<8>(parts, rank, coding) : parts.mantissa, rank);
+    const bytes magnitude = keep_top_bits<7>(__builtin_expect(coding.tt_metal, 1)
+                                                 ? with_ties_to_even<8>(parts, rank, coding)
+                                                 : parts.mantissa,
+                                             rank);
     return magnitude | sign_unless_zero(sign, magnitude);
   } else {
     const bytes magnitude = coding.tt_metal
@@ -173,7 +175,7 @@ TILEHAL_LANEWISE bytes encode_rows(const split_rows& parts, block_coding coding)
 template <std::size_t Bits>
 TILEHAL_LANEWISE void store_encoded(bytes datums, const quad& to, std::size_t row, bool streaming) {
   constexpr std::size_t row_size = face_width * Bits / 8;
-  if (!to.is_dense(row_size)) {
+  if (!to.is_dense(row_size)) [[unlikely]] {
 #pragma GCC unroll 4
     for (std::size_t i = 0; i < rows_per_vector; ++i) {
       const lane one = lane_of(datums, i);
@@ -188,9 +190,10 @@ TILEHAL_LANEWISE void store_encoded(bytes datums, const quad& to, std::size_t ro
 
 /// Prefetches half of the input that a quad has.
 TILEHAL_LANEWISE void fetch_half_quad(prefetcher& ahead, block_coding coding) {
+  if (ahead.address == 0)
+    return;
+  ahead.fetch<64>();
   if (coding.float32)
-    ahead.fetch<128>();
-  else
     ahead.fetch<64>();
 }
 
@@ -210,8 +213,8 @@ TILEHAL_LANEWISE void encode_quads(const split_rows* parts, std::size_t quads, q
 
 /// Encodes up to 64 rows at a time, in three passes. Each pass has short chains of dependent
 /// instructions, so the processor can work on several vectors at once. The first and last passes
-/// share the prefetching, so that memory is never idle. As 64 rows are a whole tile, its exponents
-/// are stored before its datums, which is the order of their addresses.
+/// share the prefetching, so that memory is never idle. As 64 rows are a whole tile,
+/// its exponents are stored before its datums, which is the order of their addresses.
 TILEHAL_TARGET inline void run_encode(const kernel_call& call) {
   constexpr std::size_t most_quads = 16;
   quad_sequence from{call.from, call.from_strides, call.quads};
