@@ -60,6 +60,9 @@ public:
     return true;
   }
 
+  /// Leaves out the conversions that round to Float16 under `ieee`.
+  bool without_ieee_float16 = false;
+
   /// The last call that was compared, which after a failure is the one that differed.
   tiling last_shape;
   bool last_was_untilize = false;
@@ -68,13 +71,15 @@ private:
   static constexpr std::size_t capacity = 1 << 20;
 
   /// Calls `check(shape, back)` for each conversion, but skips those that only repeat another.
-  static bool for_each_conversion(auto check) {
+  bool for_each_conversion(auto check) const {
     for (const data_format from : tilehal::data_formats)
       for (const data_format to : tilehal::data_formats)
         for (const number_rule rule : tilehal::number_rules) {
           const auto convert = find_conversion(from, to, rule);
           if (convert == nullptr || rule == number_rule::standard ||
               (from == to && convert == find_conversion(to, to) && !is_unsigned(to, rule)))
+            continue;
+          if (without_ieee_float16 && to == data_format::Float16 && rule == number_rule::ieee)
             continue;
           if (!is_block_float(from) && !check(tiling{0, 0, from, to, rule}, false))
             return false;

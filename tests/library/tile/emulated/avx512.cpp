@@ -6,6 +6,9 @@
 /// Gives the line that boot.S prints.
 extern "C" const char* run_comparison() {
   comparison::against_plain avx512{tilehal::vector_path::avx512};
+  // In Bochs 2.7, `vcvtps2ph` rounds some ties to odd. The test `tile` covers it on real
+  // processors.
+  avx512.without_ieee_float16 = true;
   if (tilehal::best_vector_path() != tilehal::vector_path::avx512)
     return "AVX-512 was not chosen\n";
   if (!avx512.all_patterns(1))
