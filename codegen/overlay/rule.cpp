@@ -73,7 +73,8 @@ void context::end_rule() {
 void context::note_lost_name(const target& part) {
   if (!part.is_member() && !part.is_field())
     return;
-  if (const std::vector<fold>& folds = part.holder().folds(edited); !folds.empty())
+  const target holder = part.holder();
+  if (const std::vector<fold>& folds = holder.folds(edited); !folds.empty())
     losses_[{&folds, part.named().name}] = {keyword_, where_};
 }
 
