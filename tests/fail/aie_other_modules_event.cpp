@@ -1,4 +1,5 @@
 // expect: cannot convert .*memory_event.* to
+// expect from clang: cannot initialize .* with .*memory_event
 #include <tilehal/aie/aie1.hpp>
 
 namespace aie = tilehal::aie;

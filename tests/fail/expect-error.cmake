@@ -4,8 +4,8 @@
 set(most_lines 15)
 
 set(ENV{LC_ALL} C)
-execute_process(COMMAND "${COMPILER}" -std=c++20 -fsyntax-only -Werror=unused-result ${INCLUDES}
-  "${SOURCE}" RESULT_VARIABLE status ERROR_VARIABLE output)
+execute_process(COMMAND "${COMPILER}" -std=c++20 -fsyntax-only -Werror=unused-result
+  -Werror=unused-value ${INCLUDES} "${SOURCE}" RESULT_VARIABLE status ERROR_VARIABLE output)
 if(NOT status EQUAL 1)
   message(FATAL_ERROR "the compiler did not refuse the mistake (${status}):\n${output}")
 endif()
@@ -27,12 +27,17 @@ endif()
 
 # Where a message names a register or a range, it does so on the first line that says "error:".
 string(REGEX MATCH "error: [^\n]*" first_error "${output}")
-if(expected MATCHES "^[A-Z][^ ]*: |^constant_is_.*\\*" AND NOT first_error MATCHES "${expected}")
-  message(FATAL_ERROR "expected \"${expected}\" on the first error's line in:\n${output}")
-endif()
+set(named "${expected}")
 set(counted "${output}")
-if(COMPILER_VERSION VERSION_GREATER_EQUAL 14) # it quotes the source at each step that led to an error
+if(COMPILER_VERSION VERSION_GREATER_EQUAL 14)
+  # It gives the reason for refusing a constant in a second error, quotes the source at each step that
+  # led to an error, and explains a constraint at more length.
+  string(REGEX REPLACE "^constant_is_[a-z_]*" "" named "${expected}")
   string(REGEX REPLACE "\n +[0-9+]* \\|[^\n]*" "" counted "${output}")
+  set(most_lines 20)
+endif()
+if(expected MATCHES "^[A-Z][^ ]*: |^constant_is_.*\\*" AND NOT first_error MATCHES "${named}")
+  message(FATAL_ERROR "expected \"${named}\" on the first error's line in:\n${output}")
 endif()
 string(REGEX MATCHALL "\n" lines "${counted}")
 list(LENGTH lines count)

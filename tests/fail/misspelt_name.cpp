@@ -1,4 +1,5 @@
 // expect: "CTLR".*nothing of this name
+// expect from clang: nothing of this name.*"CTLR"
 #include <tilehal/embed/regs.hpp>
 
 using namespace tilehal::literals;
