@@ -1,10 +1,7 @@
 // Reads any bytes as a log. The first byte chooses the form, the radix, and where the log is cut.
 
-#include "bringup/ai_engine/listing.hpp"
 #include "bringup/log/reader.hpp"
 #include "require.hpp"
-
-#include <cstdlib>
 
 namespace {
 
@@ -43,13 +40,6 @@ std::string transcript(const log_form& form, unsigned radix, std::string_view lo
 
 }
 
-// The table of forms names this, and the real one would bring in every reader. It is never called.
-void codegen::bringup::decode_transaction(const request& /*asked*/,
-                                          tilehal::description::device /*chip*/,
-                                          const std::string& /*file*/) {
-  std::abort();
-}
-
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   if (size == 0)
     return 0;
@@ -62,9 +52,4 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   require(transcript(form, radix, log, size) == transcript(form, radix, log, 1 + data[0] / 64u),
           "how the log arrives changes nothing");
   return 0;
-}
-
-void codegen::bringup::decode_cdo(const request& /*asked*/, tilehal::description::device /*chip*/,
-                                  const std::string& /*file*/) {
-  std::abort();
 }
