@@ -1,4 +1,5 @@
 # One build is enough after any change, even for a source that includes only a module's header.
+cmake_policy(VERSION 3.25)
 include("${CMAKE_CURRENT_LIST_DIR}/steps.cmake")
 
 set(folder "${source}/odd [name]")
