@@ -141,7 +141,7 @@ inline constexpr register_step<mask_type<Place>> step_for = plan_step<mask_type<
 
 /// Has the title of field number `Index` of `Fields`.
 template <unsigned Index, class... Fields> struct one_of {
-  static constexpr const part_title* all[] = {&Fields::title...};
+  static constexpr const part_title* all[sizeof...(Fields)] = {&Fields::title...};
   static constexpr const part_title& title = *all[Index];
 };
 

@@ -216,7 +216,7 @@ template <class Field> struct field_constant {
       constant_is_too_wide_for_the_field<spelling<Field>, TILEHAL_RANGE>();
   }
 
-  template <variable T TILEHAL_SHOWING(spelling<Field>, TILEHAL_RANGE)>
+  template <unshown_variable T TILEHAL_SHOWING(spelling<Field>, TILEHAL_RANGE)>
     requires constant_value<T, rule>
   consteval field_constant(T& given)
       : field_constant{a_run_time_value_must_say_checked_or_masked(given)} {}

@@ -64,7 +64,7 @@ public:
       index_is_no_element_of_the_array<spelling<name>, spelling<labels>>();
   }
 
-  template <variable T TILEHAL_SHOWING(spelling<name>, spelling<labels>)>
+  template <unshown_variable T TILEHAL_SHOWING(spelling<name>, spelling<labels>)>
     requires integer<T>
   consteval listed_index(T& given)
       : listed_index{a_run_time_value_must_say_checked_or_masked(given)} {}

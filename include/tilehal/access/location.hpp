@@ -10,7 +10,7 @@
 namespace tilehal::inline TILEHAL_ABI::detail {
 
 /// Collects how one call went, on a bus whose accesses cannot fail. There is nothing to collect.
-struct no_errors {
+struct infallible {
   template <class T> using result = T;
   template <class Bound> using result_of_wait = detail::result_of_wait<Bound>;
 
@@ -31,7 +31,7 @@ template <class Bus> struct bus_location {
   using address = std::uint64_t;
   using backend = Bus;
   using run_time = bus_location;
-  using outcome = if_t<fallible_bus<Bus>, first_error<Bus>, no_errors>;
+  using outcome = if_t<fallible_bus<Bus>, first_error<Bus>, infallible>;
   Bus* bus;
   address base;
 
@@ -41,7 +41,7 @@ template <class Bus> struct bus_location {
 
   // `reporting_to` gives the location through which one call makes its accesses, so that the call's
   // outcome sees any error.
-  [[nodiscard]] TILEHAL_INLINE constexpr bus_location reporting_to(no_errors) const {
+  [[nodiscard]] TILEHAL_INLINE constexpr bus_location reporting_to(infallible) const {
     return *this;
   }
   template <class Errors>
@@ -60,14 +60,14 @@ template <class Memory, bool Fixed = false> struct pointer_location {
   using address = std::uintptr_t;
   using backend = const Memory;
   using run_time = pointer_location<Memory>;
-  using outcome = no_errors;
+  using outcome = infallible;
   static constexpr const Memory* bus = &stateless<Memory>;
   address base;
 
   [[nodiscard]] TILEHAL_INLINE constexpr run_time moved_by(address distance) const {
     return {base + distance};
   }
-  [[nodiscard]] TILEHAL_INLINE constexpr pointer_location reporting_to(no_errors) const {
+  [[nodiscard]] TILEHAL_INLINE constexpr pointer_location reporting_to(infallible) const {
     return *this;
   }
 };
@@ -80,7 +80,7 @@ template <class Memory, std::uintptr_t Base> struct fixed_location {
   using address = std::uintptr_t;
   using backend = const Memory;
   using run_time = pointer_location<Memory>;
-  using outcome = no_errors;
+  using outcome = infallible;
   static constexpr const Memory* bus = &stateless<Memory>;
   static constexpr address base = Base;
 
@@ -88,7 +88,7 @@ template <class Memory, std::uintptr_t Base> struct fixed_location {
     return {Base + distance};
   }
   [[nodiscard]] TILEHAL_INLINE static constexpr pointer_location<Memory, Base != 0>
-  reporting_to(no_errors) {
+  reporting_to(infallible) {
     return {Base};
   }
 };

@@ -118,7 +118,7 @@ perform(Location at, [[maybe_unused]] First first, Rest... rest) {
     perform<Intent, Bus, Scope, no_option, Done - 1>(at, rest...);
   } else if constexpr (is_option<First>) {
     return perform<Intent, Bus, Scope, First>(at, rest...);
-  } else if constexpr (!__is_same(typename Location::outcome, no_errors)) {
+  } else if constexpr (!__is_same(typename Location::outcome, infallible)) {
     typename Location::outcome errors{};
     perform<Intent, Bus, Scope, Option>(at.reporting_to(errors), first, rest...);
     return errors.done();
@@ -163,7 +163,7 @@ perform(Location at, [[maybe_unused]] First first, Rest... rest) {
           change<step.plan.kind, step.offset, step.shape>(at.moved_by(first.register_distance),
                                                           keep, fill, mask, values);
         else
-          change<step.plan.kind, step.offset, step.shape>(at.reporting_to(no_errors{}), keep, fill,
+          change<step.plan.kind, step.offset, step.shape>(at.reporting_to(infallible{}), keep, fill,
                                                           mask, values);
       }
       if constexpr (step.count <= sizeof...(Rest))

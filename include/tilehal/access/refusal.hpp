@@ -26,15 +26,16 @@ constexpr void append_overlay_path(title_text& out, const part_title& title) {
   append_overlay_name(out, title.name);
 }
 
-/// Has the whole message as its title. If `InTheWay` has any bit, `Culprit` is a register's place,
-/// and the message also names the fields that have those bits.
-template <mistake Kind, class Culprit, auto InTheWay> struct explanation {
+/// Has the error's text as its title: the name of `Culprit`, the `message`, and any overlay line
+/// that settles it. If `InTheWay` has a bit, `Culprit` is a register, and its fields there are
+/// named too.
+template <mistake Kind, class Culprit, auto InTheWay, bool WithMessage = true> struct explanation {
   static constexpr title_text title = [] {
     title_text out = text_of(Culprit::title);
     if constexpr (InTheWay != decltype(InTheWay){})
       append_fields(out, Culprit::tables::layout, node_at<Culprit>, InTheWay);
-    append_text(out, ": ");
-    append_text(out, message_of(Kind));
+    append_text(out, WithMessage ? ": " : "");
+    append_text(out, WithMessage ? message_of(Kind) : "");
     if constexpr (InTheWay != decltype(InTheWay){}) {
       title_text path;
       append_text(path, Culprit::tables::modules);
@@ -49,18 +50,68 @@ template <mistake Kind, class Culprit, auto InTheWay> struct explanation {
 };
 
 /// Stops the compiler with an `explanation`.
+template <mistake Kind, class Culprit, auto InTheWay> struct refusal;
+
+#if !defined(__clang__)
+
 template <mistake Kind, class Culprit, auto InTheWay> struct refusal {
-#if defined(__clang__) && __cpp_static_assert >= 202306L
-  // Clang shortens a long string in a template argument, but prints an assertion's message whole.
-#pragma clang diagnostic push
-#pragma clang diagnostic ignored "-Wc++26-extensions"
-  static_assert(sizeof(Culprit*) == 0, explanation<Kind, Culprit, InTheWay>{});
-#pragma clang diagnostic pop
-#else
   using stop = typename refused<spelling<explanation<Kind, Culprit, InTheWay>>>::accepted;
-#endif
   static constexpr bool accepted = false;
 };
+
+#elif __cpp_static_assert >= 202306L
+
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wc++26-extensions"
+template <mistake Kind, class Culprit, auto InTheWay> struct refusal {
+  static_assert(Kind == mistake::none, explanation<Kind, Culprit, InTheWay>{});
+  static constexpr bool accepted = false;
+};
+#pragma clang diagnostic pop
+
+#else
+
+// Up to version 19, Clang prints only a fixed message, and cuts a string in a template argument at
+// 36 characters. So what is particular to this call goes into the condition, in short pieces.
+
+/// Where the piece of `text` that starts at `first` ends: after a separator, if there is one.
+constexpr std::size_t end_of_piece(const title_text& text, std::size_t first) {
+  constexpr std::size_t longest = 34;
+  if (text.length - first <= longest)
+    return text.length;
+  for (std::size_t end = first + longest; end != first; --end)
+    if (text.characters[end - 1] == ' ' || text.characters[end - 1] == '|')
+      return end;
+  return first + longest;
+}
+
+template <bool Holds, auto... Pieces> inline constexpr bool holds_for = Holds;
+
+template <mistake Kind, class Text, std::size_t First, auto... Pieces>
+struct in_pieces
+    : in_pieces<Kind, Text, end_of_piece(Text::title, First), Pieces...,
+                exactly<end_of_piece(Text::title, First) - First>(Text::title, First)> {};
+
+template <mistake Kind, class Text, std::size_t First, auto... Pieces>
+  requires(First == Text::title.length)
+struct in_pieces<Kind, Text, First, Pieces...> {
+  template <template <mistake, auto...> class Use> using as = Use<Kind, Pieces...>;
+};
+
+template <mistake Kind, auto... Pieces> struct assertions {
+#define TILEHAL_ASSERTION(name, message)                                                           \
+  static_assert(holds_for<(Kind != mistake::name), Pieces...>, "tilehal: " message);
+  TILEHAL_MISTAKES(TILEHAL_ASSERTION)
+#undef TILEHAL_ASSERTION
+};
+
+template <mistake Kind, class Culprit, auto InTheWay> struct refusal {
+  static constexpr bool accepted =
+      sizeof(typename in_pieces<Kind, explanation<Kind, Culprit, InTheWay, false>,
+                                0>::template as<assertions>) == 0;
+};
+
+#endif
 
 struct no_refusal {
   static constexpr bool accepted = true;

@@ -81,7 +81,7 @@ public:
     detail::require_constant_on<Axis, IsColumn>(ordinate{constant});
   }
 
-  template <detail::variable T>
+  template <detail::unshown_variable T>
     requires(detail::ordinate_like<T> && !detail::always_on<T, Axis>)
   consteval on_axis(T& given)
       : on_axis{detail::a_run_time_value_must_say_checked_or_masked(given)} {}

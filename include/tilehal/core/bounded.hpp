@@ -19,7 +19,9 @@ template <auto name, auto range> void constant_is_below_its_range();
 template <auto name, auto range> void constant_is_too_large();
 
 /// Does nothing but show its template arguments in the compiler's error.
-template <auto name, auto range> constexpr bool showing() { return true; }
+template <auto name, auto range> constexpr bool takes_a_constant_or_checked_or_masked() {
+  return true;
+}
 
 // The first line of an error from Clang, and from GCC since 14, shows only the constructor that
 // checks a constant. These macros put the name and the range on that line: Clang prints the
@@ -31,7 +33,8 @@ template <auto name, auto range> constexpr bool showing() { return true; }
 #define TILEHAL_SHOWING(name, range)
 #endif
 #if !defined(__clang__) && __GNUC__ >= 14
-#define TILEHAL_SHOWN(name, range) , bool = ::tilehal::detail::showing<name, range>()
+#define TILEHAL_SHOWN(name, range)                                                                 \
+  , bool = ::tilehal::detail::takes_a_constant_or_checked_or_masked<name, range>()
 #else
 #define TILEHAL_SHOWN(name, range)
 #endif
@@ -44,6 +47,16 @@ inline constexpr string_constant ways_to_pass_a_value{"a constant, checked(x) or
 /// a lambda need not capture it.
 template <class T>
 concept variable = !std::is_const_v<T>;
+
+/// A `variable`, unless the error shows `TILEHAL_SHOWN`, which says what to do already. Beside that
+/// default argument, the empty pack would not decide between the two constructors.
+template <class T>
+concept unshown_variable =
+#if !defined(__clang__) && __GNUC__ >= 14
+    false;
+#else
+    variable<T>;
+#endif
 
 /// Reads a variable that was passed without `checked` or `masked`. The compiler cannot do that, so
 /// its error shows this function's name, which tells the user what to do.
@@ -156,7 +169,8 @@ public:
       detail::constant_is_below_its_range<detail::spelling<name>, detail::spelling<range>>();
   }
 
-  template <detail::variable T TILEHAL_SHOWING(detail::spelling<name>, detail::spelling<range>)>
+  template <detail::unshown_variable T TILEHAL_SHOWING(detail::spelling<name>,
+                                                       detail::spelling<range>)>
     requires(integer<T> && !detail::always_in_range<T>(Minimum, Maximum))
   consteval bounded(T& given)
       : bounded{detail::a_run_time_value_must_say_checked_or_masked(given)} {}

@@ -6,97 +6,80 @@
 
 #include <cstdint>
 
-// The words of a refusal. They have no apostrophes, since GCC prints a backslash before each.
+// Every mistake, with its message. None has an apostrophe, since GCC prints a backslash before it.
+#define TILEHAL_MISTAKES(X)                                                                        \
+  X(read_only, "a read-only field cannot be written")                                              \
+  X(locked, "the description of this field is defective, so it is locked against writes; correct " \
+            "it with an overlay")                                                                  \
+  X(only_as_read, "this field may only be written as it was read")                                 \
+  X(mixed_array, "some elements of this array look like flags, and some do not; give them one "    \
+                 "access in an overlay: w1c, w0c or rw")                                           \
+  X(write_only, "a write-only field or register cannot be read")                                   \
+  X(needs_snapshot, "reading this register has a side effect; read it whole, once, and take its "  \
+                    "fields from the snapshot")                                                    \
+  X(bits_of_a_flag, "set_bits, clear_bits and toggle_bits do not take a flag; clear it with "      \
+                    "acknowledge, or name it in write or modify")                                  \
+  X(bits_not_plain, "set_bits, clear_bits and toggle_bits take only plain read-write fields")      \
+  X(only_read_enumerator, "this enumerator names a value that is only read")                       \
+  X(state_of_a_flag, "a store toggles, sets or clears each bit of this field, so it need not "     \
+                     "reach the state that is named; give the bits to change as a number")         \
+  X(suspect, "the description does not say whether these are flags, which this store could wipe")  \
+  X(unknown_reset,                                                                                 \
+    "the reset value of these fields is unknown; name them, or use write_from_zero or modify")     \
+  X(read_has_effect, "modify would read a register whose read has a side effect; use write")       \
+  X(read_is_suspect, "modify would read a register that looks like received data, which a read "   \
+                     "takes away; use write")                                                      \
+  X(kept_bit_unreadable,                                                                           \
+    "a bit that is not named cannot be read, so it cannot be kept; name it, or use write")         \
+  X(no_harmless_value, "any write changes a field that is not named; name it, or use write")       \
+  X(unknown_effect, "nothing is known to spare this field when its register is written; give its " \
+                    "access in an overlay")                                                        \
+  X(depends_on_member, "the members of this family or array differ here, so no one store suits "   \
+                       "them all; name these fields, or use modify or the register of one member") \
+  X(alias_blocked, "the alias that this call would store to is the address of another register; "  \
+                   "correct the aliases in the overlay, or use modify")                            \
+  X(unsafe_write_back, "this register has a field that cannot be read, or that any write "         \
+                       "changes, so no snapshot can be written back; use write or modify")         \
+  X(no_flags, "this has no flags that a write clears; an overlay can mark them")                   \
+  X(not_saveable, "this register cannot be both read and written back harmlessly, so it cannot "   \
+                  "be saved and restored")                                                         \
+  X(other_scope,                                                                                   \
+    "this belongs to another module, or to an array whose element needs at(array, index)")         \
+  X(other_register, "this field is of another register")                                           \
+  X(apart, "the assignments to one register must be next to each other")                           \
+  X(twice, "a field is named twice")                                                               \
+  X(two_names, "the call also reaches this register by another name, so one store could undo the " \
+               "other; use one name, or two calls")                                                \
+  X(several_registers, "these fields must be of one register")                                     \
+  X(bits_of_one_bit,                                                                               \
+    "give set_bits, clear_bits, toggle_bits or acknowledge this field itself, with no value")      \
+  X(not_one_store, "one_store was demanded, but this call takes more than one bus access")         \
+  X(foreign_enum, "this is not the enum of this field")                                            \
+  X(foreign_type,                                                                                  \
+    "a field takes an integer or its own enum, bare or inside checked, masked or actual")          \
+  X(needs_assignment,                                                                              \
+    "write and modify take field = value; unsafe_write(reg, word) stores a whole word")            \
+  X(needs_element, "this is an array of fields: pick one, as in pin[3]")                           \
+  X(not_an_array, "at takes an array of registers or clusters, and one index for each dimension")  \
+  X(needs_tile, "this module has a grid, so a tile must be given: {.column = c, .row = r}")        \
+  X(needs_no_tile, "this module has no grid, so it takes no tile")                                 \
+  X(needs_base, "its base is given at run time: pass based(module, base)")                         \
+  X(beyond_pointers, "this module lies beyond the pointers of this target")                        \
+  X(no_bus_address, "this bus cannot tell at what address a device sees this; a backend does so "  \
+                    "in its member bus_address")                                                   \
+  X(ambiguous_address,                                                                             \
+    "this field does not start at bit 0; write in_place(address) if it holds only the upper bits " \
+    "of an address, or as_value(address) if it holds all of them")
+
 namespace tilehal::inline TILEHAL_ABI::detail {
 
 constexpr const char* message_of(mistake kind) {
   switch (kind) {
     case mistake::none: break;
-    case mistake::read_only: return "a read-only field cannot be written";
-    case mistake::locked:
-      return "the description of this field is defective, so it is locked against writes; correct "
-             "it with an overlay";
-    case mistake::only_as_read: return "this field may only be written as it was read";
-    case mistake::mixed_array:
-      return "some elements of this array look like flags, and some do not; give them one access "
-             "in an overlay: w1c, w0c or rw";
-    case mistake::write_only: return "a write-only field or register cannot be read";
-    case mistake::needs_snapshot:
-      return "reading this register has a side effect; read it whole, once, and take its fields "
-             "from the snapshot";
-    case mistake::bits_of_a_flag:
-      return "set_bits, clear_bits and toggle_bits do not take a flag; clear it with acknowledge, "
-             "or name it in write or modify";
-    case mistake::bits_not_plain:
-      return "set_bits, clear_bits and toggle_bits take only plain read-write fields";
-    case mistake::only_read_enumerator: return "this enumerator names a value that is only read";
-    case mistake::state_of_a_flag:
-      return "a store toggles, sets or clears each bit of this field, so it need not reach the "
-             "state that is named; give the bits to change as a number";
-    case mistake::suspect:
-      return "the description does not say whether these are flags, which this store could wipe";
-    case mistake::unknown_reset:
-      return "the reset value of these fields is unknown; name them, or use write_from_zero or "
-             "modify";
-    case mistake::read_has_effect:
-      return "modify would read a register whose read has a side effect; use write";
-    case mistake::read_is_suspect:
-      return "modify would read a register that looks like received data, which a read takes away; "
-             "use write";
-    case mistake::kept_bit_unreadable:
-      return "a bit that is not named cannot be read, so it cannot be kept; name it, or use write";
-    case mistake::no_harmless_value:
-      return "any write changes a field that is not named; name it, or use write";
-    case mistake::unknown_effect:
-      return "nothing is known to spare this field when its register is written; give its access "
-             "in an overlay";
-    case mistake::depends_on_member:
-      return "the members of this family or array differ here, so no one store suits them all; "
-             "name these fields, or use modify or the register of one member";
-    case mistake::alias_blocked:
-      return "the alias that this call would store to is the address of another register; correct "
-             "the aliases in the overlay, or use modify";
-    case mistake::unsafe_write_back:
-      return "this register has a field that cannot be read, or that any write changes, so no "
-             "snapshot can be written back; use write or modify";
-    case mistake::no_flags:
-      return "this has no flags that a write clears; an overlay can mark them";
-    case mistake::not_saveable:
-      return "this register cannot be both read and written back harmlessly, so it cannot be saved "
-             "and restored";
-    case mistake::other_scope:
-      return "this belongs to another module, or to an array whose element needs at(array, index)";
-    case mistake::other_register: return "this field is of another register";
-    case mistake::apart: return "the assignments to one register must be next to each other";
-    case mistake::twice: return "a field is named twice";
-    case mistake::two_names:
-      return "the call also reaches this register by another name, so one store could undo the "
-             "other; use one name, or two calls";
-    case mistake::several_registers: return "these fields must be of one register";
-    case mistake::bits_of_one_bit:
-      return "give set_bits, clear_bits, toggle_bits or acknowledge this field itself, with no "
-             "value";
-    case mistake::not_one_store:
-      return "one_store was demanded, but this call takes more than one bus access";
-    case mistake::foreign_enum: return "this is not the enum of this field";
-    case mistake::foreign_type:
-      return "a field takes an integer or its own enum, bare or inside checked, masked or actual";
-    case mistake::needs_assignment:
-      return "write and modify take field = value; unsafe_write(reg, word) stores a whole word";
-    case mistake::needs_element: return "this is an array of fields: pick one, as in pin[3]";
-    case mistake::not_an_array:
-      return "at takes an array of registers or clusters, and one index for each dimension";
-    case mistake::needs_tile:
-      return "this module has a grid, so a tile must be given: {.column = c, .row = r}";
-    case mistake::needs_no_tile: return "this module has no grid, so it takes no tile";
-    case mistake::needs_base: return "its base is given at run time: pass based(module, base)";
-    case mistake::beyond_pointers: return "this module lies beyond the pointers of this target";
-    case mistake::no_bus_address:
-      return "this bus cannot tell at what address a device sees this; a backend does so in its "
-             "member bus_address";
-    case mistake::ambiguous_address:
-      return "this field does not start at bit 0; write in_place(address) if it holds only the "
-             "upper bits of an address, or as_value(address) if it holds all of them";
+#define TILEHAL_CASE(name, message)                                                                \
+  case mistake::name: return message;
+      TILEHAL_MISTAKES(TILEHAL_CASE)
+#undef TILEHAL_CASE
   }
   return "";
 }

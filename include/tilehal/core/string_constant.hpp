@@ -17,6 +17,7 @@ template <std::size_t Size> struct string_constant {
   constexpr string_constant(const char* characters, std::size_t how_many) {
     for (std::size_t i = 0; i < how_many; ++i)
       text[i] = characters[i];
+    text[how_many] = 0; // Clang prints a text as numbers unless its last character is assigned
   }
 };
 
@@ -56,11 +57,16 @@ constexpr const title_text& text_of(const title_text& title) { return title; }
 /// Holds `Named::title` as text. It is a variable of its own so that it is worked out only once.
 template <class Named> inline constexpr title_text title_as_text = text_of(Named::title);
 
+/// The `Length` characters of `text` from `first` on.
+template <std::size_t Length>
+constexpr string_constant<Length + 1> exactly(const title_text& text, std::size_t first = 0) {
+  return {text.characters + first, Length};
+}
+
 /// The name of `Named`, as a `string_constant` of exactly its length. A failed run-time check
 /// reports its `text`, because pointing into a generated table would link that whole table.
 template <class Named>
-inline constexpr string_constant<title_as_text<Named>.length + 1> spelling{
-    title_as_text<Named>.characters, title_as_text<Named>.length};
+inline constexpr auto spelling = exactly<title_as_text<Named>.length>(title_as_text<Named>);
 
 /// The `Subject` of a `bounded` that is called as `Named` is.
 template <class Named> struct subject {

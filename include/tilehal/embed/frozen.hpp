@@ -107,12 +107,10 @@ class freezer {
   template <class Spec> constexpr frozen_row<Spec> row_of(Spec spec) {
     frozen_row<Spec> row{spec, keep(out_->pool, spec.name), 0, 0};
     row.spec.name = nullptr;
-    if constexpr (requires { spec.array; }) {
-      row.labels = spec.array.labels == nullptr ? 0 : keep(out_->lists, spec.array.labels);
-      row.dimensions =
-          spec.array.dimensions == nullptr ? 0 : keep(out_->lists, spec.array.dimensions);
-      row.spec.array.labels = row.spec.array.dimensions = nullptr;
-    }
+    row.labels = spec.array.labels == nullptr ? 0 : keep(out_->lists, spec.array.labels);
+    row.dimensions =
+        spec.array.dimensions == nullptr ? 0 : keep(out_->lists, spec.array.dimensions);
+    row.spec.array.labels = row.spec.array.dimensions = nullptr;
     return row;
   }
 
@@ -195,8 +193,13 @@ private:
         list_among({scope_id::node, index, i}, source.fields, layout.field_sources,
                    layout.nodes[i].first_field);
     }
+    // These rows are made anew: GCC 16 takes a copy for no constant, even once its name is null.
     for (const enumerator_spec& each : layout.enumerators)
-      out_->enumerators.push_back(row_of(each));
+      out_->enumerators.push_back(
+          {{nullptr, each.value, each.dont_care, each.is_default, each.usage},
+           keep(out_->pool, each.name),
+           0,
+           0});
   }
 
   /// Adds the fields of row `node` of the layout at `index`, with the arrays that folds make.
