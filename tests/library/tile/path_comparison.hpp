@@ -152,7 +152,7 @@ private:
     }
     shape.tile.transpose_of_faces = next() % 4 == 0;
     shape.rows = wide ? shape.tile.height + 1 : 1 + next() % (2 * shape.tile.height + 2);
-    if (!wide && shape.tile.height < 4 && next() % 3 != 0)
+    if (!wide && shape.tile.height <= 4 && next() % 3 != 0)
       shape.rows += next() % 140; // such tiles are converted in bands of up to 128 rows
     shape.columns = wide ? 1024 + 102 : 1 + next() % 170;
     shape.row_pitch = next() % 2 == 0 ? (shape.columns + 15) / 16 * 16 : shape.columns + next() % 3;

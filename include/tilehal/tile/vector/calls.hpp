@@ -74,13 +74,15 @@ template <direction Way> kernel_call dense_call(const tile_job& job) {
   return call;
 }
 
-/// For tiles of 1 or 2 rows. Each run goes down one column of faces, through many rows of tiles.
+/// For tiles of up to 4 rows. Each run goes down one column of faces, through many rows of tiles.
 template <direction Way> kernel_call column_by_column_call(const tile_job& job, std::size_t quads) {
   const tile_shape& tile = job.shape.tile;
   const auto in_tiles = [&](std::size_t row_size) {
     strides pattern = strides::even(job.tile_columns * job.tile_size / tile.height, job.tile_size);
-    if (tile.height == 2)
+    if (tile.height >= 2)
       pattern.second = row_size;
+    if (tile.height == 4)
+      pattern.third = 2 * row_size;
     if (tile.faces_across() == 2) {
       pattern.run_starts[1] = tile.height * row_size;
       pattern.run_starts[2] = job.tile_size;

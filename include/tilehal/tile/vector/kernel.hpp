@@ -13,6 +13,9 @@
 // four face rows make a quad, equally spaced quads make a run, and a call converts several runs.
 namespace tilehal::inline TILEHAL_ABI::detail {
 
+/// The columns that four face rows cover when they lie side by side.
+inline constexpr std::size_t quad_columns = std::size_t{4} * face_width;
+
 /// Where the face rows lie in one buffer, in bytes.
 struct strides {
   std::size_t second;        ///< from a quad's first row to its second, and third to fourth

@@ -12,10 +12,19 @@
 
 namespace tilehal::inline TILEHAL_ABI::detail {
 
-/// Converts tiles of 1 or 2 rows. Their faces are less than a quad, and a narrow matrix has few of
-/// them side by side. So this takes a band of many rows, and each run goes down a column of faces.
+/// Converts tiles of up to 4 rows, in a matrix so narrow that a row of them is too little work for
+/// a call of a kernel. This takes a band of many rows, and each run goes down a column of faces.
 template <direction Way> class short_tile_bands {
 public:
+  /// Whether bands are quicker than going along each row of tiles. That is slowest where tiles of
+  /// 1 or 2 rows are left over after the last whole quad.
+  static bool suit(const tile_job& job) {
+    const std::size_t row_size = job.shape.columns * job.matrix_datum;
+    if (job.shape.tile.height >= 4)
+      return job.shape.tile.height == 4 && row_size < 256;
+    return row_size < (job.shape.columns % quad_columns == 0 ? 1024 : 4096);
+  }
+
   short_tile_bands(const tile_job& job, kernel convert) : job_(job), convert_(convert) {
     if (tilizing)
       fill_with_padding(job, edge_, smaller(job.shape.rows * job.shape.batch, most_rows) + 1);

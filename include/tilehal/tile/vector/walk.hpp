@@ -21,9 +21,6 @@ inline constexpr std::size_t large_matrix_bytes = std::size_t{8} << 20;
 /// A wide row of tiles is converted in panels of this many columns, which stay in the cache.
 inline constexpr std::size_t panel_columns = 1024;
 
-/// The columns that four face rows cover when they lie side by side.
-inline constexpr std::size_t quad_columns = std::size_t{4} * face_width;
-
 /// Converts rows of tiles with a kernel. It writes the output in address order where it can, so
 /// that streaming stores fill whole cache lines: tilize goes face by face, and untilize row by row.
 template <direction Way> class vector_walk {
@@ -38,7 +35,7 @@ public:
         staged_(job, convert_, transpose_), right_edge_(job, convert_, transpose_) {}
 
   void convert(std::size_t first, std::size_t end) {
-    if (tile_.height < 4)
+    if (short_tile_bands<Way>::suit(job_))
       convert_short_tiles(first, end);
     else
       for (; first < end; ++first)
@@ -79,10 +76,10 @@ private:
       else
         done = untilize_transposed(row);
     } else {
-      if constexpr (tilizing)
-        done = faces_are_whole ? convert_crowded_rows(row) : 0;
-      else
+      if (!tilizing || (row.rows == tile_.height && tile_.height < 4))
         done = convert_row_by_row(row);
+      else if (faces_are_whole)
+        done = convert_crowded_rows(row);
       if (faces_are_whole)
         done = convert_face_by_face(row, done);
     }
@@ -145,9 +142,11 @@ private:
     }
   }
 
-  /// Untilizes as many tiles as make whole quads side by side, and returns how many that is.
+  /// Converts as many tiles as make whole quads side by side, and returns how many that is.
   std::size_t convert_row_by_row(const region& row) {
     const std::size_t end = row.columns / quad_columns * quad_columns;
+    if (tilizing)
+      clear_exponents(job_, row.tiles, whole_tiles_in(end));
     by_row_.streaming = streaming_;
     for (std::size_t column = 0; column < end; column += panel_columns) {
       const region panel = job_.tile_of(row, whole_tiles_in(column));
@@ -158,7 +157,7 @@ private:
         aim<Way>(by_row_, job_, panel.matrix + top * job_.pitch, panel.tiles,
                  tile_.index(top, 0) / face_width);
         by_row_.runs = smaller(row.rows - top, face_height);
-        by_row_.prefetch = tiles_after(panel, panel_size, top);
+        by_row_.prefetch = tilizing ? 0 : tiles_after(panel, panel_size, top);
         convert_(by_row_);
       }
     }
@@ -285,7 +284,7 @@ private:
   const bool streaming_;
   const kernel copy_bytes_ = tilizing && streaming_ ? copy_kernel(data_format::UInt8) : nullptr;
   kernel_call by_face_ = face_by_face_call<Way>(job_, job_.pitch);
-  kernel_call by_row_ = tilizing ? kernel_call{} : row_by_row_call<Way>(job_);
+  kernel_call by_row_ = row_by_row_call<Way>(job_);
   kernel_call dense_ = dense_call<Way>(job_);
   kernel_call stream_tile_ =
       copy_call(strides::even(16, 0), strides::even(16, 0), job_.tile_size / 64, 1);
