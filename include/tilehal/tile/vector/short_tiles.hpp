@@ -58,10 +58,16 @@ private:
     kernel_call call = column_by_column_call<Way>(job_, rows / 4);
     const std::size_t whole = call.runs = top.columns / face_width;
     aim<Way>(call, job_, top.matrix, top.tiles);
+    // The processor's own prefetcher does not foresee the next band while runs cross this one.
+    if (!tilizing || job_.shape.row_pitch < 2 * top.columns)
+      call.prefetch =
+          reinterpret_cast<std::uintptr_t>(call.from) +
+          (tilizing ? rows * job_.pitch : rows / tile.height * job_.tile_columns * job_.tile_size);
     convert_(call);
 
     // The other columns pass through `edge_`. One that is all padding repeats its first row.
     call.runs = 1;
+    call.prefetch = 0;
     for (std::size_t face = whole; face < job_.tile_columns * tile.faces_across(); ++face) {
       const std::size_t size = face == whole ? top.columns % face_width * job_.matrix_datum : 0;
       if (!tilizing && size == 0)
