@@ -66,11 +66,40 @@ template <direction Way> kernel_call face_by_face_call(const tile_job& job, std:
   return call_between<Way>(job, matrix, datums, exponents, tile.face_height() / 4);
 }
 
-/// One run of face rows that follow one another on both sides, whose length is still to be set.
-template <direction Way> kernel_call dense_call(const tile_job& job) {
+/// One run of all of a tile's face rows. Outside the tile, they follow one another in a buffer.
+template <direction Way> kernel_call whole_tile_call(const tile_job& job) {
   kernel_call call = call_between<Way>(job, strides::even(face_width * job.matrix_datum, 0),
-                                       strides::even(job.face_row_size, 0), strides::even(1, 0), 0);
+                                       strides::even(job.face_row_size, 0), strides::even(1, 0),
+                                       job.shape.tile.face_rows() / 4);
   call.runs = 1;
+  return call;
+}
+
+/// Makes successive runs start at faces that lie side by side in the matrix. `pattern` is for the
+/// tiles, where a face row takes `row_size` bytes.
+inline void start_runs_at_faces(strides& pattern, const tile_job& job, std::size_t row_size) {
+  const tile_shape& tile = job.shape.tile;
+  const bool wide = tile.faces_across() == 2;
+  const std::size_t second =
+      wide ? row_size * tile.face_index(0, 1) * tile.face_height() : job.tile_size;
+  const std::size_t third = wide ? job.tile_size : 2 * job.tile_size;
+  pattern.run_starts[1] = second;
+  pattern.run_starts[2] = third;
+  pattern.run_starts[3] = third + second;
+  pattern.next_runs = 2 * third;
+}
+
+/// Each run is one of four whole faces that lie side by side. Outside the tiles, they follow one
+/// another in a buffer.
+template <direction Way> kernel_call four_faces_call(const tile_job& job) {
+  strides datums = strides::even(job.face_row_size, 0);
+  strides exponents = strides::even(1, 0);
+  start_runs_at_faces(datums, job, job.face_row_size);
+  start_runs_at_faces(exponents, job, 1);
+  const strides buffer =
+      strides::even(face_width * job.matrix_datum, face_datums * job.matrix_datum);
+  kernel_call call = call_between<Way>(job, buffer, datums, exponents, face_height / 4);
+  call.runs = 4;
   return call;
 }
 
@@ -78,17 +107,12 @@ template <direction Way> kernel_call dense_call(const tile_job& job) {
 template <direction Way> kernel_call column_by_column_call(const tile_job& job, std::size_t quads) {
   const tile_shape& tile = job.shape.tile;
   const auto in_tiles = [&](std::size_t row_size) {
-    strides pattern = strides::even(job.tile_columns * job.tile_size / tile.height, job.tile_size);
+    strides pattern = strides::even(job.tile_columns * job.tile_size / tile.height, 0);
     if (tile.height >= 2)
       pattern.second = row_size;
     if (tile.height == 4)
       pattern.third = 2 * row_size;
-    if (tile.faces_across() == 2) {
-      pattern.run_starts[1] = tile.height * row_size;
-      pattern.run_starts[2] = job.tile_size;
-      pattern.run_starts[3] = job.tile_size + tile.height * row_size;
-      pattern.next_runs = 2 * job.tile_size;
-    }
+    start_runs_at_faces(pattern, job, row_size);
     return pattern;
   };
   return call_between<Way>(job, strides::even(job.pitch, face_width * job.matrix_datum),

@@ -170,17 +170,17 @@ private:
     alignas(64) std::uint8_t faces[largest_tile];
     const std::size_t row_size = face_width * job_.matrix_datum;
     const std::size_t end = whole_tiles_in(row.columns);
-    dense_.quads = tile_.face_rows() / 4;
-    dense_.streaming = streaming_;
+    kernel_call call = whole_tile_call<Way>(job_);
+    call.streaming = streaming_;
     for (std::size_t index = 0; index < end; ++index) {
       const region tile = job_.tile_of(row, index);
       for (std::uint32_t top = 0; top < tile_.height; top += face_height)
         for (std::uint32_t left = 0; left < tile_.width; left += face_width)
           transpose_({tile.matrix + top * job_.pitch + left * job_.matrix_datum, job_.pitch},
                      {faces + tile_.index(top, left) * job_.matrix_datum, row_size});
-      aim<Way>(dense_, job_, faces, tile.tiles);
-      dense_.prefetch = input_after(row, index);
-      convert_(dense_);
+      aim<Way>(call, job_, faces, tile.tiles);
+      call.prefetch = input_after(row, index);
+      convert_(call);
     }
     return end;
   }
@@ -191,40 +191,53 @@ private:
     constexpr std::size_t size = 1024;
     constexpr std::size_t pitch = size + 64;
     alignas(64) std::uint8_t rows[face_height * pitch];
-    alignas(64) std::uint8_t face[face_datums * sizeof(float)];
     const std::size_t row_size = face_width * job_.matrix_datum;
     const kernel copy = copy_kernel(job_.shape.matrix_format);
     kernel_call scatter =
         copy_call(strides::even(row_size, pitch), strides::even(row_size, job_.pitch), 0, 0);
     scatter.from = rows;
     scatter.streaming = streaming_;
-    dense_.quads = face_height / 4;
+    kernel_call four_faces = four_faces_call<Way>(job_);
     const std::size_t end = row.columns / quad_columns * quad_columns;
     for (std::size_t column = 0, columns = 0; column < end; column += columns) {
       columns = smaller(end - column, size / job_.matrix_datum);
       const region panel = job_.tile_of(row, whole_tiles_in(column));
       const std::size_t panel_size = whole_tiles_in(columns) * job_.tile_size;
       for (std::uint32_t top = 0; top < row.rows; top += face_height) {
-        for (std::uint32_t left = 0; left < columns; left += face_width) {
-          aim<Way>(dense_, job_, face, panel.tiles + whole_tiles_in(left) * job_.tile_size,
-                   tile_.index(top, left & (tile_.width - 1)) / face_width);
+        scatter.runs = smaller(row.rows - top, face_height);
+        for (std::size_t left = 0; left < columns; left += quad_columns) {
+          const std::size_t offset = left * job_.matrix_datum;
           // A store through the cache reads its line first.
-          if (large_ && !streaming_ && left * job_.matrix_datum % 64 == 0)
-            for (std::size_t down = top; down < smaller(row.rows, top + face_height); ++down)
-              __builtin_prefetch(panel.matrix + down * job_.pitch + left * job_.matrix_datum);
-          if (!job_.only_moves())
-            convert_(dense_);
-          transpose_({job_.only_moves() ? dense_.from : face, row_size},
-                     {rows + left * job_.matrix_datum, pitch});
+          if (large_ && !streaming_)
+            for (std::size_t down = top; down < top + scatter.runs; ++down)
+              for (std::size_t line = 0; line < 4 * row_size; line += 64)
+                __builtin_prefetch(panel.matrix + down * job_.pitch + offset + line);
+          untilize_four_faces(four_faces, panel.tiles + whole_tiles_in(left) * job_.tile_size, top,
+                              {rows + offset, pitch});
         }
         scatter.to = panel.matrix + top * job_.pitch;
         scatter.quads = columns / quad_columns;
-        scatter.runs = smaller(row.rows - top, face_height);
         scatter.prefetch = tiles_after(panel, panel_size, top);
         copy(scatter);
       }
     }
     return whole_tiles_in(end);
+  }
+
+  /// Converts and transposes four faces side by side, from row `top` of `tile` and of those after
+  /// it.
+  void untilize_four_faces(kernel_call& call, std::uint8_t* tile, std::uint32_t top, byte_rows to) {
+    alignas(64) std::uint8_t faces[largest_tile];
+    const std::size_t row_size = face_width * job_.matrix_datum;
+    const bool in_place = job_.only_moves();
+    aim<Way>(call, job_, faces, tile, tile_.index(top, 0) / face_width);
+    if (!in_place)
+      convert_(call);
+    std::uint8_t* first = in_place ? call.from : call.to;
+    for (const std::size_t start : (in_place ? call.from_strides : call.to_strides).run_starts) {
+      transpose_({first + start, row_size}, to);
+      to.first += row_size;
+    }
   }
 
   /// What to prefetch while the faces from row `top` of a panel of `size` bytes are untilized.
@@ -285,7 +298,6 @@ private:
   const kernel copy_bytes_ = tilizing && streaming_ ? copy_kernel(data_format::UInt8) : nullptr;
   kernel_call by_face_ = face_by_face_call<Way>(job_, job_.pitch);
   kernel_call by_row_ = row_by_row_call<Way>(job_);
-  kernel_call dense_ = dense_call<Way>(job_);
   kernel_call stream_tile_ =
       copy_call(strides::even(16, 0), strides::even(16, 0), job_.tile_size / 64, 1);
   staged_tiles<Way> staged_;
