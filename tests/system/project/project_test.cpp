@@ -3,6 +3,8 @@
 
 #include <doctest/doctest.h>
 
+#include <algorithm>
+#include <cctype>
 #include <filesystem>
 #include <map>
 #include <set>
@@ -47,6 +49,59 @@ std::map<std::string, std::string> manual() {
   for (const char* name : {"README.md", "CONTRIBUTING.md"})
     pages[name] = support::read_file(support::source_path(name));
   return pages;
+}
+
+bool is_in_name(char character) {
+  return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_';
+}
+
+/// The names, numbers and single marks of C++ text, without its comments and literals.
+std::vector<std::string> tokens_of(const std::string& code) {
+  std::vector<std::string> tokens;
+  for (std::size_t at = 0, end = 1; at < code.size(); at = end++) {
+    const char first = code[at];
+    if (code.compare(at, 2, "//") == 0) {
+      end = std::min(code.find('\n', at), code.size());
+    } else if (first == '"' || first == '\'') {
+      while (end < code.size() && code[end] != first)
+        end += code[end] == '\\' ? 2U : 1U;
+      ++end;
+    } else if (first != ' ' && first != '\n') {
+      while (is_in_name(first) && (is_in_name(code[end]) || code[end] == '\''))
+        ++end;
+      tokens.push_back(code.substr(at, end - at));
+    }
+  }
+  return tokens;
+}
+
+/// The classes, enums, aliases and concepts that a header defines in namespaces other than
+/// `detail`.
+std::set<std::string> public_types_of(const std::string& header) {
+  std::set<std::string> types;
+  std::vector<bool> is_public{true}; // for each brace that is open
+  bool opens_public_namespace = false;
+  std::string name, defining_marks; // the marks that would show `name` to be a type's definition
+  for (const std::string& token : tokens_of(header)) {
+    if (token == "struct" || token == "class" || token == "enum") {
+      defining_marks = "{:";
+    } else if (token == "using" || token == "concept") {
+      defining_marks = "=";
+    } else if (is_in_name(token[0])) {
+      name = token;
+    } else if (token != "[" && token != "]") {
+      if (is_public.back() && defining_marks.find(token) != std::string::npos)
+        types.insert(name);
+      defining_marks.clear();
+    }
+    if (token == "{")
+      is_public.push_back(is_public.back() && opens_public_namespace);
+    else if (token == "}")
+      is_public.pop_back();
+    if (token == "namespace" || token == "detail" || token == "{" || token == ";")
+      opens_public_namespace = token == "namespace";
+  }
+  return types;
 }
 
 }
@@ -162,4 +217,25 @@ TEST_CASE("every link between the manual's pages leads somewhere, and the README
     if (page.first != "README.md")
       CHECK_MESSAGE(pages.at("README.md").find('(' + page.first + ')') != text.npos, page.first);
   }
+}
+
+TEST_CASE("every public type of typed access and the backends is on a page of the manual") {
+  std::set<std::string> shown;
+  for (const auto& page : files_below(support::source_path("docs"))) {
+    std::istringstream text{page.first.ends_with(".md") ? page.second : ""};
+    for (std::string prose, code; std::getline(text, prose, '`') && std::getline(text, code, '`');)
+      for (const std::string& token : tokens_of(code))
+        shown.insert(token);
+  }
+  std::set<std::string> all;
+  for (const char* folder : {"core", "access", "backend", "embed"})
+    for (const auto& header :
+         files_below(fs::path{support::source_path("include/tilehal")} / folder))
+      for (const std::string& type : public_types_of(header.second)) {
+        CHECK_MESSAGE(shown.contains(type), header.first, ": put ", type,
+                      " in docs/api.md, or move it to detail");
+        all.insert(type);
+      }
+  for (const char* known : {"bounded", "write_effect", "handle", "backend", "wait_result", "mock"})
+    CHECK_MESSAGE(all.contains(known), "the search for types missed ", known);
 }
