@@ -14,7 +14,10 @@
 namespace codegen::bringup {
 namespace {
 
-using tilehal::value_problem;
+using tilehal::detail::check_value;
+using tilehal::detail::fits_in_bits;
+using tilehal::detail::range_of_values;
+using tilehal::detail::value_problem;
 
 /// The value that `word` names among those that may be written to `field`.
 std::uint64_t enumerator_value(const tilehal::layout_spec& layout, const tilehal::field_spec& field,
@@ -88,7 +91,7 @@ register_bits stored_value(const tilehal::layout_spec& layout, const tilehal::fi
   if (!number || (problem != value_problem::none && field.bits > 64))
     refuse(subject, fmt::format("'{}' is no number of at most {} bits", word, field.bits));
   if (problem != value_problem::none) {
-    const tilehal::value_range range = range_of_values(field, excess);
+    const auto range = range_of_values(field, excess);
     refuse(subject, field.limit == tilehal::write_limit::always
                         ? fmt::format("it is always written as {:#x}", field.minimum)
                         : fmt::format("{} is outside {}..{}", word, range.least, range.greatest));

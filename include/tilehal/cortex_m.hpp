@@ -7,6 +7,7 @@
 //   cortex_m::enable_interrupt(bus, chip::Interrupt::uart0);
 //   cortex_m::start_systick(bus, 48'000);
 
+#include <tilehal/access/guards.hpp>
 #include <tilehal/devices/cortex_m.hpp>
 #include <tilehal/tilehal.hpp>
 

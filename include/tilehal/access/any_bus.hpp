@@ -9,7 +9,7 @@
 
 // The type and its table are outside the inline namespace, so that an `any_bus` can pass between
 // builds with and without exceptions.
-namespace tilehal::erasure {
+namespace tilehal::erasure::detail {
 
 /// Pointers to one backend's functions. Each takes the bus, and each access takes its width in
 /// bytes. One function serves all widths, because a program links everything that the table points
@@ -172,8 +172,9 @@ template <class Bus> struct erased_bus {
     return met;
   }
 
-  template <class... T> static consteval erasure::calls table_for() {
-    erasure::calls table{read, write, order, bus_address, nullptr, nullptr, nullptr, nullptr};
+  template <class... T> static consteval erasure::detail::calls table_for() {
+    erasure::detail::calls table{read,    write,   order,   bus_address,
+                                 nullptr, nullptr, nullptr, nullptr};
     if constexpr (modal_bus<Bus>)
       table.use_mode = use_mode;
     // The other entries stay null for `direct`, whose blocks are single accesses anyway, and for
@@ -191,7 +192,7 @@ template <class Bus> struct erased_bus {
 };
 
 template <class Bus>
-inline constexpr erasure::calls calls_of =
+inline constexpr erasure::detail::calls calls_of =
     erased_bus<Bus>::template table_for<std::uint8_t, std::uint16_t, std::uint32_t,
                                         std::uint64_t>();
 
@@ -202,9 +203,10 @@ namespace tilehal {
 /// Any backend behind one type, for a driver that is compiled in a .cpp file. It borrows the bus,
 /// uses no heap, and costs one indirect call for each access. An access that the bus does not have
 /// is a run-time failure, and so is an error of a bus that can fail.
-class any_bus : public erasure::single_accesses {
+class any_bus : public erasure::detail::single_accesses {
 public:
-  // `Erased` puts the inline namespace into the constructor's linker name.
+  /// Hides `borrowed`, which must outlive it. `Erased` puts the inline namespace into the
+  /// constructor's linker name.
   template <class Bus, class Erased = detail::erased_bus<Bus>>
     requires(!std::is_same_v<std::remove_const_t<Bus>, any_bus> && backend<Bus>)
   constexpr explicit any_bus(Bus& borrowed)

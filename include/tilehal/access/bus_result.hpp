@@ -22,11 +22,13 @@ template <class T, bus_error_type Error> class bus_result;
 /// The result of a write: success, or the bus's error. `{}` means success.
 template <bus_error_type Error> class [[nodiscard]] bus_result<void, Error> {
 public:
+  /// The backend's type for an error.
   using error_type = Error;
 
   constexpr bus_result() = default;
   constexpr bus_result(bus_error<Error> failed) : error_{failed.error}, ok_{false} {}
 
+  /// Whether every access succeeded.
   [[nodiscard]] constexpr bool ok() const { return ok_; }
   constexpr explicit operator bool() const { return ok_; }
 
@@ -44,11 +46,13 @@ private:
 /// A value, or the bus's error.
 template <class T, bus_error_type Error> class [[nodiscard]] bus_result {
 public:
+  /// The backend's type for an error.
   using error_type = Error;
 
   constexpr bus_result(T given) : value_{given} {}
   constexpr bus_result(bus_error<Error> failed) : nothing_{}, status_{failed} {}
 
+  /// Whether every access succeeded.
   [[nodiscard]] constexpr bool ok() const { return status_.ok(); }
 
   /// Whether there is a value. A result that holds a `bool` has no such conversion, since
@@ -82,13 +86,17 @@ private:
 
 /// How a wait ended on a bus that can fail. It is true only if the condition was seen.
 template <bus_error_type Error> struct [[nodiscard]] bus_wait_result {
-  bool met;
-  bus_result<void, Error> status;
+  bool met;                       ///< whether the condition was seen
+  bus_result<void, Error> status; ///< the error that ended the wait, if any
 
   constexpr explicit operator bool() const { return met; }
   /// Whether every read succeeded.
   [[nodiscard]] constexpr bool ok() const { return status.ok(); }
+
+  /// Whether the bound expired, with every read a success.
   [[nodiscard]] constexpr bool timed_out() const { return !met && ok(); }
+
+  /// The bus's error; `Error{}` if there was none.
   [[nodiscard]] constexpr Error error() const { return status.error(); }
 };
 

@@ -83,6 +83,7 @@ template <class Field> struct field_element {
 template <class Place, std::uint64_t Code, class Names = detail::No_names,
           std::uint32_t Position = 0>
 struct Field : detail::Described, Part<Place>, Names {
+  /// What the library knows of the field. It is not for a driver's use.
   using Traits = detail::field_traits<Place, Code, Names, Position>;
 
   /// Assigns a constant, which the compiler checks.
@@ -107,6 +108,7 @@ struct Field : detail::Described, Part<Place>, Names {
 /// An array of fields, such as one bit for each pin.
 template <class Place, std::uint64_t Code, class Names>
 struct Field<Place, Code, Names, any_element> : detail::Described, Part<Place>, Names {
+  /// What the library knows of the fields. It is not for a driver's use.
   using Traits = detail::field_traits<Place, Code, Names, any_element>;
 
   /// The element at a constant index, `checked(i)` or `masked(i)`.

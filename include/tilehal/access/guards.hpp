@@ -6,7 +6,6 @@
 
 // Guards for `guarded<Guard>`, each defined only on its own target. They keep this core's interrupt
 // handlers out, and may be nested. They do not keep out another core or a DMA engine.
-namespace tilehal {
 
 #if defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M'
 namespace cortex_m {
@@ -29,10 +28,15 @@ private:
 };
 
 }
+
+namespace tilehal {
+// A second namespace of this name would be ambiguous after `using namespace tilehal`.
+namespace cortex_m = ::cortex_m;
+}
 #endif
 
 #if defined(__riscv)
-namespace riscv {
+namespace tilehal::riscv {
 
 /// Clears MIE, bit 3 of `mstatus`, and restores it at the end of its scope. It needs machine mode.
 /// The instructions are given by their encodings, so that `-march` need not name Zicsr.
@@ -55,5 +59,3 @@ private:
 
 }
 #endif
-
-}

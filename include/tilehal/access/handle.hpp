@@ -82,7 +82,7 @@ public:
 
   /// Stores each named register once, in the order written, and never reads. Bits that are not
   /// named get their reset value, and flags that are not named get the value that leaves them
-  /// unchanged. `one_store` or `guarded<Guard>` may come first, here and in the calls below.
+  /// unchanged. `one_store` or `guarded<Guard>` may come first.
   template <detail::write_argument First, detail::write_argument... Rest>
   TILEHAL_CALL constexpr done write(First first, Rest... rest) const {
     return detail::perform<intent::write, Bus, Scope>(location_, first, rest...);
@@ -312,14 +312,17 @@ public:
   /// The bus's barrier, if it has one: earlier accesses, to RAM too, end before later ones begin.
   TILEHAL_INLINE constexpr void(barrier)() const { (detail::barrier)(*location_.bus); }
 
-  // These never compile. They give a short error for a call in the manner of C, as in
-  // `write(reg, word)`, and for a wait with no bound.
+  /// Never compiles: it gives a short error for `write(reg, word)`. Write `field = value` instead.
   template <class Place, class... Rest> void write(const Part<Place>&, const Rest&...) const {
     static_cast<void>(detail::scope_verdict<Scope, Place, mistake::needs_assignment>::accepted);
   }
+
+  /// Never compiles: it gives a short error for `modify(reg, word)`. Write `field = value` instead.
   template <class Place, class... Rest> void modify(const Part<Place>&, const Rest&...) const {
     static_cast<void>(detail::scope_verdict<Scope, Place, mistake::needs_assignment>::accepted);
   }
+
+  /// Never compiles: it gives a short error for a wait with no bound.
   template <class First, class... Rest>
     requires(!wait_bound<First>)
   wait_result poll(const First&, const Rest&...) const {

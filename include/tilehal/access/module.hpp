@@ -104,9 +104,16 @@ template <any_module M> constexpr module_spec spec_of([[maybe_unused]] const M& 
 template <std::size_t Count> struct module_list {
   module_spec modules[Count == 0 ? 1 : Count];
 
+  /// The first module's table.
   [[nodiscard]] constexpr const module_spec* data() const { return modules; }
+
+  /// How many modules there are.
   [[nodiscard]] constexpr std::size_t size() const { return Count; }
+
+  /// The first module's table, for a loop over them all.
   [[nodiscard]] constexpr const module_spec* begin() const { return modules; }
+
+  /// The end of the tables.
   [[nodiscard]] constexpr const module_spec* end() const { return modules + Count; }
 };
 

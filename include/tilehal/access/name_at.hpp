@@ -12,9 +12,9 @@ namespace tilehal::inline TILEHAL_ABI {
 /// What `name_at` found. It is false if no register has the address.
 struct named_address {
   bool found = false;
-  fixed_text<127> module{};
-  coord tile{};
-  fixed_text<255> name{}; ///< the register, after any clusters: "CH3.CTRL"
+  fixed_text<127> module{}; ///< the module's name
+  coord tile{};             ///< the tile, or (0, 0) if the module has no grid
+  fixed_text<255> name{};   ///< the register, after any clusters: "CH3.CTRL"
 
   constexpr explicit operator bool() const { return found; }
 };

@@ -17,6 +17,7 @@ inline constexpr one_store_option one_store{};
 
 /// The type of `guarded<Guard>`.
 template <class Guard> struct guard_option {
+  /// The type that the call constructs around its accesses.
   using guard = Guard;
 };
 

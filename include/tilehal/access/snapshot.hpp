@@ -132,7 +132,7 @@ public:
     return *this;
   }
 
-  /// All of its bits.
+  /// All of the register's bits, as one word.
   [[nodiscard]] TILEHAL_INLINE constexpr word raw() const {
     TILEHAL_KEEP_VISIBLE();
     return raw_;

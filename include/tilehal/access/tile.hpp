@@ -70,6 +70,7 @@ class on_axis : public detail::number_limits<Axis.first, Axis.last> {
   using numbers = detail::axis_numbers<Axis>;
 
 public:
+  /// The integer type that holds the number.
   using value_type = std::uint32_t;
 
   template <detail::ordinate_like T,
@@ -121,6 +122,7 @@ public:
 
   TILEHAL_INLINE constexpr explicit on_axis(detail::walked given) : number_{given.number} {}
 
+  /// The number of the column or row.
   [[nodiscard]] TILEHAL_INLINE constexpr std::uint32_t value() const { return number_; }
   TILEHAL_INLINE constexpr operator std::uint32_t() const { return number_; }
 
@@ -143,20 +145,26 @@ template <axis Columns, axis Rows> struct grid_tile {
     return {column, row};
   }
 
-  // `coord`, `checked` and `masked` convert through these.
+  /// Marks the type as one that a constant `coord` converts to.
   using checks_constant_coord = void;
+
+  /// Converts a constant `coord`. It does not compile if the tile is off the grid.
   static constexpr grid_tile from_constant(const coord& constant) {
     const coord tile = detail::a_run_time_value_must_say_checked_or_masked(constant);
     detail::require_constant_on<Columns, true>(tile.column);
     detail::require_constant_on<Rows, false>(tile.row);
     return {checked(tile.column), checked(tile.row)};
   }
+
+  /// Converts `checked(coord)`. Fails if the tile is off the grid.
   template <class T>
     requires std::is_convertible_v<T, coord>
   TILEHAL_INLINE static constexpr grid_tile from_checked(checked_value<T> given) {
     const coord tile = given.value;
     return {checked(tile.column), checked(tile.row)};
   }
+
+  /// Converts `masked(coord)`, which wraps around the grid.
   template <class T>
     requires std::is_convertible_v<T, coord>
   TILEHAL_INLINE static constexpr grid_tile from_masked(masked_value<T> given) {

@@ -18,6 +18,7 @@ template <axis Columns, axis Rows> class tile_range {
   }
 
 public:
+  /// Goes through the tiles column by column, and skips the grid's gaps.
   class iterator {
   public:
     using value_type = grid_tile<Columns, Rows>;
@@ -56,10 +57,13 @@ public:
   constexpr tile_range(grid_tile<Columns, Rows> first_corner, grid_tile<Columns, Rows> last_corner)
       : first_{first_corner}, last_{last_corner} {}
 
+  /// The first tile.
   [[nodiscard]] constexpr iterator begin() const {
     const bool empty = first_.column > last_.column || first_.row > last_.row;
     return empty ? end() : iterator{first_.column, first_.row, last_.row};
   }
+
+  /// The end of the tiles.
   [[nodiscard]] constexpr iterator end() const {
     return {after(Columns, last_.column), first_.row, last_.row};
   }

@@ -17,6 +17,7 @@ struct axis {
   /// An axis with gaps spans at most this many numbers.
   static constexpr std::uint32_t max_sparse_span = 64;
 
+  /// Whether the column or row `number` exists.
   [[nodiscard]] TILEHAL_INLINE constexpr bool contains(std::int64_t number) const {
     return number >= first && number <= last &&
            (gaps == 0 || ((gaps >> (number - first)) & 1) == 0);
@@ -34,10 +35,11 @@ struct axis {
 struct TILEHAL_ABI_TAG placement {
   std::uint64_t address = 0; ///< of the module, or of its tile (0, 0) even if that does not exist
   bool relative = false;     ///< `address` counts from a base that is given at run time
-  bool tiled = false;
+  bool tiled = false;        ///< whether the module is on a grid
   axis columns{};
   axis rows{};
 
+  /// Whether the module has `tile`.
   [[nodiscard]] constexpr bool contains(coord tile) const {
     return columns.contains(tile.column) && rows.contains(tile.row);
   }
@@ -47,9 +49,13 @@ struct TILEHAL_ABI_TAG placement {
     return address + static_cast<std::uint64_t>(tile.column) * columns.stride +
            static_cast<std::uint64_t>(tile.row) * rows.stride;
   }
+
+  /// The address of the tile in the first column and the first row.
   [[nodiscard]] constexpr std::uint64_t lowest() const {
     return address_of({columns.first, rows.first});
   }
+
+  /// The address of the tile in the last column and the last row.
   [[nodiscard]] constexpr std::uint64_t highest() const {
     return address_of({columns.last, rows.last});
   }

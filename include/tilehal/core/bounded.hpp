@@ -150,6 +150,7 @@ class bounded : public detail::number_limits<Minimum, Maximum> {
   using range = detail::range_of<Minimum, Maximum>;
 
 public:
+  /// The integer type that holds the value: of 32 bits if the range allows, and otherwise of 64.
   using value_type = detail::if_t<
       (Minimum < 0),
       detail::if_t<(Minimum >= INT32_MIN && Maximum <= INT32_MAX), std::int32_t, std::int64_t>,
@@ -192,6 +193,7 @@ public:
   TILEHAL_CALL constexpr bounded(masked_value<T> given)
       : value_{detail::wrapped<value_type, Minimum, Maximum>(given.value)} {}
 
+  /// The value, as a plain integer.
   [[nodiscard]] TILEHAL_INLINE constexpr value_type value() const { return value_; }
   TILEHAL_INLINE constexpr operator value_type() const { return value_; }
 

@@ -11,8 +11,11 @@ namespace tilehal {
 /// fit 64 signed bits becomes `INT64_MAX`, which no grid contains.
 class ordinate {
 public:
+  /// The integer type that holds the number.
   using value_type = std::int64_t;
+  /// The least number that it holds.
   static constexpr std::int64_t minimum = INT64_MIN;
+  /// The greatest number that it holds.
   static constexpr std::uint64_t maximum = INT64_MAX;
 
   constexpr ordinate() = default;
@@ -25,6 +28,7 @@ public:
 
   template <ranged_number T> TILEHAL_INLINE constexpr ordinate(T given) : ordinate{given.value()} {}
 
+  /// The number, as a plain integer.
   [[nodiscard]] TILEHAL_INLINE constexpr std::int64_t value() const { return value_; }
   TILEHAL_INLINE constexpr operator std::int64_t() const { return value_; }
 

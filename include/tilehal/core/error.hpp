@@ -9,12 +9,12 @@ namespace tilehal {
 
 /// What a failed run-time check found. The strings live at least until the handler returns.
 struct failure {
-  const char* subject;           ///< "DMA_BD4_2D_Y.Y_Wrap", or "tilize_block: icb"
-  const char* problem = nullptr; ///< the cause; null when a value was out of the range below
+  const char* subject;           ///< what failed: "DMA_BD4_2D_Y.Y_Wrap", or "tilize_block: icb"
+  const char* problem = nullptr; ///< the cause; null if a value was outside `minimum..maximum`
   std::uint64_t magnitude = 0;   ///< the value, without its sign
-  bool negative = false;
-  std::int64_t minimum = 0;
-  std::uint64_t maximum = 0;
+  bool negative = false;         ///< whether the value was below 0
+  std::int64_t minimum = 0;      ///< the least value that was allowed
+  std::uint64_t maximum = 0;     ///< the greatest value that was allowed
 };
 
 /// Writes `cause` as one line of text into `buffer`, cut to `size` bytes with its terminator.
@@ -33,6 +33,8 @@ inline void describe(const failure& cause, char* buffer, std::size_t size) {
 class error : public std::exception {
 public:
   explicit error(const failure& cause) { describe(cause, text_, sizeof text_); }
+
+  /// The failure as one line of text, which names what failed and why.
   [[nodiscard]] const char* what() const noexcept override { return text_; }
 
 private:
@@ -43,6 +45,7 @@ private:
 using failure_handler = void (*)(const failure&);
 
 namespace failure_state {
+/// The handler that is installed, or null. Use `set_failure_handler` to change it.
 inline constinit failure_handler handler = nullptr;
 }
 

@@ -10,7 +10,7 @@
 // The rule for which values a field accepts. Typed access applies it to constants and to `checked`
 // values, and the command applies it at run time. `excess` is subtracted from a number before it is
 // stored: it is 1 for `actual(n)` on a minus-one field, and otherwise 0.
-namespace tilehal::inline TILEHAL_ABI {
+namespace tilehal::inline TILEHAL_ABI::detail {
 
 /// Why a field does not take a value.
 enum class value_problem : std::uint8_t {
@@ -28,7 +28,7 @@ struct value_range {
   std::uint64_t greatest;
 
   template <integer T> [[nodiscard]] constexpr bool contains(T number) const {
-    return detail::in_range(number, least, greatest);
+    return in_range(number, least, greatest);
   }
 };
 
@@ -58,18 +58,18 @@ template <integer T>
 constexpr value_problem check_value(const layout_spec& layout, const field_spec& field, T number,
                                     unsigned excess = 0) {
   if (range_of_values(field, excess).contains(number)) {
-    const auto bits = static_cast<std::uint64_t>(+static_cast<detail::number_t<T>>(number));
-    const std::uint64_t stored = (bits - excess) & detail::low_bits(field.bits);
+    const auto bits = static_cast<std::uint64_t>(+static_cast<number_t<T>>(number));
+    const std::uint64_t stored = (bits - excess) & low_bits(field.bits);
     return takes_only_enumerators(field) && !is_written_enumerator(layout, field, stored)
                ? value_problem::not_enumerated
                : value_problem::none;
   }
-  if (detail::is_negative(number))
+  if (is_negative(number))
     return field.is_signed ? value_problem::too_small : value_problem::negative;
-  if (excess != 0 && detail::in_range(number, 0, 0))
+  if (excess != 0 && in_range(number, 0, 0))
     return value_problem::actual_zero;
-  return detail::in_range(number, 0, field.greatest()) ? value_problem::too_small
-                                                       : value_problem::too_large;
+  return in_range(number, 0, field.greatest()) ? value_problem::too_small
+                                               : value_problem::too_large;
 }
 
 /// Why a field of more than 64 bits does not take `number`. Its only limit is its width.

@@ -17,7 +17,7 @@ struct node_path {
 };
 
 /// Appends the dotted name of `path`: "CH3.CTRL".
-constexpr void append_path_name(text_sink auto& out, const node_path& path) {
+constexpr void append_path_name(detail::text_sink auto& out, const node_path& path) {
   unsigned depth = 0;
   for (const node_path* step = path.cluster; step != nullptr; step = step->cluster)
     ++depth;

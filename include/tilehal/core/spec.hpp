@@ -53,6 +53,7 @@ struct array_spec {
   /// How many times the part exists: 1 if it is not an array.
   [[nodiscard]] constexpr std::uint32_t instances() const { return count == 0 ? 1 : count; }
 
+  /// The index that a program gives to reach the element at `position`.
   [[nodiscard]] constexpr std::uint32_t index_at(std::uint32_t position) const {
     return numbered ? detail::listed_number(labels, position, label_base) : first + position;
   }
@@ -68,9 +69,12 @@ struct array_spec {
     return position;
   }
 
+  /// The least index of any element.
   [[nodiscard]] constexpr std::uint32_t lowest_index() const {
     return numbered ? extreme_label(false) : first;
   }
+
+  /// The greatest index of any element.
   [[nodiscard]] constexpr std::uint32_t highest_index() const {
     return numbered ? extreme_label(true) : first + instances() - 1;
   }
@@ -128,8 +132,8 @@ constexpr bool has_range(write_limit limit) {
 
 /// A run of bits in a register, or an array of such runs.
 struct field_spec {
-  const char* name; ///< "" for the single field that stands for a register with no fields
-  std::uint16_t lsb;
+  const char* name;  ///< "" for the single field that stands for a register with no fields
+  std::uint16_t lsb; ///< the position of its lowest bit
   std::uint16_t bits;
   access_kind access{};
   bool minus_one = false; ///< the stored number is the actual value minus one
@@ -137,10 +141,10 @@ struct field_spec {
   bool reserved = false; ///< the manual calls it Reserved, or it is defective: it has no C++ name
   bool locked = false;   ///< defective: no call may name it in a write
   write_limit limit = write_limit::none;
-  std::uint64_t minimum = 0; ///< only if `has_range(limit)`
-  std::uint64_t maximum = 0;
+  std::uint64_t minimum = 0;          ///< the least legal value, if `has_range(limit)`
+  std::uint64_t maximum = 0;          ///< the greatest legal value, if `has_range(limit)`
   std::uint32_t first_enumerator = 0; ///< in the layout's table
-  std::uint32_t enumerators = 0;
+  std::uint32_t enumerators = 0;      ///< how many it has
   array_spec array{};
   /// If not 0, the register is an array too, and this field array continues from each register into
   /// the next. This is then the total number of elements, and `array.count` is the number in each
@@ -151,12 +155,14 @@ struct field_spec {
   bool partial = false;
   bool msb0 = false; ///< a value lies reversed in the field: its top bit is at `lsb`
 
-  /// The least and the greatest number that may be stored, as far as 64 bits can say.
+  /// The least number that may be stored, as far as 64 bits can say.
   [[nodiscard]] constexpr std::int64_t least() const {
     if (has_range(limit))
       return static_cast<std::int64_t>(minimum);
     return is_signed ? -static_cast<std::int64_t>(detail::low_bits(bits - 1u)) - 1 : 0;
   }
+
+  /// The greatest number that may be stored, as far as 64 bits can say.
   [[nodiscard]] constexpr std::uint64_t greatest() const {
     return has_range(limit) ? maximum : detail::low_bits(is_signed ? bits - 1u : bits);
   }
@@ -184,11 +190,11 @@ struct alias_spec {
 /// A register, a memory window or a cluster. A cluster's members follow it in the table.
 struct node_spec {
   const char* name;
-  std::uint64_t offset;        ///< from its cluster or module
-  std::uint16_t width = 0;     ///< in bits; 0 for a cluster
-  std::uint16_t word_bits = 0; ///< the width of one bus access: 8, 16, 32 or 64
-  std::uint32_t first_field = 0;
-  std::uint32_t fields = 0;
+  std::uint64_t offset;          ///< from its cluster or module
+  std::uint16_t width = 0;       ///< in bits; 0 for a cluster
+  std::uint16_t word_bits = 0;   ///< the width of one bus access: 8, 16, 32 or 64
+  std::uint32_t first_field = 0; ///< in the layout's table
+  std::uint32_t fields = 0;      ///< how many it has
   register_bits reset{};
   array_spec array{};
   std::uint64_t window = 0;      ///< the bytes of a memory window; 0 for a register
@@ -206,11 +212,12 @@ struct node_spec {
   /// A 1 written here sets, clears or toggles the same bit of the register in row `acts_on`, which
   /// lies in the same cluster or module.
   alias_kind acts_as = alias_kind::none;
-  std::uint32_t acts_on = 0;
+  std::uint32_t acts_on = 0; ///< the row of the register that `acts_as` changes
   /// If other registers have the same address, this number tells it from them. Otherwise it is 0.
   std::uint32_t mode = 0;
   alias_spec set{}, clear{}, toggle{};
 
+  /// Whether this is a cluster, and not a register or a window.
   [[nodiscard]] constexpr bool is_cluster() const { return width == 0; }
   /// How many bus accesses the register takes.
   [[nodiscard]] constexpr unsigned words() const { return (width + word_bits - 1u) / word_bits; }
@@ -233,6 +240,7 @@ struct alias_offsets {
   std::uint64_t clear = 0;
   std::uint64_t toggle = 0;
 
+  /// The largest of the three offsets; 0 if there are no aliases.
   [[nodiscard]] constexpr std::uint64_t furthest() const {
     const std::uint64_t larger = set > clear ? set : clear;
     return larger > toggle ? larger : toggle;

@@ -9,7 +9,7 @@
 // time.
 namespace tilehal::inline TILEHAL_ABI {
 
-/// What `checked` gives.
+/// A run-time value that is to be checked where it is used, as `checked` gives it.
 template <class T> struct checked_value {
   T value;
 
@@ -21,7 +21,7 @@ template <class T> struct checked_value {
   }
 };
 
-/// What `masked` gives.
+/// A run-time value that is to be cut or wrapped to fit, as `masked` gives it.
 template <class T> struct masked_value {
   T value;
 
@@ -32,7 +32,7 @@ template <class T> struct masked_value {
   }
 };
 
-/// What `actual` gives.
+/// A real quantity, and not its encoding, as `actual` gives it.
 template <class T> struct actual_value {
   T value;
 };
@@ -73,14 +73,14 @@ template <class T>
   return {value};
 }
 
-/// `actual(checked(n))` is `checked(actual(n))`.
+/// Marks a checked value as the real quantity, and not its encoding. It means `checked(actual(n))`.
 template <class T>
 [[nodiscard]] TILEHAL_INLINE constexpr checked_value<actual_value<T>>
 actual(checked_value<T> given) {
   return {{given.value}};
 }
 
-/// `actual(masked(n))` is `masked(actual(n))`.
+/// Marks a masked value as the real quantity, and not its encoding. It means `masked(actual(n))`.
 template <class T>
 [[nodiscard]] TILEHAL_INLINE constexpr masked_value<actual_value<T>> actual(masked_value<T> given) {
   return {{given.value}};

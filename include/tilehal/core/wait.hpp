@@ -18,6 +18,7 @@ concept wait_bound = std::is_copy_constructible_v<T> && requires(T& bound) {
 struct attempts {
   std::uint32_t count;
 
+  /// Counts one failed test of the condition. Returns true if that was the last one allowed.
   TILEHAL_INLINE constexpr bool expired() {
     if (count <= 1)
       return true;
@@ -28,6 +29,7 @@ struct attempts {
 
 /// The type of `forever`.
 struct no_bound {
+  /// Always false, so the wait goes on.
   TILEHAL_INLINE static constexpr bool expired() { return false; }
 };
 
@@ -36,9 +38,11 @@ inline constexpr no_bound forever{};
 
 /// Whether a wait saw its condition before its bound ran out.
 struct [[nodiscard]] wait_result {
-  bool met;
+  bool met; ///< whether the condition was seen
 
   TILEHAL_INLINE constexpr explicit operator bool() const { return met; }
+
+  /// Whether the bound expired before the condition held.
   [[nodiscard]] constexpr bool timed_out() const { return !met; }
 };
 

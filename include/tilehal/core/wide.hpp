@@ -11,8 +11,9 @@ namespace tilehal::inline TILEHAL_ABI {
 template <unsigned Bits>
   requires(Bits == 128 || Bits == 256)
 struct wide {
+  /// How many 64-bit words the number has.
   static constexpr unsigned word_count = Bits / 64;
-  std::uint64_t words[word_count]{};
+  std::uint64_t words[word_count]{}; ///< least significant first
 
   constexpr wide() = default;
   constexpr wide(std::uint64_t low, std::uint64_t high = 0) : words{low, high} {}

@@ -1,6 +1,5 @@
 // Firmware that uses the core's own registers. It ends the emulator with the line number of the
 // first check that fails, or with 0.
-#include <tilehal/access/guards.hpp>
 #include <tilehal/cortex_m.hpp>
 
 #include <cstdint>
@@ -9,6 +8,7 @@ extern "C" [[noreturn]] void reset();
 
 namespace {
 
+using namespace tilehal; // `cortex_m` must still name one namespace
 using cortex_m::Exception;
 using cortex_m::nvic;
 using cortex_m::scb;
