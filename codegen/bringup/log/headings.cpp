@@ -65,7 +65,7 @@ public:
     return only(labels, [&](const words& each) { return is_qualified_label(each, labels); });
   }
 
-  /// As `column`, for one that must not be passed over if any heading might mean it.
+  /// The column that has one of `labels`. Throws if a heading might mean it, but none clearly does.
   [[nodiscard]] std::optional<std::size_t> certain_column(word_list labels) const {
     const std::optional<std::size_t> found = column(labels);
     if (!found && has(labels))

@@ -32,7 +32,7 @@ public:
 
   value evaluate(const node& expression, const scope& names);
 
-  /// Also requires a value of this kind.
+  /// Evaluates `expression`, and requires a value of this kind.
   value evaluate(const node& expression, const scope& names, value_kind kind);
 
   /// A number from 0 to `largest`.

@@ -63,7 +63,7 @@ public:
   /// Takes the first child of this name; a null node if there is none.
   pugi::xml_node take(std::string_view name);
 
-  /// As `take`, but throws a `defect` if there is none.
+  /// Takes the first child of this name, and throws a `defect` if there is none.
   pugi::xml_node require(std::string_view name);
 
   /// Takes every child with one of these names, in the file's order.

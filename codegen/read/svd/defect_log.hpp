@@ -38,7 +38,7 @@ public:
   /// Warns with the path of `culprit`, and then `message`.
   void warn(std::string_view kind, const element& culprit, const text& message);
 
-  /// Like `warn`, but adds a note: for something that was read as the file intends.
+  /// Adds a note with the path of `culprit`, for something that was read as the file intends.
   void note(std::string_view kind, const element& culprit, const text& message);
 
   /// Warns that `given` has `fault`, and says whether its part is left out or locked. If it is

@@ -86,7 +86,7 @@ public:
   /// A number up to `maximum`; nothing if it is not given or cannot be read.
   std::optional<std::uint64_t> number(tag which, std::uint64_t maximum = UINT64_MAX);
 
-  /// As `number`, for a property without which the part cannot be placed.
+  /// A number without which the part cannot be placed. If it is not given, the part is left out.
   std::optional<std::uint64_t> required_number(tag which, std::string_view spelling);
 
   /// Whether a Boolean property is given and true.

@@ -31,7 +31,7 @@ TILEHAL_INLINE std::uintptr_t reachable(Address address, std::size_t count = 1) 
 /// its width. Address 0 is a valid address. One that does not fit in a pointer is a failure, and is
 /// never truncated.
 struct direct : detail::exact_access {
-  /// Handles on this bus hold a pointer, and reach it through the static members below.
+  /// Handles on this bus hold a pointer, and reach it through the static members of `direct`.
   using memory = direct;
 
   /// The widest access that the target makes in one piece. A wider one does not compile.

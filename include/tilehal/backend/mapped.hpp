@@ -30,7 +30,7 @@ struct read_only_memory : direct {
 /// mapping, which must outlive its handles; moving it keeps them valid.
 ///
 /// Opening a handle checks once that its registers are mapped, and each access is then one load or
-/// store. The raw accesses below are checked every time, for range and alignment.
+/// store. Its own `read` and `write` are checked every time, for range and alignment.
 template <bool Writable> class basic_mapped {
 public:
   /// How a handle reaches the pointer that `locate` gave it.

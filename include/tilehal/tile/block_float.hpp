@@ -84,7 +84,8 @@ constexpr std::uint16_t decode_datum(std::uint8_t datum, std::uint8_t exponent) 
                                     (datum << (shift + 1) & 0x7E));
 }
 
-/// The same as tt-metal's host library reads it, where a sign with no magnitude is minus zero.
+/// The Float16_b that a Bfp8_b datum stands for in tt-metal's host library, where a sign with no
+/// magnitude is minus zero.
 constexpr std::uint16_t decode_datum_as_tt_metal(std::uint8_t datum, std::uint8_t exponent) {
   return static_cast<std::uint16_t>((datum & 0x80) << 8 | decode_datum(datum & 0x7F, exponent));
 }

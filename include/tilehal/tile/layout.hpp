@@ -9,15 +9,20 @@
 // right. Each face is row-major, and so are the tiles of a matrix.
 namespace tilehal::inline TILEHAL_ABI {
 
-/// A face's size, in datums.
+/// How many rows a face has.
 inline constexpr std::uint32_t face_height = 16;
+/// How many datums a row of a face has.
 inline constexpr std::uint32_t face_width = 16;
+/// How many datums a face has.
 inline constexpr std::uint32_t face_datums = face_height * face_width;
 
-/// A tile's size, in datums and in faces.
+/// How many rows a tile has.
 inline constexpr std::uint32_t tile_height = 32;
+/// How many datums a row of a tile has.
 inline constexpr std::uint32_t tile_width = 32;
+/// How many datums a tile has.
 inline constexpr std::uint32_t tile_datums = tile_height * tile_width;
+/// How many faces a tile has.
 inline constexpr std::uint32_t faces_per_tile = tile_datums / face_datums;
 
 /// How many tiles cover `count` rows, or as many columns.
@@ -32,7 +37,8 @@ constexpr std::size_t tiled_index(std::size_t row, std::size_t column) {
          face_width * (row % face_height) + column % face_width;
 }
 
-/// The same for a matrix of any height that is `columns` datums wide before padding.
+/// Where datum (row, column) of a matrix lands, in datums from the first tile's start. The matrix
+/// has any height, and is `columns` datums wide before padding.
 constexpr std::size_t tiled_index(std::size_t row, std::size_t column, std::size_t columns) {
   return tile_datums * tiles_covering(columns) * (row / tile_height) +
          tiled_index(row % tile_height, column);

@@ -16,9 +16,16 @@ struct tile_shape {
   bool transpose_within_face = false; ///< store each face column by column; needs 16 rows or more
   bool transpose_of_faces = false;    ///< store the bottom left face before the top right
 
+  /// How many rows each face has.
   [[nodiscard]] constexpr std::uint32_t face_height() const { return height < 16 ? height : 16; }
+
+  /// How many faces lie one above another.
   [[nodiscard]] constexpr std::uint32_t faces_down() const { return height > 16 ? 2 : 1; }
+
+  /// How many faces lie side by side.
   [[nodiscard]] constexpr std::uint32_t faces_across() const { return width / face_width; }
+
+  /// How many faces a tile has.
   [[nodiscard]] constexpr std::uint32_t faces() const { return faces_down() * faces_across(); }
 
   /// The number of 16-datum face rows in a tile.

@@ -62,6 +62,7 @@ struct tiling {
     return size(batch, tiles_over(rows, tile.height));
   }
 
+  /// The tiles in each row of tiles.
   [[nodiscard]] constexpr std::size_t tile_columns() const {
     return tiles_over(columns, tile.width);
   }
@@ -113,6 +114,7 @@ private:
 /// Some of the rows of tiles, counted through the whole batch. By default, `count` takes all the
 /// rows from `first` on.
 struct tile_row_range {
+  /// The `count` that takes every row from `first` on.
   static constexpr std::size_t rest = SIZE_MAX;
   std::size_t first = 0;
   std::size_t count = rest;

@@ -80,8 +80,10 @@ void tilize(const tiling& shape, const readable_buffer auto& matrix, writable_bu
       shape, std::as_bytes(std::span{matrix}), std::as_writable_bytes(std::span{tiles}), options);
 }
 
-/// Converts tiles to a row-major matrix, on the same terms. It drops the padding, and does not
-/// write to any gap between rows.
+/// Converts tiles to a row-major matrix. It drops the padding, and does not write to any gap
+/// between rows. Both buffers are those of the whole matrix, whatever range is converted, and need
+/// no alignment. It fails, before it writes anything, on a buffer that is too small, buffers that
+/// overlap, or formats with no conversion.
 void untilize(const tiling& shape, const readable_buffer auto& tiles, writable_buffer auto&& matrix,
               const tilize_options& options = {}) {
   detail::convert_matrix<detail::direction::from_tiles>(

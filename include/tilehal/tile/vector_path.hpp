@@ -10,7 +10,7 @@ namespace tilehal::inline TILEHAL_ABI {
 /// The instructions that host tilize may use. Every path gives the same bytes.
 enum class vector_path : std::uint8_t { plain, avx2, avx512, neon };
 
-/// "plain", "avx2", "avx512" or "neon".
+/// The name of a path: "plain", "avx2", "avx512" or "neon".
 constexpr const char* path_name(vector_path path) {
   switch (path) {
     case vector_path::plain: return "plain";

@@ -7,7 +7,7 @@
 namespace tilehal::inline TILEHAL_ABI::aie {
 
 /// One entry of a transaction. A `patch` and a `wait_token` keep their arguments in the members of
-/// an access, so that they make no list larger. Read those through the functions below.
+/// an access, so that they make no list larger. Its member functions read them back.
 struct operation {
   /// What an operation does.
   enum class action : std::uint8_t { write, write_masked, poll, barrier, patch, wait_token };
