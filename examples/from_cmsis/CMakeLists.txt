@@ -1,0 +1,5 @@
+if(TARGET tilehal_cli)
+  tilehal_add_example(from_cmsis main.cpp)
+  tilehal_generate(example_from_cmsis NAME chip INPUTS chip.regs STRICT)
+  target_precompile_headers(example_from_cmsis PRIVATE <tilehal/tilehal.hpp> <chip.hpp>)
+endif()

@@ -1,0 +1,5 @@
+if(TARGET tilehal_cli AND TARGET tilehal::hana)
+  tilehal_add_example(power_down main.cpp)
+  tilehal_generate(example_power_down NAME board INPUTS pwm.regs STRICT)
+  target_link_libraries(example_power_down PRIVATE tilehal::hana)
+endif()
