@@ -75,7 +75,7 @@ function(tilehal_add_tensix_firmware name source)
       -ffunction-sections -fdata-sections ${arg_OPTIONS}
       -I "${include}" -I "${include}/tilehal/vendor"
       -isystem "${RISCV_CXX_HEADERS}" -isystem "${RISCV_CXX_HEADERS}/riscv64-linux-gnu"
-      -isystem "${RISCV_CXX_HEADERS}/../.." -isystem "${shim}" -idirafter "${TILEHAL_HANA_INCLUDE_DIR}"
+      -isystem "${RISCV_CXX_HEADERS}/../.." -isystem "${shim}"
       -MMD -MF "${out}.d" -MT "${out}.bin" -c "${source}" -o "${out}.o"
     COMMAND "${RISCV_CXX}" ${machine} -nostdlib -T "${script}"
       -Wl,--gc-sections,--no-warn-rwx-segments "${start}" "${out}.o" -lgcc -o "${out}.elf"

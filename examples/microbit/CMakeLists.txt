@@ -17,7 +17,6 @@ if(TILEHAL_ARM_CXX)
     COMMAND "${TILEHAL_ARM_CXX}" -std=c++20 -Os -mthumb -mcpu=cortex-m0 ${TILEHAL_WARNINGS}
             -ffreestanding -fno-exceptions -fno-rtti -ffunction-sections -fdata-sections
             "-I${PROJECT_SOURCE_DIR}/include" "-I${CMAKE_CURRENT_BINARY_DIR}/generated/microbit_drivers"
-            -idirafter "${TILEHAL_HANA_INCLUDE_DIR}"
             -nostdlib -Wl,--gc-sections -T microbit.ld -MMD -MF "${image}.d"
             startup.cpp "${CMAKE_CURRENT_SOURCE_DIR}/firmware.cpp" -o "${image}"
     DEPENDS startup.cpp firmware.cpp microbit.ld microbit_drivers_generate_nrf51
