@@ -36,7 +36,7 @@ endblock()
 install(FILES "${PROJECT_BINARY_DIR}/tilehal.pc" DESTINATION "${CMAKE_INSTALL_DATADIR}/pkgconfig")
 
 # The manual links to the examples, so they go with it.
-install(FILES CONTRIBUTING.md LICENSE README.md TYPE DOC)
+install(FILES CHANGELOG.md CONTRIBUTING.md LICENSE README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 
 # The licences of the libraries inside a standalone command ask to travel with it.

@@ -31,4 +31,6 @@
 #include <tilehal/access/snapshot.hpp>
 #include <tilehal/access/tile_range.hpp>
 #include <tilehal/backend/direct.hpp>
+
+#include <initializer_list> // The language needs it for a driver's `for (auto pin : {1, 2})`.
 #endif

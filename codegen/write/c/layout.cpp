@@ -160,7 +160,7 @@ private:
   /// Adds what a write must do with the bits that it does not mean to change.
   void add_sparing(macros& list, const member& reg, const node_spec& node) const {
     const auto all = tilehal::detail::masks_of(spec_, node);
-    const register_bits unsparable = all.harmed | all.disputed | all.unreadable;
+    const register_bits unsparable = all.harmed | all.suspects | all.disputed | all.unreadable;
     add_bits(list, "_SPARE_ZEROS", (all.zeros & ~all.always) | (all.always & ~all.always_value),
              reg);
     add_bits(list, "_SPARE_ONES", (all.ones & ~all.always) | all.always_value, reg);

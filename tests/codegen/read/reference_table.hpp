@@ -8,8 +8,8 @@
 #include <filesystem>
 #include <iterator>
 
-// What reference.systemrdl and reference.ipxact share. Their targets define TILEHAL_COMMAND_PATH,
-// COMPILER and HANA_DIR.
+// What reference.systemrdl and reference.ipxact share. Their targets define TILEHAL_COMMAND_PATH
+// and COMPILER.
 namespace reference {
 
 using words = std::vector<std::string>;
@@ -85,10 +85,9 @@ public:
   }
 
   void compile() const {
-    const support::outcome result =
-        support::run({COMPILER, "-std=c++20", "-fsyntax-only", "-Wall", "-Wextra", "-Wpedantic",
-                      "-Werror", "-I" + support::source_path("include"), "-idirafter", HANA_DIR,
-                      folder_.write("all.cpp", source_)});
+    const support::outcome result = support::run(
+        {COMPILER, "-std=c++20", "-fsyntax-only", "-Wall", "-Wextra", "-Wpedantic", "-Werror",
+         "-I" + support::source_path("include"), folder_.write("all.cpp", source_)});
     CHECK_MESSAGE(result.status == 0, result.errors.substr(0, 4000));
   }
 

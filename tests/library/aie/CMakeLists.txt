@@ -8,7 +8,7 @@ target_link_libraries(test_reference_ai_engine PRIVATE nlohmann_json::nlohmann_j
 # The limits are for g++ -O2, whatever compiler and flags this build has.
 add_test(NAME aie.cost
   COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/cost/measure.sh" "${CMAKE_CURRENT_BINARY_DIR}/cost"
-    "-I${PROJECT_SOURCE_DIR}/include" -idirafter "${TILEHAL_HANA_INCLUDE_DIR}")
+    "-I${PROJECT_SOURCE_DIR}/include")
 set_tests_properties(aie.cost PROPERTIES SKIP_RETURN_CODE 77 LABELS own-compiler)
 
 # Gives those sources the project's warnings, as firmware compiles them.

@@ -37,11 +37,12 @@ TEST_CASE("the manual's sample reads into the model") {
 
   const module& memory = read.result.modules.at(0);
   CHECK(memory.place.address_of({49, 8}) == 0x200'18A0'0000);
-  const member& y = memory.members.at(1);
-  CHECK(std::string{element_name(y.name, y.array, 4).view()} == "DMA_BD4_2D_Y");
-  CHECK(y.array.stride == 0x20);
-  CHECK((y.fields.at(1).lsb == 16 && y.fields.at(1).bits == 8 && y.fields.at(1).minus_one));
-  CHECK(memory.members.at(2).fields.at(1).enumerators.at(2).dont_care == 1);
+  const member& trigger = memory.members.at(1);
+  CHECK(trigger.fields.at(1).enumerators.at(1).dont_care == 1);
+  const field& seen = trigger.fields.at(2);
+  CHECK(std::string{element_name(seen.name, seen.array, 3).view()} == "Seen3");
+  CHECK((seen.lsb == 16 && seen.bits == 1 && seen.array.stride == 1));
+  CHECK(read.result.modules.at(1).members.at(0).array.stride == 0x10);
   CHECK(&layout_of(read.result, read.result.modules.at(2)) == &read.result.modules.at(1));
 }
 

@@ -11,7 +11,7 @@ tilehal_own_target(debugger_source)
 target_include_directories(debugger_source PRIVATE "${PROJECT_SOURCE_DIR}/examples/microbit")
 target_link_libraries(debugger_source PRIVATE microbit_drivers)
 
-set(flags ${TILEHAL_WARNINGS} -DTILEHAL_DEBUG_FIELDS -idirafter "${TILEHAL_HANA_INCLUDE_DIR}"
+set(flags ${TILEHAL_WARNINGS} -DTILEHAL_DEBUG_FIELDS
   "-I${PROJECT_BINARY_DIR}/examples/microbit/generated/microbit_drivers")
 set(flags_O0 -O0)
 set(flags_Og -Og -fno-inline -gno-inline-points)

@@ -3,8 +3,7 @@ target_compile_definitions(test_project PRIVATE TILEHAL_COMMAND="$<TARGET_FILE:t
 add_dependencies(test_project tilehal_cli)
 
 add_test(NAME project.code_size
-  COMMAND "${PROJECT_SOURCE_DIR}/bench/code_size/run" $<TARGET_FILE:tilehal_cli>
-          "${TILEHAL_HANA_INCLUDE_DIR}")
+  COMMAND "${PROJECT_SOURCE_DIR}/bench/code_size/run" $<TARGET_FILE:tilehal_cli>)
 set_tests_properties(project.code_size PROPERTIES SKIP_RETURN_CODE 77 LABELS own-compiler)
 
 function(add_headers_test name mode)

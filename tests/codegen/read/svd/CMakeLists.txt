@@ -20,6 +20,5 @@ tilehal_add_test(reference.svd reference_test.cpp use_all.cpp)
 target_link_libraries(test_reference_svd PRIVATE tilehal_codegen)
 target_compile_definitions(test_reference_svd PRIVATE
   TILEHAL_COMMAND_PATH="$<TARGET_FILE:tilehal_cli>"
-  COMPILER="${CMAKE_CXX_COMPILER}"
-  HANA_DIR="${TILEHAL_HANA_INCLUDE_DIR}")
+  COMPILER="${CMAKE_CXX_COMPILER}")
 add_dependencies(test_reference_svd tilehal_cli)

@@ -58,9 +58,8 @@ std::string run_well(const std::vector<std::string>& command) {
 }
 
 void compile(const support::scratch_folder& folder, const std::vector<std::string>& arguments) {
-  std::vector<std::string> command{
-      COMPILER,     "-std=gnu++20", "-I" + support::source_path("include"),
-      "-idirafter", HANA_DIR,       "-I" + folder.path()};
+  std::vector<std::string> command{COMPILER, "-std=gnu++20", "-I" + support::source_path("include"),
+                                   "-I" + folder.path()};
   command.insert(command.end(),
                  {"-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror"});
   command.insert(command.end(), arguments.begin(), arguments.end());

@@ -56,6 +56,7 @@ private:
     if (reg.fields.empty() && reg.access.writable && !reg.locked)
       access(text{handle, ".write(", path, " = tilehal::checked(x))"});
 
+    const char* const store = reg.reset_unknown == 0 ? ".write(" : ".write_from_zero(";
     for (const scope_name& name : name_scope(reg.fields)) {
       const field& each = reg.fields[name.index];
       const text named{path, '.', name.spelling};
@@ -71,7 +72,7 @@ private:
         access(text{handle, ".read(", path, ")[", one, ']'});
       if (each.access.writable && !each.locked && !reg.locked &&
           each.limit != tilehal::write_limit::as_read)
-        access(text{handle, ".write(", one, " = tilehal::checked(x))"});
+        access(text{handle, store, one, " = tilehal::checked(x))"});
     }
   }
 

@@ -66,8 +66,7 @@ TEST_CASE("every value in the C header of a random device is the one in its C++ 
   CHECK(std::ranges::count(in_cpp, ';') > 1000);
   CHECK(compile(folder.write("use.c", in_c), {"-xc", "-std=c99", "-nostdinc"}) == "");
   CHECK(compile(folder.write("use.cpp", in_cpp),
-                {"-std=c++20", "-I" + support::source_path("include"), "-idirafter", HANA_DIR}) ==
-        "");
+                {"-std=c++20", "-I" + support::source_path("include")}) == "");
 }
 
 TEST_CASE("a register says which bits a write must spare") {

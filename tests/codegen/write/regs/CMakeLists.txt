@@ -6,6 +6,5 @@ tilehal_add_test(convert convert_test.cpp ../../read/svd/use_all.cpp)
 target_link_libraries(test_convert PRIVATE tilehal_codegen)
 target_compile_definitions(test_convert PRIVATE
   TILEHAL_COMMAND_PATH="$<TARGET_FILE:tilehal_cli>"
-  COMPILER="${CMAKE_CXX_COMPILER}"
-  HANA_DIR="${TILEHAL_HANA_INCLUDE_DIR}")
+  COMPILER="${CMAKE_CXX_COMPILER}")
 add_dependencies(test_convert tilehal_cli)

@@ -92,9 +92,9 @@ TEST_CASE("hostile names and summaries stay text in the headers, and in their fo
     }
     program += sample::program_using_all(chip, name, sample::use::members);
   }
-  const support::outcome compiled = support::run(
-      {COMPILER, "-std=c++20", "-fsyntax-only", "-Wall", "-Wextra", "-Werror",
-       "-I" + source_path("include"), "-idirafter", HANA_DIR, folder.write("all.cpp", program)});
+  const support::outcome compiled =
+      support::run({COMPILER, "-std=c++20", "-fsyntax-only", "-Wall", "-Wextra", "-Werror",
+                    "-I" + source_path("include"), folder.write("all.cpp", program)});
   CHECK(compiled.errors.substr(0, 2000) == "");
   CHECK(compiled.status == 0);
 }

@@ -9,7 +9,7 @@ tilehal_own_target(backend_cross_sources)
 tilehal_generate(backend_cross_sources NAME low INPUTS low.regs STRICT)
 
 set(cross_compile "${PROJECT_SOURCE_DIR}/scripts/cross-compile")
-set(flags ${TILEHAL_WARNINGS} -Wnull-dereference -idirafter "${TILEHAL_HANA_INCLUDE_DIR}"
+set(flags ${TILEHAL_WARNINGS} -Wnull-dereference
   "-I${CMAKE_CURRENT_BINARY_DIR}/generated/backend_cross_sources")
 foreach(target x86-64 aarch64 cortex-m4 rv32)
   foreach(compiler gcc clang)

@@ -53,7 +53,7 @@ void check_compiles(const support::scratch_folder& folder, const std::string& pr
                     std::size_t addresses) {
   const support::outcome compiled =
       support::run({COMPILER, "-std=c++20", "-fsyntax-only", "-I" + support::source_path("include"),
-                    "-idirafter", HANA_DIR, folder.write("addresses.cpp", program)});
+                    folder.write("addresses.cpp", program)});
   CHECK(compiled.errors.substr(0, 2000) == "");
   CHECK(compiled.status == 0);
   CHECK(addresses != 0);
