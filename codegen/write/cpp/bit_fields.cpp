@@ -32,12 +32,10 @@ bit_field bit_field_for(const description::field& source, const description::sco
 }
 
 void append_bit_fields(std::string& out, std::uint32_t node, const tilehal::node_spec& reg,
-                       std::vector<bit_field> fields) {
+                       const std::vector<bit_field>& fields) {
   const unsigned width = type_bits(reg.words() * reg.word_bits);
   if (width > 64 || fields.empty())
     return;
-  // Of the fields that start at one bit, the first in the description is kept.
-  std::ranges::stable_sort(fields, {}, &bit_field::lsb);
   const std::string word = fmt::format("::std::uint{}_t", width);
   const std::string signed_word = fmt::format("::std::int{}_t", width);
   const auto declare = [&](std::string_view type, std::string_view name, unsigned bits) {
@@ -46,9 +44,12 @@ void append_bit_fields(std::string& out, std::uint32_t node, const tilehal::node
   };
   out.append("struct Bits_").append(fmt::format_int{node}.c_str()) += " {";
   unsigned next = 0;
-  for (const bit_field& each : fields) {
-    if (each.lsb < next)
+  for (unsigned lsb = 0; lsb < width; lsb = std::max(lsb + 1, next)) {
+    // Of the fields that start at one bit, the first in the description is kept.
+    const auto found = std::ranges::find(fields, lsb, &bit_field::lsb);
+    if (found == fields.end())
       continue;
+    const bit_field& each = *found;
     if (each.lsb > next)
       declare(word, "", each.lsb - next);
     declare(!each.enum_type.empty() ? each.enum_type

@@ -28,6 +28,6 @@ bit_field bit_field_for(const tilehal::description::field& source,
 /// Appends the struct for row `node` of the tables, and the declaration by which a snapshot finds
 /// it. Of fields that overlap, the lowest is shown. A register of more than 64 bits gets nothing.
 void append_bit_fields(std::string& out, std::uint32_t node, const tilehal::node_spec& reg,
-                       std::vector<bit_field> fields);
+                       const std::vector<bit_field>& fields);
 
 }

@@ -159,7 +159,7 @@ private:
           .append(name.spelling.view())
           .append(initializer_showing(each.summary));
     }
-    append_bit_fields(bit_fields_, node, tables_.nodes[node], std::move(shown));
+    append_bit_fields(bit_fields_, node, tables_.nodes[node], shown);
     return body;
   }
 
