@@ -35,10 +35,11 @@ enum class Exception : std::int8_t {
 
 inline namespace TILEHAL_ABI {
 
-/// The number of one of a chip's interrupts: its `Interrupt`, CMSIS's `IRQn_Type`, or an integer.
-/// A number outside 0..495 is a failure.
+/// The number of one of a chip's interrupts: its `Interrupt`, CMSIS's `IRQn_Type`, an integer or
+/// a `bounded`. A number outside 0..495 is a failure.
 template <class T>
-concept interrupt_number = tilehal::integer<T> && !std::is_same_v<T, bool>;
+concept interrupt_number =
+    (tilehal::integer<T> && !std::is_same_v<T, bool>) || tilehal::ranged_number<T>;
 
 /// Something that has a priority: an interrupt, or one of the core's own exceptions.
 template <class T>
@@ -78,7 +79,10 @@ TILEHAL_INLINE void take_effect(const auto& registers) {
 TILEHAL_INLINE void keep_order() { __asm__ volatile("" ::: "memory"); }
 
 template <priority_holder T> TILEHAL_INLINE constexpr auto number_of(T source) {
-  return +static_cast<tilehal::detail::number_t<T>>(source);
+  if constexpr (tilehal::ranged_number<T>)
+    return source.value();
+  else
+    return +static_cast<tilehal::detail::number_t<T>>(source);
 }
 
 }
@@ -86,7 +90,8 @@ template <priority_holder T> TILEHAL_INLINE constexpr auto number_of(T source) {
 /// Lets an interrupt through to its handler, which sees all that the program stored before.
 TILEHAL_INLINE void enable_interrupt(tilehal::backend auto& bus, interrupt_number auto interrupt) {
   detail::keep_order();
-  tilehal::open(bus, nvic).write(nvic.iser.setena[tilehal::checked(interrupt)] = true);
+  tilehal::open(bus, nvic).write(nvic.iser.setena[tilehal::checked(detail::number_of(interrupt))] =
+                                     true);
   detail::keep_order();
 }
 
@@ -94,7 +99,7 @@ TILEHAL_INLINE void enable_interrupt(tilehal::backend auto& bus, interrupt_numbe
 /// ICER does not promise.
 TILEHAL_INLINE void disable_interrupt(tilehal::backend auto& bus, interrupt_number auto interrupt) {
   const auto registers = tilehal::open(bus, nvic);
-  registers.write(nvic.icer.clrena[tilehal::checked(interrupt)] = true);
+  registers.write(nvic.icer.clrena[tilehal::checked(detail::number_of(interrupt))] = true);
   detail::take_effect(registers);
 }
 

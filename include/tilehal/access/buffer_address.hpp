@@ -34,6 +34,9 @@ template <class T> [[nodiscard]] TILEHAL_INLINE constexpr buffer_address address
         std::is_lvalue_reference_v<T> || requires { typename type::element_type; } ||
             requires { memory.remove_prefix(0); },
         "tilehal: address_of a temporary would dangle before the device uses it");
+    static_assert(
+        !std::is_empty_v<type> && !requires { (memory.barrier)(); },
+        "tilehal: address_of takes memory; for a register, use handle.address_of(reg)");
     if constexpr (requires { sizeof *memory.data() * memory.size(); }) {
       return {memory.data(), sizeof *memory.data() * memory.size()};
     } else {

@@ -66,7 +66,7 @@ constexpr mistake mistake_in_field(intent call, const register_masks<Bits>& mask
     return mistake::bits_of_one_bit;
   if (call == intent::acknowledge)
     return either(
-        field.on_write,
+        field.on_write == mistake::read_only ? mistake::no_flags : field.on_write,
         mistake_if(masks.suspects == 0 && (given.mask == 0 || (given.mask & ~masks.clearable) != 0),
                    mistake::no_flags));
   // A set or clear register also reaches bits that no plain store could change.

@@ -356,10 +356,10 @@ private:
     // `base + distance`.
     constexpr auto start = static_cast<address_type>(Place::start);
     if constexpr (Place::facts.shape.words == 0)
-      return basic_handle<Bus, Place>{
-          detail::as_one_pointer(location_.moved_by(distance).moved_by(start))};
-    else
-      return basic_handle<Bus, Place>{location_.moved_by(distance).moved_by(start)};
+      if (!__builtin_constant_p(distance))
+        return basic_handle<Bus, Place>{
+            detail::as_one_pointer(location_.moved_by(distance).moved_by(start))};
+    return basic_handle<Bus, Place>{location_.moved_by(distance).moved_by(start)};
   }
 
   [[no_unique_address]] Location location_;

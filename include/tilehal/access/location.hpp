@@ -55,8 +55,8 @@ template <class Bus> struct bus_location {
 template <class Memory> inline constexpr Memory stateless{};
 
 /// A pointer, on a backend that is reached through the static members of `Memory`.
-/// It is `Fixed` if it is sure to be a constant other than 0, once the call is inlined.
-template <class Memory, bool Fixed = false> struct pointer_location {
+/// If it is `NotNull`, as a constant or a vendor's pointer is, it can be used exactly as C would.
+template <class Memory, bool NotNull = false> struct pointer_location {
   using address = std::uintptr_t;
   using backend = const Memory;
   using run_time = pointer_location<Memory>;
@@ -72,8 +72,8 @@ template <class Memory, bool Fixed = false> struct pointer_location {
   }
 };
 
-template <class Location> inline constexpr bool is_fixed = false;
-template <class Memory> inline constexpr bool is_fixed<pointer_location<Memory, true>> = true;
+template <class Location> inline constexpr bool is_not_null = false;
+template <class Memory> inline constexpr bool is_not_null<pointer_location<Memory, true>> = true;
 
 /// A pointer that the compiler knows.
 template <class Memory, std::uintptr_t Base> struct fixed_location {

@@ -24,8 +24,14 @@ template <class Registers, module_site Site> struct TILEHAL_ABI_TAG Module : Reg
 template <class... Modules> struct TILEHAL_ABI_TAG Device_of{};
 
 /// A module with a base that was given at run time; see `based`.
-template <class M, class Address = std::uint64_t> struct based_module {
-  Address address; ///< takes the place of the description's
+template <class M, bool AtPointer = false> struct based_module {
+  /// The address that takes the place of the description's.
+  std::conditional_t<AtPointer, std::uintptr_t, std::uint64_t> address;
+};
+
+/// A cluster, or one element of an array of clusters, at a vendor's pointer; see `based`.
+template <class Place> struct based_cluster {
+  std::uintptr_t address; ///< of the cluster's first byte
 };
 
 namespace detail {
@@ -36,11 +42,11 @@ template <class Registers, class Site> struct module_traits<Module<Registers, Si
   using site = Site;
   using scope = place_of<Registers>;
   static constexpr const placement& where = Site::where;
-  static constexpr bool has_base = false;
+  static constexpr bool has_base = false, at_pointer = false;
 };
-template <class M, class Address>
-struct module_traits<based_module<M, Address>> : module_traits<M> {
-  static constexpr bool has_base = true;
+template <class M, bool AtPointer>
+struct module_traits<based_module<M, AtPointer>> : module_traits<M> {
+  static constexpr bool has_base = true, at_pointer = AtPointer;
 };
 
 template <class M> using traits_of = module_traits<std::remove_cvref_t<M>>;
@@ -80,13 +86,22 @@ based(Module<Registers, Site> /*module*/, Base base) {
   return {static_cast<std::uint64_t>(base) + offset};
 }
 
-/// `module` at a vendor's pointer, such as `USART1`. Nothing is checked, so this costs nothing.
+/// `module` at a vendor's pointer, such as `USART1`. Nothing is checked, so this costs nothing. As
+/// in C, the pointer may not be null; give the address 0 as an integer.
 template <class Registers, class Site>
-[[nodiscard]] TILEHAL_INLINE based_module<Module<Registers, Site>, std::uintptr_t>
+[[nodiscard]] TILEHAL_INLINE based_module<Module<Registers, Site>, true>
 based(Module<Registers, Site> /*module*/, const volatile void* pointer) {
   constexpr auto offset =
       static_cast<std::uintptr_t>(Site::where.relative ? Site::where.address : 0);
   return {reinterpret_cast<std::uintptr_t>(pointer) + offset};
+}
+
+/// A cluster at a vendor's pointer to it, such as a `PortGroup*`. For an array of clusters, `open`
+/// then gives a handle on the element that lies there. Nothing is checked.
+template <class Place>
+[[nodiscard]] TILEHAL_INLINE based_cluster<Place> based(const Cluster<Place>& /*cluster*/,
+                                                        const volatile void* pointer) {
+  return {reinterpret_cast<std::uintptr_t>(pointer)};
 }
 
 /// The tables that give a module's name, registers and address.

@@ -27,6 +27,18 @@ using open_verdict =
                                     traits_of<M>::where.address + module_reach<M> > UINTPTR_MAX,
                                 mistake::beyond_pointers)>;
 
+/// A handle on `Scope` at a vendor's pointer, on a bus that is no mapping.
+template <class Scope, class Bus, class Given>
+TILEHAL_INLINE constexpr auto handle_at_pointer([[maybe_unused]] Given& bus,
+                                                std::uintptr_t origin) {
+  if constexpr (identity_mapped<Bus>) {
+    using location = pointer_location<typename Bus::memory, true>;
+    return basic_handle<Bus, Scope, location>{location{origin}};
+  } else {
+    return basic_handle<Bus, Scope>{location_on<Bus>{&bus, origin}};
+  }
+}
+
 template <class M, class Bus, class Given>
 TILEHAL_INLINE constexpr basic_handle<Bus, typename traits_of<M>::scope>
 handle_at([[maybe_unused]] Given& bus, std::uint64_t origin) {
@@ -64,9 +76,24 @@ template <class Given, any_module M>
     constexpr auto address = static_cast<std::uintptr_t>(detail::traits_of<M>::where.address);
     using location = detail::fixed_location<typename Bus::memory, address>;
     return basic_handle<Bus, typename detail::traits_of<M>::scope, location>{location{}};
+  } else if constexpr (detail::traits_of<M>::at_pointer && !detail::locating<Bus>) {
+    return detail::handle_at_pointer<typename detail::traits_of<M>::scope, Bus>(
+        bus, static_cast<std::uintptr_t>(detail::origin(module)));
   } else {
     return detail::handle_at<M, Bus>(bus, detail::origin(module));
   }
+}
+
+/// A handle on the registers of `based(cluster, pointer)`. The bus may not be a mapping, which has
+/// pointers of its own.
+template <class Given, class Place>
+  requires backend<std::remove_reference_t<Given>> &&
+           (!detail::locating<std::remove_reference_t<Given>>)
+[[nodiscard]]
+TILEHAL_INLINE constexpr auto open(Given&& bus, based_cluster<Place> cluster) {
+  using Bus = typename detail::opened_bus<Given>::type;
+  return detail::handle_at_pointer<typename Place::scope, Bus>(
+      bus, cluster.address - static_cast<std::uintptr_t>(Place::offset));
 }
 
 /// A handle on one tile of a module: `{.column = 3, .row = 2}`, `checked(coord)`, or one of

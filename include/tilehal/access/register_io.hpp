@@ -34,10 +34,10 @@ concept takes_offsets = identity_mapped<typename Location::backend> &&
                         std::is_same_v<typename Location::address, std::uintptr_t> &&
                         requires { Location::backend::template read_at<std::uint8_t, 0>(0); };
 
-/// A location whose backend has quicker members for a base that is a constant.
+/// A location whose backend has quicker members for a base that is not null.
 template <class Location>
-concept takes_fixed_bases = is_fixed<Location> && takes_offsets<Location> && requires {
-  Location::backend::template read_fixed<std::uint8_t, 0>(0);
+concept takes_plain_pointers = is_not_null<Location> && takes_offsets<Location> && requires {
+  Location::backend::template read_member<std::uint8_t, 0>(0);
 };
 
 /// Tells a bus, for as long as this lives, which of the registers at one address is meant.
@@ -114,8 +114,8 @@ TILEHAL_INLINE constexpr auto load(Location at) {
                       Shape.word_at_step(Shape.words - 1u)>(at);
   } else if constexpr (Shape.swaps_bytes()) {
     return in_bus_order<true>(load<Offset, register_shape{Shape.word_bits}>(at));
-  } else if constexpr (takes_fixed_bases<Location>) {
-    return Location::backend::template read_fixed<whole, offset>(at.base);
+  } else if constexpr (takes_plain_pointers<Location>) {
+    return Location::backend::template read_member<whole, offset>(at.base);
   } else if constexpr (takes_offsets<Location>) {
     return Location::backend::template read_at<whole, offset>(at.base);
   } else {
@@ -142,8 +142,8 @@ TILEHAL_INLINE constexpr void store(Location at, Whole value) {
     store<Offset, register_shape{Shape.word_bits}>(at, in_bus_order<Shape.swaps_bytes()>(value));
     if constexpr (Shape.shadowed)
       store<Offset, register_shape{Shape.word_bits}>(at, in_bus_order<Shape.swaps_bytes()>(value));
-  } else if constexpr (takes_fixed_bases<Location>) {
-    Location::backend::template write_fixed<Whole, offset>(at.base, value);
+  } else if constexpr (takes_plain_pointers<Location>) {
+    Location::backend::template write_member<Whole, offset>(at.base, value);
   } else if constexpr (takes_offsets<Location>) {
     Location::backend::template write_at<Whole, offset>(at.base, value);
   } else {
@@ -164,7 +164,7 @@ TILEHAL_INLINE constexpr void store_keeping(Location at, Whole keep, Whole bits)
         in_bus_order<Shape.swaps_bytes()>(static_cast<Whole>(~keep)),
         in_bus_order<Shape.swaps_bytes()>(bits));
   } else {
-#if defined(__riscv) && !defined(__clang__)
+#if (defined(__riscv) || defined(__thumb__)) && !defined(__clang__)
     // If every changed bit is being set, none needs clearing first, which GCC does not see here.
     if constexpr (std::is_integral_v<Whole>)
       if (__builtin_constant_p(keep | bits) && static_cast<Whole>(~(keep | bits)) == 0)

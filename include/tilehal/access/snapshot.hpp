@@ -2,6 +2,7 @@
 
 #include <tilehal/access/call_plan.hpp>
 #include <tilehal/access/field.hpp>
+#include <tilehal/core/enables.hpp>
 
 #include <type_traits>
 
@@ -82,6 +83,8 @@ template <class T> TILEHAL_INLINE void keep_in_memory(const T& object) {
 
 }
 
+template <class Place, class Enables> class enabled_flags;
+
 /// The value of one register, as one read gave it.
 template <class Place> class snapshot {
   template <class, class, class> friend class basic_handle;
@@ -138,17 +141,14 @@ public:
     return raw_;
   }
 
-  /// Keeps only the flags and status bits that are also set in `enabled`, which is a snapshot of
-  /// the register that enables them bit for bit. Settings stay, so the result can be acknowledged.
-  template <class Other>
-  [[nodiscard]] TILEHAL_CALL constexpr snapshot operator&(snapshot<Other> enabled) const {
-    constexpr auto settings = masks.settings & ~masks.suspects;
-    constexpr auto kept = static_cast<word>(settings | (masks.reserved & masks.reset));
-    constexpr bool has_status =
-        static_cast<word>(~(settings | masks.reserved | masks.always)) != word{};
-    static_cast<void>(detail::verdict<detail::mistake_if(!has_status, detail::mistake::no_flags),
-                                      Place>::accepted);
-    return snapshot{static_cast<word>(raw_ & (static_cast<word>(enabled.raw()) | kept))};
+  /// Keeps only the flags and status bits that `enables` enables, bit for bit. Settings stay, so
+  /// the result can be acknowledged. It refuses to give a flag whose enable is not seen to be at
+  /// its bit.
+  template <class Enables>
+    requires(sizeof(word) <= 8 && sizeof(typename Enables::word) <= 8)
+  [[nodiscard]] TILEHAL_CALL constexpr enabled_flags<Place, Enables>
+  operator&(snapshot<Enables> enables) const {
+    return {raw_, static_cast<word>(enables.raw())};
   }
 
   /// Whether two snapshots have the same bits.
@@ -183,6 +183,47 @@ private:
   [[no_unique_address]] detail::if_t<flags != word{}, word, detail::no_flags> named_flags_{};
 };
 
+/// What `pending & enables` gives: a snapshot with the flags that are both pending and enabled.
+template <class Place, class Enables> class enabled_flags : public snapshot<Place> {
+  friend class snapshot<Place>;
+  using word = typename Place::word;
+  static constexpr const auto& masks = detail::masks_at<Place>;
+  static constexpr std::uint64_t settings = masks.settings & ~masks.suspects;
+  static constexpr auto status = static_cast<word>(~(settings | masks.reserved | masks.always));
+  static constexpr auto paired =
+      static_cast<word>(detail::enabled_bits({Place::tables::layout, detail::node_at<Place>},
+                                             {Enables::tables::layout, detail::node_at<Enables>}));
+
+  template <class Field>
+  using verdict =
+      detail::verdict<detail::mistake_if((Field::mask & status) != 0 && (Field::mask & paired) == 0,
+                                         detail::mistake::no_enable),
+                      Field>;
+
+  TILEHAL_INLINE constexpr enabled_flags(word pending, word enables)
+      : snapshot<Place>{static_cast<word>(pending & (paired | ~status) &
+                                          (enables | settings | (masks.reserved & masks.reset)))} {
+    constexpr auto found = status == 0 ? detail::mistake::no_flags : detail::mistake::no_enable;
+    static_cast<void>(
+        detail::verdict<detail::mistake_if((status & paired) == 0, found), Place>::accepted);
+  }
+
+public:
+  /// Whether a flag is pending and enabled, or the value of another field.
+  template <field_selector T>
+  [[nodiscard]] TILEHAL_CALL constexpr value_of<T> operator[](T selector) const {
+    static_cast<void>(verdict<typename detail::selection<T>::field>::accepted);
+    return snapshot<Place>::operator[](selector);
+  }
+
+  /// Whether any of these flags is pending and enabled.
+  template <detail::some_field... Fields>
+  [[nodiscard]] TILEHAL_CALL constexpr bool any(Fields... fields) const {
+    static_cast<void>((verdict<typename Fields::Traits>::accepted && ...));
+    return snapshot<Place>::any(fields...);
+  }
+};
+
 /// The snapshot type of a register, given as `decltype(reg)`.
 template <class Reg> using snapshot_of = snapshot<detail::place_of<Reg>>;
 
@@ -215,13 +256,12 @@ unpack(const Part<Place>& /*reg*/, std::type_identity_t<detail::raw_word<Place>>
 /// family it must be the same in all members.
 template <class Place>
 [[nodiscard]] constexpr snapshot<Place> reset_value(const Part<Place>& /*reg*/) {
-  using detail::mistake;
+  using detail::mistake, detail::mistake_if;
   constexpr register_bits varies = detail::node_at<Place>.reset_varies;
   constexpr register_bits unknown = detail::masks_at<Place>.reset_unknown;
-  static_cast<void>(detail::verdict < varies != 0
-                        ? mistake::depends_on_member
-                        : detail::mistake_if(unknown != 0, mistake::unknown_reset),
-                    Place, (varies != 0 ? varies : unknown) > ::accepted);
+  constexpr mistake found = detail::either(mistake_if(varies != 0, mistake::depends_on_member),
+                                           mistake_if(unknown != 0, mistake::unknown_reset));
+  static_cast<void>(detail::verdict<found, Place, (varies != 0 ? varies : unknown)>::accepted);
   constexpr auto raw = static_cast<typename Place::word>(detail::masks_at<Place>.reset);
   return snapshot<Place>{raw};
 }

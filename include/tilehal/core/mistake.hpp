@@ -32,6 +32,7 @@ enum class mistake : std::uint8_t {
   alias_blocked,
   unsafe_write_back,
   no_flags,
+  no_enable,
   not_saveable,
   // These depend on how the call is written.
   other_scope,

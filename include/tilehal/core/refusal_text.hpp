@@ -30,8 +30,10 @@
   X(read_is_suspect, "modify would read a register that looks like received data, which a read "   \
                      "takes away; use write")                                                      \
   X(kept_bit_unreadable,                                                                           \
-    "a bit that is not named cannot be read, so it cannot be kept; name it, or use write")         \
-  X(no_harmless_value, "any write changes a field that is not named; name it, or use write")       \
+    "a bit that is not named cannot be read, so it cannot be kept; name it, or use write, which "  \
+    "resets every field that is not named")                                                        \
+  X(no_harmless_value, "any write changes a field that is not named; name it, or use write, "      \
+                       "which resets every field that is not named")                               \
   X(unknown_effect, "nothing is known to spare this field when its register is written; give its " \
                     "access in an overlay")                                                        \
   X(depends_on_member, "the members of this family or array differ here, so no one store suits "   \
@@ -40,7 +42,11 @@
                    "correct the aliases in the overlay, or use modify")                            \
   X(unsafe_write_back, "this register has a field that cannot be read, or that any write "         \
                        "changes, so no snapshot can be written back; use write or modify")         \
-  X(no_flags, "this has no flags that a write clears; an overlay can mark them")                   \
+  X(no_flags, "this has no flags that a write to it clears; mark them in an overlay, or if "       \
+              "another register clears them, write to that one")                                   \
+  X(no_enable,                                                                                     \
+    "the second register of & has no enable for this at the same bit, to judge by the names; "     \
+    "test the flag and its own enable, as in pending[flag] && enables[field]")                     \
   X(not_saveable, "this register cannot be both read and written back harmlessly, so it cannot "   \
                   "be saved and restored")                                                         \
   X(other_scope,                                                                                   \
@@ -138,8 +144,10 @@ constexpr void append_overlay_line(text_sink auto& out, mistake kind, const char
       append_overlay_name(out, field.name);
       joint = "|";
     }
-  append_text(out,
-              " w1c (if writing 1 clears), w0c (if writing 0 does) or rw (if they are no flags)");
+  append_text(
+      out,
+      " w1c (if writing 1 clears), w0c (if writing 0 does), w1s (if writing 1 sets, and 0 does "
+      "nothing) or rw (if they hold what is written); fields that differ need a line each");
 }
 
 }

@@ -150,6 +150,15 @@ TEST_CASE_FIXTURE(vendor_rig, "a handler finds and clears the flags that are pen
                                {'w', serial_at + 0xE, 6, 8}});
 }
 
+TEST_CASE("a flag is not taken for enabled because some other field is set at its bit") {
+  constexpr auto line = parts::line;
+  const auto due = tilehal::unpack(line.status, 7) & tilehal::unpack(line.control, 3);
+  CHECK((due[line.status.rxflag] && !due[line.status.txflag]));
+  recorder bus;
+  tilehal::open(bus, line).acknowledge(due);
+  CHECK(bus.take() == accesses{{'w', 0x4006'0000, 2}});
+}
+
 TEST_CASE_FIXTURE(parts_rig, "acknowledging by name keeps settings, and writes 0 where 0 clears") {
   bus.memory[plain_at] = 0x331;
   plain.acknowledge(p.ctrl.lost);
@@ -191,4 +200,17 @@ TEST_CASE_FIXTURE(vendor_rig,
   tilehal::open(bus, tilehal::based(s, reinterpret_cast<vendor_type*>(0x5000)))
       .write(s.out.loop = true);
   CHECK(bus.take() == accesses{{'w', 0x5004, 0x100}});
+}
+
+TEST_CASE("a vendor's pointer opens a cluster, or the element of an array that lies there") {
+  recorder bus;
+  const auto* const pointer = reinterpret_cast<const char*>(0x5000);
+  tilehal::open(bus, tilehal::based(parts::line.usart, pointer)).write(parts::line.usart.baud = 9);
+  tilehal::open(bus, tilehal::based(p.bank, pointer)).at(p.bank.slot, 3).write(p.bank.slot = 7);
+  CHECK(bus.take() == accesses{{'w', 0x5004, 9}, {'w', 0x5003, 7, 8}});
+
+  std::uint32_t words[2]{};
+  const tilehal::direct direct;
+  tilehal::open(direct, tilehal::based(parts::line.usart, words)).write(parts::line.usart.baud = 9);
+  CHECK(words[1] == 9);
 }

@@ -72,7 +72,7 @@ TEST_CASE("the core works beside a chip that has its own NVIC") {
                               " register ICER1 at 0x84\n register IP34 at 0x322 width 8"),
                     cortex_m::Device};
   start(bus);
-  cortex_m::enable_interrupt(bus, 32);
+  cortex_m::enable_interrupt(bus, tilehal::bounded<0, 136>{32});
   CHECK(bus.read<std::uint32_t>(0xE000'E104) == 5);
   cortex_m::disable_interrupt(bus, chip::uart0);
   CHECK(bus.read<std::uint32_t>(0xE000'E104) == 1);

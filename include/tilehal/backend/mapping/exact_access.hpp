@@ -106,17 +106,17 @@ TILEHAL_INLINE std::uintptr_t hide_if_null(std::uintptr_t address) {
 /// instruction with every compiler.
 struct exact_access {
 #if !defined(__aarch64__)
-  // These two are for a `base` that is a constant and not 0. They need none of the tests below,
-  // which take a compiler longer to remove than the rest of a call takes to compile.
+  // These two reach a word as C reaches a member, for a `base` that is not 0. They need none of the
+  // tests below, which take a compiler longer to remove than the rest of a call takes to compile.
 
   template <class T, std::uintptr_t Offset, std::uintptr_t Gap = member_offset<T, Offset>>
-  TILEHAL_INLINE static T read_fixed(std::uintptr_t base) {
+  TILEHAL_INLINE static T read_member(std::uintptr_t base) {
     static_cast<void>(sizeof(exact_word<T>));
     return TILEHAL_WORD;
   }
 
   template <class T, std::uintptr_t Offset, std::uintptr_t Gap = member_offset<T, Offset>>
-  TILEHAL_INLINE static void write_fixed(std::uintptr_t base, T value) {
+  TILEHAL_INLINE static void write_member(std::uintptr_t base, T value) {
     static_cast<void>(sizeof(exact_word<T>));
     TILEHAL_WORD = value;
   }

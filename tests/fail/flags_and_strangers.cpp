@@ -1,0 +1,6 @@
+// expect: STATUS: .*no enable
+#include "driver_mistakes.hpp"
+
+auto mistake() {
+  return tilehal::unpack(parts::line.status, 0) & tilehal::unpack(parts::serial.intenset, 0);
+}
