@@ -167,9 +167,10 @@ inline void cb_pop_front(std::uint32_t cb, std::uint32_t pages, call_site where 
 [[nodiscard]] inline std::uint32_t read_tile_value(std::uint32_t cb, std::uint32_t tile,
                                                    std::uint32_t word, call_site where = {}) {
   const detail::watched_call call{"read_tile_value", where};
-  if (auto* w = call.listener())
-    w->pages.read(cb, (std::uint64_t{tile} + 1) *
-                          detail::state().buffer("read_tile_value: cb", cb).page_bytes);
+  if (auto* w = call.listener()) {
+    const std::uint64_t page = detail::state().buffer("read_tile_value: cb", cb).page_bytes;
+    w->pages.read(cb, {tile * page, tile * page + page});
+  }
   const auto& buffer = detail::state().buffer("read_tile_value: cb", cb);
   tilehal::require_in_range("read_tile_value: word", word, 0, buffer.page_bytes / 4 - 1);
   return detail::optional::read_word(detail::engine(), get_tile_address(cb, tile) + 4 * word);

@@ -59,8 +59,14 @@ struct watched_call {
   TILEHAL_INLINE static constexpr watcher* listener() { return nullptr; }
 };
 
-TILEHAL_INLINE void watch_read(const circular_buffer& /*buffer*/, std::uint64_t /*end*/) {}
-TILEHAL_INLINE void watch_write(const circular_buffer& /*buffer*/, std::uint64_t /*end*/) {}
+TILEHAL_INLINE void watch_read(const circular_buffer& /*buffer*/, std::uint64_t /*first*/,
+                               std::uint64_t /*end*/, std::uint64_t /*spare*/ = 0) {}
+TILEHAL_INLINE void watch_write(const circular_buffer& /*buffer*/, std::uint64_t /*first*/,
+                                std::uint64_t /*end*/) {}
+TILEHAL_INLINE void watch_block(const circular_buffer& /*buffer*/, std::uint32_t /*block*/,
+                                std::uint32_t /*tiles*/) {}
+TILEHAL_INLINE void watch_route(const circular_buffer& /*input*/,
+                                const circular_buffer& /*output*/) {}
 TILEHAL_INLINE void watch_tile_steps(const circular_buffer& /*buffer*/, std::uint64_t /*end*/) {}
 #else
 /// Lives as long as one call of the kernel's, and makes it the watcher's current call.
@@ -90,22 +96,40 @@ private:
   watcher* watcher_;
 };
 
-/// Tells the watcher that the call reads `buffer` up to `end` bytes past its front.
-inline void watch_read(const circular_buffer& buffer, std::uint64_t end) {
-  if (watcher* listener = engine().watched_by)
-    listener->pages.read(static_cast<std::uint32_t>(&buffer - state().buffers), end);
+inline std::uint32_t id_of(const circular_buffer& buffer) {
+  return static_cast<std::uint32_t>(&buffer - state().buffers);
 }
 
-/// Tells the watcher that the call writes `buffer` up to `end` bytes past its back.
-inline void watch_write(const circular_buffer& buffer, std::uint64_t end) {
+/// Tells the watcher that the call reads `buffer` from `first` to `end` bytes past its front, and
+/// then `spare` bytes that need not be there.
+inline void watch_read(const circular_buffer& buffer, std::uint64_t first, std::uint64_t end,
+                       std::uint64_t spare = 0) {
   if (watcher* listener = engine().watched_by)
-    listener->pages.write(static_cast<std::uint32_t>(&buffer - state().buffers), end);
+    listener->pages.read(id_of(buffer), {first, end}, spare);
+}
+
+/// Tells the watcher that the call writes `buffer` from `first` to `end` bytes past its back.
+inline void watch_write(const circular_buffer& buffer, std::uint64_t first, std::uint64_t end) {
+  if (watcher* listener = engine().watched_by)
+    listener->pages.write(id_of(buffer), {first, end});
 }
 
 /// Tells the watcher that the call goes from tile to tile of `buffer`, for `end` bytes.
 inline void watch_tile_steps(const circular_buffer& buffer, std::uint64_t end) {
   if (watcher* listener = engine().watched_by)
-    listener->pages.step_by_tiles(static_cast<std::uint32_t>(&buffer - state().buffers), end);
+    listener->pages.step_by_tiles(id_of(buffer), end);
+}
+
+/// Tells the watcher that the call needs `block` tiles of `buffer`, which holds `tiles`.
+inline void watch_block(const circular_buffer& buffer, std::uint32_t block, std::uint32_t tiles) {
+  if (watcher* listener = engine().watched_by)
+    listener->pages.fit_block(id_of(buffer), block, tiles);
+}
+
+/// Tells the watcher that the call goes straight from `input` to `output`.
+inline void watch_route(const circular_buffer& input, const circular_buffer& output) {
+  if (watcher* listener = engine().watched_by)
+    listener->pages.connect(id_of(input), id_of(output));
 }
 #endif
 

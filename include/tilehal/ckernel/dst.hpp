@@ -60,7 +60,7 @@ inline void load_tile(const load_names& names, std::uint32_t cb, std::uint32_t t
   const std::uint32_t step = input.tile_step;
   const std::uint64_t end = (std::uint64_t{tile} + 1) * step;
   watch_tile_steps(input, end);
-  watch_read(input, end);
+  watch_read(input, end - step, end);
   tilehal::require(input.filled >= step, names.cb, "no tile is waiting");
   tilehal::require_in_range(names.tile, tile, 0, input.filled / step - 1);
   dst(names.call).copy_tile(input.input_at(names.cb, tile * step, step), dst_tile);
@@ -238,7 +238,7 @@ void pack_tile(std::uint32_t dst_tile_index, std::uint32_t ocb, std::uint32_t ou
   const std::uint64_t end =
       (out_of_order_output ? std::uint64_t{output_tile_index} * step : skip) + step;
   detail::watch_tile_steps(output, end);
-  detail::watch_write(output, end);
+  detail::watch_write(output, end - step, end);
   if constexpr (out_of_order_output) {
     tilehal::require(output.room() >= step, "pack_tile: ocb", "no tile is free");
     tilehal::require_in_range("pack_tile: output_tile_index", output_tile_index, 0,

@@ -31,7 +31,8 @@ struct untilize_shape {
 inline void pack_rows_steps(watcher& w, std::uint32_t ocb, const row_shape& shape,
                             std::uint32_t rounds, std::uint64_t first) {
   w.setup.pack_rows(ocb, shape, rounds);
-  w.dst.pack(first, std::uint64_t{rounds} * shape.tiles);
+  // A pool may keep its init's width for a last, narrower row.
+  w.dst.pack(first, std::uint64_t{rounds} * shape.tiles, rounds == 1 && shape.face_rows == 1);
 }
 
 inline namespace TILEHAL_CKERNEL_BINDING {
@@ -84,7 +85,7 @@ inline void untilize(std::uint32_t ocb, const untilize_shape& shape) {
   const std::uint32_t extent = (rows - 1) * pitch + run;
   tilehal::require_in_range("pack_untilize_dst: block_c_index (up to the end of ocb)", shape.part,
                             0, (output.size - extent) / run);
-  watch_write(output, shape.part * run + extent);
+  watch_write(output, std::uint64_t{shape.part} * run, shape.part * run + extent);
   const std::uint32_t start = output.output_at("pack_untilize_dst: ocb", shape.part * run, extent);
   for (std::uint32_t down = 0; down < shape.down; ++down)
     dst("pack_untilize_dst")

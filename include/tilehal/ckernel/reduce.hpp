@@ -107,6 +107,8 @@ inline void begin_reduce(std::uint32_t icb0, std::uint32_t icb1, std::uint32_t b
        "tilizeA_B_reduce_init: icb0 and ocb", "tilizeA_B_reduce_init: block (tiles that Dst holds)",
        "tilizeA_B_reduce_init: num_faces", "tilizeA_B_reduce_init: face_r_dim"},
       icb0, icb1, block, output.format, faces, rows, fill);
+  watch_route(kernel.buffers[icb0], output);
+  watch_route(kernel.buffers[icb1], output);
   require_apart("tilizeA_B_reduce_init: icb0 and ocb", kernel.buffers[icb0], output);
   require_apart("tilizeA_B_reduce_init: icb1_scaler and ocb", kernel.buffers[icb1], output);
   enter_reduce(setup, icb1, block);
@@ -136,7 +138,7 @@ inline std::uint32_t operand_address(const circular_buffer& operand, std::uint32
                                      std::uint32_t bytes) {
   const std::uint32_t tile = operand.tile_step;
   const std::uint32_t step = operand.page_bytes < tile ? operand.page_bytes : tile;
-  watch_read(operand, std::uint64_t{index} * step + bytes);
+  watch_read(operand, std::uint64_t{index} * step, std::uint64_t{index} * step + bytes);
   tilehal::require(operand.filled != 0, "unpack_tilizeA_B_block: icb1", "no tile is waiting");
   tilehal::require_in_range("unpack_tilizeA_B_block: tile_idx_b", index, 0,
                             operand.filled / step - 1);
@@ -170,7 +172,7 @@ inline void accept_block(std::uint32_t icb0, std::uint32_t icb1, std::uint32_t b
 
   const std::uint32_t operand_datums = (same_operand ? 0 : faces - 1) * tilehal::face_datums +
                                        (whole_tile ? tilehal::face_datums : tilehal::face_width);
-  watch_read(input, block_bytes(setup, block));
+  watch_read(input, 0, block_bytes(setup, block));
   const std::uint32_t source =
       input.input_at("unpack_tilizeA_B_block: icb0", 0, block_bytes(setup, block));
   const std::uint32_t second =
@@ -302,8 +304,10 @@ void reduce_tile_math(std::uint32_t idst, std::uint32_t num_faces = 4, call_site
 /// no such call.
 inline void unpack_next(call_site where = {}) {
   const detail::watched_call call{"unpack_next", where};
-  if (auto* w = call.listener())
+  if (auto* w = call.listener()) {
     w->setup.pool_math(true);
+    w->dst.write_any();
+  }
   detail::dst("unpack_next");
   detail::require_pending("unpack_next");
   auto& kernel = detail::state();

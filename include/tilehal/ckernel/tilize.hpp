@@ -45,6 +45,9 @@ TILEHAL_INLINE void begin_tilize(const argument_names& names, std::uint32_t icb,
   const std::uint32_t input_tiles =
       input.pages_are_rows(block) ? block : input.size / input.tile_bytes;
   const std::uint32_t output_tiles = output.size / output.tile_step;
+  watch_block(input, block, input_tiles);
+  watch_block(output, block, output_tiles);
+  watch_route(input, output);
   tilehal::require_in_range(names.capacity, block, 1,
                             input_tiles < output_tiles ? input_tiles : output_tiles);
   require_apart(names.formats, input, output);
@@ -73,6 +76,7 @@ TILEHAL_INLINE void tilize_strip(const circular_buffer& input, std::uint32_t inp
   require_format("tilize_block: ocb", output.format, kernel.formats.output);
   tilehal::require(!kernel.modes.cannot_convert, "tilize_block: icb and ocb",
                    "a format was changed, and the engine cannot tilize with the new pair");
+  watch_route(input, output);
   require_apart("tilize_block: icb and ocb", input, output);
   tilehal::require(block == 1 || output.tile_step == output.tile_bytes, "tilize_block: ocb",
                    "its pages have padding after a tile, so block must be 1");
@@ -81,9 +85,9 @@ TILEHAL_INLINE void tilize_strip(const circular_buffer& input, std::uint32_t inp
   // as the vendor's call reads it, even beyond the buffer's end.
   const std::uint32_t read = block * input.tile_bytes;
   const std::uint32_t needed = input_skip + (input.pages_are_rows(block) ? input.page_bytes : read);
-  watch_read(input, needed);
+  watch_read(input, input_skip, needed, input_skip + read - needed);
   watch_tile_steps(output, output_skip + block * output.tile_step);
-  watch_write(output, output_skip + block * output.tile_step);
+  watch_write(output, output_skip, output_skip + block * output.tile_step);
   input.require_waiting("tilize_block: icb", needed);
   const std::uint32_t waiting = input.filled - input_skip;
   const std::uint32_t source =

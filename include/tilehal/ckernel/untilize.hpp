@@ -44,6 +44,7 @@ inline void untilize_front(const argument_names& names, std::uint32_t icb, std::
   require_format(names.output, output.format, kernel.formats.output);
   require_rows(names.output, output);
   require_whole_tiles(names.input, input);
+  watch_route(input, output);
   require_apart(names.formats, input, output);
   const auto most_for = [](format_pair f) { return optional::max_untilize_block(engine(), f); };
   const std::uint32_t most = most_for(kernel.formats);
@@ -61,8 +62,8 @@ inline void untilize_front(const argument_names& names, std::uint32_t icb, std::
   watch_tile_steps(input, std::uint64_t{place.tiles} * step);
   if (kernel.modes.unpack == unpacking::untilized) // the vendor packs those rows as if tiles
     watch_tile_steps(output, first + extent);
-  watch_read(input, std::uint64_t{place.tiles} * step);
-  watch_write(output, first + extent);
+  watch_read(input, 0, std::uint64_t{place.tiles} * step);
+  watch_write(output, first, first + extent);
   const std::uint32_t source = input.input_at(names.input, 0, place.tiles * step);
   const std::uint32_t destination = output.output_at(names.output, first, extent);
   const std::uint32_t run = step == input.tile_bytes ? most : 1; // a job's tiles are back to back
@@ -124,7 +125,7 @@ void untilize_block(std::uint32_t icb, std::uint32_t block, std::uint32_t ocb,
   if (auto* w = call.listener()) {
     w->setup.unpack(detail::routine::untilize, icb);
     w->setup.pack_tiles(ocb);
-    w->dst.borrow(N);
+    w->dst.borrow_in_parts(block, N);
   }
   static_assert(N > 0, "untilize_block: N must be at least 1");
   auto& kernel = detail::state();

@@ -82,8 +82,8 @@ public:
     buffers_.declare(cb, detail::buffer_role::scratch, shape, std::as_bytes(std::span{contents}));
   }
 
-  /// Runs `kernel` on a new model of the chip. Fails, with the kernel's line, at a call that has a
-  /// bad argument, breaks one of the vendor's rules, or would wait for ever.
+  /// Runs `kernel` on a new model of the chip. Throws `error`, with the kernel's line, at a call
+  /// that has a bad argument, breaks one of the vendor's rules, or would wait for ever.
   void run(std::invocable auto kernel) {
     run_on_model([](void* erased) { (*static_cast<decltype(kernel)*>(erased))(); },
                  static_cast<void*>(&kernel));
@@ -240,7 +240,7 @@ private:
     for (std::uint32_t cb = 0; cb < ckernel::buffer_count; ++cb) {
       const buffer& each = buffers_[cb];
       if (each.shape.sharded || (each.role == detail::buffer_role::scratch && !each.data.empty()))
-        rules.declare_shard(cb, each.size());
+        rules.declare_shard(cb, each.size(), each.role != detail::buffer_role::output);
       else if (each.data.size() == each.size())
         rules.declare_full(cb);
     }

@@ -75,24 +75,39 @@ public:
   virtual void wait() = 0;
   virtual void release() = 0;
   virtual void write(std::uint32_t tile) = 0;
-  virtual void pack(std::uint64_t first, std::uint64_t count) = 0;
+  /// The kernel's own math may write any tile.
+  virtual void write_any() = 0;
+  /// With `may_be_surplus`, the tiles after the first need not have been written.
+  virtual void pack(std::uint64_t first, std::uint64_t count, bool may_be_surplus = false) = 0;
   /// A call takes Dst by itself, for this many tiles at a time, and gives it back.
   virtual void borrow(std::uint32_t tiles) = 0;
+  /// A call borrows Dst for `block` tiles, `part` of them at a time.
+  virtual void borrow_in_parts(std::uint32_t block, std::uint32_t part) = 0;
 
 protected:
   ~dst_steps() = default;
 };
 
-/// Steps on circular buffers. `end` counts bytes from the front for a read, and from the back for a
-/// write.
+/// Bytes of a buffer, counted from its front for a read, and from its back for a write.
+struct byte_range {
+  std::uint64_t first;
+  std::uint64_t end;
+};
+
+/// Steps on circular buffers.
 class page_steps {
 public:
   virtual void wait(std::uint32_t cb, std::uint32_t pages) = 0;
   virtual void pop(std::uint32_t cb, std::uint32_t pages) = 0;
   virtual void reserve(std::uint32_t cb, std::uint32_t pages) = 0;
   virtual void push(std::uint32_t cb, std::uint32_t pages) = 0;
-  virtual void read(std::uint32_t cb, std::uint64_t end) = 0;
-  virtual void write(std::uint32_t cb, std::uint64_t end) = 0;
+  /// The call also reads `spare` bytes after these, which need not be there.
+  virtual void read(std::uint32_t cb, byte_range bytes, std::uint64_t spare = 0) = 0;
+  virtual void write(std::uint32_t cb, byte_range bytes) = 0;
+  /// A call needs room for `block` tiles in `cb`, which holds `tiles`.
+  virtual void fit_block(std::uint32_t cb, std::uint32_t block, std::uint32_t tiles) = 0;
+  /// A call goes straight from one buffer to another.
+  virtual void connect(std::uint32_t icb, std::uint32_t ocb) = 0;
   virtual void step_by_tiles(std::uint32_t cb, std::uint64_t end) = 0;
   /// Comes before the read of a pool's scaler, which goes with the data in `icb0`.
   virtual void use_scaler(std::uint32_t icb0, std::uint32_t scaler) = 0;

@@ -51,9 +51,10 @@ public:
                     "packer would wait for ever in tile_regs_wait",
                     cited{acquired_}.text);
     require_waited("the packer would clear Dst while the math writes it");
+    require_written();
     released_ = judge_.call;
     acquired_ = committed_ = waited_ = written_ = {};
-    packed_tiles_ = 0;
+    packed_tiles_ = needed_tiles_ = written_tiles_ = 0;
   }
 
   void write(std::uint32_t tile) override {
@@ -68,15 +69,20 @@ public:
                     "card, all packs run after tile_regs_commit, so that one would get this tile",
                     tile, cited{packers_[tile]}.text);
     written_ = judge_.call;
+    written_tiles_ |= 1U << tile;
   }
 
-  void pack(std::uint64_t first, std::uint64_t count) override {
+  void write_any() override { written_tiles_ = ~0U; }
+
+  void pack(std::uint64_t first, std::uint64_t count, bool may_be_surplus) override {
     require_acquired("the packer would read a half of Dst that the math has not handed over");
     require_waited("the packer would read Dst before the math has written it");
     require_room(first + count);
     for (std::uint64_t tile = first; tile < first + count; ++tile) {
       packed_tiles_ |= 1U << tile;
       packers_[tile] = judge_.call;
+      if (tile == first || !may_be_surplus)
+        needed_tiles_ |= 1U << tile;
     }
   }
 
@@ -88,6 +94,15 @@ public:
                     "wrong half",
                     cited{acquired_}.text, missing());
     require_room(tiles);
+  }
+
+  /// The math of untilize_block makes `block / N` rounds, and the unpacker sends all the tiles.
+  void borrow_in_parts(std::uint32_t block, std::uint32_t part) override {
+    borrow(part);
+    if (block % part != 0)
+      judge_.refuse("its block of %s is not a multiple of N, which is %u. Choose an N that divides "
+                    "it. On a card, the last tiles would never be packed",
+                    counted{block, "tile"}.text, part);
   }
 
   /// A full init puts both cores back on the first half (_llk_math_pack_sync_init_).
@@ -145,6 +160,18 @@ private:
                     cited{acquired_}.text, on_a_card);
   }
 
+  /// A release clears Dst (_llk_pack_dest_section_done_), so no tile outlasts it. A pack may be
+  /// written before the math, and so only the release can tell that the math never came.
+  void require_written() {
+    for (std::uint32_t tile = 0; tile < most_tiles; ++tile)
+      if (((needed_tiles_ & ~written_tiles_) >> tile & 1) != 0) {
+        judge_.call = packers_[tile];
+        judge_.refuse("it packs tile %u of Dst, which nothing wrote since %s. Write that tile "
+                      "first, or pack the one that was written. On a card, it would hold no data",
+                      tile, cited{acquired_}.text);
+      }
+  }
+
   /// Dst has 16 tiles of 16 bits (DEST_NUM_TILES_FP16 in tt-llk's ckernel_defs.h). The later
   /// pack_untilize.h lists the four sizes. 32-bit integers always take whole words.
   void require_room(std::uint64_t tiles) const {
@@ -166,6 +193,8 @@ private:
   kernel_call released_;
   kernel_call packers_[most_tiles]; ///< valid for the tiles in `packed_tiles_`
   std::uint32_t packed_tiles_ = 0;  ///< a bit for each
+  std::uint32_t needed_tiles_ = 0;  ///< those of them that must hold data
+  std::uint32_t written_tiles_ = 0;
   std::uint64_t round_ = 0;
   bool holds_words_ = false;
 };

@@ -27,6 +27,16 @@ struct cited {
   char text[148];
 };
 
+/// A number of things in the words of a message: "1 page", "2 pages".
+struct counted {
+  counted(std::uint64_t count, const char* thing) {
+    std::snprintf(text, sizeof text, "%llu %.8s%s", static_cast<unsigned long long>(count), thing,
+                  count == 1 ? "" : "s");
+  }
+
+  char text[32];
+};
+
 /// What all the rules share: the call that is being judged, the buffers, and the way to fail.
 class judge {
 public:
@@ -37,6 +47,12 @@ public:
   /// Buffer `cb`, of which the rules use only the shape and how full it is.
   [[nodiscard]] const circular_buffer& buffer(std::uint32_t cb) const {
     return kernel_.buffer(call.name, cb);
+  }
+
+  /// How many pages of `cb` it takes to hold `bytes`.
+  [[nodiscard]] std::uint64_t pages_in(std::uint32_t cb, std::uint64_t bytes) const {
+    const std::uint32_t page = buffer(cb).page_bytes;
+    return (bytes + page - 1) / page;
   }
 
   /// Whether there is a buffer `cb`. Some calls name one that they do not use.

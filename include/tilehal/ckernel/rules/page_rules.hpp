@@ -3,6 +3,7 @@
 #include <tilehal/ckernel/detail/watcher.hpp>
 #include <tilehal/ckernel/rules/dst_rules.hpp>
 #include <tilehal/ckernel/rules/judge.hpp>
+#include <tilehal/ckernel/rules/page_flow.hpp>
 #include <tilehal/core/config.hpp>
 
 #include <cstdint>
@@ -15,11 +16,12 @@ namespace ckernel::inline TILEHAL_ABI::detail {
 /// that the kernel fills itself too, since one core packs and another unpacks.
 class page_rules final : public page_steps {
 public:
-  page_rules(judge& shared, const dst_rules& dst) : judge_{shared}, dst_{dst} {}
+  page_rules(judge& shared, const dst_rules& dst) : judge_{shared}, dst_{dst}, flow_{shared} {}
 
   /// Says that `cb` is the memory of a tensor. Its data and its room are there before the kernel
-  /// starts, so the first pass over it needs no wait and no reserve.
-  void declare_shard(std::uint32_t cb, std::uint64_t bytes) {
+  /// starts, so the first pass over it needs no wait and no reserve. All but an output `has_data`.
+  void declare_shard(std::uint32_t cb, std::uint64_t bytes, bool has_data = true) {
+    flow_.declare_shard(cb, has_data);
     buffers_[cb].waited = buffers_[cb].reserved = bytes;
     buffers_[cb].is_shard = true;
   }
@@ -35,6 +37,8 @@ public:
       judge_.call = each.skipped_by;
       refuse_pop(cb, each.skipped_bytes, 0);
     }
+    flow_.wait(cb, bytes);
+    each.just_popped = false;
     each.waited_again = each.unpopped_read && bytes <= each.waited;
     each.waited = larger(each.waited, bytes);
     each.front_call = judge_.call;
@@ -51,6 +55,9 @@ public:
     }
     if (bytes > each.waited)
       refuse_pop(cb, bytes, each.waited);
+    flow_.pop(cb, bytes);
+    each.just_popped = true;
+    each.popped_unread = !each.unpopped_read;
     each.waited -= bytes;
     each.front_call = judge_.call;
     each.unpopped_read = {};
@@ -59,6 +66,8 @@ public:
 
   void reserve(std::uint32_t cb, std::uint32_t pages) override {
     const std::uint64_t bytes = bytes_of(cb, pages);
+    flow_.reserve(cb, bytes);
+    buffers_[cb].just_pushed = false;
     buffers_[cb].reserved = larger(buffers_[cb].reserved, bytes);
     buffers_[cb].back_call = judge_.call;
     buffers_[cb].ever_reserved = buffers_[cb].reserved_again = true;
@@ -70,9 +79,16 @@ public:
     // A kernel may announce what lies in a buffer's memory, as convert_to_hwc.cpp does.
     const bool announces = !each.ever_reserved && each.pushed + bytes <= judge_.buffer(cb).size;
     if (bytes > each.reserved && !announces)
-      refuse_excess({"pushes", "reserved", "cb_reserve_back",
+      refuse_excess({"pushes", "reserved",
+                     each.just_pushed && each.reserved == 0
+                         ? "Remove one of the two pushes, or call cb_reserve_back"
+                         : "Push no more than that, or call cb_reserve_back",
+                     "cb_reserve_back",
                      "the buffer could overflow, and its consumer would read the wrong pages"},
                     cb, bytes, each.reserved, each.back_call);
+    if (bytes <= judge_.buffer(cb).size) // the call itself refuses more
+      flow_.push(cb, pages, announces);
+    each.just_pushed = true;
     each.reserved -= bytes < each.reserved ? bytes : each.reserved;
     each.pushed += bytes;
     each.back_call = judge_.call;
@@ -83,10 +99,15 @@ public:
     }
   }
 
-  void read(std::uint32_t cb, std::uint64_t end) override {
+  void read(std::uint32_t cb, byte_range bytes, std::uint64_t spare) override {
+    const std::uint64_t end = bytes.end;
     record& each = buffers_[cb];
     if (end > each.waited)
-      refuse_excess({"reads", "waited for", "cb_wait_front",
+      refuse_excess({"reads", "waited for",
+                     each.just_popped && each.popped_unread
+                         ? "Move that pop after this call, or call cb_wait_front"
+                         : "Call cb_wait_front",
+                     "cb_wait_front",
                      "the unpacker could read pages that have not been written yet"},
                     cb, end, each.waited, each.front_call);
     if (const kernel_call wait = dst_.pending_wait();
@@ -95,14 +116,23 @@ public:
       judge_.refuse("it reads pages of buffer %u that were pushed after %s. Commit and release Dst "
                     "first. On a card, that push waits for this math, and the kernel would hang",
                     cb, cited{wait}.text);
+    const std::uint64_t there = larger(end, judge_.buffer(cb).filled);
+    flow_.read(cb, {bytes.first, end + spare < there ? end + spare : there}, each.waited);
     each.unpopped_read = judge_.call;
     each.ever_read = true;
   }
 
-  void write(std::uint32_t cb, std::uint64_t end) override {
+  void write(std::uint32_t cb, byte_range bytes) override {
+    const std::uint64_t end = bytes.end;
     record& each = buffers_[cb];
+    if (end > each.reserved && each.unpushed_write && each.reserved_again &&
+        bytes.first == each.written_end && end - bytes.first <= each.reserved)
+      judge_.refuse("it writes behind what %s wrote to buffer %u, which was never pushed. Call "
+                    "cb_push_back before the next cb_reserve_back, as reserves do not add up. On a "
+                    "card, the consumer would wait for ever",
+                    cited{each.unpushed_write}.text, cb);
     if (end > each.reserved)
-      refuse_excess({"writes", "reserved", "cb_reserve_back",
+      refuse_excess({"writes", "reserved", "Call cb_reserve_back", "cb_reserve_back",
                      "the packer could overwrite pages that have not been read yet"},
                     cb, end, each.reserved, each.back_call);
     if (each.unpushed_write && each.reserved_again && end == each.written_end)
@@ -110,12 +140,25 @@ public:
                     "cb_push_back before the next cb_reserve_back. On a card, those pages would be "
                     "lost, and their consumer would wait for ever",
                     cited{each.unpushed_write}.text, cb);
+    flow_.write(cb, bytes);
     // What a shard held beyond its pushed pages is being replaced, and so must be waited for.
     if (const std::uint64_t filled = judge_.buffer(cb).filled; each.waited > filled)
       each.waited = filled;
     each.unpushed_write = judge_.call;
     each.written_end = end;
     each.reserved_again = false;
+  }
+
+  void fit_block(std::uint32_t cb, std::uint32_t block, std::uint32_t tiles) override {
+    if (block > tiles)
+      judge_.refuse("buffer %u holds %s, but the block needs %u. Give it more pages, or work on "
+                    "fewer tiles at a time. On a card, the wait for the block would never end",
+                    cb, counted{tiles, "tile"}.text, block);
+  }
+
+  void connect(std::uint32_t icb, std::uint32_t ocb) override {
+    if (icb == ocb)
+      judge_.refuse("its input and its output are both buffer %u. Name two different buffers", icb);
   }
 
   /// llk_unpack_A and get_output_tile_address find each tile one fifo_page_size after the last.
@@ -140,6 +183,7 @@ public:
 
   /// Judges output `cb` once the kernel has ended.
   void finish_output(std::uint32_t cb) {
+    flow_.finish_output(cb);
     if (!buffers_[cb].unpushed_write || buffers_[cb].is_shard)
       return;
     judge_.call = buffers_[cb].unpushed_write;
@@ -151,6 +195,7 @@ public:
   /// Judges a buffer that the kernel reads, once it has ended with `pages_left` pages unpopped. It
   /// need not pop its last pages, or a constant, if no other data is kept waiting behind them.
   void finish_input(std::uint32_t cb, std::uint64_t pages_left) {
+    flow_.finish_input(cb, pages_left);
     const record& each = buffers_[cb];
     const std::uint64_t left = pages_left * judge_.buffer(cb).page_bytes;
     const bool blocks = left > judge_.buffer(cb).size;
@@ -183,6 +228,9 @@ private:
     bool may_be_shard = false;
     bool ever_read = false;
     bool ever_reserved = false;
+    bool just_popped = false;    ///< `front_call` is a pop
+    bool popped_unread = false;  ///< nothing was read before the last pop
+    bool just_pushed = false;    ///< `back_call` is a push
     bool waited_again = false;   ///< for pages that were read and not popped
     bool reserved_again = false; ///< since the last write
   };
@@ -190,7 +238,8 @@ private:
   struct wording {
     const char* does;
     const char* state;
-    const char* cure;
+    const char* cure;    ///< ends with the name of `missing`
+    const char* missing; ///< the call that would allow it
     const char* on_a_card;
   };
 
@@ -201,32 +250,36 @@ private:
   }
 
   [[noreturn]] void refuse_pop(std::uint32_t cb, std::uint64_t bytes, std::uint64_t waited) const {
-    refuse_excess({"pops", "waited for", "cb_wait_front",
+    const record& each = buffers_[cb];
+    refuse_excess({"pops", "waited for",
+                   each.just_popped && waited == 0
+                       ? "Remove one of the two pops, or call cb_wait_front"
+                       : "Pop no more than that, or call cb_wait_front",
+                   "cb_wait_front",
                    "the pop could overtake the producer, and later waits would then not wait"},
-                  cb, bytes, waited,
-                  buffers_[cb].skipped_by ? kernel_call{} : buffers_[cb].front_call);
+                  cb, bytes, waited, each.skipped_by ? kernel_call{} : each.front_call);
   }
 
   [[noreturn]] void refuse_excess(const wording& words, std::uint32_t cb, std::uint64_t bytes,
                                   std::uint64_t allowed, const kernel_call& earlier) const {
-    const std::uint64_t page = judge_.buffer(cb).page_bytes;
-    const auto pages = static_cast<unsigned long long>((bytes + page - 1) / page);
-    const char* plural = pages == 1 ? "" : "s";
+    const auto pages = static_cast<unsigned long long>(judge_.pages_in(cb, bytes));
     if (earlier)
-      judge_.refuse("it %s the first %llu page%s of buffer %u, but %s left %llu %s. Call %s(%u, "
-                    "%llu) first. On a card, %s",
-                    words.does, pages, plural, cb, cited{earlier}.text,
-                    static_cast<unsigned long long>(allowed / page), words.state, words.cure, cb,
-                    pages, words.on_a_card);
-    judge_.refuse("it %s the first %llu page%s of buffer %u, but none was %s. Call %s(%u, %llu) "
-                  "first. On a card, %s. If the buffer is a tensor's own memory, declare it with "
-                  ".sharded = true",
-                  words.does, pages, plural, cb, words.state, words.cure, cb, pages,
-                  words.on_a_card);
+      judge_.refuse(
+          "it %s the first %s of buffer %u, but %s left %llu %s. %s(%u, %llu) first. On a "
+          "card, %s",
+          words.does, counted{pages, "page"}.text, cb, cited{earlier}.text,
+          static_cast<unsigned long long>(allowed / judge_.buffer(cb).page_bytes), words.state,
+          words.cure, cb, pages, words.on_a_card);
+    judge_.refuse(
+        "it %s the first %s of buffer %u, but none was %s. Call %s(%u, %llu) first. On a "
+        "card, %s. If the buffer is a tensor's own memory, declare it with .sharded = true",
+        words.does, counted{pages, "page"}.text, cb, words.state, words.missing, cb, pages,
+        words.on_a_card);
   }
 
   judge& judge_;
   const dst_rules& dst_;
+  page_flow flow_;
   record buffers_[buffer_count];
 };
 

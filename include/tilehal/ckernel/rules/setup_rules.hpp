@@ -7,6 +7,7 @@
 #include <tilehal/tile/format.hpp>
 
 #include <cstdint>
+#include <cstring>
 
 namespace ckernel::inline TILEHAL_ABI::detail {
 
@@ -108,11 +109,11 @@ public:
       if (other != which && mode_of(other))
         judge_.refuse("the unpacker is still in the mode of %s. Call %s, and then %s. On a card, "
                       "it would gather the datums from the wrong addresses",
-                      cited{mode_of(other)}.text, names_of(other).uninit, names_of(which).init);
+                      cited{mode_of(other)}.text, uninit_of(other), own_init());
     if (!unpacker_.ready || routine_ != which)
       judge_.refuse("no init for it has followed %s. Call %s first. On a card, the unpacker would "
                     "run another operation's program, and hang or scramble the tile",
-                    cited{unpacker_.by}.text, names_of(which).init);
+                    cited{unpacker_.by}.text, own_init());
     require_format(format_user::srca, icb);
     if (which >= routine::tilize && which != routine::pool)
       require_strides(icb, block);
@@ -144,8 +145,11 @@ public:
       judge_.refuse("the packer still writes rows, for %s. Call pack_untilize_uninit before the "
                     "next operation's init. On a card, the tile would come out scrambled",
                     cited{rows_by_}.text);
-    require_packer(tilizing ? packing::tilized : packing::tiles,
-                   tilizing ? "the tilize's init" : "the tilize's uninit");
+    if (tilizing)
+      require_packer(packing::tilized, own_init());
+    else
+      require_packer(packing::tiles, uninit_of(mode_of(routine::fast_tilize) ? routine::fast_tilize
+                                                                             : routine::tilize));
     require_format(format_user::packer, ocb);
   }
 
@@ -153,7 +157,7 @@ public:
   /// narrower, as in the vendor's pools: its datums come first, and the surplus lies beyond them.
   void pack_rows(std::uint32_t ocb, const row_shape& shape, std::uint32_t rounds) override {
     require_started();
-    require_packer(packing::rows, "pack_untilize_init, or the init of pack_untilize_dst,");
+    require_packer(packing::rows, own_init());
     const bool part_of_one_row = rounds == 1 && shape.face_rows == 1 && rows_.face_rows == 1 &&
                                  shape.faces <= 2 && shape.faces <= rows_.faces &&
                                  shape.tiles <= rows_.tiles && shape.datums == rows_.datums;
@@ -190,20 +194,33 @@ private:
     tilehal::data_format format = {};
   };
 
-  struct routine_names {
-    const char* init;
-    const char* uninit;
-  };
+  /// The init of the call that is being judged. A short one is named where there is one, since a
+  /// full init would undo the other inits in force.
+  [[nodiscard]] const char* own_init() const {
+    constexpr const char* inits[][2] = {
+        {"copy_tile", "copy_tile_init"},
+        {"transpose_wh_tile", "transpose_wh_init_short"},
+        {"transpose_tile", "transpose_init"},
+        {"tilize_block", "tilize_init_short (tilize_init under api/compute/)"},
+        {"fast_tilize_block", "fast_tilize_init"},
+        {"untilize_block", "untilize_init_short (untilize_init under api/compute/)"},
+        {"pack_untilize_block", "pack_untilize_init_short (pack_untilize_init under api/compute/)"},
+        {"pack_untilize_dst", "pack_untilize_dst_init_short"},
+        {"pack_untilize_dest", "pack_untilize_dest_init"},
+        {"unpack_tilizeA_B_block", "tilizeA_B_reduce_init"}};
+    for (const auto& [call, its_init] : inits)
+      if (std::strcmp(call, judge_.call.name) == 0)
+        return its_init;
+    return "the helper with InitOnly or InitAndUninit";
+  }
 
-  static routine_names names_of(routine which) {
-    constexpr routine_names names[] = {
-        {"copy_tile_init", nullptr},
-        {"the transpose's init", nullptr},
-        {"the tilize's init", "tilize_uninit"},
-        {"fast_tilize_init", "fast_tilize_uninit"},
-        {"the untilize's init", "untilize_uninit"},
-        {"tilizeA_B_reduce_init", "tilize_uninit or unpack_tilizeA_B_uninit"}};
-    return names[static_cast<unsigned>(which)];
+  static const char* uninit_of(routine which) {
+    switch (which) {
+      case routine::fast_tilize: return "fast_tilize_uninit";
+      case routine::untilize: return "untilize_uninit";
+      case routine::pool: return "tilize_uninit or unpack_tilizeA_B_uninit";
+      default: return "tilize_uninit";
+    }
   }
 
   kernel_call& mode_of(routine which) { return modes_[static_cast<unsigned>(which)]; }

@@ -10,6 +10,7 @@
 #include <tilehal/core/failure.hpp>
 
 #include <cstdio>
+#include <string_view>
 
 namespace ckernel::inline TILEHAL_ABI::detail {
 
@@ -47,9 +48,10 @@ public:
     } catch (const tilehal::error& failed) {
       if (!in_call)
         throw;
-      char place[96];
-      std::snprintf(place, sizeof place, "%.80s:%u", file_name(shared.call), shared.call.line);
-      tilehal::fail(place, failed.what());
+      char place[148];
+      std::snprintf(place, sizeof place, "%.80s:%u: %.48s", file_name(shared.call),
+                    shared.call.line, shared.call.name);
+      tilehal::fail(place, without_call(failed.what()));
     }
 #endif
   }
@@ -61,6 +63,16 @@ protected:
     shared.call = where;
     shared.call.name = name;
     in_call = true;
+  }
+
+private:
+  /// A failure's text without the name of a call at its start. Calls are built from others, so that
+  /// name may not be the one that the kernel wrote.
+  [[nodiscard]] const char* without_call(const char* text) const {
+    const std::string_view whole{text};
+    const std::string_view word = whole.substr(0, whole.find_first_of(": "));
+    const bool is_call = word == shared.call.name || word.find('_') != std::string_view::npos;
+    return is_call && whole.substr(word.size()).starts_with(": ") ? text + word.size() + 2 : text;
   }
 };
 

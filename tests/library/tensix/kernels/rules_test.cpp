@@ -65,16 +65,20 @@ struct fault {
   const char* failure;
 };
 
-/// The kernel passes whole, and fails without each call, on both chips and however deep its
-/// buffers.
+/// The kernel's verdict contains `text`, on both chips and however deep its buffers.
+void check_verdicts(void (*kernel)(), const char* text) {
+  for (const std::string& found : {failure_of(test_with_depth<wormhole_b0>(1), kernel),
+                                   failure_of(test_with_depth<blackhole_a0>(8), kernel)})
+    CHECK(doctest::String{found.c_str()} == Contains(text));
+}
+
+/// The kernel passes whole, and fails without each call.
 void check_faults(void (*kernel)(), std::vector<fault> faults) {
   faults.push_back({"", "it passed"});
   for (const fault& each : faults) {
     INFO(doctest::String{each.call});
     left_out = each.call;
-    for (const std::string& found : {failure_of(test_with_depth<wormhole_b0>(1), kernel),
-                                     failure_of(test_with_depth<blackhole_a0>(8), kernel)})
-      CHECK(doctest::String{found.c_str()} == Contains(each.failure));
+    check_verdicts(kernel, each.failure);
   }
 }
 
@@ -171,6 +175,47 @@ void start_copies() {
   tile_regs_acquire();
 }
 
+/// Tilizes strips of two tiles to `to`, and pushes and pops so many pages for each.
+void tilize_strips(uint32_t pushes, uint32_t pops, uint32_t to = out, int strips = 4) {
+  tilize_init(in, 2, to);
+  for (; strips != 0; --strips) {
+    cb_wait_front(in, 2);
+    cb_reserve_back(to, 2);
+    tilize_block(in, 2, to);
+    if (pushes != 0)
+      cb_push_back(to, pushes);
+    cb_pop_front(in, pops);
+  }
+  tilize_uninit(in, to);
+}
+
+/// Copies the first two tiles of `from` to `out`, and pops so many.
+void copy_pair(uint32_t from, uint32_t pops) {
+  copy_tile_init(from);
+  cb_wait_front(from, 2);
+  cb_reserve_back(out, 2);
+  acquire_dst();
+  for (const uint32_t tile : {0U, 1U}) {
+    copy_tile(from, tile, tile);
+    pack_tile(tile, out);
+  }
+  release_dst();
+  cb_push_back(out, 2);
+  cb_pop_front(from, pops);
+}
+
+/// Untilizes `tiles` tiles, into pages that are rows, and pushes `rows` rows of each.
+void untilize_to_rows(int tiles, uint32_t rows) {
+  pack_untilize_init<1>(in, out);
+  for (; tiles != 0; --tiles) {
+    cb_wait_front(in, 1);
+    cb_reserve_back(out, 32);
+    pack_untilize_block<1>(in, 1, out);
+    cb_push_back(out, rows);
+    cb_pop_front(in, 1);
+  }
+}
+
 }
 
 TEST_CASE("each call that a tilize and a copy need is missed") {
@@ -201,12 +246,12 @@ TEST_CASE("each call that the later untilizes, tilize and transpose need is miss
        {"cb_push_back(out, 1)", "pack_untilize_block: it overwrites what untilize_block"},
        {"untilize_uninit(packed)", "pack_untilize_block: the unpacker is still in the mode of unt"},
        {"reconfig_data_format_srca(packed, in)", "set the unpacker to Bfp8_b"},
-       {"later_api::pack_untilize_init<1>(in, out)", "pack_untilize_block: no init for it"},
+       {"later_api::pack_untilize_init<1>(in, out)", "Call pack_untilize_init_short (pack_unt"},
        {"later_api::pack_untilize_uninit(out)", "fast_tilize_block: the packer still writes rows"},
        {"fast_tilize_init(in, 1, out)", "fast_tilize_block: no init for it"},
-       {"fast_tilize_uninit(in, out)", "Call fast_tilize_uninit, and then the transpose's init"},
+       {"fast_tilize_uninit(in, out)", "Call fast_tilize_uninit, and then transpose_wh_init_short"},
        {"transpose_wh_init_short(in)", "transpose_wh_tile: no init for it"},
-       {"later_api::pack_untilize_dest_init<1>(out)", "left the packer with another program"},
+       {"later_api::pack_untilize_dest_init<1>(out)", "Call pack_untilize_dest_init after it"},
        {"acquire_dst()", "transpose_wh_tile: Dst has not been acquired"},
        {"release_dst()", "acquire_dst: the kernel ends with Dst still held"}});
 }
@@ -215,7 +260,7 @@ TEST_CASE("each call that a pool needs is missed") {
   check_faults(
       pool_and_copy,
       {{"tilizeA_B_reduce_init(in, scaler, 2, out, 2, 4)", "A_B_block: nothing has started"},
-       {"pack_untilize_dst_init_short<2>(out, 1, 2)", "left the packer with another program"},
+       {"pack_untilize_dst_init_short<2>(out, 1, 2)", "Call pack_untilize_dst_init_short after it"},
        {"cb_wait_front(scaler, 1)", "A_B_block: it reads the first 1 page of buffer 1"},
        {"cb_wait_front(from, 1)", "A_B_block: it reads the first 1 page of buffer 0"},
        {"cb_reserve_back(out, 1)", "pack_untilize_dst: it writes the first 1 page of buffer 16"},
@@ -305,7 +350,8 @@ TEST_CASE("only pages that were waited for or reserved are touched") {
   CHECK_VERDICT("it pushes the first 3 pages", start_copies(); cb_push_back(out, 3));
   CHECK_VERDICT("it writes the first 3 pages", start_copies(); tile_regs_wait(); pack_tile<true>(0, out, 2));
   CHECK_VERDICT("it reads the first 1 page", static_cast<void>(read_tile_value(in, 0, 0)));
-  CHECK_VERDICT("is never pushed", start_copies(); tile_regs_wait(); pack_tile(0, out); release_dst());
+  CHECK_VERDICT("is never pushed", start_copies(); copy_tile(in, 0, 0); tile_regs_wait(); pack_tile(0, out);
+                release_dst());
 
   auto blocks = test_with_depth<wormhole_b0>(1);
   blocks.output(out, {1, Float16_b, 4096});
@@ -314,6 +360,85 @@ TEST_CASE("only pages that were waited for or reserved are touched") {
   blocks.input(in, {2, Float16_b, 4096}, std::vector<std::uint16_t>(4096));
   CHECK_THROWS_WITH(blocks.run([] { unary_op_init_common(in, out); acquire_dst(); copy_tile(in, 1, 0); }),
                     Contains("Make each page one tile"));
+}
+
+/// Checks that the statements give a verdict that contains `text`, with tight buffers and with deep ones.
+#define CHECK_AT_ANY_DEPTH(text, ...) check_verdicts([] { __VA_ARGS__; }, text)
+
+TEST_CASE("a push of too few pages is blamed") {
+  CHECK_AT_ANY_DEPTH("cb_push_back: it pushes 1 page of buffer 16, and leaves 1 that tilize_block at", tilize_strips(1, 2));
+  CHECK_AT_ANY_DEPTH("The kernel ends without pushing the rest", tilize_strips(1, 2, out, 1));
+  CHECK_AT_ANY_DEPTH("cb_push_back: it pushes 1 page of buffer 24", tilize_strips(1, 2, mid, 1); copy_pair(mid, 2));
+  CHECK_AT_ANY_DEPTH("it passed", tilize_strips(1, 2, out, 1); cb_push_back(out, 1); tilize_strips(2, 2, out, 3));
+
+  auto rows = test_with_depth<wormhole_b0>(1);
+  rows.output(out, {64, Float16_b, 64});
+  CHECK_THROWS_WITH(rows.run([] { untilize_to_rows(2, 1); }), Contains("and leaves 31 that pack_untilize_block"));
+  CHECK_NOTHROW(rows.run([] { untilize_to_rows(1, 20); }));
+  rows.output(out, {.pages = 64, .page_bytes = 64, .sharded = true});
+  CHECK_NOTHROW(rows.run([] { untilize_to_rows(2, 20); }));
+}
+
+TEST_CASE("a pop of too few pages is blamed, but a window may slide over all the data") {
+  CHECK_AT_ANY_DEPTH("cb_pop_front: it pops 1 page of buffer 0, but tilize_block at", tilize_strips(2, 1));
+  CHECK_AT_ANY_DEPTH("cb_pop_front: it pops 1 page of buffer 24, but copy_tile at",
+                     for (int i = 0; i < 2; ++i) { tilize_strips(2, 2, mid, 1); copy_pair(mid, 1); });
+  CHECK_AT_ANY_DEPTH("it passed", tilize_strips(2, 1, out, 1); cb_pop_front(in, 1); tilize_strips(2, 2, out, 1));
+  CHECK_VERDICT("it passed", unary_op_init_common(in, out); for (int i = 0; i < 7; ++i) copy_pair(in, 1));
+
+  auto rows = test_with_depth<wormhole_b0>(1);
+  rows.input(in, {64, Float16_b, 64}, std::vector<std::uint16_t>(2048));
+  CHECK_THROWS_WITH(rows.run([] { tilize_init(in, 1, out); cb_reserve_back(out, 2);
+                                  for (int i = 0; i < 2; ++i) { cb_wait_front(in, 32); tilize_block(in, 1, out); cb_pop_front(in, 1); }
+                                  cb_push_back(out, 2); }), Contains("read 32"));
+}
+
+TEST_CASE("pages and tiles of Dst that nothing wrote do not go out") {
+  CHECK_VERDICT("cb_push_back: it pushes 2 pages of buffer 16, but nothing wrote page 0", start_copies(); cb_push_back(out, 2));
+  CHECK_VERDICT("nothing wrote page 1", start_copies(); copy_tile(in, 0, 0); tile_regs_wait(); pack_tile(0, out); cb_push_back(out, 2));
+  CHECK_VERDICT("nothing wrote page 0", start_copies(); copy_tile(in, 0, 0); tile_regs_wait(); pack_tile<true>(0, out, 1);
+                cb_push_back(out, 2));
+  CHECK_VERDICT("nothing wrote page 0", tilize_strips(2, 2); cb_reserve_back(out, 1); cb_push_back(out, 1));
+  CHECK_VERDICT("pack_tile: it packs tile 1 of Dst, which nothing wrote since tile_regs_acquire at", start_copies();
+                copy_tile(in, 0, 0); tile_regs_wait(); pack_tile(1, out); release_dst());
+  CHECK_VERDICT("pack_untilize_dst: it packs tile 1 of Dst", unary_op_init_common(in, out); copy_pair(in, 2); start_copies();
+                pack_untilize_dst_init_short<2>(out); copy_tile(in, 0, 0); tile_regs_wait(); pack_untilize_dst<2>(out); release_dst());
+  // The rules trust a kernel's own math with every tile. Only the model sees that there was none.
+  CHECK_VERDICT("model: not idle", tilizeA_B_reduce_init(in, scaler, 1, out, 1, 4); cb_wait_front(scaler, 1);
+                one_tile(in, [] { acquire_dst(); unpack_tilizeA_B_block(in, scaler, 1, 0, 1, 4); unpack_next();
+                                  pack_tile(3, out); release_dst(); }));
+
+  auto test = test_with_depth<wormhole_b0>(1);
+  const auto hand_over = [] { cb_reserve_back(mid, 1); cb_push_back(mid, 1); };
+  test.scratch(mid, {1, Float16_b, 32});
+  CHECK_NOTHROW(test.run(hand_over));
+  test.scratch(mid, {}, std::vector<std::uint16_t>(1024));
+  CHECK_NOTHROW(test.run(hand_over));
+  test.output(mid, {.sharded = true});
+  CHECK_THROWS_WITH(test.run(hand_over), Contains("nothing wrote page 0"));
+}
+
+TEST_CASE("a failure names the real cause, and the call that the kernel made") {
+  CHECK_AT_ANY_DEPTH("never pushed. Call cb_push_back before the next cb_reserve_back", tilize_strips(0, 2));
+  CHECK_VERDICT("Remove one of the two", tilize_strips(2, 2); cb_push_back(out, 2));
+  CHECK_VERDICT("Remove one of the two", tilize_strips(2, 2); cb_pop_front(in, 2));
+  CHECK_VERDICT("Pop no more than that, or call cb_wait_front(0, 3) first", start_copies(); cb_pop_front(in, 3));
+  CHECK_VERDICT("Move that pop after this call", start_copies(); cb_pop_front(in, 2); copy_tile(in, 0, 0));
+  CHECK_VERDICT("left 0 waited for. Call cb_wait_front", start_copies(); copy_tile(in, 0, 0); cb_pop_front(in, 2);
+                copy_tile(in, 0, 0));
+  CHECK_VERDICT("Call tilize_init_short (tilize_init under api/compute/) first", start_copies(); tilize_block(in, 1, out));
+  CHECK_VERDICT("tilize_init: buffer 1 holds 1 tile, but the block needs 2", tilize_init(scaler, 2, out));
+  CHECK_VERDICT("tilize_init: buffer 1 holds 1 tile, but the block needs 2", tilize_init(in, 2, scaler));
+  CHECK_VERDICT("its block of 4 tiles is not a multiple of N, which is 3", untilize_init(in, out); untilize_block<3>(in, 4, out));
+  CHECK_VERDICT("tilize_init_short: its input and its output are both buffer 24", tilize_init_short(mid, 2, mid));
+  CHECK_VERDICT(": tilize_init_short: block = 0", tilize_init_short(in, 0, mid));
+  CHECK_VERDICT(": pack_untilize_dest_init: face_r_dim = 17", start_copies(); pack_untilize_dest_init<1>(out, 17));
+
+  auto odd = test_with_depth<wormhole_b0>(2);
+  odd.output(out, {3});
+  CHECK_THROWS_WITH(odd.run([] { tilize_strips(2, 2); }), Contains("end of buffer 16, which has 3 pages: cb_push_back at"));
+  odd.input(in, {3}, std::vector<std::uint16_t>(8192));
+  CHECK_THROWS_WITH(odd.run([] { tilize_strips(2, 2); }), Contains("end of buffer 0, which has 3 pages: cb_pop_front at"));
 }
 
 TEST_CASE("a shard needs no wait, and nor does a scaler behind a signal") {
