@@ -27,5 +27,6 @@ int main() {
       right += result.at(row * 64 + column) == matrix[from] ? 1U : 0U;
     }
   std::printf("%zu of %zu datums are in their places\n", right, matrix.size());
-  return right == matrix.size() ? 0 : 1;
+  const bool is_whole = result.size() == matrix.size() && test.pages_left(0) == 0;
+  return is_whole && right == matrix.size() ? 0 : 1;
 }
