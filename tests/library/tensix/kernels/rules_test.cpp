@@ -384,7 +384,8 @@ TEST_CASE("a pop of too few pages is blamed, but a window may slide over all the
   CHECK_AT_ANY_DEPTH("cb_pop_front: it pops 1 page of buffer 24, but copy_tile at",
                      for (int i = 0; i < 2; ++i) { tilize_strips(2, 2, mid, 1); copy_pair(mid, 1); });
   CHECK_AT_ANY_DEPTH("it passed", tilize_strips(2, 1, out, 1); cb_pop_front(in, 1); tilize_strips(2, 2, out, 1));
-  CHECK_VERDICT("it passed", unary_op_init_common(in, out); for (int i = 0; i < 7; ++i) copy_pair(in, 1));
+  const auto slides = [] { unary_op_init_common(in, out); for (int i = 0; i < 7; ++i) copy_pair(in, 1); };
+  CHECK(verdict(slides) == "it passed");
 
   auto rows = test_with_depth<wormhole_b0>(1);
   rows.input(in, {64, Float16_b, 64}, std::vector<std::uint16_t>(2048));
