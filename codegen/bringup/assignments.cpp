@@ -222,12 +222,30 @@ void follow_route(register_site& site, const catalog& device, intent call, std::
   }
 }
 
+/// Whether `problem` says that the read which would keep a register's other bits cannot be made.
+bool forbids_read(mistake problem) {
+  return problem == mistake::read_has_effect || problem == mistake::read_is_suspect ||
+         problem == mistake::kept_bit_unreadable;
+}
+
 /// Adds what the library stores in the bits that the user did not name.
 void complete(planned_write& write, const catalog& device, intent call) {
   if (write.named == ~register_bits{} && !changes_bits(call)) // a whole value
     return;
   register_site& site = write.found.site;
-  const auto plan = plan_store(call, masks_at(site), write.named, write.named);
+  const auto masks = masks_at(site);
+  auto plan = plan_store(call, masks, write.named, write.named);
+  if (call == intent::modify && forbids_read(plan.problem) &&
+      (masks.settings & ~write.named) == 0) {
+    // No field is left to name. Bits that belong to none take their reset value, as in C.
+    const register_bits described = tilehal::detail::bits_where(
+        site.module->layout, *site.node, [](const tilehal::field_spec&) { return true; });
+    if ((masks.reserved & described & ~write.named) != 0)
+      refuse(write.found.name(),
+             "it has reserved or locked bits, and no harmless read to keep them "
+             "by; reset them with --no-read");
+    plan = plan_store(intent::write, masks, write.named, write.named);
+  }
   require_none(plan.problem, device, write.found, plan.in_the_way);
   if (plan.kind == tilehal::detail::store_kind::alias) {
     follow_route(site, device, call, plan.route.distance);

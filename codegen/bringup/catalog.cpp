@@ -14,6 +14,13 @@ namespace {
 
 using tilehal::to_hex;
 
+/// Makes "RCC.CR" of "RCC->CR", as C spells it.
+std::string with_dots(std::string name) {
+  for (std::size_t arrow = 0; (arrow = name.find("->", arrow)) != name.npos;)
+    name.replace(arrow, 2, ".");
+  return name;
+}
+
 /// Takes the "3,2" out of "memory[3,2].CTRL".
 std::string take_tile(std::string& name) {
   const std::size_t open = name.find('['), close = name.find(']');
@@ -92,7 +99,7 @@ selection catalog::at_address(std::uint64_t address) const {
 selection catalog::find(const std::string& operand) const {
   if (const auto address = address_in(operand))
     return at_address(*address);
-  std::string name = operand;
+  std::string name = with_dots(operand);
   const std::string own_tile = take_tile(name);
   if (!own_tile.empty() && !tile_.empty() && own_tile != tile_)
     throw usage_error{"'" + operand + "' and --tile name different tiles"};

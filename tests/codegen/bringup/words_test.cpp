@@ -294,6 +294,35 @@ TEST_CASE("write refuses what the library cannot know") {
                     1, "for the same tiles"));
 }
 
+TEST_CASE("write needs no read once every field is named") {
+  const rig chip{R"(module m at 0
+  register KEY at 0 reset 0x10000
+    15:0 Key wo
+  register DATA at 4 rsuspect
+    7:0 Byte
+  register POP at 8 rclear
+    7:0 Word
+    8 Lost w0c
+  register ODD at 12 wo
+    0 Go
+    1 Broken locked
+  register PLAIN at 16
+    0 On
+)"};
+  CHECK(chip.write({"m.KEY", "Key=0xAAAA"}) == Contains("write 0x0 0x0001aaaa "));
+  CHECK(chip.write({"Byte=65"}) == "write 0x4 0x00000041  m.DATA Byte=65\n");
+  CHECK(chip.write({"Word=1"}) == Contains("write 0x8 0x00000101 "));
+  CHECK(chip.write({"Go=1"}) == Contains("it has reserved or locked bits"));
+  CHECK(chip.write({"On=1"}) == Contains("read "));
+}
+
+TEST_CASE("a name may have C's arrow") {
+  const rig chip{"module RCC at 0\n  register CR at 4\n    1 ON\n"};
+  CHECK(out(chip.run("show", {"RCC->CR"})) == out(chip.run("show", {"RCC.CR"})));
+  CHECK(chip.run("read", {"RCC->CR", "--mock"}).status == 0);
+  CHECK(chip.write({"RCC->CR", "ON=1"}) == Contains("write 0x4 0x00000002 "));
+}
+
 TEST_CASE("bits change through a twin, but never through an alias that is another register") {
   const rig port{R"(module m at 0
   register OUT at 0
