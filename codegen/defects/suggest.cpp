@@ -20,7 +20,9 @@ std::string suggest_overlay(const tilehal::description::device& chip, suggestion
        "# These look like unmarked flags, so no store may leave one unnamed. For each register "
        "that\n"
        "# you write, look up whether 1 clears a bit (w1c), 0 does (w0c), or it just holds a value\n"
-       "# (rw). Correct the line's guess, and take away its first #.\n"},
+       "# (rw). Correct the line's guess or replace its CHOOSE, and take away its first #. Split "
+       "the\n"
+       "# line if its bits differ.\n"},
       {settle_read_suspects,
        "# Reading these may take data away, so modify and dump do not read them. Say rexternal if\n"
        "# that is so, or rnone if a read has no effect.\n"},

@@ -139,8 +139,9 @@ void add_enabled_events(const std::vector<member>& members, std::unordered_set<s
 bool has_status_name(const register_clues& reg) {
   static constexpr vocabulary anywhere{"ris raw"}, endings{"intr int if irq done"};
   const std::string_view ending = reg.name.last();
-  // With a title of its own, SR may be a size or a select register.
-  if (ending.ends_with("sr") && reg.title.first() != reg.title.last())
+  // With a title of its own, SR may be a size or a select register. "UART4_SR" is no such title.
+  if (ending.ends_with("sr") && reg.title.first() != reg.title.last() &&
+      reg.title.after(reg.title.first()).text() != ending)
     return false;
   return (ending.ends_with("sr") && ending.size() <= 3) || reg.name.has(anywhere) ||
          endings.has(ending) || ending.starts_with("status") ||
@@ -206,7 +207,7 @@ register_clues::register_clues(const member& source, const module_clues& around,
   const bool named_status = spelt_out.has(ending); // no title overrules such a name
   of_enables =
       title.has(switch_words) ||
-      (!title.has(states) &&
+      (!title.has(states) && ending != "swier" &&
        (ending == "imr" || ends_with_any(ending, {"en", "ena", "enable", "ie", "ier", "msk", "mask",
                                                   "inte", "sel", "frc", "force"})));
   of_status = named_status || (!of_enables && (has_status_name(*this) || has_status_title(title)));
@@ -301,6 +302,17 @@ bool field_clues::named_event() const {
 bool field_clues::shows_a_level() const {
   static constexpr vocabulary states{"input output pin link idle busy"};
   return title.last() == "status" && (title.has(states) || titled_setting());
+}
+
+bool field_clues::requests_a_condition() const {
+  const auto has_bit = [&](std::string_view wanted) {
+    return std::ranges::any_of(owner.reg.fields, [&](const field& each) {
+      return each.bits == 1 && lower_case(each.name) == wanted;
+    });
+  };
+  return (name.text() == "start" || name.text() == "stop") &&
+         contains_any(lower_case(owner.block.whole.name), {"i2c", "iic", "twi"}) &&
+         !owner.of_status && has_bit("start") && has_bit("stop");
 }
 
 bool field_clues::has_enable() const {

@@ -85,6 +85,8 @@ public:
   [[nodiscard]] bool named_event() const;
   /// Whether its title is that of a state which comes and goes by itself, such as an input's.
   [[nodiscard]] bool shows_a_level() const;
+  /// Whether it is START or STOP, in an I2C controller's register that has both.
+  [[nodiscard]] bool requests_a_condition() const;
   /// Whether its module has an enable bit of the same name, as UIE is for UIF.
   [[nodiscard]] bool has_enable() const;
   /// What its description and its enumerators say. This is the costly clue, so it is read last.

@@ -52,7 +52,7 @@ private:
           access.on_write = effect_of_twin(kin.kind);
           basis = evidence::inferred;
         });
-    if (kin.served != nullptr && acts_bit_by_bit(reg_, kin.kind)) {
+    if (kin.certain && kin.served != nullptr && acts_bit_by_bit(reg_, kin.kind)) {
       reg_.acts_as = kin.kind;
       reg_.acts_on = kin.served->name;
     }

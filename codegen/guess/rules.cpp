@@ -98,6 +98,9 @@ constexpr rule rules[] = {
      }},
     {verdict::suspect, "it is a software trigger:", quoted::owner,
      [](clues field) { return field.is_bit() && field.owner.of_triggers; }},
+    // Hardware clears these once the condition is on the bus, so one written back asks for another.
+    {verdict::suspect, "it asks for an I2C start or stop:", quoted::field,
+     [](clues field) { return may_be_flag(field) && field.requests_a_condition(); }},
     {verdict::suspect, "it can be written, but is titled as what has happened:", quoted::field,
      [](clues field) {
        static constexpr vocabulary outcomes{"status occurred detected overrun underrun"};

@@ -35,6 +35,7 @@ constexpr twin_spelling twin_spellings[] = {
     {{"set", "clr", "xor"}},
     {{"set", "clr", "toggle"}},
     {{"set", "clear", "toggle"}},
+    {{"intenset", "intenclr"}, "inten", proof::names},
     {{"iser", "icer"}, "", proof::names},             // Arm's NVIC
     {{"ispr", "icpr"}, "", proof::names},             //
     {{"w1ts", "w1tc"}, "", proof::names},             // Espressif
@@ -110,9 +111,33 @@ const member* twin_finder::called(const std::string& name) const {
   return entry != by_name_.end() ? entry->second : nullptr;
 }
 
+const member* twin_finder::if_servable(const member& reg, const member* served) const {
+  return served != nullptr && !ambiguous_.contains(served) &&
+                 obstacle_to_serving(reg, *served).empty()
+             ? served
+             : nullptr;
+}
+
+/// ST's ports have BRR, which clears pins of ODR, and BSRR. No twin does two things, so the mock
+/// would set a pin through BSRR and never clear it. That link is therefore only proposed.
+kinship twin_finder::kinship_in_port(const member& reg, const std::string& name) const {
+  const std::string_view word = name.ends_with("bsrr") ? "bsrr" : "brr";
+  if (!name.ends_with(word) || is_readable(reg))
+    return {};
+  const member* pins = if_servable(reg, called(name.substr(0, name.size() - word.size()) + "odr"));
+  const register_bits upper = ~register_bits::mask(0, 16);
+  if (pins == nullptr || (bits_of(*pins, false) & upper) != register_bits{})
+    return {};
+  if (word == "bsrr")
+    return {alias_kind::set, false, pins, pins, true};
+  return (bits_of(reg, true) & upper) == register_bits{}
+             ? kinship{alias_kind::clear, true, pins, pins}
+             : kinship{};
+}
+
 kinship twin_finder::kinship_of(const member& reg) const {
   const std::string name = lower_case(reg.name);
-  kinship best;
+  kinship best = kinship_in_port(reg, name);
   for (const twin_spelling& spelling : twin_spellings)
     for (std::size_t role = 0; role < spelling.words.size(); ++role) {
       const std::string_view word = spelling.words[role];
@@ -146,8 +171,9 @@ kinship twin_finder::kinship_by(const member& reg, const name_parts& name) const
     // Alone, TIME_SET may load a number, and a 0 may be what clears a bit of STATUS_CLR.
     const bool ends_name = name.after.find_first_not_of("0123456789[%s]") == name.after.npos;
     const bool in_longer_word = sets && ends_with_any(name.before, {"re", "off"});
-    return plain != nullptr && ends_name && !in_longer_word ? kinship{kind, false, plain}
-                                                            : kinship{};
+    return plain != nullptr && ends_name && !in_longer_word
+               ? kinship{kind, false, plain, if_servable(reg, plain)}
+               : kinship{};
   }
 
   kinship found{kind, false, opposite};
@@ -155,11 +181,12 @@ kinship twin_finder::kinship_by(const member& reg, const name_parts& name) const
                              (bits_of(reg, true) & ~bits_of(*plain, false)) == register_bits{};
   found.certain = spelling.needs != proof::bits || mirrors_plain ||
                   (is_bit_by_bit(reg) && is_bit_by_bit(*opposite));
-  // With no plain register, the set twin is the one that shows the state.
-  const member* served = plain != nullptr ? plain : sets ? nullptr : opposite;
-  if (found.certain && served != nullptr && !ambiguous_.contains(served) &&
-      obstacle_to_serving(reg, *served).empty())
-    found.served = served;
+  // With no plain register, the set twin is the one that shows the state. But beside a doubtful
+  // pair that is called just SET and CLR, the state may have any name.
+  const bool shows_state = found.certain || (is_readable(*opposite) && !name.with("").empty());
+  found.served = if_servable(reg, plain != nullptr       ? plain
+                                  : !sets && shows_state ? opposite
+                                                         : nullptr);
   return found;
 }
 

@@ -2,6 +2,7 @@
 
 #include "support/field_reset.hpp"
 #include "support/msb0.hpp"
+#include "support/overlay_path.hpp"
 
 #include <tilehal/description/regs/options.hpp>
 #include <tilehal/description/twins.hpp>
@@ -49,6 +50,10 @@ struct changes {
     if (words.accept("bits")) {
       read_bits(words, given);
       has_bits = true;
+    } else if (words.accept(open_choice)) {
+      words.error("replace ", open_choice,
+                  " with what the manual says of these bits: w1c if writing 1 clears, w0c if "
+                  "writing 0 does, w1s if 1 sets, w1t if 1 toggles, or rw if they hold a value");
     } else if (words.accept("reset")) {
       reset = words.wide_number("a reset value");
     } else if (words.accept("reset-unknown")) {

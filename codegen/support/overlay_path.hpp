@@ -7,6 +7,10 @@
 // How an overlay's path spells a part's name, for code that writes or suggests overlay lines.
 namespace codegen::overlay {
 
+/// What `check` prints in place of an access word that only the chip's manual can give. A rule that
+/// still has it is refused.
+inline constexpr std::string_view open_choice = "CHOOSE";
+
 /// `name` with "{}" in place of an array's index.
 inline std::string shown(std::string_view name) {
   std::string result{name};

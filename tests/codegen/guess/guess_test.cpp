@@ -34,7 +34,7 @@ struct reg {
 };
 
 /// A peripheral whose registers, and their fields, lie one after the other.
-string peripheral(const string& name, const std::vector<reg>& registers) {
+string peripheral(const string& name, const std::vector<reg>& registers, int base = 0) {
   string all;
   int offset = 0;
   for (const reg& each : registers) {
@@ -51,16 +51,18 @@ string peripheral(const string& name, const std::vector<reg>& registers) {
                                tag("fields", fields));
     offset += 4;
   }
-  return tag("peripheral", tag("name", name) + tag("baseAddress", "0") + tag("registers", all));
+  return tag("peripheral",
+             tag("name", name) + tag("baseAddress", std::to_string(base)) + tag("registers", all));
 }
 
-/// An SVD file with one peripheral, in a folder of its own.
+/// An SVD file with one peripheral, and any `others`, in a folder of its own.
 class chip {
 public:
-  chip(const std::vector<reg>& registers, const string& block = "P", const string& name = "D") {
+  chip(const std::vector<reg>& registers, const string& block = "P", const string& name = "D",
+       const string& others = "") {
     folder_.write("d.svd",
                   tag("device", tag("name", name) + tag("size", "32") + tag("resetValue", "0") +
-                                    tag("peripherals", peripheral(block, registers))));
+                                    tag("peripherals", peripheral(block, registers) + others)));
   }
 
   /// Runs a subcommand on the file, corrected by `rules` if there are any.
@@ -132,6 +134,8 @@ TEST_CASE("twins become flags, and act on the register that they serve") {
   CHECK(has(support::read_file(port.path("d.regs")), "inferred"));
   CHECK(chip{{{"INTENCLR", "", two_bits}, {"INTENSET", "", two_bits}}}.links() ==
         "INTENCLR clears INTENSET; ");
+  CHECK(chip{{{"INTENCLR", "", pins}, {"INTENSET", "", pins}}}.links() ==
+        "INTENCLR clears INTENSET; ");
   CHECK(chip{{{"DIR"}, {"DIRSET"}, {"DIRCLR"}}}.links() == "DIRSET sets DIR; DIRCLR clears DIR; ");
   CHECK(chip{{{"ISER0", "", pins}, {"ICER0", "", pins}}}.links() == "ICER0 clears ISER0; ");
   CHECK(chip{{{"IF", "", two_bits, read_only}, {"IFS", "", two_bits}, {"IFC", "", two_bits}}}
@@ -148,6 +152,10 @@ TEST_CASE("a doubtful twin chooses no value") {
   const chip route{{{"ROUTE_SET", "", channel}, {"ROUTE_CLR", "", channel}}};
   CHECK(route.marks() == "ROUTE_SET.CHANNEL suspect; ROUTE_CLR.CHANNEL suspect; ");
   CHECK(route.links() == "");
+  CHECK(route.proposals() == "set P.ROUTE_SET.CHANNEL w1s\nset P.ROUTE_CLR clears ROUTE_SET\n");
+  CHECK(route.links(route.proposals()) == "ROUTE_CLR clears ROUTE_SET; ");
+  CHECK(!has(route.marks(route.proposals()), "suspect"));
+  CHECK(!has(chip{{{"SET", "", channel}, {"CLR", "", channel}}}.proposals(), "clears"));
   CHECK(chip{{{"TIME", "", pins}, {"TIME_SET", "", pins}}}.marks() == "TIME_SET.PINS suspect; ");
   for (const auto& [one, other] : {std::pair{"P", "PRESET"},
                                    {"PRE", "PRESET"},
@@ -276,10 +284,16 @@ TEST_CASE("check proposes lines that settle every suspect, and no read-only neig
                    {"ISR", "", two_bits},
                    {"DR", "", {{"D", "", 8}}}},
                   "UART"};
-  CHECK(uart.proposals() == "set UART.SR.CH*IF|E w1c\nset UART.PEND.L1|L2|L3 w1c\n"
-                            "set UART.CSR.M w0c\nset UART.CSR.X rw\nset UART.ISR.* w1c\n"
-                            "set UART.DR rexternal\n");
-  const string settled = uart.marks(uart.proposals());
+  string lines = uart.proposals();
+  CHECK(lines == "set UART.SR.CH*IF|E CHOOSE\nset UART.PEND.L1|L2|L3 CHOOSE\n"
+                 "set UART.CSR.M w0c\nset UART.CSR.X CHOOSE\nset UART.ISR.* CHOOSE\n"
+                 "set UART.DR rexternal\n");
+  const auto unchosen = uart.run({"list"}, lines);
+  CHECK(unchosen.status == 1);
+  CHECK(has(unchosen.errors, "d.overlay:2:21: error: replace CHOOSE with what the manual says"));
+  for (std::size_t at = 0; (at = lines.find("CHOOSE")) != lines.npos;)
+    lines.replace(at, 6, "w1c");
+  const string settled = uart.marks(lines);
   CHECK(!has(settled, "suspect"));
   CHECK(has(settled, "BUSY ro"));
   CHECK(has(settled, "L4 ro"));
@@ -288,6 +302,69 @@ TEST_CASE("check proposes lines that settle every suspect, and no read-only neig
   CHECK(has(advice, "w0c  # its text says what a write does: \"Write 0 to clear\""));
   CHECK(uart.marks(advice.substr(advice.find(version) + version.size())) == uart.marks());
   CHECK(chip{{{"SR", "", two_bits}}, "TIM2", "STM32F1"}.proposals() == "set TIM2.SR.* w0c\n");
+  CHECK(has(advice, "X CHOOSE  # it lies beside a suspect; no text gives the value, perhaps rw"));
+}
+
+TEST_CASE("check follows ST's custom only where it holds") {
+  const auto on_st = [](const string& block, const reg& alone) {
+    return chip{{alone}, block, "STM32F1"}.proposals();
+  };
+  CHECK(on_st("UART4", {"SR", "UART4_SR", two_bits}) == "set UART4.SR.* w0c\n");
+  CHECK(on_st("I2C1", {"ISR", "", two_bits}) == "set I2C1.ISR.* CHOOSE\n");
+  CHECK(on_st("I2C1", {"TIMEOUTR", "Status register", two_bits}) == "set I2C1.TIMEOUTR.* CHOOSE\n");
+  CHECK(on_st("USB", {"EP0R", "", {{"STAT_TX", "", 2}, {"DTOG_TX"}, {"CTR_TX"}, {"KIND"}}}) ==
+        "set USB.EP0R.STAT_TX|DTOG_TX w1t\nset USB.EP0R.CTR_TX w0c\nset USB.EP0R.KIND CHOOSE\n");
+}
+
+TEST_CASE("a status register follows its file's custom, if the file has only one") {
+  const std::vector<field> told{{"F", "Write 0 to clear"}};
+  std::vector<reg> all{
+      {"SR", "", two_bits}, {"CR", "", {{"F", "Match flag"}}}, {"X", "", told}, {"Y", "", told}};
+  CHECK(chip{all}.proposals().starts_with("set P.SR.* CHOOSE\n"));
+  all.push_back({"Z", "", told});
+  CHECK(chip{all}.proposals().starts_with("set P.SR.* w0c\nset P.CR.F CHOOSE\n"));
+  all.push_back({"W", "", {{"F", "Write 1 to clear"}}});
+  CHECK(chip{all}.proposals().starts_with("set P.SR.* CHOOSE\n"));
+}
+
+TEST_CASE("the same bit of a like register gets the same guess") {
+  const auto beside = [](const std::vector<field>& fields, const reg& sibling) {
+    return chip{{{"CSR", "", fields}}, "A", "D", peripheral("B", {sibling}, 256)};
+  };
+  const std::vector<field> vague{{"GOT"}, {"LOST", "Loss flag"}},
+      told{{"GOT", "Write 0 to clear"}, {"LOST", "Write 0 to clear"}};
+  const string open = "set A.CSR.GOT CHOOSE\nset A.CSR.LOST CHOOSE\n";
+  CHECK(beside(vague, {"B_CSR", "", told}).proposals() == "set A.CSR.* w0c\nset B.B_CSR.* w0c\n");
+  CHECK(beside(vague, {"OTHER", "", told}).proposals().starts_with(open));
+  CHECK(beside(vague, {"CSR", "", {told[0], {"X"}}}).proposals().starts_with(open));
+  CHECK(beside({{"GOT", "Write 1 to clear"}, told[1]}, {"CSR", "", told})
+            .proposals()
+            .starts_with("set A.CSR.GOT w1c\n"));
+
+  const chip pair = beside(vague, {"CSR", "", {{"GOT", "Arrival flag"}, vague[1]}});
+  CHECK(!has(pair.run({"check"}).output, "perhaps rw"));
+  CHECK(has(pair.run({"check"}, "set B.CSR w1t").output,
+            "# set A.CSR.* w1t  # it is like the same bit of B.CSR"));
+}
+
+TEST_CASE("bits that ask hardware for something are suspects") {
+  const std::vector<field> requests{{"START"}, {"STOP"}, {"ACK", "Acknowledge enable"}};
+  CHECK(chip{{{"CR", "", requests}}, "I2C1"}.marks() == "CR.START suspect; CR.STOP suspect; ");
+  CHECK(chip{{{"INTEN", "", requests}, {"CR", "", {{"STOP"}, {"X"}}}}, "I2C1"}.marks() == "");
+  CHECK(chip{{{"CR", "", requests}}, "TIMER"}.marks() == "");
+  CHECK(chip{{{"SWIER", "", two_bits}}}.proposals() == "set P.SWIER.* w1s\n");
+}
+
+TEST_CASE("a port's BRR clears ODR, and its BSRR is only proposed") {
+  const std::vector<field> half{{"LOW", "", 16}}, both{half[0], {"HIGH", "", 16}};
+  const chip port{
+      {{"ODR", "", half}, {"BSRR", "", both, write_only}, {"BRR", "", half, write_only}}};
+  CHECK(port.links() == "BRR clears ODR; ");
+  CHECK(port.proposals() == "set P.BSRR sets ODR\n");
+  CHECK(port.links(port.proposals()) == "BSRR sets ODR; BRR clears ODR; ");
+  CHECK(!has(port.run({"check"}, port.proposals()).output, "# set"));
+  CHECK(chip{{{"ODR", "", half}, {"BRR", "Baud rate", half}}}.marks() == "");
+  CHECK(chip{{{"ODR", "", both}, {"BSRR", "", both, write_only}}}.proposals() == "");
 }
 
 TEST_CASE("check questions what it leaves as stated") {
