@@ -324,3 +324,18 @@ TEST_CASE_FIXTURE(npu_rig, "a chain is checked against its channel wherever both
   CHECK_FAILS(tile.check_chain(5, 24), "channels 4 and 5 cannot use");
   CHECK_FAILS(tile.check_chain(2, 24), "even channels take 0..23");
 }
+
+TEST_CASE("a queued descriptor is judged by the last value stored in each bit") {
+  list_type list;
+  const aie::mem_tile tile{list, phoenix, {.column = 2, .row = 1}};
+  tile.write_descriptor(3, {.address = 2 * mem_descriptor::memory_bytes, .length = 4}); // east
+  const std::uint64_t address_word = list.begin()[1].address;
+  const auto queued_after = [&](std::uint32_t mask, std::uint32_t value) {
+    list_type changed = list;
+    changed.write_masked(address_word, mask, value);
+    aie::mem_tile{changed, phoenix, {.column = 2, .row = 1}}.mm2s(4).queue(3);
+    return aie::export_transaction(changed, phoenix).size();
+  };
+  CHECK_NOTHROW(queued_after(0x7'FFFF, mem_descriptor::own_memory / 4));
+  CHECK_FAILS(queued_after(0xFF, 0x10), "channels 4 and 5 cannot use");
+}

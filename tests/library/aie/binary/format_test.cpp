@@ -225,6 +225,14 @@ TEST_CASE("each format refuses by name what it cannot hold") {
   CHECK_FAILS(aie::export_cdo(waits, strix), "operation 0: a CDO cannot wait for a token");
 }
 
+TEST_CASE("two writes to consecutive words make one block of a CDO") {
+  aie::transaction<2> list;
+  list.write(versal_base + 0x10'0000, 7U);
+  list.write(versal_base + 0x10'0004, 8U);
+  const words file = words_of(aie::export_cdo(list, aie::ve2802{}));
+  CHECK(words(file.begin() + 5, file.end()) == words{0x4'0105, 0x200, 0x10'0000, 7, 8});
+}
+
 TEST_CASE("a CDO's block of 255 words or more has its length apart, and its data stays aligned") {
   for (const std::uint32_t count : {252U, 253U}) {
     aie::transaction<253> list;
