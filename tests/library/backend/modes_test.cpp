@@ -117,6 +117,21 @@ TEST_CASE("an access in a mode has that register's effects, reset value and name
                      "write 0x2000 0x00000003  com1.I2C.STATUS Lost=1\n");
 }
 
+TEST_CASE("a failed access is named by its mode, since it has no value to choose an alternate") {
+  const tilehal::address_map map{described(R"(
+module m at 0
+  register PLAIN at 0
+    7:4 Level
+  register MARKED at 0 reset 1 alternate
+    7:4 Speed)")};
+  tilehal::bus_event event{{0, 32, true, 1}, tilehal::bus_action::write};
+  CHECK(describe(map, event) == "write 0x0 0x00000001  m.MARKED Speed=0");
+  event.failed = true;
+  CHECK(describe(map, event) == "# failed: write 0x0  m.PLAIN");
+  event.mode = map.mode_named(0, "m.MARKED");
+  CHECK(describe(map, event) == "# failed: write 0x0  m.MARKED");
+}
+
 TEST_CASE("an expectation tells alternates apart when the access names one") {
   mock bus{serial()};
   const auto outcome = [&](u32 mode, const char* line) {

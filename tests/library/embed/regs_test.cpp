@@ -6,6 +6,7 @@
 
 #include <doctest/doctest.h>
 
+#include <string>
 #include <string_view>
 
 using namespace tilehal::literals;
@@ -96,4 +97,17 @@ TEST_CASE("names that the compiler looks up give the same typed access") {
   CHECK(uart.read(gate) == gate["ajar"_name]);
   CHECK_THROWS_WITH(uart.write(u["ctrl"_name]["bits"_name] = checked(16)),
                     "CTRL.Bits = 16 is outside 0..15");
+}
+
+TEST_CASE("32 modules are embedded, and one more is refused") {
+  const auto error_with = [](unsigned modules) {
+    tilehal::description::text source{"tilehal 1\nmodule m0 at 0\n  register R at 0\n"};
+    for (unsigned n = 1; n < modules; ++n)
+      source << "module m" << n << " at " << 4 * n << " like m0\n";
+    const auto parsed =
+        tilehal::embed::detail::freeze(tilehal::description::read_regs(source.view()));
+    return std::string{parsed.error.characters, parsed.error.length};
+  };
+  CHECK(error_with(32) == "");
+  CHECK(error_with(33) == "too large to embed: use tilehal generate");
 }
