@@ -112,6 +112,20 @@ TEST_CASE("a narrow or masked access tells nothing of the other fields") {
         std::string{low_byte} + "read  0x2580 0x00000001  node[1,1].STATE Mode=1 (RUN)\n");
 }
 
+TEST_CASE("a value that devmem2 padded with zeros has the width of its digits") {
+  const auto fields = [](const std::string& value) {
+    const std::string line =
+        decode_log("Value at address 0x1000 (0x7f0000): " + value + '\n', {"--format", "devmem2"})
+            .output;
+    return line.substr(line.find("uart0.CTRL"));
+  };
+  const std::string low_byte = "uart0.CTRL Enable=1 Parity=0 (NONE)";
+  CHECK(fields("0x01") == low_byte + '\n');
+  CHECK(fields("0x0001") == low_byte + " Stop=0 (actual 1)\n");
+  CHECK(fields("0x00000001").starts_with(low_byte + " Stop=0 (actual 1) Trim=0 Level=0"));
+  CHECK(fields("0x1") == fields("0x00000001"));
+}
+
 TEST_CASE("a column of sizes has one unit") {
   const auto sized = [](const std::string& heading, const std::vector<int>& sizes) {
     std::string log = "address,value," + heading + '\n';

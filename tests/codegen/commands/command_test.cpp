@@ -399,6 +399,20 @@ c\:d.overlay:
 )");
 }
 
+TEST_CASE("a depfile spells a folder so that Make does not take it for an archive's member") {
+  const support::scratch_folder folder;
+  folder.write("chip(2)/u.regs", one_register);
+  REQUIRE(command({"generate", "chip(2)", "--name", "n", "-o", "out", "--depfile", "n.d"},
+                  {.folder = folder.path()})
+              .status == 0);
+  CHECK(support::read_file(folder.path("n.d")) == R"make(out/n.hpp: \
+  chip(2)/. \
+  chip(2)/u.regs
+chip(2)/.:
+chip(2)/u.regs:
+)make");
+}
+
 TEST_CASE("a path that Make would misread is spelt from the current folder, or refused") {
   const support::scratch_folder folder;
   for (const std::string name : {"a=b", "a;b", "a|b", "a'b", "a&b"}) {

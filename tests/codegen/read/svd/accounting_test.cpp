@@ -151,6 +151,12 @@ TEST_CASE("a file is read in the encoding that it declares") {
   CHECK(loaded{replaced(utf8, "\n", "\r")}.at(0).where.line == 3);
 }
 
+TEST_CASE("a fault in the first byte of a line is reported on that line") {
+  const loaded chip{"<!--\n\xA9 the vendor -->" + file(peripheral("P", 0, reg("R", 0)))};
+  REQUIRE(chip.kinds() == "encoding?");
+  CHECK(chip.found.at(0).where.line == 2);
+}
+
 TEST_CASE("what SVD does not have is reported, with the nearest name") {
   const std::string cases[][4] = {
       {"<register>", "<register derivedfrom='A'>", "attribute-unknown",
