@@ -2,7 +2,7 @@
 
 #include <tilehal/aie/array/generation.hpp>
 #include <tilehal/aie/array/grid.hpp>
-#include <tilehal/aie/binary/file_part.hpp>
+#include <tilehal/aie/binary/elf.hpp>
 
 #include <concepts>
 #include <cstddef>
@@ -91,9 +91,15 @@ private:
     const std::uint64_t column_bytes = tile_bytes * grid_.rows;
     const std::uint64_t columns = size_ / column_bytes;
     const std::uint64_t most = generation_ == device_generation::aie2p ? 8 : 5;
+    file.expect(size_ != 0, 0, "it is empty");
+    file.expect(!file.has_text(0, "xclbin2"), 0, "it is an xclbin, and no core dump");
+    file.expect(!detail::is_elf(file), 0, "it is an ELF, and only a raw core dump can be read");
+    file.expect(
+        columns != 0, size_,
+        "it is no core dump: it has no header, and less than a column's six tiles of 1 MiB");
     file.expect(generation_ != device_generation::aie1, 0,
                 "a dump with no header comes from an NPU, and no NPU is of AIE1");
-    file.expect(columns != 0 && size_ % column_bytes == 0, size_,
+    file.expect(size_ % column_bytes == 0, size_,
                 "it ends inside a column: with no header, each has six tiles of 1 MiB");
     file.expect(columns <= most, most * column_bytes, "it has ", columns,
                 " columns, and an NPU of ", generation_name(generation_), " has at most ", most);

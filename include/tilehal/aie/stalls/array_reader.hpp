@@ -61,6 +61,13 @@ struct lock_action {
 struct descriptor_chain {
   std::vector<unsigned> ids;
   bool is_endless = false; ///< the last leads back to one of them
+
+  [[nodiscard]] bool has(unsigned id) const {
+    for (const unsigned each : ids)
+      if (each == id)
+        return true;
+    return false;
+  }
 };
 
 /// One tile. It reads the status of its channels and its core when it is made, and the rest, which
@@ -136,19 +143,30 @@ public:
     return actions;
   }
 
+  /// The valid descriptors, or none if the DMA cannot be read.
+  [[nodiscard]] std::vector<unsigned> valid_descriptors() const {
+    std::vector<unsigned> ids;
+    for (unsigned id = 0; dma_runs && id < map->dma.valid.count(); ++id)
+      if (get(map->dma.valid, id) != 0)
+        ids.push_back(id);
+    return ids;
+  }
+
+  /// The descriptor that follows `id`, unless that is the last of its chain or is not valid.
+  [[nodiscard]] std::optional<unsigned> next_of(unsigned id) const {
+    if (get(map->dma.valid, id) == 0 || get(map->dma.uses_next, id) == 0)
+      return {};
+    return static_cast<unsigned>(get(map->dma.next, id));
+  }
+
   /// The descriptors from `first` on, to the chain's end, or to the first that is not valid.
   [[nodiscard]] descriptor_chain chain_from(unsigned first) const {
     descriptor_chain chain;
-    std::vector<bool> seen(map->dma.valid.count());
-    for (unsigned id = first; id < seen.size();
-         id = static_cast<unsigned>(get(map->dma.next, id))) {
-      chain.is_endless = seen[id];
+    for (std::optional id = first; id && *id < map->dma.valid.count(); id = next_of(*id)) {
+      chain.is_endless = chain.has(*id);
       if (chain.is_endless)
         break;
-      seen[id] = true;
-      chain.ids.push_back(id);
-      if (get(map->dma.valid, id) == 0 || get(map->dma.uses_next, id) == 0)
-        break;
+      chain.ids.push_back(*id);
     }
     return chain;
   }
@@ -246,6 +264,23 @@ public:
     const tile_reader& tile = tile_of(channel);
     return tile
         .channels[(channel.is == actor::kind::mm2s ? tile.channel_count() : 0) + channel.number];
+  }
+
+  /// The descriptors that `who` has still to run in its present task. A core has none.
+  [[nodiscard]] descriptor_chain chain_of(const actor& who) const {
+    const tile_reader& tile = tile_of(who);
+    if (who.is == actor::kind::core || !tile.dma_runs || !state_of(who).active)
+      return {};
+    return tile.chain_from(state_of(who).descriptor);
+  }
+
+  /// The valid descriptors of `tile` that are in no channel's present chain.
+  [[nodiscard]] std::vector<unsigned> unrun_descriptors(const tile_reader& tile) const {
+    std::vector<unsigned> ids = tile.valid_descriptors();
+    for (const actor& channel : channels_of(tile))
+      for (const unsigned id : chain_of(channel).ids)
+        std::erase(ids, id);
+    return ids;
   }
 
   [[nodiscard]] std::string name_of(const actor& who) const {

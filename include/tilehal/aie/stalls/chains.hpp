@@ -1,9 +1,12 @@
 #pragma once
 
-#include <tilehal/aie/stalls/waits.hpp>
+#include <tilehal/aie/stalls/hints.hpp>
+#include <tilehal/aie/stalls/idle_array.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -24,21 +27,27 @@ public:
 
     stall_report result;
     const bool at_rest = is_at_rest();
-    if (at_rest)
-      result.notes.emplace_back("every channel with work loops for ever and waits for more input, "
-                                "as after a design has ended.");
-    else // loops that only wait for more input are the least likely to matter, and so come last
-      for (const bool last : {false, true})
-        for (const auto& [root, each] : groups_)
-          if ((has_ended(root) && only_loops(each)) == last)
-            result.stalls.push_back(describe(each));
+    const auto add_groups = [&](weight wanted) {
+      for (const auto& [root, each] : groups_)
+        if (!at_rest && weight_of(root, each) == wanted)
+          result.stalls.push_back(describe(each, wanted));
+    };
+    add_groups(weight::certain);
     std::size_t gated = 0;
     for (const tile_reader& tile : array_.tiles()) {
       add_flags(tile, result.stalls);
       gated += tile.switch_runs ? 0 : 1;
     }
+    add_groups(weight::may_follow);
+    add_groups(weight::may_be_normal);
+    note_dead_routes(result.notes);
+    if (result.stalls.empty() && !array_.is_aie1())
+      add_token_faults(array_, result);
+    if (at_rest)
+      result.notes.emplace_back("every channel with work loops for ever and waits for more input, "
+                                "as after a design has ended.");
     if (result.stalls.empty())
-      note_token_routes(result.notes);
+      note_what_is_unseen(array_, result.notes);
     if (gated != 0)
       result.notes.push_back(
           std::to_string(gated) +
@@ -51,6 +60,13 @@ private:
   struct group {
     std::vector<actor> longest; ///< chain
     std::vector<actor> held;
+  };
+
+  /// How sure it is that a group's cause is a fault of its own.
+  enum class weight : std::uint8_t {
+    certain,
+    may_follow,   ///< from a stopped channel that may have been meant to release its lock
+    may_be_normal ///< endless loops wait for more input
   };
 
   const wait& wait_for(const actor& who) {
@@ -125,17 +141,60 @@ private:
     return true;
   }
 
+  /// Whether `waiter` lacks a lock that some descriptors would release if they were run, and
+  /// `other` is a channel of its tile that runs nothing.
+  bool may_follow_from(const actor& waiter, const actor& other) {
+    const wait& state = wait_for(other);
+    return wait_for(waiter).lacks == wait::lack::channel && other.is != actor::kind::core &&
+           other.column == waiter.column && other.row == waiter.row && !state.next &&
+           (state.cause == stall_cause::idle_channel || state.cause == stall_cause::error ||
+            state.cause == stall_cause::stopped || state.cause == stall_cause::queue_overflow);
+  }
+
+  weight weight_of(const actor& root, const group& all) {
+    for (const auto& other : groups_) {
+      if (may_follow_from(root, other.first))
+        return weight::may_follow;
+      if (may_follow_from(other.first, root))
+        return weight::certain;
+    }
+    for (const actor& who : all.held) // registers do not show whether a core loops
+      if (who.is != actor::kind::core && has_ended(root) && only_loops(all))
+        return weight::may_be_normal;
+    return weight::certain;
+  }
+
   [[nodiscard]] stall_step step_of(const actor& who, const std::string& text) const {
     return {{who.column, who.row}, who.unit(), array_.name_of(who) + ' ' + text};
   }
 
-  stall describe(const group& all) {
+  stall describe(const group& all, weight sureness) {
     stall found{cause_of(all.longest), {}};
     for (const actor& who : all.longest)
       found.chain.push_back(step_of(who, wait_for(who).text));
     for (const actor& who : all.held)
       if (index_in(all.longest, who) == all.longest.size())
         found.others.push_back(step_of(who, wait_for(who).text));
+
+    found.is_certain = sureness == weight::certain;
+    if (sureness == weight::may_be_normal) {
+      found.hints.emplace_back(
+          "this is normal if all input has come, since each channel that waits "
+          "here loops for ever.");
+      return found;
+    }
+    const actor& last = all.longest.back();
+    for (const auto& other : groups_)
+      if (may_follow_from(last, other.first))
+        found.hints.push_back("this may just follow from the fault of " +
+                              array_.name_of(other.first) +
+                              ", if that channel was meant to run those descriptors.");
+    for (const actor& who : all.longest)
+      if (!wait_for(who).hint.empty())
+        found.hints.push_back(wait_for(who).hint);
+    for (const std::string& hint : hints_for(array_, all.longest, wait_for(last)))
+      if (hinted_.insert(hint).second)
+        found.hints.push_back(hint);
     return found;
   }
 
@@ -160,22 +219,22 @@ private:
     }
   }
 
-  /// A token that is never sent, or never arrives, hangs the firmware and leaves the array idle.
-  void note_token_routes(std::vector<std::string>& notes) const {
-    for (const tile_reader& tile : array_.tiles())
-      for (const actor& channel : array_reader::channels_of(tile))
-        if (const unsigned id = array_.state_of(channel).controller_id; id != 0)
-          if (const std::string problem = token_route_problem(array_, channel); !problem.empty())
-            notes.push_back(array_.name_of(channel) + " has controller id " + std::to_string(id) +
-                            ", but " + problem + ", so a wait for its token would never end.");
-    if (!array_.is_aie1())
-      notes.emplace_back("registers do not show a wait of the firmware, such as for a token that "
-                         "was never asked for or has no route.");
+  /// A gap in a route is met from both of its sides, but registers do not show which belong
+  /// together.
+  void note_dead_routes(std::vector<std::string>& notes) {
+    std::set<actor::kind> sides;
+    for (const auto& [root, each] : groups_)
+      if (cause_of(each.longest) == stall_cause::dead_route)
+        sides.insert(root.is);
+    if (sides.contains(actor::kind::s2mm) && sides.contains(actor::kind::mm2s))
+      notes.emplace_back("a sender and a receiver both have a dead route. If they belong together, "
+                         "one missing or wrong connection may explain both.");
   }
 
   array_reader array_;
   std::map<actor, wait> waits_;
   std::map<actor, group> groups_; ///< by the actor at which their chains end
+  std::set<std::string> hinted_;  ///< so that a hint on a tile is given once
 };
 
 }

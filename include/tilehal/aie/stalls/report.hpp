@@ -44,18 +44,24 @@ struct stall {
   std::vector<stall_step>
       chain; ///< the longest; each waits for the next, and the last is the cause
   std::vector<stall_step> others{}; ///< the rest that wait, in the end, for the same cause
+  std::vector<std::string> hints{}; ///< facts beside the chain that may explain it
+  /// False if it may be harmless, or only follow from another. Those come after the certain ones.
+  bool is_certain = true;
 
-  /// A line for each step.
+  /// A line for each step and hint.
   [[nodiscard]] std::string text() const {
+    const char* const label = is_certain ? "Cause: " : "Possible cause: ";
     std::string lines;
     for (const stall_step& step : chain) {
       const bool is_cause = &step == &chain.back() && cause != stall_cause::cycle;
-      lines += (lines.empty() ? "" : "  ") + ((is_cause ? "Cause: " : "") + step.text) + '\n';
+      lines += (lines.empty() ? "" : "  ") + ((is_cause ? label : "") + step.text) + '\n';
     }
     if (cause == stall_cause::cycle)
       lines += "  Cause: these wait in a cycle, so none of them can go on.\n";
     for (const stall_step& step : others)
       lines += "  Also held up: " + step.text + '\n';
+    for (const std::string& hint : hints)
+      lines += "  Hint: " + hint + '\n';
     return lines;
   }
 };

@@ -207,9 +207,12 @@ private:
       const actor channel{shim.column, 0, way, number};
       if (port_of(channel).number != at.number)
         continue;
-      if (has_its_port(shim, channel))
+      // A channel that waits for its stream names a wrong mux itself, so the route leads on to it.
+      const channel_state& state = array_.state_of(channel);
+      if (has_its_port(shim, channel) || state.stream_stall ||
+          (array_.is_aie1() && state.active && !state.lock_stall))
         return ends_.push_back({channel});
-      if (array_.state_of(channel).has_work())
+      if (state.has_work())
         return dead_end((with_flow_ ? "Demux_Config does not give " : "Mux_Config does not give ") +
                         here + " to the DMA");
     }

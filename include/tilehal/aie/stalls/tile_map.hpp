@@ -115,7 +115,7 @@ struct lock_fields {
 /// The channels, descriptors and locks of one kind of tile.
 struct dma_map {
   channel_fields s2mm, mm2s;
-  found_field valid, uses_next, next, sends_packet, packet_id, two_buffers;
+  found_field valid, length, uses_next, next, sends_packet, packet_id, two_buffers;
   lock_fields acquire[2], release[2]; ///< the second is for buffer B of AIE1
   found_field lock_value, lock_held;
   std::vector<found_field> lock_errors;
@@ -124,6 +124,7 @@ struct dma_map {
   explicit dma_map(const layout_spec& layout) : s2mm{layout, "S2MM"}, mm2s{layout, "MM2S"} {
     const field_finder words{layout, "DMA_BD"}, locks{layout, "All_Lock_State_Value"};
     valid = words.needed({"Valid_BD"});
+    length = words.needed({"Buffer_Length", "Length"});
     uses_next = words.needed({"Use_Next_BD"});
     next = words.needed({"Next_BD"});
     sends_packet = words.needed({"Enable_Packet"});

@@ -24,7 +24,7 @@ inline int blame_receiver(const array_reader& array, const route_end& end) {
   const channel_state& state = array.state_of(*end.who);
   const bool is_stuck = !state.active || state.lock_stall || state.release_stall ||
                         state.token_stall || state.switched_off != nullptr ||
-                        !state.errors.empty() ||
+                        !state.errors.empty() || !route_tracer::has_its_port(tile, *end.who) ||
                         (array.is_aie1() && tile.get(tile.map->dma.valid, state.descriptor) == 0);
   return is_stuck ? 3 : state.stream_stall || array.is_aie1() ? 0 : 1;
 }
@@ -96,16 +96,26 @@ inline wait channel_stream_wait(const array_reader& array, const actor& channel)
   return found;
 }
 
-/// Why a channel's tokens cannot reach an NPU's firmware, or nothing if they can.
-inline std::string token_route_problem(const array_reader& array, const actor& channel) {
+/// Why the tokens of `tile` with a controller id cannot reach an NPU's firmware, or nothing if they
+/// can.
+inline std::string token_route_problem(const array_reader& array, const tile_reader& tile,
+                                       unsigned id) {
   const std::vector<route_end> ends =
-      route_tracer::destinations(array, array.tile_of(channel), {port_kind::control, 0},
-                                 1U << array.state_of(channel).controller_id);
+      route_tracer::destinations(array, tile, {port_kind::control, 0}, 1U << id);
   for (const route_end& each : ends)
     if (each.is_firmware)
       return "";
   return ends.front().who ? "its route goes to " + array.name_of(*ends.front().who)
                           : ends.front().why;
+}
+
+/// A sentence on the descriptors that lead to `id`, if that is not valid and there are any.
+inline std::string way_to_invalid(const tile_reader& tile, unsigned id) {
+  if (id < tile.map->dma.valid.count() && tile.get(tile.map->dma.valid, id) != 0)
+    return "";
+  std::vector<unsigned> before = tile.valid_descriptors();
+  std::erase_if(before, [&](unsigned each) { return tile.next_of(each) != id; });
+  return before.empty() ? "" : " That is the `next` of " + descriptor_names(before) + '.';
 }
 
 inline constexpr const char* lost_a_task = "lost a task, because its queue of four overflowed.";
@@ -117,7 +127,9 @@ inline wait channel_wait(const array_reader& array, const actor& channel) {
   const channel_state& state = array.state_of(channel);
   const std::string descriptor = "descriptor " + std::to_string(state.descriptor);
   if (!state.errors.empty())
-    return {"has an error at " + descriptor + ": " + state.errors + '.', stall_cause::error};
+    return {"has an error at " + descriptor + ": " + state.errors + '.' +
+                way_to_invalid(tile, state.descriptor),
+            stall_cause::error};
   if (state.switched_off != nullptr)
     return {.text = std::string{state.switched_off} + '.',
             .cause = stall_cause::stopped,
@@ -135,7 +147,9 @@ inline wait channel_wait(const array_reader& array, const actor& channel) {
   if (state.descriptor >= tile.map->dma.valid.count())
     return {"is at " + descriptor + ", which does not exist.", stall_cause::error};
   if (array.is_aie1() && state.active && tile.get(tile.map->dma.valid, state.descriptor) == 0)
-    return {"has stopped at " + descriptor + ", which is not valid.", stall_cause::error};
+    return {"has stopped at " + descriptor + ", which is not valid." +
+                way_to_invalid(tile, state.descriptor),
+            stall_cause::error};
 
   if (state.lock_stall) {
     if (const std::optional<wait> found = awaited_lock::wait_of(array, channel))
@@ -148,7 +162,7 @@ inline wait channel_wait(const array_reader& array, const actor& channel) {
     return {"cannot release the lock of " + descriptor + ", whose count would leave 0 to 63.",
             stall_cause::lock};
   if (state.token_stall) {
-    const std::string problem = token_route_problem(array, channel);
+    const std::string problem = token_route_problem(array, tile, state.controller_id);
     if (!problem.empty())
       return {"waits to send a token, but " + problem + '.', stall_cause::dead_route};
     return {"waits until earlier tokens, or counts of finished transfers, are taken.",

@@ -203,6 +203,12 @@ TEST_CASE("a core dump has 1 MiB for each tile, column by column, after a header
   CHECK_FAILS((aie::core_dump{with_header.first(14), aie2p}), "byte 14: it is cut short");
   CHECK_FAILS((aie::core_dump_layout{{}, 48U << 20, aie_ml}),
               "it has 8 columns, and an NPU of AIE-ML has at most 5");
+  CHECK_FAILS((aie::core_dump{without.first(0), aie2p}), "byte 0: it is empty");
+  CHECK_FAILS((aie::core_dump{without.first(9000), aie2p}), "byte 9000: it is no core dump");
+  CHECK_FAILS((aie::core_dump_layout{std::as_bytes(std::span{"xclbin2"}), 6U << 20, aie2p}),
+              "byte 0: it is an xclbin, and no core dump");
+  CHECK_FAILS((aie::core_dump_layout{std::as_bytes(std::span{"\177ELF"}), 7U << 20, aie2p}),
+              "byte 0: it is an ELF, and only a raw core dump can be read");
   all[3] = 0x0101'0205;
   CHECK_FAILS((aie::core_dump{with_header, aie2p}), "byte 12: it is of generation 5");
 }

@@ -10,6 +10,7 @@
 #include <random>
 #include <set>
 #include <string>
+#include <string_view>
 
 namespace {
 
@@ -254,6 +255,60 @@ struct dump_rig {
   words all = words(std::size_t{12} << 18);
 };
 
+/// Host memory goes through two buffers of a mem tile, and back. Lock 4 counts the empty buffers,
+/// and lock 5 the full ones. A test spoils a member, and then asks for the report.
+struct ring_rig {
+  std::string report() {
+    std::vector<std::byte> host(2048);
+    rig.model.map_host(0, host);
+    shim.connect(aie::ports::south<3>, aie::ports::north<1>);
+    mem.connect(aie::ports::south<1>, aie::ports::dma<0>);
+    if (has_way_back)
+      mem.connect(aie::ports::dma<2>, aie::ports::south<3>);
+    shim.connect(aie::ports::north<3>, aie::ports::south<2>);
+    if (has_mux)
+      shim.feed_from_dma(aie::ports::south<3>);
+    shim.drain_to_dma(aie::ports::south<2>);
+    mem.lock(4).set(2);
+    for (unsigned n = 0; n < 4; ++n)
+      mem.write_descriptor(checked(6 + n), ring[n]);
+    shim.write_descriptor(2, {.length = 1024});
+    shim.write_descriptor(3, {.length = checked(output_bytes)});
+    mem.s2mm(0).queue(6);
+    if (starts_sender)
+      mem.mm2s(2).queue(8);
+    shim.mm2s(0).queue(2);
+    shim.s2mm(0).queue(3);
+    rig.model.run(3000);
+    const std::vector<std::byte> saved = rig.save();
+    return aie::stalls(aie::core_dump{saved, aie::npu2::generation}, rig.device).text();
+  }
+
+  design_rig<aie::npu2> rig{aie::npu2{0}, aie::model::npu2(0), 0};
+  aie::noc_tile<tilehal::mock, aie::npu2> shim{rig.bus, rig.device,
+                                               checked(tilehal::coord{rig.column, 0})};
+  aie::mem_tile<tilehal::mock, aie::npu2> mem{rig.bus, rig.device,
+                                              checked(tilehal::coord{rig.column, 1})};
+  aie::npu2::mem_descriptor ring[4] = {
+      {.length = 128, .acquire = {68, -1}, .release = {69, 1}, .next = 7},
+      {.length = 128, .acquire = {68, -1}, .release = {69, 1}, .next = 6},
+      {.length = 128, .acquire = {69, -1}, .release = {68, 1}, .next = 9},
+      {.length = 128, .acquire = {69, -1}, .release = {68, 1}, .next = 8}};
+  unsigned output_bytes = 1024;
+  bool has_mux = true, has_way_back = true, starts_sender = true;
+};
+
+/// Checks that `text` has each of `parts`, in that order.
+void check_says(const std::string& text, std::initializer_list<std::string_view> parts) {
+  INFO(text);
+  std::size_t from = 0;
+  for (const std::string_view part : parts) {
+    CAPTURE(part);
+    from = text.find(part, from);
+    CHECK(from != std::string::npos);
+  }
+}
+
 }
 
 TEST_CASE("stalls names each planted fault, and nothing in a design that has ended") {
@@ -325,4 +380,106 @@ TEST_CASE_FIXTURE(dump_rig,
       "  mem tile (0,1) S2MM 0 waits at descriptor 0 for lock 5 of mem tile (1,1) to reach 2; it "
       "is 0. It is released by mem tile (1,1) MM2S 0.\n"
       "  Cause: mem tile (1,1) MM2S 0 waits for room, but input DMA 0 of mem tile (1,1) is off.\n");
+}
+
+TEST_CASE_FIXTURE(ring_rig, "stalls says why a lock's releases do not help") {
+  SUBCASE("the acquire has the wrong sign") {
+    ring[0].acquire = ring[1].acquire = {68, 1};
+    check_says(report(), {"for lock 4 to be 1; it is 2. No descriptor lowers it.\n",
+                          "Hint: an acquire of 1 waits for exactly that count; -1 waits for"});
+  }
+  SUBCASE("the release has the wrong sign") {
+    ring[0].acquire = {68, -3};
+    ring[2].release = ring[3].release = {68, -1};
+    check_says(report(), {"for lock 4 to reach 3; it is 2. No descriptor raises it.\n"});
+  }
+  SUBCASE("they go to another lock") {
+    ring[2].release = ring[3].release = {70, 1};
+    check_says(report(), {"No descriptor releases it.\n",
+                          "Hint: lock 6 of mem tile (0,1) is 2, and no descriptor acquires it. It "
+                          "is released by descriptors 8 and 9 of mem tile (0,1)"});
+  }
+  SUBCASE("another channel's acquire would lower it") {
+    ring[0].acquire = {68, 1};
+    ring[3].acquire = {68, -1};
+    check_says(report(), {"to be 1; it is 2. It is lowered by mem tile (0,1) MM2S 2."});
+  }
+}
+
+TEST_CASE_FIXTURE(ring_rig, "stalls gives the lengths along a chain that ends at an idle channel") {
+  output_bytes = 2048;
+  ring[1].length = 256;
+  check_says(report(), {"Cause: shim (0,0) MM2S 0 is idle", "Hint: if it did run, a length",
+                        "shim (0,0) S2MM 0 runs 2048;", "S2MM 0 runs 256, 128 in a loop;",
+                        "shim (0,0) has descriptors of 1024 that no"});
+}
+
+TEST_CASE_FIXTURE(ring_rig, "stalls puts a cause before what may only follow from it") {
+  SUBCASE("a channel was not started") {
+    starts_sender = false;
+    check_says(report(),
+               {"Cause: mem tile (0,1) MM2S 2 is idle", "Possible cause: mem tile (0,1) S2MM 0",
+                "as descriptors 8 and 9 would.",
+                "Hint: this may just follow from the fault of mem tile (0,1) MM2S 2, if"});
+  }
+  SUBCASE("a chain leads to a descriptor that was not written") {
+    ring[3].next = 12;
+    check_says(report(),
+               {"at descriptor 12: Error_BD_Invalid. That is the `next` of descriptor 9.\n",
+                "Possible cause: mem tile (0,1) S2MM 0"});
+  }
+  SUBCASE("a chain leads into another channel's") {
+    ring[3].next = 6;
+    check_says(report(), {"Hint: mem tile (0,1) S2MM 0 and MM2S 2 both run descriptor",
+                          "Their chain is also entered from descriptor 9."});
+  }
+  SUBCASE("the mux is not set") {
+    has_mux = false;
+    const std::string text = report();
+    check_says(text, {"waits for data from shim (0,0) MM2S 0.", "Mux_Config"});
+    CHECK(text.find("Mux_Config") == text.rfind("Mux_Config"));
+  }
+  SUBCASE("a connection is missing") {
+    has_way_back = false;
+    check_says(report(), {"Note: a sender and a receiver both have a dead route"});
+  }
+}
+
+TEST_CASE_FIXTURE(ring_rig, "stalls leads with a token that could not arrive") {
+  SUBCASE("it has no route") {
+    shim.s2mm(0).set_controller_id(9);
+    CHECK(report().starts_with("Possible cause: shim (0,0) S2MM 0 has controller id 9, but"));
+  }
+  SUBCASE("no channel has the route's id") {
+    shim.route_tokens(9);
+    CHECK(report().starts_with("Nothing is held up.\nNote: shim (0,0) has a route for tokens with "
+                               "id 9, but none of its channels has that controller id"));
+  }
+  SUBCASE("it can arrive") {
+    shim.route_tokens(9);
+    shim.s2mm(0).set_controller_id(9);
+    CHECK(report().starts_with("Nothing is held up.\nNote: every channel with work loops"));
+  }
+}
+
+TEST_CASE_FIXTURE(dump_rig, "stalls tells an empty array, a busy core and a waiting loop apart") {
+  check_says(report(), {"Note: no channel, descriptor, route or core is set up"});
+  put(1, 3, 0x3'2004, 1);
+  check_says(report(), {"Note: 1 core(s) are enabled and show no stall"});
+  CHECK(report().find("is set up") == std::string::npos);
+
+  put(1, 3, 0x1'DF10, 0x0508'0006); // MM2S 0 waits for the lock of descriptor 5
+  put(1, 3, 0x1'D0B4, 0x0200'1FE3); // which takes 1 from lock 3
+  put(1, 3, 0x1'DF00, 0x8'0012);    // S2MM 0 waits for data, at descriptor 0
+  put(1, 3, 0x1'D014, 0x0604'4000); // which follows itself, and adds 1 to lock 2
+  put(1, 3, 0x1'F020, 1);           // as it has done once
+  put(1, 3, 0x3'F004, 0x8000'0005); // its route comes from the idle MM2S 0 of the tile below
+  put(1, 3, 0x3'F114, 0x8000'0000);
+  put(1, 2, 0x3'F034, 0x8000'0001);
+  put(1, 2, 0x3'F104, 0x8000'0000);
+  check_says(report(), {"Cause: tile (1,3) core is enabled",
+                        "Hint: lock 2, which tile (1,3) S2MM 0 releases, is 1",
+                        "Possible cause: tile (1,2) MM2S 0 is idle", "Hint: this is normal if"});
+  put(1, 3, 0x3'2004, 0); // lock 2 is still meant for the core, and so is no stray release
+  CHECK(report().find("by mistake") == std::string::npos);
 }
