@@ -1,7 +1,9 @@
 #include "commands/bringup_options.hpp"
 
 #include "bringup/ai_engine/dump_backend.hpp"
+#include "bringup/ai_engine/file_kind.hpp"
 #include "commands/load.hpp"
+#include "read/formats.hpp"
 #include "support/embedded_file.hpp"
 #include "support/failure.hpp"
 
@@ -34,8 +36,13 @@ void parse_request(command_line& line, bringup::request& asked, const std::strin
   line.parse();
 
   std::vector<std::string>& words = asked.inputs.inputs;
-  if (need == presence::required && words.size() < 2)
+  bringup::refuse_binary_as_device(words[0]);
+  if (need == presence::required && words.size() < 2) {
+    std::error_code absent;
+    if (std::filesystem::is_regular_file(words[0], absent) && input_format_of(words[0]) == nullptr)
+      throw usage_error{"the device is missing: name it before " + words[0]};
     throw usage_error{name + " is required, after the inputs"};
+  }
   const auto first = std::find_if_not(
       words.begin() + 1, words.end() - (need == presence::required ? 1 : 0), names_an_input);
   asked.operands.assign(first, words.end());

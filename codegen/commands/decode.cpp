@@ -1,3 +1,4 @@
+#include "bringup/ai_engine/file_kind.hpp"
 #include "bringup/decoding.hpp"
 #include "bringup/log/reader.hpp"
 #include "commands/bringup_options.hpp"
@@ -133,6 +134,7 @@ void run_decode(command_line& line) {
   line.example("tilehal decode aie1 0x2000189d08c=0x070f0040");
   line.example("tilehal decode aie1 accesses.log");
   line.example("tilehal decode nrf51.svd session.txt --format openocd");
+  line.example("tilehal decode aie2p design.xclbin --format cdo");
   line.option("--format", "NAME", format, "The log's form").one_of(names_of_rows(log_forms()));
   line.option("--pattern", "REGEX", pattern,
               "The log's form as a regular expression, with (?<address>...) and (?<value>...)");
@@ -160,6 +162,7 @@ void run_decode(command_line& line) {
       throw usage_error{"a log's addresses have their own tiles, so leave out --tile"};
     if (form.decode_binary != nullptr)
       return form.decode_binary(asked, load(asked.inputs), words[0]);
+    redirect_to_format(words[0], binary_format_at(words[0]));
     return decode_log(asked, form, pattern, written);
   }
 

@@ -1,5 +1,6 @@
 #include "commands/load.hpp"
 
+#include "bringup/ai_engine/file_kind.hpp"
 #include "defects/complete.hpp"
 #include "guess/guess.hpp"
 #include "overlay/overlay.hpp"
@@ -48,6 +49,9 @@ public:
       : options_{options}, files_read_{files_read} {}
 
   loaded_device load(bool with_trial = false) {
+    for (const std::string& input : options_.inputs)
+      if (input_format_of(input) == nullptr)
+        bringup::refuse_binary_as_device(input);
     std::vector<source> sources = find_sources(options_.inputs, files_read_, found_);
     if (first_error(found_) == nullptr && !options_.one_side)
       refuse_idle_options(options_, sources);

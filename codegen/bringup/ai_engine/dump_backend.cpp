@@ -28,6 +28,24 @@ core_dump_layout layout_of_dump(const std::string& path, tilehal::aie::device_ge
           expected};
 }
 
+bool is_dump_of(const std::string& path, tilehal::aie::device_generation generation) {
+  try {
+    layout_of_dump(path, generation);
+    return true;
+  } catch (const tilehal::error&) {
+    return false;
+  }
+}
+
+/// The end of a refusal, which names the devices under which `path` is a whole dump, if any.
+std::string devices_that_fit(const std::string& path) {
+  std::string text;
+  for (const auto each : described_generations)
+    if (is_dump_of(path, each))
+      text.append(text.empty() ? "; name the device " : " or ").append(device_for(each));
+  return text;
+}
+
 /// Passes each call on to the backend of a file.
 class file_wrapper : public backend {
 public:
@@ -59,7 +77,7 @@ public:
     try {
       layout_ = layout_of_dump(path(), generation_for("--core-dump", chip));
     } catch (const tilehal::error& damage) {
-      throw std::runtime_error{path() + ": " + damage.what()};
+      throw std::runtime_error{path() + ": " + damage.what() + devices_that_fit(path())};
     }
     place_on(layout_.grid(), chip);
   }

@@ -1,7 +1,10 @@
 #include "bringup/ai_engine/listing.hpp"
 
+#include "bringup/ai_engine/file_kind.hpp"
 #include "bringup/ai_engine/placement.hpp"
 #include "bringup/ai_engine/record_lister.hpp"
+#include "read/formats.hpp"
+#include "support/embedded_file.hpp"
 #include "support/failure.hpp"
 #include "support/input.hpp"
 
@@ -17,11 +20,15 @@ namespace {
 
 namespace aie = tilehal::aie;
 
-/// Returns `read()`, and puts the file's name before its error.
-auto naming_file(const std::string& file, auto read) {
+/// Returns `read()`, and puts the file's name before its error. If another format than `tried`
+/// reads the file's `content`, the error names that instead.
+auto naming_file(const std::string& file, std::string_view content, std::string_view tried,
+                 auto read) {
   try {
     return read();
   } catch (const tilehal::error& damage) {
+    if (const std::string_view format = binary_format_of(content); format != tried)
+      redirect_to_format(file, format);
     throw std::runtime_error{file + ": " + damage.what()};
   }
 }
@@ -77,6 +84,59 @@ aie::array_grid grid_shown_by(const aie::cdo_file& file, const description::devi
   return grid;
 }
 
+/// How well the addresses of a CDO fit a device.
+struct cdo_fit {
+  std::optional<aie::binary_record> first_miss; ///< the first command that names no register
+  bool any_hit = false;
+};
+
+cdo_fit fit_of(const aie::cdo_file& file, const catalog& device) {
+  cdo_fit fit;
+  file.for_each([&](const aie::cdo& each) {
+    for (const aie::binary_record& record : each) {
+      if (record.code == aie::opcode::no_op || record.code == aie::opcode::other)
+        continue;
+      if (device.map().find(record.address, 32, true))
+        fit.any_hit = true;
+      else if (!fit.first_miss)
+        fit.first_miss = record;
+    }
+  });
+  return fit;
+}
+
+description::device builtin_device(std::string_view name) {
+  const std::vector<embedded_file> all = builtin_devices();
+  const source_text text{name, std::ranges::find(all, name, &embedded_file::name)->text};
+  std::vector<std::string> included;
+  return input_format_of("built-in.regs")->read({{&text, 1}, {}, included}).result;
+}
+
+/// Refuses a CDO that names no register of `device` somewhere, if all of it fits another
+/// generation. AIE-ML and AIE2P share nearly every address, so one register tells nothing between
+/// those two.
+void require_generation_fits(const std::string& path, const aie::cdo_file& file,
+                             const catalog& device, aie::device_generation named,
+                             std::optional<std::uint64_t> base) {
+  constexpr auto aie1 = aie::device_generation::aie1;
+  const cdo_fit own = fit_of(file, device);
+  if (!own.first_miss)
+    return;
+  std::string fitting;
+  for (const aie::device_generation other : described_generations) {
+    if (other == named || (own.any_hit && named != aie1 && other != aie1))
+      continue;
+    description::device chip = builtin_device(device_for(other));
+    place_on(grid_shown_by(file, chip, base), chip);
+    if (!fit_of(file, catalog{{}, std::move(chip)}).first_miss)
+      fitting.append(fitting.empty() ? "" : " and ").append(device_for(other));
+  }
+  if (!fitting.empty())
+    throw std::runtime_error{fmt::format(
+        "{}: CDO, byte {}: the address {:#x} names no register of {}; all of the file's fit {}",
+        path, own.first_miss->offset, own.first_miss->address, device_for(named), fitting)};
+}
+
 }
 
 void decode_transaction(const request& asked, description::device chip, const std::string& file) {
@@ -84,7 +144,7 @@ void decode_transaction(const request& asked, description::device chip, const st
     throw usage_error{"--base and --radix do not apply to a transaction binary"};
   const std::string content = read_file(file);
   std::vector<aie::transaction_binary> binaries;
-  naming_file(file, [&] {
+  naming_file(file, content, "transaction", [&] {
     aie::transaction_binary::for_each_in(std::as_bytes(std::span{content}), [&](const auto& each) {
       require_within_a_tile(each, each.header().grid(), "transaction binary, byte");
       binaries.push_back(each);
@@ -119,16 +179,18 @@ void decode_cdo(const request& asked, description::device chip, const std::strin
   if (asked.radix != 0)
     throw usage_error{"--radix does not apply to a CDO"};
   const std::string content = read_file(file);
-  const aie::cdo_file all =
-      naming_file(file, [&] { return aie::cdo_file{std::as_bytes(std::span{content})}; });
+  const aie::cdo_file all = naming_file(
+      file, content, "cdo", [&] { return aie::cdo_file{std::as_bytes(std::span{content})}; });
   const aie::array_grid grid = grid_shown_by(all, chip, asked.base);
-  naming_file(file, [&] {
+  naming_file(file, content, "cdo", [&] {
     all.for_each([&](const aie::cdo& each) { require_within_a_tile(each, grid, "CDO, byte"); });
   });
+  const aie::device_generation named = generation_for("a CDO", chip);
   place_on(grid, chip);
   request placed = asked;
   placed.base.reset();
   const catalog device{placed, std::move(chip)};
+  require_generation_fits(file, all, device, named, asked.base);
 
   record_printer out{asked.json};
   all.for_each([&](const aie::cdo& each) {

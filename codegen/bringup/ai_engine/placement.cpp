@@ -17,8 +17,7 @@ std::string_view device_for(device_generation kind) {
 }
 
 std::optional<device_generation> generation_of(const tilehal::description::device& chip) {
-  for (const auto each :
-       {device_generation::aie1, device_generation::aie_ml, device_generation::aie2p})
+  for (const auto each : described_generations)
     if (chip.name == device_for(each))
       return each;
   return {};

@@ -9,6 +9,11 @@
 
 namespace codegen::bringup {
 
+/// The generations that have a built-in device.
+inline constexpr tilehal::aie::device_generation described_generations[] = {
+    tilehal::aie::device_generation::aie1, tilehal::aie::device_generation::aie_ml,
+    tilehal::aie::device_generation::aie2p};
+
 /// The built-in device that has the registers of `kind`.
 std::string_view device_for(tilehal::aie::device_generation kind);
 

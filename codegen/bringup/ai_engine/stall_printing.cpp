@@ -73,6 +73,8 @@ void print_stalls(const request& asked, const catalog& device, backend& bus, boo
     object["cause"] = cause_name(each.cause);
     object["chain"] = steps_as_json(each.chain);
     object["others"] = steps_as_json(each.others);
+    object["hints"] = each.hints;
+    object["is_certain"] = each.is_certain;
     out.print(json_text(object));
   }
   out.close();

@@ -267,6 +267,8 @@ TEST_CASE("a core dump is read by tile, and its stalls are followed") {
       run({"stalls", "aie2p", "--json"})
           .output.starts_with("[\n"
                               R"({"cause":"core","chain":[{"column":1,"row":2,"unit":"MM2S 0",)"));
+  CHECK(run({"stalls", "aie2p", "--json"}).output.find(R"("hints":[],"is_certain":true})") !=
+        std::string::npos);
   CHECK(run({"stalls", "aie2p", "--tile", "0,*"}).output.starts_with("Nothing is held up."));
   CHECK(run({"read", "aie2p", "Core_Status", "--tile", "2,2"}).status != 0);
   CHECK(run({"write", "aie2p", "Core_Control.Enable=1", "--tile", "1,2"})
@@ -277,4 +279,44 @@ TEST_CASE("a core dump is read by tile, and its stalls are followed") {
   for (const char* device : {"aie1", "aieml", "aie2p"})
     CHECK(support::run({TILEHAL_CLI, "stalls", device, "--mock"})
               .output.starts_with("Nothing is held up."));
+}
+
+TEST_CASE("a sound file that is given in the wrong way is told the right one") {
+  constexpr aie::npu1 chip{0};
+  aie::transaction<32> list;
+  const aie::mem_tile mem{list, chip, {.column = 1, .row = 1}};
+  mem.connect(aie::ports::south<0>, aie::ports::dma<0>);
+  const auto image = aie::export_cdo(list, chip);
+  const support::scratch_folder folder;
+  const std::string cdo =
+      folder.write("a.cdo", {reinterpret_cast<const char*>(image.data()), image.size()});
+  const std::string binary = folder.write("a.bin", exported(list, chip));
+  const auto check_refusal = [](lines words, const std::string& part) {
+    words.insert(words.begin(), TILEHAL_CLI);
+    const support::outcome run = support::run(words);
+    INFO(run.errors);
+    CHECK((run.status != 0 && run.output.empty() && run.errors.find(part) != std::string::npos));
+  };
+  check_refusal({"decode", "aieml", cdo}, "holds a CDO: use --format cdo");
+  check_refusal({"decode", "aieml", cdo, "--format", "transaction"}, "use --format cdo");
+  check_refusal({"decode", "aieml", binary}, "holds a transaction: use --format transaction");
+  check_refusal({"decode", "aieml", binary, "--format", "cdo"}, "use --format transaction");
+  check_refusal({"decode", "aieml", binary, "--format", "gdb"}, "use --format transaction");
+  check_refusal({"decode", "aieml", folder.write("b.log", std::string(40, '\0'))}, "null byte");
+
+  check_refusal({"decode", cdo, "--format", "cdo"}, "the device is missing");
+  check_refusal({"decode", folder.write("a.log", "0x0 0x1\n")}, "the device is missing");
+  check_refusal({"decode", cdo, "aieml"}, "tilehal decode DEVICE");
+  check_refusal({"stalls", "--mock"}, "the device is missing");
+  check_refusal({"list", binary}, "tilehal decode DEVICE " + binary + " --format transaction");
+
+  check_refusal({"decode", "aie1", cdo, "--format", "cdo"},
+                "names no register of aie1; all of the file's fit aieml and aie2p");
+  CHECK(support::run({TILEHAL_CLI, "decode", "aie2p", cdo, "--format", "cdo"}).status == 0);
+  check_refusal({"stalls", "aieml", "--core-dump",
+                 folder.write("dump.bin", std::string{"NPU\0\1\0\0\0\22\0\0\0\4\2\1\1\3\1", 18} +
+                                              std::string(3U << 20, '\0'))},
+                "and the device is AIE-ML; name the device aie2p");
+  CHECK(support::run({TILEHAL_CLI, "stalls", "--help"}).output.find("SystemRDL") ==
+        std::string::npos);
 }
