@@ -2,5 +2,5 @@
 #include "driver_mistakes.hpp"
 
 auto mistake() {
-  return tilehal::unpack(parts::line.status, 0) & tilehal::unpack(parts::serial.intenset, 0);
+  return tilehal::unpack(parts::line.status, 0) & tilehal::unpack(parts::line.lone, 0);
 }

@@ -141,6 +141,12 @@ public:
     return store<Place>(seen.clearing_flags());
   }
 
+  /// Clears exactly the flags that `pending & enables` found to be due.
+  template <class Place, class Enables>
+  TILEHAL_CALL constexpr done acknowledge(enabled_flags<Place, Enables> due) const {
+    return acknowledge(due.seen_);
+  }
+
   /// Writes a snapshot back. Flags stay unchanged, except those named in the snapshot's `set`.
   template <class Place> TILEHAL_CALL constexpr done write(snapshot<Place> value) const {
     static_cast<void>(detail::write_back_check<Scope, Place, false>::result::accepted);

@@ -183,45 +183,50 @@ private:
   [[no_unique_address]] detail::if_t<flags != word{}, word, detail::no_flags> named_flags_{};
 };
 
-/// What `pending & enables` gives: a snapshot with the flags that are both pending and enabled.
-template <class Place, class Enables> class enabled_flags : public snapshot<Place> {
+/// What `pending & enables` gives: the flags that are both pending and enabled, to be tested and
+/// acknowledged. It is no snapshot, since it cannot answer for a flag whose enable is elsewhere.
+template <class Place, class Enables> class enabled_flags {
+  template <class, class, class> friend class basic_handle;
   friend class snapshot<Place>;
   using word = typename Place::word;
   static constexpr const auto& masks = detail::masks_at<Place>;
-  static constexpr std::uint64_t settings = masks.settings & ~masks.suspects;
+  static constexpr std::uint64_t settings = (masks.settings | masks.withheld) & ~masks.suspects;
   static constexpr auto status = static_cast<word>(~(settings | masks.reserved | masks.always));
   static constexpr auto paired =
       static_cast<word>(detail::enabled_bits({Place::tables::layout, detail::node_at<Place>},
                                              {Enables::tables::layout, detail::node_at<Enables>}));
 
   template <class Field>
-  using verdict =
-      detail::verdict<detail::mistake_if((Field::mask & status) != 0 && (Field::mask & paired) == 0,
-                                         detail::mistake::no_enable),
-                      Field>;
+  using verdict = detail::verdict<
+      detail::mistake_if((Field::mask & status & ~paired) != 0, detail::mistake::no_enable), Field>;
 
   TILEHAL_INLINE constexpr enabled_flags(word pending, word enables)
-      : snapshot<Place>{static_cast<word>(pending & (paired | ~status) &
-                                          (enables | settings | (masks.reserved & masks.reset)))} {
+      : seen_{static_cast<word>(pending & (paired | ~status) &
+                                (enables | settings | (masks.reserved & masks.reset)))} {
     constexpr auto found = status == 0 ? detail::mistake::no_flags : detail::mistake::no_enable;
     static_cast<void>(
         detail::verdict<detail::mistake_if((status & paired) == 0, found), Place>::accepted);
   }
+
+  snapshot<Place> seen_;
 
 public:
   /// Whether a flag is pending and enabled, or the value of another field.
   template <field_selector T>
   [[nodiscard]] TILEHAL_CALL constexpr value_of<T> operator[](T selector) const {
     static_cast<void>(verdict<typename detail::selection<T>::field>::accepted);
-    return snapshot<Place>::operator[](selector);
+    return seen_[selector];
   }
 
   /// Whether any of these flags is pending and enabled.
   template <detail::some_field... Fields>
   [[nodiscard]] TILEHAL_CALL constexpr bool any(Fields... fields) const {
     static_cast<void>((verdict<typename Fields::Traits>::accepted && ...));
-    return snapshot<Place>::any(fields...);
+    return seen_.any(fields...);
   }
+
+  /// The register's word, with only those flags set that are seen to be pending and enabled.
+  [[nodiscard]] TILEHAL_INLINE constexpr word raw() const { return seen_.raw(); }
 };
 
 /// The snapshot type of a register, given as `decltype(reg)`.

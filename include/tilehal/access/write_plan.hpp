@@ -126,7 +126,7 @@ constexpr write_plan<Bits> plan_store(intent call, const register_masks<Bits>& m
   // Flags are acknowledged as C does it, with no read, unless there is a setting to keep.
   const bool keeps =
       call == intent::acknowledge
-          ? (masks.settings | masks.harmed | masks.disputed) != 0
+          ? (masks.settings | masks.withheld | masks.harmed | masks.disputed) != 0
           : call != intent::write && call != intent::write_from_zero && call != intent::pack;
   const bool reads = keeps && ((masks.settings | masks.reserved) & others) != 0;
   write_plan<Bits> plan =

@@ -59,6 +59,8 @@ constexpr void add_writable(register_masks<register_bits>& masks, const field_sp
     return;
   }
   (mistake_in_writing(field) == mistake::none ? masks.settings : masks.reserved) |= mask;
+  if (access.readable && (field.locked || field.limit == write_limit::as_read))
+    masks.withheld |= mask;
   if (access.on_write == write_effect::suspect)
     masks.suspects |= mask;
   else if (access.on_write != write_effect::stores)
@@ -192,6 +194,7 @@ template <class Visit, class... Masks> constexpr void for_each_mask(Visit visit,
   visit("reset", masks.reset...);
   visit("settings", masks.settings...);
   visit("reserved", masks.reserved...);
+  visit("withheld", masks.withheld...);
   visit("zeros", masks.zeros...);
   visit("ones", masks.ones...);
   visit("clearable", masks.clearable...);
@@ -275,9 +278,11 @@ public:
     std::uint32_t named = 0;
     for (std::uint32_t i = reg.first_field; i < reg.first_field + reg.fields; ++i) {
       const field_spec& field = layout.fields[i];
-      has_effect = has_effect || (field.access.on_read != read_effect::none &&
-                                  field.access.on_read != read_effect::suspect);
-      named += field.reserved ? 0 : field.array.instances();
+      const bool acts =
+          field.access.on_read != read_effect::none && field.access.on_read != read_effect::suspect;
+      has_effect = has_effect || acts;
+      // A field that was left out of the header is lost by a read all the same.
+      named += !field.reserved || (field.locked && acts) ? field.array.instances() : 0;
     }
     needs_snapshot_ = has_effect && named > 1;
   }

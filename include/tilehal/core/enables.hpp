@@ -13,9 +13,13 @@ namespace tilehal::inline TILEHAL_ABI::detail {
 
 using field_name = fixed_text<127>;
 
-/// A digest of what two names have between their common start and their common end: "F" and "E" for
-/// UIF and UIE. It is 0 for equal names.
-constexpr std::uint64_t difference_of(const field_name& a, const field_name& b) {
+/// How two names compare.
+struct name_difference {
+  std::size_t shared;   ///< the characters in their common start and their common end
+  std::uint64_t digest; ///< of what lies between, "F" and "E" for UIF and UIE; 0 for equal names
+};
+
+constexpr name_difference difference_of(const field_name& a, const field_name& b) {
   std::size_t start = 0, a_end = a.length, b_end = b.length;
   while (start < a_end && start < b_end && a.characters[start] == b.characters[start])
     ++start;
@@ -26,7 +30,7 @@ constexpr std::uint64_t difference_of(const field_name& a, const field_name& b) 
     digest = digest * 257 + static_cast<unsigned char>(a.characters[i]);
   for (std::size_t i = start; i < b_end; ++i)
     digest = digest * 257 + static_cast<unsigned char>(b.characters[i]);
-  return digest;
+  return {start + a.length - a_end, digest};
 }
 
 /// One field of a register, or one element of an array of fields.
@@ -58,29 +62,33 @@ struct fields_by_bit {
   }
 };
 
-/// The bits of `flags` that `enables` is seen to enable. A lone field enables all of its bits.
-/// Otherwise the two fields at a bit must have one name, or differ in name as most pairs do.
+/// The bits of `flags` that `enables` is seen to enable. A lone field of several bits enables them
+/// all. Otherwise the two fields at a bit must have one name, or have a stem in common and differ
+/// as most such pairs do.
 constexpr std::uint64_t enabled_bits(const fields_by_bit& flags, const fields_by_bit& enables) {
-  if (enables.count == 1)
+  if (enables.count == 1 && (enables.bits & (enables.bits - 1)) != 0)
     return enables.bits;
-  std::uint64_t masks[64]{}, differences[64]{};
+  std::uint64_t masks[64]{}, digests[64]{}, namesakes = 0;
   unsigned pairs = 0;
-  for (unsigned bit = 0; bit < 64; ++bit)
-    if (const field_instance flag = flags.at[bit], enable = enables.at[bit];
-        flag.field != nullptr && enable.field != nullptr &&
-        flag.field->bits == enable.field->bits) {
-      masks[pairs] = low_bits(flag.field->bits) << bit;
-      differences[pairs++] = difference_of(flag.name(), enable.name());
-    }
-  std::uint64_t namesakes = 0, usual = 0;
+  for (unsigned bit = 0; bit < 64; ++bit) {
+    const field_instance flag = flags.at[bit], enable = enables.at[bit];
+    if (flag.field == nullptr || enable.field == nullptr || flag.field->bits != enable.field->bits)
+      continue;
+    const auto [shared, digest] = difference_of(flag.name(), enable.name());
+    const std::uint64_t mask = low_bits(flag.field->bits) << bit;
+    if (digest == 0)
+      namesakes |= mask;
+    else if (shared >= 2)
+      masks[pairs] = mask, digests[pairs++] = digest;
+  }
+  std::uint64_t usual = 0;
   unsigned most = pairs == 1 ? 0 : 1;
   for (unsigned i = 0; i < pairs; ++i) {
     std::uint64_t alike = 0;
     unsigned count = 0;
     for (unsigned j = i; j < pairs; ++j)
-      if (differences[j] == differences[i])
+      if (digests[j] == digests[i])
         alike |= masks[j], ++count;
-    namesakes |= differences[i] == 0 ? masks[i] : 0;
     if (count > most)
       most = count, usual = alike;
   }

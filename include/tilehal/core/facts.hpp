@@ -68,6 +68,7 @@ template <class Bits> struct register_masks {
   Bits reset;         ///< what `write` gives the bits that it does not name
   Bits settings;      ///< bits of ordinary fields that a call may name
   Bits reserved;      ///< the other bits whose value must be written back
+  Bits withheld;      ///< those of them that hold a setting which no call may name
   Bits zeros;         ///< flags that a write of 0 leaves as they are
   Bits ones;          ///< flags that a write of 1 leaves as they are
   Bits clearable;     ///< the flags that the opposite value clears

@@ -139,7 +139,7 @@ struct field_spec {
   bool minus_one = false; ///< the stored number is the actual value minus one
   bool is_signed = false;
   bool reserved = false; ///< the manual calls it Reserved, or it is defective: it has no C++ name
-  bool locked = false;   ///< defective: no call may name it in a write
+  bool locked = false;   ///< defective or left out: no call may name it in a write
   write_limit limit = write_limit::none;
   std::uint64_t minimum = 0;          ///< the least legal value, if `has_range(limit)`
   std::uint64_t maximum = 0;          ///< the greatest legal value, if `has_range(limit)`

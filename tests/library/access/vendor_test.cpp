@@ -159,6 +159,18 @@ TEST_CASE("a flag is not taken for enabled because some other field is set at it
   CHECK(bus.take() == accesses{{'w', 0x4006'0000, 2}});
 }
 
+TEST_CASE("acknowledging through a family keeps a setting that only some members have") {
+  constexpr auto any = parts::timer;
+  recorder bus;
+  const tilehal::handle<recorder, decltype(any)> timer = tilehal::open(bus, parts::timera);
+  bus.memory[0x4007'0000] = 0x502;
+  bus.memory[0x4007'0008] = 2;
+  timer.acknowledge(any.csr.done);
+  CHECK(bus.take().back().value == 0x502);
+  timer.acknowledge(timer.read(any.csr) & timer.read(any.mask));
+  CHECK(bus.take().back().value == 0x502);
+}
+
 TEST_CASE_FIXTURE(parts_rig, "acknowledging by name keeps settings, and writes 0 where 0 clears") {
   bus.memory[plain_at] = 0x331;
   plain.acknowledge(p.ctrl.lost);

@@ -211,6 +211,7 @@ private:
             .bits = static_cast<std::uint16_t>(smaller(span, room)),
             .access = each.access,
             .reserved = true,
+            .locked = true,
             .limit = always ? write_limit::always : write_limit::none,
             .minimum = always ? each.minimum : 0,
             .maximum = always ? each.minimum : 0,
