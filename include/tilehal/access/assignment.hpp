@@ -98,12 +98,10 @@ template <class A> TILEHAL_INLINE constexpr auto ready(A one) {
 template <class A, class B>
 TILEHAL_INLINE constexpr bool overlap([[maybe_unused]] A a, [[maybe_unused]] B b) {
   using word = typename A::field::word;
-  if constexpr (!__is_same(typename A::field::place, typename B::field::place))
-    return false;
-  else if constexpr ((A::field::mask & B::field::mask) == word{})
-    return false;
-  else
-    return a.register_distance == b.register_distance && (a.mask & b.mask) != word{};
+  if constexpr (__is_same(typename A::field::place, typename B::field::place))
+    if constexpr ((A::field::mask & B::field::mask) != word{})
+      return a.register_distance == b.register_distance && (a.mask & b.mask) != word{};
+  return false;
 }
 
 /// Fails if two assignments name one element. Indices are values, so the compiler cannot tell.

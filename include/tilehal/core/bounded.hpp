@@ -28,7 +28,7 @@ template <auto name, auto range> constexpr bool takes_a_constant_or_checked_or_m
 // constructor's template arguments, and GCC its arguments.
 #if defined(__clang__)
 #define TILEHAL_SHOWING(name, range)                                                               \
-  , auto = name, auto = range, auto = ::tilehal::detail::ways_to_pass_a_value
+  , auto = (name), auto = (range), auto = ::tilehal::detail::ways_to_pass_a_value
 #else
 #define TILEHAL_SHOWING(name, range)
 #endif

@@ -52,7 +52,7 @@ constexpr title_text text_of(const part_title& title) {
 }
 
 /// A title that is already text.
-constexpr const title_text& text_of(const title_text& title) { return title; }
+constexpr title_text text_of(const title_text& title) { return title; }
 
 /// Holds `Named::title` as text. It is a variable of its own so that it is worked out only once.
 template <class Named> inline constexpr title_text title_as_text = text_of(Named::title);
