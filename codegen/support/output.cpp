@@ -31,7 +31,11 @@ std::string first_bytes(const fs::path& file, std::size_t most) {
 
 /// Why `rule` keeps `file`. Version control may have changed its line ends, or an editor its mark.
 std::string reason_to_keep(const fs::path& file, const replacement_rule& rule) {
-  std::string start{text_decoder{}.decode(first_bytes(file, std::size_t{1} << 16))};
+  constexpr std::size_t most_bytes = std::size_t{1} << 16;
+  const std::string bytes = first_bytes(file, most_bytes);
+  std::string start{text_decoder{}.decode(bytes)};
+  if (const std::size_t end = start.rfind('\n'); bytes.size() == most_bytes && end != start.npos)
+    start.resize(end + 1); // a rule cannot judge a line that the read has cut
   std::erase(start, '\r');
   return rule(start);
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <set>
 #include <sstream>
 #include <stdexcept>
 
@@ -73,17 +74,24 @@ replacement_rule depfile_of(const std::string& target) {
     // Escapes are dropped from both names, and either may be spelt from another folder.
     const auto identity = [](std::string word) {
       std::erase_if(word, [](char each) { return each == '\\' || each == '$'; });
-      return fs::absolute("./" / fs::path{word}).lexically_normal().replace_extension();
+      fs::path file = fs::absolute("./" / fs::path{word}).lexically_normal();
+      return file.extension() == ".stamp" ? file.replace_extension(".hpp") : file;
     };
     std::istringstream lines{std::string{start}};
     std::string line;
     std::getline(lines, line);
     bool is_own = (line.ends_with(':') || line.ends_with(": \\")) &&
                   identity(line.substr(0, line.rfind(':'))) == identity(target_word(target));
-    // A Makefile may start with the same target, but it has other lines too.
+    // A Makefile may start with the same target, but it has more than an empty rule for each file.
+    std::set<std::string> empty_rules;
+    while (is_own && line.ends_with(" \\") && std::getline(lines, line)) {
+      is_own = line.starts_with("  ");
+      if (is_own)
+        empty_rules.insert(line.substr(2, line.ends_with(" \\") ? line.size() - 4 : line.npos) +
+                           ':');
+    }
     while (is_own && std::getline(lines, line))
-      is_own =
-          !line.starts_with('\t') && (line.starts_with("  ") || line.ends_with(':') || lines.eof());
+      is_own = empty_rules.contains(line);
     return is_own ? "" : foreign_file;
   };
 }

@@ -13,7 +13,8 @@ namespace codegen {
 std::string write_depfile(const std::string& target, const std::vector<std::string>& files);
 
 /// A depfile has no mark, so it is known by its target. This rule lets a file go if it has the form
-/// that `write_depfile` gives, for `target` with any extension.
+/// that `write_depfile` gives, for `target`, which is a header or its stamp, or for the other of
+/// the two.
 replacement_rule depfile_of(const std::string& target);
 
 }

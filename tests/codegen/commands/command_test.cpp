@@ -294,11 +294,20 @@ TEST_CASE("no subcommand replaces a file that tilehal did not write, even with -
     CHECK(survives(name, users, {"generate", "--name", "n", "-o", ".", "--stamp"}));
   const std::vector<std::string> with_depfile{"generate", "--name",    "n",  "-o",
                                               "gen",      "--depfile", "n.d"};
-  for (const char* content : {"int main() {}\n", "main.o: \\\n  main.c\nmain.c:\n",
-                              "gen/n.hpp: u.regs\n", "gen/n.hpp: \\\n  u.regs\n\ttilehal generate"})
+  for (const char* content :
+       {"int main() {}\n", "main.o: \\\n  main.c\nmain.c:\n", "gen/n.hpp: u.regs\n",
+        "gen/n.hpp: \\\n  u.regs\n\ttilehal generate", "gen/n.o: \\\n  gen/n.cpp gen/n.hpp\n",
+        "gen/n:\n", "gen/n.hpp: \\\n  u.regs\nCC = gcc", "gen/n.hpp: \\\n  u.regs\nall:\n",
+        "gen/n.hpp:\n  tilehal generate\n"})
     CHECK(survives("n.d", content, with_depfile));
   for (const char* own : {"gen/n.hpp: \\\n  old.svd\nold.svd:\n", "./gen/n.stamp:\n"})
     CHECK_FALSE(survives("n.d", own, with_depfile));
+  // Only the start of a long file is read, and that ends within one of these empty rules.
+  const std::string long_name(30'000, 'x');
+  CHECK_FALSE(survives("n.d",
+                       "gen/n.hpp: \\\n  a" + long_name + " \\\n  b" + long_name + "\na" +
+                           long_name + ":\nb" + long_name + ":\n",
+                       with_depfile));
 }
 
 TEST_CASE("a .regs file that differs is replaced only with --force") {
