@@ -148,8 +148,7 @@ std::string run_name(const fold& asked, const target& part) {
 /// Records a field array that runs through `registers`, in each module or cluster that holds some
 /// of them.
 void fold_runs(context& rule, const fold& asked, const std::vector<target>& registers) {
-  if (!asked.identifier.empty() && !rule.can_take_identifier(registers))
-    return;
+  rule.warn_of_unused_identifier(asked.identifier, registers);
   std::map<std::pair<const void*, std::string>, std::size_t> position_of_run;
   for (const target& each : registers) {
     if (!each.is_register())
@@ -165,8 +164,11 @@ void fold_runs(context& rule, const fold& asked, const std::vector<target>& regi
                                      "array within one element can run through it",
                                      shown(each.in_member->name)));
     const auto [run, is_new] = position_of_run.try_emplace({&folds, name}, folds.size());
-    if (is_new)
-      folds.emplace_back(asked).register_name = rule.chip.texts.keep(name);
+    if (is_new) {
+      fold& added = folds.emplace_back(asked);
+      added.register_name = rule.chip.texts.keep(name);
+      added.identifier = each.takes_identifier() ? added.identifier : "";
+    }
     folds[run->second].registers.push_back(each.in_member->name);
   }
 }

@@ -54,6 +54,8 @@ struct target {
   [[nodiscard]] std::uint64_t own_offset(std::uint64_t offset) const {
     return offset + (element ? element->origin : 0);
   }
+  /// Whether `as` applies. Through a fold, it would give one identifier to several neighbours.
+  [[nodiscard]] bool takes_identifier() const { return !element.has_value(); }
   /// The module, cluster or register that holds this member or field.
   [[nodiscard]] target holder() const { return {in_module, is_field() ? in_member : cluster}; }
   [[nodiscard]] item& named() const;

@@ -92,8 +92,7 @@ void apply_join(context& rule) {
   for (const target& each : lows)
     if (!each.is_member())
       return rule.refuse("overlay-misfit", fmt::format("{} is not a register", each.named().name));
-  if (!asked.whole.identifier.empty() && !rule.can_take_identifier(lows))
-    return;
+  rule.warn_of_unused_identifier(asked.whole.identifier, lows);
   for (const target& each : lows) {
     if (edited_device::is_removed(*each.in_member)) // it was the high half of an earlier match
       continue;
@@ -117,6 +116,7 @@ void apply_join(context& rule) {
                                      name->empty() ? "the new name is empty" : why.view()));
     item named = asked.whole;
     named.name = rule.chip.texts.keep(*name);
+    named.identifier = each.takes_identifier() ? named.identifier : "";
     rule.note_lost_name(each);
     rule.note_lost_name({.in_module = each.in_module, .in_member = high, .cluster = each.cluster});
     rule.edited.twins.before_join(siblings, low, *high, named);

@@ -168,12 +168,12 @@ std::optional<std::string> context::fill_stars(std::string_view name, const targ
   return part.own_name(filled);
 }
 
-bool context::can_take_identifier(const std::vector<target>& parts) {
-  if (std::ranges::none_of(parts, [](const target& each) { return each.element.has_value(); }))
-    return true;
-  refuse("overlay-misfit", "'as' would give one identifier to this part of every element of the "
-                           "fold; use 'rename', which keeps each element's own label");
-  return false;
+void context::warn_of_unused_identifier(std::string_view identifier,
+                                        const std::vector<target>& parts) {
+  if (!identifier.empty() && !std::ranges::all_of(parts, &target::takes_identifier))
+    found_.push_back({severity::warning, "overlay-misfit", where_,
+                      text{"'as' is not applied, since every element of the fold would get the "
+                           "same identifier; use 'rename', which keeps each element's own label"}});
 }
 
 void context::refuse(std::string_view kind, const std::string& message) {

@@ -47,8 +47,8 @@ public:
   /// part beside it. Refuses the rule, and gives nothing, if there are too few.
   std::optional<std::string> fill_stars(std::string_view name, const target& part);
 
-  /// Whether `as` can be given to all of `parts`. If not, it refuses the rule.
-  bool can_take_identifier(const std::vector<target>& parts);
+  /// Warns if the rule gives an `identifier` that one of `parts` cannot take.
+  void warn_of_unused_identifier(std::string_view identifier, const std::vector<target>& parts);
 
   /// Records that the rule takes the name of `part` away, in case an earlier fold needs it.
   void note_lost_name(const target& part);

@@ -202,32 +202,6 @@ void make_twin(context& rule, const member& asked, const target& part) {
     rule.refuse("bad-twin", shown(shown(refusal_of_twin(twin, why))));
 }
 
-/// A field that moves may take its reset value along, as in SystemRDL, where fields state it. Or
-/// the register's value may stand, and only the field's place was wrong. If the two differ, the
-/// field's reset value is not known until a rule gives it, and the bits that it leaves unused reset
-/// to 0.
-void doubt_reset_of_moved_field(member& reg, const field& part, const changes& asked) {
-  field moved = part;
-  moved.lsb = asked.given.lsb;
-  moved.bits = asked.given.bits;
-  moved.array.stride = asked.stride.value_or(part.array.stride);
-  if (moved.lsb == part.lsb || !detail::lies_within(part, reg.width) ||
-      !detail::lies_within(moved, reg.width))
-    return;
-  bool agree = true;
-  for (std::uint32_t i = 0; i < part.array.instances(); ++i)
-    agree = agree && reset_of(reg, part.lsb + i * part.array.stride, part.bits) ==
-                         reset_of(reg, moved.lsb + i * moved.array.stride, moved.bits);
-  if (agree)
-    return;
-  register_bits unused = detail::field_mask(part) & ~detail::field_mask(moved);
-  for (const field& each : reg.fields)
-    if (&each != &part && !each.omitted && detail::lies_within(each, reg.width))
-      unused &= ~detail::field_mask(each);
-  reg.reset &= ~unused;
-  reg.reset_unknown |= detail::field_mask(moved);
-}
-
 /// `bits` ends a field's `msb0`. If the field stays in its place, its reset value must then lie
 /// there unreversed.
 void keep_reset_as_value(member& reg, const field& part, const changes& asked) {
@@ -240,7 +214,8 @@ void keep_reset_as_value(member& reg, const field& part, const changes& asked) {
 void apply_changes(context& rule, const changes& asked, const target& part) {
   item& named = part.named();
   named.summary = asked.given.summary.empty() ? named.summary : asked.given.summary;
-  named.identifier = asked.given.identifier.empty() ? named.identifier : asked.given.identifier;
+  if (!asked.given.identifier.empty() && part.takes_identifier())
+    named.identifier = asked.given.identifier;
   named.omitted = named.omitted || asked.given.omitted;
   if (part.is_module())
     part.in_module->alternate = part.in_module->alternate || asked.given.alternate;
@@ -284,18 +259,15 @@ void apply_set(context& rule) {
   if (!has_options && asked.given.enumerators.empty())
     return rule.refuse("syntax", "'set' needs options, or enumerators under it");
   const std::vector<target> parts = rule.targets(!asked.switches.acts_on.empty());
-  if (!asked.given.identifier.empty() && !rule.can_take_identifier(parts))
-    return;
+  rule.warn_of_unused_identifier(asked.given.identifier, parts);
   bool applied = parts.empty();
   const bool signs_registers = std::ranges::none_of(parts, &target::is_field);
   if (rule.path().size() == 1 && (asked.has_aliases() || asked.has_bus_option()))
     rule.note_sharing(parts);
   for (const target& each : parts)
     if (asked.suits(each, signs_registers)) {
-      if (asked.has_bits) {
+      if (asked.has_bits)
         keep_reset_as_value(*each.in_member, *each.in_field, asked);
-        doubt_reset_of_moved_field(*each.in_member, *each.in_field, asked);
-      }
       apply_changes(rule, asked, each);
       applied = true;
     }
@@ -324,7 +296,7 @@ void apply_add(context& rule) {
                          fmt::format("{} has a field {} already", reg.name, added.name));
     added.access = reg.access;
     added.access_evidence = reg.access_evidence;
-    each.in_field = &reg.fields.emplace_back(added);
+    each = below(each, reg.fields.emplace_back(added));
     if (!asked.suits(each))
       return rule.refuse("overlay-misfit", "a field cannot take these options");
     apply_changes(rule, asked, each);

@@ -159,7 +159,20 @@ TEST_CASE("a rule that goes through a fold works within each element") {
   CHECK(through("rename M.CH{}.LEN SIZE") == Contains("CH1_SIZE at 0x24 "));
   CHECK(through("join M.CH{}.LEN TOP into WIDE") == Contains("CH1_WIDE at 0x24 width 64 "));
   CHECK(through("set M.CH{}.TOP w1s sets LEN") == Contains("CH1_TOP at 0x28 sets CH1_LEN "));
-  CHECK(through("set M.CH{}.LEN as size") == Contains("3 overlay-misfit: 'as' would give one"));
+  CHECK(through("add M.CH{}.LEN N bits 31 as last") == Contains("31 N rw as last"));
+}
+
+TEST_CASE("'as' through a fold is left out with a warning, and the rest of its rule applies") {
+  const std::string fold = "fold M.CH{0..1}_* into CH\n";
+  for (const std::string rule : {"set M.CH{}.LEN ro", "join M.CH{}.LEN TOP into WIDE"}) {
+    const std::string rules = fold + rule + " as size";
+    CHECK(after(two_channels, rules) == after(two_channels, fold + rule));
+    reading read = read_regs(std::string{"tilehal 1\nmodule M at 0\n"} + two_channels);
+    codegen::apply_overlay(read.result, "tilehal overlay 1\n" + rules, "overlay", read.found);
+    REQUIRE(read.found.size() == 1);
+    CHECK(read.found[0].level == severity::warning);
+    CHECK(read.found[0].message.view().starts_with("'as' is not applied"));
+  }
 }
 
 TEST_CASE("ports fold into groups although some registers have an index of their own") {
@@ -188,12 +201,13 @@ TEST_CASE("a rule that takes away a name which an earlier fold needs is blamed f
         Contains("3 overlay-misfit: this 'rename'"));
 }
 
-TEST_CASE("a field that moves has no known reset value, unless both places agree or it is given") {
-  const std::string reg = "  register R at 0\n    3:0 F reset 5\n    8 G reset 1\n";
-  CHECK(after(reg, "set M.R.F bits 7:4") == Contains("reset 0x100 reset-unknown 0xF0;"));
-  CHECK(after(reg, "set M.R.F bits 7:4 reset 5") == Contains("R at 0x0 reset 0x150;"));
-  CHECK(after(reg, "set M.R.F bits 7:4\nset M.R.F reset 5") == Contains("R at 0x0 reset 0x150;"));
-  CHECK(after(reg, "set M.R reset 0x55\nset M.R.F bits 7:4") == Contains("R at 0x0 reset 0x55;"));
+TEST_CASE("a field that moves leaves its register's reset value as it is") {
+  const std::string reg = "  register R at 0 reset 0x105\n    3:0 F\n    8 G\n";
+  CHECK(after(reg, "set M.R.F bits 7:4") == Contains("R at 0x0 reset 0x105;"));
+  CHECK(after(reg, "set M.R.F bits 7:4 reset 6") == Contains("R at 0x0 reset 0x165;"));
+  CHECK(after(reg, "set M.R.F bits 7:4\nset M.R.F reset 6") == Contains("R at 0x0 reset 0x165;"));
+  CHECK(after(reg, "set M.R reset 0x90\nset M.R.F bits 7:4") == Contains("R at 0x0 reset 0x90;"));
+  CHECK(after(reg, "set M.R.F bits 11:8\nset M.R.G bits 0") == Contains("R at 0x0 reset 0x105;"));
 }
 
 TEST_CASE("** finds the names that earlier rules have given, and none that they have taken") {
