@@ -18,13 +18,13 @@ template <char Separator> struct row : list<cell<Separator>, one<Separator>> {};
 
 template <class Rule> struct collect : nothing<Rule> {};
 template <char Separator> struct collect<cell<Separator>> {
-  static void apply(const auto& matched, std::vector<words>& cells) {
-    cells.push_back(words_of(matched.string_view()));
+  static void apply(const auto& matched, std::vector<table_cell>& cells) {
+    cells.push_back({words_of(matched.string_view()), has_operator(matched.string_view())});
   }
 };
 
-template <char Separator> std::vector<words> split(std::string_view text) {
-  std::vector<words> cells;
+template <char Separator> std::vector<table_cell> split(std::string_view text) {
+  std::vector<table_cell> cells;
   parse<row<Separator>, collect>(memory_input<tracking_mode::lazy>{text.data(), text.size(), ""},
                                  cells);
   return cells;
@@ -33,7 +33,7 @@ template <char Separator> std::vector<words> split(std::string_view text) {
 }
 }
 
-std::vector<words> cells_of(std::string_view row, char separator) {
+std::vector<table_cell> cells_of(std::string_view row, char separator) {
   switch (separator) {
     case '\t': return csv::split<'\t'>(row);
     case '|': return csv::split<'|'>(row);

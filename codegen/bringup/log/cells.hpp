@@ -7,7 +7,13 @@ namespace codegen::bringup {
 /// The characters that may separate a table's cells, in the order in which they are tried.
 inline constexpr char cell_separators[] = {'\t', '|', ';', ','};
 
-/// The words of each cell in a row of CSV. `separator` is one of `cell_separators`.
-std::vector<words> cells_of(std::string_view row, char separator);
+/// One cell of a table.
+struct table_cell {
+  words content;
+  bool has_operator; ///< its words are not all that it says
+};
+
+/// The cells in a row of CSV. `separator` is one of `cell_separators`.
+std::vector<table_cell> cells_of(std::string_view row, char separator);
 
 }

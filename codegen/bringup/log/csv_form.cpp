@@ -45,8 +45,8 @@ public:
 private:
   /// The access in a row; nothing if neither its address nor its value is a number.
   std::optional<logged_access> access_in(std::string_view line, table_columns& columns) const {
-    std::vector<words> cells = cells_of(line, columns.separator);
-    while (cells.size() > columns.count && cells.back().empty())
+    std::vector<table_cell> cells = cells_of(line, columns.separator);
+    while (cells.size() > columns.count && cells.back().content.empty())
       cells.pop_back();
     if (cells.size() != columns.count) {
       if (cells.size() > 1 && std::ranges::any_of(cells, is_one_number))
@@ -59,13 +59,18 @@ private:
     const auto number = [&](std::size_t column, const char* name, unsigned radix) {
       if (!is_one_number(cells[column]))
         throw bad_line{fmt::format("its {} is no whole number", name)};
-      return number_in(cells[column][0], radix);
+      const std::uint64_t value = number_in(cells[column].content[0], radix);
+      if (cells[column].has_operator)
+        throw bad_line{fmt::format("its {} has an operator, and must be a number alone", name)};
+      return value;
     };
-    const auto is_filled = [&](std::size_t column) { return !cells[column].empty(); };
-    logged_access access{"", number(columns.address, "address", radix_),
+    const auto is_filled = [&](std::size_t column) { return !cells[column].content.empty(); };
+    logged_access access{columns.value_direction, number(columns.address, "address", radix_),
                          number(columns.value, "value", radix_)};
     if (columns.direction && is_filled(*columns.direction))
-      access.action = stated_direction(cells[*columns.direction][0]);
+      set_direction(access, stated_direction(sole_word(cells[*columns.direction])));
+    if (columns.write_flag && is_filled(*columns.write_flag))
+      set_direction(access, flagged_direction(sole_word(cells[*columns.write_flag])));
     if (columns.size && is_filled(*columns.size))
       access.set_width(bytes_in(number(*columns.size, "size", 10), columns.size_unit));
     if (columns.mask && is_filled(*columns.mask))
@@ -73,7 +78,29 @@ private:
     return access;
   }
 
-  static bool is_one_number(const words& cell) { return cell.size() == 1 && is_numeric(cell[0]); }
+  static bool is_one_number(const table_cell& cell) {
+    return cell.content.size() == 1 && is_numeric(cell.content[0]);
+  }
+
+  static const std::string& sole_word(const table_cell& direction) {
+    if (direction.content.size() != 1 || direction.has_operator)
+      throw bad_line{"its direction must be one word alone, such as r, w, read or write"};
+    return direction.content[0];
+  }
+
+  /// The direction that `word` means under a heading such as "write".
+  static std::string_view flagged_direction(const std::string& word) {
+    if (word == "1" || word == "0x1" || word == "true")
+      return "write";
+    return word == "0" || word == "0x0" || word == "false" ? "read" : stated_direction(word);
+  }
+
+  static void set_direction(logged_access& access, std::string_view direction) {
+    if (!access.action.empty() && (access.action == "write") != (direction == "write"))
+      throw bad_line{
+          fmt::format("one column makes it a {}, and another a {}", access.action, direction)};
+    access.action = direction;
+  }
 
   /// A column has one unit. If its heading names none, the first size that suits only one sets it.
   static std::uint64_t bytes_in(std::uint64_t size, unsigned& unit) {

@@ -27,8 +27,9 @@ constexpr log_form forms[] = {
      .accesses = R"((?<address> 0x\w+) (?: \s+ <.*>)? : (?<words> (?: \s+ 0x\w+)++))",
      .other_output = R"(\(gdb\) .*)",
      .action = "read"},
+    // One space comes before each word, unlike in GDB's decimal and octal dumps.
     {.name = "openocd",
-     .accesses = R"((?<address> 0x\w+) : (?<words> (?: \s+ [0-9a-f]++)++))",
+     .accesses = R"((?<address> 0x\w+) : (?<words> (?: \x20 [0-9a-f]++)++))",
      .other_output = R"(> .* | (?: Info | Warn | Debug) \s* : .* | Open \s On-Chip \s Debugger .*)",
      .action = "read"},
     // One space comes before each word, and two or more before the same bytes as text.

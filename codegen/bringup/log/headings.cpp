@@ -4,6 +4,7 @@
 #include "bringup/log/line_parser.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <span>
@@ -18,8 +19,22 @@ constexpr std::string_view address_labels[] = {"address", "addr"};
 constexpr std::string_view value_labels[] = {"value", "val", "data"};
 constexpr std::string_view size_labels[] = {"size", "width", "bytes", "bits", "length", "len"};
 constexpr std::string_view mask_labels[] = {"mask"};
-constexpr std::string_view direction_labels[] = {"direction", "dir",    "rw",     "op",
-                                                 "operation", "action", "access", "type"};
+constexpr std::string_view direction_labels[] = {
+    "direction", "dir", "rw", "op", "operation", "action", "cmd", "command", "access", "type"};
+constexpr std::string_view write_flag_labels[] = {"write", "we", "wr", "pwrite", "hwrite"};
+
+// These words of a bus's signals change what an access means, in a way that depends on the bus:
+// a signal may be active low, and a narrow value may lie in any of the bus's byte lanes.
+constexpr std::string_view direction_signals[] = {
+    "write", "we", "wr",  "pwrite", "hwrite", "wen", "wren", "nwe", "iswrite", "read",
+    "rd",    "re", "ren", "rden",   "rnw",    "rwn", "rw",   "cmd", "dir",     "direction"};
+constexpr std::string_view lane_signals[] = {
+    "strb",   "wstrb",      "pstrb",    "hwstrb", "strobe", "strobes", "be",    "ben",
+    "byteen", "byteenable", "bytemask", "wmask",  "sel",    "lane",    "lanes", "byte"};
+constexpr std::string_view size_signals[] = {"hsize", "awsize", "arsize", "axsize"};
+constexpr std::string_view data_signals[] = {"wdata",     "rdata",    "pwdata", "prdata",
+                                             "hwdata",    "hrdata",   "wrdata", "rddata",
+                                             "writedata", "readdata", "din",    "dout"};
 
 /// Words that may stand beside a label and leave its meaning alone, unlike "reset" in "reset
 /// value".
@@ -47,7 +62,13 @@ public:
   heading_row(std::string_view line, char separator) {
     std::string spaced{line};
     std::ranges::replace(spaced, '_', ' ');
-    headings_ = cells_of(spaced, separator);
+    for (table_cell& each : cells_of(spaced, separator)) {
+      // A signal such as /WE or WE# is active low, like WE_N.
+      if (each.has_operator && each.content.size() == 1 &&
+          mentions(each.content, write_flag_labels))
+        each.content.emplace_back("n");
+      headings_.push_back(std::move(each.content));
+    }
     while (!headings_.empty() && headings_.back().empty())
       headings_.pop_back();
     std::ranges::replace(headings_, words{"r", "w"}, words{"rw"});
@@ -56,12 +77,19 @@ public:
 
   [[nodiscard]] const std::vector<words>& headings() const { return headings_; }
 
-  /// The column whose heading is exactly a label, or else a label with qualifiers.
-  [[nodiscard]] std::optional<std::size_t> column(word_list labels) const {
+  /// The column whose heading is exactly a label.
+  [[nodiscard]] std::optional<std::size_t> exact_column(word_list labels) const {
     for (const std::string_view label : labels)
       if (const auto found =
               only(labels, [&](const words& each) { return each.size() == 1 && each[0] == label; }))
         return found;
+    return std::nullopt;
+  }
+
+  /// The column whose heading is exactly a label, or else a label with qualifiers.
+  [[nodiscard]] std::optional<std::size_t> column(word_list labels) const {
+    if (const auto found = exact_column(labels))
+      return found;
     return only(labels, [&](const words& each) { return is_qualified_label(each, labels); });
   }
 
@@ -101,6 +129,42 @@ unsigned unit_in(const words& heading) {
   return mentions(heading, bits) ? 1 : mentions(heading, bytes) ? 8 : 0;
 }
 
+/// The direction of the values under a heading such as "read data"; empty if it gives none.
+std::string_view direction_of_values(const words& heading) {
+  constexpr std::string_view read[] = {"read", "rd"}, write[] = {"write", "written", "wr"};
+  if (mentions(heading, read) == mentions(heading, write))
+    return "";
+  return mentions(heading, read) ? "read" : "write";
+}
+
+/// How to state what a column that is not read may say of an access; empty if it says nothing.
+std::string_view remedy_for(const words& heading, bool has_direction) {
+  if (mentions(heading, data_signals) ||
+      (mentions(heading, value_labels) && !direction_of_values(heading).empty()))
+    return "put each access's data in one column, under the heading 'value'";
+  if (mentions(heading, lane_signals))
+    return "give the bits that each access carried under the heading 'mask'";
+  if (mentions(heading, size_signals))
+    return "give each access's width under the heading 'bytes'";
+  if (!has_direction && mentions(heading, direction_signals))
+    return "give r or w under the heading 'direction'";
+  return "";
+}
+
+/// Throws if a column that `chosen` leaves out may change what an access means.
+void require_rest_harmless(const std::vector<words>& headings, const table_columns& chosen) {
+  for (std::size_t i = 0; i < headings.size(); ++i) {
+    if (i == chosen.address || i == chosen.value || i == chosen.direction || i == chosen.size ||
+        i == chosen.mask || i == chosen.write_flag)
+      continue;
+    if (const auto remedy = remedy_for(headings[i], chosen.direction || chosen.write_flag);
+        !remedy.empty())
+      throw bad_line{fmt::format("the column '{}' may change what an access means; {} instead, or "
+                                 "rename the column if it does not",
+                                 fmt::join(headings[i], " "), remedy)};
+  }
+}
+
 }
 
 std::optional<table_columns> columns_in(std::string_view line) {
@@ -112,14 +176,20 @@ std::optional<table_columns> columns_in(std::string_view line) {
     if (!address && !value)
       continue; // a sentence, or another separator
     const auto size = row.certain_column(size_labels);
-    return table_columns{separator,
-                         row.headings().size(),
-                         row.certain_column(address_labels).value_or(0),
-                         row.certain_column(value_labels).value_or(0),
-                         row.column(direction_labels),
-                         size,
-                         row.certain_column(mask_labels),
-                         size ? unit_in(row.headings()[*size]) : 0};
+    const std::size_t address_column = row.certain_column(address_labels).value_or(0),
+                      value_column = row.certain_column(value_labels).value_or(0);
+    const table_columns chosen{separator,
+                               row.headings().size(),
+                               address_column,
+                               value_column,
+                               row.column(direction_labels),
+                               size,
+                               row.certain_column(mask_labels),
+                               size ? unit_in(row.headings()[*size]) : 0,
+                               row.exact_column(write_flag_labels),
+                               direction_of_values(row.headings()[value_column])};
+    require_rest_harmless(row.headings(), chosen);
+    return chosen;
   }
   return std::nullopt;
 }

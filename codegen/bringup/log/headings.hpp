@@ -13,6 +13,8 @@ struct table_columns {
   std::optional<std::size_t> direction, size, mask;
   unsigned
       size_unit; ///< 1 if `size` counts bits, 8 if it counts bytes, 0 if its heading does not say
+  std::optional<std::size_t> write_flag; ///< holds 1 for a write, and 0 for a read
+  std::string_view value_direction; ///< "read" or "write", if the heading of `value` says which
 };
 
 /// The columns that `line` names, or nothing if it is no row of headings with an address and a

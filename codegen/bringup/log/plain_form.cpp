@@ -21,6 +21,19 @@ std::string_view action_of(const tilehal::trace_line& line) {
   return line.writing ? "write" : line.action == tilehal::bus_action::poll ? "poll" : "read";
 }
 
+/// `text` without the arrows, bars and marks of an address that a log puts around its numbers.
+std::string without_decoration(std::string_view text) {
+  std::string rest{text.substr(std::min(text.find_first_not_of(" \t>"), text.size()))};
+  for (const std::string_view mark : {"->", "<-", "=>", "<=", "\xE2\x86\x92", "\xE2\x86\x90", "@"})
+    for (std::size_t at = 0; (at = rest.find(mark, at)) != rest.npos;)
+      rest.replace(at, mark.size(), mark.size(), ' ');
+  if (rest.find("|=") == rest.npos)
+    std::ranges::replace(rest, '|', ' ');
+  if (const std::size_t star = rest.find('*'); star < rest.find_first_of("0123456789"))
+    rest[star] = ' ';
+  return rest;
+}
+
 class plain_form : public line_parser {
 public:
   explicit plain_form(unsigned radix) : radix_{radix} {}
@@ -41,7 +54,10 @@ public:
       line.erase(line.begin());
     const bool only_numbers = !line.empty() && std::ranges::all_of(line, is_numeric);
     if (only_numbers && line.size() == 2) {
-      accesses.push_back({direction, number_in(line[0], radix_), number_in(line[1], radix_)});
+      const logged_access access{direction, number_in(line[0], radix_), number_in(line[1], radix_)};
+      if (has_operator(without_decoration(text)))
+        throw foreign_line{"it has an operator, so its number may not be the value of the access"};
+      accesses.push_back(access);
       return true;
     }
     const auto states_radix = [](const std::string& word) {

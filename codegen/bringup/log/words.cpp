@@ -36,6 +36,13 @@ words words_of(std::string_view text) {
   return all;
 }
 
+bool has_operator(std::string_view text) {
+  constexpr std::string_view harmless = " \t_.,;:='\"()[]{}";
+  return std::ranges::any_of(text, [&](char each) {
+    return !is_letter_or_digit(each) && harmless.find(each) == harmless.npos;
+  });
+}
+
 bool has_hex_prefix(const std::string& word) {
   return word.starts_with("0x") || word.starts_with("-0x");
 }
@@ -61,6 +68,11 @@ std::uint64_t number_in(const std::string& word, unsigned radix) {
 }
 
 std::string_view direction_in(const std::string& word) {
+  const auto has_part = [&](const char* part) {
+    return ('_' + word + '_').find(part) != word.npos;
+  };
+  if (has_part("_read_") && has_part("_write_"))
+    return "";
   if (word == "r" || word == "rd" || word == "read" || word == "load" || word.ends_with("_read"))
     return "read";
   if (word == "w" || word == "wr" || word == "write" || word == "written" || word == "store" ||

@@ -14,6 +14,10 @@ using words = std::vector<std::string>;
 /// such as those of a no-break space.
 words words_of(std::string_view text);
 
+/// Whether `text` has a sign that `words_of` would drop although it may change a number, as in
+/// `~0x10` or `+= 1`. Quotes, brackets and the marks that only separate are no such signs.
+bool has_operator(std::string_view text);
+
 /// Whether `word` starts with 0x, after any sign.
 bool has_hex_prefix(const std::string& word);
 

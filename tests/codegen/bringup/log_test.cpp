@@ -90,6 +90,47 @@ TEST_CASE("a table's columns are chosen by their headings") {
   }
 }
 
+TEST_CASE("a column that changes what an access means is obeyed or refused") {
+  for (const std::string table :
+       {"cmd\n0x1008,0x7,WR\n0x1008,0x7,RD", "we\n0x1008,0x7,1\n0x1008,0x7,0",
+        "Write\n0x1008,0x7,TRUE\n0x1008,0x7,FALSE"})
+    CHECK(accesses(decode_csv("address,value," + table)) ==
+          "w 0x1008 0x00000007;r 0x1008 0x00000007;");
+  CHECK(accesses(decode_csv("address,write data\n0x1008,0x7")) == "w 0x1008 0x00000007;");
+  for (const char* table :
+       {"address,read data,dir\n0x1008,0x7,w", "address,value,dir,we\n0x1008,0x7,r,1"})
+    CHECK(failed_with(decode_csv(table), 1, "2: one column makes it a read, and another a write"));
+  const std::pair<std::string, std::string> unclear[] = {
+      {"s_axi_wstrb", "mask"}, {"Strobe", "mask"},   {"byte enable", "mask"},
+      {"HSIZE", "bytes"},      {"wdata", "value"},   {"read data", "value"},
+      {"we_n", "direction"},   {"/WE", "direction"}, {"rnw", "direction"}};
+  for (const auto& [heading, instead] : unclear) {
+    const auto run = decode_csv("address,value," + heading + "\n0x1008,0x7,1\n");
+    CHECK(run.output.empty());
+    CHECK(failed_with(run, 1, "under the heading '" + instead + "' instead"));
+  }
+}
+
+TEST_CASE("no operator is dropped from a value or a direction") {
+  for (const std::string between :
+       {"&= ~", "|= ", "!= ", "^= ", "+= ", "-= ", "= ~", "<<= ", "> ", "\xE2\x89\xA0 "})
+    CHECK(failed_with(decode_log("0x1000 " + between + "0x4\n"), 1, "1: it has an operator"));
+  for (const char* line :
+       {"*0x1000 = 0x4;", "[0x1000] <- 0x4", "| 0x1000 | 0x4 |", "@0x1000 => 0x4"})
+    CHECK(accesses(decode_log(line)) == "0x1000 0x00000004;");
+  for (const std::string cell : {"~0x4", "<0x4", "|=0x4", "4%"})
+    CHECK(failed_with(decode_csv("address,value\n0x1000," + cell), 1, "its value has an operator"));
+  for (const std::string cell : {"R/W", "read-modify-write", "read_modify_write", "!write"})
+    CHECK(failed_with(decode_csv("address,value,op\n0x1000,0x4," + cell), 1, "such as r, w"));
+}
+
+TEST_CASE("a decimal dump of GDB is not taken for OpenOCD's bytes") {
+  for (const char* log : {"0x1000:\t21\t34\n", "0x1000:  21      34\n"}) {
+    CHECK(decode_log(log).errors.find("openocd") == std::string::npos);
+    CHECK(failed_with(decode_log(log, {"--format", "openocd"}), 1, "1: it is not of this form"));
+  }
+}
+
 TEST_CASE("the default form reads no table whose columns it would mistake") {
   for (const char* log : {"value,address\n0x105,0x1000\n", "address,value,mask\n0x1000,0x105,\n"}) {
     CHECK(decode_log(log).output.empty());
