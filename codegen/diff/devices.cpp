@@ -1,6 +1,7 @@
 #include "diff/arrays.hpp"
 #include "diff/change_list.hpp"
 #include "diff/pairing.hpp"
+#include "diff/stores.hpp"
 #include "support/cpp_names.hpp"
 #include "support/interrupts.hpp"
 #include "support/regs_words.hpp"
@@ -276,6 +277,8 @@ std::vector<change> compare(const device& before, const device& after) {
   const revision old_revision{before}, new_revision{after};
   std::vector<change> changes = module_comparison{old_revision, new_revision}.changes();
   compare_families(old_revision.complete(), new_revision.complete(), changes);
+  add_unless_repeated(changes,
+                      newly_blocked_aliases(old_revision.complete(), new_revision.complete()));
   compare_enums(before, after, changes);
   compare_interrupts(before, after, changes);
   return in_order_of_harm(std::move(changes));

@@ -9,6 +9,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <map>
 #include <optional>
 
 namespace codegen::diff {
@@ -144,6 +146,78 @@ std::string store_text(const std::optional<planned_store>& store) {
   return store->reads ? fmt::format("keeps {} and {}", tilehal::to_hex(store->keep), sets) : sets;
 }
 
+/// A register of a module, a fold or a family.
+struct table_row {
+  std::string name;
+  const layout_tables* layout;
+  std::uint32_t row;
+
+  [[nodiscard]] auto masks() const {
+    return tilehal::detail::masks_of(layout->spec(), layout->nodes[row]);
+  }
+};
+
+/// The registers whose layouts have aliases, by their names in one spelling.
+std::map<std::string, table_row> rows_with_aliases(const tables& all) {
+  std::map<std::string, table_row> rows;
+  const auto add = [&](std::string_view owner, const layout_tables& layout) {
+    for (std::uint32_t row = 0; layout.aliases.furthest() != 0 && row < layout.nodes.size();
+         ++row) {
+      std::string name, key;
+      for (std::uint32_t at = row; at != layout_tables::no_row; at = layout.clusters[at]) {
+        const tilehal::node_spec& node = layout.nodes[at];
+        name.insert(0, fmt::format(".{}", node.name));
+        key.insert(0, fmt::format(".{}", identifier(node.name).view()));
+      }
+      if (!layout.nodes[row].is_cluster()) {
+        for (std::size_t at = 0; (at = name.find("%s", at)) != name.npos;)
+          name.replace(at, 2, "{}");
+        rows.emplace(key.insert(0, identifier(owner).view()),
+                     table_row{name.insert(0, owner), &layout, row});
+      }
+    }
+  };
+  for (std::size_t i = 0; i < all.modules().size(); ++i)
+    add(all.modules()[i].name, all.layouts()[all.layout_index(i)]);
+  for (const family_tables& each : all.families())
+    add(each.layout.source->name, each.layout);
+  return rows;
+}
+
+bool has_aliases(const device& chip) {
+  return std::ranges::any_of(chip.modules,
+                             [](const module& each) { return each.aliases.furthest() != 0; });
+}
+
+}
+
+std::vector<change> newly_blocked_aliases(const device& before, const device& after) {
+  using enum store_call;
+  using tilehal::detail::mistake;
+  std::vector<change> changes;
+  if (!has_aliases(before) || !has_aliases(after))
+    return changes;
+  const tables old_tables{before}, new_tables{after};
+  const std::map<std::string, table_row> old_rows = rows_with_aliases(old_tables);
+  for (const auto& [key, is] : rows_with_aliases(new_tables)) {
+    const tilehal::node_spec& node = is.layout->nodes[is.row];
+    const auto was = old_rows.find(key);
+    if (was == old_rows.end() || !(node.set.blocked || node.clear.blocked || node.toggle.blocked))
+      continue;
+    const auto old_masks = was->second.masks(), new_masks = is.masks();
+    for (const auto& [call, name] :
+         {std::pair{set_bits, "set_bits"}, std::pair{clear_bits, "clear_bits"},
+          std::pair{toggle_bits, "toggle_bits"}})
+      if (const register_bits bits =
+              route_for(call, old_masks).bits & route_for(call, new_masks).bits;
+          bits != register_bits{} &&
+          plan_store(call, old_masks, bits, bits).problem == mistake::none &&
+          plan_store(call, new_masks, bits, bits).problem == mistake::alias_blocked)
+        part_changes{changes, "register", is.name}.compare(
+            change_kind::stores, fmt::format("{} stores to an alias", name),
+            "does not compile, since an alias lies on a register");
+  }
+  return changes;
 }
 
 void compare_stores(const part_changes& changes, const member& before, const member& after) {

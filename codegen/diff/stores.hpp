@@ -9,4 +9,9 @@ namespace codegen::diff {
 void compare_stores(const part_changes& changes, const tilehal::description::member& before,
                     const tilehal::description::member& after);
 
+/// A change for each register whose `set_bits`, `clear_bits` or `toggle_bits` no longer compiles,
+/// because its alias is now a register's address. Both devices must have their shared parts.
+std::vector<change> newly_blocked_aliases(const tilehal::description::device& before,
+                                          const tilehal::description::device& after);
+
 }

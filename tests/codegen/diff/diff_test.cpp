@@ -191,3 +191,26 @@ TEST_CASE("a change that only the header's names, or a call's stores, would show
   for (const auto& [before, after, line] : cases)
     CHECK(first_break(before, after) == line);
 }
+
+TEST_CASE("an addition breaks a driver if an alias then lies on a register") {
+  const auto with = [](const std::string& added) {
+    const std::string chip = "module IO at 0x400 aliases clear 0x40\n register OUT0 at 0x44\n"
+                             " register OUT1 at 0x48\n fold OUT{0..1}\n";
+    return diff(chip, chip + added, {"--fail-on-breaking"});
+  };
+  for (const char* added : {" register NEW at 0x88", "module NEW at 0x488\n register R at 0"}) {
+    CHECK(with(added).status == 1);
+    CHECK(with(added).output.find("IO.OUT1  clear_bits stores to an alias -> does not compile") !=
+          std::string::npos);
+  }
+  // No call through a fold compiles once any alias of its module lies on a register.
+  CHECK(with(" register NEW at 4").output.find("IO.OUT{}  clear_bits") != std::string::npos);
+  CHECK(with(" register NEW at 0x4C").status == 0);
+}
+
+TEST_CASE("an array may grow at its end, since each old index leads where it did") {
+  CHECK(diff("module M at 0\n register R{0..1} at 0 stride 4\n  0 F{0..1} stride 1",
+             "module M at 0\n register R{0..2} at 0 stride 4\n  0 F{0..2} stride 1",
+             {"--fail-on-breaking"})
+            .status == 0);
+}
