@@ -1,6 +1,7 @@
 #include "bringup/assignments.hpp"
 
 #include "bringup/field_value.hpp"
+#include "bringup/reading.hpp"
 #include "bringup/refusal.hpp"
 #include "support/failure.hpp"
 #include "support/typed_number.hpp"
@@ -235,7 +236,11 @@ void complete(planned_write& write, const catalog& device, intent call) {
   register_site& site = write.found.site;
   const auto masks = masks_at(site);
   auto plan = plan_store(call, masks, write.named, write.named);
-  if (call == intent::modify && forbids_read(plan.problem) &&
+  const auto disturbs_alternate = [&] {
+    return plan.problem == mistake::none && plan.reads() &&
+           read_disturbs_alternate(device, write.found);
+  };
+  if (call == intent::modify && (forbids_read(plan.problem) || disturbs_alternate()) &&
       (masks.settings & ~write.named) == 0) {
     // No field is left to name. Bits that belong to none take their reset value, as in C.
     const register_bits described = tilehal::detail::bits_where(
@@ -247,6 +252,9 @@ void complete(planned_write& write, const catalog& device, intent call) {
     plan = plan_store(intent::write, masks, write.named, write.named);
   }
   require_none(plan.problem, device, write.found, plan.in_the_way);
+  if (disturbs_alternate())
+    refuse(write.found.name(), "a read may have a side effect on another register at its address; "
+                               "choose this one with --mode, or assign its fields with --no-read");
   if (plan.kind == tilehal::detail::store_kind::alias) {
     follow_route(site, device, call, plan.route.distance);
     write.value = write.named;

@@ -8,9 +8,9 @@ namespace {
 
 using tilehal::read_effect;
 
-/// The effect of reading `found`, in it or in another register at its addresses. One that the
-/// description states outranks one that is suspected.
-read_effect effect_of_reading(const catalog& device, const match& found) {
+/// The effect of reading `found`, in the registers at its addresses for which `counts` holds. One
+/// that the description states outranks one that is suspected.
+read_effect effect_of_reading(const catalog& device, const match& found, const auto& counts) {
   read_effect worst = read_effect::none;
   const auto note = [&](read_effect effect) {
     if (effect != read_effect::none &&
@@ -20,6 +20,8 @@ read_effect effect_of_reading(const catalog& device, const match& found) {
   const std::uint64_t address = found.site.address + found.offset.value_or(0);
   for (unsigned byte = 0; byte < access_bytes(found.site); ++byte) {
     for (const register_site& view : device.map().views_at(address + byte)) {
+      if (!counts(view))
+        continue;
       for (std::uint32_t i = 0; i < view.node->fields; ++i)
         note(view.module->layout.fields[view.node->first_field + i].access.on_read);
       for (const description::field& each : device.source_of(view).fields) // even omitted ones
@@ -29,6 +31,18 @@ read_effect effect_of_reading(const catalog& device, const match& found) {
   return worst;
 }
 
+read_effect effect_of_reading(const catalog& device, const match& found) {
+  return effect_of_reading(device, found, [](const register_site&) { return true; });
+}
+
+}
+
+bool read_disturbs_alternate(const catalog& device, const match& found) {
+  const tilehal::address_map& map = device.map();
+  return effect_of_reading(device, found, [&](const register_site& view) {
+           const bool is_other = view.node != found.site.node || view.module != found.site.module;
+           return is_other && (!map.is_assumed(found.site) || map.is_assumed(view));
+         }) != read_effect::none;
 }
 
 bool read_has_effect(const catalog& device, const match& found) {

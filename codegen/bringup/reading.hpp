@@ -5,12 +5,16 @@
 
 #include <string>
 
-// What `read` and `dump` share.
+// Which registers may be read, and the records of those that are.
 namespace codegen::bringup {
 
 /// Whether reading `found` has or may have a side effect, in it or in another register at its
 /// addresses.
 bool read_has_effect(const catalog& device, const match& found);
+
+/// Whether reading `found` may have a side effect in another register at its addresses, which
+/// `--mode` has not ruled out.
+bool read_disturbs_alternate(const catalog& device, const match& found);
 
 /// Whether any of the fields that were asked for can be read.
 bool is_readable(const catalog& device, const match& found);

@@ -140,3 +140,22 @@ TEST_CASE("a word that is padded like a hexadecimal dump needs 0x or a radix") {
   CHECK(stored({"uart0.CTRL", "Stop=c", "Parity=ODD", "--radix", "16"}) == 0xC20);
   CHECK(stored({"uart0.CTRL=00000005"}) == 5);
 }
+
+TEST_CASE("write reads no address where another register's read has an effect, unless told to") {
+  const auto write = [](std::vector<std::string> words) {
+    words.emplace_back("--mock");
+    return on_regs("module port at 0x40\n register FIFO at 0 ro rexternal\n  7:0 Data\n"
+                   " register SETUP at 0 alternate\n  3:0 Rate\n  4 On\n",
+                   "write", std::move(words));
+  };
+  for (const auto& words :
+       std::vector<std::vector<std::string>>{{"SETUP.Rate=3"},
+                                             {"0x40", "Rate=3"},
+                                             {"SETUP", "On", "--set"},
+                                             {"SETUP.Rate=3", "--mode", "FIFO"},
+                                             {"SETUP.Rate=3", "--mode", "port"}})
+    CHECK(failed_with(write(words), 1, "choose this one with --mode"));
+  CHECK(write({"SETUP.Rate=3", "--mode", "SETUP"}).output.starts_with("read  0x40 "));
+  CHECK(write({"SETUP", "Rate=3", "On=1"}).output.starts_with("write 0x40 0x00000013"));
+  CHECK(write({"SETUP.Rate=3", "--no-read"}).output.starts_with("write 0x40 0x00000003"));
+}
