@@ -26,9 +26,4 @@ private:
   std::string text_;
 };
 
-/// A whole file's bytes, as `text_decoder` gives them.
-inline std::string decoded_text(std::string_view bytes) {
-  return std::string{text_decoder{}.decode(bytes, true)};
-}
-
 }

@@ -33,8 +33,8 @@ tilehal_add_fuzzer(svd fuzzer.cpp READER=codegen::read_svd HEADER="read/svd/read
 tilehal_add_fuzzer(json fuzzer.cpp READER=codegen::read_json HEADER="read/json/reader.hpp")
 tilehal_add_fuzzer(systemrdl fuzzer.cpp READER=read_fuzzed_systemrdl HEADER="systemrdl.hpp"
   SEEDS *.rdl)
-tilehal_add_fuzzer(ipxact fuzzer.cpp READER=codegen::read_ipxact HEADER="read/ipxact/reader.hpp"
-  SEEDS *.xml)
+tilehal_add_fuzzer(ipxact fuzzer.cpp READER=read_one_component
+  HEADER="../codegen/read/ipxact/one_component.hpp" SEEDS *.xml)
 tilehal_add_fuzzer(log log_fuzzer.cpp)
 tilehal_add_fuzzer(transaction transaction.cpp SEEDS reference/ai-engine/transactions/*.bin)
 tilehal_add_fuzzer(cdo cdo.cpp SEEDS reference/ai-engine/transactions/*.cdo)

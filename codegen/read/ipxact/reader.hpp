@@ -16,11 +16,4 @@ namespace codegen {
 tilehal::description::reading read_components(std::span<const source_text> files,
                                               std::span<const std::string> parameters = {});
 
-/// Reads the one component whose text is `xml`, as `read_components` does.
-inline tilehal::description::reading read_ipxact(std::string_view xml, std::string_view file,
-                                                 std::span<const std::string> parameters = {}) {
-  const source_text only[] = {{file, xml}};
-  return read_components(only, parameters);
-}
-
 }

@@ -113,14 +113,14 @@ TEST_CASE("text is decoded alike wherever its pieces are cut") {
   for (const std::string& bytes :
        {text, "\xEF\xBB\xBF" + text, "\xFF\xFE\x61\0\xB5\0\x3D\xD8\0\xDE"s,
         "\xFE\xFF\0\x61\0\xB5\xD8\x3D\xDE\0"s}) {
-    CHECK(codegen::decoded_text(bytes) == text);
+    CHECK(std::string{codegen::text_decoder{}.decode(bytes, true)} == text);
     codegen::text_decoder decoder;
     std::string pieces;
     for (const char each : bytes)
       pieces += decoder.decode({&each, 1});
     CHECK(pieces.append(decoder.decode({}, true)) == text);
   }
-  CHECK(codegen::decoded_text("\xEF") == "\xEF");
-  CHECK_THROWS(codegen::decoded_text("\xFF\xFE\x61"));
-  CHECK_THROWS(codegen::decoded_text("\xFF\xFE\0\xDE\x61\0"s));
+  CHECK(std::string{codegen::text_decoder{}.decode("\xEF", true)} == "\xEF");
+  CHECK_THROWS(codegen::text_decoder{}.decode("\xFF\xFE\x61", true));
+  CHECK_THROWS(codegen::text_decoder{}.decode("\xFF\xFE\0\xDE\x61\0"s, true));
 }

@@ -1,6 +1,6 @@
 // The files in tests/reference/ipxact cover each edition's forms. These are the rest of the rules.
 #include "codegen/read/outline.hpp"
-#include "read/ipxact/reader.hpp"
+#include "one_component.hpp"
 
 namespace {
 
@@ -36,7 +36,7 @@ std::string parameter(const std::string& id, const std::string& value) {
 /// A component with one map, whose content starts on line 2.
 reading component(const std::string& map, const std::string& rest = "",
                   const std::vector<std::string>& parameters = {}) {
-  return codegen::read_ipxact(
+  return read_one_component(
       tag("component xmlns='http://www.accellera.org/XMLSchema/IPXACT/1685-2022'",
           "<name>c</name>" + tag("memoryMaps", tag("memoryMap", "<name>m</name>\n" + map)) + rest),
       "c.xml", parameters);
@@ -195,8 +195,8 @@ TEST_CASE("a file that cannot be read, or is past a limit, is refused") {
     CHECK_FALSE(read.ok());
     check_contains(outline::diagnostics(read), why);
   };
-  refused(codegen::read_ipxact("<component xmlns='other'/>", "c.xml"), "not-ipxact");
-  refused(codegen::read_ipxact("<component>", "c.xml"), "error xml");
+  refused(read_one_component("<component xmlns='other'/>", "c.xml"), "not-ipxact");
+  refused(read_one_component("<component>", "c.xml"), "error xml");
   refused(component(""), "no-registers");
   refused(component(block(reg("r")) + tag("addressUnitBits", "12")), "address-unit");
   refused(component(block(reg("r", "<dim>2**40</dim>"))), "limit on an array");
@@ -241,7 +241,7 @@ TEST_CASE("2009 has octal numbers, and parameters that others depend on") {
     const std::string parameters =
         tag("parameter", "<name>W</name><value id='P.W'>8</value>") +
         tag("parameter", "<name>B</name><value id='P.B' dependency=\"id('P.W') div 4\">2</value>");
-    return codegen::read_ipxact(
+    return read_one_component(
         tag("component xmlns='http://www.spiritconsortium.org/XMLSchema/SPIRIT/1685-2009'",
             "<name>c</name>" +
                 tag("memoryMaps", tag("memoryMap", "<name>m</name>" + block(content))) +

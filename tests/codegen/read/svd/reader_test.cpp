@@ -227,7 +227,7 @@ TEST_CASE("a file reads the same however it was saved, and its lines are right")
   }
   for (const std::string& saved :
        {utf8, little, big, "<?xml version='1.0' encoding='ISO-8859-1'?>" + xml}) {
-    const loaded chip{codegen::decoded_text(saved)};
+    const loaded chip{std::string{codegen::text_decoder{}.decode(saved, true)}};
     CHECK(chip.at(0).name == "A");
     CHECK(chip.at(0).summary == "café éééééé <b> xz");
     CHECK(chip.at(0).where.line == 3);
