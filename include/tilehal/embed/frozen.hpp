@@ -103,15 +103,49 @@ constexpr std::uint32_t keep(string_pool& pool, const char* text) {
   return offset;
 }
 
+// These copy a row without its pointers, member by member. GCC 16 takes a struct that has held a
+// pointer to allocated memory for no constant, even once that is null, and so too any copy of it.
+
+constexpr array_spec without_pointers(const array_spec& array) {
+  const auto& [count, stride, first, labels, numbered, dimensions, label_base] = array;
+  return {count, stride, first, nullptr, numbered, nullptr, label_base};
+}
+
+constexpr enumerator_spec without_pointers(const enumerator_spec& enumerator) {
+  const auto& [name, value, dont_care, is_default, usage] = enumerator;
+  return {nullptr, value, dont_care, is_default, usage};
+}
+
+constexpr field_spec without_pointers(const field_spec& field) {
+  const auto& [name, lsb, bits, access, minus_one, is_signed, reserved, locked, limit, minimum,
+               maximum, first_enumerator, enumerators, array, run_length, partial, msb0] = field;
+  return {
+      nullptr,    lsb,     bits,    access,  minus_one,        is_signed,   reserved,
+      locked,     limit,   minimum, maximum, first_enumerator, enumerators, without_pointers(array),
+      run_length, partial, msb0};
+}
+
+constexpr node_spec without_pointers(const node_spec& node) {
+  const auto& [name, offset, width, word_bits, first_field, fields, reset, array, window,
+               descendants, alternate, counter, high_first, big_endian, word_addressed,
+               reset_varies, reset_unknown, shadowed, acts_as, acts_on, mode, set, clear, toggle] =
+      node;
+  return {nullptr,       offset,      width,          word_bits,
+          first_field,   fields,      reset,          without_pointers(array),
+          window,        descendants, alternate,      counter,
+          high_first,    big_endian,  word_addressed, reset_varies,
+          reset_unknown, shadowed,    acts_as,        acts_on,
+          mode,          set,         clear,          toggle};
+}
+
 class freezer {
-  template <class Spec> constexpr frozen_row<Spec> row_of(Spec spec) {
-    frozen_row<Spec> row{spec, keep(out_->pool, spec.name), 0, 0};
-    row.spec.name = nullptr;
-    row.labels = spec.array.labels == nullptr ? 0 : keep(out_->lists, spec.array.labels);
-    row.dimensions =
-        spec.array.dimensions == nullptr ? 0 : keep(out_->lists, spec.array.dimensions);
-    row.spec.array.labels = row.spec.array.dimensions = nullptr;
-    return row;
+  constexpr std::uint32_t keep_list(const char* list) {
+    return list == nullptr ? 0 : keep(out_->lists, list);
+  }
+
+  template <class Spec> constexpr frozen_row<Spec> row_of(const Spec& spec) {
+    return {without_pointers(spec), keep(out_->pool, spec.name), keep_list(spec.array.labels), 0,
+            keep_list(spec.array.dimensions)};
   }
 
   /// Lists the identifiers of `items`. `row_of_item` gives each one's row, and is called in order.
@@ -193,13 +227,8 @@ private:
         list_among({scope_id::node, index, i}, source.fields, layout.field_sources,
                    layout.nodes[i].first_field);
     }
-    // These rows are made anew: GCC 16 takes a copy for no constant, even once its name is null.
     for (const enumerator_spec& each : layout.enumerators)
-      out_->enumerators.push_back(
-          {{nullptr, each.value, each.dont_care, each.is_default, each.usage},
-           keep(out_->pool, each.name),
-           0,
-           0});
+      out_->enumerators.push_back({without_pointers(each), keep(out_->pool, each.name), 0, 0});
   }
 
   /// Adds the fields of row `node` of the layout at `index`, with the arrays that folds make.
