@@ -4,6 +4,7 @@
 #include <tilehal/core/spec.hpp>
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace tilehal::inline TILEHAL_ABI::description {
@@ -11,10 +12,10 @@ class tables;
 }
 
 /// The tables of a `.regs` text without its first two lines. They last as long as the program.
-const tilehal::description::tables& tables_of(const std::string& modules);
+const tilehal::description::tables& tables_of(std::string_view modules);
 
 /// The modules among `tables_of(modules)`.
-const std::vector<tilehal::module_spec>& described(const std::string& modules);
+const std::vector<tilehal::module_spec>& described(std::string_view modules);
 
 /// The message with which `action` fails; empty if it does not.
 template <class Action> std::string failure_of(Action action) {

@@ -31,14 +31,20 @@ struct machine {
   std::vector<std::string> operator()(const std::vector<trial>& trials) const;
 };
 
+// doctest may name a case after its line, so the cases of one line each get a namespace.
+#define ON_MACHINE(space, title, check, ...)                                                       \
+  namespace space {                                                                                \
+  TEST_CASE(title) { check({__VA_ARGS__}); }                                                       \
+  }
+
 /// Test cases that call `check` with each chip's model, or its simulator, or both. Their names are
 /// such as "wormhole model" and then `name`.
 #define ON_MODELS(name, check)                                                                     \
-  TEST_CASE("wormhole model" name) { check({false, false}); }                                      \
-  TEST_CASE("blackhole model" name) { check({true, false}); }
+  ON_MACHINE(on_wormhole_model, "wormhole model" name, check, false, false)                        \
+  ON_MACHINE(on_blackhole_model, "blackhole model" name, check, true, false)
 #define ON_SIMULATORS(name, check)                                                                 \
-  TEST_CASE("wormhole simulator" name) { check({false, true}); }                                   \
-  TEST_CASE("blackhole simulator" name) { check({true, true}); }
+  ON_MACHINE(on_wormhole_simulator, "wormhole simulator" name, check, false, true)                 \
+  ON_MACHINE(on_blackhole_simulator, "blackhole simulator" name, check, true, true)
 #define ON_ALL_MACHINES(name, check) ON_MODELS(name, check) ON_SIMULATORS(name, check)
 
 /// The `index`th word of type `T` in `bytes`.

@@ -101,7 +101,9 @@ TEST_CASE("a reset that is absent, is X or is disputed is unknown") {
 
 TEST_CASE("a faulty JSON file is refused with its line and the cause") {
   CHECK(outcome(small.substr(0, small.find("\"Done"))).starts_with("7 json: syntax error"));
-  CHECK(outcome("").starts_with("1 json: syntax error"));
+  CHECK(outcome("]").starts_with("1 json: syntax error"));
+  CHECK(outcome("").find(" input") !=
+        std::string::npos); // the words vary with the parser's version
   CHECK(outcome("{}") == "1 json: this object needs \"modules\", as in AMD's AM025 file");
   CHECK(outcome(std::string(100'000, '[')) == "1 json: values nest past the limit of 64");
   CHECK(outcome(replaced(small, "\"offset\": 32", "\"offset\": -32")) ==
