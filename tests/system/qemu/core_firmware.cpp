@@ -70,7 +70,9 @@ void check_systick() {
   }
   std::uint32_t held = 0;
   {
+#if defined(__ARM_ARCH_PROFILE) // clang-tidy reads this file for the host, which has no such guard
     const tilehal::cortex_m::interrupts_off guard;
+#endif
     held = ticks;
     for (int i = 0; i < 3; ++i) { // three more periods pass, each seen as a pending exception
       control.write(scb.icsr.pendstclr = true);
