@@ -81,7 +81,8 @@ std::set<std::string> public_types_of(const std::string& header) {
   std::set<std::string> types;
   std::vector<bool> is_public{true}; // for each brace that is open
   bool opens_public_namespace = false;
-  std::string name, defining_marks; // the marks that would show `name` to be a type's definition
+  std::string name;
+  std::string_view defining_marks; // the marks that would show `name` to be a type's definition
   for (const std::string& token : tokens_of(header)) {
     if (token == "struct" || token == "class" || token == "enum") {
       defining_marks = "{:";
@@ -92,7 +93,7 @@ std::set<std::string> public_types_of(const std::string& header) {
     } else if (token != "[" && token != "]") {
       if (is_public.back() && defining_marks.find(token) != std::string::npos)
         types.insert(name);
-      defining_marks.clear();
+      defining_marks = {};
     }
     if (token == "{")
       is_public.push_back(is_public.back() && opens_public_namespace);

@@ -276,7 +276,8 @@ TEST_CASE("an msb0 field's reset lies reversed in its register, and its enumerat
   };
   check_contains(with_rule("reset 0x40"), "reset 0x14008 ");
   check_contains(with_rule("bits 15:8"), "reset 0x10308 ");
-  check_contains(with_rule("bits 31:24 reset 3"), "reset 0x301_0008 ");
+  // The bits that a field leaves keep their reset value, as stored overlays expect.
+  check_contains(with_rule("bits 31:24 reset 3"), "reset 0x301_C008 ");
   check_contains(with_rule("bits 31:24 reset 3"), "31:24 count rw 16 on");
 }
 
