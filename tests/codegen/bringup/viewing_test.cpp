@@ -1,4 +1,5 @@
 #include "command.hpp"
+#include "support/skip.hpp"
 
 #include <doctest/doctest.h>
 
@@ -144,6 +145,8 @@ TEST_CASE("dump shows what differs from reset, and lays a field across the grid"
 
 #ifndef _WIN32 // script(1) makes the terminal
 TEST_CASE("colour appears on a terminal alone") {
+  if (support::run({"script", "-qc", "true", "/dev/null"}).status != 0)
+    return support::skip("script cannot make a terminal here");
   const std::string call = "'" TILEHAL_CLI "' show aie1 DMA_BD0_2D_Y";
   const auto on_terminal = [&](const char* setting) {
     return support::run(
