@@ -2,28 +2,11 @@
 
 #include "support/lower_case.hpp"
 
+#include <tilehal/description/edit_distance.hpp>
+
 #include <algorithm>
-#include <numeric>
 
 namespace codegen {
-namespace {
-
-/// How many letters must be added, dropped or changed to turn `a` into `b`.
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), std::size_t{0});
-  for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t i = 1; i < row.size(); ++i) {
-      const std::size_t changed = diagonal + (letter == b[i - 1] ? 0 : 1);
-      diagonal = row[i];
-      row[i] = std::min({changed, row[i] + 1, row[i - 1] + 1});
-    }
-  }
-  return row.back();
-}
-
-}
 
 suggestions::suggestions(std::string_view misspelt)
     : misspelt_{lower_case(misspelt)},
@@ -37,7 +20,8 @@ void suggestions::consider(std::string_view name) {
   name.remove_prefix(start);
   if (name.size() > misspelt_.size() + distance_ || misspelt_.size() > name.size() + distance_)
     return;
-  const std::size_t distance = edit_distance(misspelt_, lower_case(name));
+  const std::size_t distance =
+      tilehal::description::detail::edit_distance(misspelt_, lower_case(name));
   if (distance < distance_) {
     distance_ = distance;
     nearest_.clear();
